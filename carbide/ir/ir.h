@@ -1,0 +1,293 @@
+// The typed intermediate form: structured statements over expression trees.
+//
+//   lower      makes it. Types, conversions, fusing, packing, layout and specialization are settled here.
+//   optimize   inlines, propagates, and removes what is dead.
+//   vectorize  turns loops, and every use of a channel, into IR_VECTOR.
+//   backend/   flattens it to a control-flow graph, cuts that into tasks, allocates and emits.
+//
+// Expressions are immutable and may be shared. A statement is in one block.
+#pragma once
+
+#include "base/diagnostics.h"
+#include "base/text.h"
+#include "image/kernel.h"
+
+typedef struct IrExpr IrExpr;
+typedef struct IrStmt IrStmt;
+typedef struct IrObject IrObject;
+typedef struct IrFunction IrFunction;
+
+typedef VEC(IrStmt *) IrBlock;
+
+// ---- Storage
+
+// A scalar with no address, local to a function. It may be assigned many times.
+typedef struct IrTemp {
+  uint32_t id;      // dense over the program
+  const char *name; // the source's, or NULL
+  ScalarType type;
+} IrTemp;
+
+typedef enum IrStorage {
+  STORAGE_EXPORTED, // a top-level variable: always allocated, and every store to it is kept
+  STORAGE_LOCAL,    // its contents are dead once `owner` returns
+  STORAGE_HIDDEN,   // the compiler's own: only accesses that name it can reach it
+} IrStorage;
+
+struct IrObject {
+  uint32_t id;
+  const char *name; // need not be unique, except among the exported
+  Location at;
+  IrStorage storage;
+  IrFunction *owner; // NULL if it lives for the whole run
+  ScalarType type;   // as in Symbol
+  uint32_t element_words, words;
+  VEC(Dimension) dimensions;
+  VEC(uint16_t) initial; // its first words at power-on
+  bool read_only;        // `initial` is its value for ever
+  uint32_t align;        // in words, at least 1
+  int bank;              // or NO_INDEX
+  int32_t address;       // given by the source, or NO_INDEX
+  IrObject *alias;       // it lies `alias_offset` words into this object, which is not itself an alias
+  int32_t alias_offset;
+};
+
+// The word `offset` (16 bits) of an object, checked against its bounds at run time. With no object it is an
+// absolute address. Absolute places and objects in the register window are volatile.
+typedef struct IrPlace {
+  IrObject *object;
+  IrExpr *offset;
+} IrPlace;
+
+typedef struct IrLoop {
+  IrExpr *count;  // TYPE_I16; below 1 is empty
+  int32_t stride; // words
+} IrLoop;
+
+// An affine walk from a place. Loop 0 is innermost.
+typedef struct IrWalk {
+  IrPlace start;
+  int loop_count;
+  IrLoop loops[MAX_LOOPS];
+} IrWalk;
+
+typedef enum IrChannelKind { CHANNEL_SOCKET, CHANNEL_FIFO, CHANNEL_ITERATOR, CHANNEL_STREAM } IrChannelKind;
+
+// Anything that is read or written with `[]`. The back end allocates its FIFO block or cursor.
+typedef struct IrChannel {
+  uint32_t id;
+  IrChannelKind kind;
+  const char *name;
+  Location at;
+  // A socket. `lower` gives out the queues; NO_INDEX is a direction that is not used.
+  int color, input_queue, output_queue;
+  bool filtered;
+  uint32_t filter_limit, filter_maxpass, filter_start;
+  // A FIFO's store is all of `walk.start.object`. An iterator has the constant `walk` at power-on.
+  IrWalk walk;
+} IrChannel;
+
+// ---- Expressions
+
+// Operands have the result's type, except as noted. Integer types of one width are interchangeable wherever
+// the sign changes nothing.
+typedef enum IrOp {
+  IR_COPY,    // one operand of the same width: keeps the bits
+  IR_CONVERT, // one operand of any type
+  IR_NEG,
+  IR_ABS,
+  IR_HIGH,  // 16 bits from 32
+  IR_MERGE, // 32 bits from the bits of two 16-bit operands: high, low
+  IR_ADD,
+  IR_SUB,
+  IR_MUL,
+  IR_DIV,
+  IR_REM,
+  IR_AND,
+  IR_OR,
+  IR_XOR,
+  IR_SHL,
+  IR_SHR, // the count is read as unsigned
+  IR_MIN,
+  IR_MAX,
+  IR_EQ,
+  IR_NE,
+  IR_LT,
+  IR_LE,     // 0 or 1 in 16 bits, from two operands compared as the first one's type
+  IR_MAC,    // a + b * c, rounded once
+  IR_MSC,    // a - b * c, rounded once
+  IR_SELECT, // a if c (16 bits) is not 0, else b; all three are evaluated
+} IrOp;
+
+typedef enum IrExprKind {
+  EXPR_CONST,   // bits
+  EXPR_TEMP,    // temp
+  EXPR_LOAD,    // place
+  EXPR_ADDRESS, // of place.object, whose contents absolute places may then reach
+  EXPR_READ,    // channel: takes its next element
+  EXPR_OP,      // op, args; evaluated left to right
+} IrExprKind;
+
+struct IrExpr {
+  IrExprKind kind;
+  ScalarType type;
+  uint32_t bits;
+  IrTemp *temp;
+  IrPlace place;
+  IrChannel *channel;
+  IrOp op;
+  int arg_count;
+  IrExpr *args[3];
+};
+
+// ---- Statements
+
+typedef enum IrOperandKind { IR_NO_OPERAND, IR_SCALAR, IR_WALK, IR_CHANNEL } IrOperandKind;
+
+// An operand of a vector instruction. Scalars, offsets and counts read no channel, and are evaluated once
+// before it starts. A walk with no loops is one place, read or written for each element. A scalar d is an
+// EXPR_TEMP, never on a microthread; where a or b is that same temp, it carries the running result.
+typedef struct IrOperand {
+  IrOperandKind kind;
+  IrExpr *scalar;
+  IrWalk walk;
+  IrChannel *channel;
+} IrOperand;
+
+typedef struct IrVector {
+  Opcode opcode;
+  IrOperand operands[SLOT_COUNT]; // s is a scalar; all walks that have loops have the same length
+  IrExpr *count;                  // TYPE_I16 or TYPE_I32; NULL for the walks' length, or with `endless`
+  bool endless;                   // walks start again at their end
+  uint32_t range;                 // the innermost range, if several were merged
+} IrVector;
+
+// How a handler starts. `lower` reads any further arguments from the socket, in the body.
+typedef struct IrHandler {
+  const char *name;
+  Location at;
+  int task;
+  IrFunction *function;
+  IrTemp *wavelet; // D2 or R2, by its type; or NULL. Neither temp is assigned again.
+  IrTemp *index;   // R4, or NULL
+} IrHandler;
+
+typedef struct IrDispatch {
+  const char *name; // prefixes the tasks' names
+  bool forever;     // it is armed and control goes on; otherwise control waits for one message
+  VEC(IrHandler) handlers;
+} IrDispatch;
+
+typedef enum IrStmtKind {
+  IR_SET,    // temp = value
+  IR_STORE,  // place = value; the offset is evaluated first
+  IR_WRITE,  // channel = value, with `packing` on a socket
+  IR_CALL,   // temp, if any, = function(args)
+  IR_RETURN, // value, if any
+  IR_IF,     // if value (an integer) is not 0, body, else otherwise
+  IR_FOR,    // body, for temp from `value` up to but not including `limit`; see below
+  IR_LOOP,   // body, again and again
+  IR_BREAK,  // of the innermost IR_FOR or IR_LOOP, within one thread
+  IR_CONTINUE,
+  IR_PARALLEL, // arms, each a thread; control goes on when all have ended
+  IR_SPAWN,    // body, a thread that never ends; control goes on at once
+  IR_DISPATCH, // dispatch, on channel
+  IR_FLUSH,    // channel: ends a loop of PACK_HOLD writes
+  IR_FLIP,     // channel
+  IR_REWIND,   // channel, an iterator; if `walk` is given, that becomes its walk first
+  IR_SNAP,     // the four words at place = the descriptor of channel (a socket, an iterator or a stream)
+  IR_RESUME,   // channel, a stream, = the four words at place
+  IR_PRINT,    // text, args; skipped if `value` is given and is 0. Nothing in a probe has an effect.
+  IR_ASSERT,   // text, args[0]; `value` likewise
+  IR_VECTOR,   // vector, with `packing` if d is a socket
+} IrStmtKind;
+
+// In IR_FOR the bounds are evaluated once, in order, and the body never assigns the index. All three are
+// TYPE_I16, or TYPE_I32 for constant bounds that need it. With no `limit` it is endless and the index wraps.
+struct IrStmt {
+  IrStmtKind kind;
+  Location at;
+  bool threaded; // its waits on sockets, FIFOs and streams are on a microthread, so other tasks may run
+  bool forever;  // it stands under `forever` or `[0, ∞)`, in its own function or in a caller
+  bool scalar;   // a loop that the source asks not to vectorize
+  IrTemp *temp;
+  IrExpr *value, *limit;
+  IrPlace place;
+  IrChannel *channel;
+  Packing packing;
+  IrBlock body, otherwise;
+  VEC(IrBlock) arms;
+  IrFunction *function;
+  VEC(IrExpr *) args;
+  const char *text;
+  IrWalk *walk;
+  IrDispatch *dispatch;
+  IrVector *vector;
+};
+
+// One specialization of a source function. Parameters are scalars: an array argument is built in, or comes
+// as an offset or an address. Nothing recurses, and a function that can give way to other tasks (it has a
+// threaded wait, a `parallel` or a one-shot dispatch, or calls one that does) is called by one thread only.
+// Threads of one function share its temps; a handler shares none with the function that dispatches.
+struct IrFunction {
+  uint32_t id;
+  const char *name; // need not be unique
+  Location at;
+  bool always_inline;
+  VEC(IrTemp *) params;
+  bool returns;
+  ScalarType result;
+  IrBlock body;
+};
+
+typedef struct IrProgram {
+  Arena *arena;
+  Diagnostics *diagnostics;
+  const Machine *machine;
+  const char *name, *bindings;
+  bool explain;            // say what became of each loop
+  VEC(IrObject *) objects; // each list is indexed by id
+  VEC(IrChannel *) channels;
+  VEC(IrTemp *) temps;
+  VEC(IrFunction *) functions; // after `optimize`, some may have no caller left
+  IrFunction *main, *teardown; // `teardown` may be NULL
+} IrProgram;
+
+#define IR_EACH(stmt, block)                                                                                 \
+  for (IrStmt **stmt##_at = (block).items, *stmt;                                                            \
+       stmt##_at && stmt##_at < (block).items + (block).count && ((stmt) = *stmt##_at); stmt##_at++)
+
+// ---- Building (build.c). Each adds what it makes to the program's lists.
+
+IrTemp *ir_new_temp(IrProgram *program, ScalarType type, const char *name);
+// `count` elements of `type`, with its natural alignment and no dimensions.
+IrObject *ir_new_object(IrProgram *program, IrStorage storage, const char *name, ScalarType type,
+                        uint32_t count);
+IrChannel *ir_new_channel(IrProgram *program, IrChannelKind kind, const char *name, Location at);
+IrFunction *ir_new_function(IrProgram *program, const char *name, Location at);
+// Appends a zeroed statement to `block`.
+IrStmt *ir_add(IrProgram *program, IrBlock *block, IrStmtKind kind, Location at);
+
+// Wraps `bits` to the type's width.
+IrExpr *ir_const(IrProgram *program, ScalarType type, int64_t bits);
+IrExpr *ir_temp(IrProgram *program, IrTemp *temp);
+IrExpr *ir_load(IrProgram *program, ScalarType type, IrPlace place);
+IrExpr *ir_address(IrProgram *program, IrObject *object);
+IrExpr *ir_read(IrProgram *program, ScalarType type, IrChannel *channel);
+// Unused operands are NULL. Integer constants and identities are folded (fold.c).
+IrExpr *ir_op(IrProgram *program, IrOp op, ScalarType type, IrExpr *a, IrExpr *b, IrExpr *c);
+
+// A constant's value, by its integer type's sign.
+int64_t ir_const_value(const IrExpr *expr);
+// The instruction for an EXPR_OP, with its args as a, b and s. `ir_op` leaves no operation without one.
+Opcode ir_opcode(const IrExpr *expr);
+bool ir_is_volatile(IrPlace place);
+
+// ---- Stages
+
+void ir_dump(const IrProgram *program, Text *out);
+void ir_optimize(IrProgram *program);
+// Afterwards there is no EXPR_READ and no IR_WRITE.
+void ir_vectorize(IrProgram *program);
+// Appends the listing, and the task graph if `tasks_dump` is given. False after an error.
+bool ir_generate(IrProgram *program, Text *listing, Text *tasks_dump);

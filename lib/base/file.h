@@ -1,0 +1,32 @@
+// Paths, whole-file reads, and outputs that appear whole or not at all.
+#pragma once
+
+#include "base/diagnostics.h"
+
+// The bytes are followed by a NUL. NULL after an error.
+void *file_read(Arena *arena, Diagnostics *diagnostics, const char *path, size_t *length);
+bool file_exists(const char *path);
+bool folder_exists(const char *path);
+// Makes the parents too.
+bool folder_create(Diagnostics *diagnostics, const char *path);
+
+// A file being written. Nothing is at `path` until it is committed, whatever ends the process.
+typedef struct Output {
+  FILE *stream;
+  const char *path;
+  char *temporary;
+} Output;
+
+bool output_open(Output *output, Diagnostics *diagnostics, const char *path);
+// Closes the stream, and reports any failed write.
+bool output_commit(Output *output, Diagnostics *diagnostics);
+void output_abandon(Output *output);
+bool file_write(Diagnostics *diagnostics, const char *path, const void *bytes, size_t length);
+
+// An absolute `name`, or a folder that is empty or `.`, gives `name` itself.
+char *path_join(Arena *arena, const char *folder, const char *name);
+char *path_folder(Arena *arena, const char *path);
+// The last part, without its ending.
+char *path_stem(Arena *arena, const char *path);
+// A path under the prefix that holds the running tool, such as "bin/asm" or "share/tungsten".
+char *path_installed(Arena *arena, const char *relative);

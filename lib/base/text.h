@@ -1,0 +1,42 @@
+// Building, comparing and reading strings.
+#pragma once
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// A growing string: start from `(Text){.arena = arena}`.
+typedef struct Text {
+  Arena *arena;
+  char *chars;
+  size_t length, capacity;
+} Text;
+
+void text_add(Text *text, const char *chars);
+void text_add_bytes(Text *text, const void *bytes, size_t length);
+void text_printf(Text *text, const char *format, ...) PRINTF_LIKE(2);
+// Never NULL, and always terminated.
+const char *text_string(const Text *text);
+
+bool string_equal(const char *a, const char *b);
+bool string_starts_with(const char *text, const char *prefix);
+bool string_ends_with(const char *text, const char *suffix);
+// Decimal or 0x, with an optional sign. False unless the whole string is a number that fits.
+bool string_to_integer(const char *text, int64_t *value);
+// The NFC form of valid UTF-8; other bytes come back as they are.
+char *string_nfc(Arena *arena, const char *text, size_t length);
+
+// The length in bytes of the name that starts at `text` (Unicode letters and `_`, then also digits, marks,
+// superscripts, subscripts and primes), or 0.
+size_t name_length(const char *text, size_t available);
+// For a character pasted from a paper, such as a minus sign or a curly quote: what to type instead, or NULL.
+const char *look_alike(const char *text, size_t available);
+
+// Finds the likeliest meaning of a mistyped word: set `word`, offer each candidate, then read `best`.
+typedef struct Nearest {
+  const char *word, *best; // `best` stays NULL while nothing is close
+  size_t distance;
+} Nearest;
+
+void nearest_offer(Nearest *nearest, const char *candidate);

@@ -1,0 +1,94 @@
+// An image: a fabric, its kernels, its routes and its data. What `asm` makes is a fabric of one tile, and a
+// core file is an image whose blobs hold every exported variable. docs/image-format.md has the file's layout.
+#pragma once
+
+#include "base/diagnostics.h"
+#include "image/kernel.h"
+
+enum { IMAGE_FORMAT_VERSION = 1 };
+
+typedef enum Port { PORT_L, PORT_R, PORT_U, PORT_D, PORT_C, PORT_NONE } Port;
+typedef enum Pop { POP_NEVER, POP_ADVANCE, POP_ALWAYS } Pop;
+
+// A switch position as the route registers hold it: outputs in bits 0 to 4, and the input port above.
+static inline Port position_input(uint8_t position) {
+  return (Port)(position >> 5);
+}
+static inline unsigned position_outputs(uint8_t position) {
+  return position & 31U;
+}
+
+typedef struct Route {
+  uint8_t color;
+  uint8_t from_color; // the color of the wavelets that it takes: its own, or its partner's in an X route
+  uint8_t position_count, start;
+  uint8_t positions[SWITCH_POSITIONS];
+  bool ring;
+  Pop pop;
+} Route;
+
+typedef struct RouteSet {
+  VEC(Route) routes; // by color
+} RouteSet;
+
+// The tiles (x + i * dx, y + j * dy) for i < columns and j < rows. Steps are at least 1.
+typedef struct Lattice {
+  uint16_t x, y, columns, rows, dx, dy;
+} Lattice;
+
+// Tiles that are alike. Patches do not overlap, and a tile in none is bare.
+typedef struct Patch {
+  Lattice tiles;
+  int32_t kernel, region, routes; // indexes, or NO_INDEX; a tile has a region exactly if it has a kernel
+} Patch;
+
+// One symbol's words on each tile of a region, the tiles ascending by y and then x.
+// Blobs are laid over the kernels' data in order, which matters where symbols alias.
+typedef struct Blob {
+  uint32_t region;
+  const char *symbol;
+  bool uniform; // one tile's words serve all
+  const uint16_t *words;
+  uint64_t count;
+} Blob;
+
+// Text that travels with the image: "source/PATH" for each of Kernel.files, "listing/INDEX" for each
+// kernel, and in a core file "outcome", the run's report as JSON.
+typedef struct Attachment {
+  const char *name, *text;
+} Attachment;
+
+typedef struct Image {
+  uint64_t build_id;
+  const char *arch;
+  uint16_t width, height;
+  VEC(Kernel) kernels;
+  VEC(RouteSet) route_sets;
+  VEC(const char *) regions;
+  VEC(Patch) patches;
+  VEC(Blob) blobs;
+  VEC(Attachment) attachments;
+  struct ImageFile *file; // what a read image's blobs are mapped from
+} Image;
+
+// Checks everything: after success every index, size and address in `image` is in range.
+bool image_read(Image *image, Arena *arena, Diagnostics *diagnostics, const char *path);
+bool image_parse(Image *image, Arena *arena, Diagnostics *diagnostics, const char *path, const void *bytes,
+                 size_t length);
+void image_close(Image *image);
+
+// Supplies the blobs whose `words` are NULL, so that a core file is never whole in memory. It is asked for
+// whole tiles, in the file's order, and returns false to abandon the file.
+typedef struct BlobSource {
+  bool (*fill)(void *context, const Blob *blob, uint64_t first_tile, uint64_t tiles, uint16_t *words);
+  void *context;
+} BlobSource;
+
+// The file appears whole or not at all, and equal images give equal bytes. `source` may be NULL.
+bool image_write(const Image *image, Diagnostics *diagnostics, const char *path, const BlobSource *source);
+// A hash of the code, the symbols and the routes.
+uint64_t image_build_id(const Image *image);
+// A fabric of one tile, in a region named as the kernel is.
+Image image_of_kernel(Arena *arena, const Kernel *kernel);
+// NULL if there is none.
+const char *image_attachment(const Image *image, const char *name);

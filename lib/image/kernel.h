@@ -1,0 +1,125 @@
+// One PE's program: machine code, its state at power-on, and the tables that tie it to its source.
+#pragma once
+
+#include "base/arena.h"
+#include "isa/descriptor.h"
+#include "isa/machine.h"
+
+enum { NO_INDEX = -1, MAX_DIMENSIONS = 8 };
+
+// `file` indexes Kernel.files. Line 0 is nowhere.
+typedef struct SourceLine {
+  uint32_t file, line;
+} SourceLine;
+
+typedef struct Dimension {
+  const char *name;
+  uint32_t size;
+} Dimension;
+
+typedef struct Symbol {
+  const char *name; // unique in its kernel; `name.2` is a second variable that the source calls `name`
+  uint16_t address;
+  ScalarType type; // TYPE_U16 for a struct, a union or a u64
+  uint16_t element_words;
+  VEC(Dimension) dimensions;
+  bool exported; // in the map
+  int32_t walks; // for a cursor: the symbol that its walk must stay inside, or NO_INDEX
+  SourceLine at;
+} Symbol;
+
+// A word of the register window that has an initializer.
+typedef struct Preset {
+  uint16_t address, value;
+} Preset;
+
+typedef struct NamedDescriptor {
+  const char *name;
+  bool in_register;
+  uint16_t place; // the register that it presets, or its address (then `data` holds its words too)
+  Descriptor descriptor;
+  int32_t within; // the symbol that it must stay inside, or NO_INDEX
+  SourceLine at;
+} NamedDescriptor;
+
+typedef struct Queue {
+  const char *socket; // sockets that share a queue have an entry each
+  bool output;
+  uint8_t id, color;
+  bool filtered;
+  uint32_t filter_limit, filter_maxpass, filter_start;
+  SourceLine at;
+} Queue;
+
+typedef enum BlockStatus { STATUS_IDLE, STATUS_ACTIVE, STATUS_BLOCK } BlockStatus;
+
+// A task or a function. It runs up to the next block's address.
+typedef struct CodeBlock {
+  const char *name;
+  uint16_t address;
+  int32_t task; // the ID that starts here at power-on, or NO_INDEX
+  bool is_task;
+  BlockStatus status;
+  const char *handler; // the handler that this code is part of, or NULL
+  SourceLine at;       // for a handler, its dispatch
+} CodeBlock;
+
+typedef struct Label {
+  const char *name;
+  uint16_t address;
+} Label;
+
+// What is known about one instruction.
+typedef struct Note {
+  uint16_t address;
+  SourceLine at;
+  int32_t within[SLOT_S]; // for each memory operand: the symbol that it must stay inside, or NO_INDEX
+  bool forever;           // it stands under `forever` or `[0, ∞)`, so waiting in it is being at rest
+  uint32_t range;         // the length of its statement's innermost range, if not its own count; or 0
+  Operand left;           // in a scalar loop: the turns of `range` still to go, this one included
+} Note;
+
+typedef struct ProbeValue {
+  ScalarType type;
+  Operand operand;
+} ProbeValue;
+
+// A `print` or an `assert`. The simulator runs `code` on a copy of the registers, in no time, just before
+// the instruction at `address`, and then reads the values.
+typedef struct Probe {
+  uint16_t address;
+  bool fall_through_only; // a branch to `address` does not run it
+  bool is_assert;         // it faults if its last value is 0
+  bool conditional;       // it is skipped if its first value is 0; that value is not printed
+  const char *text;       // the format, or the asserted source text
+  VEC(uint16_t) code;     // scalar element instructions that write only registers and predicates
+  VEC(ProbeValue) values;
+  SourceLine at;
+} Probe;
+
+// Data lies from address 0 up, and code ends at the top of memory.
+typedef struct Kernel {
+  const char *name, *arch;
+  const char *bindings; // `N=4 W=4`, for messages
+  VEC(uint16_t) data;
+  VEC(uint16_t) code;
+  VEC(Preset) presets;
+  VEC(const char *) files;
+  VEC(Symbol) symbols;
+  VEC(NamedDescriptor) descriptors;
+  VEC(Queue) queues;
+  VEC(CodeBlock) blocks; // by address, as are the rest
+  VEC(Label) labels;
+  VEC(Note) notes; // one for each instruction
+  VEC(Probe) probes;
+} Kernel;
+
+static inline uint16_t kernel_code_address(const Kernel *kernel) {
+  return (uint16_t)(MEMORY_WORDS - kernel->code.count);
+}
+
+// NULL if there is none.
+const Symbol *kernel_symbol(const Kernel *kernel, const char *name);
+const Note *kernel_note(const Kernel *kernel, uint16_t address);
+const CodeBlock *kernel_block(const Kernel *kernel, uint16_t address);
+size_t symbol_words(const Symbol *symbol);

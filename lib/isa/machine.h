@@ -1,0 +1,60 @@
+// The machine's sizes, task numbers, register addresses and timing.
+#pragma once
+
+#include "isa/isa.h"
+
+enum {
+  MEMORY_WORDS = 24576,
+  BANK_COUNT = 8,
+  REGISTER_COUNT = 16,
+  PREDICATE_COUNT = 3,
+  DESCRIPTOR_REGISTERS = 48,
+  QUEUE_COUNT = 8,
+  MICROTHREAD_COUNT = 13,
+  COLOR_COUNT = 24,
+  SWITCH_POSITIONS = 4,
+  FABRIC_MAX_WIDTH = 1024,
+  FABRIC_MAX_HEIGHT = 1280,
+};
+
+enum {
+  TASK_MAIN = 8,
+  TASK_FIRST_FREE = 9,
+  TASK_LAST_FREE = 28,
+  TASK_TEARDOWN = 29,
+  TASK_FIRST_NAMED = 32,
+  TASK_COUNT = 64
+};
+
+enum {
+  WINDOW_FIRST = 0x7b00,
+  WINDOW_CLOCK = 0x7b30,
+  WINDOW_CLOCK_CONTROL = 0x7b34,
+  WINDOW_OUTPUT_QUEUES = 0x7b80,
+  WINDOW_INPUT_QUEUES = 0x7bc0,
+  WINDOW_ROUTES = 0x7c00,
+  WINDOW_Y = 0x7c45,
+  WINDOW_X = 0x7c46,
+  WINDOW_SWITCHES = 0x7c80,
+  WINDOW_SWITCHES_END = 0x7ce0,
+  WINDOW_FLOAT_CONTROL = 0x7e0c,
+  WINDOW_SCRATCH = 0x7f00,
+  WINDOW_END = 0x7f10,
+};
+
+// A step of a vector instruction on contiguous memory handles `elements` and takes `cycles`.
+typedef struct Rate {
+  uint8_t elements, cycles;
+} Rate;
+
+// One generation of the machine. Times are in cycles.
+typedef struct Machine {
+  const char *name;
+  uint8_t input_queue_depth[QUEUE_COUNT], output_queue_depth, port_depth;
+  uint8_t hop, credit;
+  uint8_t descriptor_load, float_dependence, branch_taken, branch_not_taken;
+  Rate rates[COST_CLASS_COUNT];
+} Machine;
+
+// NULL or "" gives the default, `sdr`; an unknown name gives NULL.
+const Machine *machine_find(const char *name);
