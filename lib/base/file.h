@@ -5,6 +5,10 @@
 
 // The bytes are followed by a NUL. NULL after an error.
 void *file_read(Arena *arena, Diagnostics *diagnostics, const char *path, size_t *length);
+// The same for at most `limit` bytes, with no message: NULL leaves the cause in errno.
+void *file_read_start(Arena *arena, const char *path, size_t limit, size_t *length);
+// Says why, by errno, a file could not be read.
+void file_report_unread(Diagnostics *diagnostics, const char *path);
 bool file_exists(const char *path);
 bool folder_exists(const char *path);
 // Makes the parents too.
@@ -14,7 +18,7 @@ bool folder_create(Diagnostics *diagnostics, const char *path);
 typedef struct Output {
   FILE *stream;
   const char *path;
-  char *temporary;
+  char *target; // the file to replace, past any symbolic links; NULL for a device or pipe, written directly
 } Output;
 
 bool output_open(Output *output, Diagnostics *diagnostics, const char *path);
@@ -22,6 +26,8 @@ bool output_open(Output *output, Diagnostics *diagnostics, const char *path);
 bool output_commit(Output *output, Diagnostics *diagnostics);
 void output_abandon(Output *output);
 bool file_write(Diagnostics *diagnostics, const char *path, const void *bytes, size_t length);
+// Flushes standard output, and reports a write to it that failed, as on a full disk.
+bool stdout_finish(Diagnostics *diagnostics);
 
 // An absolute `name`, or a folder that is empty or `.`, gives `name` itself.
 char *path_join(Arena *arena, const char *folder, const char *name);
