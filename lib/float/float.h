@@ -12,3 +12,14 @@ double half_to_double(uint16_t bits);
 double single_to_double(uint32_t bits);
 uint16_t half_from_double(double value, Rounding rounding);
 uint32_t single_from_double(double value, Rounding rounding);
+
+// The result of an operation on halves or singles, as a double that then rounds to either format exactly as
+// the true result would. A product or a quotient needs no help: the plain double one has that property.
+double sum_to_narrow(double a, double b, Rounding rounding);
+
+// The nearest integer in the rounding's direction, held between the bounds. NaN gives 0.
+int64_t integer_from_double(double value, Rounding rounding, int64_t lowest, int64_t highest);
+
+// A NaN loses, and -0 is less than 0.
+double lesser_of(double a, double b);
+double greater_of(double a, double b);

@@ -46,8 +46,9 @@ typedef struct Descriptor {
   uint8_t task; // 0 to 31
 } Descriptor;
 
+// Fields that the kind does not use are ignored: their bits are zeros, and a walk's length is endless.
 void descriptor_encode(const Descriptor *descriptor, uint16_t words[DESCRIPTOR_WORDS]);
-// False for what is not a descriptor.
+// False for words that descriptor_encode never gives, and for DESCRIPTOR_NONE.
 bool descriptor_decode(const uint16_t words[DESCRIPTOR_WORDS], Descriptor *descriptor);
 
 // A shape, by word. Loop 0 is innermost. A stride is the words that one turn of its loop adds. A count

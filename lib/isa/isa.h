@@ -110,6 +110,10 @@ typedef struct Instruction {
 } Instruction;
 
 ScalarType isa_operand_type(Opcode opcode, Slot slot);
+bool isa_has_slot(Opcode opcode, Slot slot);
+// True for the target of a branch or of `bind`.
+bool isa_is_code_address(Opcode opcode, Slot slot);
+bool isa_is_vector(const Instruction *instruction);
 // NULL, or why the machine has no such instruction.
 const char *isa_validate(const Instruction *instruction);
 // Both return the length in words, which is even. It does not depend on the value of an address: a memory
