@@ -128,9 +128,22 @@ typedef enum IrExprKind {
   EXPR_OP,      // op, args; evaluated left to right
 } IrExprKind;
 
+// What evaluating an expression involves, its operands included.
+enum {
+  TRAIT_READS = 1,    // takes from a channel
+  TRAIT_VOLATILE = 2, // loads from a volatile place
+  TRAIT_LOADS = 4,
+  TRAIT_MAY_FAIL = 8, // may divide by zero or load out of bounds
+  TRAIT_ROUNDS = 16,  // depends on the rounding mode
+  TRAITS_ORDERED = TRAIT_READS | TRAIT_VOLATILE,
+  TRAITS_OBSERVABLE = TRAITS_ORDERED | TRAIT_MAY_FAIL,
+};
+
 struct IrExpr {
   IrExprKind kind;
   ScalarType type;
+  unsigned traits; // the builders set these two
+  uint32_t size;   // in nodes
   uint32_t bits;
   IrTemp *temp;
   IrPlace place;
@@ -276,6 +289,9 @@ IrExpr *ir_address(IrProgram *program, IrObject *object);
 IrExpr *ir_read(IrProgram *program, ScalarType type, IrChannel *channel);
 // Unused operands are NULL. Integer constants and identities are folded (fold.c).
 IrExpr *ir_op(IrProgram *program, IrOp op, ScalarType type, IrExpr *a, IrExpr *b, IrExpr *c);
+
+// The same bits, as another type of that width.
+IrExpr *ir_retype(IrProgram *program, IrExpr *expr, ScalarType type);
 
 // A constant's value, by its integer type's sign.
 int64_t ir_const_value(const IrExpr *expr);

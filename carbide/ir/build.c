@@ -1,0 +1,100 @@
+// Constructors for the IR's storage, statements and leaf expressions.
+#include "ir/ir.h"
+
+IrTemp *ir_new_temp(IrProgram *program, ScalarType type, const char *name) {
+  IrTemp *temp = ARENA_NEW(program->arena, IrTemp);
+  *temp = (IrTemp){.id = (uint32_t)program->temps.count, .name = name, .type = type};
+  VEC_PUSH(program->arena, program->temps, temp);
+  return temp;
+}
+
+IrObject *ir_new_object(IrProgram *program, IrStorage storage, const char *name, ScalarType type,
+                        uint32_t count) {
+  uint32_t words = (uint32_t)type_words(type);
+  IrObject *object = ARENA_NEW(program->arena, IrObject);
+  *object = (IrObject){.id = (uint32_t)program->objects.count,
+                       .name = name,
+                       .storage = storage,
+                       .type = type,
+                       .element_words = words,
+                       .words = words * count,
+                       .align = words,
+                       .bank = NO_INDEX,
+                       .address = NO_INDEX};
+  VEC_PUSH(program->arena, program->objects, object);
+  return object;
+}
+
+IrChannel *ir_new_channel(IrProgram *program, IrChannelKind kind, const char *name, Location at) {
+  IrChannel *channel = ARENA_NEW(program->arena, IrChannel);
+  *channel = (IrChannel){.id = (uint32_t)program->channels.count,
+                         .kind = kind,
+                         .name = name,
+                         .at = at,
+                         .color = NO_INDEX,
+                         .input_queue = NO_INDEX,
+                         .output_queue = NO_INDEX};
+  VEC_PUSH(program->arena, program->channels, channel);
+  return channel;
+}
+
+IrFunction *ir_new_function(IrProgram *program, const char *name, Location at) {
+  IrFunction *function = ARENA_NEW(program->arena, IrFunction);
+  *function = (IrFunction){.id = (uint32_t)program->functions.count, .name = name, .at = at};
+  VEC_PUSH(program->arena, program->functions, function);
+  return function;
+}
+
+IrStmt *ir_add(IrProgram *program, IrBlock *block, IrStmtKind kind, Location at) {
+  IrStmt *stmt = ARENA_NEW(program->arena, IrStmt);
+  stmt->kind = kind;
+  stmt->at = at;
+  VEC_PUSH(program->arena, *block, stmt);
+  return stmt;
+}
+
+static IrExpr *leaf(IrProgram *program, IrExpr expr) {
+  expr.size++;
+  return arena_copy(program->arena, &expr, sizeof expr);
+}
+
+IrExpr *ir_const(IrProgram *program, ScalarType type, int64_t bits) {
+  uint32_t wrapped = type_words(type) == 1 ? (uint16_t)bits : (uint32_t)bits;
+  return leaf(program, (IrExpr){.kind = EXPR_CONST, .type = type, .bits = wrapped});
+}
+
+IrExpr *ir_temp(IrProgram *program, IrTemp *temp) {
+  return leaf(program, (IrExpr){.kind = EXPR_TEMP, .type = temp->type, .temp = temp});
+}
+
+IrExpr *ir_load(IrProgram *program, ScalarType type, IrPlace place) {
+  if (!place.offset) place.offset = ir_const(program, TYPE_I16, 0);
+  bool inside = place.object && place.offset->kind == EXPR_CONST &&
+                place.offset->bits + (uint32_t)type_words(type) <= place.object->words;
+  unsigned traits = place.offset->traits | TRAIT_LOADS | (inside ? 0 : TRAIT_MAY_FAIL) |
+                    (ir_is_volatile(place) ? TRAIT_VOLATILE : 0);
+  return leaf(
+      program,
+      (IrExpr){
+          .kind = EXPR_LOAD, .type = type, .traits = traits, .size = place.offset->size, .place = place});
+}
+
+IrExpr *ir_address(IrProgram *program, IrObject *object) {
+  IrPlace place = {object, ir_const(program, TYPE_I16, 0)};
+  return leaf(program, (IrExpr){.kind = EXPR_ADDRESS, .type = TYPE_I16, .place = place});
+}
+
+IrExpr *ir_read(IrProgram *program, ScalarType type, IrChannel *channel) {
+  return leaf(program, (IrExpr){.kind = EXPR_READ, .type = type, .traits = TRAIT_READS, .channel = channel});
+}
+
+int64_t ir_const_value(const IrExpr *expr) {
+  if (expr->type == TYPE_I16) return (int16_t)expr->bits;
+  return expr->type == TYPE_I32 ? (int64_t)(int32_t)expr->bits : (int64_t)expr->bits;
+}
+
+bool ir_is_volatile(IrPlace place) {
+  if (!place.object) return true;
+  const IrObject *root = place.object->alias ? place.object->alias : place.object;
+  return root->address >= MEMORY_WORDS || place.object->address >= MEMORY_WORDS;
+}

@@ -1,0 +1,181 @@
+// Replaces calls by their functions' bodies, where that saves cycles and memory allows.
+#include "base/table.h"
+#include "optimize/passes.h"
+
+enum {
+  SMALL_BODY = 40,    // costs little more than the call
+  BODY_IN_LOOP = 160, // worth a copy where the call repeats
+  LARGE_LOCALS = 128, // words; a function keeps these in its own frame, so that other frames can overlay them
+  GROWTH_CEILING = 1 << 16, // in nodes: past this not even `inline` is obeyed, as the kernel could never fit
+};
+
+typedef struct Callee {
+  uint32_t calls, local_words;
+  size_t size;
+  bool has_tasks;  // a dispatch or a spawn, which must not be copied
+  bool can_inline; // every `return` is the last thing that it does
+  IrFunction *moved_into;
+  bool copied;
+} Callee;
+
+typedef struct Inliner {
+  IrProgram *program;
+  Callee *callees; // by function id
+  IrFunction *caller;
+  int64_t budget; // in nodes
+  Table renamed;  // the temps of the copy being made
+} Inliner;
+
+static void note_return(void *context, IrStmt *stmt) {
+  *(bool *)context |= stmt->kind == IR_RETURN;
+}
+
+static bool contains_return(IrStmt *stmt) {
+  bool found = false;
+  ir_visit_stmt(stmt, note_return, &found);
+  return found;
+}
+
+static bool always_returns(const IrBlock *block) {
+  if (!block->count) return false;
+  const IrStmt *last = block->items[block->count - 1];
+  return last->kind == IR_RETURN ||
+         (last->kind == IR_IF && always_returns(&last->body) && always_returns(&last->otherwise));
+}
+
+// Turns `if (c) return a; rest` into `if (c) return a; else rest`. False if a return is left early.
+static bool sink_returns(IrProgram *program, IrBlock *block) {
+  for (size_t k = 0; k < block->count; k++) {
+    IrStmt *stmt = block->items[k];
+    if (stmt->kind == IR_RETURN) block->count = k + 1;
+    if (stmt->kind == IR_RETURN || !contains_return(stmt)) continue;
+    if (stmt->kind != IR_IF) return false;
+    if (k + 1 < block->count) {
+      if (!always_returns(&stmt->body) && !always_returns(&stmt->otherwise)) return false;
+      IrBlock rest = {.items = block->items + k + 1, .count = block->count - k - 1};
+      ir_append_block(program, always_returns(&stmt->body) ? &stmt->otherwise : &stmt->body, &rest);
+      block->count = k + 1;
+    }
+    return sink_returns(program, &stmt->body) && sink_returns(program, &stmt->otherwise);
+  }
+  return true;
+}
+
+static IrTemp *renamed_temp(Inliner *inliner, IrTemp *temp) {
+  IrTemp *copy = table_get(&inliner->renamed, &temp->id, sizeof temp->id);
+  if (copy) return copy;
+  copy = ir_new_temp(inliner->program, temp->type, temp->name);
+  table_put(inliner->program->arena, &inliner->renamed, &temp->id, sizeof temp->id, copy);
+  return copy;
+}
+
+static IrExpr *rename_expr(void *context, IrExpr *expr) {
+  Inliner *inliner = context;
+  return expr->kind == EXPR_TEMP ? ir_temp(inliner->program, renamed_temp(inliner, expr->temp)) : expr;
+}
+
+static void rename_stmt(void *context, IrStmt *stmt) {
+  Inliner *inliner = context;
+  ir_rewrite_stmt(inliner->program, stmt, rename_expr, inliner);
+  if (stmt->temp) stmt->temp = renamed_temp(inliner, stmt->temp);
+}
+
+static void count_call(void *context, IrStmt *stmt) {
+  if (stmt->kind == IR_CALL) ((Inliner *)context)->callees[stmt->function->id].calls++;
+}
+
+static void returns_to_sets(IrProgram *program, IrBlock *block, IrTemp *result) {
+  if (!block->count) return;
+  IrStmt *last = block->items[block->count - 1];
+  if (last->kind == IR_IF) {
+    returns_to_sets(program, &last->body, result);
+    returns_to_sets(program, &last->otherwise, result);
+  } else if (last->kind == IR_RETURN && last->value) {
+    last->kind = IR_SET;
+    last->temp = result ? result : ir_new_temp(program, last->value->type, NULL);
+  } else if (last->kind == IR_RETURN) {
+    block->count--;
+  }
+}
+
+static void expand_call(Inliner *inliner, IrBlock *out, const IrStmt *call) {
+  IrProgram *program = inliner->program;
+  IrFunction *function = call->function;
+  Callee *callee = &inliner->callees[function->id];
+  inliner->renamed = (Table){0};
+  for (size_t k = 0; k < function->params.count; k++) {
+    ir_add_set(program, out, renamed_temp(inliner, function->params.items[k]), call->args.items[k], call->at);
+    out->items[out->count - 1]->threaded = call->threaded;
+    out->items[out->count - 1]->forever = call->forever;
+  }
+  IrBlock body = {0};
+  ir_copy_block(program, &body, &function->body);
+  ir_visit_block(&body, rename_stmt, inliner);
+  returns_to_sets(program, &body, call->temp);
+  ir_append_block(program, out, &body);
+  if (callee->calls == 1) {
+    callee->moved_into = inliner->caller;
+    return;
+  }
+  callee->copied = true;
+  inliner->budget -= (int64_t)callee->size;
+  ir_visit_block(&body, count_call, inliner);
+}
+
+static bool worth_inlining(const Inliner *inliner, const IrFunction *function, bool in_loop) {
+  const Callee *callee = &inliner->callees[function->id];
+  if (!callee->can_inline || (callee->local_words > LARGE_LOCALS && !function->always_inline)) return false;
+  if (callee->calls == 1) return true;
+  if (callee->has_tasks) return false;
+  if (function->always_inline) return inliner->budget - (int64_t)callee->size > -GROWTH_CEILING;
+  return (int64_t)callee->size <= inliner->budget && callee->size <= (in_loop ? BODY_IN_LOOP : SMALL_BODY);
+}
+
+static void inline_in_block(Inliner *inliner, IrBlock *block, bool in_loop) {
+  IrBlock out = {0};
+  IR_EACH (stmt, *block) {
+    bool repeats = in_loop || stmt->kind == IR_FOR || stmt->kind == IR_LOOP;
+    for (size_t k = 0; ir_nested_block(stmt, k); k++)
+      inline_in_block(inliner, ir_nested_block(stmt, k), repeats);
+    if (stmt->kind == IR_CALL && worth_inlining(inliner, stmt->function, in_loop))
+      expand_call(inliner, &out, stmt);
+    else
+      VEC_PUSH(inliner->program->arena, out, stmt);
+  }
+  *block = out;
+}
+
+static void note_tasks(void *context, IrStmt *stmt) {
+  *(bool *)context |= stmt->kind == IR_DISPATCH || stmt->kind == IR_SPAWN;
+}
+
+// Locals follow their code. Copies share theirs, which is safe as only one thread calls a function that
+// waits.
+static void move_locals(const Inliner *inliner) {
+  VEC_EACH (item, inliner->program->objects) {
+    IrObject *object = *item;
+    while (object->owner && inliner->callees[object->owner->id].moved_into)
+      object->owner = inliner->callees[object->owner->id].moved_into;
+    if (object->owner && inliner->callees[object->owner->id].copied) object->owner = NULL;
+  }
+}
+
+void inline_calls(IrProgram *program) {
+  Inliner inliner = {.program = program,
+                     .callees = ARENA_ARRAY(program->arena, Callee, program->functions.count),
+                     .budget = spare_words(program) / WORDS_PER_NODE / 2};
+  IrFunctionList functions = ir_live_functions(program);
+  VEC_EACH (function, functions) ir_visit_block(&(*function)->body, count_call, &inliner);
+  VEC_EACH (object, program->objects)
+    if ((*object)->owner) inliner.callees[(*object)->owner->id].local_words += (*object)->words;
+  VEC_EACH (item, functions) {
+    IrFunction *function = inliner.caller = *item;
+    inline_in_block(&inliner, &function->body, false);
+    Callee *callee = &inliner.callees[function->id];
+    if (!callee->calls) continue;
+    callee->can_inline = sink_returns(program, &function->body);
+    callee->size = ir_block_size(&function->body);
+    ir_visit_block(&function->body, note_tasks, &callee->has_tasks);
+  }
+  move_locals(&inliner);
+}

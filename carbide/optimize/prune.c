@@ -1,0 +1,100 @@
+// Removes assignments that nothing reads, and moves a value that is read once into its reader.
+#include "optimize/passes.h"
+
+#include <string.h>
+
+// Larger trees gain nothing, and the passes recurse over them.
+enum { LARGEST_MOVED = 64 };
+
+typedef struct Pruner {
+  IrProgram *program;
+  TempUse *uses;
+} Pruner;
+
+typedef struct Search {
+  const IrTemp *temp;
+  bool found;
+  unsigned before; // the traits of what is evaluated before the temp is read
+} Search;
+
+static void search_expr(void *context, const IrExpr *expr) {
+  Search *search = context;
+  search->found |= expr->kind == EXPR_TEMP && expr->temp == search->temp;
+  if (!search->found) search->before |= expr->traits;
+}
+
+static bool same_line(Location a, Location b) {
+  return a.source == b.source && location_line(a) == location_line(b);
+}
+
+static bool moves_into(const Pruner *pruner, const IrStmt *set, IrStmt *next) {
+  bool evaluates_once = next->kind <= IR_FOR; // see IrStmtKind
+  TempUse use = pruner->uses[set->temp->id];
+  if (!evaluates_once || use.reads != 1 || use.assignments != 1 || set->value->size > LARGEST_MOVED)
+    return false;
+  Search search = {.temp = set->temp};
+  ir_visit_exprs(next, search_expr, &search);
+  if (!search.found) return false;
+  unsigned traits = set->value->traits;
+  if ((search.before & TRAITS_ORDERED) && (traits & (TRAITS_ORDERED | TRAIT_LOADS))) return false;
+  // A wait or a fault is reported at its statement's line, and a wait keeps its statement's manner.
+  if (!(traits & TRAITS_OBSERVABLE)) return true;
+  bool same_manner = set->threaded == next->threaded && set->forever == next->forever;
+  return same_line(set->at, next->at) && (same_manner || !(traits & TRAIT_READS));
+}
+
+static void release_read(void *context, const IrExpr *expr) {
+  if (expr->kind == EXPR_TEMP) ((Pruner *)context)->uses[expr->temp->id].reads--;
+}
+
+static bool is_useless(const Pruner *pruner, const IrStmt *stmt) {
+  if (stmt->kind == IR_IF)
+    return !stmt->body.count && !stmt->otherwise.count && !(stmt->value->traits & TRAITS_OBSERVABLE);
+  return stmt->kind == IR_SET && !pruner->uses[stmt->temp->id].reads &&
+         !(stmt->value->traits & TRAITS_OBSERVABLE);
+}
+
+typedef struct Move {
+  const IrTemp *temp;
+  IrExpr *value;
+} Move;
+
+static IrExpr *move_value(void *context, IrExpr *expr) {
+  const Move *move = context;
+  return expr->kind == EXPR_TEMP && expr->temp == move->temp ? move->value : expr;
+}
+
+static void hold_read(void *context, const IrExpr *expr) {
+  if (expr->kind == EXPR_TEMP) ((Pruner *)context)->uses[expr->temp->id].reads++;
+}
+
+// Folding may drop or repeat operands, so the reader's uses are counted afresh.
+static void move_into(Pruner *pruner, IrStmt *set, IrStmt *next) {
+  ir_visit_exprs(set, release_read, pruner);
+  ir_visit_exprs(next, release_read, pruner);
+  ir_rewrite_stmt(pruner->program, next, move_value, &(Move){set->temp, set->value});
+  ir_visit_exprs(next, hold_read, pruner);
+}
+
+// Works backward, so that one pass undoes a whole chain. What is kept gathers at the block's end.
+static void prune_block(Pruner *pruner, IrBlock *block) {
+  size_t kept = block->count;
+  for (size_t k = block->count; k-- > 0;) {
+    IrStmt *stmt = block->items[k];
+    for (size_t n = 0; ir_nested_block(stmt, n); n++) prune_block(pruner, ir_nested_block(stmt, n));
+    if (is_useless(pruner, stmt))
+      ir_visit_exprs(stmt, release_read, pruner);
+    else if (stmt->kind == IR_SET && kept < block->count && moves_into(pruner, stmt, block->items[kept]))
+      move_into(pruner, stmt, block->items[kept]);
+    else
+      block->items[--kept] = stmt;
+  }
+  block->count -= kept;
+  if (block->count) memmove(block->items, block->items + kept, block->count * sizeof(IrStmt *));
+}
+
+void prune(IrProgram *program) {
+  Pruner pruner = {program, count_temp_uses(program)};
+  IrFunctionList functions = ir_live_functions(program);
+  VEC_EACH (function, functions) prune_block(&pruner, &(*function)->body);
+}
