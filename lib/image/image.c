@@ -1,0 +1,20 @@
+// Small operations on a whole image.
+#include "image/image.h"
+
+#include "base/text.h"
+
+Image image_of_kernel(Arena *arena, const Kernel *kernel) {
+  Image image = {.arch = kernel->arch, .width = 1, .height = 1};
+  VEC_PUSH(arena, image.kernels, *kernel);
+  VEC_PUSH(arena, image.regions, kernel->name);
+  VEC_PUSH(arena, image.patches,
+           (Patch){.tiles = {.columns = 1, .rows = 1, .dx = 1, .dy = 1}, .routes = NO_INDEX});
+  image.build_id = image_build_id(&image);
+  return image;
+}
+
+const char *image_attachment(const Image *image, const char *name) {
+  VEC_EACH (attachment, image->attachments)
+    if (string_equal(attachment->name, name)) return attachment->text;
+  return NULL;
+}

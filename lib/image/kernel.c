@@ -1,0 +1,34 @@
+// Look-ups in a kernel's tables.
+#include "image/kernel.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+
+const Symbol *kernel_symbol(const Kernel *kernel, const char *name) {
+  VEC_EACH (symbol, kernel->symbols)
+    if (string_equal(symbol->name, name)) return symbol;
+  return NULL;
+}
+
+static int compare_with_note(const void *address, const void *note) {
+  return *(const uint16_t *)address - ((const Note *)note)->address;
+}
+
+const Note *kernel_note(const Kernel *kernel, uint16_t address) {
+  if (kernel->notes.count == 0) return NULL;
+  return bsearch(&address, kernel->notes.items, kernel->notes.count, sizeof(Note), compare_with_note);
+}
+
+const CodeBlock *kernel_block(const Kernel *kernel, uint16_t address) {
+  const CodeBlock *found = NULL;
+  VEC_EACH (block, kernel->blocks)
+    if (block->address <= address && address < MEMORY_WORDS) found = block;
+  return found;
+}
+
+size_t symbol_words(const Symbol *symbol) {
+  size_t words = symbol->element_words;
+  VEC_EACH (dimension, symbol->dimensions) words *= dimension->size;
+  return words;
+}
