@@ -42,17 +42,28 @@ enum {
   WINDOW_END = 0x7f10,
 };
 
-// A step of a vector instruction on contiguous memory handles `elements` and takes `cycles`.
+// A step of a vector instruction on contiguous memory handles `elements` and takes `cycles`, or
+// `clash_cycles` if its two sources start in one bank.
 typedef struct Rate {
-  uint8_t elements, cycles;
+  uint8_t elements, cycles, clash_cycles;
 } Rate;
+
+// A buffer's timing. A wavelet can leave `latency` after it was put in, and its slot can be filled again
+// `credit` after that. Their sum is at most the buffer's depth, so that a stream runs at full rate.
+typedef struct Delay {
+  uint8_t latency, credit;
+} Delay;
 
 // One generation of the machine. Times are in cycles.
 typedef struct Machine {
   const char *name;
   uint8_t input_queue_depth[QUEUE_COUNT], output_queue_depth, port_depth;
-  uint8_t hop, credit;
-  uint8_t descriptor_load, float_dependence, branch_taken, branch_not_taken;
+  Delay ramp_out, hop, ramp_in; // core to router, router to router, and router to core
+  uint8_t turn_steps;           // how long a thread keeps the core while others are ready
+  uint8_t bank_period;          // sources clash if their addresses are equal modulo this power of two
+  uint8_t task_start, microthread_start;
+  uint8_t descriptor_load, float_dependence;
+  uint8_t branch_taken, branch_not_taken, loop_taken, loop_not_taken;
   Rate rates[COST_CLASS_COUNT];
 } Machine;
 

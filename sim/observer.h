@@ -1,0 +1,57 @@
+// What a run can be asked to record besides its outcome. None of it changes a word or a cycle, and what is
+// not asked for costs nothing. Tiles and instructions are numbered as in outcome.h.
+#pragma once
+
+#include "image/image.h"
+
+// Each cycle of a core is issuing, waiting or idle. A pause is charged to the instruction that ends it, as a
+// wait for whichever came last, its input or its room. One that a task's start ends is idle. A pause that
+// lasts to the run's end is charged to the first thread that waits on a queue, and is otherwise idle.
+typedef struct Cycles {
+  uint64_t issuing, receiving, sending;
+} Cycles;
+
+// The wavelets that one route gave to one output of its router, PORT_C included.
+typedef struct Traffic {
+  uint32_t tile;
+  uint8_t port, color;
+  uint64_t wavelets;
+} Traffic;
+
+// Every engine gives the same one.
+typedef struct Profile {
+  Cycles **instructions; // [kernel][(address - kernel_code_address) / 2], summed over the kernel's tiles
+  Cycles *tiles;         // [tile]; the rest of the run's cycles are idle
+  VEC(Traffic) traffic;  // by tile, color and port; none is 0
+} Profile;
+
+typedef enum TraceKind {
+  TRACE_TASK_START,     // `task`, whose first instruction is `instruction`
+  TRACE_TASK_END,       // `cycle` is the first after it
+  TRACE_TRANSFER_START, // a vector instruction, on the main thread or on a microthread
+  TRACE_TRANSFER_END,   // `cycle` is the first after it
+  TRACE_ISSUE,          // an instruction or a step, which has the core for `cycles`
+  TRACE_RECEIVE_WAIT,   // given when the wait is over: the thread lacked its input for `cycles` from `cycle`
+  TRACE_SEND_WAIT,      // likewise, for room
+  TRACE_SEND,           // `wavelet` enters an output queue, with `color`
+  TRACE_HOP,            // this tile's router gives `wavelet` to its output `port`, with `color`
+  TRACE_RECEIVE,        // the core takes `wavelet` from an input queue, for a transfer or to start a task
+} TraceKind;
+
+typedef struct TraceEvent {
+  TraceKind kind;
+  uint64_t cycle;
+  uint32_t tile, cycles;
+  int8_t microthread; // or MAIN_THREAD
+  uint8_t task, color, port;
+  uint16_t instruction;
+  uint64_t wavelet; // the same from a send to each of its receives, and for no other send
+} TraceEvent;
+
+// A trace or a watch takes the cycle-by-cycle engine. Trace events come as the cycles pass.
+typedef struct Observer {
+  Profile *profile;                                      // NULL, or filled in when the run ends
+  void (*trace)(void *context, const TraceEvent *event); // or NULL
+  void *context;
+  const bool *const *watched; // NULL, or [kernel][symbol]: whether a write to it is an EVENT_WRITE
+} Observer;

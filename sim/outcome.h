@@ -1,0 +1,113 @@
+// How a run ended: what an engine hands to the report. It is the same for every engine and any number of
+// threads or ranks. A tile is y * width + x, and an instruction is its address in the tile's kernel.
+// A tile that has ended, or whose dispatches are at rest, and that holds no wavelet, appears nowhere.
+#pragma once
+
+#include "image/image.h"
+
+typedef enum Stop { STOP_IDLE, STOP_CYCLE_LIMIT, STOP_INTERRUPT, STOP_FAULT } Stop;
+
+#define COUNT_ENDLESS UINT32_MAX
+
+typedef enum ThreadState {
+  THREAD_RUNNING, // it could go on, so the run was cut short
+  THREAD_RECEIVING,
+  THREAD_SENDING,
+  THREAD_FIFO_EMPTY,
+  THREAD_FIFO_FULL,
+  THREAD_JOINING, // the main thread, held by `wait` for microthreads that are listed too
+} ThreadState;
+
+// A main thread inside a task or about to start one, or a microthread that has not ended.
+// One that lacks both an input and room for its result is shown as lacking the input.
+typedef struct ThreadEnd {
+  uint32_t tile;
+  ThreadState state;
+  int8_t microthread;   // or MAIN_THREAD
+  uint8_t queue, color; // when receiving or sending
+  bool has_received;    // when receiving: the core has at some time taken a wavelet from that queue
+  uint16_t instruction;
+  uint16_t fifo;        // the FIFO block's address
+  uint32_t done, count; // this instruction's elements; the count may be COUNT_ENDLESS
+  uint32_t left;        // the value of the instruction's Note.left, if it has one
+  uint64_t since;       // the core has issued nothing from this cycle on
+} ThreadEnd;
+
+// Wavelets that are left in one buffer, those still on their way into it included.
+typedef struct Backlog {
+  uint32_t tile;
+  // The router's input port: PORT_C is the output queue that feeds it. PORT_NONE is input queue `queue`.
+  Port port;
+  uint8_t queue; // for PORT_C: the lowest output queue that has the color now, or QUEUE_COUNT
+  uint8_t color; // as they arrive at the port, before any swap; or the input queue's
+  bool full;
+  bool moving;                         // one of them is still on its way in
+  bool dispatched;                     // an input queue whose task is not blocked
+  uint16_t wavelets, halves, controls; // the first counts the others too
+} Backlog;
+
+typedef enum Mover { MOVED_NEVER, MOVED_BY_ADVANCE, MOVED_BY_RESET, MOVED_BY_FLIP, MOVED_BY_WRITE } Mover;
+
+// A route that was written, switched or torn down. Any other is as the image has it.
+typedef struct RouteEnd {
+  uint32_t tile;
+  Route route; // `start` is the position that it is in
+  bool in_teardown;
+  Mover moved_by;
+  uint64_t moved_at;
+} RouteEnd;
+
+// A tile whose queues' colors are not those that its kernel declares.
+typedef struct QueueColors {
+  uint32_t tile;
+  uint8_t input[QUEUE_COUNT], output[QUEUE_COUNT];
+} QueueColors;
+
+// Wavelets that left the fabric through `port` of `tile`.
+typedef struct Spill {
+  uint32_t tile;
+  Port port;
+  uint8_t color;
+  uint64_t wavelets;
+} Spill;
+
+typedef enum EventKind {
+  EVENT_PRINT,           // `index` is the probe; its values, a condition included, start at values[value]
+  EVENT_PRINTS_MUTED,    // the tile has logged MAX_LOGGED_EVENTS prints and writes, and logs no more
+  EVENT_WRITE,           // a watched write of `value`, of `index` words, at `address`, in `symbol`
+  EVENT_OUT_OF_BOUNDS,   // `symbol` and `index`, in its elements; once for a tile and instruction
+  EVENT_CONTROL_DROPPED, // `color`, and the task in `value`; instruction 0 if it names no handler; likewise
+  // The rest are faults.
+  EVENT_MISALIGNED,  // `address`
+  EVENT_BAD_ADDRESS, // `address`; `value` is 1 for a write
+  EVENT_DIVISION_BY_ZERO,
+  EVENT_BAD_INSTRUCTION,  // `address` holds none, and `instruction` (or 0) led there
+  EVENT_BAD_OPERAND,      // `instruction` was given a descriptor, a cursor, a queue or a task that is none
+  EVENT_MICROTHREAD_BUSY, // microthread `value` still runs the instruction at `address`
+  EVENT_ASSERT,           // `index` is the probe
+} EventKind;
+
+enum { MAX_LOGGED_EVENTS = 100000 };
+
+typedef struct Event {
+  uint64_t cycle;
+  uint32_t tile;
+  EventKind kind;
+  uint16_t instruction, address;
+  uint8_t color;
+  int32_t symbol, index;
+  uint32_t value;
+} Event;
+
+// Events ascend by cycle and then tile, and the other lists by tile.
+typedef struct Outcome {
+  Stop stop;
+  uint64_t cycles;
+  VEC(ThreadEnd) threads; // the main thread first
+  VEC(Backlog) backlogs;  // then by port and color, input queues last
+  VEC(RouteEnd) routes;   // then by color
+  VEC(QueueColors) queue_colors;
+  VEC(Spill) spills;
+  VEC(Event) events;
+  VEC(uint32_t) values;
+} Outcome;
