@@ -32,7 +32,7 @@ Footprint region_footprint(const ImageRegion *region) {
 }
 
 static void add_axis(Axes *axes, const char *name, AxisKind kind, uint64_t size) {
-  axes->items[axes->count++] = (Axis){name, kind, size, .shown = kind == AXIS_DIMENSION || size != 1};
+  axes->items[axes->count++] = (Axis){name, name, kind, size, .shown = kind == AXIS_DIMENSION || size != 1};
 }
 
 static bool name_is_taken(const Axes *axes, const char *name) {
@@ -53,6 +53,7 @@ Axes symbol_axes(const Symbol *symbol, const Footprint *footprint, Arena *arena)
     const char *name = *dimension->name ? dimension->name : "n";
     while (name_is_taken(&axes, name)) name = arena_printf(arena, "%s_", name);
     add_axis(&axes, name, AXIS_DIMENSION, dimension->size);
+    axes.items[axes.count - 1].declared = dimension->name;
   }
   add_axis(&axes, "_word", AXIS_WORD, symbol->element_words);
   uint64_t stride = 1;

@@ -24,7 +24,8 @@ static inline bool footprint_is_grid(const Footprint *footprint) {
 typedef enum AxisKind { AXIS_TILE, AXIS_DIMENSION, AXIS_WORD } AxisKind;
 
 typedef struct Axis {
-  const char *name; // unlike that of any other axis that the map shows
+  const char *name;     // unlike that of any other axis that the map shows
+  const char *declared; // the name before it was made so
   AxisKind kind;
   uint64_t size;
   uint64_t stride; // in words, within the symbol's blob

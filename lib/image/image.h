@@ -68,7 +68,7 @@ typedef struct Image {
   VEC(Patch) patches;
   VEC(Blob) blobs;
   VEC(Attachment) attachments;
-  struct ImageFile *file; // what a read image's blobs are mapped from
+  struct Mapping *file; // what a read image's blobs are mapped from
 } Image;
 
 // Checks everything: after success every index, size and address in `image` is in range.

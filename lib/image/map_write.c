@@ -1,12 +1,11 @@
 // The text of a map: a line for each region and each of its symbols.
-#include "image/axes.h"
+#include "image/map.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 enum { NAME_COLUMNS = 20, AXES_COLUMNS = 19, ADDRESS_COLUMNS = 14 };
 
-// Makefiles delete spaces two at a time, so a field is followed by two or more unless it is the widest.
 static void add_field(Text *text, const char *field, size_t columns, size_t least_spaces) {
   size_t length = strlen(field),
          spaces = length + least_spaces <= columns ? columns + 1 - length : least_spaces;
@@ -43,26 +42,37 @@ static void add_line(Text *text, Arena *scratch, const char *name, const Axes *a
               coordinate(scratch, footprint->rows, "y", "row", is_grid));
 }
 
-static void add_region(Text *text, const ImageRegion *region) {
+void map_format_line(const MapEntry *entry, Text *text) {
   Arena scratch = {0};
-  Footprint footprint = region_footprint(region);
-  Axes tiles = symbol_axes(&(Symbol){.element_words = 1}, &footprint, &scratch);
-  for (size_t i = 0; i < tiles.count; i++) tiles.items[i].shown = tiles.items[i].kind == AXIS_TILE;
-  add_line(text, &scratch, arena_printf(&scratch, "%s.", region->name), &tiles, 0, &footprint);
-  SymbolList symbols = region_exports(region, &scratch);
-  VEC_EACH (symbol, symbols) {
-    Axes axes = symbol_axes(*symbol, &footprint, &scratch);
-    add_line(text, &scratch, arena_printf(&scratch, "%s.%s", region->name, (*symbol)->name), &axes,
-             (*symbol)->address, &footprint);
-  }
+  const Symbol *symbol = entry->symbol ? entry->symbol : &(const Symbol){.element_words = 1};
+  Axes axes = symbol_axes(symbol, &entry->footprint, &scratch);
+  // A region's own line shows its tile axes whatever their size.
+  for (size_t i = 0; i < axes.count && !entry->symbol; i++)
+    axes.items[i].shown = axes.items[i].kind == AXIS_TILE;
+  add_line(text, &scratch, entry->name, &axes, symbol->address, &entry->footprint);
   arena_free(&scratch);
+}
+
+Map map_of_image(const Image *image, Arena *arena) {
+  Map map = {0};
+  const ImageRegion *regions = image_regions(image, arena);
+  for (const ImageRegion *region = regions; region < regions + image->regions.count; region++) {
+    if (region->tile_count == 0) continue;
+    Footprint footprint = region_footprint(region);
+    VEC_PUSH(arena, map, (MapEntry){arena_printf(arena, "%s.", region->name), region, footprint, NULL});
+    SymbolList symbols = region_exports(region, arena);
+    VEC_EACH (symbol, symbols)
+      VEC_PUSH(arena, map,
+               (MapEntry){arena_printf(arena, "%s.%s", region->name, (*symbol)->name), region, footprint,
+                          *symbol});
+  }
+  return map;
 }
 
 void map_format(const Image *image, Text *text) {
   Arena scratch = {0};
-  const ImageRegion *regions = image_regions(image, &scratch);
-  text_printf(text, "# build %016" PRIx64 "\n", image->build_id);
-  for (size_t i = 0; i < image->regions.count; i++)
-    if (regions[i].tile_count > 0) add_region(text, &regions[i]);
+  Map map = map_of_image(image, &scratch);
+  text_printf(text, MAP_BUILD_PREFIX " %016" PRIx64 "\n", image->build_id);
+  VEC_EACH (entry, map) map_format_line(entry, text);
   arena_free(&scratch);
 }

@@ -1,24 +1,15 @@
 // Opens an image file: its tables are decoded into the arena, and its blobs stay where they are mapped.
-#include "base/file.h"
+#include "data/mapping.h"
 #include "image/check.h"
 #include "image/checksum.h"
 #include "image/seal.h"
 #include "image/tables.h"
 
-#include <fcntl.h>
 #include <libelf.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 // A multiple of any host's page size.
 enum { WINDOW_BYTES = 4 << 20 };
-
-struct ImageFile {
-  void *bytes;
-  size_t length;
-};
 
 typedef struct Reader {
   Image *image;
@@ -78,8 +69,7 @@ static uint64_t checksum_range(const Reader *reader, size_t offset, size_t end) 
     size_t window = offset - offset % WINDOW_BYTES, window_end = window + WINDOW_BYTES;
     size_t stop = end < window_end ? end : window_end;
     checksum_add(&checksum, reader->bytes + offset, stop - offset);
-    if (reader->image->file && stop == window_end)
-      madvise((uint8_t *)reader->image->file->bytes + window, WINDOW_BYTES, MADV_DONTNEED);
+    if (reader->image->file && stop == window_end) mapping_release(reader->image->file, window, WINDOW_BYTES);
     offset = stop;
   }
   return checksum_value(&checksum);
@@ -127,34 +117,14 @@ bool image_parse(Image *image, Arena *arena, Diagnostics *diagnostics, const cha
   return parse(&reader, diagnostics, path);
 }
 
-// NULL for what cannot be mapped, such as a pipe.
-static struct ImageFile *map_file(Arena *arena, const char *path) {
-  struct stat status;
-  if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) return NULL;
-  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return NULL;
-  struct ImageFile file = {.bytes = MAP_FAILED};
-  if (fstat(descriptor, &status) == 0) {
-    file.length = (size_t)status.st_size;
-    file.bytes = mmap(NULL, file.length, PROT_READ, MAP_PRIVATE, descriptor, 0);
-  }
-  close(descriptor);
-  return file.bytes == MAP_FAILED ? NULL : arena_copy(arena, &file, sizeof file);
-}
-
 bool image_read(Image *image, Arena *arena, Diagnostics *diagnostics, const char *path) {
-  *image = (Image){.file = map_file(arena, path)};
-  if (image->file) {
-    Reader reader = {
-        .image = image, .arena = arena, .bytes = image->file->bytes, .length = image->file->length};
-    return parse(&reader, diagnostics, path);
-  }
-  size_t length;
-  const void *bytes = file_read(arena, diagnostics, path, &length);
-  return bytes && image_parse(image, arena, diagnostics, path, bytes, length);
+  *image = (Image){.file = ARENA_NEW(arena, Mapping)};
+  if (!mapping_open(image->file, arena, diagnostics, path)) return false;
+  Reader reader = {
+      .image = image, .arena = arena, .bytes = image->file->bytes, .length = image->file->length};
+  return parse(&reader, diagnostics, path);
 }
 
 void image_close(Image *image) {
-  if (image->file) munmap(image->file->bytes, image->file->length);
-  image->file = NULL;
+  if (image->file) mapping_close(image->file);
 }

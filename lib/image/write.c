@@ -132,7 +132,7 @@ static const uint8_t *make_front(Writer *writer, Diagnostics *diagnostics, const
   int descriptor = memfd_create("image", MFD_CLOEXEC);
   bool ok = descriptor >= 0 && write_elf(writer, descriptor) &&
             pread(descriptor, front, length, 0) == (ssize_t)length;
-  if (!ok) diag_file_error(diagnostics, path, "cannot write: %s", strerror(errno));
+  if (!ok) diag_file_error(diagnostics, path, "cannot write this file: %s", strerror(errno));
   if (descriptor >= 0) close(descriptor);
   seal_update(front, length);
   return ok ? front : NULL;
@@ -149,7 +149,7 @@ static bool write_blob(Writer *writer, const Blob *blob, uint64_t tiles, FILE *s
       return false;
     const uint16_t *words = blob->words ? blob->words + tile * tile_words : writer->chunk;
     checksum_add(&checksum, words, batch * tile_words * sizeof *words);
-    (void)fwrite(words, sizeof *words, batch * tile_words, stream);
+    fwrite(words, sizeof *words, batch * tile_words, stream);
     tile += batch;
   }
   *checksum_out = checksum_value(&checksum);
@@ -168,7 +168,7 @@ static bool write_blobs(Writer *writer, FILE *stream) {
                     &checksums[i]))
       return false;
   }
-  (void)fwrite(checksums, sizeof *checksums, image->blobs.count, stream);
+  fwrite(checksums, sizeof *checksums, image->blobs.count, stream);
   return true;
 }
 
@@ -181,7 +181,7 @@ static bool write_file(Writer *writer, Diagnostics *diagnostics, const char *pat
   Output output;
   if (!output_open(&output, diagnostics, path)) return false;
   const uint8_t *front = make_front(writer, diagnostics, path);
-  if (front) (void)fwrite(front, 1, writer->seal.data_offset, output.stream);
+  if (front) fwrite(front, 1, writer->seal.data_offset, output.stream);
   if (front && write_blobs(writer, output.stream)) return output_commit(&output, diagnostics);
   output_abandon(&output);
   return false;

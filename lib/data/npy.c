@@ -1,0 +1,166 @@
+// A .npy file is a magic string, a version, the length of a header, the header (a Python dictionary with
+// the keys descr, fortran_order and shape), and then the values.
+#include "data/npy.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char magic[] = "\x93NUMPY";
+
+enum { MAGIC_BYTES = sizeof magic - 1, LENGTH_OFFSET = MAGIC_BYTES + 2, VALUES_ALIGNMENT = 64 };
+
+static const struct {
+  const char *code, *name;
+} numpy_types[] = {
+    [TYPE_I16] = {"i2", "int16"}, [TYPE_U16] = {"u2", "uint16"}, [TYPE_F16] = {"f2", "float16"},
+    [TYPE_I32] = {"i4", "int32"}, [TYPE_U32] = {"u4", "uint32"}, [TYPE_F32] = {"f4", "float32"},
+};
+
+typedef struct Header {
+  const char *descr; // such as `<f4`, or "" for a structured type
+  bool fortran_order;
+  Shape shape;
+  uint64_t count;
+  size_t values_offset;
+} Header;
+
+const char *npy_type_name(ScalarType type) {
+  return numpy_types[type].name;
+}
+
+bool npy_has_magic(const void *bytes, size_t length) {
+  return length >= MAGIC_BYTES && memcmp(bytes, magic, MAGIC_BYTES) == 0;
+}
+
+static const char *skip_spaces(const char *text) {
+  return text + strspn(text, " \t\n");
+}
+
+// What follows `'key':`, or "".
+static const char *value_of(const char *dictionary, const char *key) {
+  for (const char *at = strstr(dictionary, key); at; at = strstr(at + 1, key)) {
+    const char *end = at + strlen(key);
+    if (*end != '\'' && *end != '"') continue;
+    end = skip_spaces(end + 1);
+    if (*end == ':') return skip_spaces(end + 1);
+  }
+  return "";
+}
+
+static bool parse_shape(Header *header, const char *text) {
+  const uint64_t most_values = (uint64_t)1 << 56;
+  uint64_t bound = 1;
+  if (*text != '(') return false;
+  for (text = skip_spaces(text + 1); *text != ')'; text = skip_spaces(text + (*text == ','))) {
+    if (!isdigit((unsigned char)*text) || header->shape.rank == SHAPE_MAX_RANK - 1) return false;
+    char *end;
+    uint64_t size = strtoull(text, &end, 10);
+    if (size > most_values / bound) return false;
+    bound *= size ? size : 1;
+    shape_add(&header->shape, size, 0);
+    text = skip_spaces(end + (*end == 'L')); // Python 2 marked long integers
+  }
+  header->count = shape_count(&header->shape);
+  return true;
+}
+
+// NULL, or what is wrong.
+static const char *parse_header(Header *header, Arena *arena, const uint8_t *bytes, size_t length) {
+  if (length >= 2 && memcmp(bytes, "PK", 2) == 0)
+    return "not a NumPy array: it is a zip archive, as numpy.savez writes; use numpy.save";
+  if (!npy_has_magic(bytes, length))
+    return "not a NumPy array: write it with numpy.save, or give raw data a name that does not end in .npy";
+  const char *const truncated = "truncated NumPy file: it ends inside its header";
+  if (length < LENGTH_OFFSET + sizeof(uint32_t)) return truncated;
+  if (bytes[MAGIC_BYTES] > 3) return "the NumPy file is of a newer version than 3";
+  size_t start = LENGTH_OFFSET + (bytes[MAGIC_BYTES] == 1 ? sizeof(uint16_t) : sizeof(uint32_t));
+  uint32_t header_length = 0;
+  memcpy(&header_length, bytes + LENGTH_OFFSET, start - LENGTH_OFFSET);
+  if (header_length > length - start) return truncated;
+  header->values_offset = start + header_length;
+  const char *dictionary = arena_strndup(arena, (const char *)bytes + start, header_length);
+  const char *descr = value_of(dictionary, "descr"), *order = value_of(dictionary, "fortran_order");
+  if (*descr == '\'' || *descr == '"')
+    header->descr = arena_strndup(arena, descr + 1, strcspn(descr + 1, "'\""));
+  if (*descr == '[') header->descr = "";
+  header->fortran_order = string_starts_with(order, "True");
+  if (header->descr && (header->fortran_order || string_starts_with(order, "False")) &&
+      parse_shape(header, value_of(dictionary, "shape")))
+    return NULL;
+  return "corrupt NumPy file: its header has no valid descr, fortran_order and shape";
+}
+
+static const char *without_byte_order(const char *descr) {
+  return *descr && strchr("<>=|", *descr) ? descr + 1 : descr;
+}
+
+static const char *describe_type(Arena *arena, const char *descr) {
+  static const char *const kinds[] = {"float", "int", "uint", "complex"};
+  const char *code = without_byte_order(descr);
+  int64_t size;
+  if (!*descr) return "a structured type";
+  for (size_t i = 0; i < COUNT_OF(kinds); i++)
+    if (*code == *kinds[i] && string_to_integer(code + 1, &size) && size > 0 && size <= 32)
+      return arena_printf(arena, "%s%d ('%s')", kinds[i], (int)size * 8, descr);
+  return arena_printf(arena, "'%.20s'", descr);
+}
+
+static const uint16_t *in_host_order(const Header *header, Arena *arena, const uint8_t *values,
+                                     size_t value_bytes) {
+  size_t length = header->count * value_bytes, flip = *header->descr == '>' ? value_bytes - 1 : 0;
+  if (flip || (uintptr_t)values % sizeof(uint16_t) != 0) {
+    uint8_t *copy = arena_alloc(arena, length);
+    for (size_t i = 0; i < length; i++) copy[i] = values[i ^ flip];
+    values = copy;
+  }
+  if (!header->fortran_order) return (const uint16_t *)values;
+  Shape shape = header->shape;
+  uint64_t value_words = value_bytes / sizeof(uint16_t), stride = value_words;
+  for (size_t axis = 0; axis < shape.rank; axis++) {
+    shape.strides[axis] = stride;
+    stride *= shape.sizes[axis];
+  }
+  shape_add(&shape, value_words, 1);
+  return shape_pack(&shape, arena, (const uint16_t *)values);
+}
+
+bool npy_parse(Data *data, Arena *arena, Diagnostics *diagnostics, const char *path, ScalarType type,
+               const uint8_t *bytes, size_t length) {
+  Header header = {0};
+  const char *problem = parse_header(&header, arena, bytes, length);
+  if (problem) {
+    diag_file_error(diagnostics, path, "%s", problem);
+    return false;
+  }
+  if (!string_equal(without_byte_order(header.descr), numpy_types[type].code)) {
+    diag_file_error(diagnostics, path, "wrong type: expected %s (%s), found %s; convert it with astype('%s')",
+                    npy_type_name(type), type_name(type), describe_type(arena, header.descr),
+                    npy_type_name(type));
+    return false;
+  }
+  size_t value_bytes = sizeof(uint16_t) * (size_t)type_words(type), found = length - header.values_offset;
+  if (found != header.count * value_bytes) {
+    diag_file_error(diagnostics, path,
+                    "%s NumPy file: wrong size: its shape %s takes %" PRIu64 " bytes, and it has %zu",
+                    found < header.count * value_bytes ? "truncated" : "corrupt",
+                    shape_string(&header.shape, arena), header.count * value_bytes, found);
+    return false;
+  }
+  *data = (Data){.words = in_host_order(&header, arena, bytes + header.values_offset, value_bytes),
+                 .bytes = found,
+                 .shape = header.shape};
+  return true;
+}
+
+void npy_write_header(const DataArray *array, FILE *stream) {
+  Arena arena = {0};
+  const char *dictionary = arena_printf(&arena, "{'descr': '<%s', 'fortran_order': False, 'shape': %s, }",
+                                        numpy_types[array->type].code, shape_string(&array->shape, &arena));
+  int start = LENGTH_OFFSET + sizeof(uint16_t);
+  int length =
+      (start + (int)strlen(dictionary) + VALUES_ALIGNMENT) / VALUES_ALIGNMENT * VALUES_ALIGNMENT - start;
+  fprintf(stream, "%s%c%c%c%c%-*s\n", magic, 1, 0, length & 0xff, length >> 8, length - 1, dictionary);
+  arena_free(&arena);
+}

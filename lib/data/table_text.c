@@ -1,0 +1,224 @@
+// Reads the values of a table row by row, whatever separates them, and guesses at nothing that could be
+// meant in two ways.
+#include "data/table_text.h"
+
+#include "data/number.h"
+
+#include <ctype.h>
+#include <string.h>
+
+// DOS ended a file with \x1a.
+#define SPACES " \t\f\v\x1a"
+#define DIGITS "0123456789"
+
+enum { LONGEST_NUMBER = 400, SHOWN_BYTES = 40 };
+
+// Its text runs from `start` to `end`, inside any quotes.
+typedef struct Field {
+  const char *start, *end;
+  bool after_gap; // an empty field lies between it and the field before
+} Field;
+
+typedef struct TableReader {
+  Arena *arena;
+  Diagnostics *diagnostics;
+  const Source *source;
+  ScalarType type;
+  const char *next;
+  Text words;
+  size_t header_lines;
+  const char *lone_comma; // the first row that is just `1,5`: two values, unless the count says otherwise
+} TableReader;
+
+static Location place_of(const TableReader *reader, const char *at) {
+  return (Location){reader->source, (uint32_t)(at - reader->source->text)};
+}
+
+// False at the end of the row.
+static bool next_field(const char **cursor, Field *field) {
+  const char *at = *cursor;
+  int separators = 0;
+  for (;;) {
+    at += strspn(at, SPACES);
+    if (*at == ',' || *at == ';') {
+      separators++;
+      at++;
+    } else if (at[0] == '"' && at[1] == '"') {
+      at += 2;
+    } else {
+      break;
+    }
+  }
+  if (*at == '\n' || *at == '#' || !*at) return false;
+  const char *close = *at == '"' ? at + 1 + strcspn(at + 1, "\"\n") : at;
+  if (close > at && *close == '"') {
+    *field = (Field){at + 1 + strspn(at + 1, SPACES), close, separators > 1};
+    while (field->end > field->start && strchr(SPACES, field->end[-1])) field->end--;
+    *cursor = close + 1;
+  } else {
+    *field = (Field){at, at + strcspn(at, SPACES ",;\n#"), separators > 1};
+    *cursor = field->end;
+  }
+  return true;
+}
+
+static NumberResult parse_field(const TableReader *reader, Field field, uint32_t *bits) {
+  char text[LONGEST_NUMBER + 1];
+  size_t length = (size_t)(field.end - field.start);
+  if (length > LONGEST_NUMBER) return NUMBER_INVALID;
+  memcpy(text, field.start, length);
+  text[length] = '\0';
+  return number_parse(text, reader->type, bits);
+}
+
+// A field's start, cut between characters.
+static const char *shown(const TableReader *reader, Field field) {
+  size_t length = (size_t)(field.end - field.start);
+  if (length <= SHOWN_BYTES) return arena_strndup(reader->arena, field.start, length);
+  for (length = SHOWN_BYTES; (field.start[length] & 0xc0) == 0x80;) length--;
+  return arena_printf(reader->arena, "%.*s...", (int)length, field.start);
+}
+
+static bool report_comma(const TableReader *reader, Field field) {
+  diag_error(
+      reader->diagnostics, place_of(reader, field.start),
+      "ambiguous comma in '%s': it may be a decimal comma, or separate thousands, or separate two values; "
+      "write decimals with a point, and use one kind of separator",
+      shown(reader, field));
+  return false;
+}
+
+static void report_invalid(const TableReader *reader, Field field) {
+  for (const char *at = field.start; at < field.end; at++) {
+    const char *plain = look_alike(at, (size_t)(field.end - at));
+    if (!plain) continue;
+    diag_error(reader->diagnostics, place_of(reader, at),
+               "'%s' is not a number: it has a look-alike character; type '%s'", shown(reader, field), plain);
+    return;
+  }
+  if (memchr(field.start, ',', (size_t)(field.end - field.start)))
+    report_comma(reader, field);
+  else
+    diag_error(
+        reader->diagnostics, place_of(reader, field.start),
+        "'%s' is not a number; only the rows above the first value may hold words, and # starts a comment",
+        shown(reader, field));
+}
+
+static bool report(const TableReader *reader, Field field, NumberResult result) {
+  static const char *const reasons[] = {
+      [NUMBER_OUT_OF_RANGE] = "does not fit",
+      [NUMBER_NOT_WHOLE] = "is not a whole number, so it does not fit",
+      [NUMBER_GROUPED] = "is ambiguous, as its point may separate thousands; write only digits for",
+      [NUMBER_SHORT_BITS] = "is ambiguous: write a decimal number, or all the hex digits of the bits of",
+  };
+  if (result == NUMBER_INVALID)
+    report_invalid(reader, field);
+  else
+    diag_error(reader->diagnostics, place_of(reader, field.start), "'%s' %s the type %s",
+               shown(reader, field), reasons[result], type_name(reader->type));
+  return false;
+}
+
+// The end of a number with one decimal comma, `-1.234,5e3`, that starts at this field; or NULL.
+static const char *decimal_comma_end(const TableReader *reader, Field field) {
+  if (field.end[0] != ',' || !isdigit((unsigned char)field.end[1])) return NULL;
+  if (field.start > reader->source->text && field.start[-1] == ',') return NULL;
+  const char *at = field.start + (*field.start == '-' || *field.start == '+');
+  at += strspn(at, DIGITS);
+  while (*at == '.' && strspn(at + 1, DIGITS) == 3) at += 4;
+  const char *end = field.end + 1 + strspn(field.end + 1, DIGITS "eE+-");
+  return at == field.end && *end != ',' && *end != '.' && *end != 'x' ? end : NULL;
+}
+
+// `1,5` beside another kind of separator is ambiguous, however many values the row then has.
+static bool check_comma(TableReader *reader, Field field, bool first) {
+  const char *end = decimal_comma_end(reader, field), *rest = end;
+  if (!end) return true;
+  if (!first || next_field(&rest, &(Field){0})) return report_comma(reader, (Field){field.start, end, false});
+  if (!reader->lone_comma) reader->lone_comma = field.start;
+  return true;
+}
+
+// A mistyped number must not pass for a heading, so a heading starts with nothing that could start one.
+static bool is_heading(const TableReader *reader, Field field) {
+  uint32_t bits;
+  const char *start = field.start;
+  while (start < field.end && (strchr("+-.[({'\"", *start) || (*start & 0x80))) {
+    if ((*start & 0xc0) == 0xc0 && !look_alike(start, (size_t)(field.end - start))) break;
+    start++;
+  }
+  return !isdigit((unsigned char)*start) && parse_field(reader, field, &bits) == NUMBER_INVALID;
+}
+
+static bool read_row(TableReader *reader) {
+  Field field;
+  for (bool first = true; next_field(&reader->next, &field); first = false) {
+    if (reader->words.length == 0 && is_heading(reader, field)) {
+      reader->header_lines++;
+      return true;
+    }
+    if (field.after_gap && !first) {
+      diag_error(reader->diagnostics, place_of(reader, field.start),
+                 "missing value: the field before this one is empty");
+      return false;
+    }
+    uint32_t bits = 0;
+    NumberResult result = parse_field(reader, field, &bits);
+    if (!check_comma(reader, field, first)) return false;
+    if (result != NUMBER_OK) return report(reader, field, result);
+    text_add_bytes(&reader->words, &bits, sizeof(uint16_t) * (size_t)type_words(reader->type));
+  }
+  return true;
+}
+
+// A spreadsheet may save its headings in a Windows code page. The values are ASCII in all of them.
+static const Source *decode(Arena *arena, Diagnostics *diagnostics, const char *path, const void *bytes,
+                            size_t length) {
+  const uint8_t no_break_space = 0xa0;
+  const Source *source = source_from_bytes(arena, &(Diagnostics){0}, path, bytes, length);
+  if (source) return source;
+  if (memchr(bytes, 0, length)) return source_from_bytes(arena, diagnostics, path, bytes, length);
+  uint8_t *ascii = arena_copy(arena, bytes, length);
+  for (size_t i = 0; i < length; i++)
+    if (ascii[i] >= 0x80) ascii[i] = ascii[i] == no_break_space ? ' ' : '?';
+  return source_from_bytes(arena, diagnostics, path, ascii, length);
+}
+
+static const char *size_hint(const TableReader *reader) {
+  if (reader->lone_comma)
+    return arena_printf(reader->arena,
+                        "the comma on line %d separates two values; if it is a decimal comma, write a point",
+                        location_line(place_of(reader, reader->lone_comma)));
+  if (reader->header_lines > 0)
+    return arena_printf(reader->arena, "%zu %s with a word, and so taken for a header", reader->header_lines,
+                        reader->header_lines == 1 ? "row was skipped, as starting"
+                                                  : "rows were skipped, as starting");
+  return NULL;
+}
+
+bool table_text_parse(Data *data, Arena *arena, Diagnostics *diagnostics, const char *path, ScalarType type,
+                      const void *bytes, size_t length) {
+  const Source *source = decode(arena, diagnostics, path, bytes, length);
+  if (!source) return false;
+  TableReader reader = {arena, diagnostics, source, type, source->text, .words = {.arena = arena}};
+  while (*reader.next) {
+    if (!read_row(&reader)) return false;
+    reader.next += strcspn(reader.next, "\n");
+    reader.next += *reader.next == '\n';
+  }
+  const void *words = reader.words.length ? reader.words.chars : arena_alloc(arena, sizeof(uint16_t));
+  *data = (Data){.words = words, .bytes = reader.words.length, .hint = size_hint(&reader)};
+  return true;
+}
+
+void table_text_write(const DataArray *array, char separator, FILE *stream) {
+  Shape shape = shape_without_ones(&array->shape);
+  uint64_t count = shape_count(&shape), row = shape.rank > 1 ? shape.sizes[shape.rank - 1] : 1;
+  for (uint64_t i = 0; i < count && !ferror(stream); i++) {
+    char text[NUMBER_TEXT_BYTES];
+    number_format(text, array->type, number_bits(array->words, array->type, i), array->hex);
+    fputs(text, stream);
+    fputc((i + 1) % row == 0 ? '\n' : separator, stream);
+  }
+}

@@ -1,0 +1,147 @@
+// fcmp: compares two files of numbers, within a limit.
+#include "data/data.h"
+#include "data/number.h"
+#include "tool.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_REPORTED = 10 };
+
+static const TermSpec terms[] = {
+    {"a", "FILE", "The values to check: raw, .npy, .txt or .csv", .required = true},
+    {"b", "FILE", "The reference", .required = true},
+    {"aformat", "TYPE", "The type of a's values: sp, hp, xp, u16, i32 or u32", .required = true},
+    {"bformat", "TYPE", "The type of b's values", .required = true},
+    {.key = "limit",
+     "E",
+     "The largest difference allowed, as a part of the largest magnitude in b; by default 1e-5 for sp, 1e-2 "
+     "for hp "
+     "and 0 for integers"},
+    {.key = "report", "0|1", "With 1, also print the first ten elements that are past the limit"},
+    {0},
+};
+
+typedef struct Side {
+  const char *path;
+  ScalarType type;
+  Data data;
+  uint64_t count;
+} Side;
+
+typedef struct Comparison {
+  Side a, b;
+  double limit;
+  int64_t report;
+} Comparison;
+
+static double value_at(const Side *side, uint64_t index) {
+  return number_value(side->type, number_bits(side->data.words, side->type, index));
+}
+
+// Infinite where no limit could excuse it.
+static double difference_at(const Comparison *comparison, uint64_t index) {
+  double a = value_at(&comparison->a, index), b = value_at(&comparison->b, index);
+  if (a == b || (isnan(a) && isnan(b))) return 0;
+  return isnan(a) || isnan(b) ? INFINITY : fabs(a - b);
+}
+
+static void print_element(const Comparison *comparison, const char *label, uint64_t index) {
+  char a[NUMBER_TEXT_BYTES], b[NUMBER_TEXT_BYTES];
+  number_format(a, comparison->a.type, number_bits(comparison->a.data.words, comparison->a.type, index),
+                false);
+  number_format(b, comparison->b.type, number_bits(comparison->b.data.words, comparison->b.type, index),
+                false);
+  printf("%s %" PRIu64 ": a = %s, b = %s, difference %g\n", label, index, a, b,
+         difference_at(comparison, index));
+}
+
+static bool compare(Tool *tool, const Comparison *comparison) {
+  const Side *a = &comparison->a, *b = &comparison->b;
+  if (a->count != b->count) {
+    diag_file_error(&tool->diagnostics, a->path,
+                    "wrong size: the lengths differ: it has %" PRIu64 " values, and %s has %" PRIu64,
+                    a->count, b->path, b->count);
+    return false;
+  }
+  // An infinity in b would otherwise excuse every difference.
+  double largest = 0;
+  for (uint64_t i = 0; i < b->count; i++)
+    if (isfinite(value_at(b, i))) largest = fmax(largest, fabs(value_at(b, i)));
+  double allowed = comparison->limit * largest;
+  uint64_t worst = 0, past = 0;
+  for (uint64_t i = 0; i < a->count; i++) {
+    double difference = difference_at(comparison, i);
+    if (difference > difference_at(comparison, worst)) worst = i;
+    if (difference <= allowed && isfinite(difference)) continue;
+    if (++past <= MOST_REPORTED && comparison->report) print_element(comparison, "element", i);
+  }
+  if (a->count > 0) print_element(comparison, "worst element", worst);
+  if (past == 0) {
+    printf("all %" PRIu64 " elements agree within %g\n", a->count, allowed);
+    return true;
+  }
+  fflush(stdout);
+  diag_file_error(&tool->diagnostics, a->path,
+                  "%" PRIu64 " of %" PRIu64
+                  " elements differ from %s by more than %g (limit=%g times its largest magnitude, %g)",
+                  past, a->count, b->path, allowed, comparison->limit, largest);
+  return false;
+}
+
+static bool read_side(Tool *tool, Side *side) {
+  uint64_t value_bytes = sizeof(uint16_t) * (size_t)type_words(side->type);
+  if (!data_read(&side->data, &tool->arena, &tool->diagnostics, side->path, side->type)) return false;
+  side->count = side->data.bytes / value_bytes;
+  if (side->data.bytes % value_bytes == 0) return true;
+  diag_file_error(&tool->diagnostics, side->path,
+                  "wrong size: it has %" PRIu64 " bytes, and each %s takes %" PRIu64, side->data.bytes,
+                  type_name(side->type), value_bytes);
+  return false;
+}
+
+static bool parse_type(Tool *tool, const char *key, ScalarType *type) {
+  const char *name = terms_get(&tool->terms, key);
+  if (type_from_name(name, type)) return true;
+  diag_error(&tool->diagnostics, (Location){0}, "unknown format in %s=%s; use sp, hp, xp, u16, i32 or u32",
+             key, name);
+  return false;
+}
+
+static double default_limit(ScalarType type) {
+  if (type == TYPE_F16) return 1e-2;
+  return type == TYPE_F32 ? 1e-5 : 0;
+}
+
+static bool parse_limit(Tool *tool, Comparison *comparison) {
+  const char *text = tool_term(tool, "limit");
+  char *end = NULL;
+  comparison->limit =
+      text ? strtod(text, &end) : fmax(default_limit(comparison->a.type), default_limit(comparison->b.type));
+  if (!text || (!*end && comparison->limit >= 0 && isfinite(comparison->limit))) return true;
+  diag_error(&tool->diagnostics, (Location){0},
+             "limit=%s must be a number that is not negative, such as 1e-3", text);
+  return false;
+}
+
+static int run(Tool *tool) {
+  Comparison comparison = {.a.path = terms_get(&tool->terms, "a"), .b.path = terms_get(&tool->terms, "b")};
+  if (!parse_type(tool, "aformat", &comparison.a.type) || !parse_type(tool, "bformat", &comparison.b.type) ||
+      !parse_limit(tool, &comparison) ||
+      !terms_integer(&tool->terms, &tool->diagnostics, "report", 0, INT32_MAX, &comparison.report))
+    return EXIT_USAGE;
+  bool ok = read_side(tool, &comparison.a) && read_side(tool, &comparison.b) && compare(tool, &comparison);
+  data_close(&comparison.a.data);
+  data_close(&comparison.b.data);
+  return tool_status(ok);
+}
+
+int main(int argc, char **argv) {
+  const ToolSpec spec = {
+      "fcmp", "compare two files of numbers",
+      "Prints the worst element. It fails if the lengths differ, if just one side is NaN, or if a "
+      "difference is past the limit.",
+      "fcmp a=y.bin b=want.bin aformat=sp bformat=sp report=1", terms};
+  return tool_main(&spec, argc, argv, run);
+}

@@ -1,0 +1,55 @@
+// The frame of a small tool.
+#include "tool.h"
+
+#include "base/file.h"
+#include "data/mapping.h"
+
+int tool_main(const ToolSpec *spec, int argc, char **argv, int (*run)(Tool *tool)) {
+  Tool tool = {.diagnostics = diagnostics_open(spec->name)};
+  int status = EXIT_OK;
+  if (terms_parse(&tool.terms, &tool.arena, &tool.diagnostics, spec, argc, argv, &status))
+    status = run(&tool);
+  if (!stdout_finish(&tool.diagnostics)) status = EXIT_FAILED;
+  image_close(&tool.image);
+  arena_free(&tool.arena);
+  return status;
+}
+
+const char *tool_term(const Tool *tool, const char *key) {
+  const char *value = terms_get(&tool->terms, key);
+  return value && *value ? value : NULL;
+}
+
+bool tool_read_image(Tool *tool, const char *key) {
+  return image_read(&tool->image, &tool->arena, &tool->diagnostics, terms_get(&tool->terms, key));
+}
+
+bool tool_read_map(Tool *tool, Map *map) {
+  const char *path = tool_term(tool, "map");
+  if (!path) {
+    *map = map_of_image(&tool->image, &tool->arena);
+    return true;
+  }
+  Mapping file;
+  if (!mapping_open(&file, &tool->arena, &tool->diagnostics, path)) return false;
+  const Source *source = NULL;
+  if (file.length > 0 && file.bytes[0] == 0x7f)
+    diag_file_error(&tool->diagnostics, path,
+                    "bad map: this is an ELF file, and a map is the text that paint writes");
+  else
+    source = source_from_bytes(&tool->arena, &tool->diagnostics, path, file.bytes, file.length);
+  mapping_close(&file);
+  return source && map_parse(map, &tool->arena, &tool->diagnostics, source, &tool->image,
+                             terms_get(&tool->terms, "image"));
+}
+
+const char *tool_map_path(const Tool *tool) {
+  return terms_get(&tool->terms, tool_term(tool, "map") ? "map" : "image");
+}
+
+const MapEntry *tool_find_symbol(Tool *tool) {
+  Map map;
+  if (!tool_read_image(tool, "image") || !tool_read_map(tool, &map)) return NULL;
+  return map_find(&map, &tool->arena, &tool->diagnostics, tool_map_path(tool),
+                  terms_get(&tool->terms, "symbol"));
+}
