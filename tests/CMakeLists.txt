@@ -1,3 +1,5 @@
+include(support/Tests.cmake)
+
 # Each subfolder with a CMakeLists.txt adds its own tests.
 file(GLOB suites CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/*/CMakeLists.txt)
 foreach(suite ${suites})

@@ -1,0 +1,12 @@
+# Each page of the manual that has examples is one test.
+file(GLOB_RECURSE pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/docs/*.md)
+foreach(page ${pages})
+  set(path ${PROJECT_SOURCE_DIR}/docs/${page})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(STRINGS ${path} examples REGEX "^ *```+(case|tungsten|paint|asm)( |$)")
+  if(examples)
+    scheelite_cases(${page} ${path})
+  endif()
+endforeach()
+
+scheelite_python_test(test_links.py)

@@ -1,0 +1,48 @@
+# One line adds a test. Its name is its folder under tests/ and its file's, as in `base/test_arena`.
+
+# Tests need NumPy, which the first python3 on PATH may lack.
+if(NOT SCHEELITE_PYTHON)
+  execute_process(COMMAND ${PROJECT_SOURCE_DIR}/lib/make/find-python
+                  OUTPUT_VARIABLE python OUTPUT_STRIP_TRAILING_WHITESPACE)
+  set(SCHEELITE_PYTHON ${python})
+endif()
+
+# scheelite_test(NAME COMMAND words... [LABELS labels...]) runs any command in the current source folder.
+function(scheelite_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "COMMAND;LABELS")
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR}/tests ${CMAKE_CURRENT_SOURCE_DIR})
+  add_test(NAME ${folder}/${name} COMMAND ${test_COMMAND} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set(environment
+      SCHEELITE_BIN=${PROJECT_BINARY_DIR}/bin
+      PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support:${PROJECT_BINARY_DIR}/share/python
+      PYTHONPYCACHEPREFIX=${PROJECT_BINARY_DIR}/pycache
+      PYTHONUTF8=1)
+  set_tests_properties(${folder}/${name} PROPERTIES ENVIRONMENT "${environment}" LABELS "${test_LABELS}"
+                                                    TIMEOUT 600)
+endfunction()
+
+# scheelite_c_test(test_x.c [more.c...] [LIBRARIES asm_core...] [LABELS threads...]) builds a cmocka program,
+# the target FOLDER_test_x. It lies one folder below the build tree, as the tools do, so it finds their files.
+function(scheelite_c_test source)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "LIBRARIES;LABELS")
+  get_filename_component(name ${source} NAME_WE)
+  get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  set(target ${folder}_${name})
+  add_executable(${target} ${source} ${test_UNPARSED_ARGUMENTS})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests/support)
+  target_link_libraries(${target} ${test_LIBRARIES} scheelite cmocka)
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+  scheelite_test(${name} COMMAND $<TARGET_FILE:${target}> LABELS ${test_LABELS})
+endfunction()
+
+# scheelite_python_test(test_x.py [LABELS threads...]) runs a unittest module, which may import `harness`.
+function(scheelite_python_test source)
+  get_filename_component(name ${source} NAME_WE)
+  scheelite_test(${name} COMMAND ${SCHEELITE_PYTHON} -m unittest ${source} ${ARGN})
+endfunction()
+
+# scheelite_cases(NAME PATH) runs a folder of cases, or the examples of a page.
+function(scheelite_cases name path)
+  scheelite_test(${name} COMMAND ${SCHEELITE_PYTHON} ${PROJECT_SOURCE_DIR}/tests/cases/run
+                                 ${PROJECT_BINARY_DIR}/bin ${path})
+endfunction()

@@ -1,0 +1,89 @@
+"""What command-line tests share: where the tools are, how to run one, and a scratch folder for each test."""
+
+import os
+import re
+import signal
+import subprocess
+import tempfile
+import unittest
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parents[2]
+BIN = Path(os.environ.get("SCHEELITE_BIN", ROOT / "build" / "bin")).resolve()
+TIMEOUT_S = 120
+SANITIZER_REPORT = re.compile(r"[A-Z]\w+Sanitizer:|: runtime error: ")
+# Left by the make or the shell that started the tests, these would change what a test's own make does.
+OUTER_VARIABLES = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEOVERRIDES", "TEST", "LESSON", "PREFIX", "DESTDIR")
+
+
+class Done(NamedTuple):
+    """A finished command."""
+
+    status: int
+    out: str
+    err: str
+
+    @property
+    def said(self) -> str:
+        return self.out + self.err
+
+
+def plain_environment() -> dict[str, str]:
+    """The environment of a user who has not set up the tools."""
+    dropped = (*OUTER_VARIABLES, "FLUTEMK", "TESTMK")
+    return {name: value for name, value in os.environ.items() if name not in dropped}
+
+
+def environment(tools: Path = BIN) -> dict[str, str]:
+    """The environment of a user of the tools in a folder."""
+    rules = tools.parent / "share" / "build"
+    return plain_environment() | {"PATH": f"{tools}{os.pathsep}{os.environ['PATH']}",
+                                  "FLUTEMK": str(rules / "flute.mk"), "TESTMK": str(rules / "test.mk")}
+
+
+def run(*command: object, cwd: Path, status: int | None = 0, env: Mapping[str, str] | None = None,
+        timeout: float = TIMEOUT_S) -> Done:
+    """Run a tool or any other command. Another exit status than `status` fails; None accepts any.
+
+    A crash, a sanitizer's report and a hang always fail.
+    """
+    words = [str(word) for word in command]
+    shown = " ".join(words)
+    with subprocess.Popen(words, cwd=cwd, env=env or environment(), stdin=subprocess.DEVNULL,
+                          stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True) as process:
+        try:
+            out, err = process.communicate(timeout=timeout)
+        except subprocess.TimeoutExpired:
+            raise AssertionError(f"`{shown}` did not end within {timeout} s") from None
+        finally:
+            if process.returncode is None:
+                os.killpg(process.pid, signal.SIGKILL)
+    done = Done(process.returncode, out.decode(errors="replace"), err.decode(errors="replace"))
+    if SANITIZER_REPORT.search(done.said):
+        raise AssertionError(f"`{shown}` tripped a sanitizer:\n{done.err[:4000] or done.out[-4000:]}")
+    if done.status < 0 or status not in (None, done.status):
+        raise AssertionError(f"`{shown}` exited {done.status}:\n{done.said[-1500:]}")
+    return done
+
+
+class ToolTest(unittest.TestCase):
+    """Each test has an empty `self.folder`, in which its commands run."""
+
+    def setUp(self) -> None:
+        scratch = tempfile.TemporaryDirectory(prefix="scheelite-")
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name).resolve()
+
+    def write(self, name: str, content: str | bytes) -> Path:
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def read(self, name: str) -> str:
+        return (self.folder / name).read_text(encoding="utf-8")
+
+    def tool(self, *command: object, status: int | None = 0, env: Mapping[str, str] | None = None) -> Done:
+        return run(*command, cwd=self.folder, status=status, env=env)
