@@ -1,0 +1,51 @@
+// Makes each use of a channel outside a vectorized loop a vector instruction of one element.
+#include "vectorize/plan.h"
+
+static bool emit_as_one(Vectorizer *vectorizer, IrBlock *out, IrStmt *stmt) {
+  IrBlock body = {.items = &stmt, .count = 1};
+  Plan plan = {
+      .vectorizer = vectorizer, .program = vectorizer->program, .body = &body, .threaded = stmt->threaded};
+  return plan_steps(&plan) && keeps_order(&plan) && emit_plan(&plan, out);
+}
+
+typedef struct Extraction {
+  Vectorizer *vectorizer;
+  IrBlock *out;
+  const IrStmt *stmt;
+} Extraction;
+
+// Reads and volatile loads go to temps of their own, in their order.
+static IrExpr *extract(void *context, IrExpr *expr) {
+  Extraction *extraction = context;
+  IrProgram *program = extraction->vectorizer->program;
+  if (expr->kind == EXPR_OP || !(expr->traits & TRAITS_ORDERED)) return expr;
+  IrBlock block = {0};
+  IrExpr *value = ir_add_set(program, &block, NULL, expr, extraction->stmt->at);
+  IrStmt *set = block.items[0];
+  set->threaded = extraction->stmt->threaded;
+  set->forever = extraction->stmt->forever;
+  if (expr->kind == EXPR_READ)
+    emit_as_one(extraction->vectorizer, extraction->out, set);
+  else
+    VEC_PUSH(program->arena, *extraction->out, set);
+  return value;
+}
+
+static void add_traits(void *context, IrExpr **slot) {
+  *(unsigned *)context |= (*slot)->traits;
+}
+
+void emit_single(Vectorizer *vectorizer, IrBlock *out, IrStmt *stmt) {
+  unsigned traits = 0;
+  ir_visit_slots(stmt, add_traits, &traits);
+  if (traits & TRAIT_READS) {
+    bool assigns = stmt->kind == IR_SET || stmt->kind == IR_STORE || stmt->kind == IR_WRITE;
+    if (assigns && !(traits & TRAIT_VOLATILE) && emit_as_one(vectorizer, out, stmt)) return;
+    ir_rewrite_stmt(vectorizer->program, stmt, extract, &(Extraction){vectorizer, out, stmt});
+  }
+  // A write that reads no channel always makes one instruction, as all of its operands are scalars.
+  if (stmt->kind == IR_WRITE)
+    emit_as_one(vectorizer, out, stmt);
+  else
+    VEC_PUSH(vectorizer->program->arena, *out, stmt);
+}

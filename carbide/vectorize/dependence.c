@@ -1,0 +1,168 @@
+// Decides whether a plan's steps, run one after another, do what the loop's turns do.
+#include "vectorize/plan.h"
+
+#include <stdlib.h>
+
+enum { ADDRESSES = 1 << 16, MOST_TURNS_COMPARED = 1 << 17, MOST_WORK = 1 << 25 };
+
+static const IrObject *root_of(const IrObject *object) {
+  return object->alias ? object->alias : object;
+}
+
+bool may_alias(const IrObject *a, const IrObject *b) {
+  if (!a || !b) return a == b || (a ? a : b)->storage != STORAGE_HIDDEN;
+  return root_of(a) == root_of(b) || (root_of(a)->address != NO_INDEX && root_of(b)->address != NO_INDEX);
+}
+
+IrObject *channel_object(const IrChannel *channel) {
+  return channel->walk.start.object;
+}
+
+static bool channel_waits(const Value *value) {
+  return value->kind == VALUE_CHANNEL && value->channel->kind != CHANNEL_ITERATOR;
+}
+
+bool step_waits(const Step *step) {
+  return channel_waits(&step->operands[SLOT_D]) || channel_waits(&step->operands[SLOT_A]) ||
+         channel_waits(&step->operands[SLOT_B]);
+}
+
+bool stays_inside(const Plan *plan, const Value *value) {
+  IrExpr *first = first_offset(plan, &value->offset);
+  if (first->kind != EXPR_CONST || total_turns(plan) == UNKNOWN_TURNS) return false;
+  int64_t low = ir_const_value(first), high = low;
+  for (int level = 0; level < plan->level_count; level++) {
+    int64_t reach = (plan->levels[level].turns - 1) * value->offset.steps[level];
+    *(reach < 0 ? &low : &high) += reach;
+  }
+  return low >= 0 && high + value->words <= value->object->words;
+}
+
+// Splits a start into a constant, counted from the root object or from a fixed address, and the rest.
+static IrExpr *split_start(const Plan *plan, const Value *value, uint32_t *constant) {
+  IrExpr *start = ir_bare(first_offset(plan, &value->offset));
+  const IrObject *root = root_of(value->object);
+  *constant = (uint32_t)((value->object->alias ? value->object->alias_offset : 0) +
+                         (root->address == NO_INDEX ? 0 : root->address));
+  if (start->kind == EXPR_CONST) {
+    *constant += start->bits;
+    return ir_const(plan->program, TYPE_I16, 0);
+  }
+  if (start->kind != EXPR_OP || start->op != IR_ADD || start->args[1]->kind != EXPR_CONST) return start;
+  *constant += start->args[1]->bits;
+  return start->args[0];
+}
+
+// A range that is not constant is taken to be as long as the arrays allow.
+static int64_t turns_to_compare(const Plan *plan, int level, const Value *pair[2]) {
+  if (plan->levels[level].turns != UNKNOWN_TURNS) return plan->levels[level].turns;
+  int64_t most = 2;
+  for (int k = 0; k < 2; k++) {
+    int step = abs(pair[k]->offset.steps[level]);
+    if (step && pair[k]->object->words / step + 2 > most) most = pair[k]->object->words / step + 2;
+  }
+  return most;
+}
+
+static uint16_t address_on_turn(const Plan *plan, const Value *value, uint32_t start, const int64_t *turns,
+                                int64_t turn) {
+  for (int level = plan->level_count; level-- > 0; turn /= turns[level])
+    start += (uint32_t)(turn % turns[level] * value->offset.steps[level]);
+  return (uint16_t)start;
+}
+
+// True if `later` touches a word on some turn that `earlier`, in an earlier step, touches on a later turn.
+// The walks are short enough to try every turn, which makes the answer exact.
+static bool overtakes(const Plan *plan, const Value *earlier, const Value *later) {
+  Vectorizer *vectorizer = plan->vectorizer;
+  uint32_t starts[2];
+  if (!ir_same_expr(split_start(plan, earlier, &starts[0]), split_start(plan, later, &starts[1])))
+    return true;
+  int64_t turns[MOST_LEVELS], total = 1;
+  for (int level = 0; level < plan->level_count; level++) {
+    turns[level] = turns_to_compare(plan, level, (const Value *[]){earlier, later});
+    total *= turns[level];
+    if (total > MOST_TURNS_COMPARED || vectorizer->clock > MOST_WORK) return true;
+  }
+  if (!vectorizer->last_touch)
+    vectorizer->last_touch = ARENA_ARRAY(plan->program->arena, uint32_t, ADDRESSES);
+  // The clock only grows, so what an earlier comparison left is older than this one's first turn.
+  uint32_t began = vectorizer->clock;
+  vectorizer->clock += (uint32_t)total;
+  for (int64_t turn = 0; turn < total; turn++) {
+    uint16_t address = address_on_turn(plan, earlier, starts[0], turns, turn);
+    for (int word = 0; word < earlier->words; word++)
+      vectorizer->last_touch[(uint16_t)(address + word)] = began + (uint32_t)turn;
+  }
+  for (int64_t turn = 0; turn < total; turn++) {
+    uint16_t address = address_on_turn(plan, later, starts[1], turns, turn);
+    for (int word = 0; word < later->words; word++)
+      if (vectorizer->last_touch[(uint16_t)(address + word)] > began + turn) return true;
+  }
+  return false;
+}
+
+static bool touches_memory(const Value *value) {
+  return value->kind == VALUE_MEMORY ||
+         (value->kind == VALUE_CHANNEL && value->channel->kind != CHANNEL_SOCKET);
+}
+
+static IrObject *object_of(const Value *value) {
+  return value->kind == VALUE_MEMORY ? value->object : channel_object(value->channel);
+}
+
+static bool conflict(const Plan *plan, const Value *earlier, const Value *later) {
+  if (!touches_memory(earlier) || !touches_memory(later) || !may_alias(object_of(earlier), object_of(later)))
+    return false;
+  return earlier->kind != VALUE_MEMORY || later->kind != VALUE_MEMORY || overtakes(plan, earlier, later);
+}
+
+// Sending and receiving on one socket are two queues. A stream may stand for any input queue.
+static bool same_channel(const Value *a, int a_slot, const Value *b, int b_slot) {
+  if (a->kind != VALUE_CHANNEL || b->kind != VALUE_CHANNEL) return false;
+  IrChannelKind first = a->channel->kind, second = b->channel->kind;
+  bool queues = (first == CHANNEL_SOCKET || first == CHANNEL_STREAM) &&
+                (second == CHANNEL_SOCKET || second == CHANNEL_STREAM);
+  if (!queues) return a->channel == b->channel;
+  if ((a_slot == SLOT_D) != (b_slot == SLOT_D)) return false;
+  return first == CHANNEL_STREAM || second == CHANNEL_STREAM ||
+         a->channel->input_queue == b->channel->input_queue;
+}
+
+static bool compare_steps(Plan *plan, const Step *earlier, const Step *later) {
+  for (int a = 0; a < SLOT_S; a++) {
+    for (int b = earlier == later ? a + 1 : 0; b < SLOT_S; b++) {
+      const Value *first = &earlier->operands[a], *second = &later->operands[b];
+      if (same_channel(first, a, second, b))
+        return refuse(plan, "it uses one socket, FIFO or iterator twice on each turn");
+      if (earlier != later && (a == SLOT_D || b == SLOT_D) && conflict(plan, first, second))
+        return refuse(plan,
+                      "it takes several operations, and one turn may use memory that another turn writes");
+    }
+  }
+  return true;
+}
+
+// A run may stop in any wait, and memory must then be as the loop would have left it.
+static bool may_be_split(Plan *plan, const Step *step) {
+  const Step *last = &plan->steps.items[plan->steps.count - 1];
+  for (int slot = 0; slot < SLOT_S; slot++) {
+    const Value *value = &step->operands[slot];
+    if (touches_memory(value) && !channel_waits(value) &&
+        ir_is_volatile((IrPlace){.object = object_of(value)}))
+      return refuse(plan, "it takes several operations, on registers or on an array whose base is assigned");
+    bool shows = slot == SLOT_D && value->kind != VALUE_SCRATCH;
+    if (step != last && (channel_waits(value) || (shows && step_waits(last))))
+      return refuse(plan, "it does more than one operation with what it sends or receives");
+  }
+  return true;
+}
+
+bool keeps_order(Plan *plan) {
+  VEC_EACH (step, plan->steps)
+    if (plan->steps.count > 1 && !may_be_split(plan, step)) return false;
+  VEC_EACH (step, plan->steps)
+    for (const Step *earlier = plan->steps.items; earlier <= step; earlier++)
+      if (!compare_steps(plan, earlier, step)) return false;
+  return true;
+}

@@ -1,0 +1,223 @@
+// Turns a plan into IR_VECTOR statements: in strips, if its scratch arrays would be too long.
+#include "vectorize/plan.h"
+
+enum { LONGEST_STRIP = 128, SHORTEST_STRIP = 8, FEWEST_TURNS_TO_SPLIT = 4 };
+
+static bool walks(const Plan *plan, const Value *value) {
+  for (int level = 0; level < plan->level_count; level++)
+    if (value->kind == VALUE_SCRATCH || value->offset.steps[level]) return true;
+  return false;
+}
+
+static IrOperand walk_operand(IrPlace start) {
+  return (IrOperand){.kind = IR_WALK, .walk.start = start};
+}
+
+// Adds a loop around those that the walk has, or lengthens the outermost where the two run on evenly.
+static bool add_loop(Plan *plan, IrWalk *walk, const Level *level, int32_t stride) {
+  if (level->turns > INT16_MAX) return refuse(plan, "its range is too long for a descriptor");
+  IrLoop *inner = walk->loop_count ? &walk->loops[walk->loop_count - 1] : NULL;
+  if (inner && inner->count->kind == EXPR_CONST && level->turns != UNKNOWN_TURNS) {
+    int64_t count = ir_const_value(inner->count);
+    if (stride == count * inner->stride && count * level->turns <= INT16_MAX) {
+      inner->count = ir_const(plan->program, TYPE_I16, count * level->turns);
+      return true;
+    }
+  }
+  if (walk->loop_count == MAX_LOOPS) return refuse(plan, "a descriptor has at most four loops");
+  IrExpr *count =
+      level->turns == UNKNOWN_TURNS ? level->count : ir_const(plan->program, TYPE_I16, level->turns);
+  walk->loops[walk->loop_count++] = (IrLoop){count, stride};
+  return true;
+}
+
+static bool make_walk(Plan *plan, const Value *value, IrOperand *operand) {
+  bool scratch = value->kind == VALUE_SCRATCH;
+  *operand = walk_operand(
+      scratch ? (IrPlace){plan->scratch->arrays[value->scratch], ir_const(plan->program, TYPE_I16, 0)}
+              : (IrPlace){value->object, first_offset(plan, &value->offset)});
+  if (!walks(plan, value)) return true;
+  if (plan->endless && value->offset.steps[0]) return refuse(plan, "it walks memory without end");
+  int32_t packed = value->words;
+  for (int level = plan->level_count; level-- > plan->endless;) {
+    if (!add_loop(plan, &operand->walk, &plan->levels[level], scratch ? packed : value->offset.steps[level]))
+      return false;
+    if (scratch) packed *= (int32_t)plan->levels[level].turns;
+  }
+  return true;
+}
+
+static bool make_operand(Plan *plan, const Value *value, IrOperand *operand) {
+  switch (value->kind) {
+  case VALUE_NONE: return true;
+  case VALUE_SCALAR:
+  case VALUE_RUNNING: *operand = (IrOperand){.kind = IR_SCALAR, .scalar = value->scalar}; return true;
+  case VALUE_CHANNEL: *operand = (IrOperand){.kind = IR_CHANNEL, .channel = value->channel}; return true;
+  default: return make_walk(plan, value, operand);
+  }
+}
+
+static bool set_count(Plan *plan, const Step *step, IrVector *vector) {
+  bool has_walk = false, has_channel = false;
+  for (int slot = 0; slot < SLOT_S; slot++) {
+    has_walk |= walks(plan, &step->operands[slot]);
+    has_channel |= step->operands[slot].kind == VALUE_CHANNEL;
+  }
+  if (!has_walk && !has_channel)
+    return refuse(plan, "an operation in it neither walks an array nor transfers");
+  int64_t innermost = plan->level_count > 1 ? plan->levels[plan->level_count - 1].turns : 0;
+  vector->range = innermost > 0 ? (uint32_t)innermost : 0;
+  vector->endless = plan->endless;
+  if (has_walk || plan->endless) return true;
+  int64_t total = total_turns(plan);
+  if (total == UNKNOWN_TURNS && plan->level_count == 1)
+    vector->count = plan->levels[0].count;
+  else if (total == UNKNOWN_TURNS || total > INT32_MAX)
+    return refuse(plan, "its turns cannot be counted in one register");
+  else
+    vector->count = ir_const(plan->program, total > INT16_MAX ? TYPE_I32 : TYPE_I16, total);
+  return true;
+}
+
+// A microthread cannot write a register, so a running temp goes through memory.
+static void run_through_cell(Plan *plan, const Step *step, IrVector *vector, IrBlock *before,
+                             IrBlock *after) {
+  IrProgram *program = plan->program;
+  IrExpr *running = step->operands[SLOT_D].scalar;
+  Location at = step->source->at;
+  IrPlace cell = ir_new_cell(program, running->temp->name, running->type, at);
+  if (plan->level_count || isa_ops[step->opcode].form == FORM_ACCUMULATE)
+    ir_add_store(program, before, cell, running, at);
+  for (int slot = 0; slot < SLOT_S; slot++)
+    if (step->operands[slot].kind == VALUE_RUNNING) vector->operands[slot] = walk_operand(cell);
+  ir_add_set(program, after, running->temp, ir_load(program, running->type, cell), at);
+}
+
+static bool emit_step(Plan *plan, const Step *step, IrBlock *out) {
+  IrProgram *program = plan->program;
+  IrVector *vector = ARENA_NEW(program->arena, IrVector);
+  vector->opcode = step->opcode;
+  for (int slot = 0; slot < SLOT_COUNT; slot++)
+    if (!make_operand(plan, &step->operands[slot], &vector->operands[slot])) return false;
+  if (!set_count(plan, step, vector)) return false;
+  bool threaded = step->source->threaded && step_waits(step);
+  if (plan->endless && !step_waits(step)) return refuse(plan, "it never ends and never waits");
+  IrBlock after = {0};
+  if (threaded && step->operands[SLOT_D].kind == VALUE_RUNNING)
+    run_through_cell(plan, step, vector, out, &after);
+  IrStmt *stmt = ir_add(program, out, IR_VECTOR, step->source->at);
+  stmt->vector = vector;
+  stmt->threaded = threaded;
+  stmt->forever = step->source->forever || plan->endless;
+  if (step->operands[SLOT_D].kind == VALUE_CHANNEL) stmt->packing = step->source->packing;
+  ir_append_block(program, out, &after);
+  return true;
+}
+
+static bool emit_steps(Plan *plan, IrBlock *out) {
+  VEC_EACH (step, plan->steps)
+    if (!emit_step(plan, step, out)) return false;
+  return true;
+}
+
+// at = first; left = count; loop { the steps over min(left, length) turns from at; ... }
+static bool emit_strips(Plan *plan, int64_t length, IrBlock *out) {
+  IrProgram *program = plan->program;
+  Level *level = &plan->levels[0];
+  Location at = level->loop->at;
+  IrExpr *strip = ir_const(program, TYPE_I16, length);
+  IrExpr *first = ir_add_set(program, out, NULL, level->first, at);
+  IrExpr *left = ir_add_set(program, out, NULL, level->count, at);
+  IrBlock *body = &ir_add(program, out, IR_LOOP, at)->body;
+  Level whole = *level;
+  bool even = level->turns != UNKNOWN_TURNS && level->turns % length == 0;
+  level->first = first;
+  level->turns = even ? length : UNKNOWN_TURNS;
+  if (!even)
+    level->count = ir_add_set(program, body, NULL, ir_op(program, IR_MIN, TYPE_I16, left, strip, NULL), at);
+  bool emitted = emit_steps(plan, body);
+  *level = whole;
+  ir_add_set(program, body, first->temp, ir_op(program, IR_ADD, TYPE_I16, first, strip, NULL), at);
+  ir_add_set(program, body, left->temp, ir_op(program, IR_SUB, TYPE_I16, left, strip, NULL), at);
+  IrStmt *test = ir_add(program, body, IR_IF, at);
+  test->value = ir_op(program, IR_LE, TYPE_I16, left, ir_const(program, TYPE_I16, 0), NULL);
+  ir_add(program, &test->body, IR_BREAK, at);
+  return emitted;
+}
+
+// How many turns the scratch arrays hold; 0 after a refusal.
+static int64_t scratch_turns(Plan *plan) {
+  int64_t most = plan->vectorizer->scratch_budget / 2 / plan->scratch_count, total = total_turns(plan);
+  if (total != UNKNOWN_TURNS && total <= most) return total;
+  int64_t strip = LONGEST_STRIP;
+  while (strip > most && strip >= SHORTEST_STRIP) strip /= 2;
+  bool may_strip =
+      plan->level_count == 1 && total <= INT16_MAX && !step_waits(&plan->steps.items[plan->steps.count - 1]);
+  if (may_strip && strip >= SHORTEST_STRIP) return strip;
+  refuse(plan, "it takes several operations, and the values between them may not fit in memory");
+  return 0;
+}
+
+static void reserve_scratch(Plan *plan, int64_t turns) {
+  for (int k = 0; k < plan->scratch_count; k++) {
+    IrObject *array = plan->scratch->arrays[k];
+    if (2 * turns <= array->words) continue;
+    array->words = (uint32_t)(2 * turns);
+    array->dimensions.count = 0;
+    VEC_PUSH(plan->program->arena, array->dimensions, (Dimension){"n", (uint32_t)turns});
+    if (plan->threaded) plan->vectorizer->scratch_budget -= array->words;
+  }
+}
+
+static void note_failure(void *context, IrExpr **slot) {
+  *(bool *)context |= ((*slot)->traits & TRAIT_MAY_FAIL) != 0;
+}
+
+static void note_failures(void *context, IrStmt *stmt) {
+  ir_visit_slots(stmt, note_failure, context);
+}
+
+// A range from below 0 may have more turns than an xp counts, unless an array's size rules that out.
+static bool count_fits(const Plan *plan, int index) {
+  const Level *level = &plan->levels[index];
+  if (level->first->kind == EXPR_CONST && ir_const_value(level->first) >= 0) return true;
+  VEC_EACH (step, plan->steps)
+    for (int slot = 0; slot < SLOT_S; slot++)
+      if (step->operands[slot].offset.steps[index]) return true;
+  return false;
+}
+
+// An empty range must evaluate nothing that could fail, and `limit - first` may wrap if it runs backward.
+static bool guard_ranges(Plan *plan, IrBlock *block, bool always) {
+  ir_visit_block(block, note_failures, &always);
+  for (int index = plan->level_count; index-- > 0;) {
+    const Level *level = &plan->levels[index];
+    if (!level->limit || level->turns != UNKNOWN_TURNS) continue;
+    if (!count_fits(plan, index)) return refuse(plan, "its turns cannot be counted in one register");
+    if (!always && level->first->kind == EXPR_CONST && !level->first->bits) continue;
+    IrBlock guarded = {0};
+    IrStmt *test = ir_add(plan->program, &guarded, IR_IF, level->loop->at);
+    test->value = ir_op(plan->program, IR_LT, TYPE_I16, ir_retype(plan->program, level->first, TYPE_I16),
+                        level->limit, NULL);
+    test->body = *block;
+    *block = guarded;
+  }
+  return true;
+}
+
+bool emit_plan(Plan *plan, IrBlock *out) {
+  int64_t total = total_turns(plan);
+  if (plan->steps.count > 1 && total != UNKNOWN_TURNS && total < FEWEST_TURNS_TO_SPLIT)
+    return refuse(plan, "it takes several operations, and is too short to gain by them");
+  int64_t held = plan->scratch_count ? scratch_turns(plan) : total;
+  if (!held) return false;
+  IrBlock block = {0};
+  if (!(held == total ? emit_steps(plan, &block) : emit_strips(plan, held, &block)) ||
+      !guard_ranges(plan, &block, held != total))
+    return false;
+  if (plan->probe) return false;
+  reserve_scratch(plan, held);
+  ir_append_block(plan->program, out, &plan->prelude);
+  ir_append_block(plan->program, out, &block);
+  return true;
+}

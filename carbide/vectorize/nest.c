@@ -1,0 +1,170 @@
+// Finds a perfect nest of loops, and tells how an expression varies over its turns.
+#include "vectorize/plan.h"
+
+bool refuse(Plan *plan, const char *reason) {
+  if (!plan->refusal) plan->refusal = reason;
+  return false;
+}
+
+static int level_of(const Plan *plan, const IrTemp *temp) {
+  for (int level = 0; level < plan->level_count; level++)
+    if (plan->levels[level].loop->temp == temp) return level;
+  return NO_INDEX;
+}
+
+typedef struct Variance {
+  const Plan *plan;
+  bool but_for_indexes, varies;
+} Variance;
+
+static void note_variance(void *context, const IrExpr *expr) {
+  Variance *variance = context;
+  const Plan *plan = variance->plan;
+  if (expr->kind == EXPR_TEMP) {
+    variance->varies |= !variance->but_for_indexes && level_of(plan, expr->temp) != NO_INDEX;
+    IR_EACH (stmt, *plan->body) variance->varies |= stmt->temp == expr->temp;
+  }
+  if (expr->kind == EXPR_LOAD && plan->scratch)
+    for (int k = 0; k < plan->scratch_count; k++)
+      variance->varies |= expr->place.object == plan->scratch->arrays[k];
+  VEC_EACH (object, plan->written) {
+    if (expr->kind == EXPR_LOAD) variance->varies |= may_alias(*object, expr->place.object);
+    if (expr->traits & TRAIT_ROUNDS)
+      variance->varies |= *object && ir_is_volatile((IrPlace){.object = *object});
+  }
+}
+
+bool is_invariant(const Plan *plan, const IrExpr *expr, bool but_for_indexes) {
+  if (!plan->level_count) return !(expr->traits & TRAIT_READS);
+  // Other tasks go on writing memory while an endless transfer runs.
+  if (expr->traits & (plan->endless ? TRAITS_ORDERED | TRAIT_LOADS : TRAITS_ORDERED)) return false;
+  Variance variance = {plan, but_for_indexes, false};
+  ir_visit_expr(expr, note_variance, &variance);
+  return !variance.varies;
+}
+
+static void add_scaled(const Plan *plan, Affine *sum, const Affine *term, int32_t factor) {
+  IrProgram *program = plan->program;
+  IrExpr *scaled = ir_op(program, IR_MUL, TYPE_I16, term->rest,
+                         ir_const(program, TYPE_I16, factor == -1 ? 1 : factor), NULL);
+  sum->rest = ir_op(program, factor == -1 ? IR_SUB : IR_ADD, TYPE_I16, sum->rest, scaled, NULL);
+  for (int level = 0; level < plan->level_count; level++)
+    sum->steps[level] = (int16_t)(sum->steps[level] + term->steps[level] * factor);
+}
+
+static bool add_term(const Plan *plan, Affine *sum, IrExpr *expr, int32_t factor) {
+  Affine term;
+  if (!find_affine(plan, expr, &term)) return false;
+  add_scaled(plan, sum, &term, factor);
+  return true;
+}
+
+static bool add_product(const Plan *plan, Affine *sum, IrExpr *a, IrExpr *b) {
+  if (a->kind == EXPR_CONST) return add_term(plan, sum, b, (int16_t)a->bits);
+  return b->kind == EXPR_CONST && add_term(plan, sum, a, (int16_t)b->bits);
+}
+
+// Addresses wrap at 16 bits just as this arithmetic does, so the form is exact.
+bool find_affine(const Plan *plan, IrExpr *expr, Affine *affine) {
+  *affine = (Affine){.rest = ir_const(plan->program, TYPE_I16, 0)};
+  if (is_invariant(plan, expr, false)) {
+    affine->rest = ir_retype(plan->program, expr, TYPE_I16);
+    return true;
+  }
+  expr = ir_bare(expr);
+  if (expr->kind == EXPR_TEMP && level_of(plan, expr->temp) != NO_INDEX) {
+    affine->steps[level_of(plan, expr->temp)] = 1;
+    return true;
+  }
+  if (expr->kind != EXPR_OP || type_is_float(expr->type)) return false;
+  IrExpr *const *args = expr->args;
+  switch (expr->op) {
+  case IR_ADD: return add_term(plan, affine, args[0], 1) && add_term(plan, affine, args[1], 1);
+  case IR_SUB: return add_term(plan, affine, args[0], 1) && add_term(plan, affine, args[1], -1);
+  case IR_MUL: return add_product(plan, affine, args[0], args[1]);
+  case IR_MAC: return add_term(plan, affine, args[0], 1) && add_product(plan, affine, args[1], args[2]);
+  case IR_SHL:
+    return args[1]->kind == EXPR_CONST && args[1]->bits < 15 &&
+           add_term(plan, affine, args[0], 1 << args[1]->bits);
+  default: return false;
+  }
+}
+
+IrExpr *first_offset(const Plan *plan, const Affine *affine) {
+  Affine sum = {.rest = affine->rest};
+  for (int level = 0; level < plan->level_count; level++)
+    if (affine->steps[level])
+      add_scaled(plan, &sum, &(Affine){.rest = plan->levels[level].first}, affine->steps[level]);
+  return sum.rest;
+}
+
+int64_t total_turns(const Plan *plan) {
+  int64_t total = 1;
+  for (int level = 0; level < plan->level_count; level++) {
+    int64_t turns = plan->levels[level].turns;
+    if (turns == UNKNOWN_TURNS || __builtin_mul_overflow(total, turns, &total)) return UNKNOWN_TURNS;
+  }
+  return total;
+}
+
+static bool survey_body(Plan *plan) {
+  if (!plan->body->count) return refuse(plan, "its body is empty");
+  IR_EACH (stmt, *plan->body) {
+    switch (stmt->kind) {
+    case IR_SET: break;
+    case IR_STORE: VEC_PUSH(plan->program->arena, plan->written, stmt->place.object); break;
+    case IR_WRITE:
+      if (stmt->channel->kind != CHANNEL_SOCKET)
+        VEC_PUSH(plan->program->arena, plan->written, channel_object(stmt->channel));
+      break;
+    case IR_PRINT:
+    case IR_ASSERT: plan->probe = stmt; break;
+    case IR_CALL: return refuse(plan, "it calls a function that is too large to inline");
+    case IR_IF: return refuse(plan, "its body branches");
+    case IR_FOR:
+    case IR_LOOP: return refuse(plan, "it holds another loop beside other statements");
+    default: return refuse(plan, "its body is more than assignments, sends and receives");
+    }
+    plan->threaded |= stmt->threaded;
+  }
+  return ir_block_size(plan->body) <= LARGEST_BODY || refuse(plan, "its body is too long");
+}
+
+// The outermost bounds are read once, whatever the loop does to them. Inner ones are read on every turn.
+static IrExpr *fixed_bound(Plan *plan, int level, IrExpr *bound) {
+  if (bound->kind == EXPR_CONST) return bound;
+  if (level == 0 && !(bound->traits & TRAIT_READS))
+    return ir_add_set(plan->program, &plan->prelude, NULL, bound, plan->levels[0].loop->at);
+  return level > 0 && !plan->endless && is_invariant(plan, bound, false) ? bound : NULL;
+}
+
+static bool measure_level(Plan *plan, int index) {
+  Level *level = &plan->levels[index];
+  const IrStmt *loop = level->loop;
+  if (loop->scalar) return refuse(plan, "the source turns vectorizing off");
+  if (!loop->limit && index > 0) return refuse(plan, "an inner loop never ends");
+  level->turns = UNKNOWN_TURNS;
+  level->first = fixed_bound(plan, index, loop->value);
+  level->limit = loop->limit ? fixed_bound(plan, index, loop->limit) : NULL;
+  if (!level->first || (loop->limit && !level->limit))
+    return refuse(plan, "a range in it may change from one turn to the next");
+  if (!loop->limit) return true;
+  level->count = ir_op(plan->program, IR_SUB, loop->temp->type, level->limit, level->first, NULL);
+  if (level->first->kind != EXPR_CONST || level->limit->kind != EXPR_CONST) return true;
+  level->turns = ir_const_value(level->limit) - ir_const_value(level->first);
+  return level->turns > 0 || refuse(plan, "a range in it is empty");
+}
+
+bool find_nest(Plan *plan, IrStmt *loop) {
+  plan->endless = !loop->limit;
+  for (;; loop = loop->body.items[0]) {
+    if (plan->level_count == MOST_LEVELS) return refuse(plan, "it is nested too deeply");
+    plan->levels[plan->level_count++].loop = loop;
+    plan->body = &loop->body;
+    if (loop->body.count != 1 || loop->body.items[0]->kind != IR_FOR) break;
+  }
+  if (!survey_body(plan)) return false;
+  for (int level = 0; level < plan->level_count; level++)
+    if (!measure_level(plan, level)) return false;
+  return true;
+}

@@ -1,0 +1,117 @@
+// A plan does the work of a loop nest as a list of vector instructions, each over all of the nest's turns.
+//
+// A vector instruction means its elements in order, so a plan of one step is always faithful. With several,
+// each step finishes before the next starts, and dependence.c must show that no turn can tell.
+#pragma once
+
+#include "optimize/passes.h"
+
+enum { MOST_LEVELS = 8, MOST_STEPS = 24, MOST_SCRATCH = 8, LARGEST_BODY = 400, UNKNOWN_TURNS = -1 };
+
+// Arrays for the values between steps. Plans that never give way to another task share one set.
+typedef struct ScratchSet {
+  IrObject *arrays[MOST_SCRATCH];
+} ScratchSet;
+
+typedef struct Vectorizer {
+  IrProgram *program;
+  TempUse *uses;
+  ScratchSet shared_scratch;
+  int64_t scratch_budget;      // words
+  uint32_t *last_touch, clock; // dependence.c's, by address
+} Vectorizer;
+
+// One loop of the nest.
+typedef struct Level {
+  IrStmt *loop;
+  IrExpr *first, *limit, *count; // `limit` and `count` are NULL if it is endless
+  int64_t turns;                 // or UNKNOWN_TURNS
+} Level;
+
+// `rest` plus each level's index times its step.
+typedef struct Affine {
+  IrExpr *rest;
+  int16_t steps[MOST_LEVELS];
+} Affine;
+
+typedef enum ValueKind {
+  VALUE_NONE,
+  VALUE_SCALAR,  // the same on every turn
+  VALUE_RUNNING, // a temp that each turn hands to the next
+  VALUE_MEMORY,
+  VALUE_SCRATCH,
+  VALUE_CHANNEL,
+} ValueKind;
+
+typedef struct Value {
+  ValueKind kind;
+  int words;
+  IrExpr *scalar;
+  IrObject *object;
+  Affine offset;
+  int scratch;
+  IrChannel *channel;
+} Value;
+
+typedef struct Step {
+  Opcode opcode;
+  Value operands[SLOT_COUNT];
+  const IrStmt *source;
+} Step;
+
+// A temp that lives within one turn, and what stands for it.
+typedef struct Binding {
+  const IrTemp *temp;
+  IrExpr *value;
+} Binding;
+
+// With no levels, it does a single statement that uses a channel.
+typedef struct Plan {
+  Vectorizer *vectorizer;
+  IrProgram *program;
+  Level levels[MOST_LEVELS]; // outermost first
+  int level_count;
+  bool endless, threaded;
+  const IrBlock *body;
+  IrBlock prelude;         // evaluates the outermost bounds
+  VEC(IrObject *) written; // NULL stands for an absolute place
+  VEC(Binding) bindings;
+  const IrTemp *running;
+  VEC(Step) steps;
+  ScratchSet *scratch;
+  uint8_t scratch_holds[MOST_SCRATCH]; // a ScratchUse
+  int scratch_count;
+  const IrStmt *probe;
+  const char *refusal; // why there is no plan, for `explain`
+} Plan;
+
+// Keeps the first reason, and returns false.
+bool refuse(Plan *plan, const char *reason);
+
+// nest.c: fills in the levels and the body from the perfect nest that starts at `loop`.
+bool find_nest(Plan *plan, IrStmt *loop);
+// All turns of all levels, or UNKNOWN_TURNS.
+int64_t total_turns(const Plan *plan);
+// True if no turn can change the expression's value, or with `but_for_indexes`, only by its index.
+bool is_invariant(const Plan *plan, const IrExpr *expr, bool but_for_indexes);
+bool find_affine(const Plan *plan, IrExpr *expr, Affine *affine);
+// The offset on the first turn.
+IrExpr *first_offset(const Plan *plan, const Affine *affine);
+
+// steps.c
+bool plan_steps(Plan *plan);
+
+// dependence.c
+bool may_alias(const IrObject *a, const IrObject *b);
+// The object that a FIFO or an iterator works on; NULL, as for an absolute place, for a stream.
+IrObject *channel_object(const IrChannel *channel);
+// True if it uses a socket, a FIFO or a stream.
+bool step_waits(const Step *step);
+bool stays_inside(const Plan *plan, const Value *value);
+bool keeps_order(Plan *plan);
+
+// emit.c: appends the plan's statements, or refuses and appends nothing.
+bool emit_plan(Plan *plan, IrBlock *out);
+
+// channels.c: appends a statement that is not vectorized, with each use of a channel made a vector of one.
+void emit_single(Vectorizer *vectorizer, IrBlock *out, IrStmt *stmt);

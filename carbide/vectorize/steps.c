@@ -1,0 +1,221 @@
+// Breaks the statements of a loop's body into steps of one instruction each.
+#include "vectorize/plan.h"
+
+typedef enum ScratchUse { SCRATCH_FREE, SCRATCH_IN_EXPRESSION, SCRATCH_BOUND } ScratchUse;
+
+static const char *const NOT_AFFINE =
+    "an index is not a constant multiple of the loop's index plus a fixed part";
+
+static bool compute_into(Plan *plan, const IrStmt *stmt, IrExpr *expr, Value *destination, IrExpr *old_value);
+
+static bool memory_value(Plan *plan, IrPlace place, int words, Value *value) {
+  *value = (Value){.kind = VALUE_MEMORY, .words = words, .object = place.object};
+  for (int k = 0; k < plan->scratch_count; k++) {
+    if (place.object != plan->scratch->arrays[k]) continue;
+    *value = (Value){.kind = VALUE_SCRATCH, .words = words, .scratch = k};
+    return true;
+  }
+  return find_affine(plan, place.offset, &value->offset) || refuse(plan, NOT_AFFINE);
+}
+
+static bool new_scratch(Plan *plan, int words, Value *value) {
+  if (!plan->level_count || plan->endless)
+    return refuse(plan, "a transfer without end must be a single operation");
+  int k = 0;
+  while (k < MOST_SCRATCH && plan->scratch_holds[k] != SCRATCH_FREE) k++;
+  if (k == MOST_SCRATCH) return refuse(plan, "it keeps too many values at once");
+  // An array stays empty, and so takes no memory, until a plan that uses it is emitted.
+  if (!plan->scratch->arrays[k]) {
+    plan->scratch->arrays[k] = ir_new_object(plan->program, STORAGE_HIDDEN, "scratch", TYPE_U32, 0);
+    plan->scratch->arrays[k]->at = plan->levels[0].loop->at;
+  }
+  if (k == plan->scratch_count) plan->scratch_count++;
+  plan->scratch_holds[k] = SCRATCH_IN_EXPRESSION;
+  *value = (Value){.kind = VALUE_SCRATCH, .words = words, .scratch = k};
+  return true;
+}
+
+static bool is_spent_scratch(const Plan *plan, const Value *value) {
+  return value->kind == VALUE_SCRATCH && plan->scratch_holds[value->scratch] == SCRATCH_IN_EXPRESSION;
+}
+
+static Value scalar_value(ValueKind kind, IrExpr *expr) {
+  return (Value){.kind = kind, .words = type_words(expr->type), .scalar = expr};
+}
+
+// `may_run` allows the running temp, which only the step that assigns it can read.
+static bool operand_value(Plan *plan, const IrStmt *stmt, IrExpr *expr, bool may_run, Value *value) {
+  expr = ir_bare(expr);
+  int words = type_words(expr->type);
+  // While a microthread waits, other tasks may write what it loads.
+  bool load_late = expr->kind == EXPR_LOAD && plan->threaded;
+  if (!load_late && is_invariant(plan, expr, false)) {
+    *value = scalar_value(VALUE_SCALAR, expr);
+    return true;
+  }
+  switch (expr->kind) {
+  case EXPR_LOAD: return memory_value(plan, expr->place, words, value);
+  case EXPR_READ:
+    *value = (Value){.kind = VALUE_CHANNEL, .words = words, .channel = expr->channel};
+    return true;
+  case EXPR_OP: *value = (Value){.words = words}; return compute_into(plan, stmt, expr, value, NULL);
+  default: break;
+  }
+  *value = scalar_value(VALUE_RUNNING, expr);
+  if (may_run && expr->temp == plan->running) return true;
+  for (int level = 0; level < plan->level_count; level++)
+    if (plan->levels[level].loop->temp == expr->temp) return refuse(plan, "it uses its index as a value");
+  return refuse(plan, "a variable carries a value from one turn to the next, in more than one operation");
+}
+
+// A destination of VALUE_NONE becomes a scratch array: a spent operand's, where the widths agree.
+static bool add_step(Plan *plan, Step *step, Value *destination) {
+  if (plan->steps.count == MOST_STEPS) return refuse(plan, "it has too many operations");
+  for (int slot = SLOT_A; slot <= SLOT_B && destination->kind == VALUE_NONE; slot++)
+    if (is_spent_scratch(plan, &step->operands[slot]) && step->operands[slot].words == destination->words)
+      *destination = step->operands[slot];
+  if (destination->kind == VALUE_NONE && !new_scratch(plan, destination->words, destination)) return false;
+  for (int slot = SLOT_A; slot <= SLOT_B; slot++) {
+    const Value *operand = &step->operands[slot];
+    bool reused = destination->kind == VALUE_SCRATCH && destination->scratch == operand->scratch;
+    if (is_spent_scratch(plan, operand) && !reused) plan->scratch_holds[operand->scratch] = SCRATCH_FREE;
+  }
+  step->operands[SLOT_D] = *destination;
+  VEC_PUSH(plan->program->arena, plan->steps, *step);
+  return true;
+}
+
+static bool move_into(Plan *plan, const IrStmt *stmt, Value source, Value *destination) {
+  Step step = {.opcode = source.words == 1 ? OP_MOV16 : OP_MOV32, .operands[SLOT_A] = source, .source = stmt};
+  return add_step(plan, &step, destination);
+}
+
+static Opcode accumulating(Opcode scaled) {
+  switch (scaled) {
+  case OP_IMAC16: return OP_IDP16;
+  case OP_IMAC32: return OP_IDP32;
+  case OP_FMACH: return OP_FDPH;
+  case OP_FMACS: return OP_FDPS;
+  case OP_FMSH: return OP_FDMH;
+  default: return OP_FDMS;
+  }
+}
+
+// a + b * c where both factors vary. The instruction adds to its destination, so a must be there first.
+static bool accumulate_into(Plan *plan, const IrStmt *stmt, IrExpr *expr, Value *destination,
+                            IrExpr *old_value) {
+  bool in_place = old_value && ir_same_expr(expr->args[0], old_value);
+  Value sum = *destination;
+  if (!in_place) {
+    Value addend;
+    if (!operand_value(plan, stmt, expr->args[0], false, &addend)) return false;
+    sum = is_spent_scratch(plan, &addend) ? addend : (Value){.words = addend.words};
+    if (sum.kind == VALUE_NONE && !move_into(plan, stmt, addend, &sum)) return false;
+  }
+  Step step = {.opcode = accumulating(ir_opcode(expr)), .source = stmt};
+  if (!operand_value(plan, stmt, expr->args[1], false, &step.operands[SLOT_A]) ||
+      !operand_value(plan, stmt, expr->args[2], false, &step.operands[SLOT_B]) ||
+      !add_step(plan, &step, &sum))
+    return false;
+  if (destination->kind == VALUE_NONE)
+    *destination = sum;
+  else if (!in_place)
+    return move_into(plan, stmt, sum, destination);
+  return true;
+}
+
+// `old_value` reads the destination, where that is possible.
+static bool compute_into(Plan *plan, const IrStmt *stmt, IrExpr *expr, Value *destination,
+                         IrExpr *old_value) {
+  expr = ir_bare(expr);
+  bool may_run = destination->kind == VALUE_RUNNING;
+  if (expr->kind != EXPR_OP || (plan->level_count && is_invariant(plan, expr, false))) {
+    Value source;
+    return operand_value(plan, stmt, expr, may_run, &source) && move_into(plan, stmt, source, destination);
+  }
+  IrExpr *args[3] = {expr->args[0], expr->args[1], expr->args[2]};
+  if (args[2] && !is_invariant(plan, args[2], false)) {
+    if (expr->op == IR_SELECT) return refuse(plan, "it chooses between two values on every turn");
+    if (!is_invariant(plan, args[1], false)) return accumulate_into(plan, stmt, expr, destination, old_value);
+    args[1] = expr->args[2];
+    args[2] = expr->args[1];
+  }
+  Step step = {.opcode = ir_opcode(expr), .source = stmt};
+  for (int k = 0; k < 2 && args[k]; k++)
+    if (!operand_value(plan, stmt, args[k], may_run, &step.operands[SLOT_A + k])) return false;
+  if (args[2]) step.operands[SLOT_S] = scalar_value(VALUE_SCALAR, args[2]);
+  return add_step(plan, &step, destination);
+}
+
+static IrExpr *bound_value(void *context, IrExpr *expr) {
+  const Plan *plan = context;
+  for (size_t k = plan->bindings.count; expr->kind == EXPR_TEMP && k-- > 0;)
+    if (plan->bindings.items[k].temp == expr->temp) return plan->bindings.items[k].value;
+  return expr;
+}
+
+// True if each turn assigns the temp before it reads it, and nothing outside the body reads it.
+static bool lives_in_one_turn(const Plan *plan, const IrTemp *temp) {
+  if (!plan->level_count || count_reads(plan->body, temp) != plan->vectorizer->uses[temp->id].reads)
+    return false;
+  IrBlock through_first = {.items = plan->body->items, .count = 1};
+  while (through_first.items[through_first.count - 1]->temp != temp) through_first.count++;
+  return count_reads(&through_first, temp) == 0 && count_reads(plan->body, temp) > 0;
+}
+
+// A load may wait for its use if no store comes between, and no overrun could be blamed on the wrong line.
+static bool may_defer(Plan *plan, const IrStmt *stmt, IrExpr *value) {
+  if (!(value->traits & TRAITS_OBSERVABLE) && is_invariant(plan, value, true)) return true;
+  const IrStmt *last = plan->body->items[plan->body->count - 1];
+  Value memory = {.words = type_words(value->type), .object = value->place.object};
+  if (value->kind != EXPR_LOAD || (value->traits & TRAITS_ORDERED) ||
+      !find_affine(plan, value->place.offset, &memory.offset))
+    return false;
+  IR_EACH (other, *plan->body)
+    if (other != last && other->kind != IR_SET) return false;
+  return stays_inside(plan, &memory) ||
+         (stmt->at.source == last->at.source && location_line(stmt->at) == location_line(last->at));
+}
+
+static bool bind_temp(Plan *plan, const IrStmt *stmt, IrExpr *value) {
+  if (!may_defer(plan, stmt, ir_bare(value))) {
+    Value held = {.words = type_words(value->type)};
+    if (!compute_into(plan, stmt, value, &held, NULL)) return false;
+    plan->scratch_holds[held.scratch] = SCRATCH_BOUND;
+    value = ir_load(plan->program, value->type, (IrPlace){plan->scratch->arrays[held.scratch], NULL});
+  }
+  VEC_PUSH(plan->program->arena, plan->bindings, (Binding){stmt->temp, value});
+  return true;
+}
+
+static bool plan_statement(Plan *plan, const IrStmt *stmt) {
+  IrProgram *program = plan->program;
+  IrExpr *value = ir_rewrite(program, stmt->value, bound_value, plan);
+  if (plan->level_count && value->size > LARGEST_BODY) return refuse(plan, "its body is too long");
+  int words = type_words(value->type);
+  Value destination = {.kind = VALUE_CHANNEL, .words = words, .channel = stmt->channel};
+  IrExpr *old_value = NULL;
+  plan->running = NULL;
+  if (stmt->kind == IR_SET) {
+    if (lives_in_one_turn(plan, stmt->temp)) return bind_temp(plan, stmt, value);
+    IR_EACH (other, *plan->body)
+      if (other != stmt && other->temp == stmt->temp)
+        return refuse(plan, "it assigns one variable twice on each turn");
+    plan->running = stmt->temp;
+    old_value = ir_temp(program, stmt->temp);
+    destination = scalar_value(VALUE_RUNNING, old_value);
+  } else if (stmt->kind == IR_STORE) {
+    IrPlace place = {stmt->place.object, ir_rewrite(program, stmt->place.offset, bound_value, plan)};
+    if (!memory_value(plan, place, words, &destination)) return false;
+    old_value = ir_load(program, value->type, place);
+  }
+  return compute_into(plan, stmt, value, &destination, old_value);
+}
+
+bool plan_steps(Plan *plan) {
+  plan->scratch =
+      plan->threaded ? ARENA_NEW(plan->program->arena, ScratchSet) : &plan->vectorizer->shared_scratch;
+  IR_EACH (stmt, *plan->body)
+    if (stmt->kind != IR_PRINT && stmt->kind != IR_ASSERT && !plan_statement(plan, stmt)) return false;
+  return plan->steps.count > 0 || refuse(plan, "its body has no effect");
+}

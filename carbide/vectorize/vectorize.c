@@ -1,0 +1,80 @@
+// Replaces each loop nest that has a plan by vector instructions, and says what became of each loop.
+#include "base/table.h"
+#include "vectorize/plan.h"
+
+enum { MOST_SCRATCH_WORDS = 4096 };
+
+typedef struct Pass {
+  Vectorizer vectorizer;
+  Table said; // inlining copies loops, but each thing is said once
+} Pass;
+
+static bool is_new(Pass *pass, Location at, const char *message) {
+  Arena *arena = pass->vectorizer.program->arena;
+  const char *key = arena_printf(arena, "%s:%u:%s", at.source ? at.source->path : "", at.offset, message);
+  if (table_find(&pass->said, key)) return false;
+  table_set(arena, &pass->said, key, pass);
+  return true;
+}
+
+static void explain(Pass *pass, const Plan *plan, const IrStmt *loop, bool vectorized) {
+  IrProgram *program = plan->program;
+  if (plan->probe && !plan->refusal && is_new(pass, plan->probe->at, "")) {
+    diag_warning(program->diagnostics, plan->probe->at,
+                 "this `%s` keeps its loop from becoming a vector instruction, so the loop takes more cycles",
+                 plan->probe->kind == IR_PRINT ? "print" : "assert");
+  }
+  if (!program->explain) return;
+  Text text = {.arena = program->arena};
+  if (vectorized) {
+    text_add(&text, plan->level_count > 1 ? "this nest of loops became" : "this loop became");
+    text_add(&text, plan->steps.count > 1 ? " the vector instructions" : " the vector instruction");
+    VEC_EACH (step, plan->steps)
+      text_printf(&text, "%s %s", step == plan->steps.items ? "" : ",", isa_ops[step->opcode].mnemonic);
+  } else {
+    text_printf(&text, "this loop is not a vector instruction: %s",
+                plan->refusal ? plan->refusal : "it holds a `print` or an `assert`");
+  }
+  if (is_new(pass, loop->at, text_string(&text)))
+    diag_note(program->diagnostics, loop->at, "%s", text_string(&text));
+}
+
+static bool vectorize_loop(Pass *pass, IrBlock *out, IrStmt *loop) {
+  Plan plan = {.vectorizer = &pass->vectorizer, .program = pass->vectorizer.program};
+  if (loop->kind == IR_LOOP) refuse(&plan, "only a loop over a range can be one");
+  bool vectorized = !plan.refusal && find_nest(&plan, loop) && plan_steps(&plan) && keeps_order(&plan) &&
+                    emit_plan(&plan, out);
+  explain(pass, &plan, loop, vectorized);
+  return vectorized;
+}
+
+// A vector instruction packs its own values, so the flush that follows it is not needed.
+static bool absorb_flush(IrBlock *out, const IrStmt *flush) {
+  IrStmt *last = out->count ? out->items[out->count - 1] : NULL;
+  if (!last || last->kind != IR_VECTOR || last->packing != PACK_HOLD ||
+      last->vector->operands[SLOT_D].channel != flush->channel)
+    return false;
+  last->packing = PACK_PAIRS;
+  return true;
+}
+
+static void vectorize_block(Pass *pass, IrBlock *block) {
+  IrBlock out = {0};
+  IR_EACH (stmt, *block) {
+    if (stmt->kind == IR_FLUSH && absorb_flush(&out, stmt)) continue;
+    if ((stmt->kind == IR_FOR || stmt->kind == IR_LOOP) && vectorize_loop(pass, &out, stmt)) continue;
+    for (size_t k = 0; ir_nested_block(stmt, k); k++) vectorize_block(pass, ir_nested_block(stmt, k));
+    emit_single(&pass->vectorizer, &out, stmt);
+  }
+  *block = out;
+}
+
+void ir_vectorize(IrProgram *program) {
+  int64_t budget = spare_words(program) / 4;
+  Pass pass = {.vectorizer = {.program = program,
+                              .uses = count_temp_uses(program),
+                              .scratch_budget = budget < MOST_SCRATCH_WORDS ? budget : MOST_SCRATCH_WORDS}};
+  IrFunctionList functions = ir_live_functions(program);
+  VEC_EACH (function, functions) vectorize_block(&pass, &(*function)->body);
+  optimize_loops(program);
+}
