@@ -29,7 +29,14 @@ TARGET SPECIALIZED Lanes load(const uint16_t *at, int words) {
 }
 
 TARGET SPECIALIZED void store(uint16_t *at, int words, Lanes lanes) {
-  memcpy(at, &lanes, (size_t)words * sizeof *at);
+  __m128i low = _mm256_castsi256_si128(lanes);
+  switch (words) {
+  case 1:
+  case 2: element_store(at, words, (uint32_t)_mm_cvtsi128_si32(low)); break;
+  case 4: _mm_storel_epi64((__m128i_u *)at, low); break;
+  case 8: _mm_storeu_si128((__m128i_u *)at, low); break;
+  default: _mm256_storeu_si256((__m256i_u *)at, lanes);
+  }
 }
 
 TARGET SPECIALIZED Lanes repeat(uint32_t bits, int words) {
@@ -141,7 +148,7 @@ TARGET SPECIALIZED void step(Opcode opcode, ptrdiff_t count, Run *d, Run *a, Run
 // Short ends are done in exact pieces, as a masked store would stall the next instruction's loads.
 TARGET SPECIALIZED void run_adjacent(Opcode opcode, Run d, Run a, Run b, uint32_t s, size_t count) {
   Lanes scalar = repeat(s, type_words(element_shape(opcode).source));
-  for (size_t left = count / LANES; left > 0; left--) step(opcode, LANES, &d, &a, &b, scalar);
+  for (; count >= LANES; count -= LANES) step(opcode, LANES, &d, &a, &b, scalar);
   if (count & 4) step(opcode, 4, &d, &a, &b, scalar);
   if (count & 2) step(opcode, 2, &d, &a, &b, scalar);
   if (count & 1) step(opcode, 1, &d, &a, &b, scalar);
@@ -160,7 +167,7 @@ static inline bool disjoint(const uint16_t *a, size_t a_words, const uint16_t *b
 SPECIALIZED bool reads_adjacent(ElementShape shape, Run d, Run source, size_t count) {
   size_t d_words = (size_t)type_words(shape.destination), words = (size_t)type_words(shape.source);
   if (source.stride != (ptrdiff_t)words) return false;
-  if (words == d_words) return words_ahead(source.at, d.at) - 1 >= LANES * words - 1;
+  if (words == d_words) return (uintptr_t)d.at - (uintptr_t)source.at - 1 >= LANES * words * sizeof *d.at - 1;
   return disjoint(d.at, count * d_words, source.at, count * words);
 }
 
@@ -240,7 +247,7 @@ SPECIALIZED bool is_plain(Opcode opcode, Run d, Run a, Run b, size_t count, Roun
   X(FH2S) X(FS2H)
 // clang-format on
 
-// The common case has a function to itself, which then needs no stack frame.
+// The common case has a function to itself, which then has little to save and restore.
 #define DEFINE_LOOP(name)                                                                                    \
   TARGET __attribute__((noinline)) static void any_##name(Run d, Run a, Run b, uint32_t s, size_t count,     \
                                                           Rounding rounding) {                               \

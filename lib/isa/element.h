@@ -16,6 +16,11 @@ static inline uint32_t element_load(const uint16_t *at, int words) {
 }
 
 static inline void element_store(uint16_t *at, int words, uint32_t value) {
+  // One store of both words, so that a load of both need not wait for it to reach the cache.
+  if (words == 2 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) {
+    memcpy(at, &value, sizeof value);
+    return;
+  }
   at[0] = (uint16_t)value;
   if (words == 2) at[1] = (uint16_t)(value >> 16);
 }
