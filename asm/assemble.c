@@ -1,0 +1,97 @@
+// Divides a listing into kernels, and takes each through the assembler's stages.
+#include "assembler.h"
+
+#include "base/file.h"
+
+static void read_header(Assembler *assembler, const Statement *header) {
+  static const AttributeRule rules[] = {{"arch", 1, 1, false}, {"bindings", 1, 1, false}, {0}};
+  if (!attributes_check(assembler, header, header->attributes, rules)) return;
+  const Value *bindings = attribute_value(header->attributes, "bindings");
+  assembler->kernel.name = header->name.name;
+  assembler->kernel.arch = attribute_arch(assembler, header->attributes);
+  if (bindings) assembler->kernel.bindings = value_text(assembler, bindings);
+}
+
+static void declare_all(Assembler *assembler) {
+  VEC_EACH (each, assembler->statements) {
+    switch ((*each)->kind) {
+    case STATEMENT_KERNEL: read_header(assembler, *each); break;
+    case STATEMENT_VARIABLE: variable_declare(assembler, *each); break;
+    case STATEMENT_QUEUE: queue_declare(assembler, *each); break;
+    case STATEMENT_DESCRIPTOR: descriptor_declare(assembler, *each); break;
+    default: block_declare(assembler, *each);
+    }
+  }
+}
+
+// Descriptors come after variables, so that their words win where the two overlap.
+static void fill_all(Assembler *assembler) {
+  variables_fill(assembler);
+  descriptors_fill(assembler);
+  code_fill(assembler);
+  files_renumber(assembler);
+}
+
+// `shared` holds no kernel's state.
+static Kernel assemble_kernel(const Assembler *shared, Statements statements) {
+  static void (*const stages[])(Assembler *) = {declare_all, data_place, code_place, fill_all};
+  Assembler assembler = *shared;
+  assembler.statements = statements;
+  assembler.kernel.name = path_stem(shared->arena, shared->listing->source->path);
+  assembler.kernel.arch = machine_find(NULL)->name;
+  assembler.kernel.bindings = "";
+  for (size_t i = 0; i < COUNT_OF(stages) && !assembler_failed(shared); i++) stages[i](&assembler);
+  return assembler.kernel;
+}
+
+static void add_kernels(Assembler *assembler, Image *image, const Statement *fabric) {
+  Statements statements = {0};
+  VEC_EACH (each, assembler->listing->statements) {
+    Statement *statement = *each;
+    bool in_kernel = statement->kind < STATEMENT_FABRIC;
+    bool starts_another = statement->kind == STATEMENT_KERNEL && statements.count > 0;
+    if (!fabric && (!in_kernel || starts_another)) {
+      diag_error(assembler->diagnostics, statement->at,
+                 "this `%s` needs a fabric: without `fabric`, a listing is one kernel", statement->keyword);
+      return;
+    }
+    if (starts_another) {
+      VEC_PUSH(assembler->arena, image->kernels, assemble_kernel(assembler, statements));
+      statements = (Statements){0};
+    }
+    if (in_kernel) VEC_PUSH(assembler->arena, statements, statement);
+  }
+  if (statements.count > 0 || !fabric)
+    VEC_PUSH(assembler->arena, image->kernels, assemble_kernel(assembler, statements));
+}
+
+static const Statement *find_fabric(const Listing *listing, Diagnostics *diagnostics) {
+  const Statement *fabric = NULL;
+  VEC_EACH (statement, listing->statements) {
+    if ((*statement)->kind != STATEMENT_FABRIC) continue;
+    if (fabric) diag_error(diagnostics, (*statement)->at, "the fabric is already declared");
+    fabric = *statement;
+  }
+  return fabric;
+}
+
+bool assemble(Image *image, Arena *arena, Diagnostics *diagnostics, const Source *source,
+              ExternalWords external) {
+  *image = (Image){0};
+  Listing listing;
+  if (!listing_parse(&listing, arena, diagnostics, source)) return false;
+  const Statement *fabric = find_fabric(&listing, diagnostics);
+  Assembler assembler = {arena, diagnostics, &listing, .own_lines = !fabric && listing.marks.count == 0};
+  if (listing.statements.count == 0)
+    diag_file_error(diagnostics, source->path, "nothing to assemble: it declares nothing");
+  if (!fabric && external.count > 0)
+    diag_file_error(diagnostics, external.path,
+                    "wrong size: the listing has no external blobs to take its words");
+  add_kernels(&assembler, image, fabric);
+  if (assembler_failed(&assembler)) return false;
+  if (fabric)
+    fabric_build(&assembler, image, fabric, external);
+  else
+    *image = image_of_kernel(arena, image->kernels.items);
+  return !assembler_failed(&assembler);
+}

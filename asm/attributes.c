@@ -1,0 +1,73 @@
+// Checks and reads attributes and fields.
+#include "assembler.h"
+
+static const AttributeRule *find_rule(const AttributeRule *rules, const char *name) {
+  while (rules->name && !string_equal(rules->name, name)) rules++;
+  return rules->name ? rules : NULL;
+}
+
+static void report_unknown(Assembler *assembler, const Statement *owner, const Attribute *attribute,
+                           const AttributeRule *rules) {
+  Text known = {.arena = assembler->arena};
+  for (const AttributeRule *rule = rules; rule->name; rule++)
+    text_printf(&known, "%s%s", rule == rules ? "" : ", ", rule->name);
+  diag_error(assembler->diagnostics, attribute->at, "unknown attribute '%s': here `%s` takes %s",
+             attribute->name, owner->keyword, known.length ? text_string(&known) : "none");
+}
+
+static bool check_values(Assembler *assembler, const Attribute *attribute, const AttributeRule *rule) {
+  if (attribute->values.count >= rule->least && attribute->values.count <= rule->most) return true;
+  const char *range = rule->least == rule->most ? "" : arena_printf(assembler->arena, "%d to ", rule->least);
+  diag_error(assembler->diagnostics, attribute->at, "wrong number of values: '%s' takes %s%d, not %zu",
+             rule->name, range, rule->most, attribute->values.count);
+  return false;
+}
+
+bool attributes_check(Assembler *assembler, const Statement *owner, Attributes attributes,
+                      const AttributeRule *rules) {
+  VEC_EACH (attribute, attributes) {
+    const AttributeRule *rule = find_rule(rules, attribute->name);
+    if (!rule) {
+      report_unknown(assembler, owner, attribute, rules);
+      return false;
+    }
+    if (attribute_find(attributes, attribute->name) != attribute) {
+      diag_error(assembler->diagnostics, attribute->at, "'%s' is given twice; remove one", attribute->name);
+      return false;
+    }
+    if (!check_values(assembler, attribute, rule)) return false;
+  }
+  for (const AttributeRule *rule = rules; rule->name; rule++) {
+    if (!rule->required || attribute_find(attributes, rule->name)) continue;
+    diag_error(assembler->diagnostics, owner->at, "missing attribute: this `%s` needs '%s'", owner->keyword,
+               rule->name);
+    return false;
+  }
+  return true;
+}
+
+const Attribute *attribute_find(Attributes attributes, const char *name) {
+  VEC_EACH (attribute, attributes)
+    if (string_equal(attribute->name, name)) return attribute;
+  return NULL;
+}
+
+const Value *attribute_value(Attributes attributes, const char *name) {
+  const Attribute *attribute = attribute_find(attributes, name);
+  return attribute ? attribute->values.items : NULL;
+}
+
+int64_t attribute_integer(Assembler *assembler, Attributes attributes, const char *name, int64_t low,
+                          int64_t high, int64_t if_absent) {
+  const Value *value = attribute_value(attributes, name);
+  return value ? value_integer(assembler, value, low, high) : if_absent;
+}
+
+const char *attribute_arch(Assembler *assembler, Attributes attributes) {
+  const Value *value = attribute_value(attributes, "arch");
+  const char *usual = machine_find(NULL)->name, *arch = value ? value_text(assembler, value) : usual;
+  if (value && !machine_find(arch))
+    diag_error(assembler->diagnostics, value->at, "unknown architecture '%s'; the usual one is %s", arch,
+               usual);
+  return arch;
+}

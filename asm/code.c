@@ -1,0 +1,203 @@
+// Tasks and functions. Code ends at the top of memory, so it is measured first and encoded after.
+#include "assembler.h"
+
+#include "blocks.h"
+
+// While code is measured, its names stand for any address that is too large for a short immediate.
+enum { UNPLACED = 0x4000 };
+
+// Where no instruction can end a task, it gets an `exit`. The place of a call's return is one such.
+static void complete_task(Assembler *assembler, Statement *task) {
+  const Statement *last = task->body.count ? task->body.items[task->body.count - 1] : task;
+  if (last->kind == STATEMENT_INSTRUCTION && last->opcode != OP_CALL) return;
+  if (last->kind == STATEMENT_LABEL) last = task;
+  Statement *exit = ARENA_NEW(assembler->arena, Statement);
+  *exit = (Statement){STATEMENT_INSTRUCTION, .at = last->at, .last = last->last, .opcode = OP_EXIT};
+  VEC_PUSH(assembler->arena, task->body, exit);
+}
+
+static void check_task_id(Assembler *assembler, const Value *id, int32_t task) {
+  if (assembler_failed(assembler)) return;
+  VEC_EACH (other, assembler->kernel.blocks)
+    if (other->task == task)
+      diag_error(assembler->diagnostics, id->at, "task ID already taken: '%s' has %d", other->name, task);
+}
+
+void block_declare(Assembler *assembler, Statement *statement) {
+  static const AttributeRule with_id[] = {
+      {"id", 1, 1, true}, {"status", 1, 1, false}, {"handler", 1, 1, false}, {0}};
+  static const AttributeRule without_id[] = {{"handler", 1, 1, false}, {0}};
+  Attributes attributes = statement->attributes;
+  CodeBlock block = {.name = statement->name.name, .is_task = string_equal(statement->keyword, "task")};
+  bool has_id = block.is_task && attributes.count > (attribute_find(attributes, "handler") ? 1 : 0);
+  if (!attributes_check(assembler, statement, attributes, has_id ? with_id : without_id)) return;
+  block.task = (int32_t)attribute_integer(assembler, attributes, "id", 0, TASK_COUNT - 1, NO_INDEX);
+  if (has_id) check_task_id(assembler, attribute_value(attributes, "id"), block.task);
+  const Value *status = attribute_value(attributes, "status"),
+              *handler = attribute_value(attributes, "handler");
+  if (status)
+    block.status = (BlockStatus)value_choice(assembler, status, status_names, COUNT_OF(status_names));
+  block.handler = handler ? value_text(assembler, handler) : implied_handler(&block);
+  block.at = source_line_of(assembler, statement);
+  VEC_PUSH(assembler->arena, assembler->kernel.blocks, block);
+
+  Name *name = name_declare(assembler, statement);
+  name->task = block.task;
+  name->address = UNPLACED;
+  VEC_EACH (item, statement->body)
+    if ((*item)->kind == STATEMENT_LABEL) name_declare(assembler, *item)->address = UNPLACED;
+  if (block.is_task) complete_task(assembler, statement);
+}
+
+static uint64_t measure(Assembler *assembler, const Statement *item) {
+  if (item->kind == STATEMENT_WORDS) {
+    uint64_t count = words_count(item->values, TYPE_U16);
+    if (count == 0 || count % 2)
+      diag_error(assembler->diagnostics, item->at, "wrong number of values: code takes words in pairs");
+    return count;
+  }
+  if (item->kind != STATEMENT_INSTRUCTION) return 0;
+  Note note;
+  uint16_t words[ISA_MAX_WORDS];
+  Instruction instruction = instruction_build(assembler, item, &note);
+  return isa_encode(&instruction, words);
+}
+
+static void report_overflow(Assembler *assembler, const Statement *item, uint64_t code_words) {
+  size_t data_words = assembler->kernel.data.count;
+  diag_error(assembler->diagnostics, item->at,
+             "out of PE memory: %zu words of data and %zu of code make %zu, and there are %d", data_words,
+             (size_t)code_words, data_words + (size_t)code_words, MEMORY_WORDS);
+}
+
+static void give_addresses(Assembler *assembler) {
+  uint16_t address = kernel_code_address(&assembler->kernel);
+  VEC_EACH (block, assembler->statements) {
+    if ((*block)->kind != STATEMENT_BLOCK) continue;
+    name_of(assembler, *block)->address = address;
+    VEC_EACH (item, (*block)->body) {
+      if ((*item)->kind == STATEMENT_LABEL) name_of(assembler, *item)->address = address;
+      address += (uint16_t)(*item)->length;
+    }
+  }
+}
+
+void code_place(Assembler *assembler) {
+  Kernel *kernel = &assembler->kernel;
+  uint64_t total = 0;
+  const Statement *first_left_out = NULL;
+  VEC_EACH (block, assembler->statements) {
+    if ((*block)->kind != STATEMENT_BLOCK) continue;
+    VEC_EACH (item, (*block)->body) {
+      total += (*item)->length = measure(assembler, *item);
+      if (!first_left_out && kernel->data.count + total > MEMORY_WORDS) first_left_out = *item;
+    }
+  }
+  if (first_left_out) report_overflow(assembler, first_left_out, total);
+  if (assembler_failed(assembler)) return;
+  kernel->code.count = kernel->code.capacity = total;
+  kernel->code.items = ARENA_ARRAY(assembler->arena, uint16_t, total);
+  give_addresses(assembler);
+}
+
+static Instruction build_and_warn(Assembler *assembler, const Statement *statement, Note *note) {
+  Instruction instruction = instruction_build(assembler, statement, note);
+  VEC_EACH (value, statement->values)
+    warn_of_decimal_bits(assembler, value, isa_ops[instruction.opcode].source);
+  return instruction;
+}
+
+static void add_probe_instruction(Assembler *assembler, const Statement *statement, Probe *probe) {
+  static const AttributeRule none[] = {{0}};
+  if (!attributes_check(assembler, statement, statement->attributes, none)) return;
+  Note note;
+  Instruction instruction = build_and_warn(assembler, statement, &note);
+  if (assembler_failed(assembler)) return;
+  OperandKind destination = instruction.operands[SLOT_D].kind;
+  if (isa_ops[instruction.opcode].form < FORM_UNARY || isa_is_vector(&instruction) ||
+      (destination != OPERAND_REGISTER && destination != OPERAND_PREDICATE))
+    diag_error(assembler->diagnostics, statement->at,
+               "bad probe: its instructions may only compute scalars into registers");
+  uint16_t words[ISA_MAX_WORDS];
+  size_t length = isa_encode(&instruction, words);
+  for (size_t i = 0; i < length; i++) VEC_PUSH(assembler->arena, probe->code, words[i]);
+}
+
+static void add_probe_value(Assembler *assembler, const Attribute *part, Probe *probe) {
+  ProbeValue value = {0};
+  if (type_from_name(part->name, &value.type))
+    value.operand = operand_build(assembler, part->values.items, value.type);
+  else
+    diag_error(assembler->diagnostics, part->at, "unknown type: use xp, u16, hp, i32, u32 or sp");
+  if (value.operand.kind == OPERAND_DESCRIPTOR)
+    diag_error(assembler->diagnostics, part->values.items->at, "bad probe: it cannot read a descriptor");
+  VEC_PUSH(assembler->arena, probe->values, value);
+}
+
+static void add_probe(Assembler *assembler, const Statement *statement, uint16_t address) {
+  static const AttributeRule rules[] = {{"if", 0, 0, false}, {0}};
+  if (!attributes_check(assembler, statement, statement->attributes, rules)) return;
+  Probe probe = {.address = address,
+                 .is_assert = string_equal(statement->keyword, "assert"),
+                 .conditional = statement->attributes.count > 0,
+                 .text = statement->name.name,
+                 .at = source_line_of(assembler, statement)};
+  if ((probe.is_assert || probe.conditional) && statement->parts.count == 0)
+    diag_error(assembler->diagnostics, statement->at, "bad probe: it needs a value to test");
+  VEC_EACH (part, statement->parts) add_probe_value(assembler, part, &probe);
+  VEC_EACH (instruction, statement->body) add_probe_instruction(assembler, *instruction, &probe);
+  VEC_PUSH(assembler->arena, assembler->kernel.probes, probe);
+}
+
+// A branch to a name skips the probes that stand before that name.
+static void shield_probes(Kernel *kernel, uint16_t address) {
+  for (size_t i = kernel->probes.count; i-- > 0;) {
+    Probe *probe = &kernel->probes.items[i];
+    if (probe->address != address || probe->fall_through_only) return;
+    probe->fall_through_only = true;
+  }
+}
+
+static void add_code(Assembler *assembler, const Statement *item, uint16_t address, bool last_of_task) {
+  uint16_t *to = assembler->kernel.code.items + (address - kernel_code_address(&assembler->kernel));
+  Note note = {.within = {NO_INDEX, NO_INDEX, NO_INDEX}};
+  if (item->kind == STATEMENT_WORDS) {
+    words_fill(assembler, item->values, TYPE_U16, to);
+  } else {
+    Instruction instruction = build_and_warn(assembler, item, &note);
+    if (last_of_task && implies_end(instruction.opcode, instruction.guarded)) instruction.ends_task = true;
+    uint16_t words[ISA_MAX_WORDS];
+    if (isa_encode(&instruction, words) == item->length)
+      memcpy(to, words, item->length * sizeof *words);
+    else if (!assembler_failed(assembler))
+      diag_error(
+          assembler->diagnostics, item->at,
+          "bad address: this instruction's length depends on where the code lies; write a plain number");
+  }
+  note.address = address;
+  note.at = source_line_of(assembler, item);
+  VEC_PUSH(assembler->arena, assembler->kernel.notes, note);
+}
+
+static void fill_block(Assembler *assembler, const Statement *statement, CodeBlock *block) {
+  uint16_t address = block->address = name_of(assembler, statement)->address;
+  shield_probes(&assembler->kernel, address);
+  for (size_t i = 0; i < statement->body.count; i++) {
+    const Statement *item = statement->body.items[i];
+    if (item->kind == STATEMENT_LABEL) {
+      shield_probes(&assembler->kernel, address);
+      VEC_PUSH(assembler->arena, assembler->kernel.labels, (Label){item->name.name, address});
+    } else if (item->kind == STATEMENT_PROBE) {
+      add_probe(assembler, item, address);
+    } else {
+      add_code(assembler, item, address, block->is_task && i + 1 == statement->body.count);
+    }
+    address += (uint16_t)item->length;
+  }
+}
+
+void code_fill(Assembler *assembler) {
+  CodeBlock *block = assembler->kernel.blocks.items;
+  VEC_EACH (statement, assembler->statements)
+    if ((*statement)->kind == STATEMENT_BLOCK) fill_block(assembler, *statement, block++);
+}

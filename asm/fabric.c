@@ -1,0 +1,266 @@
+// All of an image but its kernels: regions, routes, patches, data and attachments.
+#include "assembler.h"
+
+#include "image/region.h"
+#include "route_text.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+// A short text can repeat a word many times. More than this must come from a file.
+enum { MAX_LISTED_WORDS = 1 << 28 };
+
+typedef struct Fabric {
+  Assembler *assembler;
+  Image *image;
+  Table regions; // to indexes
+  bool *taken;   // for each tile
+  ExternalWords external;
+  uint64_t listed_words, external_words;
+} Fabric;
+
+static void add_region(Fabric *fabric, const Statement *statement) {
+  static const AttributeRule none[] = {{0}};
+  Assembler *assembler = fabric->assembler;
+  attributes_check(assembler, statement, statement->attributes, none);
+  const char *name = statement->name.name;
+  if (table_find(&fabric->regions, name))
+    diag_error(assembler->diagnostics, statement->name.at, "the region '%s' is already declared", name);
+  int32_t index = (int32_t)fabric->image->regions.count;
+  table_set(assembler->arena, &fabric->regions, name, arena_copy(assembler->arena, &index, sizeof index));
+  VEC_PUSH(assembler->arena, fabric->image->regions, name);
+}
+
+static int32_t find_region(Fabric *fabric, const Value *value) {
+  const int32_t *index = value_is_name(value) ? table_find(&fabric->regions, value->name) : NULL;
+  if (!index)
+    diag_error(fabric->assembler->diagnostics, value->at, "this region is not declared; add `region NAME;`");
+  return index ? *index : NO_INDEX;
+}
+
+static uint8_t read_position(Assembler *assembler, const Value *value) {
+  const char *text = value_is_name(value) ? value->name : "";
+  const char *input = *text ? strchr(port_letters, *text) : NULL, *arrow = input ? text + 1 : text;
+  if (*arrow != '>' || arrow[1 + strspn(arrow + 1, port_letters)]) {
+    diag_error(assembler->diagnostics, value->at,
+               "expected a position such as \"L>RC\": an input, and outputs, from %s", port_letters);
+    return 0;
+  }
+  unsigned position = (unsigned)(input ? input - port_letters : PORT_NONE) << 5;
+  for (const char *output = arrow + 1; *output; output++)
+    position |= 1U << (strchr(port_letters, *output) - port_letters);
+  return (uint8_t)position;
+}
+
+static Route read_route(Assembler *assembler, Attributes attributes) {
+  Route route = {.color = (uint8_t)attribute_integer(assembler, attributes, "color", 0, COLOR_COUNT - 1, 0)};
+  route.from_color =
+      (uint8_t)attribute_integer(assembler, attributes, "from", 0, COLOR_COUNT - 1, route.color);
+  VEC_EACH (position, attribute_find(attributes, "positions")->values)
+    route.positions[route.position_count++] = read_position(assembler, position);
+  const Attribute *unused = attribute_find(attributes, "unused");
+  if (unused && unused->values.count + route.position_count != SWITCH_POSITIONS)
+    diag_error(assembler->diagnostics, unused->at,
+               "wrong number of values: with 'positions' there must be %d", SWITCH_POSITIONS);
+  else if (unused)
+    for (size_t i = 0; i < unused->values.count; i++)
+      route.positions[route.position_count + i] = read_position(assembler, &unused->values.items[i]);
+  route.start = (uint8_t)attribute_integer(assembler, attributes, "start", 0, route.position_count - 1, 0);
+  route.ring = attribute_find(attributes, "ring");
+  const Value *pop = attribute_value(attributes, "pop");
+  if (pop) route.pop = (Pop)value_choice(assembler, pop, pop_names, COUNT_OF(pop_names));
+  return route;
+}
+
+static void add_route_set(Fabric *fabric, const Statement *statement) {
+  static const AttributeRule rules[] = {{"color", 1, 1, true},
+                                        {"from", 1, 1, false},
+                                        {"positions", 1, SWITCH_POSITIONS, true},
+                                        {"unused", 1, SWITCH_POSITIONS, false},
+                                        {"start", 1, 1, false},
+                                        {"ring", 0, 0, false},
+                                        {"pop", 1, 1, false},
+                                        {0}};
+  Assembler *assembler = fabric->assembler;
+  Route by_color[COLOR_COUNT] = {0};
+  VEC_EACH (each, statement->body) {
+    if (!attributes_check(assembler, *each, (*each)->attributes, rules)) continue;
+    Route route = read_route(assembler, (*each)->attributes);
+    if (by_color[route.color].position_count && !assembler_failed(assembler))
+      diag_error(assembler->diagnostics, (*each)->at, "route conflict: this set already has color %d",
+                 route.color);
+    by_color[route.color] = route;
+  }
+  RouteSet set = {0};
+  for (int color = 0; color < COLOR_COUNT; color++)
+    if (by_color[color].position_count) VEC_PUSH(assembler->arena, set.routes, by_color[color]);
+  VEC_PUSH(assembler->arena, fabric->image->route_sets, set);
+}
+
+// `x(first, count, step)`, of which the last two may be left out.
+static void read_span(Assembler *assembler, const Attribute *span, int limit, uint16_t *first,
+                      uint16_t *count, uint16_t *step) {
+  const Value *values = span->values.items;
+  *first = (uint16_t)value_integer(assembler, &values[0], 0, limit - 1);
+  *step = span->values.count > 2 ? (uint16_t)value_integer(assembler, &values[2], 1, UINT16_MAX) : 1;
+  *count = span->values.count > 1
+               ? (uint16_t)value_integer(assembler, &values[1], 1, (limit - 1 - *first) / *step + 1)
+               : 1;
+}
+
+static void take_tiles(Fabric *fabric, const Statement *statement, Lattice tiles) {
+  for (int i = 0; i < tiles.rows * tiles.columns; i++) {
+    int x = tiles.x + i % tiles.columns * tiles.dx, y = tiles.y + i / tiles.columns * tiles.dy;
+    bool *taken = &fabric->taken[y * fabric->image->width + x];
+    if (*taken) {
+      diag_error(fabric->assembler->diagnostics, statement->at,
+                 "patches overlap: an earlier one has tile (%d, %d)", x, y);
+      return;
+    }
+    *taken = true;
+  }
+}
+
+static int32_t read_index(Assembler *assembler, Attributes attributes, const char *name, size_t count) {
+  const Value *value = attribute_value(attributes, name);
+  if (!value || count > 0)
+    return (int32_t)attribute_integer(assembler, attributes, name, 0, (int64_t)count - 1, NO_INDEX);
+  diag_error(assembler->diagnostics, value->at, "this is not declared: the listing has no `%s`", name);
+  return NO_INDEX;
+}
+
+static void add_patch(Fabric *fabric, const Statement *statement) {
+  Assembler *assembler = fabric->assembler;
+  Attributes attributes = statement->attributes;
+  bool runs = attribute_find(attributes, "kernel") || attribute_find(attributes, "region");
+  const AttributeRule rules[] = {{"x", 1, 3, true},      {"y", 1, 3, true},       {"kernel", 1, 1, runs},
+                                 {"region", 1, 1, runs}, {"routes", 1, 1, false}, {0}};
+  if (!attributes_check(assembler, statement, attributes, rules)) return;
+  Image *image = fabric->image;
+  Patch patch;
+  Lattice *tiles = &patch.tiles;
+  read_span(assembler, attribute_find(attributes, "x"), image->width, &tiles->x, &tiles->columns, &tiles->dx);
+  read_span(assembler, attribute_find(attributes, "y"), image->height, &tiles->y, &tiles->rows, &tiles->dy);
+  patch.kernel = read_index(assembler, attributes, "kernel", image->kernels.count);
+  patch.routes = read_index(assembler, attributes, "routes", image->route_sets.count);
+  patch.region = runs ? find_region(fabric, attribute_value(attributes, "region")) : NO_INDEX;
+  if (!assembler_failed(assembler)) take_tiles(fabric, statement, *tiles);
+  VEC_PUSH(assembler->arena, image->patches, patch);
+}
+
+// NULL after an error.
+static const Symbol *blob_symbol(Assembler *assembler, const ImageRegion *region, const Value *name) {
+  const Symbol *first = region->kernels.count ? kernel_symbol(region->kernels.items[0], name->name) : NULL;
+  VEC_EACH (kernel, region->kernels) {
+    const Symbol *symbol = kernel_symbol(*kernel, name->name);
+    if (first && (!symbol || symbol_words(symbol) != symbol_words(first))) first = NULL;
+  }
+  if (!first)
+    diag_error(assembler->diagnostics, name->at,
+               "no such symbol: the kernels of region '%s' share no '%s' of one size", region->name,
+               name->name);
+  return first;
+}
+
+static const uint16_t *listed_words(Fabric *fabric, const Statement *statement, ScalarType type,
+                                    uint64_t count) {
+  Assembler *assembler = fabric->assembler;
+  uint64_t given = words_count(statement->values, type);
+  if (given != count) {
+    diag_error(assembler->diagnostics, statement->name.at,
+               "wrong size: this blob needs %" PRIu64 " words, and is given %" PRIu64, count, given);
+    return NULL;
+  }
+  fabric->listed_words += count;
+  if (fabric->listed_words > MAX_LISTED_WORDS) {
+    diag_error(assembler->diagnostics, statement->name.at,
+               "too many words: a listing's blobs may hold %d; mark them `external`, and give data=FILE",
+               MAX_LISTED_WORDS);
+    return NULL;
+  }
+  uint16_t *words = ARENA_ARRAY(assembler->arena, uint16_t, count);
+  words_fill(assembler, statement->values, type, words);
+  return words;
+}
+
+static const uint16_t *external_words(Fabric *fabric, const Statement *statement, uint64_t count) {
+  if (!fabric->external.path || statement->values.count > 0)
+    diag_error(fabric->assembler->diagnostics, statement->name.at,
+               "an external blob takes its words from data=FILE, and from there alone");
+  uint64_t first = fabric->external_words;
+  fabric->external_words += count;
+  return fabric->external.path && fabric->external_words <= fabric->external.count
+             ? fabric->external.words + first
+             : NULL;
+}
+
+static void add_blob(Fabric *fabric, const Statement *statement, const ImageRegion *regions) {
+  static const AttributeRule rules[] = {{"uniform", 0, 0, false}, {"external", 0, 0, false}, {0}};
+  Assembler *assembler = fabric->assembler;
+  int32_t region = find_region(fabric, &statement->region);
+  if (region == NO_INDEX || !attributes_check(assembler, statement, statement->attributes, rules)) return;
+  const Symbol *symbol = blob_symbol(assembler, &regions[region], &statement->name);
+  if (!symbol) return;
+  Blob blob = {(uint32_t)region, symbol->name, .uniform = attribute_find(statement->attributes, "uniform")};
+  blob.count = symbol_words(symbol) * (blob.uniform ? 1 : regions[region].tile_count);
+  blob.words = attribute_find(statement->attributes, "external")
+                   ? external_words(fabric, statement, blob.count)
+                   : listed_words(fabric, statement, symbol->type, blob.count);
+  VEC_PUSH(assembler->arena, fabric->image->blobs, blob);
+}
+
+static void add_blobs(Fabric *fabric) {
+  Assembler *assembler = fabric->assembler;
+  const ImageRegion *regions = image_regions(fabric->image, assembler->arena);
+  VEC_EACH (statement, assembler->listing->statements)
+    if ((*statement)->kind == STATEMENT_BLOB && !assembler_failed(assembler))
+      add_blob(fabric, *statement, regions);
+  if (!assembler_failed(assembler) && fabric->external_words != fabric->external.count)
+    diag_file_error(assembler->diagnostics, fabric->external.path,
+                    "wrong size: the external blobs need %" PRIu64 " words, and this has %zu",
+                    fabric->external_words, fabric->external.count);
+}
+
+static void add_attachment(Fabric *fabric, const Statement *statement) {
+  Assembler *assembler = fabric->assembler;
+  Text text = {.arena = assembler->arena};
+  VEC_EACH (piece, statement->values) {
+    if (piece->repeat != 1)
+      diag_error(assembler->diagnostics, piece->at, "expected a string that is not repeated");
+    text_add(&text, value_text(assembler, piece));
+  }
+  VEC_PUSH(assembler->arena, fabric->image->attachments,
+           (Attachment){statement->name.name, text_string(&text)});
+}
+
+static uint64_t read_build_id(Assembler *assembler, const Value *value) {
+  const char *digits = value_is_name(value) ? value->name : "";
+  if (strlen(digits) != 16 || strspn(digits, "0123456789abcdef") != 16)
+    diag_error(assembler->diagnostics, value->at, "expected 16 hexadecimal digits in quotes");
+  return strtoull(digits, NULL, 16);
+}
+
+void fabric_build(Assembler *assembler, Image *image, const Statement *header, ExternalWords external) {
+  static const AttributeRule rules[] = {
+      {"arch", 1, 1, false}, {"width", 1, 1, true}, {"height", 1, 1, true}, {"build", 1, 1, false}, {0}};
+  if (!attributes_check(assembler, header, header->attributes, rules)) return;
+  image->arch = attribute_arch(assembler, header->attributes);
+  image->width = (uint16_t)attribute_integer(assembler, header->attributes, "width", 1, FABRIC_MAX_WIDTH, 1);
+  image->height =
+      (uint16_t)attribute_integer(assembler, header->attributes, "height", 1, FABRIC_MAX_HEIGHT, 1);
+  Fabric fabric = {assembler, image, .external = external};
+  fabric.taken = ARENA_ARRAY(assembler->arena, bool, image->width * image->height);
+  VEC_EACH (statement, assembler->listing->statements) {
+    if ((*statement)->kind == STATEMENT_REGION) add_region(&fabric, *statement);
+    if ((*statement)->kind == STATEMENT_ROUTES) add_route_set(&fabric, *statement);
+    if ((*statement)->kind == STATEMENT_ATTACHMENT) add_attachment(&fabric, *statement);
+  }
+  if (assembler_failed(assembler)) return;
+  VEC_EACH (statement, assembler->listing->statements)
+    if ((*statement)->kind == STATEMENT_PATCH) add_patch(&fabric, *statement);
+  if (assembler_failed(assembler)) return;
+  add_blobs(&fabric);
+  const Value *build = attribute_value(header->attributes, "build");
+  image->build_id = build ? read_build_id(assembler, build) : image_build_id(image);
+}

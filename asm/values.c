@@ -1,0 +1,109 @@
+// Reads a parsed value as a word, a number, an address or a float.
+#include "assembler.h"
+
+#include "isa/element.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+bool value_is_name(const Value *value) {
+  return value->name && !value->is_float && !value->has_number && !value->letter && !value->bracketed;
+}
+
+bool value_is_word(const Value *value, const char *word) {
+  return value_is_name(value) && string_equal(value->name, word);
+}
+
+const char *value_text(Assembler *assembler, const Value *value) {
+  if (value_is_name(value)) return value->name;
+  diag_error(assembler->diagnostics, value->at, "expected a name or a string");
+  return "";
+}
+
+static int64_t in_range(Assembler *assembler, Location at, int64_t number, int64_t low, int64_t high) {
+  if (number >= low && number <= high) return number;
+  diag_error(assembler->diagnostics, at, "%" PRId64 " does not fit here: use %" PRId64 " to %" PRId64, number,
+             low, high);
+  return low;
+}
+
+int64_t value_integer(Assembler *assembler, const Value *value, int64_t low, int64_t high) {
+  if (!value->name && !value->letter && !value->bracketed)
+    return in_range(assembler, value->at, value->number, low, high);
+  diag_error(assembler->diagnostics, value->at, "expected a number from %" PRId64 " to %" PRId64, low, high);
+  return low;
+}
+
+int value_choice(Assembler *assembler, const Value *value, const char *const *choices, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (value_is_word(value, choices[i])) return (int)i;
+  Text known = {.arena = assembler->arena};
+  for (size_t i = 0; i < count; i++) text_printf(&known, "%s%s", i ? ", " : "", choices[i]);
+  diag_error(assembler->diagnostics, value->at, "expected one of %s", text_string(&known));
+  return 0;
+}
+
+uint32_t value_sum(Assembler *assembler, const Value *value, int words) {
+  const Name *name = value->name ? name_find(assembler, value) : NULL;
+  int64_t sum = value->number + (name ? name->address : 0);
+  if (words == 1) return (uint16_t)in_range(assembler, value->at, sum, INT16_MIN, UINT16_MAX);
+  return (uint32_t)in_range(assembler, value->at, sum, INT32_MIN, UINT32_MAX);
+}
+
+static uint32_t float_bits(Assembler *assembler, const Value *value, ScalarType type) {
+  if (!type_is_float(type)) {
+    diag_error(assembler->diagnostics, value->at, "expected an integer or an address: the type here is %s",
+               type_name(type));
+    return 0;
+  }
+  double number = type == TYPE_F32 ? strtof(value->name, NULL) : strtod(value->name, NULL);
+  uint32_t bits = element_from_double(type, number, ROUND_NEAREST);
+  if (isinf(element_to_double(type, bits)))
+    diag_error(assembler->diagnostics, value->at, "%s does not fit in %s; write infinity as its bits",
+               value->name, type_name(type));
+  return bits;
+}
+
+static uint32_t bits_in_words(Assembler *assembler, const Value *value, ScalarType type, int words) {
+  if (value->letter || value->bracketed) {
+    diag_error(assembler->diagnostics, value->at,
+               "expected a number or an address, with no register or brackets");
+    return 0;
+  }
+  return value->is_float ? float_bits(assembler, value, type) : value_sum(assembler, value, words);
+}
+
+uint32_t value_bits(Assembler *assembler, const Value *value, ScalarType type) {
+  return bits_in_words(assembler, value, type, type_words(type));
+}
+
+static int words_of(const Value *value, ScalarType type) {
+  return value->is_float ? type_words(type) : 1;
+}
+
+uint64_t words_count(Values words, ScalarType type) {
+  uint64_t count = 0;
+  VEC_EACH (value, words) count += (uint64_t)value->repeat * (uint64_t)words_of(value, type);
+  return count;
+}
+
+void words_fill(Assembler *assembler, Values words, ScalarType type, uint16_t *to) {
+  bool warned = false;
+  VEC_EACH (value, words) {
+    int width = words_of(value, type);
+    uint32_t bits = bits_in_words(assembler, value, type, width);
+    warned = warned || warn_of_decimal_bits(assembler, value, type);
+    for (uint32_t i = 0; i < value->repeat; i++, to += width) element_store(to, width, bits);
+  }
+}
+
+bool warn_of_decimal_bits(Assembler *assembler, const Value *value, ScalarType type) {
+  if (!type_is_float(type) || !value->is_decimal || value->number == 0 || value->name || value->letter ||
+      value->bracketed)
+    return false;
+  diag_warning(assembler->diagnostics, value->at,
+               "%" PRId64 " is taken as bits: write %" PRId64 ".0 for the float, or the bits after 0x",
+               value->number, value->number);
+  return true;
+}
