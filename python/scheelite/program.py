@@ -1,0 +1,80 @@
+"""A built program: data go in, and it runs."""
+
+from __future__ import annotations
+
+import os
+import re
+import warnings
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from numpy.typing import ArrayLike
+
+from . import cache
+from .errors import Error, RunError, ToolWarning
+from .image import Image
+from .layout import Expression, Layout
+from .result import Result
+
+SUSPECT_LOG = re.compile(r"warning|orphan|stuck")
+
+
+class Program(Image):
+    """An image, by symbol. `cached` tells whether the build was found in the cache."""
+
+    def __init__(self, built: cache.Build) -> None:
+        super().__init__()
+        self._adopt(built.folder / cache.IMAGE, self.path.name)
+        self.cached, self.diagnostics = built.cached, built.diagnostics
+        self.listings = {folder.name.removesuffix("_artefacts"):
+                         [file.read_text(encoding="utf-8") for file in sorted(folder.rglob("*.s"))]
+                         for folder in sorted(built.folder.glob("*_artefacts"))}
+
+    def __setitem__(self, name: str, values: ArrayLike) -> None:
+        self._store(name, values)
+
+    def listing(self, kernel: str | None = None) -> str:
+        """The assembly of each variant of a kernel, or of all kernels."""
+        if kernel is not None and kernel not in self.listings:
+            raise Error(f"no kernel is named {kernel}: the program has {', '.join(self.listings) or 'none'}")
+        return "\n".join(text for name, texts in self.listings.items() if kernel in (None, name) for text in texts)
+
+    def run(self, *, cycles: int | None = None, threads: int | None = None, strict: bool = True,
+            watch: Iterable[str] = ()) -> Result:
+        """Run from power-on, leaving the program as it is.
+
+        A fault raises RunError. With `strict`, so do a stuck PE, an orphan, an overrun and the cycle limit;
+        without it they are warnings.
+        """
+        terms = [f"{key}={value}" for key, value in (("cycles", cycles), ("threads", threads)) if value is not None]
+        terms += [f"watch={symbol}" for symbol in ([watch] if isinstance(watch, str) else watch)]
+        result = Result(self.path, terms, strict)
+        if not result.ok:
+            raise RunError(result)
+        if SUSPECT_LOG.search(result.log):
+            warnings.warn(result.log.strip(), ToolWarning, stacklevel=2)
+        return result
+
+
+def build(source: str | os.PathLike[str] | Expression, /, *, lib: Iterable[str | os.PathLike[str]] = (),
+          kernels: Mapping[str, str] | None = None, arch: str = "sdr", portable: bool = False,
+          explain: bool = False, **values: float | str) -> Program:
+    """Build a Paint file or a composed layout. `values` are its free names.
+
+    Kernels are looked up beside the file (for a layout, in the current folder), then in `kernels`, which
+    maps names to source text, then in `lib`.
+    """
+    libraries = [Path(folder).absolute() for folder in ([lib] if isinstance(lib, (str, os.PathLike)) else lib)]
+    if kernels:
+        libraries.insert(0, cache.keep_sources({f"{name}.w": text for name, text in kernels.items()}))
+    if isinstance(source, Expression):
+        path = cache.keep_sources(Layout(source).files("layout.paint")) / "layout.paint"
+        libraries.insert(0, Path.cwd())
+    else:
+        path = Path(source).absolute()
+    terms = [f"arch={arch}", *["portable"] * portable, *["explain"] * explain]
+    terms += [f"set={key}={int(value) if isinstance(value, bool) else value}" for key, value in sorted(values.items())]
+    built = cache.build(path, terms, libraries)
+    if any(item.severity == "warning" for item in built.diagnostics):
+        warnings.warn("\n".join(map(str, built.diagnostics)), ToolWarning, stacklevel=2)
+    return Program(built)

@@ -1,0 +1,67 @@
+"""Finds the command-line tools and runs them."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+from .errors import Diagnostic, Error
+
+
+class Said(NamedTuple):
+    """How a tool ended."""
+
+    status: int
+    output: str
+    diagnostics: tuple[Diagnostic, ...]
+
+    def failure(self, kind: type[Error] = Error) -> Error:
+        text = "\n".join(map(str, self.diagnostics)) or f"a tool ended with status {self.status}"
+        return kind(text, self.diagnostics)
+
+    def check(self, kind: type[Error] = Error) -> Said:
+        if self.status:
+            raise self.failure(kind)
+        return self
+
+
+def bin_folder() -> Path:
+    """SCHEELITE_BIN, or else the prefix that holds this package, or else PATH."""
+    chosen = os.environ.get("SCHEELITE_BIN")
+    here = Path(__file__)
+    prefixes = [folder.parent.parent.parent.parent for folder in (here.absolute(), here.resolve())]
+    folders = [Path(chosen)] if chosen else [prefix / "bin" for prefix in prefixes]
+    if not chosen and (on_path := shutil.which("simfabric")):
+        folders.append(Path(on_path).parent)
+    for folder in folders:
+        if (folder / "simfabric").is_file():
+            return folder.absolute()
+    raise Error(f"cannot find simfabric in {folders[0]}: put Scheelite's bin folder on PATH or in SCHEELITE_BIN")
+
+
+def source_line(file: str, line: int) -> str:
+    try:
+        return Path(file).read_text(encoding="utf-8-sig").split("\n")[line - 1] if line else ""
+    except (OSError, UnicodeError, IndexError):
+        return ""
+
+
+def parse_diagnostic(text: str) -> Diagnostic:
+    try:
+        fields = json.loads(text)
+        file, line = fields.get("file", ""), fields.get("line", 0)
+        return Diagnostic(fields["severity"], fields["message"], file, line, fields.get("column", 0),
+                          source_line(file, line))
+    except (ValueError, KeyError, AttributeError):
+        return Diagnostic("", text)
+
+
+def run(tool: str, *terms: str) -> Said:
+    done = subprocess.run([str(bin_folder() / tool), *terms, "diagnostics=json"], stdin=subprocess.DEVNULL,
+                          capture_output=True, encoding="utf-8", errors="replace")
+    lines = filter(None, done.stderr.split("\n"))
+    return Said(done.returncode, done.stdout, tuple(map(parse_diagnostic, lines)))

@@ -1,0 +1,130 @@
+"""The Python package: data in and out, composed layouts, the cache, and errors."""
+
+import os
+import shutil
+import sys
+import warnings
+from unittest import mock
+
+import numpy as np
+from harness import BIN, ToolTest, plain_environment
+
+import scheelite as s
+
+SCALE = "xp param N;\nsp param BY;\nsp v[n=N];\nxp count;\n∀i in [0, N) v[i] <- v[i] * BY;\n"
+GIVE = s.Kernel("give", "socket tx;\ni32 x[3];\n∀i in [0, 3) tx[] <- x[i];\n")
+TAKE = s.Kernel("take", "xp param N, ADD;\nsocket rx;\ni32 y[N];\n∀i in [0, N) y[i] <- rx[] + ADD;\n")
+
+
+def row(count):
+    link = s.color()
+    taker = s.code(s.tile(), TAKE, rx=link, N=count, ADD=s.placeholder("k") * 10 - 1)
+    takers = s.paint(s.rep(taker, "k", s.parameter("W"), 1, 0), link, "L>CR|R")
+    return s.hstack(s.paint(s.code(s.tile(), GIVE, tx=link), link, "[C>R]"), s.name(takers, "row"))
+
+
+class PackageTest(ToolTest):
+    def setUp(self):
+        super().setUp()
+        self.enterContext(mock.patch.dict(os.environ, SCHEELITE_CACHE=str(self.folder / "cache")))
+        self.write("my work/scale.w", SCALE)
+        self.source = self.write("my work/bench.paint", "name(code(rect(0 0 3 2) 'scale [N:N BY:BY]) 'grid)\n")
+
+    def build(self, **terms):
+        return s.build(self.source, **{"N": 4, "BY": 2.5, **terms})
+
+    def test_arrays_have_the_axes_of_the_map(self):
+        program = self.build()
+        self.assertEqual(program.symbols["grid.v"], s.Symbol("grid.v", np.dtype("f4"), ("y", "x", "n"), (2, 3, 4)))
+        values = np.arange(24).reshape(2, 3, 4)
+        program["grid.v"] = values
+        result = program.run()
+        np.testing.assert_array_equal(result["grid.v"], values * 2.5)
+        self.assertIn(f"IDLE after {result.cycles} cycles", result.log)
+
+    def test_a_program_runs_again_and_earlier_results_stay(self):
+        program = self.build()
+        program["v"] = [1, 2, 3, 4]
+        first = program.run()
+        program["v"] = np.asfortranarray(np.full((2, 3, 4), -2, dtype=">f8"))
+        np.testing.assert_array_equal(program.run()["v"], np.full((2, 3, 4), -5))
+        np.testing.assert_array_equal(first["v"][1, 2], [2.5, 5, 7.5, 10])
+        self.assertFalse(self.build()["v"].any())
+
+    def test_data_that_do_not_fit_are_refused(self):
+        program = self.build()
+        for symbol, values, says in (("v", np.zeros((3, 2, 4)), "wrong size"), ("v", 1j, "wrong type"),
+                                     ("v", 1e300, "does not fit"), ("count", 40000, "40000 does not fit"),
+                                     ("count", 0.5, "0.5 does not fit")):
+            with self.assertRaisesRegex(s.DataError, says):
+                program[symbol] = values
+        with self.assertRaisesRegex(KeyError, "no such symbol"):
+            program["grid.w"] = 0
+
+    def test_builds_are_cached_by_content(self):
+        self.assertEqual([self.build().cached, self.build().cached, self.build(N=5).cached], [False, True, False])
+        self.write("my work/scale.w", SCALE.replace("* BY", "+ BY"))
+        edited = self.build()
+        self.assertFalse(edited.cached)
+        self.assertEqual(edited.run()["v"][0, 0, 0], 2.5)
+        self.write("my work/scale.w", SCALE)
+        self.assertTrue(self.build().cached)
+        s.clear_cache()
+        self.assertFalse(self.build().cached)
+        self.assertIn("fadds", edited.listing("scale"))
+
+    def test_a_new_file_that_hides_an_import_is_noticed(self):
+        self.write("my work/scale.w", "import start;\nxp param N;\nsp param BY;\nxp v = FIRST;\n")
+        self.write("library/start.w", "xp const FIRST = 1;\n")
+        self.assertEqual(self.build(lib=self.folder / "library")["v"][0, 0], 1)
+        self.write("my work/start.w", "xp const FIRST = 2;\n")
+        self.assertEqual(self.build(lib=self.folder / "library")["v"][0, 0], 2)
+
+    def test_a_composed_layout_runs_and_can_be_written_out(self):
+        for source in (row(3), row(3).write(self.folder / "row.paint")):
+            program = s.build(source, W=2)
+            program["give.x"] = [1, 2, 70000]
+            self.assertEqual(program.run()["row.y"].tolist(), [[0, 1, 69999], [10, 11, 70009]])
+
+    def test_a_layout_may_be_deeper_than_the_stack(self):
+        region = s.code(s.tile(), s.Kernel("one", "xp v = 7;"))
+        for _ in range(2000):
+            region = s.place(region, -1, 0)
+        self.assertEqual(s.build(region)["v"], 7)
+
+    def test_a_mistake_names_its_line(self):
+        with self.assertRaises(s.BuildError) as caught:
+            s.build(s.code(s.tile(), "bad"), kernels={"bad": "xp a;\na <- missing;\n"})
+        first = caught.exception.diagnostics[0]
+        self.assertEqual((first.severity, first.line, first.source), ("error", 2, "a <- missing;"))
+        self.assertIn("not declared", str(caught.exception))
+
+    def test_a_stuck_run_raises_or_warns(self):
+        program = s.build(row(4), W=1)
+        with self.assertRaisesRegex(s.RunError, "3 of 4") as caught:
+            program.run()
+        self.assertEqual(caught.exception.result["row.y"].tolist(), [-1, -1, -1, 0])
+        with self.assertWarnsRegex(s.ToolWarning, "stuck"):
+            program.run(strict=False)
+
+    def test_a_cached_build_repeats_its_warnings(self):
+        for _ in range(2):
+            with self.assertWarnsRegex(s.ToolWarning, "unused binding"):
+                s.build(s.code(s.tile(), s.Kernel("one", "xp v;"), SPARE=1))
+
+    def test_a_result_has_a_profile_and_a_report(self):
+        with warnings.catch_warnings():
+            warnings.simplefilter("error", s.ToolWarning)
+            result = self.build().run()
+        self.assertEqual(result.profile["cycles"], result.cycles)
+        self.assertIn("scale.w", result.report(self.folder / "report.html", trace=True).read_text())
+        self.assertRegex(result._repr_html_(), r'^<iframe [^<]*srcdoc="&lt;')
+
+    def test_the_package_finds_the_tools_beside_it(self):
+        prefix = self.folder / "moved"
+        shutil.copytree(BIN.parent / "share" / "python", prefix / "share" / "python")
+        (prefix / "bin").symlink_to(BIN)
+        env = plain_environment() | {"PYTHONPATH": str(prefix / "share" / "python")}
+        env.pop("SCHEELITE_BIN", None)
+        said = self.tool(sys.executable, "-c", "import scheelite; print(scheelite.tools.bin_folder())", env=env)
+        self.assertEqual(said.out.strip(), str(prefix / "bin"))
