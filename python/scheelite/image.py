@@ -30,6 +30,7 @@ class Symbol:
     dtype: np.dtype[Any]
     axes: tuple[str, ...]
     shape: tuple[int, ...]
+    tile_axes: int  # how many of the first axes count tiles
 
 
 def fit(symbol: Symbol, values: ArrayLike) -> NDArray[Any]:
@@ -39,16 +40,16 @@ def fit(symbol: Symbol, values: ArrayLike) -> NDArray[Any]:
         raise DataError(f"{symbol.name}: wrong type: it holds {symbol.dtype}, and the data are {given.dtype}")
     with np.errstate(invalid="ignore", over="ignore"):
         converted = given.astype(symbol.dtype)
-    lost = np.isinf(converted) & np.isfinite(given) if symbol.dtype.kind == "f" else converted != given
+    rounds = symbol.dtype.kind == given.dtype.kind == "f"
+    lost = np.isinf(converted) & np.isfinite(given) if rounds else converted != given
     if lost.any():
-        raise DataError(f"{symbol.name}: {given[lost].flat[0]} does not fit {symbol.dtype}")
-    if converted.squeeze().shape == tuple(size for size in symbol.shape if size != 1):
-        return converted.reshape(symbol.shape)
-    try:
-        return np.broadcast_to(converted, symbol.shape)
-    except ValueError:
-        raise DataError(f"{symbol.name}: wrong size: its axes {' '.join(symbol.axes)} have the shape "
-                        f"{symbol.shape}, and the data have {given.shape}") from None
+        raise DataError(f"{symbol.name}: the {given.dtype} value {given[lost].flat[0]} "
+                        f"does not fit {symbol.dtype}")
+    for shape in (symbol.shape, symbol.shape[symbol.tile_axes:], ()):
+        if converted.squeeze().shape == tuple(size for size in shape if size != 1):
+            return np.broadcast_to(converted.reshape(shape), symbol.shape)
+    raise DataError(f"{symbol.name}: wrong size: its axes `{' '.join(symbol.axes)}` have the shape "
+                    f"{symbol.shape}, and the data have {given.shape}")
 
 
 class Image:
@@ -72,7 +73,7 @@ class Image:
         """Each `region.variable`."""
         listed = json.loads(tools.run("miget", f"image={self.path}", "list").check().output)["symbols"]
         return {item["name"]: Symbol(item["name"], np.dtype(item["dtype"]), tuple(item["axes"]),
-                                     tuple(item["shape"])) for item in listed}
+                                     tuple(item["shape"]), item["tile_axes"]) for item in listed}
 
     def _symbol(self, name: str) -> Symbol:
         if name in self.symbols:

@@ -1,4 +1,4 @@
-"""Layouts composed from Python values. They are written as Paint text, and `paint` gives them their meaning."""
+"""Layouts composed from Python values. They become Paint text, and `paint` gives them their meaning."""
 
 from __future__ import annotations
 
@@ -120,7 +120,8 @@ class Layout:
         pending = [root]
         while pending:
             node = pending[-1]
-            waiting = [item for item in node.operands if isinstance(item, Expression) and id(item) not in written]
+            waiting = [item for item in node.operands
+                       if isinstance(item, Expression) and id(item) not in written]
             if waiting:
                 pending.extend(reversed(waiting))
                 continue
@@ -182,7 +183,8 @@ def rect(x: Number, y: Number, width: Number, height: Number) -> Expression:
 def code(region: Expression, kernel: Kernel | str, bindings: Mapping[str, Value] | None = None, /,
          **more: Value) -> Expression:
     """Run a Kernel, or the `.w` file of that name, with its sockets and parameters bound."""
-    return call("code", region, kernel, {**(bindings or {}), **more})
+    bound: dict[str, Value] = {**(bindings or {}), **more}
+    return call("code", region, kernel, bound)
 
 
 def name(region: Expression, label: str) -> Expression:

@@ -37,7 +37,8 @@ class Program(Image):
         """The assembly of each variant of a kernel, or of all kernels."""
         if kernel is not None and kernel not in self.listings:
             raise Error(f"no kernel is named {kernel}: the program has {', '.join(self.listings) or 'none'}")
-        return "\n".join(text for name, texts in self.listings.items() if kernel in (None, name) for text in texts)
+        return "\n".join(text for name, texts in self.listings.items() if kernel in (None, name)
+                         for text in texts)
 
     def run(self, *, cycles: int | None = None, threads: int | None = None, strict: bool = True,
             watch: Iterable[str] = ()) -> Result:
@@ -46,7 +47,8 @@ class Program(Image):
         A fault raises RunError. With `strict`, so do a stuck PE, an orphan, an overrun and the cycle limit;
         without it they are warnings.
         """
-        terms = [f"{key}={value}" for key, value in (("cycles", cycles), ("threads", threads)) if value is not None]
+        limits = {"cycles": cycles, "threads": threads}
+        terms = [f"{key}={value}" for key, value in limits.items() if value is not None]
         terms += [f"watch={symbol}" for symbol in ([watch] if isinstance(watch, str) else watch)]
         result = Result(self.path, terms, strict)
         if not result.ok:
@@ -64,7 +66,8 @@ def build(source: str | os.PathLike[str] | Expression, /, *, lib: Iterable[str |
     Kernels are looked up beside the file (for a layout, in the current folder), then in `kernels`, which
     maps names to source text, then in `lib`.
     """
-    libraries = [Path(folder).absolute() for folder in ([lib] if isinstance(lib, (str, os.PathLike)) else lib)]
+    folders = [lib] if isinstance(lib, (str, os.PathLike)) else lib
+    libraries = [Path(folder).absolute() for folder in folders]
     if kernels:
         libraries.insert(0, cache.keep_sources({f"{name}.w": text for name, text in kernels.items()}))
     if isinstance(source, Expression):
@@ -73,7 +76,8 @@ def build(source: str | os.PathLike[str] | Expression, /, *, lib: Iterable[str |
     else:
         path = Path(source).absolute()
     terms = [f"arch={arch}", *["portable"] * portable, *["explain"] * explain]
-    terms += [f"set={key}={int(value) if isinstance(value, bool) else value}" for key, value in sorted(values.items())]
+    terms += [f"set={key}={int(value) if isinstance(value, bool) else value}"
+              for key, value in sorted(values.items())]
     built = cache.build(path, terms, libraries)
     if any(item.severity == "warning" for item in built.diagnostics):
         warnings.warn("\n".join(map(str, built.diagnostics)), ToolWarning, stacklevel=2)

@@ -20,7 +20,7 @@ STOP_LINE = re.compile(r"^simfabric stopped: (.+) after (\d+) cycles$", re.M)
 class Result(Image):
     """Memory at the end of a run, by symbol, with its `cycles`, its `log`, and why it `stopped`.
 
-    A run is a pure function of its image, so a profile or a trace is made by repeating it when first asked for.
+    A run is a pure function of its image, so a profile or a trace repeats it when first asked for.
     """
 
     def __init__(self, image: Path, terms: Sequence[str], strict: bool) -> None:

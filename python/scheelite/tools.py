@@ -40,7 +40,8 @@ def bin_folder() -> Path:
     for folder in folders:
         if (folder / "simfabric").is_file():
             return folder.absolute()
-    raise Error(f"cannot find simfabric in {folders[0]}: put Scheelite's bin folder on PATH or in SCHEELITE_BIN")
+    raise Error(f"cannot find simfabric in {folders[0]}: "
+                "put Scheelite's bin folder on PATH or in SCHEELITE_BIN")
 
 
 def source_line(file: str, line: int) -> str:

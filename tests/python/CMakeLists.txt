@@ -1,1 +1,2 @@
 scheelite_python_test(test_package.py)
+scheelite_python_test(test_examples.py)

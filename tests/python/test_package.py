@@ -28,14 +28,16 @@ class PackageTest(ToolTest):
         super().setUp()
         self.enterContext(mock.patch.dict(os.environ, SCHEELITE_CACHE=str(self.folder / "cache")))
         self.write("my work/scale.w", SCALE)
-        self.source = self.write("my work/bench.paint", "name(code(rect(0 0 3 2) 'scale [N:N BY:BY]) 'grid)\n")
+        self.source = self.write("my work/bench.paint",
+                                 "name(code(rect(0 0 3 2) 'scale [N:N BY:BY]) 'grid)\n")
 
     def build(self, **terms):
         return s.build(self.source, **{"N": 4, "BY": 2.5, **terms})
 
     def test_arrays_have_the_axes_of_the_map(self):
         program = self.build()
-        self.assertEqual(program.symbols["grid.v"], s.Symbol("grid.v", np.dtype("f4"), ("y", "x", "n"), (2, 3, 4)))
+        self.assertEqual(program.symbols["grid.v"],
+                         s.Symbol("grid.v", np.dtype("f4"), ("y", "x", "n"), (2, 3, 4), 2))
         values = np.arange(24).reshape(2, 3, 4)
         program["grid.v"] = values
         result = program.run()
@@ -55,14 +57,15 @@ class PackageTest(ToolTest):
         program = self.build()
         for symbol, values, says in (("v", np.zeros((3, 2, 4)), "wrong size"), ("v", 1j, "wrong type"),
                                      ("v", 1e300, "does not fit"), ("count", 40000, "40000 does not fit"),
-                                     ("count", 0.5, "0.5 does not fit")):
+                                     ("count", 0.5, "float64 value 0.5 does not fit int16"),
+                                     ("v", np.zeros((3, 4)), r"\(2, 3, 4\).*\(3, 4\)")):
             with self.assertRaisesRegex(s.DataError, says):
                 program[symbol] = values
         with self.assertRaisesRegex(KeyError, "no such symbol"):
             program["grid.w"] = 0
 
     def test_builds_are_cached_by_content(self):
-        self.assertEqual([self.build().cached, self.build().cached, self.build(N=5).cached], [False, True, False])
+        self.assertEqual([self.build(N=size).cached for size in (4, 4, 5)], [False, True, False])
         self.write("my work/scale.w", SCALE.replace("* BY", "+ BY"))
         edited = self.build()
         self.assertFalse(edited.cached)
@@ -126,5 +129,6 @@ class PackageTest(ToolTest):
         (prefix / "bin").symlink_to(BIN)
         env = plain_environment() | {"PYTHONPATH": str(prefix / "share" / "python")}
         env.pop("SCHEELITE_BIN", None)
-        said = self.tool(sys.executable, "-c", "import scheelite; print(scheelite.tools.bin_folder())", env=env)
+        script = "import scheelite; print(scheelite.tools.bin_folder())"
+        said = self.tool(sys.executable, "-c", script, env=env)
         self.assertEqual(said.out.strip(), str(prefix / "bin"))
