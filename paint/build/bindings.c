@@ -1,0 +1,99 @@
+// Names with no value, values with no taker, and listings that must follow their bindings.
+#include "build/bindings.h"
+
+#include "syntax/syntax.h"
+
+#include <string.h>
+
+static const Value *bound_value(const Variant *variant, const char *name) {
+  for (size_t i = 0; i < variant->bindings->count; i++)
+    if (string_equal(variant->bindings->entries[i].key, name)) return &variant->bindings->entries[i].value;
+  return NULL;
+}
+
+static bool is_declared(const Interface *interface, const char *name) {
+  VEC_EACH (parameter, interface->parameters)
+    if (string_equal(parameter->name, name)) return true;
+  VEC_EACH (socket, interface->sockets)
+    if (string_equal(socket->name, name)) return true;
+  return false;
+}
+
+// A misspelt key is one mistake, though it leaves both a name unbound and a binding unused.
+static void report_unbound(Paint *paint, const Variant *variant, const char *what, const char *name,
+                           Place declared) {
+  Nearest nearest = {.word = name};
+  for (size_t i = 0; i < variant->bindings->count; i++)
+    if (!is_declared(&variant->interface, variant->bindings->entries[i].key))
+      nearest_offer(&nearest, variant->bindings->entries[i].key);
+  VEC_EACH (call, variant->calls) {
+    if (!paint_first_mention(paint, (*call)->at, arena_printf(paint->arena, "unbound %s", name))) continue;
+    diag_error(paint->diagnostics, (*call)->at,
+               "%s `%s` of `%s` is not bound; add `%s:...` to this call's map%s", what, name, variant->name,
+               name,
+               nearest.best ? arena_printf(paint->arena, ", perhaps in place of `%s`", nearest.best) : "");
+    diag_note(paint->diagnostics, place_location(paint, declared), "it is declared here");
+  }
+}
+
+static void report_unused(Paint *paint, const Variant *variant, const char *name) {
+  Nearest nearest = {.word = name};
+  VEC_EACH (parameter, variant->interface.parameters) nearest_offer(&nearest, parameter->name);
+  VEC_EACH (socket, variant->interface.sockets) nearest_offer(&nearest, socket->name);
+  VEC_EACH (call, variant->calls) {
+    // A library offers a kernel all that it might need.
+    if (paint_is_library(paint, (*call)->at.source)) continue;
+    if (paint_first_mention(paint, (*call)->at, arena_printf(paint->arena, "unused %s", name)))
+      diag_warning(paint->diagnostics, (*call)->at,
+                   "unused binding: `%s` declares no parameter or socket `%s`%s", variant->name, name,
+                   nearest.best ? arena_printf(paint->arena, "; did you mean `%s`?", nearest.best) : "");
+  }
+}
+
+void bindings_check(Paint *paint, const Variant *variant) {
+  const Interface *interface = &variant->interface;
+  VEC_EACH (parameter, interface->parameters)
+    if (!parameter->has_value) report_unbound(paint, variant, "parameter", parameter->name, parameter->at);
+  VEC_EACH (socket, interface->sockets)
+    if (socket->used && socket->color == NO_INDEX)
+      report_unbound(paint, variant, "socket", socket->name, socket->at);
+  for (size_t i = 0; i < variant->bindings->count; i++) {
+    const Entry *entry = &variant->bindings->entries[i];
+    // Machine code has no parameters left to declare.
+    bool may_be_compiled_in =
+        !variant->source && entry->value.kind != VALUE_COLOR && *variant->kernel.bindings;
+    if (!is_declared(interface, entry->key) && !may_be_compiled_in) report_unused(paint, variant, entry->key);
+  }
+}
+
+static void check_compiled_values(Paint *paint, const Variant *variant) {
+  char *rest = arena_strdup(paint->arena, variant->kernel.bindings);
+  for (char *term; (term = strsep(&rest, " "));) {
+    const char *name = strsep(&term, "=");
+    const Value *value = term ? bound_value(variant, name) : NULL;
+    int64_t compiled;
+    if (!value || value->kind != VALUE_INTEGER || !string_to_integer(term, &compiled) ||
+        compiled == value->integer)
+      continue;
+    if (paint_first_mention(paint, variant->calls.items[0]->at,
+                            arena_printf(paint->arena, "compiled %s", name)))
+      diag_warning(paint->diagnostics, variant->calls.items[0]->at,
+                   "unused binding: `%s` was compiled with %s=%s, and cannot take %s", variant->given_listing,
+                   name, term, value_text(paint, *value));
+  }
+}
+
+void bindings_apply_to_listing(Paint *paint, Variant *variant) {
+  VEC_EACH (queue, variant->kernel.queues) {
+    const Value *value = bound_value(variant, queue->socket);
+    if (value && value->kind == VALUE_COLOR)
+      queue->color = (uint8_t)value->integer;
+    else if (value)
+      diag_error(paint->diagnostics, variant->calls.items[0]->at,
+                 "bad argument: `code` takes a color for the socket `%s`, not %s", queue->socket,
+                 value_kind_name(value->kind));
+    VEC_EACH (socket, variant->interface.sockets)
+      if (string_equal(socket->name, queue->socket)) socket->color = queue->color;
+  }
+  check_compiled_values(paint, variant);
+}

@@ -1,0 +1,160 @@
+// The commands of a build, in order.
+#include "build/compile.h"
+
+#include "base/file.h"
+#include "build/bindings.h"
+#include "build/follow.h"
+#include "build/handlers.h"
+#include "build/jobs.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct Build {
+  Paint *paint;
+  const Fabric *fabric;
+  Workspace workspace;
+  const char *carbide, *assembler;
+} Build;
+
+static const char *work_file(Build *build, const Variant *variant, const char *ending) {
+  return workspace_path(build->paint->arena, &build->workspace, variant, ending);
+}
+
+static void add_term(Arena *arena, Job *job, const char *key, const char *value) {
+  VEC_PUSH(arena, job->arguments, arena_printf(arena, "%s=%s", key, value));
+}
+
+static Job carbide_job(Build *build, Variant *variant) {
+  Paint *paint = build->paint;
+  Arena *arena = paint->arena;
+  Job job = {.variant = variant};
+  VEC_PUSH(arena, job.arguments, build->carbide);
+  add_term(arena, &job, "source", variant->source);
+  add_term(arena, &job, "arch", paint->options->arch);
+  VEC_EACH (library, paint->options->libraries) add_term(arena, &job, "libpath", *library);
+  for (size_t i = 0; i < variant->bindings->count; i++) {
+    const Entry *entry = &variant->bindings->entries[i];
+    const char *value = entry->value.kind == VALUE_COLOR
+                            ? arena_printf(arena, "{.color=%" PRId64 "}", entry->value.integer)
+                            : value_text(paint, entry->value);
+    add_term(arena, &job, "set", arena_printf(arena, "%s=%s", entry->key, value));
+  }
+  for (size_t i = 0; i < variant->attributes->count; i++) {
+    const Entry *entry = &variant->attributes->entries[i];
+    add_term(arena, &job, "attribute",
+             arena_printf(arena, "%s=%s", entry->key, value_text(paint, entry->value)));
+  }
+  return job;
+}
+
+static const char *listing_file(Build *build, const Variant *variant) {
+  return variant->given_listing ? variant->given_listing : work_file(build, variant, ".s");
+}
+
+static bool load_kernel(Build *build, Variant *variant) {
+  Paint *paint = build->paint;
+  const char *path = work_file(build, variant, ".pe");
+  size_t length;
+  const void *bytes = file_read(paint->arena, paint->diagnostics, path, &length);
+  Image image;
+  if (!bytes || !image_parse(&image, paint->arena, paint->diagnostics, path, bytes, length)) return false;
+  if (image.kernels.count != 1) {
+    diag_file_error(paint->diagnostics, path, "corrupt: `asm` gave %zu kernels, not one",
+                    image.kernels.count);
+    return false;
+  }
+  variant->kernel = image.kernels.items[0];
+  const Source *listing =
+      source_read(paint->arena, paint->diagnostics, listing_file(build, variant), (Location){0});
+  variant->listing = listing ? listing->text : NULL;
+  return listing != NULL;
+}
+
+// The listings that the user gave, or those that the compiler wrote.
+static bool assemble(Build *build, bool given) {
+  Arena *arena = build->paint->arena;
+  Jobs jobs = {0};
+  VEC_EACH (variant, build->fabric->variants) {
+    if (((*variant)->given_listing != NULL) != given) continue;
+    Job job = {.variant = *variant};
+    VEC_PUSH(arena, job.arguments, build->assembler);
+    add_term(arena, &job, "source", listing_file(build, *variant));
+    add_term(arena, &job, "image", work_file(build, *variant, ".pe"));
+    VEC_PUSH(arena, jobs, job);
+  }
+  if (!jobs_run(build->paint, &build->workspace, &jobs)) return false;
+  VEC_EACH (job, jobs)
+    if (!load_kernel(build, job->variant)) return false;
+  return true;
+}
+
+static bool read_interface(Build *build, Variant *variant) {
+  Paint *paint = build->paint;
+  const char *listing = variant->given_listing;
+  const char *path = variant->source ? work_file(build, variant, ".rpc.json")
+                                     : arena_printf(paint->arena, "%.*s.rpc.json",
+                                                    (int)(strlen(listing) - strlen(".s")), listing);
+  if (!variant->source && !file_exists(path)) {
+    variant->interface = interface_of_kernel(paint->arena, &variant->kernel, listing);
+  } else {
+    if (!interface_read(paint, &variant->interface, path)) return false;
+    if (!variant->source) paint_add_input(paint, path);
+  }
+  paint_add_input(paint, listing ? listing : variant->source);
+  if (listing) bindings_apply_to_listing(paint, variant);
+  interface_summarize(&variant->interface);
+  bindings_check(paint, variant);
+  return true;
+}
+
+static bool collect_handlers(Build *build) {
+  Paint *paint = build->paint;
+  Jobs jobs = {0};
+  VEC_EACH (variant, build->fabric->variants) {
+    if (!(*variant)->source) continue;
+    Job job = carbide_job(build, *variant);
+    add_term(paint->arena, &job, "rpc", work_file(build, *variant, ".rpc.json"));
+    VEC_PUSH(paint->arena, jobs, job);
+  }
+  if (!jobs_run(paint, &build->workspace, &jobs)) return false;
+  VEC_EACH (variant, build->fabric->variants)
+    if (!read_interface(build, *variant)) return false;
+  return !paint->diagnostics->errors;
+}
+
+static bool agree_on_handlers(Build *build) {
+  handlers_find_models(build->paint, build->fabric);
+  follow_routes(build->paint, build->fabric);
+  return handlers_agree(build->paint, build->fabric);
+}
+
+static bool compile_against_handlers(Build *build) {
+  Paint *paint = build->paint;
+  Jobs jobs = {0};
+  VEC_EACH (variant, build->fabric->variants) {
+    if ((*variant)->given_listing) continue;
+    const char *path = work_file(build, *variant, ".rpco.json"),
+               *text = handlers_file_text(paint, build->fabric, *variant);
+    if (!file_write(paint->diagnostics, path, text, strlen(text))) return false;
+    Job job = carbide_job(build, *variant);
+    add_term(paint->arena, &job, "rpco", path);
+    add_term(paint->arena, &job, "listing", listing_file(build, *variant));
+    if (paint->options->portable) VEC_PUSH(paint->arena, job.arguments, "portable");
+    if (paint->options->explain) VEC_PUSH(paint->arena, job.arguments, "explain");
+    VEC_PUSH(paint->arena, jobs, job);
+  }
+  return jobs_run(paint, &build->workspace, &jobs);
+}
+
+bool compile_variants(Paint *paint, const Fabric *fabric) {
+  Build build = {.paint = paint,
+                 .fabric = fabric,
+                 .carbide = path_installed(paint->arena, "bin/carbide"),
+                 .assembler = path_installed(paint->arena, "bin/asm")};
+  if (!workspace_open(paint, &build.workspace)) return false;
+  bool built = assemble(&build, true) && collect_handlers(&build) && agree_on_handlers(&build) &&
+               compile_against_handlers(&build) && assemble(&build, false);
+  workspace_close(&build.workspace);
+  return built;
+}

@@ -1,0 +1,8 @@
+// From variants to machine code: two passes of `carbide`, with the handlers agreed between them, and then
+// `asm`.
+#pragma once
+
+#include "build/fabric.h"
+
+// Sets each variant's interface, listing and kernel. False after an error.
+bool compile_variants(Paint *paint, const Fabric *fabric);

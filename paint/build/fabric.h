@@ -1,0 +1,55 @@
+// The final layout, as its distinct tiles and kernel variants, with every color numbered.
+#pragma once
+
+#include "build/interface.h"
+#include "layout/region.h"
+
+// One kernel with one set of bindings. Each stage of the build fills in more of it.
+typedef struct Variant {
+  size_t index;
+  const char *name;
+  const char *source;        // its `.w` file, or NULL
+  const char *given_listing; // the `.s` file that is used in place of the compiler's, or NULL
+  const Map *bindings;       // by name; a color's `integer` is now its number
+  const Map *attributes;
+  VEC(const Node *) calls; // the `code` calls that make it
+  uint64_t tile_count;
+
+  Interface interface;
+  const struct Variant *model; // the first variant with the same handlers; it holds what is agreed
+  const struct Reach *reaches[COLOR_COUNT]; // what its sends on each color reach, or NULL
+  const char *listing, *listing_path;       // the text, and where the user finds it
+  Kernel kernel;
+} Variant;
+
+typedef struct SiteRoute {
+  Route route;
+  const PaintedRoute *painted;
+} SiteRoute;
+
+// The tiles that are alike.
+typedef struct Site {
+  Variant *variant; // NULL if they have no kernel
+  const Node *code_call;
+  const char *region;
+  VEC(SiteRoute) routes;        // by color
+  uint32_t takers[COLOR_COUNT]; // for each color that can arrive, a bit for each of `routes` that takes it
+  uint64_t tile_count;
+  Point first; // by y and then x, as everywhere here
+  size_t index;
+} Site;
+
+typedef struct Fabric {
+  int width, height;
+  const Line *rows;         // of Sites
+  const Site *const **grid; // [y][x]; equal rows are one array, and a hole has an empty Site
+  VEC(Site *) sites;        // by their first tiles
+  VEC(Variant *) variants;  // likewise
+} Fabric;
+
+// Finds each kernel's file. It leaves through the error boundary.
+Fabric fabric_of_layout(Paint *paint, Region layout);
+// `N=4 W=4`, without the colors.
+const char *variant_parameters(Paint *paint, const Variant *variant);
+// `tile (2, 0)`, or `5 tiles, the first (2, 0)`.
+const char *tiles_text(Arena *arena, uint64_t count, Point first);

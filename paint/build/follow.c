@@ -1,0 +1,290 @@
+// A search of the graph whose nodes are wavelets entering routers. Two things keep it cheap. Each node is
+// searched once, whatever the number of senders (Tarjan's algorithm, since paths may close rings). And a path
+// that stays among a tile's four neighbours is followed for only one of all the tiles with those neighbours.
+#include "build/follow.h"
+
+#include "build/reach.h"
+#include "build/route_report.h"
+
+#include <string.h>
+
+enum { MAX_NEARBY_HOPS = 4 };
+
+// A node's mark is 0 until it is met, then one more than its place on `open`, and at last DONE and its
+// Reach's number.
+static const uint32_t DONE = 1U << 31;
+
+typedef struct Arrival {
+  uint16_t x, y;
+  uint8_t color, port;
+} Arrival;
+
+// The ways out of a node that are still to be taken.
+typedef struct Exits {
+  Arrival from;
+  uint8_t route, outputs; // of the current route, by its index in the site
+  uint32_t takers;
+} Exits;
+
+// One way out: to the core, to the next node, or to a mishap.
+typedef struct Exit {
+  const SiteRoute *route;
+  Arrival to; // for the core, and off the fabric, the tile is the one being left
+  Mishap mishap;
+} Exit;
+
+typedef struct Visit {
+  Exits exits;
+  uint32_t mark, lowest;
+  const Reach *reach;
+} Visit;
+
+typedef struct Follower {
+  const Fabric *fabric;
+  Arena scratch;
+  Reaches reaches;
+  RouteReport report;
+  Point sender;
+  uint32_t *marks[COLOR_COUNT][PORT_NONE];
+  VEC(Visit) visits;
+  VEC(Arrival) open;
+} Follower;
+
+static const Site *site_at(const Fabric *fabric, int x, int y) {
+  return x < 0 || y < 0 || x >= fabric->width || y >= fabric->height ? NULL : fabric->grid[y][x];
+}
+
+static const Site *site_of(const Follower *follower, Arrival at) {
+  return follower->fabric->grid[at.y][at.x];
+}
+
+static bool routes_itself(const Site *site) {
+  return site->variant && site->variant->interface.routes_at_run_time;
+}
+
+static uint32_t *mark_of(Follower *follower, Arrival at) {
+  size_t width = (size_t)follower->fabric->width;
+  uint32_t **marks = &follower->marks[at.color][at.port];
+  if (!*marks) *marks = ARENA_ARRAY(&follower->scratch, uint32_t, width * (size_t)follower->fabric->height);
+  return *marks + at.y * width + at.x;
+}
+
+static bool takes(const Site *site, Arrival at) {
+  for (uint32_t takers = site->takers[at.color]; takers; takers &= takers - 1) {
+    const Route *route = &site->routes.items[__builtin_ctz(takers)].route;
+    for (int i = 0; i < route->position_count; i++)
+      if (position_input(route->positions[i]) == at.port) return true;
+  }
+  return false;
+}
+
+static Exit exit_by(const Follower *follower, Arrival from, const SiteRoute *route, Port output) {
+  Exit exit = {route, {from.x, from.y, route->route.color, PORT_C}, MISHAP_NONE};
+  const Site *next = site_at(follower->fabric, from.x + port_dx(output), from.y + port_dy(output));
+  if (!next) {
+    exit.mishap = MISHAP_OFF_FABRIC;
+  } else if (output == PORT_C) {
+    if (!next->variant || !(next->variant->interface.receive_colors & 1U << exit.to.color))
+      exit.mishap = MISHAP_NO_RECEIVER;
+  } else {
+    exit.to = (Arrival){(uint16_t)(from.x + port_dx(output)), (uint16_t)(from.y + port_dy(output)),
+                        exit.to.color, port_opposite(output)};
+    if (!takes(next, exit.to)) exit.mishap = MISHAP_NO_TAKER;
+  }
+  return exit;
+}
+
+static Exits exits_of(const Follower *follower, Arrival at) {
+  return (Exits){.from = at, .takers = site_of(follower, at)->takers[at.color]};
+}
+
+static bool next_exit(const Follower *follower, Exits *exits, Exit *exit) {
+  const SiteRoute *routes = site_of(follower, exits->from)->routes.items;
+  for (; !exits->outputs; exits->takers &= exits->takers - 1) {
+    if (!exits->takers) return false;
+    exits->route = (uint8_t)__builtin_ctz(exits->takers);
+    const Route *route = &routes[exits->route].route;
+    for (int i = 0; i < route->position_count; i++)
+      if (position_input(route->positions[i]) == exits->from.port)
+        exits->outputs |= position_outputs(route->positions[i]);
+  }
+  *exit = exit_by(follower, exits->from, &routes[exits->route], (Port)__builtin_ctz(exits->outputs));
+  exits->outputs &= exits->outputs - 1;
+  return true;
+}
+
+// True if all paths from here soon end well, among the sender's neighbours.
+static bool stays_nearby(const Follower *follower, Arrival at, int hops) {
+  Exits exits = exits_of(follower, at);
+  for (Exit exit; next_exit(follower, &exits, &exit);) {
+    int64_t dx = exit.to.x - follower->sender.x, dy = exit.to.y - follower->sender.y;
+    if (exit.mishap || dx * dx + dy * dy > 1) return false;
+    if (exit.to.port != PORT_C && (hops == MAX_NEARBY_HOPS || !stays_nearby(follower, exit.to, hops + 1)))
+      return false;
+  }
+  return true;
+}
+
+// The route by which the ring goes on from this node, or NULL if a position here ends it.
+static const SiteRoute *way_round(Follower *follower, Arrival at, uint32_t first_mark) {
+  const Site *site = site_of(follower, at);
+  const SiteRoute *onward = NULL;
+  for (uint32_t takers = site->takers[at.color]; takers && !routes_itself(site); takers &= takers - 1) {
+    const SiteRoute *route = &site->routes.items[__builtin_ctz(takers)];
+    bool ends = false, goes_on = false;
+    for (int i = 0; i < route->route.position_count; i++) {
+      uint8_t position = route->route.positions[i];
+      if (position_input(position) != at.port) continue;
+      bool stays = false;
+      for (Port output = PORT_L; output < PORT_C; output++) {
+        Exit exit = exit_by(follower, at, route, output);
+        if (!(position & 1U << output) || exit.mishap) continue;
+        uint32_t mark = *mark_of(follower, exit.to);
+        stays |= mark >= first_mark && !(mark & DONE);
+      }
+      goes_on |= stays;
+      ends |= !stays;
+    }
+    if (goes_on && !ends) onward = route;
+  }
+  return onward;
+}
+
+static void check_ring(Follower *follower, uint32_t first_mark) {
+  size_t count = follower->open.count - (first_mark - 1);
+  Passage *ring = ARENA_ARRAY(&follower->scratch, Passage, count);
+  for (size_t i = 0; i < count; i++) {
+    Arrival at = follower->open.items[first_mark - 1 + i];
+    ring[i] = (Passage){way_round(follower, at, first_mark), {at.x, at.y}};
+    if (!ring[i].route) return;
+  }
+  route_report_ring(&follower->report, ring, count, follower->sender);
+}
+
+static void begin_visit(Follower *follower, Arrival at) {
+  VEC_PUSH(&follower->scratch, follower->open, at);
+  uint32_t mark = *mark_of(follower, at) = (uint32_t)follower->open.count;
+  VEC_PUSH(&follower->scratch, follower->visits, (Visit){exits_of(follower, at), mark, mark, NULL});
+}
+
+// The nodes of a ring all reach the same, so they are closed together, with the first of them.
+static Visit end_visit(Follower *follower) {
+  Visit visit = follower->visits.items[--follower->visits.count];
+  if (visit.lowest < visit.mark) return visit;
+  if (follower->open.count > visit.mark) check_ring(follower, visit.mark);
+  while (follower->open.count >= visit.mark)
+    *mark_of(follower, follower->open.items[--follower->open.count]) =
+        DONE | (visit.reach ? visit.reach->number : 0);
+  return visit;
+}
+
+static void take_exit(Follower *follower, Visit *visit, Exit exit) {
+  const Site *next = site_of(follower, exit.to);
+  const Reach *reach = NULL;
+  if (exit.mishap) {
+    if (!routes_itself(site_of(follower, visit->exits.from)) && !routes_itself(next))
+      route_report_end(&follower->report, exit.mishap, exit.route, (Point){exit.to.x, exit.to.y},
+                       follower->sender);
+  } else if (exit.to.port == PORT_C) {
+    reach = reach_of(&follower->reaches, next->variant, exit.to.color);
+  } else {
+    uint32_t mark = *mark_of(follower, exit.to);
+    if (!mark) {
+      begin_visit(follower, exit.to);
+      return;
+    }
+    if (mark > DONE) reach = follower->reaches.by_number.items[mark - DONE - 1];
+    if (mark < visit->lowest) visit->lowest = mark;
+  }
+  visit->reach = reach_union(&follower->reaches, visit->reach, reach);
+}
+
+static const Reach *follow_send(Follower *follower, Arrival start) {
+  begin_visit(follower, start);
+  for (;;) {
+    Visit *visit = &follower->visits.items[follower->visits.count - 1];
+    Exit exit;
+    if (next_exit(follower, &visit->exits, &exit)) {
+      take_exit(follower, visit, exit);
+      continue;
+    }
+    Visit ended = end_visit(follower);
+    if (!follower->visits.count) return ended.reach;
+    visit--;
+    visit->reach = reach_union(&follower->reaches, visit->reach, ended.reach);
+    if (ended.lowest < visit->lowest) visit->lowest = ended.lowest;
+  }
+}
+
+// Returns the colors whose paths do not stay nearby, if asked to look.
+static uint32_t follow_tile(Follower *follower, int x, int y, uint32_t colors, bool look) {
+  Variant *variant = follower->fabric->grid[y][x]->variant;
+  follower->sender = (Point){x, y};
+  uint32_t far = 0;
+  for (; colors; colors &= colors - 1) {
+    Arrival start = {(uint16_t)x, (uint16_t)y, (uint8_t)__builtin_ctz(colors), PORT_C};
+    variant->reaches[start.color] =
+        reach_union(&follower->reaches, variant->reaches[start.color], follow_send(follower, start));
+    if (look && !stays_nearby(follower, start, 0)) far |= 1U << start.color;
+  }
+  return far;
+}
+
+typedef struct Neighbourhood {
+  const Site *sites[PORT_NONE];
+  uint32_t far_colors;
+} Neighbourhood;
+
+static void follow_all_tiles(Follower *follower) {
+  const Fabric *fabric = follower->fabric;
+  Table known = {0};
+  const Neighbourhood *last = NULL;
+  for (int y = 0; y < fabric->height; y++) {
+    for (int x = 0; x < fabric->width; x++) {
+      const Variant *variant = fabric->grid[y][x]->variant;
+      if (!variant || !variant->interface.send_colors) continue;
+      const Site *sites[] = {site_at(fabric, x - 1, y), site_at(fabric, x + 1, y), site_at(fabric, x, y + 1),
+                             site_at(fabric, x, y - 1), fabric->grid[y][x]};
+      if (!last || memcmp((const void *)last->sites, (const void *)sites, sizeof sites) != 0)
+        last = table_get(&known, (const void *)sites, sizeof sites);
+      if (last) {
+        if (last->far_colors) follow_tile(follower, x, y, last->far_colors, false);
+        continue;
+      }
+      Neighbourhood *met = ARENA_NEW(&follower->scratch, Neighbourhood);
+      memcpy((void *)met->sites, (const void *)sites, sizeof sites);
+      met->far_colors = follow_tile(follower, x, y, variant->interface.send_colors, true);
+      table_put(&follower->scratch, &known, (const void *)sites, sizeof sites, met);
+      last = met;
+    }
+  }
+}
+
+// Where routes are written at run time, none can be followed: calls are taken to reach every dispatch on
+// their color.
+static void reach_by_color(Follower *follower) {
+  const Reach *on_color[COLOR_COUNT] = {0};
+  VEC_EACH (sender, follower->fabric->variants) {
+    VEC_EACH (socket, (*sender)->interface.sockets) {
+      int color = socket->color;
+      if (!(*sender)->interface.routes_at_run_time || !socket->has_calls || color == NO_INDEX ||
+          (*sender)->reaches[color])
+        continue;
+      if (!on_color[color]) {
+        VEC_EACH (receiver, follower->fabric->variants)
+          on_color[color] = reach_union(&follower->reaches, on_color[color],
+                                        reach_of(&follower->reaches, *receiver, color));
+      }
+      (*sender)->reaches[color] = on_color[color];
+    }
+  }
+}
+
+void follow_routes(Paint *paint, const Fabric *fabric) {
+  Follower follower = {
+      .fabric = fabric, .reaches.arena = paint->arena, .report = {.paint = paint, .fabric = fabric}};
+  follow_all_tiles(&follower);
+  reach_by_color(&follower);
+  arena_free(&follower.scratch);
+  route_report_print(&follower.report);
+}

@@ -1,0 +1,285 @@
+// Handlers of one name that one sender reaches form a group, with one ID and one encoding. Groups that can
+// meet on a PE, as handlers or as calls, get different IDs.
+#include "build/handlers.h"
+
+#include "build/reach.h"
+#include "outputs/json.h"
+
+typedef VEC(Handler *) Handlers;
+
+// A group, as the handler that speaks for it, and the models whose PEs have it or are sent it.
+typedef struct Group {
+  Handler *leader;
+  VEC(const Variant *) models;
+  bool is_fixed; // its ID stands in a listing with no source
+} Group;
+
+typedef struct Agreement {
+  Paint *paint;
+  const Fabric *fabric;
+  Table by_leader;
+  VEC(Group *) groups;
+  const Handler *(*holders)[TASK_COUNT]; // for each model
+} Agreement;
+
+void handlers_find_models(Paint *paint, const Fabric *fabric) {
+  Table models = {0};
+  VEC_EACH (each, fabric->variants) {
+    Variant *variant = *each;
+    Text key = {.arena = paint->arena};
+    text_printf(&key, "%s\n", variant->source ? variant->source : variant->given_listing);
+    VEC_EACH (socket, variant->interface.sockets) {
+      text_printf(&key, "%s %d %d\n", socket->name, socket->color, socket->plain_receive.file != NULL);
+      VEC_EACH (handler, socket->handlers)
+        text_printf(&key, "%s %d %d %d\n", handler_signature(paint->arena, handler), handler->id,
+                    handler->index, handler->scale);
+    }
+    variant->model = table_find(&models, text_string(&key));
+    if (variant->model) continue;
+    variant->model = variant;
+    table_set(paint->arena, &models, text_string(&key), variant);
+  }
+}
+
+static Handler *leader_of(Handler *handler) {
+  Handler *leader = handler;
+  while (leader->agrees_with) leader = leader->agrees_with;
+  if (leader != handler) handler->agrees_with = leader;
+  return leader;
+}
+
+Handler handler_agreed(Handler *handler) {
+  return *leader_of(handler);
+}
+
+static Handlers listener_handlers(Arena *arena, const Fabric *fabric, Listener listener) {
+  Handlers handlers = {0};
+  VEC_EACH (socket, listener_model(fabric, listener)->interface.sockets) {
+    if (socket->color != listener_color(listener)) continue;
+    VEC_EACH (handler, socket->handlers) VEC_PUSH(arena, handlers, handler);
+  }
+  return handlers;
+}
+
+static Handlers reached_handlers(Arena *arena, const Fabric *fabric, const Reach *reach) {
+  Handlers all = {0};
+  for (uint32_t i = 0; reach && i < reach->count; i++) {
+    Handlers handlers = listener_handlers(arena, fabric, reach->listeners[i]);
+    VEC_EACH (handler, handlers) VEC_PUSH(arena, all, *handler);
+  }
+  return all;
+}
+
+static void join(Paint *paint, const Variant *sender, const Socket *socket, Handler *first, Handler *other) {
+  const char *ours = handler_signature(paint->arena, first), *theirs = handler_signature(paint->arena, other);
+  if (!string_equal(ours, theirs)) {
+    Location at = place_location(paint, other->at);
+    if (!paint_first_mention(paint, at, ours)) return;
+    diag_file_error(paint->diagnostics, sender->source ? sender->source : sender->given_listing,
+                    "Cannot define functions with the same name but different signatures on the same socket");
+    diag_note(paint->diagnostics, place_location(paint, socket->sends),
+              "socket `%s`, on color %d, reaches both", socket->name, socket->color);
+    diag_note(paint->diagnostics, place_location(paint, first->at), "one is `%s`", ours);
+    diag_note(paint->diagnostics, at, "the other is `%s`", theirs);
+    return;
+  }
+  first = leader_of(first);
+  other = leader_of(other);
+  if (first == other) return;
+  other->agrees_with = first;
+  if (first->index != other->index || first->scale != other->scale) first->index = first->scale = NO_INDEX;
+}
+
+static void join_reached(Paint *paint, const Fabric *fabric, const Variant *sender, const Socket *socket) {
+  Table by_name = {0};
+  Handlers handlers = reached_handlers(paint->arena, fabric, sender->reaches[socket->color]);
+  VEC_EACH (handler, handlers) {
+    Handler *first = table_find(&by_name, (*handler)->name);
+    if (first)
+      join(paint, sender, socket, first, *handler);
+    else
+      table_set(paint->arena, &by_name, (*handler)->name, *handler);
+  }
+}
+
+static void check_plain_sends(Paint *paint, const Socket *socket, const Variant *receiver, int color) {
+  Place dispatch = {0};
+  bool has_wavelet = false;
+  VEC_EACH (reader, receiver->interface.sockets) {
+    if (reader->color != color) continue;
+    if (reader->plain_receive.file) return;
+    if (!dispatch.file) dispatch = reader->dispatch;
+    VEC_EACH (handler, reader->handlers) has_wavelet |= handler->id == NO_INDEX;
+  }
+  Place send = has_wavelet ? socket->packed_send : socket->plain_send;
+  if (!send.file || !dispatch.file) return;
+  Location at = place_location(paint, send);
+  if (!paint_first_mention(paint, at, arena_printf(paint->arena, "%s:%d", dispatch.file, dispatch.line)))
+    return;
+  if (has_wavelet)
+    diag_warning(paint->diagnostics, at,
+                 "these 16-bit values travel in pairs, and the handler that color %d reaches runs once per "
+                 "wavelet, not "
+                 "once per value; send `wavelet(...)` calls, or use `wv:`",
+                 color);
+  else
+    diag_warning(paint->diagnostics, at,
+                 "no wavelet handler: plain data on color %d reaches a dispatch with only named handlers, "
+                 "and will stay in its "
+                 "queue; call a handler, or name one `wavelet`",
+                 color);
+  diag_note(paint->diagnostics, place_location(paint, dispatch), "the dispatch is here");
+}
+
+static Group *group_of(Agreement *agreement, Handler *handler) {
+  Arena *arena = agreement->paint->arena;
+  Handler *leader = leader_of(handler);
+  Group *group = table_get(&agreement->by_leader, (const void *)&leader, sizeof leader);
+  if (group) return group;
+  group = ARENA_NEW(arena, Group);
+  group->leader = leader;
+  table_put(arena, &agreement->by_leader, (const void *)&leader, sizeof leader, group);
+  VEC_PUSH(arena, agreement->groups, group);
+  return group;
+}
+
+static void report_clash(Paint *paint, const Handler *handler, const Handler *other, const char *why) {
+  diag_error(paint->diagnostics, place_location(paint, handler->at),
+             "out of task IDs: one sender reaches two handlers `%s`, and %s", handler->name, why);
+  diag_note(paint->diagnostics, place_location(paint, other->at), "this is the other");
+}
+
+static void add_own_handlers(Agreement *agreement, const Variant *model) {
+  Table own = {0};
+  VEC_EACH (socket, model->interface.sockets) {
+    VEC_EACH (handler, socket->handlers) {
+      if (handler->id == NO_INDEX) continue;
+      Group *group = group_of(agreement, handler);
+      const Handler *twin = table_get(&own, (const void *)&group, sizeof group);
+      if (twin && twin->id != handler->id)
+        report_clash(agreement->paint, handler, twin,
+                     "they are in one kernel, so they cannot share an ID; rename one");
+      table_put(agreement->paint->arena, &own, (const void *)&group, sizeof group, handler);
+      VEC_PUSH(agreement->paint->arena, group->models, model);
+      if (model->source) continue;
+      if (group->is_fixed && group->leader->id != handler->id)
+        report_clash(agreement->paint, handler, group->leader, "their listings give them different IDs");
+      group->is_fixed = true;
+      group->leader->id = handler->id;
+    }
+  }
+}
+
+// A call goes to every PE that its socket reaches, and must start no other handler on one that lacks it.
+static void add_visiting_calls(Agreement *agreement, const Reach *reach) {
+  Arena *arena = agreement->paint->arena;
+  Table seen = {0};
+  Handlers handlers = reached_handlers(arena, agreement->fabric, reach);
+  VEC_EACH (handler, handlers) {
+    if ((*handler)->id == NO_INDEX || table_find(&seen, (*handler)->name)) continue;
+    table_set(arena, &seen, (*handler)->name, *handler);
+    Group *group = group_of(agreement, *handler);
+    for (uint32_t i = 0; i < reach->count; i++)
+      VEC_PUSH(arena, group->models, listener_model(agreement->fabric, reach->listeners[i]));
+  }
+}
+
+static const Handler *holder_of(const Agreement *agreement, const Group *group, int id) {
+  VEC_EACH (model, group->models) {
+    const Handler *holder = agreement->holders[(*model)->index][id];
+    // Machine code offers one task on each of its sockets.
+    if (holder && !(group->is_fixed && string_equal(holder->name, group->leader->name))) return holder;
+  }
+  return NULL;
+}
+
+static bool assign_id(Agreement *agreement, Group *group) {
+  Paint *paint = agreement->paint;
+  int id = group->leader->id;
+  for (int next = TASK_COUNT - 1; holder_of(agreement, group, id); id = next--) {
+    if (next >= TASK_FIRST_NAMED && !group->is_fixed) continue;
+    diag_error(paint->diagnostics, place_location(paint, group->leader->at),
+               "out of task IDs: none is left for `%s` in all the kernels that its senders reach; the limit "
+               "is %d named handlers",
+               group->leader->name, TASK_COUNT - TASK_FIRST_NAMED);
+    for (int held = TASK_COUNT - 1; held >= TASK_FIRST_NAMED; held--) {
+      const Handler *holder = holder_of(agreement, group, held);
+      if (holder)
+        diag_note(paint->diagnostics, place_location(paint, holder->at), "`%s` holds ID %d", holder->name,
+                  held);
+    }
+    return false;
+  }
+  group->leader->id = id;
+  VEC_EACH (model, group->models) agreement->holders[(*model)->index][id] = group->leader;
+  return true;
+}
+
+static bool assign_ids(Agreement *agreement) {
+  VEC_EACH (group, agreement->groups)
+    if ((*group)->is_fixed && !assign_id(agreement, *group)) return false;
+  VEC_EACH (group, agreement->groups)
+    if (!(*group)->is_fixed && !assign_id(agreement, *group)) return false;
+  return true;
+}
+
+bool handlers_agree(Paint *paint, const Fabric *fabric) {
+  Table joined = {0};
+  VEC(const Reach *) reaches = {0};
+  VEC_EACH (sender, fabric->variants) {
+    VEC_EACH (socket, (*sender)->interface.sockets) {
+      const Reach *reach =
+          socket->sends.file && socket->color != NO_INDEX ? (*sender)->reaches[socket->color] : NULL;
+      if (!reach) continue;
+      for (uint32_t i = 0; socket->plain_send.file && i < reach->count; i++)
+        check_plain_sends(paint, socket, listener_model(fabric, reach->listeners[i]),
+                          listener_color(reach->listeners[i]));
+      if (table_get(&joined, &reach->number, sizeof reach->number)) continue;
+      table_put(paint->arena, &joined, &reach->number, sizeof reach->number, paint);
+      VEC_PUSH(paint->arena, reaches, reach);
+      join_reached(paint, fabric, *sender, socket);
+    }
+  }
+  Agreement agreement = {.paint = paint, .fabric = fabric};
+  agreement.holders = arena_alloc(paint->arena, fabric->variants.count * sizeof *agreement.holders);
+  VEC_EACH (variant, fabric->variants)
+    if ((*variant)->model == *variant) add_own_handlers(&agreement, *variant);
+  VEC_EACH (reach, reaches) add_visiting_calls(&agreement, *reach);
+  return !paint->diagnostics->errors && assign_ids(&agreement);
+}
+
+static json_t *handler_json(Handler *handler) {
+  Handler agreed = handler_agreed(handler);
+  json_t *types = json_array();
+  VEC_EACH (type, handler->types) json_array_append_new(types, json_string(*type));
+  json_t *object = json_pack("{s:s, s:o}", "name", handler->name, "types", types);
+  if (agreed.id != NO_INDEX) json_object_set_new(object, "id", json_integer(agreed.id));
+  if (agreed.index != NO_INDEX) {
+    json_object_set_new(object, "index", json_integer(agreed.index));
+    json_object_set_new(object, "scale", json_integer(agreed.scale));
+  }
+  if (handler->at.file)
+    json_object_set_new(object, "at",
+                        json_pack("{s:s, s:i, s:i}", "file", handler->at.file, "line", handler->at.line,
+                                  "column", handler->at.column));
+  return object;
+}
+
+const char *handlers_file_text(Paint *paint, const Fabric *fabric, const Variant *variant) {
+  json_t *sockets = json_array();
+  VEC_EACH (socket, variant->model->interface.sockets) {
+    json_t *own = json_array(), *reached = json_array();
+    VEC_EACH (handler, socket->handlers) json_array_append_new(own, handler_json(handler));
+    Handlers handlers = reached_handlers(paint->arena, fabric,
+                                         socket->color == NO_INDEX ? NULL : variant->reaches[socket->color]);
+    Table listed = {0};
+    VEC_EACH (handler, handlers) {
+      if (table_find(&listed, (*handler)->name)) continue;
+      table_set(paint->arena, &listed, (*handler)->name, *handler);
+      json_array_append_new(reached, handler_json(*handler));
+    }
+    json_array_append_new(
+        sockets, json_pack("{s:s, s:o, s:o}", "name", socket->name, "handlers", own, "reaches", reached));
+  }
+  return json_to_text(paint->arena, json_pack("{s:i, s:o}", "version", 1, "sockets", sockets));
+}

@@ -1,0 +1,169 @@
+// Starting tools by argument vector, waiting for them, and cleaning up whatever ends the run.
+#include "build/jobs.h"
+
+#include "base/file.h"
+#include "build/relay.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static void hold_signals(Workspace *workspace) {
+  static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+  // Were it ignored, as a parent may leave it, children would end without a status.
+  signal(SIGCHLD, SIG_DFL);
+  sigemptyset(&workspace->held);
+  sigaddset(&workspace->held, SIGCHLD);
+  for (size_t i = 0; i < COUNT_OF(endings); i++) {
+    struct sigaction action;
+    if (sigaction(endings[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+      sigaddset(&workspace->held, endings[i]);
+  }
+  sigprocmask(SIG_BLOCK, &workspace->held, &workspace->previous);
+}
+
+bool workspace_open(Paint *paint, Workspace *workspace) {
+  const char *parent = getenv("TMPDIR");
+  if (!parent || !folder_exists(parent)) parent = "/tmp";
+  char *folder = path_join(paint->arena, parent, "paint-XXXXXX");
+  hold_signals(workspace);
+  workspace->folder = mkdtemp(folder);
+  if (workspace->folder) return true;
+  diag_file_error(paint->diagnostics, parent, "cannot make a folder here: %s; TMPDIR names another place",
+                  strerror(errno));
+  sigprocmask(SIG_SETMASK, &workspace->previous, NULL);
+  return false;
+}
+
+void workspace_close(Workspace *workspace) {
+  if (!workspace->folder) return;
+  DIR *folder = opendir(workspace->folder);
+  if (folder) {
+    for (const struct dirent *entry; (entry = readdir(folder));)
+      if (entry->d_type != DT_DIR) unlinkat(dirfd(folder), entry->d_name, 0);
+    closedir(folder);
+  }
+  rmdir(workspace->folder);
+  workspace->folder = NULL;
+  sigprocmask(SIG_SETMASK, &workspace->previous, NULL);
+}
+
+const char *workspace_path(Arena *arena, const Workspace *workspace, const Variant *variant,
+                           const char *ending) {
+  return arena_printf(arena, "%s/%s-%zu%s", workspace->folder, variant->name, variant->index, ending);
+}
+
+// Quoted so that it can be pasted into a shell.
+static void print_command(const Job *job) {
+  VEC_EACH (argument, job->arguments) {
+    bool plain = true;
+    for (const char *c = *argument; *c; c++)
+      plain &= isalnum((unsigned char)*c) || (*c & 0x80) || strchr("=/._-+:{}", *c);
+    fputs(argument == job->arguments.items ? "" : " ", stdout);
+    fputs(plain ? "" : "'", stdout);
+    for (const char *c = *argument; *c; c++) {
+      if (*c == '\'')
+        fputs("'\\''", stdout);
+      else
+        putchar(*c);
+    }
+    fputs(plain ? "" : "'", stdout);
+  }
+  putchar('\n');
+  fflush(stdout);
+}
+
+static bool start(Paint *paint, const Workspace *workspace, Job *job) {
+  if (paint->options->verbose) print_command(job);
+  // Messages come back as JSON, to be merged and then shown in the form that the user asked for.
+  VEC_PUSH(paint->arena, job->arguments, "diagnostics=json");
+  VEC_PUSH(paint->arena, job->arguments, NULL);
+  job->log =
+      workspace_path(paint->arena, workspace, job->variant,
+                     arena_printf(paint->arena, ".%s.log", path_stem(paint->arena, job->arguments.items[0])));
+
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, job->log, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND,
+                                   0600);
+  posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &workspace->previous);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+  int error = posix_spawn(&job->process, job->arguments.items[0], &files, &attributes,
+                          (char *const *)job->arguments.items, environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&files);
+  if (!error) return true;
+  job->process = 0;
+  diag_file_error(paint->diagnostics, job->arguments.items[0],
+                  "cannot run this tool, which belongs beside `paint`: %s", strerror(error));
+  return false;
+}
+
+static _Noreturn void end_by_signal(Workspace *workspace, const Jobs *jobs, int number) {
+  VEC_EACH (job, *jobs)
+    if (job->process && !job->ended && kill(job->process, SIGKILL) == 0) waitpid(job->process, NULL, 0);
+  workspace_close(workspace);
+  raise(number);
+  abort(); // unreachable: the signal is neither blocked nor ignored, and has no handler
+}
+
+// Returns a job that has just ended, of those before `started`.
+static Job *wait_for_one(Workspace *workspace, Jobs *jobs, size_t started) {
+  for (;;) {
+    int status;
+    pid_t process = waitpid(-1, &status, WNOHANG);
+    for (size_t i = started; process > 0 && i-- > 0;) {
+      Job *job = &jobs->items[i];
+      if (job->process != process || job->ended) continue;
+      job->ended = true;
+      job->status = status;
+      return job;
+    }
+    int number = process > 0 ? SIGCHLD : sigwaitinfo(&workspace->held, NULL);
+    if (number > 0 && number != SIGCHLD) end_by_signal(workspace, jobs, number);
+  }
+}
+
+static const char *job_file(const Job *job) {
+  return job->variant->source ? job->variant->source : job->variant->given_listing;
+}
+
+// Jobs start in order, so a file's first failure is the same in every run. Its later variants are left out:
+// they would only repeat the mistake.
+static bool relay_in_order(Paint *paint, const Jobs *jobs) {
+  Table failed = {0};
+  VEC_EACH (job, *jobs) {
+    if (!job->ended || table_find(&failed, job_file(job))) continue;
+    relay_messages(paint, job);
+    if (job->status) table_set(paint->arena, &failed, job_file(job), job);
+  }
+  return !failed.count;
+}
+
+bool jobs_run(Paint *paint, Workspace *workspace, Jobs *jobs) {
+  Table failed = {0};
+  bool can_start = true;
+  size_t next = 0;
+  for (int running = 0; running || (can_start && next < jobs->count);) {
+    if (can_start && next < jobs->count && running < paint->options->threads) {
+      Job *job = &jobs->items[next++];
+      if (table_find(&failed, job_file(job))) continue;
+      can_start = start(paint, workspace, job);
+      running += can_start;
+    } else {
+      Job *job = wait_for_one(workspace, jobs, next);
+      running--;
+      if (job->status) table_set(paint->arena, &failed, job_file(job), job);
+    }
+  }
+  return relay_in_order(paint, jobs) && can_start;
+}

@@ -1,0 +1,31 @@
+// Running `carbide` and `asm` side by side, in a private folder that is gone when Paint ends.
+#pragma once
+
+#include "build/fabric.h"
+
+#include <signal.h>
+
+// While it is open, signals that would end Paint wait until the folder can be removed.
+typedef struct Workspace {
+  const char *folder; // NULL unless it is open
+  sigset_t held, previous;
+} Workspace;
+
+typedef struct Job {
+  Variant *variant;
+  Strings arguments; // the first is the tool's path
+  const char *log;   // takes all that it prints
+  pid_t process;
+  bool ended;
+  int status; // as waitpid gives it
+} Job;
+
+typedef VEC(Job) Jobs;
+
+bool workspace_open(Paint *paint, Workspace *workspace);
+void workspace_close(Workspace *workspace);
+const char *workspace_path(Arena *arena, const Workspace *workspace, const Variant *variant,
+                           const char *ending);
+
+// Repeats their messages in the jobs' order, whichever ends first. False if one failed.
+bool jobs_run(Paint *paint, Workspace *workspace, Jobs *jobs);

@@ -1,0 +1,9 @@
+// Linking: the kernels, routes and regions of a fabric become one image.
+#pragma once
+
+#include "build/fabric.h"
+
+// Kernel k of the image is variant k.
+Image link_image(Paint *paint, const Fabric *fabric);
+// Each route of a set as a user would write it.
+const char *route_text(Arena *arena, const Route *route);

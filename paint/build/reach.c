@@ -1,0 +1,39 @@
+// Interning and joining sets of listeners.
+#include "build/reach.h"
+
+static const Reach *intern(Reaches *reaches, const Listener *listeners, uint32_t count) {
+  size_t size = count * sizeof *listeners;
+  Reach *reach = table_get(&reaches->known, listeners, size);
+  if (reach) return reach;
+  reach = ARENA_NEW(reaches->arena, Reach);
+  *reach =
+      (Reach){(uint32_t)reaches->by_number.count + 1, count, arena_copy(reaches->arena, listeners, size)};
+  table_put(reaches->arena, &reaches->known, listeners, size, reach);
+  VEC_PUSH(reaches->arena, reaches->by_number, reach);
+  return reach;
+}
+
+const Reach *reach_of(Reaches *reaches, const Variant *variant, int color) {
+  if (!variant || !(variant->interface.dispatch_colors & 1U << color)) return NULL;
+  Listener listener = (Listener)(variant->model->index * COLOR_COUNT + (size_t)color);
+  return intern(reaches, &listener, 1);
+}
+
+const Reach *reach_union(Reaches *reaches, const Reach *a, const Reach *b) {
+  if (!a || !b || a == b) return a ? a : b;
+  uint32_t key[] = {a->number, b->number};
+  const Reach *both = table_get(&reaches->unions, key, sizeof key);
+  if (both) return both;
+  Listener *merged = ARENA_ARRAY(reaches->arena, Listener, a->count + b->count);
+  uint32_t count = 0;
+  for (uint32_t i = 0, j = 0; i < a->count || j < b->count;) {
+    Listener ours = i < a->count ? a->listeners[i] : UINT32_MAX,
+             theirs = j < b->count ? b->listeners[j] : UINT32_MAX;
+    merged[count++] = ours < theirs ? ours : theirs;
+    i += ours <= theirs;
+    j += theirs <= ours;
+  }
+  both = intern(reaches, merged, count);
+  table_put(reaches->arena, &reaches->unions, key, sizeof key, (void *)both);
+  return both;
+}

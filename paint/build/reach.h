@@ -1,0 +1,32 @@
+// Sets of the dispatches that a send can reach.
+#pragma once
+
+#include "build/fabric.h"
+
+// The sockets on one color of the variants that share a model.
+typedef uint32_t Listener;
+
+// Interned: equal sets are one pointer. The empty set is NULL.
+typedef struct Reach {
+  uint32_t number; // from 1
+  uint32_t count;
+  const Listener *listeners; // ascending
+} Reach;
+
+typedef struct Reaches {
+  Arena *arena;
+  Table known, unions;
+  VEC(const Reach *) by_number;
+} Reaches;
+
+static inline const Variant *listener_model(const Fabric *fabric, Listener listener) {
+  return fabric->variants.items[listener / COLOR_COUNT];
+}
+
+static inline int listener_color(Listener listener) {
+  return (int)(listener % COLOR_COUNT);
+}
+
+// NULL if the variant has no dispatch on the color.
+const Reach *reach_of(Reaches *reaches, const Variant *variant, int color);
+const Reach *reach_union(Reaches *reaches, const Reach *a, const Reach *b);

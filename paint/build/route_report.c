@@ -1,0 +1,179 @@
+// Gathering and wording the warnings about routes.
+#include "build/route_report.h"
+
+#include "syntax/syntax.h"
+
+#include <inttypes.h>
+
+enum { MAX_RING_SHOWN = 16 };
+
+typedef struct Story {
+  Mishap mishap;
+  const SiteRoute *route;
+  uint64_t count; // of tiles, or of rings
+  Point first, sender;
+  const Passage *ring;
+  size_t ring_length;
+} Story;
+
+static bool is_before(Point a, Point b) {
+  return a.y != b.y ? a.y < b.y : a.x < b.x;
+}
+
+// The story that this tile is now part of, if it has become its first tile; or NULL.
+static Story *add_to_story(RouteReport *report, Mishap mishap, const SiteRoute *route, Point tile,
+                           Point sender) {
+  Arena *arena = report->paint->arena;
+  uint8_t **counted = &report->counted[route->route.color];
+  if (!*counted)
+    *counted = arena_alloc(arena, (size_t)report->fabric->width * (size_t)report->fabric->height);
+  uint8_t *marks = *counted + tile.y * report->fabric->width + tile.x;
+  if (*marks & 1U << mishap) return NULL;
+  *marks |= (uint8_t)(1U << mishap);
+
+  uint64_t key[] = {mishap, route->route.color, (uintptr_t)route->painted->call};
+  Story *story = table_get(&report->stories, key, sizeof key);
+  if (!story) {
+    story = ARENA_NEW(arena, Story);
+    table_put(arena, &report->stories, key, sizeof key, story);
+    VEC_PUSH(arena, report->in_order, story);
+  }
+  if (story->count++ && !is_before(tile, story->first)) return NULL;
+  *story = (Story){.mishap = mishap, .route = route, .count = story->count, .first = tile, .sender = sender};
+  return story;
+}
+
+void route_report_end(RouteReport *report, Mishap mishap, const SiteRoute *route, Point tile, Point sender) {
+  add_to_story(report, mishap, route, tile, sender);
+}
+
+void route_report_ring(RouteReport *report, const Passage *ring, size_t count, Point sender) {
+  const Passage *first = ring;
+  for (size_t i = 1; i < count; i++)
+    if (is_before(ring[i].tile, first->tile)) first = &ring[i];
+  Story *story = add_to_story(report, MISHAP_RING, first->route, first->tile, sender);
+  if (!story) return;
+  story->ring = arena_copy(report->paint->arena, ring, count * sizeof *ring);
+  story->ring_length = count;
+}
+
+static void print_ring(Paint *paint, const Story *story) {
+  Arena *arena = paint->arena;
+  Text tiles = {.arena = arena};
+  for (size_t i = 0; i < story->ring_length && i < MAX_RING_SHOWN; i++)
+    text_printf(&tiles, "%s%s", i ? ", " : "", point_text(arena, story->ring[i].tile));
+  if (story->ring_length > MAX_RING_SHOWN)
+    text_printf(&tiles, " and %zu more tiles", story->ring_length - MAX_RING_SHOWN);
+  if (story->count > 1) text_printf(&tiles, " (the first of %" PRIu64 " such rings)", story->count);
+  diag_warning(paint->diagnostics, story->route->painted->call->at,
+               "route loops: color %d from tile %s goes round %s for ever; a switch position must lead out "
+               "of the ring",
+               story->route->route.color, point_text(arena, story->sender), text_string(&tiles));
+  Table listed = {0};
+  for (const Passage *passage = story->ring; passage < story->ring + story->ring_length; passage++) {
+    const PaintedRoute *painted = passage->route->painted;
+    if (table_get(&listed, (const void *)&painted->call, sizeof painted->call)) continue;
+    table_put(arena, &listed, (const void *)&painted->call, sizeof painted->call, paint);
+    diag_note(paint->diagnostics, painted->call->at, "it passes %s on tile %s",
+              wiring_text(arena, &painted->wiring), point_text(arena, passage->tile));
+  }
+}
+
+static void print_end(RouteReport *report, const Story *story) {
+  Paint *paint = report->paint;
+  Location at = story->route->painted->call->at;
+  int color = story->route->route.color;
+  const char *sender = point_text(paint->arena, story->sender),
+             *tiles = tiles_text(paint->arena, story->count, story->first);
+  const char *route = wiring_text(paint->arena, &story->route->painted->wiring);
+  const Site *site = report->fabric->grid[story->first.y][story->first.x];
+  if (story->mishap == MISHAP_OFF_FABRIC) {
+    diag_warning(paint->diagnostics, at,
+                 "route leaves the fabric: color %d from tile %s goes by %s over the edge at %s; clip the "
+                 "route there, as in [L>CR|R]",
+                 color, sender, route, tiles);
+  } else if (story->mishap == MISHAP_NO_RECEIVER) {
+    diag_warning(
+        paint->diagnostics, at, "route ends nowhere: color %d from tile %s goes by %s to the core of %s, %s",
+        color, sender, route, tiles,
+        site->variant ? arena_printf(paint->arena, "where `%s` never receives it", site->variant->name)
+                      : "which has no kernel");
+  } else {
+    diag_warning(paint->diagnostics, at,
+                 "route ends nowhere: color %d from tile %s goes by %s into %s, where no route takes it from "
+                 "that side",
+                 color, sender, route, tiles);
+    VEC_EACH (other, site->routes)
+      if (other->route.from_color == color)
+        diag_note(paint->diagnostics, other->painted->call->at, "the route there is %s",
+                  wiring_text(paint->arena, &other->painted->wiring));
+  }
+}
+
+static bool has_route(const Site *site, int color, bool sending) {
+  VEC_EACH (entry, site->routes) {
+    const Route *route = &entry->route;
+    for (int i = 0; (sending ? route->from_color : route->color) == color && i < route->position_count; i++)
+      if (sending ? position_input(route->positions[i]) == PORT_C : route->positions[i] & 1U << PORT_C)
+        return true;
+  }
+  return false;
+}
+
+typedef struct Unrouted {
+  const Site *first;
+  const Socket *socket;
+  bool sending;
+  uint64_t count;
+} Unrouted;
+
+typedef struct UnroutedSockets {
+  Table known;
+  VEC(Unrouted *) in_order;
+} UnroutedSockets;
+
+static void add_unrouted(Arena *arena, UnroutedSockets *all, const Site *site, const Socket *socket,
+                         bool sending) {
+  if (!(sending ? socket->sends : socket->receives).file || has_route(site, socket->color, sending)) return;
+  const char *key =
+      arena_printf(arena, "%p %s %d %d", (const void *)site->code_call, socket->name, socket->color, sending);
+  Unrouted *story = table_find(&all->known, key);
+  if (!story) {
+    story = arena_copy(arena, &(Unrouted){site, socket, sending, 0}, sizeof *story);
+    table_set(arena, &all->known, key, story);
+    VEC_PUSH(arena, all->in_order, story);
+  }
+  story->count += site->tile_count;
+}
+
+static void print_unrouted_sockets(Paint *paint, const Fabric *fabric) {
+  UnroutedSockets all = {0};
+  VEC_EACH (site, fabric->sites) {
+    const Variant *variant = (*site)->variant;
+    if (!variant || variant->interface.routes_at_run_time) continue;
+    VEC_EACH (socket, variant->interface.sockets) {
+      if (socket->color == NO_INDEX) continue;
+      add_unrouted(paint->arena, &all, *site, socket, true);
+      add_unrouted(paint->arena, &all, *site, socket, false);
+    }
+  }
+  VEC_EACH (each, all.in_order) {
+    const Unrouted *story = *each;
+    diag_warning(paint->diagnostics, story->first->code_call->at,
+                 "socket has no route: `%s` of `%s` %s on color %d, but on %s, no route %s",
+                 story->socket->name, story->first->variant->name, story->sending ? "sends" : "receives",
+                 story->socket->color, tiles_text(paint->arena, story->count, story->first->first),
+                 story->sending ? "takes it from C; paint one such as [C>R]"
+                                : "gives it to C; paint one such as [L>C]");
+  }
+}
+
+void route_report_print(RouteReport *report) {
+  print_unrouted_sockets(report->paint, report->fabric);
+  VEC_EACH (story, report->in_order) {
+    if ((*story)->mishap == MISHAP_RING)
+      print_ring(report->paint, *story);
+    else
+      print_end(report, *story);
+  }
+}

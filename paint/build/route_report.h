@@ -1,0 +1,32 @@
+// The warnings about routes. Tiles with the same story share one.
+#pragma once
+
+#include "build/fabric.h"
+
+typedef enum Mishap {
+  MISHAP_NONE,
+  MISHAP_NO_TAKER,
+  MISHAP_NO_RECEIVER,
+  MISHAP_OFF_FABRIC,
+  MISHAP_RING
+} Mishap;
+
+// A route that a path takes, and where.
+typedef struct Passage {
+  const SiteRoute *route;
+  Point tile;
+} Passage;
+
+typedef struct RouteReport {
+  Paint *paint;
+  const Fabric *fabric;
+  Table stories;
+  VEC(struct Story *) in_order;
+  uint8_t *counted[COLOR_COUNT]; // for each tile, a bit for each Mishap
+} RouteReport;
+
+// `tile` is the one entered, or for MISHAP_OFF_FABRIC the last.
+void route_report_end(RouteReport *report, Mishap mishap, const SiteRoute *route, Point tile, Point sender);
+void route_report_ring(RouteReport *report, const Passage *ring, size_t count, Point sender);
+// Also warns of each socket that has no route on its own tile.
+void route_report_print(RouteReport *report);

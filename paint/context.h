@@ -1,0 +1,85 @@
+// What every stage of Paint shares: the options, the memory, the step budget and the error boundary.
+#pragma once
+
+#include "base/diagnostics.h"
+#include "base/table.h"
+#include "isa/machine.h"
+
+#include <setjmp.h>
+
+enum {
+  MAX_STEPS = 20000000,
+  MAX_VARIANTS = 16384,
+  // Until the layout is final a color is a handle: its number if it is fixed, or a later one if it is fresh.
+  COLOR_HANDLES = 2 * COLOR_COUNT,
+};
+
+typedef struct Node Node;
+typedef VEC(const char *) Strings;
+
+typedef struct Setting {
+  const char *name, *value;
+} Setting;
+
+typedef struct Options {
+  const char *arch;
+  Strings libraries; // the `lib=` folders that exist
+  VEC(Setting) settings;
+  int threads;
+  bool verbose, portable, explain, annotate;
+  const char *image, *map, *listing, *entrymap, *regiondump, *note, *picture, *depend; // outputs, or NULL
+} Options;
+
+// A call of a `define` that is in progress.
+typedef struct Frame {
+  const Node *call;
+  const struct Frame *caller;
+  int depth;
+} Frame;
+
+typedef struct Colors {
+  const Node *holders[COLOR_HANDLES]; // the first call that gave each handle
+  int fresh, count;
+  uint64_t partners[COLOR_HANDLES]; // a bit for each handle that `colorpair` has joined it to, anywhere
+} Colors;
+
+typedef struct Paint {
+  Arena *arena;
+  Diagnostics *diagnostics;
+  const Options *options;
+  const Source *source;
+  Strings inputs;                    // every file that was read
+  VEC(const Source *) library_files; // the included files that came from the installed library
+
+  jmp_buf *boundary;
+  const Frame *frame;
+  const Node *call; // the built-in that is running
+  int64_t steps;
+
+  Colors colors;
+  Table names, interned, said, kernel_sources;
+  struct BlendCache *blend_cache;
+} Paint;
+
+// Adds the calls in progress to the error just reported, and leaves through `boundary`.
+_Noreturn void paint_abandon(Paint *paint);
+_Noreturn void paint_fail(Paint *paint, Location at, const char *format, ...) PRINTF_LIKE(3);
+// Counts against MAX_STEPS, which bounds memory as well as time.
+void paint_charge(Paint *paint, const Node *node, size_t steps);
+
+// The one copy of these bytes, so that equal things are equal pointers. They must have no padding.
+const void *paint_intern(Paint *paint, const void *bytes, size_t length);
+// The same for a name, which is put in NFC.
+const char *paint_name(Paint *paint, const char *text, size_t length);
+
+// True once for each place and topic, so that one mistake gives one message.
+bool paint_first_mention(Paint *paint, Location at, const char *topic);
+// Under `portable`, warns of a construct that is our own.
+void paint_extension(Paint *paint, Location at, const char *what);
+void paint_add_input(Paint *paint, const char *path);
+bool paint_is_library(const Paint *paint, const Source *source);
+
+// The path of `name` in the first folder that has it, or NULL.
+const char *find_in_folders(Arena *arena, const Strings *folders, const char *name);
+void report_not_found(Paint *paint, Location at, const char *name, const Strings *folders);
+void report_too_many_variants(Paint *paint, const Node *code_call);

@@ -1,0 +1,93 @@
+// Finding, parsing and running the files of a program.
+#include "base/file.h"
+#include "base/text.h"
+#include "language/evaluator.h"
+
+#include <stdlib.h>
+
+enum { MAX_OPEN_FILES = 64, STEPS_PER_INCLUDE = 256 };
+
+// The same for every path to one file.
+static const char *file_identity(Arena *arena, const char *path) {
+  char *real = realpath(path, NULL);
+  const char *identity = arena_strdup(arena, real ? real : path);
+  free(real);
+  return identity;
+}
+
+static const Node *parse_or_abandon(Paint *paint, const Source *source) {
+  const Node *block = source ? paint_parse(paint, source) : NULL;
+  if (!block) paint_abandon(paint);
+  paint_add_input(paint, source->path);
+  return block;
+}
+
+static Value run_file(Evaluator *evaluator, const Node *block, const char *identity, const Node *include) {
+  OpenFile file = {identity, include, evaluator->file, evaluator->file ? evaluator->file->depth + 1 : 1};
+  evaluator->file = &file;
+  // A function may be called from above its definition, unless the name already has a meaning there.
+  for (const Node *statement = block->children.first; statement; statement = statement->next) {
+    Scope scope = {.time = evaluator->time};
+    Node call = {.kind = NODE_CALL, .at = statement->at, .text = statement->text};
+    if (statement->kind == NODE_DEFINE && !find_function(evaluator, &scope, &call) &&
+        !table_find(&evaluator->builtins, call.text))
+      bind(evaluator, &scope, statement, (Value){0});
+  }
+  Value value = evaluate_block(evaluator, block, (Scope){0});
+  evaluator->file = file.includer;
+  return value;
+}
+
+Value evaluate_file(Evaluator *evaluator, const Source *source) {
+  Paint *paint = evaluator->paint;
+  return run_file(evaluator, parse_or_abandon(paint, source), file_identity(paint->arena, source->path),
+                  NULL);
+}
+
+static void check_nesting(Evaluator *evaluator, const Node *include, const char *identity) {
+  Paint *paint = evaluator->paint;
+  const OpenFile *repeated = evaluator->file;
+  while (repeated && !string_equal(repeated->identity, identity)) repeated = repeated->includer;
+  if (repeated) {
+    diag_error(paint->diagnostics, include->at,
+               "include cycle: `%s` includes itself; move what is shared to a third file", include->text);
+    for (const OpenFile *file = evaluator->file; file && file->include; file = file->includer)
+      diag_note(paint->diagnostics, file->include->at, "`%s` is included here", file->include->text);
+    paint_abandon(paint);
+  }
+  if (evaluator->file && evaluator->file->depth == MAX_OPEN_FILES)
+    paint_fail(paint, include->at, "nested too deeply: the limit is %d files open through `include`",
+               MAX_OPEN_FILES);
+}
+
+Value evaluate_include(Evaluator *evaluator, const Node *include) {
+  Paint *paint = evaluator->paint;
+  Arena *arena = paint->arena;
+  paint_charge(paint, include, STEPS_PER_INCLUDE);
+  const char *installed = path_installed(arena, "share/paint");
+  Strings folders = {0};
+  VEC_PUSH(arena, folders, path_folder(arena, include->at.source->path));
+  VEC_EACH (library, paint->options->libraries) VEC_PUSH(arena, folders, *library);
+  VEC_PUSH(arena, folders, installed);
+  const char *path = find_in_folders(arena, &folders, include->text);
+  if (!path) {
+    report_not_found(paint, include->at, include->text, &folders);
+    paint_abandon(paint);
+  }
+  const char *identity = file_identity(arena, path);
+  check_nesting(evaluator, include, identity);
+
+  bool is_library = string_starts_with(path, arena_printf(arena, "%s/", installed));
+  const Node *block = table_find(&evaluator->files, identity);
+  if (block && is_library) return (Value){0};
+  if (!block) {
+    const Source *source = source_read(arena, paint->diagnostics, path, include->at);
+    if (is_library) {
+      paint_extension(paint, include->at, "the installed library");
+      VEC_PUSH(arena, paint->library_files, source);
+    }
+    block = parse_or_abandon(paint, source);
+    table_set(arena, &evaluator->files, identity, (void *)block);
+  }
+  return run_file(evaluator, block, identity, include);
+}

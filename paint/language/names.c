@@ -1,0 +1,143 @@
+// Binding and looking up variables and functions, which have separate namespaces.
+#include "base/text.h"
+#include "language/evaluator.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LOCALS_PASSED_PER_STEP = 16 };
+
+static Table *table_of(Namespace *space, bool functions) {
+  return functions ? &space->functions : &space->variables;
+}
+
+static void bind_top_level(Evaluator *evaluator, Namespace *space, Binding *binding) {
+  Arena *arena = evaluator->paint->arena;
+  Table *table = table_of(space, binding->define != NULL);
+  binding->hides = table_find(table, binding->name);
+  binding->time = ++evaluator->time;
+  if (!binding->hides) VEC_PUSH(arena, space->names, binding->name);
+  table_set(arena, table, binding->name, binding);
+}
+
+static Binding *binding_new(Paint *paint, const char *name, Value value) {
+  Binding *binding = ARENA_NEW(paint->arena, Binding);
+  binding->name = name;
+  binding->value = value;
+  return binding;
+}
+
+static Value setting_value(Paint *paint, const char *text) {
+  int64_t integer;
+  if (string_to_integer(text, &integer)) return value_integer(integer);
+  char *end;
+  double real = strtod(text, &end);
+  if (*end || !strpbrk(text, "0123456789"))
+    return (Value){.kind = VALUE_STRING, .string = paint_name(paint, text, strlen(text))};
+  if (!isfinite(real) || !strpbrk(text, ".eEpP"))
+    paint_fail(paint, (Location){0}, "%s, from the command line, does not fit in 64 bits", text);
+  return (Value){.kind = VALUE_FLOAT, .real = real};
+}
+
+void bind_settings(Evaluator *evaluator) {
+  Paint *paint = evaluator->paint;
+  const char *center = paint_name(paint, "CENTER", strlen("CENTER"));
+  bind_top_level(evaluator, &evaluator->library,
+                 binding_new(paint, center, (Value){.kind = VALUE_STRING, .string = center}));
+  VEC_EACH (setting, paint->options->settings) {
+    // Makefiles pass every variable that they know of, set or not.
+    Value value = *setting->value ? setting_value(paint, setting->value) : (Value){0};
+    bind_top_level(evaluator, &evaluator->user,
+                   binding_new(paint, paint_name(paint, setting->name, strlen(setting->name)), value));
+  }
+}
+
+void bind(Evaluator *evaluator, Scope *scope, const Node *node, Value value) {
+  Paint *paint = evaluator->paint;
+  paint_charge(paint, node, 1);
+  Binding *binding = binding_new(paint, node->text, value);
+  if (node->kind == NODE_DEFINE) binding->define = node;
+  if (!scope->in_define) {
+    if (table_find(table_of(&evaluator->user, !binding->define), node->text))
+      paint_extension(paint, node->at, "a variable and a function of one name");
+    bind_top_level(evaluator,
+                   paint_is_library(paint, node->at.source) ? &evaluator->library : &evaluator->user,
+                   binding);
+    return;
+  }
+  binding->is_local = true;
+  binding->hides = scope->locals;
+  scope->locals = binding;
+}
+
+static const Binding *find_top_level(Namespace *space, const Scope *scope, const Node *node) {
+  const Binding *binding = table_find(table_of(space, node->kind == NODE_CALL), node->text);
+  while (binding && binding->time > scope->time) binding = binding->hides;
+  return binding;
+}
+
+static const Binding *find_binding(Evaluator *evaluator, const Scope *scope, const Node *node) {
+  bool is_call = node->kind == NODE_CALL;
+  size_t passed = 0;
+  const Binding *binding = scope->locals;
+  for (; binding && (binding->name != node->text || (binding->define != NULL) != is_call); passed++)
+    binding = binding->hides;
+  paint_charge(evaluator->paint, node, passed / LOCALS_PASSED_PER_STEP);
+  if (binding) return binding;
+
+  bool in_library = paint_is_library(evaluator->paint, node->at.source);
+  binding = find_top_level(in_library ? &evaluator->library : &evaluator->user, scope, node);
+  if (binding || (in_library && is_call)) return binding;
+  return find_top_level(in_library ? &evaluator->user : &evaluator->library, scope, node);
+}
+
+const Binding *find_function(Evaluator *evaluator, const Scope *scope, const Node *call) {
+  return find_binding(evaluator, scope, call);
+}
+
+Value variable_value(Evaluator *evaluator, const Scope *scope, const Node *name) {
+  const Binding *binding = find_binding(evaluator, scope, name);
+  if (!binding) report_undeclared(evaluator, scope, name);
+  if (binding->value.kind == VALUE_NOTHING)
+    paint_fail(evaluator->paint, name->at,
+               "`%s` is not declared with a value: `set %s=` is empty, or its `let` gave nothing", name->text,
+               name->text);
+  return binding->value;
+}
+
+static const char *nearest_name(Evaluator *evaluator, const Scope *scope, const Node *node) {
+  bool is_call = node->kind == NODE_CALL;
+  Nearest nearest = {.word = node->text};
+  for (const Binding *local = scope->locals; local; local = local->hides)
+    if ((local->define != NULL) == is_call) nearest_offer(&nearest, local->name);
+  Namespace *spaces[] = {&evaluator->user, &evaluator->library};
+  const Builtin *builtins[] = {VALUE_BUILTINS, REGION_BUILTINS};
+  for (size_t i = 0; i < 2; i++) {
+    VEC_EACH (name, spaces[i]->names) {
+      if (*name != node->text && table_find(table_of(spaces[i], is_call), *name))
+        nearest_offer(&nearest, *name);
+    }
+    for (const Builtin *builtin = builtins[i]; is_call && builtin->name; builtin++)
+      nearest_offer(&nearest, builtin->name);
+  }
+  return nearest.best;
+}
+
+void report_undeclared(Evaluator *evaluator, const Scope *scope, const Node *node) {
+  Paint *paint = evaluator->paint;
+  const char *name = node->text, *nearest = nearest_name(evaluator, scope, node);
+  const char *source = node->at.source->text + node->at.offset;
+  Text hint = {.arena = paint->arena};
+  if (node->kind == NODE_NAME && node->at.offset && source[-1] == '[' &&
+      source[strspn(source, "LRUDClrudc")] == '>')
+    text_add(&hint, "; if this is a route, its ports are L, R, U, D and C, as in [L>CR]");
+  else if (node->kind == NODE_NAME &&
+           (table_find(&evaluator->builtins, name) || table_find(&evaluator->user.functions, name)))
+    text_add(&hint, " as a variable; a call has no space before its `(`");
+  else if (nearest)
+    text_printf(&hint, "; did you mean `%s`?", nearest);
+  else if (node->kind == NODE_NAME)
+    text_printf(&hint, "; give it a value with `let`, or with `set %s=...` on the command line", name);
+  paint_fail(paint, node->at, "`%s` is not declared%s", name, text_string(&hint));
+}

@@ -1,0 +1,168 @@
+// The built-ins on numbers, lists, maps and colors.
+#include "base/text.h"
+#include "language/evaluator.h"
+#include "layout/color.h"
+
+#include <string.h>
+
+static Value run_idiv(const Call *call) {
+  return operate(call->evaluator, call->node, OPERATOR_DIVIDE, call->arguments[0], call->arguments[1]);
+}
+
+static Value run_mod(const Call *call) {
+  return operate(call->evaluator, call->node, OPERATOR_MODULO, call->arguments[0], call->arguments[1]);
+}
+
+static Value extreme(const Call *call, Operator beats) {
+  Value best = call->arguments[0];
+  for (size_t i = 1; i < call->count; i++)
+    if (operate(call->evaluator, call->node, beats, call->arguments[i], best).integer)
+      best = call->arguments[i];
+  return best;
+}
+
+static Value run_min(const Call *call) {
+  return extreme(call, OPERATOR_LESS);
+}
+
+static Value run_max(const Call *call) {
+  return extreme(call, OPERATOR_GREATER);
+}
+
+static Value run_color(const Call *call) {
+  int handle = call->count ? color_fixed(call->paint, call->arguments[0].integer) : color_fresh(call->paint);
+  return (Value){.kind = VALUE_COLOR, .integer = handle};
+}
+
+static Value run_range(const Call *call) {
+  int64_t first = call->arguments[0].integer, end = call->arguments[1].integer;
+  List *list = list_new(call->paint, call->node, end > first ? (uint64_t)end - (uint64_t)first : 0);
+  for (size_t i = 0; i < list->count; i++) list->items[i] = value_integer(first + (int64_t)i);
+  return (Value){.kind = VALUE_LIST, .list = list};
+}
+
+static Value run_length(const Call *call) {
+  Value items = call->arguments[0];
+  if (items.kind != VALUE_LIST && items.kind != VALUE_MAP)
+    bad_argument(call, "this is %s", value_kind_name(items.kind));
+  return value_integer((int64_t)(items.kind == VALUE_LIST ? items.list->count : items.map->count));
+}
+
+static Value run_at(const Call *call) {
+  Value items = call->arguments[0], key = call->arguments[1];
+  if (items.kind == VALUE_MAP && key.kind == VALUE_STRING) {
+    paint_charge(call->paint, call->node, items.map->count / 16);
+    const Value *found = map_find(items.map, key.string);
+    if (!found && call->count < 3) bad_argument(call, "the map has no key `%s`", key.string);
+    return found ? *found : call->arguments[2];
+  }
+  bool is_list = items.kind == VALUE_LIST;
+  if (is_list && key.kind == VALUE_INTEGER && key.integer >= 0 && (size_t)key.integer < items.list->count)
+    return items.list->items[key.integer];
+  // `[]` is an empty map too.
+  if (!is_list || (key.kind != VALUE_INTEGER && items.list->count))
+    bad_argument(call, "these are %s and %s", value_kind_name(items.kind), value_kind_name(key.kind));
+  if (call->count < 3)
+    bad_argument(call, "index %s is out of bounds for size %zu", value_text(call->paint, key),
+                 items.list->count);
+  return call->arguments[2];
+}
+
+static Value run_concat(const Call *call) {
+  size_t count = 0;
+  for (size_t i = 0; i < call->count; i++) count += call->arguments[i].list->count;
+  List *joined = list_new(call->paint, call->node, count);
+  Value *next = joined->items;
+  for (size_t i = 0; i < call->count; i++) {
+    const List *list = call->arguments[i].list;
+    memcpy(next, list->items, list->count * sizeof(Value));
+    next += list->count;
+  }
+  return (Value){.kind = VALUE_LIST, .list = joined};
+}
+
+static Value run_merge(const Call *call) {
+  size_t most = 0;
+  for (size_t i = 0; i < call->count; i++) most += map_argument(call, i)->count;
+  Map *merged = map_new(call->paint, call->node, most);
+  paint_charge(call->paint, call->node, most * most / 64);
+  merged->count = 0;
+  for (size_t i = 0; i < call->count; i++) {
+    const Map *map = map_argument(call, i);
+    for (const Entry *entry = map->entries; entry < map->entries + map->count; entry++) {
+      size_t place = 0;
+      while (place < merged->count && merged->entries[place].key != entry->key) place++;
+      merged->entries[place] = *entry;
+      if (place == merged->count) merged->count++;
+    }
+  }
+  return (Value){.kind = VALUE_MAP, .map = merged};
+}
+
+static Text joined_text(const Call *call, size_t first) {
+  Text text = {.arena = call->paint->arena};
+  for (size_t i = first; i < call->count; i++) {
+    const char *part = value_text(call->paint, call->arguments[i]);
+    paint_charge(call->paint, call->node, 4 + strlen(part) / 4);
+    text_add(&text, part);
+  }
+  return text;
+}
+
+static Value run_text(const Call *call) {
+  Text text = joined_text(call, 0);
+  return (Value){.kind = VALUE_STRING, .string = paint_name(call->paint, text_string(&text), text.length)};
+}
+
+static Value run_entry(const Call *call) {
+  Map *map = map_new(call->paint, call->node, 1);
+  map->entries[0] = (Entry){call->arguments[0].string, call->arguments[1]};
+  return (Value){.kind = VALUE_MAP, .map = map};
+}
+
+// A library's complaint is about the user's call, so that is where it is placed.
+static _Noreturn void complain(const Call *call, size_t first) {
+  Location at = call->node->at;
+  const Frame *frame = call->paint->frame;
+  for (; frame && paint_is_library(call->paint, at.source); frame = frame->caller) at = frame->call->at;
+  call->paint->frame = frame;
+  Text message = joined_text(call, first);
+  paint_fail(call->paint, at, "%s", message.length ? text_string(&message) : "assertion failed");
+}
+
+static Value run_error(const Call *call) {
+  complain(call, 0);
+}
+
+static Value run_assert(const Call *call) {
+  if (value_real(call->arguments[0]) == 0) complain(call, 1);
+  return (Value){0};
+}
+
+static Value run_unsupported(const Call *call) {
+  paint_fail(call->paint, call->node->at,
+             "`%s` is not supported: there are no header-routed messages; use `paint` or `transport`",
+             call->builtin->name);
+}
+
+const Builtin VALUE_BUILTINS[] = {
+    {.name = "setif"}, // the evaluator's own, since it must not evaluate both branches
+    {"idiv", "ii", "a b", .run = run_idiv, .waits = true},
+    {"mod", "nn", "a b", .run = run_mod, .waits = true},
+    {"min", "n*", "a b ...", .run = run_min, .is_extension = true, .waits = true},
+    {"max", "n*", "a b ...", .run = run_max, .is_extension = true, .waits = true},
+    {"color", "?i", "[number]", .run = run_color, .waits = true},
+    {"range", "ii", "first end", .run = run_range, .waits = true},
+    {"length", "a", "list-or-map", .run = run_length, .is_extension = true, .waits = true},
+    {"at", "aa?a", "list-or-map index-or-key [default]", .run = run_at, .is_extension = true, .waits = true},
+    {"concat", "?l*", "list ...", .run = run_concat, .is_extension = true},
+    {"merge", "?m*", "map ...", .run = run_merge, .is_extension = true},
+    {"entry", "ta", "key value", .run = run_entry, .is_extension = true},
+    {"text", "?a*", "value ...", .run = run_text, .is_extension = true, .waits = true},
+    {"error", "a*", "message ...", .run = run_error, .is_extension = true},
+    {"assert", "n?a*", "condition [message ...]", .run = run_assert, .is_extension = true},
+    {"bank", "?a*", "...", .run = run_unsupported},
+    {"mp", "?a*", "...", .run = run_unsupported},
+    {"split", "?a*", "...", .run = run_unsupported},
+    {0},
+};

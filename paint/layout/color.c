@@ -1,0 +1,44 @@
+// The 24 colors, and who holds each.
+#include "layout/color.h"
+
+#include "syntax/syntax.h"
+
+#include <inttypes.h>
+
+static int hold(Paint *paint, int handle) {
+  Colors *colors = &paint->colors;
+  if (colors->count == COLOR_COUNT) {
+    diag_error(paint->diagnostics, paint->call->at,
+               "out of colors: all %d are taken; streams whose routes never share a tile can share a color",
+               COLOR_COUNT);
+    for (int held = 0; held < COLOR_HANDLES; held++)
+      if (colors->holders[held])
+        diag_note(paint->diagnostics, colors->holders[held]->at, "this holds color %d",
+                  color_number(paint, held));
+    paint_abandon(paint);
+  }
+  colors->count++;
+  colors->holders[handle] = paint->call;
+  return handle;
+}
+
+int color_fresh(Paint *paint) {
+  return hold(paint, COLOR_COUNT + paint->colors.fresh++);
+}
+
+int color_fixed(Paint *paint, int64_t number) {
+  if (number < 0 || number >= COLOR_COUNT)
+    paint_fail(paint, paint->call->at, "no such color: color %" PRId64 " is not one of 0 to %d", number,
+               COLOR_COUNT - 1);
+  return paint->colors.holders[number] ? (int)number : hold(paint, (int)number);
+}
+
+int color_number(const Paint *paint, int handle) {
+  if (handle < COLOR_COUNT) return handle;
+  int number = COLOR_COUNT;
+  for (int fresh = COLOR_COUNT; fresh <= handle; fresh++) {
+    number--;
+    while (number > 0 && paint->colors.holders[number]) number--;
+  }
+  return number;
+}

@@ -1,0 +1,10 @@
+// Giving out colors. A fresh one must avoid fixed ones that come later, so it gets its number last.
+#pragma once
+
+#include "context.h"
+
+// Both return a handle, held by the call that is running.
+int color_fresh(Paint *paint);
+int color_fixed(Paint *paint, int64_t number);
+// Final once evaluation has ended.
+int color_number(const Paint *paint, int handle);

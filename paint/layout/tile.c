@@ -1,0 +1,126 @@
+// Making, mirroring and merging tiles, and the conflicts that a merge can find.
+#include "layout/tile.h"
+
+#include "layout/color.h"
+#include "syntax/syntax.h"
+
+#include <inttypes.h>
+
+// Laid out as the longest Routes.
+typedef struct RoutesBuilder {
+  size_t count;
+  PaintedRoute items[COLOR_COUNT];
+} RoutesBuilder;
+
+_Static_assert(sizeof(PaintedRoute) == sizeof(void *) + 16, "interned bytes have no hidden padding");
+
+static const Routes *routes_finish(Paint *paint, const RoutesBuilder *builder) {
+  return paint_intern(paint, builder, sizeof(Routes) + builder->count * sizeof(PaintedRoute));
+}
+
+const char *point_text(Arena *arena, Point point) {
+  return arena_printf(arena, "(%" PRId64 ", %" PRId64 ")", point.x, point.y);
+}
+
+const Tile *tile_intern(Paint *paint, Tile tile) {
+  return paint_intern(paint, &tile, sizeof tile);
+}
+
+const Tile *tile_of_route(Paint *paint, int color, Wiring wiring) {
+  RoutesBuilder builder = {1, {{.call = paint->call, .color = (uint8_t)color, .wiring = wiring}}};
+  return tile_intern(paint, (Tile){.routes = routes_finish(paint, &builder)});
+}
+
+const Tile *tile_of_pair(Paint *paint, int a, int b) {
+  Pairs pairs = {0};
+  pairs.partner_after[a] = (uint8_t)(b + 1);
+  pairs.partner_after[b] = (uint8_t)(a + 1);
+  paint->colors.partners[a] |= UINT64_C(1) << b;
+  paint->colors.partners[b] |= UINT64_C(1) << a;
+  return tile_intern(paint, (Tile){.pairs = paint_intern(paint, &pairs, sizeof pairs)});
+}
+
+const PaintedRoute *tile_route(const Tile *tile, int color) {
+  for (size_t i = 0; tile && tile->routes && i < tile->routes->count; i++)
+    if (tile->routes->items[i].color == color) return &tile->routes->items[i];
+  return NULL;
+}
+
+int tile_partner(const Paint *paint, const Tile *tile, int color) {
+  if (tile && tile->pairs && tile->pairs->partner_after[color]) return tile->pairs->partner_after[color] - 1;
+  uint64_t partners = paint->colors.partners[color];
+  return __builtin_popcountll(partners) == 1 ? __builtin_ctzll(partners) : NO_INDEX;
+}
+
+const Tile *tile_mirror(Paint *paint, const Tile *tile, Direction direction) {
+  if (!tile->routes) return tile;
+  RoutesBuilder builder = {.count = tile->routes->count};
+  for (size_t i = 0; i < builder.count; i++) {
+    builder.items[i] = tile->routes->items[i];
+    builder.items[i].wiring = wiring_mirror(builder.items[i].wiring, direction);
+  }
+  Tile mirrored = *tile;
+  mirrored.routes = routes_finish(paint, &builder);
+  return tile_intern(paint, mirrored);
+}
+
+static PaintedRoute merge_route(Paint *paint, const PaintedRoute *a, const PaintedRoute *b, Point at) {
+  PaintedRoute merged = *a;
+  if (wiring_merge(&a->wiring, &b->wiring, &merged.wiring)) {
+    // Messages about a route are mostly about where it leads, so it is known by the call that gave it
+    // outputs.
+    if (!position_outputs(a->wiring.positions[0])) merged.call = b->call;
+    return merged;
+  }
+  diag_error(paint->diagnostics, paint->call->at,
+             "route conflict: tile %s has two routes for color %d; use another color, or one route with "
+             "switch positions",
+             point_text(paint->arena, at), color_number(paint, a->color));
+  diag_note(paint->diagnostics, a->call->at, "one is %s", wiring_text(paint->arena, &a->wiring));
+  diag_note(paint->diagnostics, b->call->at, "the other is %s", wiring_text(paint->arena, &b->wiring));
+  paint_abandon(paint);
+}
+
+static const Routes *merge_routes(Paint *paint, const Routes *a, const Routes *b, Point at) {
+  if (!a || !b) return a ? a : b;
+  RoutesBuilder builder = {0};
+  for (size_t i = 0, j = 0; i < a->count || j < b->count; builder.count++) {
+    int ours = i < a->count ? a->items[i].color : COLOR_HANDLES;
+    int theirs = j < b->count ? b->items[j].color : COLOR_HANDLES;
+    if (ours == theirs)
+      builder.items[builder.count] = merge_route(paint, &a->items[i++], &b->items[j++], at);
+    else
+      builder.items[builder.count] = ours < theirs ? a->items[i++] : b->items[j++];
+  }
+  return routes_finish(paint, &builder);
+}
+
+static const Pairs *merge_pairs(Paint *paint, const Pairs *a, const Pairs *b, Point at) {
+  if (!a || !b) return a ? a : b;
+  Pairs merged = *a;
+  for (int color = 0; color < COLOR_HANDLES; color++) {
+    int ours = a->partner_after[color], theirs = b->partner_after[color];
+    if (ours && theirs && ours != theirs)
+      paint_fail(paint, paint->call->at,
+                 "two partners: on tile %s, color %d is paired with both color %d and color %d",
+                 point_text(paint->arena, at), color_number(paint, color), color_number(paint, ours - 1),
+                 color_number(paint, theirs - 1));
+    if (theirs) merged.partner_after[color] = (uint8_t)theirs;
+  }
+  return paint_intern(paint, &merged, sizeof merged);
+}
+
+const Tile *tile_merge(Paint *paint, const Tile *a, const Tile *b, Point at) {
+  if (a->code && b->code) {
+    diag_error(paint->diagnostics, paint->call->at, "two kernels on tile %s; a tile runs at most one",
+               point_text(paint->arena, at));
+    diag_note(paint->diagnostics, a->code->call->at, "one is `%s`", a->code->kernel);
+    diag_note(paint->diagnostics, b->code->call->at, "the other is `%s`", b->code->kernel);
+    paint_abandon(paint);
+  }
+  // A name belongs to a kernel: a named overlay of routes does not rename the kernels under it.
+  Tile merged = a->code || (!b->code && a->name) ? *a : *b;
+  merged.routes = merge_routes(paint, a->routes, b->routes, at);
+  merged.pairs = merge_pairs(paint, a->pairs, b->pairs, at);
+  return tile_intern(paint, merged);
+}

@@ -1,0 +1,315 @@
+// Finds a path for each pair of a transport's ends: with one turn if it can, and on one color by a search if
+// not.
+#include "layout/transport.h"
+
+#include "layout/color.h"
+#include "syntax/syntax.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_REORDERINGS = 16, TILES_PER_STEP = 8 };
+
+// What a path puts on one tile.
+typedef struct Hop {
+  int32_t cell; // y * width + x
+  uint8_t position;
+  bool arriving; // it is on the sink's color, where that is another
+  bool swaps;
+} Hop;
+
+typedef struct Router {
+  Paint *paint;
+  Region layout;
+  Points sources, sinks;
+  int colors[2]; // the sources' and the sinks'
+  VEC(Hop) hops;
+  uint8_t *taken; // for each cell, a bit for each of the two colors that a path or an end uses there
+  Hop obstacle;   // the first hop that did not fit
+  uint8_t *came_from;
+  int32_t *frontier;
+} Router;
+
+static int32_t cell_of(const Router *router, Point point) {
+  return (int32_t)(point.y * router->layout.width + point.x);
+}
+
+static Point point_of(const Router *router, int32_t cell) {
+  return (Point){cell % router->layout.width, cell / router->layout.width};
+}
+
+static size_t cell_count(const Router *router) {
+  return (size_t)router->layout.width * (size_t)router->layout.height;
+}
+
+static const void *line_at(const Line *line, int64_t at) {
+  size_t low = 0, high = line ? line->count : 0;
+  while (low < high) {
+    size_t middle = (low + high) / 2;
+    if (at < line->runs[middle].start)
+      high = middle;
+    else if (at >= line->runs[middle].end)
+      low = middle + 1;
+    else
+      return line->runs[middle].value;
+  }
+  return NULL;
+}
+
+static const Tile *tile_at(const Router *router, int32_t cell) {
+  Point point = point_of(router, cell);
+  return line_at(line_at(router->layout.rows, point.y), point.x);
+}
+
+static Wiring hop_wiring(Hop hop) {
+  return (Wiring){.positions = {hop.position}, .position_count = 1, .swaps = hop.swaps};
+}
+
+// A path may use a route that is already painted, if that is the route that it needs.
+static bool fits(const Router *router, Hop hop) {
+  bool is_end = position_input(hop.position) == PORT_C || hop.position & 1U << PORT_C;
+  if (!is_end && router->taken[hop.cell] & 1U << hop.arriving) return false;
+  const Tile *tile = tile_at(router, hop.cell);
+  if (hop.swaps && tile_partner(router->paint, tile, router->colors[1]) != router->colors[0]) return false;
+  const PaintedRoute *painted = tile_route(tile, router->colors[hop.arriving]);
+  Wiring wanted = hop_wiring(hop), merged;
+  if (!painted || wiring_merge(&painted->wiring, &wanted, &merged)) return true;
+  // An end may have a switch or more outputs of its own, so long as one position does what the path needs.
+  for (int i = 0; is_end && painted->wiring.swaps == hop.swaps && i < painted->wiring.position_count; i++) {
+    uint8_t position = painted->wiring.positions[i];
+    if (position_input(position) == position_input(hop.position) && position & position_outputs(hop.position))
+      return true;
+  }
+  return false;
+}
+
+static bool add_hop(Router *router, Hop hop) {
+  if (!fits(router, hop)) {
+    router->obstacle = hop;
+    return false;
+  }
+  router->taken[hop.cell] |= (uint8_t)(1U << hop.arriving);
+  VEC_PUSH(router->paint->arena, router->hops, hop);
+  return true;
+}
+
+static void take_ends(Router *router, size_t pair) {
+  router->taken[cell_of(router, router->sources.items[pair])] |= 1U;
+  router->taken[cell_of(router, router->sinks.items[pair])] |=
+      router->colors[0] == router->colors[1] ? 1U : 2U;
+}
+
+// Takes back the hops of one pair's path, which start at `first`.
+static void withdraw(Router *router, size_t first, size_t pair) {
+  while (router->hops.count > first) {
+    Hop hop = router->hops.items[--router->hops.count];
+    router->taken[hop.cell] &= (uint8_t) ~(1U << hop.arriving);
+  }
+  take_ends(router, pair);
+}
+
+static void start_over(Router *router) {
+  router->hops.count = 0;
+  memset(router->taken, 0, cell_count(router));
+  for (size_t pair = 0; pair < router->sources.count; pair++) take_ends(router, pair);
+}
+
+static Port heading(Point from, Point to, Direction first) {
+  if (from.x != to.x && (first == HORIZONTAL || from.y == to.y)) return from.x < to.x ? PORT_R : PORT_L;
+  if (from.y != to.y) return from.y < to.y ? PORT_U : PORT_D;
+  return PORT_C;
+}
+
+// A straight path has no turn to swap colors at: it swaps at its second tile or, with the other direction,
+// its last.
+static bool lay_corner(Router *router, size_t pair, Direction first) {
+  Point at = router->sources.items[pair], to = router->sinks.items[pair];
+  bool straight = at.x == to.x || at.y == to.y, must_swap = router->colors[0] != router->colors[1],
+       arriving = false;
+  size_t start = router->hops.count;
+  paint_charge(router->paint, router->paint->call,
+               (size_t)(llabs(at.x - to.x) + llabs(at.y - to.y)) / TILES_PER_STEP);
+  for (Port input = PORT_C;;) {
+    Port output = heading(at, to, first);
+    bool turns = input != PORT_C && (output != port_opposite(input) || (straight && first == VERTICAL));
+    bool swaps = must_swap && !arriving && (turns || output == PORT_C);
+    arriving |= swaps;
+    if (!add_hop(router, (Hop){cell_of(router, at), position_of(input, 1U << output), arriving, swaps})) {
+      withdraw(router, start, pair);
+      return false;
+    }
+    if (output == PORT_C) return true;
+    at = (Point){at.x + port_dx(output), at.y + port_dy(output)};
+    input = port_opposite(output);
+  }
+}
+
+// With `may_differ`, a path that cannot start along `first` tries the other direction.
+static bool lay_corners(Router *router, Direction first, bool may_differ) {
+  start_over(router);
+  for (size_t pair = 0; pair < router->sources.count; pair++)
+    if (!lay_corner(router, pair, first) &&
+        !(may_differ && lay_corner(router, pair, first == HORIZONTAL ? VERTICAL : HORIZONTAL)))
+      return false;
+  return true;
+}
+
+// `came_from` holds one more than the port by which the search entered each cell.
+static void lay_found_path(Router *router, Point at) {
+  for (Port output = PORT_C;;) {
+    Port input = (Port)(router->came_from[cell_of(router, at)] - 1);
+    add_hop(router, (Hop){.cell = cell_of(router, at), .position = position_of(input, 1U << output)});
+    if (input == PORT_C) return;
+    at = (Point){at.x + port_dx(input), at.y + port_dy(input)};
+    output = port_opposite(input);
+  }
+}
+
+static bool lay_shortest(Router *router, size_t pair) {
+  int32_t goal = cell_of(router, router->sinks.items[pair]);
+  paint_charge(router->paint, router->paint->call, cell_count(router) / 1024);
+  memset(router->came_from, 0, cell_count(router));
+  size_t count = 1;
+  router->frontier[0] = cell_of(router, router->sources.items[pair]);
+  router->came_from[router->frontier[0]] = PORT_C + 1;
+  for (size_t next = 0; next < count; next++) {
+    paint_charge(router->paint, router->paint->call, 1);
+    int32_t cell = router->frontier[next];
+    Point at = point_of(router, cell);
+    if (cell == goal) {
+      lay_found_path(router, at);
+      return true;
+    }
+    for (Port output = PORT_L; output < PORT_C; output++) {
+      Point to = {at.x + port_dx(output), at.y + port_dy(output)};
+      if (to.x < 0 || to.y < 0 || to.x >= router->layout.width || to.y >= router->layout.height) continue;
+      int32_t neighbour = cell_of(router, to);
+      if (router->came_from[neighbour]) continue;
+      if (!fits(router, (Hop){.cell = cell,
+                              .position = position_of((Port)(router->came_from[cell] - 1), 1U << output)}))
+        continue;
+      if (neighbour == goal &&
+          !fits(router, (Hop){.cell = goal, .position = position_of(port_opposite(output), 1U << PORT_C)}))
+        continue;
+      router->came_from[neighbour] = (uint8_t)(port_opposite(output) + 1);
+      router->frontier[count++] = neighbour;
+    }
+  }
+  return false;
+}
+
+static void move_to_front(Points *points, size_t index) {
+  Point moved = points->items[index];
+  memmove(points->items + 1, points->items, index * sizeof(Point));
+  points->items[0] = moved;
+}
+
+// A pair that earlier paths have walled in goes first in the next attempt.
+static bool lay_searched(Router *router) {
+  router->came_from = arena_alloc(router->paint->arena, cell_count(router));
+  router->frontier = ARENA_ARRAY(router->paint->arena, int32_t, cell_count(router));
+  for (int attempt = 0; attempt < MAX_REORDERINGS; attempt++) {
+    start_over(router);
+    size_t pair = 0;
+    while (pair < router->sources.count &&
+           (lay_corner(router, pair, VERTICAL) || lay_corner(router, pair, HORIZONTAL) ||
+            lay_shortest(router, pair)))
+      pair++;
+    if (pair == router->sources.count) return true;
+    if (pair == 0) break;
+    move_to_front(&router->sources, pair);
+    move_to_front(&router->sinks, pair);
+  }
+  return false;
+}
+
+static _Noreturn void report_obstacle(const Router *router, const Transport *transport, Hop hop) {
+  Paint *paint = router->paint;
+  const Tile *tile = tile_at(router, hop.cell);
+  const char *place = point_text(paint->arena, point_of(router, hop.cell));
+  int color = color_number(paint, router->colors[hop.arriving]);
+  if (hop.swaps && tile_partner(paint, tile, router->colors[1]) != router->colors[0])
+    paint_fail(paint, transport->call->at,
+               "cannot route `%s` to `%s`: on tile %s, color %d is not the partner of color %d; join them "
+               "with `colorpair`",
+               transport->from, transport->to, place, color, color_number(paint, router->colors[0]));
+  const PaintedRoute *painted = tile_route(tile, router->colors[hop.arriving]);
+  diag_error(paint->diagnostics, transport->call->at, "cannot route `%s` to `%s`: on tile %s, color %d is %s",
+             transport->from, transport->to, place, color,
+             painted ? "already in use" : "needed by two of its paths");
+  if (painted)
+    diag_note(paint->diagnostics, painted->call->at, "its route there is %s",
+              wiring_text(paint->arena, &painted->wiring));
+  paint_abandon(paint);
+}
+
+static void find_paths(Router *router, const Transport *transport) {
+  // Paths leave a row of sources upright, and a column level, so that they do not run along one another.
+  const Points *sources = &router->sources;
+  bool is_column = sources->count > 1 && sources->items[0].x == sources->items[1].x;
+  Direction across = is_column ? HORIZONTAL : VERTICAL, along = is_column ? VERTICAL : HORIZONTAL;
+  if (lay_corners(router, across, false)) return;
+  Hop obstacle = router->obstacle;
+  if (lay_corners(router, along, false) || lay_corners(router, across, true) ||
+      lay_corners(router, along, true))
+    return;
+  if (router->colors[0] != router->colors[1] || !lay_searched(router))
+    report_obstacle(router, transport, obstacle);
+}
+
+// The hops on one color, as a region. A hop that an end's own route already serves is left out.
+static Region layer_of_hops(Router *router, bool arriving) {
+  Paint *paint = router->paint;
+  enum { SWAPS = 1 << 8 };
+  uint16_t *shapes = ARENA_ARRAY(paint->arena, uint16_t, cell_count(router));
+  const Tile *tiles[2 * SWAPS] = {0};
+  VEC_EACH (hop, router->hops) {
+    if (hop->arriving != arriving) continue;
+    const PaintedRoute *painted = tile_route(tile_at(router, hop->cell), router->colors[arriving]);
+    Wiring wiring = hop_wiring(*hop), merged;
+    if (painted && !wiring_merge(&painted->wiring, &wiring, &merged)) continue;
+    uint16_t shape = shapes[hop->cell] = (uint16_t)(hop->position | (hop->swaps ? SWAPS : 0));
+    if (!tiles[shape]) tiles[shape] = tile_of_route(paint, router->colors[arriving], wiring);
+  }
+  Region layer = {.width = router->layout.width, .height = router->layout.height};
+  LineBuilder rows, row;
+  rows.count = 0;
+  for (int y = 0; y < layer.height; y++) {
+    row.count = 0;
+    for (int x = 0; x < layer.width; x++) line_add(&row, x, x + 1, tiles[*shapes++]);
+    line_add(&rows, y, y + 1, line_finish(paint, &row));
+  }
+  layer.rows = line_finish(paint, &rows);
+  return layer;
+}
+
+static Region route_transport(Paint *paint, Region layout, const Transport *transport) {
+  Router router = {.paint = paint,
+                   .layout = layout,
+                   .sources = terminals_points(paint, &transport->sources),
+                   .sinks = terminals_points(paint, &transport->sinks),
+                   .colors = {transport->sources.items->color, transport->sinks.items->color}};
+  if (router.sources.count != router.sinks.count)
+    paint_fail(paint, transport->call->at, "cannot route `%s` to `%s`: one has %zu tiles and the other %zu",
+               transport->from, transport->to, router.sources.count, router.sinks.count);
+  if (router.colors[0] == router.colors[1])
+    paint_extension(paint, transport->call->at, "a transport on one color");
+  paint_charge(paint, transport->call, cell_count(&router) / TILES_PER_STEP);
+  router.taken = arena_alloc(paint->arena, cell_count(&router));
+  find_paths(&router, transport);
+  Region parts[] = {layer_of_hops(&router, false), layer_of_hops(&router, true)};
+  Region both[] = {layout, region_union(paint, parts, COUNT_OF(parts))};
+  return region_union(paint, both, COUNT_OF(both));
+}
+
+Region route_transports(Paint *paint, Region layout) {
+  const Marks *marks = marks_connect(paint, layout.marks);
+  if (!marks) return layout;
+  layout.marks = NULL;
+  VEC_EACH (transport, marks->transports) {
+    paint->call = transport->call;
+    if (!transport->sources.count) report_loose_transport(paint, marks, transport);
+    layout = route_transport(paint, layout, transport);
+  }
+  return layout;
+}

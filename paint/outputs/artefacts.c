@@ -1,0 +1,102 @@
+// The listings in KERNEL_artefacts/: `k.s` for a kernel's only variant, or `k-1.s`, `k-2.s` and so on.
+#include "base/file.h"
+#include "outputs/outputs.h"
+#include "syntax/syntax.h"
+
+#include <dirent.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct Tally {
+  size_t count, named;
+} Tally;
+
+static const char *artefact_folder(const Product *product, const Variant *variant) {
+  Arena *arena = product->paint->arena;
+  const char *image = product->paint->options->image;
+  return path_join(arena, image ? path_folder(arena, image) : ".",
+                   arena_printf(arena, "%s_artefacts", variant->name));
+}
+
+void artefacts_choose_paths(const Product *product) {
+  Arena *arena = product->paint->arena;
+  Table tallies = {0};
+  VEC_EACH (variant, product->fabric->variants) {
+    if (!table_find(&tallies, (*variant)->name))
+      table_set(arena, &tallies, (*variant)->name, ARENA_NEW(arena, Tally));
+    ((Tally *)table_find(&tallies, (*variant)->name))->count++;
+  }
+  VEC_EACH (each, product->fabric->variants) {
+    Variant *variant = *each;
+    Tally *tally = table_find(&tallies, variant->name);
+    const char *file = tally->count == 1 ? arena_printf(arena, "%s.s", variant->name)
+                                         : arena_printf(arena, "%s-%zu.s", variant->name, ++tally->named);
+    variant->listing_path = variant->given_listing
+                                ? variant->given_listing
+                                : path_join(arena, artefact_folder(product, variant), file);
+  }
+}
+
+// A listing that the user gave may lie in one of these folders, and is never written over or removed.
+static bool is_given(const Strings *given, const char *path) {
+  struct stat ours, theirs;
+  VEC_EACH (listing, *given)
+    if (stat(path, &ours) == 0 && stat(*listing, &theirs) == 0 && ours.st_dev == theirs.st_dev &&
+        ours.st_ino == theirs.st_ino)
+      return true;
+  return false;
+}
+
+static bool is_listing_name(const char *file, const char *kernel) {
+  if (!string_starts_with(file, kernel)) return false;
+  file += strlen(kernel);
+  size_t digits = *file == '-' ? strspn(file + 1, "0123456789") : 0;
+  return string_equal(digits ? file + 1 + digits : file, ".s");
+}
+
+static void remove_stale(const Product *product, const Variant *variant, const Table *current,
+                         const Strings *given) {
+  const char *path = artefact_folder(product, variant);
+  DIR *folder = opendir(path);
+  if (!folder) return;
+  for (const struct dirent *entry; (entry = readdir(folder));) {
+    const char *file = path_join(product->paint->arena, path, entry->d_name);
+    if (is_listing_name(entry->d_name, variant->name) && !table_find(current, file) && !is_given(given, file))
+      unlink(file);
+  }
+  closedir(folder);
+}
+
+static const char *annotated(Paint *paint, const Variant *variant) {
+  Text text = {.arena = paint->arena};
+  text_printf(&text, "// On %" PRIu64 " of the layout's tiles.\n", variant->tile_count);
+  VEC_EACH (call, variant->calls)
+    text_printf(&text, "// Placed at line %d of %s.\n", location_line((*call)->at), (*call)->at.source->path);
+  text_add(&text, variant->listing);
+  return text_string(&text);
+}
+
+bool artefacts_write(const Product *product) {
+  Paint *paint = product->paint;
+  Strings given = {0};
+  Table current = {0}, swept = {0};
+  VEC_EACH (variant, product->fabric->variants) {
+    const char *path = (*variant)->listing_path;
+    if ((*variant)->given_listing && !table_find(&current, path)) VEC_PUSH(paint->arena, given, path);
+    table_set(paint->arena, &current, path, *variant);
+  }
+  VEC_EACH (each, product->fabric->variants) {
+    const Variant *variant = *each;
+    if (variant->given_listing || is_given(&given, variant->listing_path)) continue;
+    if (!table_find(&swept, variant->name)) {
+      table_set(paint->arena, &swept, variant->name, paint);
+      if (!folder_create(paint->diagnostics, artefact_folder(product, variant))) return false;
+      remove_stale(product, variant, &current, &given);
+    }
+    const char *text = paint->options->annotate ? annotated(paint, variant) : variant->listing;
+    if (!file_write(paint->diagnostics, variant->listing_path, text, strlen(text))) return false;
+  }
+  return true;
+}

@@ -1,0 +1,100 @@
+// The outputs in plain text: `entrymap=`, `note=` and `depend=`.
+#include "build/handlers.h"
+#include "outputs/outputs.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const char *variant_title(Paint *paint, const Variant *variant) {
+  const char *parameters = variant_parameters(paint, variant);
+  return *parameters ? arena_printf(paint->arena, "%s [%s]", variant->name, parameters) : variant->name;
+}
+
+static void add_entries(Paint *paint, Text *text, const Variant *variant, const Socket *socket) {
+  VEC_EACH (handler, socket->handlers) {
+    int task = handler_agreed(handler).id;
+    VEC_EACH (queue, variant->kernel.queues)
+      if (task == NO_INDEX && !queue->output && queue->color == socket->color) task = queue->id;
+    text_printf(text, "color %-2d  task %-2d  %s.%s  %s\n", socket->color, task, socket->name,
+                handler_signature(paint->arena, handler), variant_title(paint, variant));
+  }
+}
+
+const char *entrymap_text(const Product *product) {
+  Text text = {.arena = product->paint->arena};
+  for (int color = 0; color < COLOR_COUNT; color++) {
+    VEC_EACH (variant, product->fabric->variants) {
+      VEC_EACH (socket, (*variant)->model->interface.sockets)
+        if (socket->color == color) add_entries(product->paint, &text, *variant, socket);
+    }
+  }
+  return text_string(&text);
+}
+
+static int count_queues(const Kernel *kernel, bool output) {
+  unsigned used = 0;
+  VEC_EACH (queue, kernel->queues)
+    if (queue->output == output) used |= 1U << queue->id;
+  return __builtin_popcount(used);
+}
+
+const char *note_text(const Product *product) {
+  const Fabric *fabric = product->fabric;
+  uint64_t with_kernels = 0, routed[COLOR_COUNT] = {0};
+  VEC_EACH (site, fabric->sites) {
+    if ((*site)->variant) with_kernels += (*site)->tile_count;
+    VEC_EACH (entry, (*site)->routes) routed[entry->route.color] += (*site)->tile_count;
+  }
+  Text text = {.arena = product->paint->arena};
+  text_printf(&text, "fabric: %d by %d, with kernels on %" PRIu64 " tiles\n", fabric->width, fabric->height,
+              with_kernels);
+  text_printf(&text, "colors: %d of %d\n", product->paint->colors.count, COLOR_COUNT);
+  for (int color = 0; color < COLOR_COUNT; color++)
+    if (routed[color]) text_printf(&text, "  color %d: routes on %" PRIu64 " tiles\n", color, routed[color]);
+  text_printf(&text, "kernel variants: %zu\n", fabric->variants.count);
+  VEC_EACH (variant, fabric->variants) {
+    const Kernel *kernel = &(*variant)->kernel;
+    text_printf(&text, "  %s: %" PRIu64 " tiles, %zu of %d words, %d input and %d output queues\n",
+                variant_title(product->paint, *variant), (*variant)->tile_count,
+                kernel->data.count + kernel->code.count, MEMORY_WORDS, count_queues(kernel, false),
+                count_queues(kernel, true));
+  }
+  return text_string(&text);
+}
+
+// `%` is special only in a target. Make has no escape for `=`, so that one is hidden in a function's result.
+static void add_make_name(Text *text, const char *path, bool is_target) {
+  for (; *path; path++) {
+    if (*path == '=') {
+      text_add(text, "$(strip =)");
+      continue;
+    }
+    if (*path == '$') text_add(text, "$");
+    if (strchr(" \t#:*?[", *path) || (is_target && *path == '%')) text_add(text, "\\");
+    text_add_bytes(text, path, 1);
+  }
+}
+
+const char *depend_text(const Product *product) {
+  const Paint *paint = product->paint;
+  Text text = {.arena = paint->arena};
+  const char *targets[] = {paint->options->image, paint->options->map, paint->options->listing};
+  for (size_t i = 0; i < COUNT_OF(targets); i++) {
+    if (!targets[i]) continue;
+    text_add(&text, text.length ? " " : "");
+    add_make_name(&text, targets[i], true);
+  }
+  text_add(&text, ":");
+  VEC_EACH (input, paint->inputs) {
+    text_add(&text, " \\\n  ");
+    add_make_name(&text, *input, false);
+  }
+  text_add(&text, "\n");
+  // With a rule of its own, an input that has been deleted rebuilds the image rather than stopping make.
+  VEC_EACH (input, paint->inputs) {
+    text_add(&text, "\n");
+    add_make_name(&text, *input, true);
+    text_add(&text, ":\n");
+  }
+  return text_string(&text);
+}

@@ -1,0 +1,140 @@
+/* Paint's grammar. Nothing separates items: each is the longest expression that can be read. */
+%require "3.6"
+%expect 0
+%define api.pure full
+%define api.prefix {paint_yy}
+%define api.location.type {Offset}
+%define parse.error custom
+%define parse.lac full
+%locations
+%param {void *scanner} {Parser *parser}
+
+%code requires {
+#include "syntax/parser.h"
+}
+
+%code provides {
+int paint_scan(PAINT_YYSTYPE *value, void *scanner);
+}
+
+%code {
+#include <string.h>
+
+#define YYLLOC_DEFAULT(result, parts, count) ((result) = YYRHSLOC(parts, (count) ? 1 : 0))
+// Room for MAX_NESTING brackets, each after MAX_NESTING prefix operators.
+#define YYMAXDEPTH (2 * MAX_NESTING * MAX_NESTING)
+#define CHECKED(result, node) if (!((result) = (node))) YYABORT
+
+static int yylex(YYSTYPE *value, Offset *at, void *scanner, Parser *parser) {
+  int token = paint_scan(value, scanner);
+  *at = parser->start;
+  parser->previous = token;
+  parser->previous_end = parser->end;
+  return token;
+}
+
+static void yyerror(const Offset *at, void *scanner, Parser *parser, const char *message) {
+  (void)scanner;
+  parser_error(parser, *at, "%s", message);
+}
+}
+
+%union {
+  Node *node;
+  Nodes nodes;
+}
+
+%token <node> LET "`let`" DEFINE "`define`" INCLUDE "`include`"
+%token <node> NAME "a name" NUMBER "a number" STRING "a string" PLACEHOLDER "a placeholder" ROUTE "a route"
+%token <node> COMPARE "a comparison" ADD "`+` or `-`" MULTIPLY "`*`, `/` or `%`" NEGATE "a prefix `-`"
+%token CALL "a call's `(`"
+
+%left COMPARE
+%left ADD
+%left MULTIPLY
+%precedence NEGATE
+
+%type <node> block statement expression item key
+%type <nodes> statements parameters arguments items
+
+%%
+
+file: block { parser->file = $1; (void)yynerrs; };
+
+block: statements { $$ = node_with(node_new(parser, NODE_BLOCK, @1), NODE_BLOCK, $1); };
+
+statements
+  : %empty               { $$ = (Nodes){0}; }
+  | statements statement { $$ = nodes_append($1, $2); }
+  ;
+
+statement
+  : LET NAME '=' expression                       { $$ = node_over($2, NODE_LET, $4); }
+  | NAME ':' NAME open arguments ')'              { $$ = node_update(parser, $1, $3, $5); }
+  | DEFINE NAME open parameters ')' '{' block '}' { CHECKED($$, node_define(parser, $2, $4, $7)); }
+  | INCLUDE STRING                                { $$ = $2; $$->kind = NODE_INCLUDE; $$->at = $1->at; }
+  | expression
+  ;
+
+open: CALL | '(';
+
+parameters
+  : %empty                { $$ = (Nodes){0}; }
+  | parameters NAME comma { $$ = nodes_append($1, $2); }
+  ;
+
+arguments
+  : %empty                     { $$ = (Nodes){0}; }
+  | arguments expression comma { $$ = nodes_append($1, $2); }
+  ;
+
+items
+  : %empty           { $$ = (Nodes){0}; }
+  | items item comma { $$ = nodes_append($1, $2); }
+  ;
+
+item
+  : expression
+  | key ':' expression { $$ = node_over($1, NODE_ENTRY, $3); }
+  ;
+
+key: NAME | STRING | LET | DEFINE | INCLUDE;
+
+comma
+  : %empty
+  | ',' { parser_extension(parser, @1, "a comma"); }
+  ;
+
+expression
+  : NUMBER | STRING | ROUTE | NAME | PLACEHOLDER
+  | NAME CALL arguments ')'        { $$ = node_with($1, NODE_CALL, $3); }
+  | '[' items ']'                  { CHECKED($$, node_brackets(parser, @1, $2)); }
+  | '(' expression ')'             { $$ = $2; }
+  | NEGATE expression              { $$ = node_over($1, NODE_NEGATE, $2); }
+  | expression COMPARE expression  { CHECKED($$, node_operation(parser, $1, $2, $3)); }
+  | expression ADD expression      { CHECKED($$, node_operation(parser, $1, $2, $3)); }
+  | expression MULTIPLY expression { CHECKED($$, node_operation(parser, $1, $2, $3)); }
+  ;
+
+%%
+
+// Bison's own message gives up when more than four tokens could follow, as they can wherever a value may start.
+static int yyreport_syntax_error(const yypcontext_t *context, void *scanner, Parser *parser) {
+  (void)scanner;
+  yysymbol_kind_t expected[YYNTOKENS];
+  int count = yypcontext_expected_tokens(context, expected, YYNTOKENS);
+  bool may_be[YYNTOKENS] = {false};
+  for (int i = 0; i < count; i++) may_be[expected[i]] = true;
+
+  const char *wanted = count > 0 ? yysymbol_name(expected[count - 1]) : "something else";
+  if (may_be[YYSYMBOL_NUMBER]) wanted = may_be[YYSYMBOL_YYEOF] ? "a statement" : "a value";
+  else if (may_be[YYSYMBOL_ADD]) wanted = "an operator";
+  else if (may_be[YYSYMBOL_NAME]) wanted = "a name";
+  const char *closer = NULL;
+  for (int i = 0; i < count; i++) {
+    const char *name = yysymbol_name(expected[i]);
+    if (name[0] == '\'' && strchr(")]}", name[1])) closer = name;
+  }
+  parser_unexpected(parser, *yypcontext_location(context), yysymbol_name(yypcontext_token(context)), wanted, closer);
+  return 0;
+}

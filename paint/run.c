@@ -1,0 +1,31 @@
+// The stages in order: evaluate, compile, link, write.
+#include "run.h"
+
+#include "build/compile.h"
+#include "build/link.h"
+#include "language/evaluate.h"
+#include "outputs/outputs.h"
+
+// Each stage starts with a whole budget of steps.
+static bool build(Paint *paint, Region layout) {
+  paint->steps = 0;
+  Fabric fabric = fabric_of_layout(paint, layout);
+  if (!compile_variants(paint, &fabric)) return false;
+  paint->steps = 0;
+  Image image = link_image(paint, &fabric);
+  return outputs_write(&(Product){paint, &fabric, &image});
+}
+
+bool paint_run(Paint *paint) {
+  Region layout;
+  if (!paint_evaluate(paint, &layout)) return false;
+  jmp_buf boundary;
+  paint->boundary = &boundary;
+  if (setjmp(boundary)) {
+    paint->boundary = NULL;
+    return false;
+  }
+  bool built = build(paint, layout);
+  paint->boundary = NULL;
+  return built;
+}
