@@ -1,0 +1,56 @@
+# Runs the rows of test.rc: `make TEST=label`, `check`, `view` and `cleanup`. A Makefile that includes this is
+# read twice: beside test.rc, where testrc picks the rows, and again in each row's folder, test-LABEL.
+ifndef flute_file
+include $(dir $(lastword $(MAKEFILE_LIST)))flute.mk
+endif
+
+.PHONY: check view cleanup flute-check flute-view flute-cleanup
+# The recipes are under private names, so that a Makefile may give these targets its own as well.
+check: flute-check
+view: flute-view
+cleanup: flute-cleanup
+
+flute-cleanup:
+	@rm -f $(call flute_products,$(flute_targets) $(flute_by_products))
+	@rm -rf *_artefacts
+	@$(flute_testrc) clean
+
+flute_makefile := $(firstword $(filter %Makefile %makefile,$(MAKEFILE_LIST)) $(MAKEFILE_LIST))
+flute_given = $(foreach name,$(sort $(.VARIABLES)),$(if $(filter command,$(origin $(name))),$(name)))
+flute_overrides = $(foreach name,$(filter-out TEST,$(flute_given)),$(call flute_quote,set=$(name)=$(value $(name))))
+flute_dry_run = $(strip $(foreach flag,n q t,$(findstring $(flag),$(firstword -$(MAKEFLAGS)))))
+# `+` shares the job slots of make -j with the rows.
+flute_testrc = $(if $(flute_dry_run),,+)testrc make=$(call flute_quote,$(MAKE))
+flute_rows = $(flute_testrc) makefile=$(flute_makefile) $(call flute_quote,test=$(TEST)) $(flute_overrides)
+
+ifeq ($(dir $(flute_makefile))$(VPATH),../..)
+
+# In a row's folder. Its values are at hand for a user who runs make here without them.
+include $(wildcard row.mk)
+.DEFAULT_GOAL := test
+flute-check: test
+flute-view: $(PROGRAM)-report.html
+	@mv $< report.html
+# Were `test` phony, a Makefile without it would pass. This keeps a file of that name from standing in for it.
+ifneq ($(wildcard test ../test),)
+test: flute-force
+endif
+
+else
+
+.DEFAULT_GOAL := check
+flute-check:
+	@$(flute_rows)
+flute-view:
+	@$(flute_rows) view
+
+ifneq ($(wildcard test.rc),)
+flute_before_paint = $(if $(flute_unset),$(error no value for $(flute_unset): use `make TEST=label` to run a \
+  row of test.rc, or give the values on the command line))
+endif
+# `make -j clean check` must clean first.
+ifneq ($(word 2,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
+
+endif

@@ -1,0 +1,8 @@
+// The two things that testrc does, in the current folder or, where that has no test.rc, in those below it.
+#pragma once
+
+#include "job.h"
+
+// Both return false if anything failed.
+bool check_rows(const Job *job);
+bool clean_rows(const Job *job);

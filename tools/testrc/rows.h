@@ -1,0 +1,23 @@
+// The rows of a test.rc file: bare words, the last of them the label, and then VAR=value terms.
+#pragma once
+
+#include "base/diagnostics.h"
+
+typedef struct Setting {
+  const char *name, *value;
+} Setting;
+
+typedef VEC(Setting) Settings;
+
+typedef struct Row {
+  const char *label;
+  VEC(const char *) words; // the tags and the label, in NFC
+  Settings settings;
+} Row;
+
+typedef VEC(Row) Rows;
+
+// False after an error.
+bool rows_parse(Rows *rows, Arena *arena, Diagnostics *diagnostics, const Source *source);
+// Whether the row's label or one of its tags is, or matches, a shell pattern in NFC.
+bool row_matches(const Row *row, const char *pattern);
