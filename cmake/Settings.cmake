@@ -7,8 +7,20 @@ set(CMAKE_C_FLAGS_RELEASE "-O2")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+option(SCHEELITE_WERROR "Make the compiler's warnings errors" ON)
+if(SCHEELITE_WERROR)
+  add_compile_options(-Werror)
+endif()
+
+set(SCHEELITE_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
+if(SCHEELITE_SANITIZE)
+  set(CMAKE_C_FLAGS_RELEASE "-O1 -g1 -fno-omit-frame-pointer")
+  add_compile_options(-fsanitize=${SCHEELITE_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${SCHEELITE_SANITIZE})
+endif()
+
 # Exact floats need every product rounded where the source rounds it.
-add_compile_options(-Wall -Wextra -Werror -ffp-contract=off)
+add_compile_options(-Wall -Wextra -ffp-contract=off)
 add_compile_definitions(_GNU_SOURCE)
 include_directories(${PROJECT_SOURCE_DIR}/lib)
 

@@ -60,7 +60,7 @@ def run(*command: object, cwd: Path, status: int | None = 0, env: Mapping[str, s
         finally:
             if process.returncode is None:
                 os.killpg(process.pid, signal.SIGKILL)
-    done = Done(process.returncode, out.decode(errors="replace"), err.decode(errors="replace"))
+    done = Done(process.wait(), out.decode(errors="replace"), err.decode(errors="replace"))
     if SANITIZER_REPORT.search(done.said):
         raise AssertionError(f"`{shown}` tripped a sanitizer:\n{done.err[:4000] or done.out[-4000:]}")
     if done.status < 0 or status not in (None, done.status):

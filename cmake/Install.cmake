@@ -1,0 +1,63 @@
+# The product: the tools, their manual pages and share/. It is built, installed and packaged from here.
+
+# Sets `out` to the programs defined in and below `folder`.
+function(scheelite_programs out folder)
+  get_property(targets DIRECTORY ${folder} PROPERTY BUILDSYSTEM_TARGETS)
+  get_property(subfolders DIRECTORY ${folder} PROPERTY SUBDIRECTORIES)
+  set(programs)
+  foreach(target ${targets})
+    get_target_property(type ${target} TYPE)
+    get_target_property(excluded ${target} EXCLUDE_FROM_ALL)
+    if(type STREQUAL EXECUTABLE AND NOT excluded)
+      list(APPEND programs ${target})
+    endif()
+  endforeach()
+  foreach(subfolder ${subfolders})
+    scheelite_programs(below ${subfolder})
+    list(APPEND programs ${below})
+  endforeach()
+  set(${out} ${programs} PARENT_SCOPE)
+endfunction()
+
+scheelite_programs(tools ${PROJECT_SOURCE_DIR})
+
+add_custom_target(share COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}
+                                -DSHARE=${PROJECT_BINARY_DIR}/share -P ${CMAKE_CURRENT_LIST_DIR}/Share.cmake
+                        VERBATIM)
+
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/man/man1)
+set(manual_pages)
+foreach(tool ${tools})
+  add_dependencies(${tool} share)
+  set(page share/man/man1/${tool}.1)
+  add_custom_command(OUTPUT ${page} COMMAND ${tool} help=man > ${page}.part
+                     COMMAND ${CMAKE_COMMAND} -E rename ${page}.part ${page} DEPENDS ${tool} VERBATIM)
+  list(APPEND manual_pages ${page})
+endforeach()
+add_custom_target(product ALL DEPENDS ${manual_pages})
+
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/ DESTINATION share USE_SOURCE_PERMISSIONS)
+install(DIRECTORY docs/ DESTINATION share/doc/scheelite)
+install(FILES LICENSE DESTINATION share/doc/scheelite RENAME copyright)
+# A copy of the tutorial falls back on the prefix that it was installed in.
+install(CODE [[
+  get_filename_component(prefix "${CMAKE_INSTALL_PREFIX}" ABSOLUTE)
+  if(NOT CMAKE_INSTALL_PREFIX MATCHES "_CPack_Packages")
+    file(WRITE "$ENV{DESTDIR}${prefix}/share/tutorial/.prefix" "${prefix}\n")
+  endif()
+]])
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME scheelite)
+set(CPACK_PACKAGE_CONTACT "The Scheelite authors")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Toolchain and simulator for Tungsten and Paint")
+set(CPACK_PACKAGE_DESCRIPTION
+    "A compiler, a layout tool, an assembler and a simulator for the languages\nof a wafer-scale processor.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "make, python3")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "python3-numpy")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "mpi-default-bin")
+include(CPack)
