@@ -32,13 +32,12 @@ bool tool_read_map(Tool *tool, Map *map) {
   }
   Mapping file;
   if (!mapping_open(&file, &tool->arena, &tool->diagnostics, path)) return false;
-  const Source *source = NULL;
-  if (file.length > 0 && file.bytes[0] == 0x7f)
-    diag_file_error(&tool->diagnostics, path,
-                    "bad map: this is an ELF file, and a map is the text that paint writes");
-  else
-    source = source_from_bytes(&tool->arena, &tool->diagnostics, path, file.bytes, file.length);
+  const Source *source =
+      source_from_large_bytes(&tool->arena, &(Diagnostics){0}, path, file.bytes, file.length);
   mapping_close(&file);
+  if (!source)
+    diag_file_error(&tool->diagnostics, path,
+                    "bad map: it is invalid UTF-8 or not text at all; use the map that paint wrote");
   return source && map_parse(map, &tool->arena, &tool->diagnostics, source, &tool->image,
                              terms_get(&tool->terms, "image"));
 }

@@ -191,9 +191,8 @@ static const char *size_hint(const TableReader *reader) {
                         "the comma on line %d separates two values; if it is a decimal comma, write a point",
                         location_line(place_of(reader, reader->lone_comma)));
   if (reader->header_lines > 0)
-    return arena_printf(reader->arena, "%zu %s with a word, and so taken for a header", reader->header_lines,
-                        reader->header_lines == 1 ? "row was skipped, as starting"
-                                                  : "rows were skipped, as starting");
+    return arena_printf(reader->arena, "%zu %s with a word and so passed for a header", reader->header_lines,
+                        reader->header_lines == 1 ? "row starts" : "rows start");
   return NULL;
 }
 

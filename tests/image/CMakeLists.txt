@@ -1,0 +1,9 @@
+scheelite_c_test(test_file.c sample.c)
+scheelite_c_test(test_ranges.c sample.c)
+scheelite_c_test(test_encoding.c)
+scheelite_c_test(test_regions.c sample.c)
+
+# The tests of the tools start from this program's images.
+add_executable(write_sample write_sample.c sample.c)
+target_link_libraries(write_sample scheelite)
+set_target_properties(write_sample PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)

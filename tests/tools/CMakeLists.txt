@@ -1,0 +1,3 @@
+foreach(test symbols maps npy text_data copying fcmp)
+  scheelite_python_test(test_${test}.py)
+endforeach()
