@@ -26,8 +26,11 @@ typedef struct TableReader {
   ScalarType type;
   const char *next;
   Text words;
-  size_t header_lines;
-  const char *lone_comma; // the first row that is just `1,5`: two values, unless the count says otherwise
+  // Clues to the cause, should the count of values turn out to be wrong. Each place is the first, or NULL.
+  const char *labelled_row; // a header row that has numbers in it too
+  const char *lone_comma;   // a row that is just `1,5`
+  const char *uneven_row;
+  size_t first_row_length, uneven_row_length, longest_row_length;
 } TableReader;
 
 static Location place_of(const TableReader *reader, const char *at) {
@@ -151,24 +154,46 @@ static bool is_heading(const TableReader *reader, Field field) {
   return !isdigit((unsigned char)*start) && parse_field(reader, field, &bits) == NUMBER_INVALID;
 }
 
+static void skip_header(TableReader *reader, const char *row) {
+  uint32_t bits;
+  for (Field field; next_field(&reader->next, &field);)
+    if (!reader->labelled_row && parse_field(reader, field, &bits) != NUMBER_INVALID)
+      reader->labelled_row = row;
+}
+
+static void record_row(TableReader *reader, const char *row, size_t length) {
+  if (length > reader->longest_row_length) reader->longest_row_length = length;
+  if (reader->first_row_length == 0) reader->first_row_length = length;
+  if (reader->uneven_row || length == 0 || length == reader->first_row_length) return;
+  reader->uneven_row = row;
+  reader->uneven_row_length = length;
+}
+
+static bool read_value(TableReader *reader, Field field, bool first) {
+  if (field.after_gap && !first) {
+    diag_error(reader->diagnostics, place_of(reader, field.start),
+               "missing value: the field before this one is empty");
+    return false;
+  }
+  uint32_t bits = 0;
+  NumberResult result = parse_field(reader, field, &bits);
+  if (!check_comma(reader, field, first)) return false;
+  if (result != NUMBER_OK) return report(reader, field, result);
+  text_add_bytes(&reader->words, &bits, sizeof(uint16_t) * (size_t)type_words(reader->type));
+  return true;
+}
+
 static bool read_row(TableReader *reader) {
-  Field field;
-  for (bool first = true; next_field(&reader->next, &field); first = false) {
+  const char *row = reader->next;
+  size_t length = 0;
+  for (Field field; next_field(&reader->next, &field); length++) {
     if (reader->words.length == 0 && is_heading(reader, field)) {
-      reader->header_lines++;
+      skip_header(reader, row);
       return true;
     }
-    if (field.after_gap && !first) {
-      diag_error(reader->diagnostics, place_of(reader, field.start),
-                 "missing value: the field before this one is empty");
-      return false;
-    }
-    uint32_t bits = 0;
-    NumberResult result = parse_field(reader, field, &bits);
-    if (!check_comma(reader, field, first)) return false;
-    if (result != NUMBER_OK) return report(reader, field, result);
-    text_add_bytes(&reader->words, &bits, sizeof(uint16_t) * (size_t)type_words(reader->type));
+    if (!read_value(reader, field, length == 0)) return false;
   }
+  record_row(reader, row, length);
   return true;
 }
 
@@ -186,14 +211,17 @@ static const Source *decode(Arena *arena, Diagnostics *diagnostics, const char *
 }
 
 static const char *size_hint(const TableReader *reader) {
-  if (reader->lone_comma)
-    return arena_printf(reader->arena,
-                        "the comma on line %d separates two values; if it is a decimal comma, write a point",
-                        location_line(place_of(reader, reader->lone_comma)));
-  if (reader->header_lines > 0)
-    return arena_printf(reader->arena, "%zu %s with a word and so passed for a header", reader->header_lines,
-                        reader->header_lines == 1 ? "row starts" : "rows start");
-  return NULL;
+  Text hint = {.arena = reader->arena};
+  if (reader->labelled_row)
+    text_printf(&hint, "; line %d starts with a word, so it was skipped as a header, numbers and all",
+                location_line(place_of(reader, reader->labelled_row)));
+  if (reader->lone_comma && reader->longest_row_length == 2)
+    text_printf(&hint, "; line %d was read as two values, and if it has a decimal comma it needs a point",
+                location_line(place_of(reader, reader->lone_comma)));
+  if (reader->uneven_row)
+    text_printf(&hint, "; the first row has a length of %zu, and line %d of %zu", reader->first_row_length,
+                location_line(place_of(reader, reader->uneven_row)), reader->uneven_row_length);
+  return hint.length ? hint.chars + strlen("; ") : NULL;
 }
 
 bool table_text_parse(Data *data, Arena *arena, Diagnostics *diagnostics, const char *path, ScalarType type,

@@ -109,7 +109,6 @@ static bool write_elf(const Writer *writer, int descriptor) {
   bool ok = header != NULL;
   if (ok) {
     header->e_ident[EI_DATA] = ELFDATA2LSB;
-    header->e_ident[EI_OSABI] = ELFOSABI_STANDALONE;
     header->e_type = ET_EXEC;
     header->e_machine = IMAGE_ELF_MACHINE;
     header->e_version = EV_CURRENT;

@@ -7,7 +7,8 @@ import unittest
 from sample import SampleTest
 
 READERS = ["miset image=s.img out=new symbol=vxp data=v.bin", "miget image=s.img symbol=vxp data=new",
-           "mielf image=s.img elf=new", "elfmi elf=s.img image=new", "milink image=s.img out=new", "weight image=s.img note=new"]
+           "mielf image=s.img elf=new", "elfmi elf=s.img image=new", "milink image=s.img out=new",
+           "weight image=s.img note=new"]
 
 
 class Copying(SampleTest):
@@ -27,7 +28,8 @@ class Copying(SampleTest):
 
     @unittest.skipUnless(shutil.which("readelf"), "needs binutils")
     def test_readelf_has_no_complaint(self):
-        self.tool("miset", "image=s.img", "out=data.img", "symbol=vxp", f"data={self.write('v.bin', bytes(8))}")
+        self.tool("miset", "image=s.img", "out=data.img", "symbol=vxp",
+                  f"data={self.write('v.bin', bytes(8))}")
         self.build(1, 1, 1)
         for image in ("s.img", "data.img"):
             done = self.tool("readelf", "-a", image)
@@ -35,13 +37,15 @@ class Copying(SampleTest):
             self.assert_says(done.out, ".kernels", "Scheelite")
 
     def test_an_image_may_come_through_a_pipe(self):
-        self.assertEqual(self.tool("sh", "-c", "cat s.img | miget image=/dev/stdin symbol=ell.gain").out, "7\n7\n9\n")
+        self.assertEqual(self.tool("sh", "-c", "cat s.img | miget image=/dev/stdin symbol=ell.gain").out,
+                         "7\n7\n9\n")
 
 
 class BadFiles(SampleTest):
     def test_every_tool_checks_its_image_first(self):
         whole = self.write("v.bin", bytes(8)).with_name("s.img").read_bytes()
-        for content, phrase in [(b"", "not an image"), (whole[:-1], "truncated"), (whole[:-1] + b"?", "corrupt")]:
+        for content, phrase in [(b"", "not an image"), (whole[:-1], "truncated"),
+                                (whole[:-1] + b"?", "corrupt")]:
             self.write("s.img", content)
             for command in READERS:
                 self.assert_says(self.tool(*command.split(), status=1).err, "s.img: error:", phrase)
@@ -58,10 +62,12 @@ class BadFiles(SampleTest):
         before = {name: (self.folder / name).read_bytes() for name in os.listdir(self.folder)}
         for blocks in (0, 100):
             for command in ["miset image=s.img out=s.img symbol=u data=u.bin", "mielf image=s.img elf=new",
-                            *(f"miget image=s.img symbol=u data={name}" for name in ("u.bin", "u.npy", "u.txt"))]:
+                            *(f"miget image=s.img symbol=u data={name}" for name in ("u.bin", "u.npy",
+                                                                                     "u.txt"))]:
                 said = self.tool("sh", "-c", f"ulimit -f {blocks}; exec {command}", status=1).err
                 self.assert_says(said, "cannot write", "File too large")
-        self.assertEqual({name: (self.folder / name).read_bytes() for name in os.listdir(self.folder)}, before)
+        self.assertEqual({name: (self.folder / name).read_bytes() for name in os.listdir(self.folder)},
+                         before)
 
     def test_a_full_standard_output_is_an_error(self):
         for command in ["miget image=s.img symbol=vxp", "miget image=s.img list", "weight image=s.img"]:

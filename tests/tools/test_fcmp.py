@@ -19,7 +19,8 @@ class Fcmp(harness.ToolTest):
         self.fcmp([-8, 1.0000001], [-8, 0], "limit=0.125", status=1)
 
     def test_the_default_limit_is_that_of_the_coarser_type(self):
-        for types, near, far in [(("sp", "sp"), 1000.009, 1000.011), (("hp", "sp"), 1010, 1010.5), (("xp", "u32"), 1000, 1001)]:
+        for types, near, far in [(("sp", "sp"), 1000.009, 1000.011), (("hp", "sp"), 1010, 1010.5),
+                                 (("xp", "u32"), 1000, 1001)]:
             self.fcmp([near], [1000], status=0, types=types)
             self.fcmp([far], [1000], status=1, types=types)
 
@@ -39,12 +40,14 @@ class Fcmp(harness.ToolTest):
     def test_lengths_must_be_equal_and_whole(self):
         self.assertIn("it has 1 values, and b.bin has 2", self.fcmp([1], [1, 2], status=1))
         self.write("a.bin", bytes(9))
-        self.assertIn("wrong size", self.tool("fcmp", "a=a.bin", "b=b.bin", "aformat=sp", "bformat=sp", status=1).err)
+        self.assertIn("wrong size",
+                      self.tool("fcmp", "a=a.bin", "b=b.bin", "aformat=sp", "bformat=sp", status=1).err)
 
     def test_text_and_numpy_files_are_read_by_their_names(self):
         np.save(self.folder / "a.npy", np.array([0.5, 2], ">f2"))
         self.write("b.csv", "x,y\n0.5,2\n")
-        self.assertIn("all 2 elements agree", self.tool("fcmp", "a=a.npy", "b=b.csv", "aformat=hp", "bformat=sp").out)
+        self.assertIn("all 2 elements agree",
+                      self.tool("fcmp", "a=a.npy", "b=b.csv", "aformat=hp", "bformat=sp").out)
 
     def test_bad_terms_are_wrong_usage(self):
         for term in ("limit=-1", "limit=nan", "limit=0,01", "aformat=dp"):

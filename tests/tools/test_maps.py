@@ -27,9 +27,11 @@ class Maps(SampleTest):
 
     def test_a_map_reads_the_same_however_it_was_saved(self):
         text = self.read("s.map")
-        for saved in [text.encode("utf-8-sig"), text.encode("utf-16"), text.encode("utf-16-be"), text.rstrip(),
+        for saved in [text.encode("utf-8-sig"), text.encode("utf-16"), text.encode("utf-16-be"),
+                      text.rstrip(),
                       text.replace("\n", "\r\n"), text.replace(" ", "\t"), text.replace(" ", "\u00a0"),
-                      text.replace("\n", "\n\n# a remark\n"), unicodedata.normalize("NFD", text), text + text]:
+                      text.replace("\n", "\n\n# a remark\n"), unicodedata.normalize("NFD", text),
+                      text + text]:
             self.write("s.map", saved)
             self.assertEqual(self.miget("grid.gain"), GAINS)
 

@@ -58,7 +58,8 @@ class Npy(SampleTest):
         whole = self.save(U)
         for content, phrase in [
             (b"", "not a NumPy array"), (U.tobytes(), "not a NumPy array"), (b"PK\3\4", "savez"),
-            (whole[:8], "truncated"), (whole[:50], "truncated"), (whole[:-1], "truncated"), (whole + b"\0", "corrupt"),
+            (whole[:8], "truncated"), (whole[:50], "truncated"), (whole[:-1], "truncated"),
+            (whole + b"\0", "corrupt"),
             (whole.replace(b"shape", b"shade"), "corrupt"), (whole.replace(b"(2,", b"(-,"), "corrupt"),
             (whole.replace(b"4), }" + b" " * 20, b"4" + b"0" * 20 + b"), }"), "corrupt"),
         ]:

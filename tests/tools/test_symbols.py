@@ -46,10 +46,11 @@ class Contents(SampleTest):
 
     def test_data_that_the_host_cannot_hold_is_named(self):
         self.build(256, 256, 12000)
-        command = "ulimit -v 1000000; exec miget image=s.img symbol=u data=u.bin"
-        if self.tool("sh", "-c", "ulimit -v 1000000; miget version >/dev/null 2>&1 || exit 1", status=None).status:
+        miget = "ulimit -v 1000000; miget"
+        if self.tool("sh", "-c", f"({miget} version; exit $?) >/dev/null 2>&1", status=None).status:
             self.skipTest("a sanitizer needs more address space than this")
-        self.assert_says(self.tool("sh", "-c", command, status=1).err, "out of host memory", "3145728000")
+        said = self.tool("sh", "-c", f"{miget} image=s.img symbol=u data=u.bin", status=1).err
+        self.assert_says(said, "out of host memory", "3145728000")
         self.assertFalse((self.folder / "u.bin").exists())
 
 
@@ -97,12 +98,14 @@ class Orders(SampleTest):
         self.write("u.bin", U.tobytes())
         for order, phrase in [("y x m", "'m' is unknown"), ("y x n n", "'n' is repeated"),
                               ("y n", "'x' is missing"), ("y x", "'n' is missing")]:
-            self.assert_refused("grid.u", "u.bin", "s.map: error: bad order", phrase, "y<2 x<3 n<4 _word<2", order=order)
+            self.assert_refused("grid.u", "u.bin", "s.map: error: bad order", phrase, "y<2 x<3 n<4 _word<2",
+                                order=order)
 
     def test_the_wrong_size_gives_both_sizes_and_the_axes(self):
         for size in (0, 95, 97):
             self.write("u.bin", bytes(size))
-            self.assert_refused("grid.u", "u.bin", "u.bin: error: wrong size", f"{size} bytes", "96 bytes", "y<2 x<3 n<4")
+            self.assert_refused("grid.u", "u.bin", "u.bin: error: wrong size", f"{size} bytes", "96 bytes",
+                                "y<2 x<3 n<4")
         self.write("u.bin", bytes(16))
         self.assert_refused("grid.u", "u.bin", "one tile's worth")
         self.write("u.dat", "1 2 3\n")
@@ -143,7 +146,8 @@ class Printing(SampleTest):
             ("vsp", [], "0.1 -2 16777216 inf"), ("vsp", ["decimal"], "0.1 -2 16777216 inf"),
             ("vsp", ["hex", "text"], "0x3dcccccd 0xc0000000 0x4b800000 0x7f800000"),
             ("vxp", ["text"], "15360 -1 0 16384"), ("vxp", ["format=hex"], "0x3c00 0xffff 0x0000 0x4000"),
-            ("vxp", ["hp"], "1 nan 0 2"), ("vxp", ["format=sp"], "nan 2"), ("vxp", ["format=u16"], "15360 65535 0 16384"),
+            ("vxp", ["hp"], "1 nan 0 2"), ("vxp", ["format=sp"], "nan 2"),
+            ("vxp", ["format=u16"], "15360 65535 0 16384"),
         ]:
             self.assertEqual(self.miget(symbol, *terms).split(), text.split())
 

@@ -21,7 +21,8 @@ class TextData(SampleTest):
 
     def test_every_way_of_saving_gives_the_same_values(self):
         for content in [
-            PLAIN, PLAIN.rstrip(), PLAIN.encode("utf-8-sig"), PLAIN.encode("utf-16"), PLAIN.encode("utf-16-be"),
+            PLAIN, PLAIN.rstrip(), PLAIN.encode("utf-8-sig"), PLAIN.encode("utf-16"),
+            PLAIN.encode("utf-16-be"),
             PLAIN.replace("\n", "\r\n"), PLAIN.replace("\n", "\r"), PLAIN.replace("\n", "\n\n,,\n"),
             *(PLAIN.replace(" ", separator) for separator in (",", ", ", ";", " ; ", "\t", "\u00a0")),
             "a,b\n1.5,-2,\n+300,0.25,\n", 'sep=;\nRun 1\n\n"x 1";"Δ"\n"1.5";"-2"\n"300";" 0.25"\n',
@@ -37,7 +38,8 @@ class TextData(SampleTest):
 
     def test_floats_are_rounded_once_to_nearest(self):
         self.assert_reads("vhp", "65519 2049 2051 -inf", np.array([65504, 2048, 2052, -np.inf], "<f2"))
-        self.assert_reads("vsp", "nan 1.00000005960464478 1e-45 0x3f800000", np.array([np.nan, 1.0000001, 1e-45, 1], "<f4"))
+        self.assert_reads("vsp", "nan 1.00000005960464478 1e-45 0x3f800000",
+                          np.array([np.nan, 1.0000001, 1e-45, 1], "<f4"))
 
     def test_what_miget_prints_reads_back_to_the_same_bits(self):
         self.build(10, 10, 50)
@@ -48,7 +50,8 @@ class TextData(SampleTest):
             self.assert_reads("u", self.miget("u", *terms), values)
 
     def test_a_value_that_its_type_cannot_hold_is_named(self):
-        for symbol, value in [("vxp", "32768"), ("vxp", "-32769"), ("vu16", "-1"), ("vu16", "0x10000"), ("vxp", "1.5"),
+        for symbol, value in [("vxp", "32768"), ("vxp", "-32769"), ("vu16", "-1"), ("vu16", "0x10000"),
+                              ("vxp", "1.5"),
                               ("vu32", "4294967296"), ("vi32", "nan"), ("vhp", "65520"), ("vsp", "1e39")]:
             self.assert_named(symbol, f"1 2\n3 {value}\n", "in.csv:2:3: error:", value, "does not fit")
 
@@ -68,7 +71,11 @@ class TextData(SampleTest):
     def test_a_word_is_a_header_only_above_the_values(self):
         self.assert_named("vsp", "1 2\nthree 4\n", "in.csv:2:1:", "'three' is not a number")
         self.assert_named("vsp", "1x 2\n1 2 3 4\n", "in.csv:1:1:", "not a number")
-        self.assert_named("vsp", "a 1 2\nb 3 4\n", "wrong size", "0 values", "2 rows")
+        self.assert_named("vsp", "a 1 2\nb 3 4\n", "wrong size", "0 values", "line 1 starts with a word")
+        self.assert_named("vsp", "a,b\nN/A,2\n3,4\n", "wrong size", "line 2 starts with a word")
+
+    def test_a_short_row_is_named_when_values_are_missing(self):
+        self.assert_named("vsp", "a;b\n1;2\n;4\n", "wrong size", "line 3 of 1")
 
     def test_data_may_be_larger_than_a_source_file(self):
         self.build(10, 10, 1000)
