@@ -6,6 +6,7 @@
 #include "image/seal.h"
 #include "image/tables.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <libelf.h>
 #include <string.h>
@@ -144,6 +145,7 @@ static bool write_blob(Writer *writer, const Blob *blob, uint64_t tiles, FILE *s
   uint64_t tile_words = blob->count / tiles;
   for (uint64_t tile = 0; tile < tiles && tile_words > 0 && !ferror(stream);) {
     uint64_t batch = tiles - tile < CHUNK_WORDS / tile_words ? tiles - tile : CHUNK_WORDS / tile_words;
+    assert(blob->words || writer->source);
     if (!blob->words && !writer->source->fill(writer->source->context, blob, tile, batch, writer->chunk))
       return false;
     const uint16_t *words = blob->words ? blob->words + tile * tile_words : writer->chunk;

@@ -52,12 +52,8 @@ static void assert_refused(const void *bytes, size_t length, const char *phrase)
     fail_msg("no '%s' in: %s", phrase, said);
 }
 
-static void every_field_is_read_back(void **state) {
-  Fixture *fixture = *state;
-  Image image;
-  assert_true(image_read(&image, &fixture->arena, &fixture->diagnostics, fixture->path));
-  const Kernel *kernel = &image.kernels.items[1];
-  assert_int_equal(image.build_id, image_build_id(&image));
+static void assert_is_sample(const Image *image) {
+  const Kernel *kernel = &image->kernels.items[1];
   assert_int_equal(kernel->data.items[72], 9);
   assert_int_equal(kernel->descriptors.items[0].descriptor.stride, -2);
   assert_int_equal(kernel->descriptors.items[0].descriptor.microthread, MAIN_THREAD);
@@ -65,10 +61,34 @@ static void every_field_is_read_back(void **state) {
   assert_null(kernel->blocks.items[0].handler);
   assert_int_equal(kernel->notes.items[0].within[SLOT_A], NO_INDEX);
   assert_string_equal(kernel->probes.items[0].text, "n > 0");
-  assert_int_equal(image.route_sets.items[0].routes.items[0].positions[1], 0x90);
-  assert_int_equal(image.blobs.items[1].words[1], 6);
-  assert_string_equal(image_attachment(&image, "source/first.w"), "xp gain = 7;\n");
-  assert_null(image_attachment(&image, "outcome"));
+  assert_int_equal(image->route_sets.items[0].routes.items[0].positions[1], 0x90);
+  assert_int_equal(image->blobs.items[1].words[1], 6);
+  assert_string_equal(image_attachment(image, "source/first.w"), "xp gain = 7;\n");
+  assert_null(image_attachment(image, "outcome"));
+  assert_int_equal(image->patches.items[4].tiles.dx, 2);
+  assert_int_equal(image->patches.items[7].routes, 0);
+  assert_int_equal(image->route_sets.items[0].routes.items[0].from_color, 3);
+  assert_int_equal(image->route_sets.items[0].routes.items[0].pop, POP_ADVANCE);
+  assert_int_equal(kernel->presets.items[0].value, 0xbeef);
+  assert_int_equal(kernel_symbol(kernel, "record")->element_words, 3);
+  assert_string_equal(kernel->files.items[kernel->blocks.items[0].at.file], "second.w");
+  assert_string_equal(kernel->labels.items[0].name, "top");
+}
+
+static void a_stored_version_1_file_opens(void **state) {
+  Fixture *fixture = *state;
+  Image image;
+  assert_true(image_read(&image, &fixture->arena, &fixture->diagnostics, "version1/sample.image"));
+  assert_is_sample(&image);
+  image_close(&image);
+}
+
+static void every_field_is_read_back(void **state) {
+  Fixture *fixture = *state;
+  Image image;
+  assert_true(image_read(&image, &fixture->arena, &fixture->diagnostics, fixture->path));
+  assert_is_sample(&image);
+  assert_int_equal(image.build_id, image_build_id(&image));
   // Over the very file that its blobs are mapped from.
   size_t length;
   const uint8_t *again = bytes_of(fixture, &image, NULL, &length);
@@ -181,6 +201,7 @@ static void an_image_that_would_not_load_is_not_written(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
+      FILE_TEST(a_stored_version_1_file_opens),
       FILE_TEST(every_field_is_read_back),
       FILE_TEST(any_changed_byte_is_corrupt),
       FILE_TEST(damage_is_traced_to_its_part),
