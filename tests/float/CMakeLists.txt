@@ -1,5 +1,1 @@
-add_executable(float_test float_test.c exact.c ../isa/samples.c)
-target_include_directories(float_test PRIVATE ../isa)
-target_link_libraries(float_test scheelite cmocka)
-set_target_properties(float_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-add_test(NAME float COMMAND float_test)
+scheelite_c_test(test_float.c exact.c ../isa/samples.c)

@@ -1,6 +1,2 @@
-foreach(name encoding compute)
-  add_executable(isa_${name}_test ${name}_test.c samples.c)
-  target_link_libraries(isa_${name}_test scheelite cmocka)
-  set_target_properties(isa_${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  add_test(NAME isa.${name} COMMAND isa_${name}_test)
-endforeach()
+scheelite_c_test(test_encoding.c samples.c)
+scheelite_c_test(test_compute.c samples.c)

@@ -1,18 +1,15 @@
 // Float instructions give the right bits one at a time, in the portable loops and in the host's vector loops.
 // With an argument, that file's Berkeley TestFloat vectors are checked instead of seeded ones: each line has
 // an operation, a rounding mode, the operands and the result.
+#include "../isa/samples.h"
 #include "exact.h"
-#include "samples.h"
+#include "unit.h"
 
 #include "isa/compute.h"
 #include "isa/element.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-#include <cmocka.h>
 
 // Fifteen elements take every width of step.
 enum { SAMPLES = 12000, ELEMENTS = 15 };
@@ -84,27 +81,23 @@ static void check_arithmetic(const Family *family) {
   }
 }
 
-static void half_arithmetic_rounds_once(void **state) {
-  (void)state;
+TEST(half_arithmetic_rounds_once) {
   check_arithmetic(&halves);
 }
 
-static void single_arithmetic_rounds_once(void **state) {
-  (void)state;
+TEST(single_arithmetic_rounds_once) {
   check_arithmetic(&singles);
 }
 
 // Each product lies midway between two values, and the addend is too small for the next wider format to see.
-static void a_tiny_addend_breaks_a_tie(void **state) {
-  (void)state;
+TEST(a_tiny_addend_breaks_a_tie) {
   check_fused(&halves, ROUND_NEAREST, (uint32_t[]){0x6403, 0x3e00, 0x0001}, 0x6605);
   check_fused(&singles, ROUND_NEAREST, (uint32_t[]){0x3f800003, 0x3fc00000, 0x00000001}, 0x3fc00005);
   // (1 + 2^-23)(1 - 2^-23) 2^-150 falls just short of half a step above an odd subnormal.
   check_fused(&singles, ROUND_NEAREST, (uint32_t[]){0x1a000001, 0x19fffffe, 0x00400001}, 0x00400001);
 }
 
-static void conversions_to_floats_round_once(void **state) {
-  (void)state;
+TEST(conversions_to_floats_round_once) {
   static const Opcode from_integers[] = {OP_XP162FH, OP_UP162FH, OP_XP322FH, OP_UP322FH,
                                          OP_XP162FS, OP_UP162FS, OP_XP322FS, OP_UP322FS};
   Sampler sampler = {2};
@@ -123,8 +116,7 @@ static void conversions_to_floats_round_once(void **state) {
   }
 }
 
-static void conversions_to_integers_round_and_saturate(void **state) {
-  (void)state;
+TEST(conversions_to_integers_round_and_saturate) {
   static const struct {
     Opcode opcode;
     uint32_t from, to[4];
@@ -146,8 +138,7 @@ static void conversions_to_integers_round_and_saturate(void **state) {
       check(rows[i].opcode, (Rounding)rounding, rows[i].from, 0, 0, rows[i].to[rounding]);
 }
 
-static void a_nan_loses_and_negative_zero_is_less(void **state) {
-  (void)state;
+TEST(a_nan_loses_and_negative_zero_is_less) {
   static const uint32_t rows[][4] = {{0x7c01, 0x4000, 0x4000, 0x4000},
                                      {0x8000, 0x0000, 0x8000, 0x0000},
                                      {0xfe01, 0x7c01, HALF_NAN, HALF_NAN},
@@ -163,8 +154,7 @@ static void a_nan_loses_and_negative_zero_is_less(void **state) {
   }
 }
 
-static void only_a_move_keeps_the_bits_of_a_nan(void **state) {
-  (void)state;
+TEST(only_a_move_keeps_the_bits_of_a_nan) {
   check(OP_MOV32, ROUND_NEAREST, 0xff800001, 0, 0, 0xff800001);
   check(OP_FNEGS, ROUND_NEAREST, 0x7f800001, 0, 0, SINGLE_NAN);
   check(OP_FABSH, ROUND_NEAREST, 0xfc01, 0, 0, HALF_NAN);

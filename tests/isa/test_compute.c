@@ -1,17 +1,13 @@
 // What the integer instructions and comparisons give, and that every loop means its elements in order.
 #include "samples.h"
+#include "unit.h"
 
 #include "isa/compute.h"
 #include "isa/element.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdlib.h>
 
-#include <cmocka.h>
-
-static void integers_wrap_and_comparisons_know_their_types(void **state) {
-  (void)state;
+TEST(integers_wrap_and_comparisons_know_their_types) {
   // clang-format off
   static const struct { Opcode opcode; uint32_t a, b, c, want; } rows[] = {
       {OP_ABS16, 0x8000, 0, 0, 0x8000},          {OP_ABS32, 0xfffffffb, 0, 0, 5},
@@ -115,8 +111,7 @@ static void check_trial(const Trial *trial, const uint16_t *before) {
   }
 }
 
-static void loops_mean_their_elements_in_order(void **state) {
-  (void)state;
+TEST(loops_mean_their_elements_in_order) {
   Sampler sampler = {6};
   uint16_t memory[SPACE];
   for (int opcode = 0; opcode < OPCODE_COUNT; opcode++) {
@@ -131,8 +126,7 @@ static void loops_mean_their_elements_in_order(void **state) {
   }
 }
 
-static void the_environment_can_force_the_portable_loops(void **state) {
-  (void)state;
+TEST(the_environment_can_force_the_portable_loops) {
   setenv("SCHEELITE_PORTABLE", "1", 1);
   assert_true(isa_element_loop(OP_FMACS, false) == isa_element_loop(OP_FMACS, true));
   unsetenv("SCHEELITE_PORTABLE");

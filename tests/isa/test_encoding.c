@@ -1,13 +1,10 @@
 // Every instruction and descriptor has exactly one encoding.
 #include "samples.h"
+#include "unit.h"
 
 #include "isa/descriptor.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
 #include <string.h>
-
-#include <cmocka.h>
 
 static void assert_same(const Instruction *a, const Instruction *b) {
   assert_int_equal(a->opcode, b->opcode);
@@ -19,8 +16,7 @@ static void assert_same(const Instruction *a, const Instruction *b) {
   }
 }
 
-static void decoding_undoes_encoding(void **state) {
-  (void)state;
+TEST(decoding_undoes_encoding) {
   Sampler sampler = {3};
   for (int i = 0; i < 1000 * OPCODE_COUNT; i++) {
     Instruction instruction = sample_instruction(&sampler, (Opcode)(i % OPCODE_COUNT)), decoded;
@@ -33,8 +29,7 @@ static void decoding_undoes_encoding(void **state) {
   }
 }
 
-static void no_bit_of_an_instruction_is_ignored(void **state) {
-  (void)state;
+TEST(no_bit_of_an_instruction_is_ignored) {
   Sampler sampler = {4};
   for (int i = 0; i < 20 * OPCODE_COUNT; i++) {
     Instruction instruction = sample_instruction(&sampler, (Opcode)(i % OPCODE_COUNT)), decoded;
@@ -64,8 +59,7 @@ static void no_bit_of_an_instruction_is_ignored(void **state) {
   { OPERAND_PREDICATE, n, 0 }
 
 // Images hold these words, so they may change only with the format's version.
-static void the_words_are_as_drawn(void **state) {
-  (void)state;
+TEST(the_words_are_as_drawn) {
   static const struct {
     Instruction instruction;
     size_t length;
@@ -89,8 +83,7 @@ static void the_words_are_as_drawn(void **state) {
   }
 }
 
-static void operands_that_the_machine_lacks_are_named(void **state) {
-  (void)state;
+TEST(operands_that_the_machine_lacks_are_named) {
   static const struct {
     Instruction instruction;
     const char *phrase;
@@ -115,8 +108,7 @@ static void operands_that_the_machine_lacks_are_named(void **state) {
   }
 }
 
-static void a_descriptor_has_one_encoding(void **state) {
-  (void)state;
+TEST(a_descriptor_has_one_encoding) {
   Sampler sampler = {5};
   unsigned kinds = 0;
   for (int i = 0; i < 400000; i++) {

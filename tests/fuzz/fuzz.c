@@ -1,0 +1,23 @@
+// libFuzzer's entry point, which all targets share.
+#include "fuzz.h"
+
+#include <stdlib.h>
+
+void fuzz_require(bool holds, const char *promise) {
+  if (holds) return;
+  fprintf(stderr, "broken promise: %s\n", promise);
+  abort();
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
+  // A stream with no functions discards what it is given.
+  FILE *nowhere = fopencookie(NULL, "w", (cookie_io_functions_t){0});
+  fuzz_require(nowhere != NULL, "the host has memory");
+  Arena arena = {0};
+  Diagnostics diagnostics = {.tool = "fuzz", .out = nowhere, .json = length % 8 == 0};
+  bool accepted = fuzz_one(&arena, &diagnostics, bytes, length);
+  fuzz_require(accepted == (diagnostics.errors == 0), "an input is refused exactly if it gets an error");
+  arena_free(&arena);
+  fclose(nowhere);
+  return 0;
+}

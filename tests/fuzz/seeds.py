@@ -1,0 +1,53 @@
+"""Seeds for the fuzz targets: the programs of the tests and the manual, and what the tools make of them."""
+
+import hashlib
+import re
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+SECTION = re.compile(r"^-- (\S+) --\n(.*?)(?=^-- \S+ --$|^```|\Z)", re.M | re.S)
+# The ELF header and the seal come before an image's tables.
+TABLES_OFFSET = 128
+
+
+def programs(ending: str) -> Iterator[bytes]:
+    for folder in ("tests", "docs", "tutorial", "bench", "examples", "lib"):
+        for path in sorted((ROOT / folder).rglob("*")):
+            if path.suffix == ending:
+                yield path.read_bytes()
+            elif path.suffix in (".case", ".md"):
+                sections = SECTION.findall(path.read_text("utf-8", "replace"))
+                yield from (text.encode() for name, text in sections if name.endswith(ending))
+
+
+def outputs(tool: Path, ending: str, *terms: str) -> Iterator[bytes]:
+    """What the tool writes to the file `out`, for each program that it accepts."""
+    for program in programs(ending):
+        with tempfile.TemporaryDirectory() as scratch:
+            Path(scratch, f"in{ending}").write_bytes(program)
+            done = subprocess.run([tool, f"source=in{ending}", *terms], cwd=scratch, capture_output=True)
+            if done.returncode == 0:
+                yield Path(scratch, "out").read_bytes()
+
+
+def images(tools: Path) -> Iterator[bytes]:
+    for image in outputs(tools / "asm", ".s", "image=out"):
+        yield from (image, image[TABLES_OFFSET:])
+
+
+SOURCES: dict[str, Callable[[Path], Iterator[bytes]]] = {
+    "assembly": lambda tools: programs(".s"),
+    "image": images,
+    "map": lambda tools: outputs(tools / "asm", ".s", "image=image", "map=out"),
+}
+
+
+def write_seeds(target: str, tools: Path, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    kept = [path.read_bytes() for path in (HERE / "inputs" / target).iterdir()]
+    for seed in kept + list(SOURCES[target](tools) if target in SOURCES else []):
+        (folder / hashlib.sha256(seed).hexdigest()[:16]).write_bytes(seed)
