@@ -260,9 +260,11 @@ void print_kernel(Printer *printer, const Kernel *kernel) {
   VEC_EACH (label, kernel->labels) state.code_names[label->address - address] = label->name;
   VEC_EACH (block, kernel->blocks) state.code_names[block->address - address] = block->name;
   print_declarations(&state);
-  for (; address < MEMORY_WORDS; address += (uint16_t)print_code(&state, address))
-    print_names_and_probes(&state, address);
   print_names_and_probes(&state, address);
+  while (address < MEMORY_WORDS) {
+    address += (uint16_t)print_code(&state, address);
+    print_names_and_probes(&state, address);
+  }
   if (kernel->blocks.count > 0) text_add(text, "}\n");
   arena_free(&scratch);
 }
