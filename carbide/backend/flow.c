@@ -1,0 +1,145 @@
+// Cleaning up the control-flow graph. A branch costs several cycles, so each one removed counts.
+#include "backend/passes.h"
+
+enum {
+  MAX_HOPS = 16,     // through empty blocks, which may form a ring
+  MAX_TEST_SIZE = 6, // of a loop's test that is copied to its bottom
+  MAX_GUARDED = 5,   // instructions on one side of a branch: about the cost of taking it
+};
+
+static Block *skip_empty_blocks(Block *block) {
+  for (int hop = 0; hop < MAX_HOPS && !block->entry && !block->code.count && block->ending == END_GOTO; hop++)
+    block = block->next;
+  return block;
+}
+
+static void drop_branch(Block *block) {
+  block->ending = END_GOTO;
+  const Instr *last = block->code.count ? block->code.items[block->code.count - 1] : NULL;
+  if (last && last->args[SLOT_D].kind == ARG_PREDICATE && instr_is_pure(last)) block->code.count--;
+}
+
+// Backwards, so that a chain of forward jumps is followed only once.
+static void thread_jumps(Routine *routine) {
+  for (size_t i = routine->blocks.count; i-- > 0;) {
+    Block *block = routine->blocks.items[i], *successors[2];
+    int count = block_successors(block, successors);
+    if (count > 0) block->next = skip_empty_blocks(block->next);
+    if (count > 1) block->taken = skip_empty_blocks(block->taken);
+    if (block->ending == END_BRANCH && block->next == block->taken) drop_branch(block);
+  }
+}
+
+static void remove_unreachable(Backend *backend, Routine *routine) {
+  routine_renumber(routine);
+  bool *reached = ARENA_ARRAY(backend->arena, bool, routine->blocks.count);
+  Block **work = ARENA_ARRAY(backend->arena, Block *, routine->blocks.count);
+  size_t waiting = 0, kept = 0;
+  EACH_BLOCK(block, routine) {
+    reached[block->index] = block->entry != NULL;
+    if (block->entry) work[waiting++] = block;
+  }
+  while (waiting) {
+    Block *successors[2];
+    for (int i = block_successors(work[--waiting], successors); i-- > 0;) {
+      if (!reached[successors[i]->index]) work[waiting++] = successors[i];
+      reached[successors[i]->index] = true;
+    }
+  }
+  EACH_BLOCK(block, routine) {
+    if (reached[block->index]) routine->blocks.items[kept++] = block;
+  }
+  routine->blocks.count = kept;
+  routine_renumber(routine);
+}
+
+static void take_ending(Block *to, const Block *from) {
+  to->ending = from->ending;
+  to->next = from->next;
+  to->taken = from->taken;
+  to->at = from->at;
+}
+
+static void merge_blocks(Backend *backend, Routine *routine) {
+  size_t kept = 0;
+  EACH_BLOCK(block, routine) {
+    Block *before = kept ? routine->blocks.items[kept - 1] : NULL;
+    if (before && before->ending == END_GOTO && before->next == block && block->predecessors == 1) {
+      EACH_INSTR(instr, block) VEC_PUSH(backend->arena, before->code, instr);
+      take_ending(before, block);
+    } else {
+      routine->blocks.items[kept++] = block;
+    }
+  }
+  routine->blocks.count = kept;
+  routine_renumber(routine);
+}
+
+static void tidy(Backend *backend, Routine *routine) {
+  thread_jumps(routine);
+  remove_unreachable(backend, routine);
+  merge_blocks(backend, routine);
+}
+
+static bool is_loop_test(const Routine *routine, const Block *block, const Block *bottom) {
+  if (block->ending != END_BRANCH || block->index >= bottom->index || block->code.count > MAX_TEST_SIZE)
+    return false;
+  EACH_INSTR(instr, block) {
+    if (instr->role != ROLE_CODE || !instr_is_pure(instr)) return false;
+  }
+  // The copy only saves a jump if leaving the loop then falls through.
+  const Block *after =
+      bottom->index + 1 < routine->blocks.count ? routine->blocks.items[bottom->index + 1] : NULL;
+  return block->next == after || block->taken == after;
+}
+
+// A loop that tests at its top takes two branches a turn. With a copy of the test at its bottom it takes one.
+static void invert_loops(Backend *backend, Routine *routine) {
+  EACH_BLOCK(bottom, routine) {
+    const Block *test = bottom->next;
+    if (bottom->ending != END_GOTO || !is_loop_test(routine, test, bottom)) continue;
+    EACH_INSTR(instr, test) {
+      VEC_PUSH(backend->arena, bottom->code, (Instr *)arena_copy(backend->arena, instr, sizeof *instr));
+    }
+    take_ending(bottom, test);
+  }
+}
+
+void simplify_flow(Backend *backend, Routine *routine) {
+  tidy(backend, routine);
+  invert_loops(backend, routine);
+  tidy(backend, routine);
+}
+
+static bool can_guard(const Block *side) {
+  if (side->predecessors != 1 || side->ending != END_GOTO || side->code.count > MAX_GUARDED) return false;
+  EACH_INSTR(instr, side) {
+    if (instr->role != ROLE_CODE || instr->guard != GUARD_NONE || instr->callee ||
+        instr->args[SLOT_D].kind == ARG_PREDICATE)
+      return false;
+  }
+  return true;
+}
+
+static void absorb(Backend *backend, Block *block, Block *side, Guard guard) {
+  EACH_INSTR(instr, side) {
+    instr->guard = guard;
+    VEC_PUSH(backend->arena, block->code, instr);
+  }
+}
+
+void predicate_branches(Backend *backend, Routine *routine) {
+  tidy(backend, routine);
+  EACH_BLOCK(block, routine) {
+    if (block->ending != END_BRANCH) continue;
+    Block *yes = block->taken, *no = block->next;
+    Block *after_yes = can_guard(yes) ? yes->next : NULL, *after_no = can_guard(no) ? no->next : NULL;
+    Block *join = after_yes == no ? no : after_no == yes ? yes : after_yes == after_no ? after_yes : NULL;
+    if (!join) continue;
+    if (join != yes) absorb(backend, block, yes, GUARD_TRUE);
+    if (join != no) absorb(backend, block, no, GUARD_FALSE);
+    block->ending = END_GOTO;
+    block->next = join;
+  }
+  tidy(backend, routine);
+}

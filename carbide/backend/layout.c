@@ -1,0 +1,258 @@
+// Data layout. What the program writes comes first and what it only reads last, as a simulated PE needs
+// memory of its own only for the first part. Functions that are never live together share their frames.
+#include "backend/passes.h"
+
+#include <string.h>
+
+// Gaps beyond this many are not worth the search.
+enum { MAX_GAPS = 64 };
+#define NO_END UINT64_MAX
+
+typedef struct Gap {
+  uint64_t start, end;
+} Gap;
+
+// Two sources of one vector instruction, which run at full rate only from different banks.
+typedef struct Rival {
+  const IrObject *other;
+  uint32_t distance; // they clash if this object's address is the other's plus this
+  double weight;
+} Rival;
+
+typedef VEC(IrObject *) Objects;
+typedef VEC(Rival) Rivals;
+
+typedef struct Layout {
+  Backend *backend;
+  Arena arena;
+  VEC(Gap) gaps; // ascending; the last has no end
+  bool *placed;  // by object ID
+  Rivals *rivals;
+  uint64_t end;
+} Layout;
+
+static IrObject *root_of(IrObject *object) {
+  return object->alias ? object->alias : object;
+}
+
+// ---- What is used
+
+static void mark(Backend *backend, IrObject *object, bool written) {
+  if (!object) return;
+  if (object->alias) mark(backend, object->alias, written);
+  Datum *datum = datum_of(backend, object);
+  datum->written |= written;
+  if (datum->used) return;
+  datum->used = true;
+  VEC_EACH (fixup, datum->fixups) mark(backend, fixup->target, false);
+}
+
+static void mark_descriptor(Backend *backend, const Desc *desc, bool written) {
+  bool keeps_place = desc->kind == DESCRIPTOR_CURSOR || desc->kind == DESCRIPTOR_FIFO;
+  mark(backend, desc->object, written || keeps_place);
+  mark(backend, desc->shape, false);
+  if (!keeps_place) return;
+  VEC_EACH (fixup, datum_of(backend, desc->object)->fixups) mark(backend, fixup->target, written);
+}
+
+// An object whose address is taken may be written through it.
+static void mark_instr(Backend *backend, const Instr *instr) {
+  for (int at = 0; at < ARGS_PER_INSTR; at++) {
+    const Arg *arg = &instr->args[at];
+    mark(backend, arg->object, at == SLOT_D || arg->kind == ARG_IMMEDIATE);
+    if (arg->desc) mark_descriptor(backend, arg->desc, at == SLOT_D);
+  }
+}
+
+// ---- Banks
+
+// The object where a source starts, or NULL if that is not known.
+static IrObject *source_start(Backend *backend, const Desc *desc, uint32_t *offset) {
+  if (!desc || !desc->object || desc->kind == DESCRIPTOR_FIFO) return NULL;
+  bool is_cursor = desc->kind == DESCRIPTOR_CURSOR;
+  IrObject *object = is_cursor ? datum_of(backend, desc->object)->walks : desc->object;
+  if (!object) return NULL;
+  *offset = is_cursor ? desc->object->initial.items[CURSOR_BASE] : desc->offset;
+  if (object->alias) *offset += (uint32_t)object->alias_offset;
+  return root_of(object);
+}
+
+static void add_rivals(Layout *layout, const Instr *instr, double weight) {
+  uint32_t offset_a = 0, offset_b = 0;
+  const IrObject *a = source_start(layout->backend, instr->args[SLOT_A].desc, &offset_a);
+  const IrObject *b = source_start(layout->backend, instr->args[SLOT_B].desc, &offset_b);
+  if (!a || !b || a == b) return;
+  if (instr->args[AT_COUNT].kind == ARG_IMMEDIATE) weight *= instr->args[AT_COUNT].value;
+  VEC_PUSH(&layout->arena, layout->rivals[a->id], (Rival){b, offset_b - offset_a, weight});
+  VEC_PUSH(&layout->arena, layout->rivals[b->id], (Rival){a, offset_a - offset_b, weight});
+}
+
+static double clash_weight(Layout *layout, const IrObject *object, uint64_t address) {
+  uint32_t period = layout->backend->program->machine->bank_period;
+  double weight = 0;
+  VEC_EACH (rival, layout->rivals[object->id]) {
+    uint32_t clashing = datum_of(layout->backend, rival->other)->address + rival->distance;
+    if (layout->placed[rival->other->id] && (address - clashing) % period == 0) weight += rival->weight;
+  }
+  return weight;
+}
+
+// The best of the first few addresses from `start` that suit the object.
+static uint64_t next_address(Layout *layout, const IrObject *object, uint64_t start) {
+  uint64_t first = (start + object->align - 1) / object->align * object->align, best = first;
+  double least = -1;
+  for (uint64_t step = 0; step < BANK_COUNT && least != 0; step++) {
+    uint64_t address = first + step * object->align;
+    if (object->bank != NO_INDEX && (int)(address % BANK_COUNT) != object->bank) continue;
+    double weight = clash_weight(layout, object, address);
+    if (least >= 0 && weight >= least) continue;
+    best = address;
+    least = weight;
+  }
+  return best;
+}
+
+// ---- Placing
+
+static void set_address(Layout *layout, const IrObject *object, uint64_t address) {
+  datum_of(layout->backend, object)->address = (uint32_t)address;
+  layout->placed[object->id] = true;
+}
+
+// Takes a range out of the gaps.
+static void occupy(Layout *layout, uint64_t start, uint64_t end, size_t most_gaps) {
+  if (end > layout->end) layout->end = end;
+  for (size_t i = 0; i < layout->gaps.count; i++) {
+    Gap gap = layout->gaps.items[i];
+    if (gap.end <= start || gap.start >= end) continue;
+    layout->gaps.items[i].start = end < gap.end ? end : gap.end;
+    if (gap.start >= start || layout->gaps.count >= most_gaps) continue;
+    VEC_PUSH(&layout->arena, layout->gaps, gap);
+    Gap *here = &layout->gaps.items[i++];
+    memmove(here + 1, here, (layout->gaps.count - i) * sizeof *here);
+    *here = (Gap){gap.start, start};
+  }
+}
+
+static void place(Layout *layout, const IrObject *object) {
+  VEC_EACH (gap, layout->gaps) {
+    if (gap->end - gap->start < object->words) continue;
+    uint64_t address = next_address(layout, object, gap->start);
+    if (address + object->words > gap->end) continue;
+    set_address(layout, object, address);
+    occupy(layout, address, address + object->words, MAX_GAPS);
+    return;
+  }
+}
+
+static bool needs_place(Layout *layout, const IrObject *object) {
+  return datum_of(layout->backend, object)->used && !object->alias && !layout->placed[object->id];
+}
+
+static void place_fixed(Layout *layout, const IrObject *object) {
+  uint64_t address = (uint64_t)object->address;
+  set_address(layout, object, address);
+  if (address < MEMORY_WORDS) occupy(layout, address, address + object->words, SIZE_MAX);
+}
+
+// ---- Frames
+
+static Objects *gather_frames(Layout *layout) {
+  const Backend *backend = layout->backend;
+  Objects *frames = ARENA_ARRAY(&layout->arena, Objects, backend->program->functions.count);
+  EACH_POINTER(IrObject, object, backend->program->objects) {
+    if (!needs_place(layout, object) || object->storage == STORAGE_EXPORTED || !object->owner) continue;
+    if (!backend->lasting_frames[object->owner->id] && !object->initial.count &&
+        BANK_COUNT % object->align == 0)
+      VEC_PUSH(&layout->arena, frames[object->owner->id], object);
+  }
+  return frames;
+}
+
+// A frame starts above those of all its callers. Addresses are relative, and `stacked` lists the objects.
+static uint64_t stack_frames(Layout *layout, Objects *stacked) {
+  const Backend *backend = layout->backend;
+  Objects *frames = gather_frames(layout);
+  uint64_t *tops = ARENA_ARRAY(&layout->arena, uint64_t, backend->program->functions.count), highest = 0;
+  for (size_t i = backend->routines.count; i-- > 0;) {
+    const Routine *routine = backend->routines.items[i];
+    uint64_t *top = &tops[routine->function->id];
+    EACH_POINTER(IrObject, object, frames[routine->function->id]) {
+      if (layout->placed[object->id]) continue;
+      uint64_t address = next_address(layout, object, *top);
+      set_address(layout, object, address);
+      VEC_PUSH(&layout->arena, *stacked, object);
+      *top = address + object->words;
+    }
+    if (*top > highest) highest = *top;
+    EACH_BLOCK(block, routine) {
+      EACH_INSTR(instr, block) {
+        uint64_t *callee_top = instr->callee ? &tops[instr->callee->function->id] : top;
+        if (*callee_top < *top) *callee_top = *top;
+      }
+    }
+  }
+  return highest;
+}
+
+// The frames lie together, moved by whole rows of banks so that each object keeps its bank and alignment.
+static void place_frames(Layout *layout) {
+  Objects stacked = {0};
+  uint64_t words = stack_frames(layout, &stacked);
+  VEC_EACH (gap, layout->gaps) {
+    uint64_t base = (gap->start + BANK_COUNT - 1) / BANK_COUNT * BANK_COUNT;
+    if (!words || base + words > gap->end) continue;
+    EACH_POINTER(IrObject, object, stacked) datum_of(layout->backend, object)->address += (uint32_t)base;
+    occupy(layout, base, base + words, MAX_GAPS);
+    return;
+  }
+}
+
+static void survey_uses(Layout *layout, bool spread_banks) {
+  Backend *backend = layout->backend;
+  EACH_POINTER(IrObject, object, backend->program->objects) {
+    bool presets = object->initial.count && (object->alias || object->address != NO_INDEX);
+    if (object->storage == STORAGE_EXPORTED || presets) mark(backend, object, false);
+  }
+  EACH_ROUTINE(routine, backend) {
+    EACH_BLOCK(block, routine) {
+      EACH_INSTR(instr, block) {
+        mark_instr(backend, instr);
+        if (spread_banks) add_rivals(layout, instr, routine->weight * block->weight);
+      }
+    }
+  }
+}
+
+typedef enum Section { SECTION_WRITTEN, SECTION_LOADED, SECTION_CONSTANT, SECTION_COUNT } Section;
+
+// A variable that is only read may still be set for each tile when the image is loaded.
+static Section section_of(Backend *backend, const IrObject *object) {
+  if (datum_of(backend, object)->written) return SECTION_WRITTEN;
+  return object->storage == STORAGE_EXPORTED ? SECTION_LOADED : SECTION_CONSTANT;
+}
+
+uint64_t lay_out_data(Backend *backend, bool spread_banks) {
+  const IrProgram *program = backend->program;
+  Layout layout = {.backend = backend};
+  layout.placed = ARENA_ARRAY(&layout.arena, bool, program->objects.count);
+  layout.rivals = ARENA_ARRAY(&layout.arena, Rivals, program->objects.count);
+  VEC_PUSH(&layout.arena, layout.gaps, (Gap){0, NO_END});
+  survey_uses(&layout, spread_banks);
+  EACH_POINTER(IrObject, object, program->objects) {
+    if (needs_place(&layout, object) && object->address != NO_INDEX) place_fixed(&layout, object);
+  }
+  place_frames(&layout);
+  for (Section section = 0; section < SECTION_COUNT; section++) {
+    EACH_POINTER(IrObject, object, program->objects) {
+      if (needs_place(&layout, object) && section_of(backend, object) == section) place(&layout, object);
+    }
+  }
+  EACH_POINTER(IrObject, object, program->objects) {
+    if (!object->alias || !datum_of(backend, object)->used) continue;
+    uint32_t address = datum_of(backend, object->alias)->address + (uint32_t)object->alias_offset;
+    set_address(&layout, object, address);
+  }
+  arena_free(&layout.arena);
+  return layout.end;
+}

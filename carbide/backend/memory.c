@@ -1,0 +1,60 @@
+// How much memory a kernel takes, and what to say when that is too much.
+#include "backend/passes.h"
+
+#include <inttypes.h>
+
+enum { LARGEST_SHOWN = 5 };
+
+uint64_t code_words(Backend *backend) {
+  uint64_t total = 0;
+  EACH_ROUTINE(routine, backend) {
+    EACH_BLOCK(block, routine) {
+      EACH_INSTR(instr, block) {
+        if (instr->role != ROLE_CODE) continue;
+        uint16_t words[ISA_MAX_WORDS];
+        Instruction instruction = assemble_instr(backend, instr);
+        total += isa_encode(&instruction, words);
+      }
+    }
+  }
+  return total;
+}
+
+// Keeps `largest` in descending order.
+static void offer(const IrObject *largest[LARGEST_SHOWN], const IrObject *object) {
+  for (int i = 0; object && i < LARGEST_SHOWN; i++) {
+    if (largest[i] && largest[i]->words >= object->words) continue;
+    const IrObject *displaced = largest[i];
+    largest[i] = object;
+    object = displaced;
+  }
+}
+
+void report_out_of_memory(Backend *backend, uint64_t data_end, uint64_t code, bool cut_short) {
+  const IrProgram *program = backend->program;
+  const IrObject *largest[LARGEST_SHOWN] = {0}, *topmost = NULL;
+  uint64_t descriptors = 0;
+  EACH_POINTER(IrObject, object, program->objects) {
+    const Datum *datum = datum_of(backend, object);
+    if (!datum->used || object->alias || object->address >= MEMORY_WORDS) continue;
+    if (datum->is_descriptor || datum->is_shape) descriptors += object->words;
+    if (object->storage != STORAGE_HIDDEN) offer(largest, object);
+    if (object->address != NO_INDEX && (uint64_t)object->address + object->words == data_end)
+      topmost = object;
+  }
+  const IrObject *culprit = topmost ? topmost : largest[0];
+  Location at = culprit && code < data_end ? culprit->at : program->main->at;
+  bool has_bindings = program->bindings && *program->bindings;
+  diag_error(program->diagnostics, at,
+             "out of PE memory: %s%s%s needs %s%" PRIu64 " words (%" PRIu64 " of data, %" PRIu64
+             " of descriptors and %" PRIu64 " of code), and a PE has %d; %s",
+             program->name, has_bindings ? " with " : "", has_bindings ? program->bindings : "",
+             cut_short ? "over " : "", data_end + code, data_end - descriptors, descriptors, code,
+             MEMORY_WORDS,
+             topmost           ? "code lies at the top of memory, so give this variable a lower `address`"
+             : code < data_end ? "make the arrays smaller, or spread them over more PEs"
+                               : "put repeated statements in a loop or a function");
+  for (int i = 0; i < LARGEST_SHOWN && largest[i]; i++)
+    diag_note(program->diagnostics, largest[i]->at, "`%s` takes %" PRIu32 " words", largest[i]->name,
+              largest[i]->words);
+}

@@ -1,0 +1,138 @@
+// What selection must know beforehand: which code waits, and which temps several threads share.
+#include "backend/select/select.h"
+
+static Effects block_effects(Selection *shared, IrStmt *const *statements, size_t count);
+
+static void add_effects(Effects *to, Effects more) {
+  to->waits |= more.waits;
+  to->starts |= more.starts;
+}
+
+bool is_threaded_transfer(const IrStmt *stmt) {
+  if (stmt->kind != IR_VECTOR || !stmt->threaded) return false;
+  for (int slot = SLOT_D; slot < SLOT_S; slot++) {
+    const IrOperand *operand = &stmt->vector->operands[slot];
+    if (operand->kind == IR_CHANNEL && channel_waits(operand->channel)) return true;
+  }
+  return false;
+}
+
+static Effects statement_effects(Selection *shared, const IrStmt *stmt) {
+  Effects effects = {0};
+  switch (stmt->kind) {
+  case IR_VECTOR: return (Effects){.waits = is_threaded_transfer(stmt)};
+  case IR_CALL: return function_effects(shared, stmt->function);
+  case IR_SPAWN: return (Effects){.starts = true};
+  case IR_DISPATCH:
+    if (stmt->dispatch->forever) return (Effects){.starts = true};
+    effects.waits = true;
+    VEC_EACH (handler, stmt->dispatch->handlers) {
+      add_effects(&effects, function_effects(shared, handler->function));
+    }
+    return effects;
+  default:
+    add_effects(&effects, block_effects(shared, stmt->body.items, stmt->body.count));
+    add_effects(&effects, block_effects(shared, stmt->otherwise.items, stmt->otherwise.count));
+    VEC_EACH (arm, stmt->arms) add_effects(&effects, block_effects(shared, arm->items, arm->count));
+    return effects;
+  }
+}
+
+static Effects block_effects(Selection *shared, IrStmt *const *statements, size_t count) {
+  Effects effects = {0};
+  for (size_t i = 0; i < count; i++) add_effects(&effects, statement_effects(shared, statements[i]));
+  return effects;
+}
+
+Effects function_effects(Selection *shared, const IrFunction *function) {
+  FunctionFacts *facts = &shared->functions[function->id];
+  if (!facts->known) facts->effects = block_effects(shared, function->body.items, function->body.count);
+  facts->known = true;
+  return facts->effects;
+}
+
+ArmKind arm_kind(Selection *shared, const IrBlock *arm) {
+  if (arm->count == 0) return ARM_COMPUTE;
+  if (block_effects(shared, arm->items, arm->count - 1).waits) return ARM_THREAD;
+  const IrStmt *last = arm->items[arm->count - 1];
+  if (is_threaded_transfer(last)) return ARM_TRANSFER;
+  return statement_effects(shared, last).waits ? ARM_THREAD : ARM_COMPUTE;
+}
+
+const IrBlock *inherited_arm(Selection *shared, const IrStmt *parallel) {
+  for (size_t i = parallel->arms.count; i-- > 0;)
+    if (arm_kind(shared, &parallel->arms.items[i]) == ARM_THREAD) return &parallel->arms.items[i];
+  return NULL;
+}
+
+// ---- Sharing. A thread is known by the address of its statements.
+
+static void see_temp(Selection *shared, const void *thread, const IrTemp *temp) {
+  if (!temp) return;
+  TempFacts *facts = &shared->temps[temp->id];
+  if (!facts->thread) facts->thread = thread;
+  facts->shared |= facts->thread != thread;
+}
+
+typedef struct Sighting {
+  Selection *shared;
+  const void *thread;
+} Sighting;
+
+static void see_expr(void *context, const IrExpr *expr) {
+  const Sighting *sighting = context;
+  if (expr->kind == EXPR_TEMP) see_temp(sighting->shared, sighting->thread, expr->temp);
+}
+
+static void see_function(Selection *shared, const IrFunction *function);
+static void see_block(Selection *shared, const void *thread, const IrBlock *block);
+
+static void see_threads(Selection *shared, const void *thread, const IrStmt *stmt) {
+  if (stmt->kind == IR_SPAWN) {
+    bool own_tasks = arm_kind(shared, &stmt->body) != ARM_TRANSFER;
+    shared->has_rivals |= own_tasks;
+    see_block(shared, own_tasks ? &stmt->body : thread, &stmt->body);
+  } else if (stmt->kind == IR_PARALLEL) {
+    const IrBlock *inherited = inherited_arm(shared, stmt);
+    VEC_EACH (arm, stmt->arms) {
+      bool own_tasks = arm != inherited && arm_kind(shared, arm) == ARM_THREAD;
+      see_block(shared, own_tasks ? arm : thread, arm);
+    }
+  } else if (stmt->kind == IR_DISPATCH) {
+    shared->has_rivals |= stmt->dispatch->forever;
+    shared->dispatches[stmt->channel->input_queue]++;
+    VEC_EACH (handler, stmt->dispatch->handlers) see_function(shared, handler->function);
+  } else {
+    see_block(shared, thread, &stmt->body);
+    see_block(shared, thread, &stmt->otherwise);
+  }
+}
+
+static void see_block(Selection *shared, const void *thread, const IrBlock *block) {
+  IR_EACH (stmt, *block) {
+    see_temp(shared, thread, ir_assigned_temp(stmt));
+    ir_visit_exprs(stmt, see_expr, &(Sighting){shared, thread});
+    if (stmt->kind == IR_CALL) see_function(shared, stmt->function);
+    see_threads(shared, thread, stmt);
+  }
+}
+
+static void see_function(Selection *shared, const IrFunction *function) {
+  FunctionFacts *facts = &shared->functions[function->id];
+  if (facts->surveyed) return;
+  facts->surveyed = true;
+  Effects effects = function_effects(shared, function);
+  shared->backend->lasting_frames[function->id] = effects.waits || effects.starts;
+  VEC_EACH (param, function->params) see_temp(shared, &function->body, *param);
+  see_block(shared, &function->body, &function->body);
+}
+
+void survey_program(Selection *shared) {
+  const IrProgram *program = shared->backend->program;
+  see_function(shared, program->main);
+  // The teardown handler can see the locals of `main`.
+  shared->backend->lasting_frames[program->main->id] = true;
+  if (!program->teardown) return;
+  see_function(shared, program->teardown);
+  shared->has_rivals |= program->teardown->body.count > 0;
+}

@@ -1,0 +1,60 @@
+// Settling task IDs. Selection reuses as few as it can, and `bind` then picks the code at run time. An entry
+// that has an ID to itself needs no `bind`, so the IDs that are left over go to the busiest entries.
+#include "backend/passes.h"
+
+#include <stdlib.h>
+
+typedef struct Claim {
+  Entry *entry;
+  double weight;
+  size_t order;
+} Claim;
+
+static int busiest_first(const void *left, const void *right) {
+  const Claim *a = left, *b = right;
+  if (a->weight != b->weight) return a->weight > b->weight ? -1 : 1;
+  return a->order < b->order ? -1 : 1;
+}
+
+static void spread(Claim *claims, size_t count, size_t sharers[TASK_COUNT]) {
+  qsort(claims, count, sizeof *claims, busiest_first);
+  int spare = TASK_FIRST_FREE;
+  for (size_t i = 0; i < count; i++) {
+    Entry *entry = claims[i].entry;
+    while (spare <= TASK_LAST_FREE && sharers[spare]) spare++;
+    if (spare > TASK_LAST_FREE) return;
+    if (entry->task < TASK_FIRST_FREE || entry->task > TASK_LAST_FREE || sharers[entry->task] == 1) continue;
+    sharers[entry->task]--;
+    sharers[entry->task = spare]++;
+  }
+}
+
+static void drop_needless_binds(Block *block, const size_t sharers[TASK_COUNT]) {
+  size_t kept = 0;
+  EACH_INSTR(instr, block) {
+    if (instr->opcode != OP_BIND || sharers[instr->args[SLOT_A].block->entry->task] > 1)
+      block->code.items[kept++] = instr;
+  }
+  block->code.count = kept;
+}
+
+void settle_task_ids(Backend *backend) {
+  VEC(Claim) claims = {0};
+  size_t sharers[TASK_COUNT] = {0};
+  EACH_ROUTINE(routine, backend) {
+    EACH_BLOCK(block, routine) {
+      if (!block->entry || block->entry->task == NO_INDEX) continue;
+      sharers[block->entry->task]++;
+      VEC_PUSH(backend->arena, claims, (Claim){block->entry, routine->weight * block->weight, claims.count});
+    }
+  }
+  if (claims.count) spread(claims.items, claims.count, sharers);
+  bool declared[TASK_COUNT] = {0};
+  VEC_EACH (claim, claims) {
+    claim->entry->preset = !declared[claim->entry->task];
+    declared[claim->entry->task] = true;
+  }
+  EACH_ROUTINE(routine, backend) {
+    EACH_BLOCK(block, routine) drop_needless_binds(block, sharers);
+  }
+}

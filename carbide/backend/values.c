@@ -1,0 +1,184 @@
+// Value numbering along runs of blocks with one way in, and the removal of what nothing reads.
+#include "backend/passes.h"
+#include "base/table.h"
+
+#include <string.h>
+
+// The result of one computation. `holder` may since have been assigned something else.
+typedef struct Value {
+  Reg *holder;
+  uint32_t run;
+} Value;
+
+typedef struct ValueKey {
+  uint32_t opcode, run, memory_version;
+  struct {
+    uint32_t kind, bits;
+    const Value *value;
+    const IrObject *object;
+  } sources[SLOT_COUNT];
+} ValueKey;
+
+typedef struct Numbering {
+  Arena arena;
+  Table known;             // ValueKey to Value
+  Value **held;            // by register ID
+  uint32_t run;            // values of earlier runs are forgotten
+  uint32_t memory_version; // counts writes, which may also change the rounding mode
+} Numbering;
+
+static Value *new_value(Numbering *numbering, Reg *holder) {
+  Value *value = ARENA_NEW(&numbering->arena, Value);
+  *value = (Value){holder, numbering->run};
+  return numbering->held[holder->id] = value;
+}
+
+static Value *value_in(Numbering *numbering, Reg *reg) {
+  Value *value = numbering->held[reg->id];
+  return value && value->run == numbering->run ? value : new_value(numbering, reg);
+}
+
+static bool is_held(const Numbering *numbering, const Value *value) {
+  return numbering->held[value->holder->id] == value;
+}
+
+// In a vector instruction, a source that is also d means the running result, so that must not change.
+static void read_first_holders(Numbering *numbering, Instr *instr) {
+  const Reg *running = instr_is_vector(instr) ? instr_written(instr) : NULL;
+  for (int at = SLOT_D; at <= AT_COUNT; at++) {
+    Arg *arg = &instr->args[at];
+    if (!arg->reg || arg->reg == running || (at == SLOT_D && arg->kind == ARG_REGISTER)) continue;
+    const Value *value = value_in(numbering, arg->reg);
+    if (is_held(numbering, value) && value->holder != running) arg->reg = value->holder;
+  }
+}
+
+static void make_key(Numbering *numbering, const Instr *instr, ValueKey *key) {
+  const OpInfo *info = &isa_ops[instr->opcode];
+  memset(key, 0, sizeof *key);
+  key->opcode = instr->opcode;
+  key->run = numbering->run;
+  if (type_is_float(info->source) || type_is_float(info->destination))
+    key->memory_version = numbering->memory_version;
+  for (int slot = SLOT_A; slot < SLOT_COUNT; slot++) {
+    const Arg *arg = &instr->args[slot];
+    key->sources[slot].kind = arg->kind;
+    key->sources[slot].bits = arg->value;
+    key->sources[slot].value = arg->reg ? value_in(numbering, arg->reg) : NULL;
+    key->sources[slot].object = arg->object;
+    if (arg->kind == ARG_MEMORY) key->memory_version = numbering->memory_version;
+  }
+}
+
+// The value that a pure instruction gives, if it has been seen before. Otherwise it is now recorded.
+static Value *find_result(Numbering *numbering, const Instr *instr, Reg *result) {
+  Reg *copied =
+      instr_is_move(instr) && instr->args[SLOT_A].kind == ARG_REGISTER ? instr->args[SLOT_A].reg : NULL;
+  // The wavelet is left to its temp, which can then have the wavelet's register.
+  if (copied && !(copied->fixed && copied->number == WAVELET_REGISTER)) return value_in(numbering, copied);
+  ValueKey key;
+  make_key(numbering, instr, &key);
+  Value *value = table_get(&numbering->known, &key, sizeof key);
+  if (!value) table_put(&numbering->arena, &numbering->known, &key, sizeof key, new_value(numbering, result));
+  return value;
+}
+
+// False if the instruction changes nothing.
+static bool number_instr(Numbering *numbering, Instr *instr) {
+  read_first_holders(numbering, instr);
+  Reg *result = instr_written(instr);
+  bool pure = instr_is_pure(instr);
+  if (instr->callee) numbering->run++;
+  if (instr->role == ROLE_CODE && (!pure || instr->args[SLOT_D].kind == ARG_MEMORY))
+    numbering->memory_version++;
+  if (!result) return true;
+  if (!pure || instr->role != ROLE_CODE || instr_read(instr, SLOT_D)) {
+    new_value(numbering, result);
+    return true;
+  }
+  Value *value = find_result(numbering, instr, result);
+  if (!value) return true;
+  if (numbering->held[result->id] == value) return false;
+  bool is_constant = instr_is_move(instr) && instr->args[SLOT_A].kind == ARG_IMMEDIATE;
+  if (is_constant || !is_held(numbering, value)) {
+    value->holder = result;
+  } else {
+    *instr = (Instr){.opcode = move_opcode(result->type),
+                     .args = {arg_register(result), arg_register(value->holder)},
+                     .at = instr->at};
+  }
+  numbering->held[result->id] = value;
+  return true;
+}
+
+static void number_values(Routine *routine) {
+  Numbering numbering = {0};
+  numbering.held = ARENA_ARRAY(&numbering.arena, Value *, routine->regs.count);
+  const Block *before = NULL;
+  EACH_BLOCK(block, routine) {
+    bool follows =
+        before && (before->next == block || (before->ending == END_BRANCH && before->taken == block));
+    if (!follows || block->entry || block->predecessors != 1) numbering.run++;
+    size_t kept = 0;
+    EACH_INSTR(instr, block) {
+      if (number_instr(&numbering, instr)) block->code.items[kept++] = instr;
+    }
+    block->code.count = kept;
+    before = block;
+  }
+  arena_free(&numbering.arena);
+}
+
+// ---- Dead code. A register is needed if an instruction with an effect reads it, or one that computes a
+// needed register. That also finds a loop's index that only feeds itself.
+
+typedef struct Needs {
+  Arena arena;
+  bool *needed;      // by register ID
+  Code *definitions; // likewise
+  VEC(const Reg *) work;
+} Needs;
+
+static bool only_computes(const Instr *instr) {
+  return instr_written(instr) && instr_is_pure(instr);
+}
+
+static void need_sources(Needs *needs, const Instr *instr) {
+  for (int at = 0; at < ARGS_PER_INSTR; at++) {
+    const Reg *reg = instr_read(instr, at);
+    if (!reg || needs->needed[reg->id]) continue;
+    needs->needed[reg->id] = true;
+    VEC_PUSH(&needs->arena, needs->work, reg);
+  }
+}
+
+static void remove_dead_code(Routine *routine) {
+  Needs needs = {0};
+  needs.needed = ARENA_ARRAY(&needs.arena, bool, routine->regs.count);
+  needs.definitions = ARENA_ARRAY(&needs.arena, Code, routine->regs.count);
+  EACH_BLOCK(block, routine) {
+    EACH_INSTR(instr, block) {
+      if (only_computes(instr))
+        VEC_PUSH(&needs.arena, needs.definitions[instr_written(instr)->id], instr);
+      else
+        need_sources(&needs, instr);
+    }
+  }
+  while (needs.work.count) {
+    const Reg *reg = needs.work.items[--needs.work.count];
+    VEC_EACH (definition, needs.definitions[reg->id]) need_sources(&needs, *definition);
+  }
+  EACH_BLOCK(block, routine) {
+    size_t kept = 0;
+    EACH_INSTR(instr, block) {
+      if (!only_computes(instr) || needs.needed[instr_written(instr)->id]) block->code.items[kept++] = instr;
+    }
+    block->code.count = kept;
+  }
+  arena_free(&needs.arena);
+}
+
+void reuse_values(Routine *routine) {
+  number_values(routine);
+  remove_dead_code(routine);
+}
