@@ -1,0 +1,5 @@
+foreach(unit containers diagnostics file source text)
+  scheelite_c_test(test_${unit}.c)
+endforeach()
+scheelite_python_test(test_terms.py)
+scheelite_python_test(test_harness.py)

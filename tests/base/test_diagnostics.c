@@ -1,0 +1,81 @@
+// The form of messages.
+#include "capture.h"
+
+static const Location NOWHERE = {0};
+
+static void complain_at_x(Capture *capture, const char *text) {
+  const Source *source = capture_source(capture, text);
+  diag_error(&capture->diagnostics, (Location){source, (uint32_t)(strchr(text, 'x') - text)}, "bad");
+}
+
+TEST(the_caret_allows_for_tabs_marks_and_wide_characters) {
+  Capture capture;
+  capture_start(&capture);
+  complain_at_x(&capture, "a\n\tρ̅ 波 x;\n");
+  assert_string_equal(capture.said, "k.w:2:7: error: bad\n"
+                                    "    2 | \tρ̅ 波 x;\n"
+                                    "      | \t     ^\n");
+  capture_end(&capture);
+}
+
+TEST(a_huge_line_is_cut_around_the_caret) {
+  Capture capture;
+  capture_start(&capture);
+  complain_at_x(&capture, arena_printf(&capture.arena, "%100000s%100000s", "x", ";"));
+  assert_said(&capture, "k.w:1:100000: ");
+  assert_in_range(capture.length, 100, 500);
+  const char *line = strchr(capture.said, '\n'), *under = strchr(line + 1, '\n');
+  assert_int_equal(strchr(line, 'x') - line, strchr(under, '^') - under);
+  capture_end(&capture);
+}
+
+TEST(control_characters_never_reach_the_terminal) {
+  Capture capture;
+  capture_start(&capture);
+  complain_at_x(&capture, "\033[2J x");
+  diag_note(&capture.diagnostics, NOWHERE, "\033[2J");
+  assert_null(strchr(capture.said, '\033'));
+  capture.diagnostics.color = true;
+  diag_warning(&capture.diagnostics, NOWHERE, "odd");
+  assert_said(&capture, "\033[1;35mwarning\033[0m: odd");
+  capture_end(&capture);
+}
+
+TEST(json_is_one_valid_line_a_message) {
+  Capture capture;
+  capture_start(&capture);
+  capture.diagnostics.json = true;
+  complain_at_x(&capture, " x");
+  diag_file_error(&capture.diagnostics, "a\xff", "\"\n");
+  assert_string_equal(
+      capture.said, "{\"tool\": \"tool\", \"severity\": \"error\", \"message\": \"bad\", \"file\": \"k.w\", "
+                    "\"line\": 1, \"column\": 2}\n"
+                    "{\"tool\": \"tool\", \"severity\": \"error\", \"message\": \"\\\"\\n\", "
+                    "\"file\": \"a\uFFFD\"}\n");
+  capture_end(&capture);
+}
+
+TEST(twenty_errors_are_shown_and_no_more) {
+  Capture capture;
+  capture_start(&capture);
+  for (int i = 1; i <= 20; i++) diag_error(&capture.diagnostics, NOWHERE, "number %d", i);
+  assert_said(&capture, "tool: error: number 20\n");
+  assert_false(diag_gave_up(&capture.diagnostics) || strstr(capture.said, "too many errors"));
+  diag_error(&capture.diagnostics, NOWHERE, "unseen");
+  diag_note(&capture.diagnostics, NOWHERE, "unseen");
+  assert_true(diag_gave_up(&capture.diagnostics));
+  assert_said(&capture, "too many errors");
+  assert_null(strstr(capture.said, "unseen"));
+  capture_end(&capture);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(the_caret_allows_for_tabs_marks_and_wide_characters),
+      cmocka_unit_test(a_huge_line_is_cut_around_the_caret),
+      cmocka_unit_test(control_characters_never_reach_the_terminal),
+      cmocka_unit_test(json_is_one_valid_line_a_message),
+      cmocka_unit_test(twenty_errors_are_shown_and_no_more),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

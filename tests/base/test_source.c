@@ -1,0 +1,87 @@
+// Files as people save them, and places in them.
+#include "capture.h"
+
+#define BYTES(literal) literal, sizeof(literal) - 1
+
+static void assert_reads_as(const char *bytes, size_t length, const char *text) {
+  Capture capture;
+  capture_start(&capture);
+  const Source *source = source_from_bytes(&capture.arena, &capture.diagnostics, "k.w", bytes, length);
+  assert_string_equal(source ? source->text : capture.said, text);
+  capture_end(&capture);
+}
+
+static void assert_refused(const char *bytes, size_t length, const char *message) {
+  Capture capture;
+  capture_start(&capture);
+  assert_null(source_from_bytes(&capture.arena, &capture.diagnostics, "k.w", bytes, length));
+  assert_said(&capture, message);
+  capture_end(&capture);
+}
+
+TEST(marks_line_ends_and_spaces_are_made_plain) {
+  assert_reads_as(BYTES("\xef\xbb\xbfx\r\ny\rz\u00a0w"), "x\ny\nz w\n");
+  assert_reads_as(BYTES("\r\n\r\n"), "\n\n");
+  assert_reads_as(NULL, 0, "");
+}
+
+TEST(utf16_is_read_in_either_order_with_or_without_its_mark) {
+  assert_reads_as(BYTES("\xff\xfex\0\r\0\n\0\0\x22"), "x\n∀\n");
+  assert_reads_as(BYTES("\xfe\xff\xd8\x35\xdc\x65"), "\U0001d465\n");
+  assert_reads_as(BYTES("x\0y\0"), "xy\n");
+  assert_reads_as(BYTES("\0x\0y"), "xy\n");
+}
+
+TEST(a_bad_byte_is_named_at_its_place) {
+  assert_refused(BYTES("x\n∀\xe9;"), "k.w:2:2: error: invalid UTF-8: byte 0xe9");
+  assert_refused(BYTES("xy\0"), "k.w:1:3: error: invalid UTF-8");
+  assert_refused(BYTES("\xed\xa0\x80"), "invalid UTF-8");
+  assert_refused(BYTES("\xff\xfex\0\x35\xd8"), "UTF-16");
+}
+
+TEST(a_source_may_be_16_mib_and_no_more) {
+  Capture capture;
+  capture_start(&capture);
+  char *bytes = memset(arena_alloc(&capture.arena, SOURCE_MAX_BYTES + 1), ' ', SOURCE_MAX_BYTES + 1);
+  assert_non_null(source_from_bytes(&capture.arena, &capture.diagnostics, "k.w", bytes, SOURCE_MAX_BYTES));
+  assert_refused(bytes, SOURCE_MAX_BYTES + 1, "k.w:1:1: error: file too large: the limit is 16 MiB");
+  assert_null(source_read(&capture.arena, &capture.diagnostics, "/dev/zero", (Location){0}));
+  assert_said(&capture, "file too large");
+  capture_end(&capture);
+}
+
+TEST(a_missing_file_is_reported_where_it_was_asked_for) {
+  Capture capture;
+  capture_start(&capture);
+  Location from = {capture_source(&capture, "import gone;"), 7};
+  assert_null(source_read(&capture.arena, &capture.diagnostics, "gone.w", from));
+  assert_said(&capture, "k.w:1:8: error: cannot find gone.w");
+  capture_end(&capture);
+}
+
+TEST(columns_count_characters_both_ways) {
+  Capture capture;
+  capture_start(&capture);
+  const Source *source = capture_source(&capture, "a\n∀ρ x\n");
+  Location at = source_location(source, 2, 4);
+  assert_int_equal(source->text[at.offset], 'x');
+  assert_int_equal(location_line(at), 2);
+  assert_int_equal(location_column(at), 4);
+  assert_int_equal(location_column(source_location(source, 1, 99)), 2);
+  assert_int_equal(location_line(source_location(source, 99, 1)), 2);
+  assert_string_equal(source_line(&capture.arena, source, 2), "∀ρ x");
+  assert_string_equal(source_line(&capture.arena, source, 3), "");
+  capture_end(&capture);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(marks_line_ends_and_spaces_are_made_plain),
+      cmocka_unit_test(utf16_is_read_in_either_order_with_or_without_its_mark),
+      cmocka_unit_test(a_bad_byte_is_named_at_its_place),
+      cmocka_unit_test(a_source_may_be_16_mib_and_no_more),
+      cmocka_unit_test(a_missing_file_is_reported_where_it_was_asked_for),
+      cmocka_unit_test(columns_count_characters_both_ways),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
