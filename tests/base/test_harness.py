@@ -10,9 +10,9 @@ PROGRAM = "-- bench.paint --\ncode(tile() 'k)\n-- k.w --\nxp x;\nx <- 7;\n-- che
 class Runner(ToolTest):
     def test_each_kind_of_line_can_fail(self):
         check_case(PROGRAM + "expect k.x xp 7\nrun miget image=bench.core symbol=x\nsays 7\n")
-        for line in ["expect k.x xp 8", "build-fails", "run-fails", "build-says odd", "log odd", "no-log IDLE",
-                     "cycles 0 0", "listing k fmach", "run false", "fails true", "run true\nsays odd",
-                     "run echo odd\nnever-says odd", "says odd", "expct k.x xp 7", ""]:
+        for line in ["expect k.x xp 8", "build-fails", "run-fails", "build-says odd", "log odd",
+                     "no-log IDLE", "cycles 0 0", "listing k fmach", "run false", "fails true",
+                     "run true\nsays odd", "run echo odd\nnever-says odd", "says odd", "expct k.x xp 7", ""]:
             with self.subTest(line), self.assertRaises(AssertionError):
                 check_case(PROGRAM + line + "\n", thorough=False)
 

@@ -21,7 +21,8 @@ class Terms(ToolTest):
                 self.assertIn(".SH EXAMPLE", self.tool(tool, "help=man").out)
 
     def test_wrong_usage_exits_2_and_says_what_to_write(self):
-        for terms, message in [(["imgae=a"], "did you mean `image`?"), (["--image=a"], "did you mean `image`?"),
+        for terms, message in [(["imgae=a"], "did you mean `image`?"),
+                               (["--image=a"], "did you mean `image`?"),
                                (["image"], "needs a value"), (["image=", "elf=b"], "needs a value"),
                                (["image=a"], "missing elf="), (["version=2"], "takes no value"),
                                (["diagnostics=xml"], "write `diagnostics=json`")]:

@@ -45,7 +45,8 @@ class Choosing(RowTest):
 
     def test_a_tag_or_a_pattern_picks_several(self):
         for pattern in "quick", "*[lg]":
-            self.assertEqual(self.make(f"TEST={pattern}").out, "PASS small [ N=1 ]\nPASS big [ N=2 ARCH=sdr ]\n")
+            self.assertEqual(self.make(f"TEST={pattern}").out,
+                             "PASS small [ N=1 ]\nPASS big [ N=2 ARCH=sdr ]\n")
 
     def test_a_failure_shows_the_end_of_its_log_and_the_other_rows_still_run(self):
         self.write("test.rc", "bad N=0\ngood N=1\n")
@@ -102,8 +103,8 @@ class Reading(RowTest):
                               ("a N = 1", "1:5: error: syntax error: expected a variable's name"),
                               ("a/b", "1:1: error: syntax error: a label"),
                               ("a N=−1", "1:5: error: syntax error: this only looks like `-`"),
-                              ("a N='1", "1:5: error: unterminated"), ("a\na", "2:1: error: label used twice"),
-                              ("# none", " error: no such row")]:
+                              ("a N='1", "1:5: error: unterminated"), ("# none", " error: no such row"),
+                              ("a\na", "2:1: error: label used twice")]:
             with self.subTest(rows):
                 self.write("test.rc", rows)
                 self.assertIn(f"test.rc:{message}", self.make(status=2).err)
