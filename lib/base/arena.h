@@ -44,4 +44,4 @@ void *arena_grow(Arena *arena, void *items, size_t count, size_t *capacity, size
 
 // `item` points to each element in turn.
 #define VEC_EACH(item, vec)                                                                                  \
-  for (__typeof__(*(vec).items) *item = (vec).items; (item) && (item) < (vec).items + (vec).count; (item)++)
+  for (__typeof__(*(vec).items) *(item) = (vec).items; (item) && (item) < (vec).items + (vec).count; (item)++)

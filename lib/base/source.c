@@ -89,15 +89,15 @@ static void index_lines(Arena *arena, Source *source) {
     if (source->text[i - 1] == '\n') VEC_PUSH(arena, source->line_starts, (uint32_t)i);
 }
 
-Source *source_from_bytes(Arena *arena, Diagnostics *diagnostics, const char *path, const void *bytes,
-                          size_t length) {
+static Source *decode(Arena *arena, Diagnostics *diagnostics, const char *path, const void *bytes,
+                      size_t length, size_t limit) {
   Source *source = ARENA_NEW(arena, Source);
   source->path = arena_strdup(arena, path);
   source->text = "";
-  if (length > SOURCE_MAX_BYTES) {
+  if (length > limit) {
     index_lines(arena, source);
-    diag_error(diagnostics, (Location){source, 0}, "file too large: the limit is %d MiB (%d bytes)",
-               SOURCE_MAX_BYTES >> 20, SOURCE_MAX_BYTES);
+    diag_error(diagnostics, (Location){source, 0}, "file too large: the limit is %zu MiB (%zu bytes)",
+               limit >> 20, limit);
     return NULL;
   }
   const uint8_t *start = length ? bytes : "";
@@ -113,6 +113,17 @@ Source *source_from_bytes(Arena *arena, Diagnostics *diagnostics, const char *pa
   else
     diag_error(diagnostics, at, "invalid UTF-8: byte 0x%02x is not text; save the file as UTF-8", *bad);
   return NULL;
+}
+
+Source *source_from_bytes(Arena *arena, Diagnostics *diagnostics, const char *path, const void *bytes,
+                          size_t length) {
+  return decode(arena, diagnostics, path, bytes, length, SOURCE_MAX_BYTES);
+}
+
+Source *source_from_large_bytes(Arena *arena, Diagnostics *diagnostics, const char *path, const void *bytes,
+                                size_t length) {
+  // Decoding at most triples the length, so offsets still fit 32 bits.
+  return decode(arena, diagnostics, path, bytes, length, 1U << 30);
 }
 
 Source *source_read(Arena *arena, Diagnostics *diagnostics, const char *path, Location from) {

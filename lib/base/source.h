@@ -27,6 +27,9 @@ typedef struct Location {
 Source *source_read(Arena *arena, Diagnostics *diagnostics, const char *path, Location from);
 Source *source_from_bytes(Arena *arena, Diagnostics *diagnostics, const char *path, const void *bytes,
                           size_t length);
+// The same for data in text, whose limit is 1 GiB.
+Source *source_from_large_bytes(Arena *arena, Diagnostics *diagnostics, const char *path, const void *bytes,
+                                size_t length);
 
 // Both count from 1, columns in characters; nowhere gives 0.
 int location_line(Location at);
