@@ -2,6 +2,13 @@
 #include "fuzz.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+bool fuzz_reaches_outside(const Source *source) {
+  const char *text = source->text;
+  return (strstr(text, "include") || strstr(text, "import")) &&
+         (strstr(text, "\"/") || strstr(text, "'/") || strstr(text, "..") || strchr(text, '\\'));
+}
 
 void fuzz_require(bool holds, const char *promise) {
   if (holds) return;

@@ -42,6 +42,7 @@ def images(tools: Path) -> Iterator[bytes]:
 SOURCES: dict[str, Callable[[Path], Iterator[bytes]]] = {
     "assembly": lambda tools: programs(".s"),
     "image": images,
+    "paint": lambda tools: programs(".paint"),
     "rows": lambda tools: programs(".rc"),
     "map": lambda tools: outputs(tools / "asm", ".s", "image=image", "map=out"),
 }
