@@ -1,6 +1,7 @@
 // fcmp: compares two files of numbers, within a limit.
 #include "data/data.h"
 #include "data/number.h"
+#include "isa/element.h"
 #include "tool.h"
 
 #include <inttypes.h>
@@ -37,7 +38,7 @@ typedef struct Comparison {
 } Comparison;
 
 static double value_at(const Side *side, uint64_t index) {
-  return number_value(side->type, number_bits(side->data.words, side->type, index));
+  return element_to_double(side->type, number_bits(side->data.words, side->type, index));
 }
 
 // Infinite where no limit could excuse it.

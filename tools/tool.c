@@ -33,7 +33,7 @@ bool tool_read_map(Tool *tool, Map *map) {
   Mapping file;
   if (!mapping_open(&file, &tool->arena, &tool->diagnostics, path)) return false;
   const Source *source =
-      source_from_bytes(&tool->arena, &(Diagnostics){0}, path, file.bytes, file.length);
+      source_from_large_bytes(&tool->arena, &(Diagnostics){0}, path, file.bytes, file.length);
   mapping_close(&file);
   if (!source)
     diag_file_error(&tool->diagnostics, path,

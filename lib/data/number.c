@@ -2,6 +2,7 @@
 #include "data/number.h"
 
 #include "float/float.h"
+#include "isa/element.h"
 
 #include <errno.h>
 #include <math.h>
@@ -31,7 +32,7 @@ static NumberResult parse_float(const char *text, ScalarType type, uint32_t *bit
   bool written_infinite = isinf(value) && errno != ERANGE;
   *bits =
       type == TYPE_F32 ? single_from_double(value, ROUND_NEAREST) : half_from_double(value, ROUND_NEAREST);
-  return isinf(number_value(type, *bits)) && !written_infinite ? NUMBER_OUT_OF_RANGE : NUMBER_OK;
+  return isinf(element_to_double(type, *bits)) && !written_infinite ? NUMBER_OUT_OF_RANGE : NUMBER_OK;
 }
 
 static bool looks_grouped(const char *text) {
@@ -71,21 +72,11 @@ void number_format(char text[NUMBER_TEXT_BYTES], ScalarType type, uint32_t bits,
   if (hex)
     snprintf(text, NUMBER_TEXT_BYTES, "0x%0*x", 4 * type_words(type), bits);
   else if (type_is_float(type))
-    format_float(text, number_value(type, bits));
+    format_float(text, element_to_double(type, bits));
   else
-    snprintf(text, NUMBER_TEXT_BYTES, "%lld", (long long)number_value(type, bits));
+    snprintf(text, NUMBER_TEXT_BYTES, "%lld", (long long)element_to_double(type, bits));
 }
 
 uint32_t number_bits(const uint16_t *words, ScalarType type, uint64_t index) {
-  return type_words(type) == 1 ? words[index] : words[2 * index] | (uint32_t)words[2 * index + 1] << 16;
-}
-
-double number_value(ScalarType type, uint32_t bits) {
-  switch (type) {
-  case TYPE_I16: return (int16_t)bits;
-  case TYPE_I32: return (int32_t)bits;
-  case TYPE_F16: return half_to_double((uint16_t)bits);
-  case TYPE_F32: return single_to_double(bits);
-  default: return bits;
-  }
+  return element_load(words + index * (uint64_t)type_words(type), type_words(type));
 }

@@ -1,4 +1,4 @@
-// One value of a data file: its bits, its text and its magnitude.
+// One value of a data file: its bits and its text.
 #pragma once
 
 #include "isa/isa.h"
@@ -19,4 +19,3 @@ NumberResult number_parse(const char *text, ScalarType type, uint32_t *bits);
 // The text parses back to the same bits, but for a NaN's.
 void number_format(char text[NUMBER_TEXT_BYTES], ScalarType type, uint32_t bits, bool hex);
 uint32_t number_bits(const uint16_t *words, ScalarType type, uint64_t index);
-double number_value(ScalarType type, uint32_t bits);

@@ -201,13 +201,13 @@ static bool read_row(TableReader *reader) {
 static const Source *decode(Arena *arena, Diagnostics *diagnostics, const char *path, const void *bytes,
                             size_t length) {
   const uint8_t no_break_space = 0xa0;
-  const Source *source = source_from_bytes(arena, &(Diagnostics){0}, path, bytes, length);
+  const Source *source = source_from_large_bytes(arena, &(Diagnostics){0}, path, bytes, length);
   if (source) return source;
-  if (memchr(bytes, 0, length)) return source_from_bytes(arena, diagnostics, path, bytes, length);
+  if (memchr(bytes, 0, length)) return source_from_large_bytes(arena, diagnostics, path, bytes, length);
   uint8_t *ascii = arena_copy(arena, bytes, length);
   for (size_t i = 0; i < length; i++)
     if (ascii[i] >= 0x80) ascii[i] = ascii[i] == no_break_space ? ' ' : '?';
-  return source_from_bytes(arena, diagnostics, path, ascii, length);
+  return source_from_large_bytes(arena, diagnostics, path, ascii, length);
 }
 
 static const char *size_hint(const TableReader *reader) {
