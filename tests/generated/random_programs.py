@@ -1,0 +1,242 @@
+"""A random program: one PE, or a row of them that hold conversations.
+
+Every PE takes part in the conversations in one order, and each is complete in itself, so none deadlocks.
+"""
+
+import itertools
+import random
+from collections.abc import Callable
+
+import syntax as s
+from arithmetic import HP, SCALARS, SP, U32, XP, Invalid, Scalar
+from evaluator import Words, evaluate
+from random_kernels import RandomKernel
+from random_statements import Body
+from scope import Bounded, Scope
+
+
+class Party:
+    """One PE while its kernel is being written."""
+
+    def __init__(self, column: int, writer: RandomKernel) -> None:
+        self.column, self.writer = column, writer
+        self.scope = Scope()
+        self.preamble = self.writer.preamble(self.scope)
+        self.top = self.scope.inner()  # all that a handler may use
+        self.body: Body = []
+
+    def work(self, count: int) -> None:
+        self.body += self.writer.statements(self.scope, count)
+
+    def kernel(self, wrapped: bool) -> s.Kernel:
+        body: Body = [s.Block(self.body, "main")] if wrapped else self.body
+        return s.Kernel([*self.writer.declarations, *self.preamble, *body])
+
+
+class RandomProgram:
+    def __init__(self, rng: random.Random) -> None:
+        self.rng = rng
+        self.favourite = rng.choice([*SCALARS, XP, SP, SP, HP])
+        count = rng.choice([1] * 7 + [2, 2, 2, 3])
+        # No rule says in whose rounding mode a call's arguments are converted.
+        rounds = count == 1 and rng.random() < 0.2
+        self.length = rng.choice([rng.randint(2, 12)] * 14 + [16, 17, 33, rng.randint(60, 140)])
+        self.parties = [Party(column, RandomKernel(rng, self.favourite, self.length, rounds))
+                        for column in range(count)]
+        self.links: list[s.Link] = []
+
+    def scalar(self) -> Scalar:
+        return self.rng.choice(SCALARS) if self.rng.random() < 0.3 else self.favourite
+
+    def amount(self) -> int:
+        """Of values to move: often more than the fabric holds between two neighbours."""
+        return self.rng.choice([self.length, self.length, self.length * (1 + 40 // self.length),
+                                self.rng.randint(1, 9)])
+
+    def link(self, sender: Party, *receivers: Party, typed: Scalar | None = None, reuse: bool = False) -> str:
+        ends = (sender.column, tuple(receiver.column for receiver in receivers))
+        name = f"plain{sender.column}to{''.join(map(str, ends[1]))}" if reuse else f"link{len(self.links)}"
+        if (link := s.Link(name, *ends)) not in self.links:
+            self.links.append(link)
+            for party in (sender, *receivers):
+                party.writer.declarations.append(s.Socket(name, typed))
+        return name
+
+    def receive(self, party: Party, link: str, kind: Scalar, count: int) -> Body:
+        """The words of `count` values, now and then as another type."""
+        other = self.rng.choice(SCALARS)
+        if self.rng.random() < 0.2 and count * kind.words % other.words == 0:
+            kind, count = other, count * kind.words // other.words
+        body = party.writer.transfer(party.scope, link, kind, count, writes=False)
+        return [s.Block(body, s.THREADED)] if self.rng.random() < 0.15 else body
+
+    # ---- Plain transfers
+
+    def send(self, a: Party, b: Party) -> None:
+        beyond = [party for party in self.parties if party.column == 2 * b.column - a.column]
+        receivers = [b, *beyond[:self.rng.random() < 0.6]]
+        kind, count, link = self.scalar(), self.amount(), self.link(a, *receivers, reuse=True)
+        body = a.writer.transfer(a.scope, link, kind, count, writes=True)
+        a.body += [s.Block(body, s.THREADED)] if self.rng.random() < 0.15 else body
+        for receiver in receivers:
+            receiver.body += self.receive(receiver, link, kind, count)
+
+    def send_literals(self, a: Party, b: Party) -> None:
+        kind, count = self.scalar(), self.rng.randint(1, 3)
+        link = self.link(a, b, typed=kind)
+        a.body += [s.Assign(s.Next(link), a.writer.literal(kind)) for _ in range(count)]
+        b.body += self.receive(b, link, kind, count)
+
+    def send_filtered(self, a: Party, b: Party) -> None:
+        kind, limit, link = self.rng.choice([SP, U32]), self.rng.randint(1, 4), self.link(a, b)
+        maxpass, periods = self.rng.randrange(limit), self.rng.randint(1, 3)
+        b.writer.declarations.append(s.Filter(link, limit, maxpass))
+        a.body += a.writer.transfer(a.scope, link, kind, periods * (limit + 1), writes=True)
+        b.body += self.receive(b, link, kind, periods * (maxpass + 1))
+
+    def send_to_stream(self, a: Party, b: Party) -> None:
+        kind, count, link = self.scalar(), self.amount(), self.link(a, b, reuse=True)
+        a.body += a.writer.transfer(a.scope, link, kind, count, writes=True)
+        name, slot = b.writer.fresh("s"), self.rng.randint(0, 1)
+        b.body += [
+            s.Stream(name, 2),
+            s.SaveDescriptor(name, slot, link),
+            s.LoadStream(name, b.writer.count(slot)), *self.receive(b, name, kind, count)
+        ]
+
+    def side_by_side(self, party: Party, out: str, back: str, kind: Scalar, count: int) -> None:
+        writer, (sending, receiving, idle) = party.writer, party.writer.split(party.scope, 3)
+        arms = [
+            writer.statements(sending, writer.chance(0.3)) + writer.transfer(sending, out, kind, count, True),
+            writer.transfer(receiving, back, kind, count, False) +
+            writer.statements(receiving, writer.chance(0.3))
+        ]
+        arms += [writer.few(idle)] if writer.chance(0.4) else []
+        party.body.append(s.Parallel([s.Block(arm) for arm in self.rng.sample(arms, len(arms))]))
+
+    def exchange(self, a: Party, b: Party) -> None:
+        there, back = self.link(a, b, reuse=True), self.link(b, a, reuse=True)
+        kind, count = self.scalar(), self.amount()
+        self.side_by_side(a, there, back, kind, count)
+        self.side_by_side(b, back, there, kind, count)
+
+    def relay(self, a: Party, b: Party) -> None:
+        there, back = self.link(a, b, reuse=True), self.link(b, a, reuse=True)
+        kind, count = self.scalar(), self.amount()
+        self.side_by_side(a, there, back, kind, count)
+        span = b.writer.exactly(count)
+        other = b.writer.expression(b.scope.looping(span), kind)
+        value = b.writer.either_way(self.rng.choice("+-*"), s.Next(there), other)
+        b.body.append(s.For(span.range, [s.Assign(s.Next(back), value)]))
+
+    def relay_for_ever(self, a: Party, b: Party) -> None:
+        kind = self.scalar()
+        there, back = self.link(a, b, typed=kind), self.link(b, a, typed=kind)
+        self.side_by_side(a, there, back, kind, self.amount())
+        stages = [there, *[b.writer.new_fifo(kind, self.rng.randint(1, 6))] * b.writer.chance(0.6), back]
+        for source, target in itertools.pairwise(stages):
+            b.body.append(
+                s.For(s.Range(b.writer.fresh("i"), s.Literal(0)), [s.Assign(s.Next(target), s.Next(source))]))
+
+    def take_turns(self, a: Party, b: Party) -> None:
+        """Each waits for the other in every iteration, so neither loop may be split."""
+        there, back = self.link(a, b, reuse=True), self.link(b, a, reuse=True)
+        kind, count = self.scalar(), self.rng.choice([2, 5, 30])
+        for party in (a, b):
+            span = party.writer.exactly(count)
+            scope, body = party.scope.looping(span).without_jumps(), list[s.Stmt]()
+            for link in (there, back):
+                body += (party.writer.producing(scope, link, kind) if (link == there) == (party is a)
+                         else party.writer.consuming(scope, link, kind, typed=False))
+            party.body.append(s.For(span.range, body))
+
+    # ---- Handlers
+
+    def handler(self, party: Party, name: str) -> tuple[s.Function, int]:
+        """With the bound on its last argument, if that is an index, and otherwise 0."""
+        writer, scope, bound = party.writer, party.top.inner(), 0
+        scope.repeats, scope.recent = 4, []
+        parameters = [(writer.fresh("p"), self.scalar()) for _ in range(self.rng.choice([0, 1, 1, 1, 2, 3]))]
+        for parameter in parameters:
+            scope.add(*parameter)
+        if writer.chance(0.5):
+            bound = writer.rows
+            parameters.append((writer.fresh("row"), XP))
+            scope.indexes.append(Bounded(s.Name(parameters[-1][0]), 0, bound - 1))
+        return s.Function(name, tuple(parameters), writer.few(scope)), bound
+
+    def calls(self, a: Party, b: Party, link: str) -> tuple[list[s.Function], int]:
+        """Makes handlers for b, and has a call them. Also gives the number of calls."""
+        names = self.rng.sample(["wavelet", "wavelet", "flush", "tick"], self.rng.randint(1, 3))
+        handlers = [self.handler(b, name) for name in dict.fromkeys(names)]
+        total, writer = 0, a.writer
+        for _ in range(self.rng.randint(1, 3)):
+            span = writer.exactly(self.rng.randint(1, 4))
+            scope, messages = a.scope.looping(span), list[s.Stmt]()
+            for handler, bound in self.rng.choices(handlers, k=self.rng.choice([1, 1, 2])):
+                kinds = [kind for _, kind in handler.parameters if isinstance(kind, Scalar)]
+                arguments = [writer.source(scope, kind) for kind in kinds]
+                if bound:
+                    arguments[-1] = writer.affine(scope.indexes, bound)
+                if handler.name == "wavelet" and len(kinds) == 1 and not bound and writer.chance(0.4):
+                    messages.append(s.Assign(s.Next(link), writer.expression(scope, kinds[0]),
+                                             whole_wavelet=kinds[0].words == 1))
+                else:
+                    messages.append(s.Message(link, handler.name, arguments))
+            a.body.append(s.For(span.range, messages))
+            total += span.trips * len(messages)
+        return [handler for handler, _ in handlers], total
+
+    def call_one_at_a_time(self, a: Party, b: Party) -> None:
+        link = self.link(a, b)
+        handlers, total = self.calls(a, b, link)
+        span = b.writer.exactly(total)
+        scope = b.scope.looping(span).without_jumps()
+        b.body.append(
+            s.For(span.range, [
+                *b.writer.statements(scope, 1),
+                s.Dispatch(link, handlers, forever=False), *b.writer.statements(scope, 1)
+            ]))
+
+    def serve(self, a: Party, b: Party) -> None:
+        """The handlers run once b's main task has ended, or while it waits for word that they all have."""
+        link = self.link(a, b)
+        handlers, _ = self.calls(a, b, link)
+        b.body.append(s.Dispatch(link, handlers, forever=True))
+        b.scope.may_give_way, b.scope.recent = False, []
+        b.work(self.rng.randint(0, 2))
+        if self.rng.random() < 0.7:
+            answer, verdict = self.link(b, a), self.link(a, b)
+            handlers.append(s.Function("done", (), [s.Assign(s.Next(answer), s.Literal(1, U32))]))
+            a.body += [s.Message(link, "done", []), s.Assign(s.Next(verdict), s.Cast(U32, s.Next(answer)))]
+            heard = s.Name(b.writer.fresh("heard"))
+            b.writer.declarations.append(s.Declare(heard.name, U32))
+            b.body.append(s.Block([s.Assign(heard, s.Next(verdict))], s.THREADED))
+            b.work(2)
+
+    def program(self) -> s.Program:
+        rng, alone = self.rng, len(self.parties) == 1
+        conversations: list[Callable[[Party, Party], None]] = [
+            *[self.send] * 5, *[self.exchange, self.relay, self.call_one_at_a_time] * 2, self.take_turns,
+            self.send_literals, self.send_filtered, self.send_to_stream]
+        for party in self.parties:
+            party.work(rng.randint(2, 6) if alone else rng.randint(0, 1))
+        if not alone:
+            for talk in rng.choices(conversations, k=rng.randint(1, 3)):
+                talk(*rng.sample(self.parties, 2))
+            if last := rng.choice([self.serve, self.serve, self.serve, self.relay_for_ever, None, None]):
+                last(*rng.sample(self.parties, 2))
+        return s.Program([party.kernel(wrapped=rng.random() < 0.3) for party in self.parties],
+                         tuple(self.links),
+                         dialect=rng.choice([0, 0, 1, 2]))
+
+
+def generate(seed: int) -> tuple[s.Program, list[Words]]:
+    """The seed's program and its results. A draw that the evaluator refuses is drawn again."""
+    rng = random.Random(seed)
+    while True:
+        program = RandomProgram(rng).program()
+        try:
+            return program, evaluate(program)
+        except Invalid:
+            continue

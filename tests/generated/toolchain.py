@@ -1,0 +1,91 @@
+"""Builds and runs many programs as one layout, and says what is wrong with each."""
+
+import re
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import syntax as s
+from evaluator import Words
+from printer import kernel_name, source_files
+
+CYCLE_LIMIT = 3_000_000
+TIMEOUT_S = 120
+COMPLAINT = re.compile("error|warning|orphan|stuck|deadlock|fault")
+
+
+@dataclass
+class Trial:
+    program: s.Program
+    expected: list[Words]
+
+
+class Complaint(Exception):
+    """A tool failed, or had something to say about a correct program."""
+
+
+def gist(output: str) -> str:
+    """The line that best tells one failure from another."""
+    lines = output.strip().splitlines() or ["nothing"]
+    return next((line for line in lines if COMPLAINT.search(line)), lines[0])
+
+
+def difference(name: str, trial: Trial, found: dict[tuple[str, str], list[int]]) -> str | None:
+    for column, variables in enumerate(trial.expected):
+        for variable, wanted in variables.items():
+            words = found.get((kernel_name(name, column), variable), [])
+            if words != wanted:
+                at = next((i for i, (a, b) in enumerate(zip(words, wanted)) if a != b), None)
+                detail = "is missing" if at is None else f"word {at} is {words[at]:#x}, not {wanted[at]:#x}"
+                return f"wrong value: {kernel_name(name, column)}.{variable} {detail}"
+    return None
+
+
+class Toolchain:
+    def __init__(self, tools: Path) -> None:
+        self.tools = tools.resolve()
+
+    def run(self, folder: str, tool: str, *terms: str) -> str:
+        try:
+            done = subprocess.run([self.tools / tool, *terms],
+                                  cwd=folder,
+                                  timeout=TIMEOUT_S,
+                                  errors="replace",
+                                  stdout=subprocess.PIPE,
+                                  stderr=subprocess.STDOUT)
+        except subprocess.TimeoutExpired:
+            raise Complaint(f"error: {tool} did not end") from None
+        if done.returncode or "warning" in done.stdout:
+            raise Complaint(f"{done.stdout}\n{tool} exited {done.returncode}")
+        return done.stdout
+
+    def results(self, trials: dict[str, Trial]) -> dict[tuple[str, str], list[int]]:
+        with tempfile.TemporaryDirectory() as folder:
+            for name, text in source_files({name: trial.program for name, trial in trials.items()}).items():
+                Path(folder, name).write_text(text, encoding="utf-8")
+            self.run(folder, "paint", "source=bench.paint", "image=bench.img", "map=bench.map")
+            self.run(folder, "simfabric", "elf=bench.img", "core=bench.core", "strict",
+                     f"cycles={CYCLE_LIMIT}")
+            lines = map(str.split, self.run(folder, "print_core", "bench.core").splitlines())
+        return {(region, symbol): [int(word, 16) for word in words] for region, symbol, *words in lines}
+
+    def failures(self, trials: dict[str, Trial]) -> dict[str, str]:
+        """A complaint stops the whole layout, so those that it names, or else each half, are tried apart."""
+        if not trials:
+            return {}
+        try:
+            found = self.results(trials)
+        except Complaint as complaint:
+            names = list(trials)
+            if len(names) == 1:
+                return {names[0]: gist(str(complaint))}
+            named = [name for name in names if re.search(rf"\b{name}_\d", str(complaint))]
+            rest = [name for name in names if name not in named]
+            groups = [[name] for name in named] + [rest] if named else [names[::2], names[1::2]]
+            return {name: problem for group in groups
+                    for name, problem in self.failures({name: trials[name] for name in group}).items()}
+        return {
+            name: problem
+            for name, trial in trials.items() if (problem := difference(name, trial, found))
+        }
