@@ -80,7 +80,7 @@ static void gather_region(Bank *bank, const Region *region, const Region **writt
   size_t first = bank->uses.count;
   for (size_t i = 0; i < region->count; i++) {
     double weight = region->routine->weight * region->blocks[i]->weight;
-    EACH_INSTR(instr, region->blocks[i]) {
+    EACH_INSTR (instr, region->blocks[i]) {
       if (instr_written(instr)) written_in[instr_written(instr)->id] = region;
       const Arg *arg = &instr->args[bank->slot];
       if (arg->desc)
@@ -96,7 +96,7 @@ static void gather_region(Bank *bank, const Region *region, const Region **writt
 
 static void gather_uses(Bank *bank) {
   size_t most_registers = 0;
-  EACH_ROUTINE(routine, bank->backend) {
+  EACH_ROUTINE (routine, bank->backend) {
     if (routine->regs.count > most_registers) most_registers = routine->regs.count;
   }
   const Region **written_in = ARENA_ARRAY(bank->backend->arena, const Region *, most_registers);
@@ -260,7 +260,7 @@ static uint32_t find_register(Bank *bank, Scratch *scratch, Code *code, const Us
 // Returns the use after the block's last.
 static const Use *rewrite_block(Bank *bank, Block *block, Scratch scratch, const Use *use) {
   Code code = {0};
-  EACH_INSTR(instr, block) {
+  EACH_INSTR (instr, block) {
     Arg *arg = &instr->args[bank->slot];
     if (arg->desc) {
       uint32_t number = find_register(bank, &scratch, &code, use);

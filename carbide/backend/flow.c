@@ -35,7 +35,7 @@ static void remove_unreachable(Backend *backend, Routine *routine) {
   bool *reached = ARENA_ARRAY(backend->arena, bool, routine->blocks.count);
   Block **work = ARENA_ARRAY(backend->arena, Block *, routine->blocks.count);
   size_t waiting = 0, kept = 0;
-  EACH_BLOCK(block, routine) {
+  EACH_BLOCK (block, routine) {
     reached[block->index] = block->entry != NULL;
     if (block->entry) work[waiting++] = block;
   }
@@ -46,7 +46,7 @@ static void remove_unreachable(Backend *backend, Routine *routine) {
       reached[successors[i]->index] = true;
     }
   }
-  EACH_BLOCK(block, routine) {
+  EACH_BLOCK (block, routine) {
     if (reached[block->index]) routine->blocks.items[kept++] = block;
   }
   routine->blocks.count = kept;
@@ -62,10 +62,10 @@ static void take_ending(Block *to, const Block *from) {
 
 static void merge_blocks(Backend *backend, Routine *routine) {
   size_t kept = 0;
-  EACH_BLOCK(block, routine) {
+  EACH_BLOCK (block, routine) {
     Block *before = kept ? routine->blocks.items[kept - 1] : NULL;
     if (before && before->ending == END_GOTO && before->next == block && block->predecessors == 1) {
-      EACH_INSTR(instr, block) VEC_PUSH(backend->arena, before->code, instr);
+      EACH_INSTR (instr, block) VEC_PUSH(backend->arena, before->code, instr);
       take_ending(before, block);
     } else {
       routine->blocks.items[kept++] = block;
@@ -84,7 +84,7 @@ static void tidy(Backend *backend, Routine *routine) {
 static bool is_loop_test(const Routine *routine, const Block *block, const Block *bottom) {
   if (block->ending != END_BRANCH || block->index >= bottom->index || block->code.count > MAX_TEST_SIZE)
     return false;
-  EACH_INSTR(instr, block) {
+  EACH_INSTR (instr, block) {
     if (instr->role != ROLE_CODE || !instr_is_pure(instr)) return false;
   }
   // The copy only saves a jump if leaving the loop then falls through.
@@ -95,10 +95,10 @@ static bool is_loop_test(const Routine *routine, const Block *block, const Block
 
 // A loop that tests at its top takes two branches a turn. With a copy of the test at its bottom it takes one.
 static void invert_loops(Backend *backend, Routine *routine) {
-  EACH_BLOCK(bottom, routine) {
+  EACH_BLOCK (bottom, routine) {
     const Block *test = bottom->next;
     if (bottom->ending != END_GOTO || !is_loop_test(routine, test, bottom)) continue;
-    EACH_INSTR(instr, test) {
+    EACH_INSTR (instr, test) {
       VEC_PUSH(backend->arena, bottom->code, (Instr *)arena_copy(backend->arena, instr, sizeof *instr));
     }
     take_ending(bottom, test);
@@ -113,7 +113,7 @@ void simplify_flow(Backend *backend, Routine *routine) {
 
 static bool can_guard(const Block *side) {
   if (side->predecessors != 1 || side->ending != END_GOTO || side->code.count > MAX_GUARDED) return false;
-  EACH_INSTR(instr, side) {
+  EACH_INSTR (instr, side) {
     if (instr->role != ROLE_CODE || instr->guard != GUARD_NONE || instr->callee ||
         instr->args[SLOT_D].kind == ARG_PREDICATE)
       return false;
@@ -122,7 +122,7 @@ static bool can_guard(const Block *side) {
 }
 
 static void absorb(Backend *backend, Block *block, Block *side, Guard guard) {
-  EACH_INSTR(instr, side) {
+  EACH_INSTR (instr, side) {
     instr->guard = guard;
     VEC_PUSH(backend->arena, block->code, instr);
   }
@@ -130,7 +130,7 @@ static void absorb(Backend *backend, Block *block, Block *side, Guard guard) {
 
 void predicate_branches(Backend *backend, Routine *routine) {
   tidy(backend, routine);
-  EACH_BLOCK(block, routine) {
+  EACH_BLOCK (block, routine) {
     if (block->ending != END_BRANCH) continue;
     Block *yes = block->taken, *no = block->next;
     Block *after_yes = can_guard(yes) ? yes->next : NULL, *after_no = can_guard(no) ? no->next : NULL;

@@ -5,8 +5,8 @@
 static void weigh_routines(Backend *backend) {
   for (size_t i = backend->routines.count; i-- > 0;) {
     Routine *routine = backend->routines.items[i];
-    EACH_BLOCK(block, routine) {
-      EACH_INSTR(instr, block) {
+    EACH_BLOCK (block, routine) {
+      EACH_INSTR (instr, block) {
         if (instr->callee) instr->callee->weight += routine->weight * block->weight;
       }
     }
@@ -33,13 +33,13 @@ bool ir_generate(IrProgram *program, Text *listing, Text *tasks_dump) {
   }
   weigh_routines(backend);
   settle_task_ids(backend);
-  EACH_ROUTINE(routine, backend) {
+  EACH_ROUTINE (routine, backend) {
     simplify_flow(backend, routine);
     reuse_values(routine);
     simplify_flow(backend, routine);
   }
   allocate_descriptors(backend);
-  EACH_ROUTINE(routine, backend) {
+  EACH_ROUTINE (routine, backend) {
     allocate_registers(backend, routine);
     predicate_branches(backend, routine);
     linearize(backend, routine);

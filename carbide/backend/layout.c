@@ -160,7 +160,7 @@ static void place_fixed(Layout *layout, const IrObject *object) {
 static Objects *gather_frames(Layout *layout) {
   const Backend *backend = layout->backend;
   Objects *frames = ARENA_ARRAY(&layout->arena, Objects, backend->program->functions.count);
-  EACH_POINTER(IrObject, object, backend->program->objects) {
+  EACH_POINTER (IrObject, object, backend->program->objects) {
     if (!needs_place(layout, object) || object->storage == STORAGE_EXPORTED || !object->owner) continue;
     if (!backend->lasting_frames[object->owner->id] && !object->initial.count &&
         BANK_COUNT % object->align == 0)
@@ -177,7 +177,7 @@ static uint64_t stack_frames(Layout *layout, Objects *stacked) {
   for (size_t i = backend->routines.count; i-- > 0;) {
     const Routine *routine = backend->routines.items[i];
     uint64_t *top = &tops[routine->function->id];
-    EACH_POINTER(IrObject, object, frames[routine->function->id]) {
+    EACH_POINTER (IrObject, object, frames[routine->function->id]) {
       if (layout->placed[object->id]) continue;
       uint64_t address = next_address(layout, object, *top);
       set_address(layout, object, address);
@@ -185,8 +185,8 @@ static uint64_t stack_frames(Layout *layout, Objects *stacked) {
       *top = address + object->words;
     }
     if (*top > highest) highest = *top;
-    EACH_BLOCK(block, routine) {
-      EACH_INSTR(instr, block) {
+    EACH_BLOCK (block, routine) {
+      EACH_INSTR (instr, block) {
         uint64_t *callee_top = instr->callee ? &tops[instr->callee->function->id] : top;
         if (*callee_top < *top) *callee_top = *top;
       }
@@ -202,7 +202,7 @@ static void place_frames(Layout *layout) {
   VEC_EACH (gap, layout->gaps) {
     uint64_t base = (gap->start + BANK_COUNT - 1) / BANK_COUNT * BANK_COUNT;
     if (!words || base + words > gap->end) continue;
-    EACH_POINTER(IrObject, object, stacked) datum_of(layout->backend, object)->address += (uint32_t)base;
+    EACH_POINTER (IrObject, object, stacked) datum_of(layout->backend, object)->address += (uint32_t)base;
     occupy(layout, base, base + words, MAX_GAPS);
     return;
   }
@@ -210,13 +210,13 @@ static void place_frames(Layout *layout) {
 
 static void survey_uses(Layout *layout, bool spread_banks) {
   Backend *backend = layout->backend;
-  EACH_POINTER(IrObject, object, backend->program->objects) {
+  EACH_POINTER (IrObject, object, backend->program->objects) {
     bool presets = object->initial.count && (object->alias || object->address != NO_INDEX);
     if (object->storage == STORAGE_EXPORTED || presets) mark(backend, object, false);
   }
-  EACH_ROUTINE(routine, backend) {
-    EACH_BLOCK(block, routine) {
-      EACH_INSTR(instr, block) {
+  EACH_ROUTINE (routine, backend) {
+    EACH_BLOCK (block, routine) {
+      EACH_INSTR (instr, block) {
         mark_instr(backend, instr);
         if (spread_banks) add_rivals(layout, instr, routine->weight * block->weight);
       }
@@ -239,16 +239,16 @@ uint64_t lay_out_data(Backend *backend, bool spread_banks) {
   layout.rivals = ARENA_ARRAY(&layout.arena, Rivals, program->objects.count);
   VEC_PUSH(&layout.arena, layout.gaps, (Gap){0, NO_END});
   survey_uses(&layout, spread_banks);
-  EACH_POINTER(IrObject, object, program->objects) {
+  EACH_POINTER (IrObject, object, program->objects) {
     if (needs_place(&layout, object) && object->address != NO_INDEX) place_fixed(&layout, object);
   }
   place_frames(&layout);
   for (Section section = 0; section < SECTION_COUNT; section++) {
-    EACH_POINTER(IrObject, object, program->objects) {
+    EACH_POINTER (IrObject, object, program->objects) {
       if (needs_place(&layout, object) && section_of(backend, object) == section) place(&layout, object);
     }
   }
-  EACH_POINTER(IrObject, object, program->objects) {
+  EACH_POINTER (IrObject, object, program->objects) {
     if (!object->alias || !datum_of(backend, object)->used) continue;
     uint32_t address = datum_of(backend, object->alias)->address + (uint32_t)object->alias_offset;
     set_address(&layout, object, address);

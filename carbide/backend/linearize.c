@@ -78,7 +78,7 @@ void linearize(Backend *backend, Routine *routine) {
       before = NULL;
       falls_in = false;
     }
-    EACH_INSTR(instr, block) {
+    EACH_INSTR (instr, block) {
       before = instr;
       if (instr->role == ROLE_CODE) falls_in = !instr->callee;
     }

@@ -18,8 +18,8 @@ static void find_crossing_registers(Flow *flow) {
   const Block **written_in = ARENA_ARRAY(flow->arena, const Block *, count);
   flow->bit_of = ARENA_ARRAY(flow->arena, int, count);
   for (size_t i = 0; i < count; i++) flow->bit_of[i] = NO_INDEX;
-  EACH_BLOCK(block, flow->routine) {
-    EACH_INSTR(instr, block) {
+  EACH_BLOCK (block, flow->routine) {
+    EACH_INSTR (instr, block) {
       for (int at = 0; at < ARGS_PER_INSTR; at++) {
         Reg *reg = instr_read(instr, at);
         if (!reg || written_in[reg->id] == block || flow->bit_of[reg->id] != NO_INDEX) continue;

@@ -7,9 +7,9 @@ enum { LARGEST_SHOWN = 5 };
 
 uint64_t code_words(Backend *backend) {
   uint64_t total = 0;
-  EACH_ROUTINE(routine, backend) {
-    EACH_BLOCK(block, routine) {
-      EACH_INSTR(instr, block) {
+  EACH_ROUTINE (routine, backend) {
+    EACH_BLOCK (block, routine) {
+      EACH_INSTR (instr, block) {
         if (instr->role != ROLE_CODE) continue;
         uint16_t words[ISA_MAX_WORDS];
         Instruction instruction = assemble_instr(backend, instr);
@@ -34,7 +34,7 @@ void report_out_of_memory(Backend *backend, uint64_t data_end, uint64_t code, bo
   const IrProgram *program = backend->program;
   const IrObject *largest[LARGEST_SHOWN] = {0}, *topmost = NULL;
   uint64_t descriptors = 0;
-  EACH_POINTER(IrObject, object, program->objects) {
+  EACH_POINTER (IrObject, object, program->objects) {
     const Datum *datum = datum_of(backend, object);
     if (!datum->used || object->alias || object->address >= MEMORY_WORDS) continue;
     if (datum->is_descriptor || datum->is_shape) descriptors += object->words;

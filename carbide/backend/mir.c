@@ -85,11 +85,11 @@ int block_successors(const Block *block, Block *successors[2]) {
 
 void routine_renumber(Routine *routine) {
   uint32_t index = 0;
-  EACH_BLOCK(block, routine) {
+  EACH_BLOCK (block, routine) {
     block->index = index++;
     block->predecessors = 0;
   }
-  EACH_BLOCK(block, routine) {
+  EACH_BLOCK (block, routine) {
     Block *successors[2];
     for (int i = block_successors(block, successors); i-- > 0;) successors[i]->predecessors++;
   }

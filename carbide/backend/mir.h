@@ -160,9 +160,9 @@ typedef struct Backend {
   size_t instructions;  // made so far
 } Backend;
 
-#define EACH_BLOCK(block, routine) EACH_POINTER(Block, block, (routine)->blocks)
-#define EACH_INSTR(instr, block) EACH_POINTER(Instr, instr, (block)->code)
-#define EACH_ROUTINE(routine, backend) EACH_POINTER(Routine, routine, (backend)->routines)
+#define EACH_BLOCK(block, routine) EACH_POINTER (Block, block, (routine)->blocks)
+#define EACH_INSTR(instr, block) EACH_POINTER (Instr, instr, (block)->code)
+#define EACH_ROUTINE(routine, backend) EACH_POINTER (Routine, routine, (backend)->routines)
 #define EACH_POINTER(Type, item, vec)                                                                        \
   for (Type **item##_at = (vec).items, *item;                                                                \
        item##_at && item##_at < (vec).items + (vec).count && ((item) = *item##_at); item##_at++)

@@ -13,7 +13,7 @@ static bool is_closed_loop(const Routine *routine, uint32_t first, uint32_t last
     if (block == preheader) continue;
     if (block->entry) return false;
     other_ways_in += block->predecessors;
-    EACH_INSTR(instr, block) {
+    EACH_INSTR (instr, block) {
       if (instr->callee) return false;
     }
   }
@@ -22,7 +22,7 @@ static bool is_closed_loop(const Routine *routine, uint32_t first, uint32_t last
 
 static void add_regions(Backend *backend, const Routine *routine, Regions *regions) {
   uint32_t first_free = 0; // no loop so far reaches this block
-  EACH_BLOCK(block, routine) {
+  EACH_BLOCK (block, routine) {
     Block *successors[2];
     uint32_t top = UINT32_MAX;
     for (int i = block_successors(block, successors); i-- > 0;)
@@ -42,6 +42,6 @@ static void add_regions(Backend *backend, const Routine *routine, Regions *regio
 
 Regions find_regions(Backend *backend) {
   Regions regions = {0};
-  EACH_ROUTINE(routine, backend) add_regions(backend, routine, &regions);
+  EACH_ROUTINE (routine, backend) add_regions(backend, routine, &regions);
   return regions;
 }

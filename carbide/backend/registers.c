@@ -44,7 +44,7 @@ static void mark_clobbers(Allocator *allocator) {
   allocator->taken = ARENA_ARRAY(&allocator->arena, uint16_t, liveness->starts[routine->blocks.count]);
   if (routine->is_thread) allocator->taken[0] = ALL_REGISTERS;
   routine->clobbers = 0;
-  EACH_BLOCK(block, routine) {
+  EACH_BLOCK (block, routine) {
     for (size_t i = 0; i < block->code.count; i++) {
       const Routine *callee = block->code.items[i]->callee;
       if (!callee) continue;
@@ -92,8 +92,8 @@ static Candidate *rank_candidates(Allocator *allocator) {
     Rank rank = reg->fixed ? RANK_FIXED : i >= allocator->first_reload ? RANK_RELOAD : RANK_OTHER;
     candidates[i] = (Candidate){.reg = reg, .rank = rank};
   }
-  EACH_BLOCK(block, routine) {
-    EACH_INSTR(instr, block) weigh_instr(candidates, instr, block->weight);
+  EACH_BLOCK (block, routine) {
+    EACH_INSTR (instr, block) weigh_instr(candidates, instr, block->weight);
   }
   for (size_t i = 0; i < routine->regs.count; i++) {
     uint32_t length = 1;
@@ -168,7 +168,7 @@ static void spill_arg(Allocator *allocator, Code *code, Instr *instr, int at) {
 
 static void spill_block(Allocator *allocator, Block *block) {
   Code code = {0};
-  EACH_INSTR(instr, block) {
+  EACH_INSTR (instr, block) {
     for (int at = 0; at < ARGS_PER_INSTR; at++)
       if (instr->args[at].reg && instr->args[at].reg->number == NO_INDEX)
         spill_arg(allocator, &code, instr, at);
@@ -200,9 +200,9 @@ void allocate_registers(Backend *backend, Routine *routine) {
     for (size_t i = 0; !complete && i < routine->blocks.count; i++)
       spill_block(&allocator, routine->blocks.items[i]);
   }
-  EACH_BLOCK(block, routine) {
+  EACH_BLOCK (block, routine) {
     size_t kept = 0;
-    EACH_INSTR(instr, block) {
+    EACH_INSTR (instr, block) {
       if (!moves_onto_itself(instr)) block->code.items[kept++] = instr;
     }
     block->code.count = kept;

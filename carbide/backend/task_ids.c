@@ -31,7 +31,7 @@ static void spread(Claim *claims, size_t count, size_t sharers[TASK_COUNT]) {
 
 static void drop_needless_binds(Block *block, const size_t sharers[TASK_COUNT]) {
   size_t kept = 0;
-  EACH_INSTR(instr, block) {
+  EACH_INSTR (instr, block) {
     if (instr->opcode != OP_BIND || sharers[instr->args[SLOT_A].block->entry->task] > 1)
       block->code.items[kept++] = instr;
   }
@@ -41,8 +41,8 @@ static void drop_needless_binds(Block *block, const size_t sharers[TASK_COUNT]) 
 void settle_task_ids(Backend *backend) {
   VEC(Claim) claims = {0};
   size_t sharers[TASK_COUNT] = {0};
-  EACH_ROUTINE(routine, backend) {
-    EACH_BLOCK(block, routine) {
+  EACH_ROUTINE (routine, backend) {
+    EACH_BLOCK (block, routine) {
       if (!block->entry || block->entry->task == NO_INDEX) continue;
       sharers[block->entry->task]++;
       VEC_PUSH(backend->arena, claims, (Claim){block->entry, routine->weight * block->weight, claims.count});
@@ -54,7 +54,7 @@ void settle_task_ids(Backend *backend) {
     claim->entry->preset = !declared[claim->entry->task];
     declared[claim->entry->task] = true;
   }
-  EACH_ROUTINE(routine, backend) {
-    EACH_BLOCK(block, routine) drop_needless_binds(block, sharers);
+  EACH_ROUTINE (routine, backend) {
+    EACH_BLOCK (block, routine) drop_needless_binds(block, sharers);
   }
 }

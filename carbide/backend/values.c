@@ -115,12 +115,12 @@ static void number_values(Routine *routine) {
   Numbering numbering = {0};
   numbering.held = ARENA_ARRAY(&numbering.arena, Value *, routine->regs.count);
   const Block *before = NULL;
-  EACH_BLOCK(block, routine) {
+  EACH_BLOCK (block, routine) {
     bool follows =
         before && (before->next == block || (before->ending == END_BRANCH && before->taken == block));
     if (!follows || block->entry || block->predecessors != 1) numbering.run++;
     size_t kept = 0;
-    EACH_INSTR(instr, block) {
+    EACH_INSTR (instr, block) {
       if (number_instr(&numbering, instr)) block->code.items[kept++] = instr;
     }
     block->code.count = kept;
@@ -156,8 +156,8 @@ static void remove_dead_code(Routine *routine) {
   Needs needs = {0};
   needs.needed = ARENA_ARRAY(&needs.arena, bool, routine->regs.count);
   needs.definitions = ARENA_ARRAY(&needs.arena, Code, routine->regs.count);
-  EACH_BLOCK(block, routine) {
-    EACH_INSTR(instr, block) {
+  EACH_BLOCK (block, routine) {
+    EACH_INSTR (instr, block) {
       if (only_computes(instr))
         VEC_PUSH(&needs.arena, needs.definitions[instr_written(instr)->id], instr);
       else
@@ -168,9 +168,9 @@ static void remove_dead_code(Routine *routine) {
     const Reg *reg = needs.work.items[--needs.work.count];
     VEC_EACH (definition, needs.definitions[reg->id]) need_sources(&needs, *definition);
   }
-  EACH_BLOCK(block, routine) {
+  EACH_BLOCK (block, routine) {
     size_t kept = 0;
-    EACH_INSTR(instr, block) {
+    EACH_INSTR (instr, block) {
       if (!only_computes(instr) || needs.needed[instr_written(instr)->id]) block->code.items[kept++] = instr;
     }
     block->code.count = kept;

@@ -152,14 +152,14 @@ void emit_routine(Emitter *emitter, const Routine *routine) {
   Arena *arena = emitter->backend->arena;
   Section section = {0};
   const char *label = NULL;
-  EACH_BLOCK(block, routine) {
+  EACH_BLOCK (block, routine) {
     if (block->entry) {
       if (section.first) emit_section(&section);
       section = (Section){.emitter = emitter, .first = block};
     } else if (block->is_target) {
       label = label ? arena_printf(arena, "%s:\n%s", label, block->label) : block->label;
     }
-    EACH_INSTR(instr, block) {
+    EACH_INSTR (instr, block) {
       VEC_PUSH(arena, section.code, instr);
       VEC_PUSH(arena, section.labels, label);
       label = NULL;

@@ -101,11 +101,11 @@ static void emit_descriptor(Emitter *emitter, const Declared *declared) {
 void emit_declarations(Emitter *emitter) {
   Backend *backend = emitter->backend;
   for (IrStorage storage = STORAGE_EXPORTED; storage <= STORAGE_HIDDEN; storage++) {
-    EACH_POINTER(IrObject, object, backend->program->objects) {
+    EACH_POINTER (IrObject, object, backend->program->objects) {
       if (object->storage == storage && datum_of(backend, object)->name) emit_variable(emitter, object);
     }
   }
-  EACH_POINTER(IrChannel, channel, backend->program->channels) {
+  EACH_POINTER (IrChannel, channel, backend->program->channels) {
     if (channel->kind != CHANNEL_SOCKET) continue;
     emit_queue(emitter, channel, false);
     emit_queue(emitter, channel, true);

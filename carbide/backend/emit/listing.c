@@ -21,7 +21,7 @@ void end_line(Emitter *emitter, Location at) {
 }
 
 static void name_objects(Emitter *emitter, IrStorage storage) {
-  EACH_POINTER(IrObject, object, emitter->backend->program->objects) {
+  EACH_POINTER (IrObject, object, emitter->backend->program->objects) {
     Datum *datum = datum_of(emitter->backend, object);
     if (datum->used && !datum->is_descriptor && object->storage == storage)
       datum->name = unique_name(emitter, object->name ? object->name : "value");
@@ -29,7 +29,7 @@ static void name_objects(Emitter *emitter, IrStorage storage) {
 }
 
 static void name_entries(Emitter *emitter, const Routine *routine) {
-  EACH_BLOCK(block, routine) {
+  EACH_BLOCK (block, routine) {
     if (block->entry) block->label = unique_name(emitter, block->entry->name);
   }
 }
@@ -37,12 +37,12 @@ static void name_entries(Emitter *emitter, const Routine *routine) {
 // A label that a later instruction jumps back to is a loop's.
 static void name_labels(Emitter *emitter, const Routine *routine) {
   bool *starts_loop = ARENA_ARRAY(emitter->backend->arena, bool, routine->blocks.count);
-  EACH_BLOCK(block, routine) {
+  EACH_BLOCK (block, routine) {
     Block *successors[2];
     for (int i = block_successors(block, successors); i-- > 0;)
       starts_loop[successors[i]->index] |= successors[i]->index <= block->index;
   }
-  EACH_BLOCK(block, routine) {
+  EACH_BLOCK (block, routine) {
     if (block->is_target && !block->entry)
       block->label = unique_name(emitter, starts_loop[block->index] ? "loop" : "ahead");
   }
@@ -91,14 +91,14 @@ static void describe_edge(Text *out, const Instr *instr) {
 
 void emit_task_graph(const Backend *backend, Text *out) {
   for (size_t i = 0; i < backend->routines.count; i++) {
-    EACH_BLOCK(block, listed_routine(backend, i)) {
+    EACH_BLOCK (block, listed_routine(backend, i)) {
       const Entry *entry = block->entry;
       if (entry) {
         text_printf(out, "%s %s", entry->is_function ? "function" : "task", block->label);
         if (entry->task != NO_INDEX) text_printf(out, " id(%d)", entry->task);
         text_printf(out, ", from line %d\n", location_line(entry->at));
       }
-      EACH_INSTR(instr, block) describe_edge(out, instr);
+      EACH_INSTR (instr, block) describe_edge(out, instr);
       if (block->ending == END_LEAVE) text_printf(out, "  goes on in %s\n", block->taken->label);
     }
   }

@@ -93,6 +93,10 @@ typedef struct Launch {
   Block *continuation;
 } Launch;
 
+// ---- postpone.c
+
+void postpone_cell_loads(IrProgram *program);
+
 // ---- survey.c
 
 // How an arm of `parallel`, or a spawned thread, is run.

@@ -89,11 +89,18 @@ typedef struct Fork {
   uint32_t microthreads; // the mask to wait for
 } Fork;
 
-// Lone transfers start before those with work to do first.
-static void start_transfers(Selector *selector, Fork *fork, bool lone) {
+// Lone sends start first, as neighbours wait for them; then lone receives; then arms with work to do first.
+typedef enum Urgency { URGENCY_SEND, URGENCY_RECEIVE, URGENCY_LATER, URGENCY_COUNT } Urgency;
+
+static Urgency urgency_of(const IrBlock *arm) {
+  if (arm->count > 1) return URGENCY_LATER;
+  return arm->items[0]->vector->operands[SLOT_D].kind == IR_CHANNEL ? URGENCY_SEND : URGENCY_RECEIVE;
+}
+
+static void start_transfers(Selector *selector, Fork *fork, Urgency urgency) {
   for (size_t i = 0; i < fork->stmt->arms.count; i++) {
     const IrBlock *arm = &fork->stmt->arms.items[i];
-    if (fork->kinds[i] != ARM_TRANSFER || (arm->count == 1) != lone) continue;
+    if (fork->kinds[i] != ARM_TRANSFER || urgency_of(arm) != urgency) continue;
     int microthread = launch_last(selector, arm, fork->join);
     if (microthread < MICROTHREAD_COUNT) fork->microthreads |= 1U << microthread;
     pools_keep(selector->shared);
@@ -116,7 +123,8 @@ static void start_arms(Selector *selector, const Fork *fork, ArmKind kind) {
 static void open_join(Selector *selector, Fork *fork) {
   uint32_t waiting = fork->counts[ARM_TRANSFER] + fork->counts[ARM_THREAD];
   selector->contended |= fork->counts[ARM_THREAD] > 1;
-  if (!selector->contended || waiting == 0) return;
+  // The inherited arm runs last, so by itself it needs no join.
+  if (!selector->contended || waiting == (fork->inherited ? 1U : 0U)) return;
   fork->join = bind_continuation(selector);
   add_command(selector, OP_EXPECT, arg_block(ARG_TASK, fork->join), arg_immediate(waiting));
   pools_keep(selector->shared);
@@ -148,8 +156,7 @@ void select_parallel(Selector *selector, const IrStmt *stmt) {
   if (!selector->outer_parallel.source) selector->outer_parallel = stmt->at;
   PoolMark mark = pools_open(shared);
   open_join(selector, &fork);
-  start_transfers(selector, &fork, true);
-  start_transfers(selector, &fork, false);
+  for (Urgency urgency = 0; urgency < URGENCY_COUNT; urgency++) start_transfers(selector, &fork, urgency);
   start_arms(selector, &fork, ARM_THREAD);
   start_arms(selector, &fork, ARM_COMPUTE);
   if (fork.inherited) select_thread(selector, fork.inherited, fork.join);
@@ -263,6 +270,7 @@ bool select_program(Backend *backend) {
                 [POOL_TASKS] = {.limit = TASK_LAST_FREE - TASK_FIRST_FREE + 1}},
   };
   backend->lasting_frames = ARENA_ARRAY(backend->arena, bool, program->functions.count);
+  postpone_cell_loads(program);
   survey_program(&shared);
   Selector root = {.shared = &shared, .backend = backend, .contended = shared.has_rivals};
   if (program->teardown) select_teardown(&root, program->teardown);
