@@ -133,7 +133,7 @@ class Statements(Expressions):
         base, top_level = self.core.allocate(node.type), len(self.names.maps) == 1
         initialize = self.initializer(node.type, base, node.initial) if node.initial else nothing
         self.define(node.name, Variable(node.type, base))
-        if top_level:
+        if top_level and not node.read_only:
             self.exported[node.name] = Variable(node.type, base)
         return sequence([lambda: self.core.fill(base, node.type, 0 if top_level or node.initial else None),
                          initialize])

@@ -70,7 +70,7 @@ class Printer:
         if kind in self.typedefs:
             return f"{self.typedefs[kind]} {keyword}{name}"
         if isinstance(kind, s.Array):
-            return self.declarator(f"{name}[{kind.length or ''}]", kind.element)
+            return self.declarator(f"{name}[{kind.length or ''}]", kind.element, keyword)
         spelled = kind.name if isinstance(kind, Scalar) else f"{kind.keyword} {kind.name}"
         return f"{spelled} {keyword}{name}"
 
@@ -104,7 +104,7 @@ class Printer:
         return f"{node.name}({parameters}){result} {self.block(node.body)}"
 
     def variable(self, node: s.Declare) -> str:
-        text = self.declarator(node.name, node.type) + node.placement
+        text = self.declarator(node.name, node.type, "const " * node.read_only) + node.placement
         if node.address is not None:
             text += f" address({'&' + node.address if isinstance(node.address, str) else hex(node.address)})"
         if node.initial:

@@ -57,7 +57,16 @@ class RandomKernel(RandomStatements):
             if self.chance(0.08) and not any(part.type in records
                                              for part in scope.parts if part.storage == name):
                 made += self.alias(scope, name, kind)
+        if self.chance(0.15):
+            made.append(self.table(scope))
         return made
+
+    def table(self, scope: Scope) -> s.Declare:
+        name, kind = self.fresh("table"), self.vector(self.favourite)
+        scope.add(name, kind)
+        for part in scope.parts:
+            part.writable &= part.variable != name
+        return s.Declare(name, kind, self.data(kind, kind.length - self.chance(0.3)), read_only=True)
 
     def alias(self, scope: Scope, target: str, kind: s.Type) -> Body:
         """Another view of a variable's words: a fixed one, or a window that `.base` moves."""

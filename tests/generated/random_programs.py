@@ -28,6 +28,20 @@ class Party:
     def work(self, count: int) -> None:
         self.body += self.writer.statements(self.scope, count)
 
+    def transfer(self, scope: Scope, channel: str, kind: Scalar, count: int, writes: bool) -> Body:
+        """Now and then by way of a function."""
+        writer = self.writer
+        if writer.chance(0.8) or s.Socket(channel) not in writer.declarations:
+            return writer.transfer(scope, channel, kind, count, writes)
+        inner, visible = scope.inner(), {part.variable for part in self.top.parts}
+        inner.parts = [part for part in inner.parts if part.variable in visible]
+        inner.iterators, inner.lets, inner.recent = [], [], []
+        name, parameter = writer.fresh("f"), (writer.fresh("p"), kind)
+        inner.add(*parameter)
+        self.preamble.append(
+            s.Function(name, (parameter, ), writer.transfer(inner, channel, kind, count, writes)))
+        return [s.Perform(s.Call(name, [writer.source(scope, kind)]))]
+
     def kernel(self, wrapped: bool) -> s.Kernel:
         body: Body = [s.Block(self.body, "main")] if wrapped else self.body
         return s.Kernel([*self.writer.declarations, *self.preamble, *body])
@@ -40,7 +54,7 @@ class RandomProgram:
         count = rng.choice([1] * 7 + [2, 2, 2, 3])
         # No rule says in whose rounding mode a call's arguments are converted.
         rounds = count == 1 and rng.random() < 0.2
-        self.length = rng.choice([rng.randint(2, 12)] * 14 + [16, 17, 33, rng.randint(60, 140)])
+        self.length = rng.choice([rng.randint(2, 12)] * 25 + [16, 17, 33, 64, rng.randint(127, 260)])
         self.parties = [Party(column, RandomKernel(rng, self.favourite, self.length, rounds))
                         for column in range(count)]
         self.links: list[s.Link] = []
@@ -67,7 +81,7 @@ class RandomProgram:
         other = self.rng.choice(SCALARS)
         if self.rng.random() < 0.2 and count * kind.words % other.words == 0:
             kind, count = other, count * kind.words // other.words
-        body = party.writer.transfer(party.scope, link, kind, count, writes=False)
+        body = party.transfer(party.scope, link, kind, count, writes=False)
         return [s.Block(body, s.THREADED)] if self.rng.random() < 0.15 else body
 
     # ---- Plain transfers
@@ -76,7 +90,7 @@ class RandomProgram:
         beyond = [party for party in self.parties if party.column == 2 * b.column - a.column]
         receivers = [b, *beyond[:self.rng.random() < 0.6]]
         kind, count, link = self.scalar(), self.amount(), self.link(a, *receivers, reuse=True)
-        body = a.writer.transfer(a.scope, link, kind, count, writes=True)
+        body = a.transfer(a.scope, link, kind, count, writes=True)
         a.body += [s.Block(body, s.THREADED)] if self.rng.random() < 0.15 else body
         for receiver in receivers:
             receiver.body += self.receive(receiver, link, kind, count)
@@ -91,12 +105,12 @@ class RandomProgram:
         kind, limit, link = self.rng.choice([SP, U32]), self.rng.randint(1, 4), self.link(a, b)
         maxpass, periods = self.rng.randrange(limit), self.rng.randint(1, 3)
         b.writer.declarations.append(s.Filter(link, limit, maxpass))
-        a.body += a.writer.transfer(a.scope, link, kind, periods * (limit + 1), writes=True)
+        a.body += a.transfer(a.scope, link, kind, periods * (limit + 1), writes=True)
         b.body += self.receive(b, link, kind, periods * (maxpass + 1))
 
     def send_to_stream(self, a: Party, b: Party) -> None:
         kind, count, link = self.scalar(), self.amount(), self.link(a, b, reuse=True)
-        a.body += a.writer.transfer(a.scope, link, kind, count, writes=True)
+        a.body += a.transfer(a.scope, link, kind, count, writes=True)
         name, slot = b.writer.fresh("s"), self.rng.randint(0, 1)
         b.body += [
             s.Stream(name, 2),
@@ -107,8 +121,8 @@ class RandomProgram:
     def side_by_side(self, party: Party, out: str, back: str, kind: Scalar, count: int) -> None:
         writer, (sending, receiving, idle) = party.writer, party.writer.split(party.scope, 3)
         arms = [
-            writer.statements(sending, writer.chance(0.3)) + writer.transfer(sending, out, kind, count, True),
-            writer.transfer(receiving, back, kind, count, False) +
+            writer.statements(sending, writer.chance(0.3)) + party.transfer(sending, out, kind, count, True),
+            party.transfer(receiving, back, kind, count, False) +
             writer.statements(receiving, writer.chance(0.3))
         ]
         arms += [writer.few(idle)] if writer.chance(0.4) else []

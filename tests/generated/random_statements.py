@@ -29,7 +29,7 @@ class RandomStatements(RandomExpressions):
                                   (0.5, self.shadowing), (0.2, self.pressure), (0.5, self.parallel),
                                   (0.3, self.queued), (0.3, self.streamed), (0.3, self.local_iterator),
                                   (0.2, self.many_walks), (2.5, self.nest), (1, self.counting_loop),
-                                  (4, self.crowded_loop)]
+                                  (4, self.crowded_loop), (0.4, self.handing_over)]
         makers = [*simple]
         if scope.depth < 5 and scope.repeats < MOST_REPEATS // 4:
             makers += [(weight / (1 + scope.depth) ** 1.5, maker) for weight, maker in compound]
@@ -433,6 +433,21 @@ class RandomStatements(RandomExpressions):
         readable = {storage for storage, owner in owners.items() if owner == count}
         return [scope.isolated({storage for storage, owner in owners.items() if owner == thread}, readable)
                 for thread in range(count)]
+
+    def handing_over(self, scope: Scope) -> Body | None:
+        """Two threads that use the same variables, and pass a token through FIFOs to take turns."""
+        if not scope.may_give_way or scope.shared or scope.repeats > 4:
+            return None
+        there, back, turns = self.new_fifo(XP, 1), self.new_fifo(XP, 1), self.rng.randint(1, 3)
+        arms = []
+        for first in self.rng.sample([True, False], 2):
+            span = self.exactly(turns, constant=True)
+            inner = scope.looping(span).without_jumps()
+            give = s.Assign(s.Next(there if first else back), s.Literal(1))
+            take = s.Declare(self.fresh("token"), XP, s.Next(back if first else there))
+            body = [*self.few(inner), give, take] if first else [take, *self.few(inner), give]
+            arms.append(s.Block([s.For(span.range, body)]))
+        return [s.Parallel(arms)]
 
     def parallel(self, scope: Scope) -> Body | None:
         if not scope.may_give_way or scope.repeats > 12:

@@ -164,6 +164,7 @@ class Declare(Stmt):
     initial: Expr | None = None
     address: str | int | None = None  # the variable that it aliases, or a register
     placement: str = ""
+    read_only: bool = False
 
 
 @dataclass
