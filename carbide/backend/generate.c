@@ -37,6 +37,7 @@ bool ir_generate(IrProgram *program, Text *listing, Text *tasks_dump) {
     simplify_flow(backend, routine);
     reuse_values(routine);
     simplify_flow(backend, routine);
+    schedule(backend, routine);
   }
   allocate_descriptors(backend);
   EACH_ROUTINE (routine, backend) {

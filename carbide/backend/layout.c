@@ -31,10 +31,6 @@ typedef struct Layout {
   uint64_t end;
 } Layout;
 
-static IrObject *root_of(IrObject *object) {
-  return object->alias ? object->alias : object;
-}
-
 // ---- What is used
 
 static void mark(Backend *backend, IrObject *object, bool written) {
@@ -74,7 +70,7 @@ static IrObject *source_start(Backend *backend, const Desc *desc, uint32_t *offs
   if (!object) return NULL;
   *offset = is_cursor ? desc->object->initial.items[CURSOR_BASE] : desc->offset;
   if (object->alias) *offset += (uint32_t)object->alias_offset;
-  return root_of(object);
+  return object_root(object);
 }
 
 static void add_rivals(Layout *layout, const Instr *instr, double weight) {

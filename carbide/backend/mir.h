@@ -182,6 +182,9 @@ static inline Arg arg_memory(IrObject *object, uint32_t offset) {
 static inline Arg arg_block(ArgKind kind, Block *block) {
   return (Arg){.kind = kind, .block = block};
 }
+static inline IrObject *object_root(IrObject *object) {
+  return object->alias ? object->alias : object;
+}
 static inline Opcode move_opcode(ScalarType type) {
   return type_words(type) == 2 ? OP_MOV32 : OP_MOV16;
 }

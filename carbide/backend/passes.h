@@ -16,6 +16,8 @@ void settle_task_ids(Backend *backend);
 void simplify_flow(Backend *backend, Routine *routine);
 // values.c: reuses what is already in a register, and removes what nothing reads.
 void reuse_values(Routine *routine);
+// schedule.c: fills the gaps that float results leave.
+void schedule(const Backend *backend, Routine *routine);
 // descriptors.c: presets descriptor registers, and loads the descriptors that are left over.
 void allocate_descriptors(Backend *backend);
 // registers.c: its callees must have been allocated.
