@@ -59,7 +59,8 @@ void bind(Evaluator *evaluator, Scope *scope, const Node *node, Value value) {
   Binding *binding = binding_new(paint, node->text, value);
   if (node->kind == NODE_DEFINE) binding->define = node;
   if (!scope->in_define) {
-    if (table_find(table_of(&evaluator->user, !binding->define), node->text))
+    if (table_find(table_of(&evaluator->user, !binding->define), node->text) &&
+        paint_first_mention(paint, (Location){0}, arena_printf(paint->arena, "shared %s", node->text)))
       paint_extension(paint, node->at, "a variable and a function of one name");
     bind_top_level(evaluator,
                    paint_is_library(paint, node->at.source) ? &evaluator->library : &evaluator->user,

@@ -42,4 +42,5 @@ const Line *line_blend(Paint *paint, const Blender *blender, const Line *a, int 
                        int b_shift);
 
 #define LINE_EACH(run, line)                                                                                 \
-  for (const Run *run = (line) ? (line)->runs : NULL; (run) && (run) < (line)->runs + (line)->count; (run)++)
+  for (const Run *(run) = (line) ? (line)->runs : NULL; (run) && (run) < (line)->runs + (line)->count;       \
+       (run)++)

@@ -139,7 +139,7 @@ void report_loose_transport(Paint *paint, const Marks *marks, const Transport *t
   const char *reference = found.count && !odd_one_out(&found) ? transport->to : transport->from;
   found = find_terminals(paint, marks, reference);
   const Terminal *other = odd_one_out(&found);
-  if (other) {
+  if (found.count && other) {
     diag_error(paint->diagnostics, transport->call->at,
                "cannot route: terminal `%s` is ambiguous; give its regions different names", reference);
     diag_note(paint->diagnostics, found.items->call->at, "it may be `%s`",

@@ -44,6 +44,10 @@ static void add_route(Text *text, const Route *route) {
   text_add(text, "\n");
 }
 
+static void add_routes(Text *text, const RouteSet *set) {
+  VEC_EACH (route, set->routes) add_route(text, route);
+}
+
 static void add_patches(Text *text, const Image *image, bool with_routes) {
   VEC_EACH (patch, image->patches) {
     Lattice tiles = patch->tiles;
@@ -52,9 +56,8 @@ static void add_patches(Text *text, const Image *image, bool with_routes) {
       text_add(text, " 0.93 setgray box\n");
     else
       text_printf(text, " %d region box\n", patch->region);
-    if (with_routes && patch->routes != NO_INDEX) {
-      VEC_EACH (route, image->route_sets.items[patch->routes].routes) add_route(text, route);
-    }
+    if (with_routes && (size_t)patch->routes < image->route_sets.count)
+      add_routes(text, &image->route_sets.items[patch->routes]);
     text_add(text, "} patch\n");
   }
 }

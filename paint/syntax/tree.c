@@ -2,6 +2,8 @@
 #include "base/text.h"
 #include "parse.h"
 
+enum { MAX_TOKEN_SHOWN = 40 };
+
 int parser_error(Parser *parser, Offset at, const char *format, ...) {
   if (parser->failed) return PAINT_YYerror;
   parser->failed = true;
@@ -16,13 +18,20 @@ int parser_error(Parser *parser, Offset at, const char *format, ...) {
 void parser_unexpected(Parser *parser, Offset at, const char *found, const char *wanted, const char *closer) {
   if (parser->failed) return;
   Text message = {.arena = parser->paint->arena};
-  text_printf(&message, "syntax error: unexpected %s, expecting %s",
-              string_starts_with(found, "a ") ? found + 2 : found, wanted);
+  const char *token = parser->source->text + at;
+  int length = (int)(parser->end - at);
+  bool is_end = parser->previous == PAINT_YYEOF;
+  if (is_end || length > MAX_TOKEN_SHOWN)
+    text_printf(&message, "syntax error: found %s", found);
+  else
+    text_printf(&message, "syntax error: found `%.*s`", length, token);
+  text_printf(&message, ", expected %s", wanted);
   if (closer && !string_equal(closer, wanted)) text_printf(&message, " or %s", closer);
-  if (string_starts_with(parser->source->text + at, "//"))
+  if (string_starts_with(token, "//"))
     text_add(&message, "; `//` is floor division, and a comment is written (* like this *)");
   const Bracket *open = closer && parser->open_count ? &parser->open[parser->open_count - 1] : NULL;
-  if (open && open->holds == IN_PARENTHESES) text_add(&message, "; a call has no space before its `(`");
+  if (open && open->holds == IN_PARENTHESES && !is_end)
+    text_add(&message, "; a call has no space before its `(`");
   parser_error(parser, at, "%s", text_string(&message));
   if (open && open->at < at && parser->previous != ')' && parser->previous != ']' && parser->previous != '}')
     diag_note(parser->paint->diagnostics, (Location){parser->source, open->at}, "this bracket is still open");
