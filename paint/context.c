@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MAX_CALL_NOTES = 8, BYTES_COMPARED_PER_STEP = 128, BYTES_KEPT_PER_STEP = 16, STEPS_PER_ENTRY = 8 };
+enum { MAX_CALL_NOTES = 8, BYTES_COMPARED_PER_STEP = 128, BYTES_KEPT_PER_STEP = 16, STEPS_PER_ENTRY = 12 };
 
 static int count_calls(const Frame *frame, const Node *call) {
   int count = 0;

@@ -44,11 +44,15 @@ static void add_route(Text *text, const Route *route) {
   text_add(text, "\n");
 }
 
-static void add_routes(Text *text, const RouteSet *set) {
-  VEC_EACH (route, set->routes) add_route(text, route);
+static const char *routes_drawing(Arena *arena, const RouteSet *set) {
+  Text text = {.arena = arena};
+  VEC_EACH (route, set->routes) add_route(&text, route);
+  return text_string(&text);
 }
 
 static void add_patches(Text *text, const Image *image, bool with_routes) {
+  for (size_t i = 0; with_routes && i < image->route_sets.count; i++)
+    text_printf(text, "/routes%zu {\n%s} def\n", i, routes_drawing(text->arena, &image->route_sets.items[i]));
   VEC_EACH (patch, image->patches) {
     Lattice tiles = patch->tiles;
     text_printf(text, "%d %d %d %d %d %d {", tiles.x, tiles.y, tiles.columns, tiles.rows, tiles.dx, tiles.dy);
@@ -56,8 +60,7 @@ static void add_patches(Text *text, const Image *image, bool with_routes) {
       text_add(text, " 0.93 setgray box\n");
     else
       text_printf(text, " %d region box\n", patch->region);
-    if (with_routes && (size_t)patch->routes < image->route_sets.count)
-      add_routes(text, &image->route_sets.items[patch->routes]);
+    if (with_routes && patch->routes != NO_INDEX) text_printf(text, "  routes%d\n", patch->routes);
     text_add(text, "} patch\n");
   }
 }

@@ -9,13 +9,14 @@ BENCH = runpy.run_path(str(ROOT / "bench" / "run"))
 
 
 class Benchmarks(ToolTest):
+
     def test_small_runs_are_quiet_and_exact(self):
         values = [1 + i / 97 for i in range(5 * 3 * 4 * 4)]
         self.tool("cc", "-O1", "-ffp-contract=off", ROOT / "bench" / "twin.c", "-o", "twin", "-lm")
         for name, bench in BENCH["BENCHMARKS"].items():
             with self.subTest(name):
                 block = min(bench.block, 4)
-                count = 5 * 3 * block ** (2 if bench.twin == "diffuse" else 1)
+                count = 5 * 3 * block**(2 if bench.twin == "diffuse" else 1)
                 self.write("in.bin", struct.pack(f"<{count}f", *values[:count]))
                 self.tool("./twin", bench.twin, 5, 3, block, 6, "in.bin", "want.bin")
                 order = [f"order={bench.order}"] if bench.order else []
@@ -25,4 +26,5 @@ class Benchmarks(ToolTest):
                 self.tool("miset", "image=b.img", "out=b.img", "symbol=grid.u", "data=in.bin", *order)
                 self.tool("simfabric", "elf=b.img", "core=b.core", "strict")
                 self.tool("miget", "image=b.core", f"symbol={bench.result}", "data=got.bin", *order)
-                self.assertEqual((self.folder / "got.bin").read_bytes(), (self.folder / "want.bin").read_bytes())
+                self.assertEqual((self.folder / "got.bin").read_bytes(),
+                                 (self.folder / "want.bin").read_bytes())

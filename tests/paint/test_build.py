@@ -15,19 +15,24 @@ ROW = "rep(code(tile() 'keep [N:@i]) 'i COUNT 1 0)"
 
 
 class Commands(PaintTest):
+
     def test_each_variant_is_compiled_twice_and_assembled_once(self):
         self.write("keep.w", KEEP)
-        out = self.paint("hstack(code(rect(0 0 9 9) 'keep [N:1]) code(tile() 'keep [N:2]) code(tile() 'keep [N:1]))",
-                         "verbose", "arch=", "toolflag", "w", "any words", "toolname", "a", "b", "threads=8").out
-        for text, count in (("carbide source=keep.w", 4), (" rpc=", 2), (" rpco=", 2), ("asm source=", 2), ("set=N=2", 2)):
+        out = self.paint(
+            "hstack(code(rect(0 0 9 9) 'keep [N:1]) code(tile() 'keep [N:2]) code(tile() 'keep [N:1]))",
+            "verbose", "arch=", "toolflag", "w", "any words", "toolname", "a", "b", "threads=8").out
+        for text, count in (("carbide source=keep.w", 4), (" rpc=", 2), (" rpco=", 2), ("asm source=", 2),
+                            ("set=N=2", 2)):
             self.assertEqual(out.count(text), count, text)
 
     def test_kernels_are_found_beside_the_file_and_then_in_each_lib(self):
         for folder, names in ((".", "a"), ("one", "ab"), ("two", "abc")):
             for name in names:
                 self.write(f"{folder}/{name}.w", "xp v;")
-        self.paint("hstack(code(tile() 'a) code(tile() 'b) code(tile() 'c))", "lib=one", "lib=two", "listing=l.json")
-        self.assertEqual([kernel["source"] for kernel in json.loads(self.read("l.json"))["kernels"]], ["a.w", "one/b.w", "two/c.w"])
+        self.paint("hstack(code(tile() 'a) code(tile() 'b) code(tile() 'c))", "lib=one", "lib=two",
+                   "listing=l.json")
+        self.assertEqual([kernel["source"] for kernel in json.loads(self.read("l.json"))["kernels"]],
+                         ["a.w", "one/b.w", "two/c.w"])
 
     def test_names_never_pass_through_a_shell(self):
         self.write("é $(touch hit); x/keep.w", KEEP)
@@ -37,7 +42,8 @@ class Commands(PaintTest):
     def test_attributes_make_a_variant_of_their_own(self):
         self.write("copy.w", "sp a[64], b[64];\n∀i in [0, 64) a[i] <- b[i];\n")
         self.paint("hstack(code(tile() 'copy) code(tile() 'copy [] [vectorize.enable:'off]))")
-        self.assertEqual(["vector " in self.read(f"copy_artefacts/copy-{n}.s") for n in (1, 2)], [True, False])
+        self.assertEqual(["vector " in self.read(f"copy_artefacts/copy-{n}.s") for n in (1, 2)],
+                         [True, False])
 
     def test_wrong_usage(self):
         for terms in (["set", "N"], ["arch=vax"], ["threads=0"], ["imgae=x"]):
@@ -45,6 +51,7 @@ class Commands(PaintTest):
 
 
 class Messages(PaintTest):
+
     def test_one_mistake_in_many_variants_is_one_error(self):
         self.write("keep.w", "xp param N;\nxp v[2];\nv[N + 2] <- 1;\n")
         self.fails(ROW, "keep.w:3:", "index 2", "built here with N=0", terms=["set=COUNT=6"])
@@ -58,7 +65,8 @@ class Messages(PaintTest):
         self.write("quick.w", "?\n")
         said = self.paint("hstack(code(tile() 'slow) code(tile() 'quick))", "diagnostics=json", status=1).err
         messages = [json.loads(line) for line in said.splitlines()]
-        self.assertEqual([(m["file"], m["line"]) for m in messages if m["severity"] == "error"], [("slow.w", 3002), ("quick.w", 1)])
+        self.assertEqual([(m["file"], m["line"]) for m in messages if m["severity"] == "error"],
+                         [("slow.w", 3002), ("quick.w", 1)])
 
     def test_a_kernel_that_is_not_text_is_named_with_its_place(self):
         self.write("keep.w", b"xp v;\n\xff\n")
@@ -79,6 +87,7 @@ class Messages(PaintTest):
 
 
 class Files(PaintTest):
+
     def listings(self):
         return sorted(path.name for path in (self.folder / "keep_artefacts").iterdir())
 
@@ -120,8 +129,11 @@ class BrokenTools(PaintTest):
         self.write("k.w", "")
         self.write("a.paint", "code(tile() 'k)")
         (self.folder / "tmp").mkdir()
-        return subprocess.Popen(["tools/bin/paint", "source=a.paint", "image=a.img"], cwd=self.folder, text=True,
-                                stderr=subprocess.PIPE, env=environment() | {"TMPDIR": str(self.folder / "tmp")})
+        return subprocess.Popen(["tools/bin/paint", "source=a.paint", "image=a.img"],
+                                cwd=self.folder,
+                                text=True,
+                                stderr=subprocess.PIPE,
+                                env=environment() | {"TMPDIR": str(self.folder / "tmp")})
 
     def finish(self, process):
         _, said = process.communicate(timeout=60)

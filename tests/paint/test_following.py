@@ -8,12 +8,15 @@ from layouts import OPPOSITE, STEPS, PaintTest
 BOTH = """queue io in id(0) color(0);  queue io out id(0) color(0);
 task main id(8) status(active) { nop; }
 """
-PHRASES = ("socket has no route", "no route takes it from that side", "which has no kernel", "route leaves the fabric")
+PHRASES = ("socket has no route", "no route takes it from that side", "which has no kernel",
+           "route leaves the fabric")
 
 
 def random_route(draw):
+
     def position():
         return draw.choice("LRUDCC"), set(draw.sample("LRUDCC", draw.choice((0, 1, 1, 2))))
+
     return [position() for _ in range(draw.randint(1, 4))]
 
 
@@ -42,6 +45,7 @@ def search(routes, kernels):
 
 
 class Following(PaintTest):
+
     def setUp(self):
         super().setUp()
         self.write("both.s", BOTH)
@@ -54,37 +58,53 @@ class Following(PaintTest):
         totals = [0] * len(PHRASES)
         for seed in range(80):
             draw = random.Random(seed)
-            width, height, across, up = draw.randint(1, 3), draw.randint(1, 3), draw.randint(1, 5), draw.randint(1, 5)
-            cell = {(x, y): (random_route(draw), draw.random() < 0.7) for x in range(width) for y in range(height)}
+            width, height, across, up = draw.randint(1,
+                                                     3), draw.randint(1,
+                                                                      3), draw.randint(1,
+                                                                                       5), draw.randint(1, 5)
+            cell = {(x, y): (random_route(draw), draw.random() < 0.7)
+                    for x in range(width) for y in range(height)}
             parts = []
             for (x, y), (route, has_kernel) in cell.items():
                 text = "; ".join(f"{port}>{''.join(sorted(outputs))}" for port, outputs in route)
                 tile = f"paint(tile({x} {y}) c [{text}])"
                 parts.append(f"code({tile} 'both [io:c])" if has_kernel else tile)
-            whole = {(x, y): cell[x % width, y % height] for x in range(width * across) for y in range(height * up)}
-            want = search({place: route for place, (route, _) in whole.items()},
-                          {place for place, (_, has_kernel) in whole.items() if has_kernel})
+            whole = {(x, y): cell[x % width, y % height]
+                     for x in range(width * across) for y in range(height * up)}
+            want = search({place: route
+                           for place, (route, _) in whole.items()},
+                          {place
+                           for place, (_, has_kernel) in whole.items() if has_kernel})
             warnings = self.warnings(f"vstackrep(hstackrep(union({' '.join(parts)}) {across}) {up})")
-            got = [sum(int((re.search(r"(\d+) tiles, the first", line) or [0, 1])[1]) for line in warnings if phrase in line)
-                   for phrase in PHRASES]
+            got = [
+                sum(
+                    int((re.search(r"(\d+) tiles, the first", line) or [0, 1])[1]) for line in warnings
+                    if phrase in line) for phrase in PHRASES
+            ]
             self.assertEqual(got, want, f"seed {seed}")
             totals = [total + count for total, count in zip(totals, want)]
         self.assertGreater(min(totals), 20)
 
     def test_a_whole_fabric_with_one_story_gets_one_message(self):
         warning, = self.warnings("code(paint(rect(0 0 1024 1280) c [C>R; L>C]) 'both [io:c])")
-        self.assertIn("color 3 from tile (1023, 0) goes by [C>R; L>C] over the edge at 1280 tiles, the first (1023, 0)", warning)
+        self.assertIn(
+            "color 3 from tile (1023, 0) goes by [C>R; L>C] over the edge at 1280 tiles, the first (1023, 0)",
+            warning)
 
     def test_a_ring_is_a_loop_unless_a_position_leads_out(self):
         ring = ("union(code(paint(tile() c [C>R; U>CR]) 'both [io:c]) paint(tile(1 0) c [L>U])"
                 "paint(tile(1 1) c [D>L]) paint(tile(0 1) c {}))")
         warning, = self.warnings(f"vstackrep({ring.format('[R>D]')} 3)")
-        self.assertRegex(warning, r"route loops: color 3 .*\(1, 0\), \(1, 1\), \(0, 1\), \(0, 0\) .*3 such rings")
+        self.assertRegex(warning,
+                         r"route loops: color 3 .*\(1, 0\), \(1, 1\), \(0, 1\), \(0, 0\) .*3 such rings")
         self.assertEqual(self.warnings(ring.format("[R>D; R>]")), [])
 
     def test_routes_that_no_sender_reaches_and_open_outputs_are_not_mistakes(self):
-        self.assertEqual(self.warnings("hstack(code(paint(tile() c [C>; L>C]) 'both [io:c]) paint(tile() c [L>CRU]))"), [])
+        self.assertEqual(
+            self.warnings("hstack(code(paint(tile() c [C>; L>C]) 'both [io:c]) paint(tile() c [L>CRU]))"), [])
 
     def test_a_kernel_that_routes_at_run_time_gets_no_route_warning(self):
         self.write("router.s", BOTH + "variable u16 routes[n=24] address(0x7c00);")
-        self.assertEqual(self.warnings("hstack(code(paint(tile() c [C>R; R>C]) 'both [io:c]) code(tile() 'router [io:c]))"), [])
+        self.assertEqual(
+            self.warnings(
+                "hstack(code(paint(tile() c [C>R; R>C]) 'both [io:c]) code(tile() 'router [io:c]))"), [])

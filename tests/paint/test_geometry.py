@@ -6,6 +6,7 @@ IDLE = "code(tile() 'idle)"
 
 
 class Placing(PaintTest):
+
     def test_stacks_touch_keep_the_other_axis_and_skip_what_is_empty(self):
         one = "let t = paint(tile() c [C>C])\n"
         self.assertEqual(set(self.routes(one + "hstack(rect(9 9 0 0) place(t 4 0) place(t -7 2) [t t])")),
@@ -14,7 +15,8 @@ class Placing(PaintTest):
 
     def test_repeats_leave_gaps_and_may_step_backwards(self):
         self.assertEqual(set(self.routes("vstackrep(paint(rect(0 0 1 2) c [C>C]) 3 1)")),
-                         {(0, y) for y in (0, 1, 3, 4, 6, 7)})
+                         {(0, y)
+                          for y in (0, 1, 3, 4, 6, 7)})
         self.assertEqual(set(self.routes("rep(paint(tile() c [C>C]) 'i 3 -2 1)")), {(4, 0), (2, 1), (0, 2)})
 
     def test_a_flip_mirrors_every_switch_position(self):
@@ -23,7 +25,9 @@ class Placing(PaintTest):
         self.assertEqual(self.routes(f"vflip({row})"), {(0, 1): "[L>CD; U>R*; pop=adv ring]"})
 
     def test_bounds(self):
-        self.assertEqual(self.value("text(left(r) bottom(r) width(r) height(r))", "let r = union(tile(-1 2) rect(3 4 2 5))"), "-1267")
+        self.assertEqual(
+            self.value("text(left(r) bottom(r) width(r) height(r))",
+                       "let r = union(tile(-1 2) rect(3 4 2 5))"), "-1267")
 
     def test_a_regular_layout_has_few_patches(self):
         dump = self.dump(f"let c = color() let pair = hstack({IDLE} paint(rect(0 0 2 1) c [L>R]))"
@@ -32,14 +36,21 @@ class Placing(PaintTest):
 
 
 class Routes(PaintTest):
+
     def test_clipping_takes_the_outermost_tile_of_each_row_or_column(self):
-        self.assertEqual(self.routes("paint(union(rect(0 0 2 1) tile(0 1)) c [L|L>CRU|RU])"),
-                         {(0, 0): "[>CRU]", (1, 0): "[L>C]", (0, 1): "[>C]"})
-        self.assertEqual(self.routes("paint(vstackrep(tile() 2 1) c [U|U>CD|D; C>D|D])"),
-                         {(0, 0): "[U>C; C>]", (0, 2): "[>CD; C>D]"})
+        self.assertEqual(self.routes("paint(union(rect(0 0 2 1) tile(0 1)) c [L|L>CRU|RU])"), {
+            (0, 0): "[>CRU]",
+            (1, 0): "[L>C]",
+            (0, 1): "[>C]"
+        })
+        self.assertEqual(self.routes("paint(vstackrep(tile() 2 1) c [U|U>CD|D; C>D|D])"), {
+            (0, 0): "[U>C; C>]",
+            (0, 2): "[>CD; C>D]"
+        })
 
     def test_routes_merge_if_equal_or_open(self):
-        for first, second, want in (("[L>R]", "[L>R]", "[L>R]"), ("[C>]", "[C>R]", "[C>R]"), ("[C>]", "[>R]", "[C>R]"),
+        for first, second, want in (("[L>R]", "[L>R]", "[L>R]"), ("[C>]", "[C>R]", "[C>R]"), ("[C>]", "[>R]",
+                                                                                              "[C>R]"),
                                     ("[>C]", "[LXC]", "[LXC]"), ("[>C]", "[L>C; R>C*]", "[L>C; R>C*]")):
             for a, b in ((first, second), (second, first)):
                 with self.subTest(a + b):
@@ -60,6 +71,7 @@ class Routes(PaintTest):
 
 
 class Kernels(PaintTest):
+
     def regions(self, program):
         return [tile.region for _, tile in sorted(self.tiles(program).items())]
 
@@ -67,12 +79,18 @@ class Kernels(PaintTest):
         return {place: tile.parameters["V"] for place, tile in self.tiles(program).items()}
 
     def test_a_name_belongs_to_the_kernels_of_its_region(self):
-        self.assertEqual(self.regions(f"hstack({IDLE} name(name({IDLE} 'old) 'a.b) code(name(tile() 'early) 'idle))"),
-                         ["idle", "a.b", "early"])
-        self.assertEqual(self.regions(f"union(name(rect(0 0 2 1) 'overlay) hstack(name({IDLE} 'own) {IDLE}))"), ["own", "idle"])
+        self.assertEqual(
+            self.regions(f"hstack({IDLE} name(name({IDLE} 'old) 'a.b) code(name(tile() 'early) 'idle))"),
+            ["idle", "a.b", "early"])
+        self.assertEqual(
+            self.regions(f"union(name(rect(0 0 2 1) 'overlay) hstack(name({IDLE} 'own) {IDLE}))"),
+            ["own", "idle"])
 
     def test_equal_bindings_in_any_order_are_one_variant(self):
-        dump = self.dump("hstack(code(tile() 'idle [A:1 B:2]) code(tile() \"idle\" [B:1+1 A:1]) code(tile() 'idle [A:1.0 B:2]))")
+        dump = self.dump(
+            "hstack(code(tile() 'idle [A:1 B:2]) "
+            "code(tile() \"idle\" [B:1+1 A:1]) code(tile() 'idle [A:1.0 B:2]))"
+        )
         self.assertEqual(len(dump["kernels"]), 2)
 
     def test_placeholders_pass_through_defines_choices_and_nested_repeats(self):
@@ -86,10 +104,15 @@ class Kernels(PaintTest):
 
     def test_an_inner_repeat_hides_an_outer_one_of_the_same_name(self):
         self.assertEqual(self.values("rep(rep(code(tile() 'idle [V:@i]) 'i 2 1 0) 'i 2 0 1)"),
-                         {(x, y): x for x in (0, 1) for y in (0, 1)})
+                         {(x, y): x
+                          for x in (0, 1) for y in (0, 1)})
 
     def test_arrayplace_fills_from_each_list(self):
-        self.assertEqual(self.values("arrayplace(code(tile() 'idle [V:@a - @b]) [3 0] [a:[10 20] b:[1 2]])"), {(0, 3): 9, (0, 0): 18})
+        self.assertEqual(self.values("arrayplace(code(tile() 'idle [V:@a - @b]) [3 0] [a:[10 20] b:[1 2]])"),
+                         {
+                             (0, 3): 9,
+                             (0, 0): 18
+                         })
 
     def test_an_unfilled_placeholder_is_not_bound(self):
         self.fails("rep(code(tile() 'idle [V:1 + @j]) 'i 2 1 0)", "not bound", "`@j`", "a.paint:1:30")

@@ -4,6 +4,7 @@ from layouts import PaintTest
 
 
 class Limits(PaintTest):
+
     def check(self, program, limit, *phrases):
         self.assertEqual(self.paint(program(limit)).said, "")
         return self.fails(program(limit + 1), *phrases)
@@ -12,7 +13,8 @@ class Limits(PaintTest):
         self.check(lambda n: "tile()\n".rjust(n), 16 << 20, "file too large")
 
     def test_brackets(self):
-        self.check(lambda n: "(" * (n - 1) + "tile()" + ")" * (n - 1), 256, "nested too deeply", "256", "a.paint:1:")
+        self.check(lambda n: "(" * (n - 1) + "tile()" + ")" * (n - 1), 256, "nested too deeply", "256",
+                   "a.paint:1:")
 
     def test_prefix_operators(self):
         self.check(lambda n: "tile(0 (" + "- " * n + "1))", 256, "nested too deeply", "256")
@@ -21,15 +23,18 @@ class Limits(PaintTest):
         self.check(lambda n: "tile(0 1" + "+1*1" * (n // 2) + "+1" * (n % 2) + ")", 4096, "too long", "4096")
 
     def test_open_files(self):
+
         def chain(count):
             for i in range(2, count + 1):
                 self.write(f"f{i}.paint", f'include "f{i + 1}.paint"' if i < count else "tile()")
             return 'include "f2.paint"'
+
         self.check(chain, 64, "nested too deeply", "64", "f64.paint:1:")
 
     def test_calls_in_progress_each_deep_in_brackets(self):
         inner = "max(" * 253 + "f(n - 1)" + ")" * 253
-        said = self.check(lambda n: f"define f(n) {{ setif(n > 1 {inner} 0) }}\ntile(0 f({n}))", 1000, "recursion too deep", "1000")
+        said = self.check(lambda n: f"define f(n) {{ setif(n > 1 {inner} 0) }}\ntile(0 f({n}))", 1000,
+                          "recursion too deep", "1000")
         self.assertEqual(said.count("note:"), 2)
 
     def test_steps(self):
@@ -46,14 +51,16 @@ class Limits(PaintTest):
                 self.fails(program, "too many steps")
 
     def test_fabric(self):
-        self.check(lambda n: f"hstackrep(rect(0 0 1 4) {n})", 1024, "fabric too large", "1025 by 4", "1024 by 1280")
+        self.check(lambda n: f"hstackrep(rect(0 0 1 4) {n})", 1024, "fabric too large", "1025 by 4",
+                   "1024 by 1280")
         self.check(lambda n: f"union(tile() tile(1023 {n - 1}))", 1280, "fabric too large", "1024 by 1281")
         self.fails("rep(tile() 'i 1000000000000 1 1)", "fabric too large", "1000000000000 by 1000000000000")
         self.fails("hstack(rect(0 0 1000 1) rect(0 0 1000 1) rect(0 0 1000 1) rect(0 0 1000 1))", "4000 by 1")
         self.fails("place(tile(9223372036854775807 0) 1 0)", "does not fit")
 
     def test_colors(self):
-        self.check(lambda n: "color(3) color(3)" + " color()" * (n - 1) + " tile()", 24, "out of colors", "holds color 3")
+        self.check(lambda n: "color(3) color(3)" + " color()" * (n - 1) + " tile()", 24, "out of colors",
+                   "holds color 3")
         self.check(lambda n: "color() " * 23 + f"color(0) color({n - 1}) tile()", 1, "out of colors")
         self.check(lambda n: f"color({n}) tile()", 23, "no such color")
 
@@ -65,9 +72,11 @@ class Limits(PaintTest):
         self.write("bad.s", "?")
         many = "rep(rep(code(tile() 'bad [V:@i + 128 * @j]) 'i 128 1 0) 'j 128 0 1)"
         self.fails(many, "bad.s:1:1")
-        said = self.fails(f"let one = code(tile() 'bad [V:-1])\nhstack(one {many})", "too many kernel variants", "16384", "a.paint:2:")
+        said = self.fails(f"let one = code(tile() 'bad [V:-1])\nhstack(one {many})",
+                          "too many kernel variants", "16384", "a.paint:2:")
         self.assertNotIn("bad.s", said)
-        self.fails("rep(rep(code(tile() 'bad [X:@i Y:@j]) 'i 1024 1 0) 'j 1280 0 1)", "too many kernel variants")
+        self.fails("rep(rep(code(tile() 'bad [X:@i Y:@j]) 'i 1024 1 0) 'j 1280 0 1)",
+                   "too many kernel variants")
 
     def test_a_placeholder_on_every_tile_of_the_largest_fabric(self):
         dump = self.dump("rep(rep(code(tile() 'idle [V:(@i + @j) % 2]) 'i 1024 1 0) 'j 1280 0 1)")
@@ -75,5 +84,6 @@ class Limits(PaintTest):
 
     def test_errors_shown(self):
         for count, stops in ((20, False), (21, True)):
-            said = self.paint("hstack(" + " ".join(f"code(tile() 'k{i})" for i in range(count)) + ")", status=1).err
+            said = self.paint("hstack(" + " ".join(f"code(tile() 'k{i})" for i in range(count)) + ")",
+                              status=1).err
             self.assertEqual((said.count("cannot find"), "too many errors" in said), (20, stops))

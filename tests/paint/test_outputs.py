@@ -11,24 +11,29 @@ hstack(paint(code(tile() 'caller [tx:link GAIN:0.5]) link [C>R])
 
 
 class Outputs(PaintTest):
+
     def build_pair(self, *terms):
         self.write("caller.w", "sp param GAIN;\nsocket tx;\ntx[] <- wavelet(GAIN);\ntx[] <- clear();\n")
-        self.write("counter.w", "socket rx;\nsp total;\n"
-                   "forever dispatch(rx) { wavelet(sp v) { total <+- v; } clear() { total <- 0.; } }\n")
+        self.write(
+            "counter.w", "socket rx;\nsp total;\n"
+            "forever dispatch(rx) { wavelet(sp v) { total <+- v; } clear() { total <- 0.; } }\n")
         self.assertEqual(self.paint(PAIR, *terms).said, "")
 
     def test_listing(self):
         self.build_pair("listing=l.json")
         caller, counter = json.loads(self.read("l.json"))["kernels"]
         self.assertEqual((caller["parameters"], caller["sockets"]), ({"GAIN": 0.5}, {"tx": 5}))
-        self.assertEqual((counter["regions"], counter["tiles"], counter["calls"][0]["line"]), (["counters"], 2, 3))
+        self.assertEqual((counter["regions"], counter["tiles"], counter["calls"][0]["line"]),
+                         (["counters"], 2, 3))
         self.assertEqual(self.read(counter["listing"]), counter["text"])
 
     def test_entrymap_note_and_annotate(self):
         self.build_pair("entrymap=e.txt", "note=n.txt", "annotate")
         self.assertEqual([line.split() for line in self.read("e.txt").splitlines()],
-                         [["color", "5", "task", "0", "rx.wavelet(sp)", "counter"], ["color", "5", "task", "63", "rx.clear()", "counter"]])
-        for text in ("fabric: 3 by 1", "color 5: routes on 3 tiles", "counter: 2 tiles", "1 input and 0 output queues"):
+                         [["color", "5", "task", "0", "rx.wavelet(sp)", "counter"],
+                          ["color", "5", "task", "63", "rx.clear()", "counter"]])
+        for text in ("fabric: 3 by 1", "color 5: routes on 3 tiles", "counter: 2 tiles",
+                     "1 input and 0 output queues"):
             self.assertIn(text, self.read("n.txt"))
         self.assertIn("// Placed at line 3 of a.paint.", self.read("counter_artefacts/counter.s"))
 
@@ -41,8 +46,13 @@ class Outputs(PaintTest):
 
     def test_make_rebuilds_when_any_input_changes_or_goes(self):
         folder = "my $lib #1 a=b 50%: x"
-        inputs = [self.write(f"{folder}/{name}", text) for name, text in
-                  {"sizes.paint": "let n = 1", "k.w": "import helper;", "helper.w": "xp v;"}.items()]
+        inputs = [
+            self.write(f"{folder}/{name}", text) for name, text in {
+                "sizes.paint": "let n = 1",
+                "k.w": "import helper;",
+                "helper.w": "xp v;"
+            }.items()
+        ]
         self.paint("include \"sizes.paint\" code(tile() 'k)", f"lib={folder}", "depend=a.d")
         self.write("Makefile", "a.img:\n\t@true\ninclude a.d\n")
         self.tool("make", "-q", "a.img", status=0)

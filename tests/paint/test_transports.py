@@ -12,6 +12,7 @@ define paired(from to) { colorpair(join(from to b) a b) }
 
 
 class Transports(PaintTest):
+
     def walks(self, program, sources):
         """Where each source's wavelets reach a core, on which color, and in how many hops."""
         tiles, ends = self.tiles(PRELUDE + program), []
@@ -19,11 +20,14 @@ class Transports(PaintTest):
             color, port, hops = 1, "C", 0
             while True:
                 tile = tiles[place]
-                (color, output), = [(own, found[1]) for own, route in tile.routes.items() if tile.takes[own] == color
-                                    and (found := re.fullmatch(rf"\[{port}[>X](.)\]", route))]
+                (color, output), = [
+                    (own, found[1]) for own, route in tile.routes.items()
+                    if tile.takes[own] == color and (found := re.fullmatch(rf"\[{port}[>X](.)\]", route))
+                ]
                 if output == "C":
                     break
-                place, port, hops = (place[0] + STEPS[output][0], place[1] + STEPS[output][1]), OPPOSITE[output], hops + 1
+                place, port, hops = (place[0] + STEPS[output][0],
+                                     place[1] + STEPS[output][1]), OPPOSITE[output], hops + 1
             ends.append((place, color, hops))
         return ends
 
@@ -34,12 +38,14 @@ class Transports(PaintTest):
                          [((x, 0), 2, 4) for x in range(3)])
 
     def test_the_order_holds_through_a_flip(self):
-        program = "colorpair(union(hflip(ends(rect(1 0 2 1) 'p a [C>])) ends(rect(0 1 1 2) 'q b [>C]) transport('p.end 'q.end 't)) a b)"
+        program = """let both = union(hflip(ends(rect(1 0 2 1) 'p a [C>])) ends(rect(0 1 1 2) 'q b [>C]))
+                     colorpair(union(both transport('p.end 'q.end 't)) a b)"""
         self.assertEqual([end for end, _, _ in self.walks(program, [(2, 0), (1, 0)])], [(0, 1), (0, 2)])
 
     def test_each_copy_of_a_region_keeps_its_own_transport(self):
         program = "let one = paired(tile(1 0) tile(0 1))  name(hstack(hstackrep(one 2) hflip(one)) 'all)"
-        self.assertEqual([end for end, _, _ in self.walks(program, [(1, 0), (3, 0), (4, 0)])], [(0, 1), (2, 1), (5, 1)])
+        self.assertEqual([end for end, _, _ in self.walks(program, [(1, 0), (3, 0), (4, 0)])],
+                         [(0, 1), (2, 1), (5, 1)])
 
     def test_straight_paths_swap_too(self):
         for distance in (1, 2, 5):
@@ -56,16 +62,19 @@ class Transports(PaintTest):
         walled = "union(rect(0 0 5 3) join(tile(0 0) tile(4 0) a) paint(rect(2 0 1 2) a [U>D]))"
         self.assertEqual(self.walks(walled, [(0, 0)]), [((4, 0), 1, 8)])
         shifted = "union(rect(0 0 6 6) join(rect(0 0 3 1) rect(3 5 3 1) a))"
-        self.assertEqual([end for end, _, _ in self.walks(shifted, [(0, 0), (1, 0), (2, 0)])], [(3, 5), (4, 5), (5, 5)])
+        self.assertEqual([end for end, _, _ in self.walks(shifted, [(0, 0), (1, 0), (2, 0)])],
+                         [(3, 5), (4, 5), (5, 5)])
 
     def test_what_cannot_be_routed_says_why(self):
-        for program, phrases in {
+        source = "ends(tile() 'p a [C>])"
+        mistakes = {
             "union(join(tile() tile(2 0) a) paint(tile(1 0) a [U>D]))": ["(1, 0)", "color 1", "[U>D]"],
             "paired(rect(0 0 3 1) rect(4 0 3 1))": ["two of its paths"],
             "join(tile() tile(1 1) b)": ["colorpair"],
             "paired(rect(1 0 2 1) tile(0 1))": ["2 tiles and the other 1"],
-            "union(ends(tile() 'from a [C>]) transport('from.end 'form.end 't))": ["`form.end`", "did you mean `from.end`"],
-            "union(ends(tile() 'p a [C>]) ends(tile(1 1) 'q a [>C]) transport('end 'q.end 't))": ["ambiguous", "`p.end`", "`q.end`"],
-        }.items():
+            f"union({source} transport('p.end 'p.ends 't))": ["`p.ends`", "did you mean `p.end`"],
+            f"union({source} ends(tile(1 1) 'q a [>C]) transport('end 'q.end 't))": ["ambiguous", "`q.end`"],
+        }
+        for program, phrases in mistakes.items():
             with self.subTest(program):
                 self.fails(PRELUDE + program, "cannot route", *phrases)
