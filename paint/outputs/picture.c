@@ -27,17 +27,23 @@ static const char PROLOG[] =
     "/key { 0 0 10 10 rectfill 0 setgray 14 2 moveto show 0 -14 translate } def\n"
     "/Helvetica findfont 10 scalefont setfont\n";
 
-// Each color has its own lane across a tile. A dot marks where a route comes from or goes to the core.
+// Each color has its own lane across a tile.
+static double lane_of(int color) {
+  return 0.15 + 0.7 * (color * 7 % COLOR_COUNT) / (COLOR_COUNT - 1);
+}
+
+// A dot marks where a route comes from or goes to the core.
 static void add_route(Text *text, const Route *route) {
-  double lane = 0.15 + 0.7 * (route->color * 7 % COLOR_COUNT) / (COLOR_COUNT - 1);
+  double lane = lane_of(route->color), from = lane_of(route->from_color);
   const double x[] = {0, 1, lane, lane, lane}, y[] = {lane, lane, 1, 0, lane};
+  const double from_x[] = {0, 1, from, from, from}, from_y[] = {from, from, 1, 0, from};
   text_printf(text, "  %d wire", route->color);
   for (int i = 0; i < route->position_count; i++) {
     Port input = position_input(route->positions[i]);
     for (Port output = PORT_L; input != PORT_NONE && output <= PORT_C; output++) {
       if (!(route->positions[i] & 1U << output)) continue;
-      text_printf(text, " %.2f %.2f %.2f %.2f %.2f %.2f link", x[output], y[output], lane, lane, x[input],
-                  y[input]);
+      text_printf(text, " %.2f %.2f %.2f %.2f %.2f %.2f link", x[output], y[output],
+                  port_dx(input) ? lane : from, port_dx(input) ? from : lane, from_x[input], from_y[input]);
       if (input == PORT_C || output == PORT_C) text_printf(text, " %.2f %.2f dot", lane, lane);
     }
   }
@@ -51,8 +57,10 @@ static const char *routes_drawing(Arena *arena, const RouteSet *set) {
 }
 
 static void add_patches(Text *text, const Image *image, bool with_routes) {
-  for (size_t i = 0; with_routes && i < image->route_sets.count; i++)
-    text_printf(text, "/routes%zu {\n%s} def\n", i, routes_drawing(text->arena, &image->route_sets.items[i]));
+  VEC_EACH (set, image->route_sets)
+    if (with_routes)
+      text_printf(text, "/routes%td {\n%s} def\n", set - image->route_sets.items,
+                  routes_drawing(text->arena, set));
   VEC_EACH (patch, image->patches) {
     Lattice tiles = patch->tiles;
     text_printf(text, "%d %d %d %d %d %d {", tiles.x, tiles.y, tiles.columns, tiles.rows, tiles.dx, tiles.dy);
