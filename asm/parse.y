@@ -25,6 +25,7 @@ static int next_token(ASM_STYPE *value, Location *at, Parser *parser);
 static void asm_error(const Location *at, Parser *parser, const char *message);
 static bool add_term(Parser *parser, Value *sum, Value term, bool negative);
 static Attribute attribute_of(Parser *parser, Value name, Value value);
+static Location marked_brace(const Parser *parser, Location opening, Location closing);
 }
 
 %union {
@@ -60,8 +61,10 @@ listing
 
 declaration
   : statement ';' { $$ = $1; $$->last = @2; }
-  | TOKEN_BLOCK name attributes '{' items '}'
-    { $$ = $1; $$->name = $2; $$->attributes = $3; $$->last = @4; $$->body = $5; }
+  | TOKEN_BLOCK name attributes '{' items '}' {
+      $$ = $1; $$->name = $2; $$->attributes = $3; $$->body = $5;
+      $$->last = marked_brace(parser, @4, @6);
+    }
   | TOKEN_ROUTES '{' routes '}' { $$ = $1; $$->body = $3; }
   ;
 
@@ -187,7 +190,10 @@ value
 
 sum
   : term
-  | '-' term     { $$ = (Value){.at = @1, .is_decimal = $2.is_decimal}; if (!add_term(parser, &$$, $2, true)) YYABORT; }
+  | '-' term {
+      $$ = (Value){.at = @1, .is_decimal = $2.is_decimal};
+      if (!add_term(parser, &$$, $2, true)) YYABORT;
+    }
   | sum '+' term { $$ = $1; if (!add_term(parser, &$$, $3, false)) YYABORT; }
   | sum '-' term { $$ = $1; if (!add_term(parser, &$$, $3, true)) YYABORT; }
   ;
@@ -216,7 +222,8 @@ static bool add_term(Parser *parser, Value *sum, Value term, bool negative) {
     sum->number += negative ? -term.number : term.number;
     sum->has_number = true;
   } else if (negative || (term.name ? sum->name != NULL : sum->letter != 0)) {
-    diag_error(parser->diagnostics, term.at, "bad address: a sum may add one name and one register, and subtract neither");
+    diag_error(parser->diagnostics, term.at,
+               "bad address: a sum may add one name and one register, and subtract neither");
     return false;
   } else if (term.name) {
     sum->name = term.name;
@@ -229,6 +236,11 @@ static bool add_term(Parser *parser, Value *sum, Value term, bool negative) {
 
 static Attribute attribute_of(Parser *parser, Value name, Value value) {
   return (Attribute){name.at, name.name, {arena_copy(parser->arena, &value, sizeof value), 1, 1}};
+}
+
+// A block's mark may follow either brace. The scanner has passed the first, but perhaps not the second.
+static Location marked_brace(const Parser *parser, Location opening, Location closing) {
+  return table_get(&parser->listing->marks, &opening.offset, sizeof opening.offset) ? opening : closing;
 }
 
 bool listing_parse(Listing *listing, Arena *arena, Diagnostics *diagnostics, const Source *source) {

@@ -60,6 +60,10 @@ class AsmTest(ToolTest):
         self.assemble("task t {\n\n nop;\n}")
         self.assertRegex(self.listing(), r"nop; +//@k\.s:3\n")
 
+    def test_a_blocks_line_may_follow_either_brace(self):
+        self.assemble("task a { //@k.w:1\n nop; }\ntask b { nop; } //@k.w:2\n")
+        self.assertRegex(self.listing(), r"(?s)task a { +//@k\.w:1\n.*task b { +//@k\.w:2\n")
+
     def test_the_map_serves_miget(self):
         self.assemble("variable xp v[n=2] = { 7, -3 };", "map=k.map")
         self.assertEqual(self.tool("miget", "image=k.pe", "map=k.map", "symbol=k.v").out.split(), ["7", "-3"])
