@@ -34,13 +34,14 @@ static void print_positions(Text *text, const char *attribute, const uint8_t *po
 }
 
 static void print_route(Text *text, const Route *route) {
-  static const uint8_t zeros[SWITCH_POSITIONS];
+  uint8_t usual[SWITCH_POSITIONS];
+  memset(usual, UNUSED_POSITION, sizeof usual);
   text_printf(text, "  route color(%u)", route->color);
   if (route->from_color != route->color) text_printf(text, " from(%u)", route->from_color);
   print_positions(text, "positions", route->positions, route->position_count);
   const uint8_t *unused = route->positions + route->position_count;
   int unused_count = SWITCH_POSITIONS - route->position_count;
-  if (memcmp(unused, zeros, (size_t)unused_count) != 0) print_positions(text, "unused", unused, unused_count);
+  if (memcmp(unused, usual, (size_t)unused_count) != 0) print_positions(text, "unused", unused, unused_count);
   if (route->start) text_printf(text, " start(%u)", route->start);
   if (route->ring) text_add(text, " ring");
   if (route->pop != POP_NEVER) text_printf(text, " pop(%s)", pop_names[route->pop]);

@@ -57,6 +57,7 @@ static Route read_route(Assembler *assembler, Attributes attributes) {
   Route route = {.color = (uint8_t)attribute_integer(assembler, attributes, "color", 0, COLOR_COUNT - 1, 0)};
   route.from_color =
       (uint8_t)attribute_integer(assembler, attributes, "from", 0, COLOR_COUNT - 1, route.color);
+  memset(route.positions, UNUSED_POSITION, sizeof route.positions);
   VEC_EACH (position, attribute_find(attributes, "positions")->values)
     route.positions[route.position_count++] = read_position(assembler, position);
   const Attribute *unused = attribute_find(attributes, "unused");

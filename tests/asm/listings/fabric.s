@@ -3,7 +3,7 @@ region grid;
 region "an edge";
 routes { // 0
   route color(0) positions("L>RC");
-  route color(5) from(4) positions("C>U", ">", "D>LRUDC") unused(">") start(2) ring pop(adv);
+  route color(5) from(4) positions("C>U", ">", "D>LRUDC") unused("L>") start(2) ring pop(adv);
 }
 routes { // 1
 }
