@@ -42,9 +42,7 @@ install(FILES LICENSE DESTINATION share/doc/scheelite RENAME copyright)
 # A copy of the tutorial falls back on the prefix that it was installed in.
 install(CODE [[
   get_filename_component(prefix "${CMAKE_INSTALL_PREFIX}" ABSOLUTE)
-  if(NOT CMAKE_INSTALL_PREFIX MATCHES "_CPack_Packages")
-    file(WRITE "$ENV{DESTDIR}${prefix}/share/tutorial/.prefix" "${prefix}\n")
-  endif()
+  file(WRITE "$ENV{DESTDIR}${prefix}/share/tutorial/.prefix" "${prefix}\n")
 ]])
 
 set(CPACK_GENERATOR DEB)
