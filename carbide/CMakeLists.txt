@@ -1,0 +1,1 @@
+scheelite_tool(carbide Threads::Threads)

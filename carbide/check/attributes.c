@@ -1,0 +1,74 @@
+// Recognises attributes and pragmas.
+#include "check/checker.h"
+
+#include <string.h>
+
+static const struct {
+  const char *name;
+  AttributeKey key;
+  bool on_socket;
+} known[] = {
+    {"uthread.enable", ATTRIBUTE_UTHREAD, false},
+    {"uthread", ATTRIBUTE_UTHREAD, false},
+    {"vectorize.enable", ATTRIBUTE_VECTORIZE, false},
+    {"vectorize", ATTRIBUTE_VECTORIZE, false},
+    {"dot.state", ATTRIBUTE_DOT_STATE, false},
+    {"dot.load", ATTRIBUTE_DOT_LOAD, false},
+    {"dot.id", ATTRIBUTE_DOT_ID, false},
+    {"teardown", ATTRIBUTE_TEARDOWN, false},
+    {"teardown.enable", ATTRIBUTE_TEARDOWN, false},
+    {"dir", ATTRIBUTE_DIRECTION, true},
+    {"id", ATTRIBUTE_QUEUE, true},
+    {"iq", ATTRIBUTE_INPUT_QUEUE, true},
+    {"oq", ATTRIBUTE_OUTPUT_QUEUE, true},
+};
+
+// These tune the vendor's compiler, and their keys are not published.
+static const char *const ignored_families[] = {"socket", "fifo", "timer", "math"};
+
+static AttributeKey recognise(Checker *checker, const Node *attribute, bool on_socket) {
+  Nearest nearest = {.word = attribute->name};
+  for (size_t i = 0; i < COUNT_OF(known); i++) {
+    if (known[i].on_socket != on_socket) continue;
+    if (string_equal(known[i].name, attribute->name)) return known[i].key;
+    nearest_offer(&nearest, known[i].name);
+  }
+  Nearest family = {.word =
+                        arena_strndup(checker->unit->arena, attribute->name, strcspn(attribute->name, "."))};
+  for (size_t i = 0; i < COUNT_OF(ignored_families); i++) {
+    if (string_equal(ignored_families[i], family.word)) return ATTRIBUTE_IGNORED;
+    nearest_offer(&family, ignored_families[i]);
+  }
+  const char *meant = nearest.best ? nearest.best : family.best;
+  if (meant)
+    unit_warning(checker->unit, attribute->at, "unknown attribute '%s' is ignored; did you mean '%s'?",
+                 attribute->name, meant);
+  else
+    unit_warning(checker->unit, attribute->at, "unknown attribute '%s' is ignored", attribute->name);
+  return ATTRIBUTE_IGNORED;
+}
+
+// `on` and `off` become numbers, and no value at all is `on`.
+static void check_value(Checker *checker, Node *attribute) {
+  if (!attribute->left) {
+    attribute->left = ast_new(checker->unit->arena, NODE_INTEGER, attribute->at);
+    attribute->left->integer = 1;
+  }
+  Node *value = attribute->left;
+  const char *word = value->kind == NODE_NAME ? value->name : "";
+  bool on = string_equal(word, "on") || string_equal(word, "true");
+  if (on || string_equal(word, "off") || string_equal(word, "false"))
+    *value = (Node){.kind = NODE_INTEGER, .at = value->at, .integer = on};
+  else if (*word && !scope_find(checker, value))
+    unit_error(checker->unit, value->at, "'%s' is not declared; '%s' takes on, off or a constant", word,
+               attribute->name);
+  else
+    check_expression(checker, value);
+}
+
+void check_attribute(Checker *checker, Node *attribute, bool on_socket) {
+  AttributeKey key = recognise(checker, attribute, on_socket);
+  attribute->integer = key;
+  if (key == ATTRIBUTE_DOT_STATE) checker->checked->keeps_sums = true;
+  if (key != ATTRIBUTE_IGNORED && key != ATTRIBUTE_DIRECTION) check_value(checker, attribute);
+}

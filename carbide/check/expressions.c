@@ -1,0 +1,110 @@
+// Resolves the names in expressions, and notes which variables are assigned or have their address taken.
+#include "check/checker.h"
+
+#include <math.h>
+
+bool is_builtin_function(const char *name) {
+  static const char *const names[] = {"min",   "max",    "abs",           "bitcast",  "control",
+                                      "print", "assert", "static_assert", "same_type"};
+  for (size_t i = 0; i < COUNT_OF(names); i++)
+    if (string_equal(names[i], name)) return true;
+  return false;
+}
+
+static bool is_callable(const Node *declaration) {
+  return declaration && (declaration->kind == NODE_FUNCTION || declaration->role == ROLE_FUNCTION);
+}
+
+static void check_name(Checker *checker, Node *name) {
+  if (!scope_find(checker, name) && is_builtin_function(name->name)) return;
+  scope_resolve(checker, name);
+  note_function_use(checker, name);
+}
+
+// A variable does not hide a built-in or a handler: a kernel may have an array `control` and call `control`.
+static void check_call(Checker *checker, Node *call, bool may_be_handler) {
+  Node *callee = call->left;
+  if (callee->kind != NODE_NAME || is_callable(scope_find(checker, callee)) ||
+      !(may_be_handler || is_builtin_function(callee->name)))
+    check_expression(checker, callee);
+  VEC_EACH (argument, call->items) {
+    check_expression(checker, *argument);
+  }
+}
+
+static void mark_addressed(const Node *node) {
+  if (node->kind == NODE_NAME && node->declaration) node->declaration->is_addressed = true;
+}
+
+void check_range(Checker *checker, Node *range) {
+  Node *limit = range->right;
+  if (limit->kind == NODE_NAME && string_equal(limit->name, "inf")) {
+    // `let inf in [0, inf)` must not mean itself.
+    const Node *found = scope_find(checker, limit);
+    if (!found || found->kind == NODE_RANGE) {
+      unit_extension(checker->unit, limit->at, "'inf'");
+      *limit = (Node){.kind = NODE_FLOAT, .at = limit->at, .real = HUGE_VAL};
+    }
+  }
+  check_expression(checker, range->left);
+  check_expression(checker, limit);
+  scope_declare(checker, range);
+}
+
+void check_loop_header(Checker *checker, Node *header) {
+  if (header->kind == NODE_RANGE) {
+    check_range(checker, header);
+    return;
+  }
+  scope_resolve(checker, header);
+  if (header->declaration && header->declaration->kind != NODE_RANGE &&
+      unit_error(checker->unit, header->at, "'%s' is not a range; name one with 'let %s in [0, N);'",
+                 header->name, header->name))
+    diag_note(checker->unit->diagnostics, header->declaration->at, "it is declared here");
+}
+
+static void check_under_loops(Checker *checker, Node *node) {
+  Scope *outer = checker->position.scope;
+  if (node->items.count > MAX_NESTING) {
+    unit_error(checker->unit, node->at, "nested too deeply: more than %d loops, one inside another",
+               MAX_NESTING);
+    return;
+  }
+  scope_open(checker);
+  VEC_EACH (header, node->items) check_loop_header(checker, *header);
+  check_expression(checker, node->left);
+  checker->position.scope = outer;
+}
+
+void check_expression(Checker *checker, Node *node) {
+  if (!node) return;
+  switch (node->kind) {
+  case NODE_NAME: check_name(checker, node); return;
+  case NODE_CALL: check_call(checker, node, false); return;
+  case NODE_SUM:
+  case NODE_WALK: check_under_loops(checker, node); return;
+  default: break;
+  }
+  check_type(checker, node->type);
+  check_expression(checker, node->condition);
+  check_expression(checker, node->left);
+  check_expression(checker, node->right);
+  VEC_EACH (item, node->items) check_expression(checker, *item);
+  if (node->op == OPERATOR_ADDRESS || (node->kind == NODE_MEMBER && string_equal(node->name, "base")))
+    mark_addressed(node->left);
+}
+
+void check_assignment(Checker *checker, Node *node) {
+  Node *target = node->left->kind == NODE_TAGGED ? node->left->left : node->left;
+  check_expression(checker, target);
+  if (node->right->kind == NODE_CALL)
+    check_call(
+        checker, node->right,
+        target->kind == NODE_NEXT && target->left->declaration &&
+            (target->left->declaration->role == ROLE_SOCKET || target->left->declaration->kind == NODE_VIEW));
+  else
+    check_expression(checker, node->right);
+  if (target->declaration) target->declaration->is_assigned = true;
+  if (target->kind == NODE_MEMBER && string_equal(target->name, "base") && target->left->declaration)
+    target->left->declaration->is_repointed = true;
+}

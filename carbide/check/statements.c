@@ -1,0 +1,320 @@
+// Walks the declarations and statements of a kernel.
+#include "check/checker.h"
+
+static void check_statement(Checker *checker, Node *node);
+
+// ---- Declarations
+
+static void check_dimensions(Checker *checker, Node *declarator) {
+  VEC_EACH (dimension, declarator->items) check_expression(checker, (*dimension)->left);
+}
+
+static void check_record(Checker *checker, Node *record) {
+  VEC_EACH (group, record->items) {
+    check_type(checker, (*group)->type);
+    VEC_EACH (member, (*group)->items) {
+      check_dimensions(checker, *member);
+      if ((*member)->role != ROLE_VARIABLE || (*member)->right || (*member)->extras.count)
+        unit_error(checker->unit, (*member)->at, "a member has only a type, a name and dimensions");
+    }
+  }
+  record->is_global = scope_is_global(checker);
+  if (record->name) scope_declare(checker, record);
+}
+
+void check_type(Checker *checker, Node *type) {
+  if (!type || type->kind == NODE_BUILTIN_TYPE) return;
+  if (type->kind == NODE_RECORD) {
+    check_record(checker, type);
+    return;
+  }
+  scope_resolve(checker, type);
+  const Node *found = type->declaration;
+  if (found && type->kind == NODE_NAME && found->kind != NODE_GENERIC && found->role != ROLE_TYPEDEF)
+    unit_error(checker->unit, type->at, "'%s' is not a type", type->name);
+}
+
+// `[counter]` and `.tick=wavelet` are words of the filter's own.
+static void check_filter(Checker *checker, Node *filter) {
+  if (!filter->right || filter->right->kind != NODE_LIST) return;
+  VEC_EACH (field, filter->right->items) {
+    if ((*field)->kind != NODE_FIELD || !string_equal((*field)->name, "tick"))
+      check_expression(checker, *field);
+  }
+}
+
+static void check_declarator(Checker *checker, Node *node) {
+  if (node->role == ROLE_FILTER) {
+    check_filter(checker, node);
+  } else {
+    check_dimensions(checker, node);
+    check_expression(checker, node->right);
+  }
+  VEC_EACH (placement, node->extras) check_expression(checker, (*placement)->left);
+  VEC_EACH (attribute, node->attributes) check_attribute(checker, *attribute, node->role == ROLE_SOCKET);
+  if (node->role > ROLE_CONST && node->extras.count)
+    unit_error(checker->unit, node->extras.items[0]->at, "only a variable can be placed, and '%s' is a %s",
+               node->name, role_text(node->role));
+  if (node->role >= ROLE_PARAM && node->role != ROLE_TYPEDEF && node->role != ROLE_FILTER &&
+      node->items.count)
+    unit_error(checker->unit, node->at, "a %s cannot be an array", role_text(node->role));
+  scope_declare(checker, node);
+}
+
+static void check_declaration(Checker *checker, Node *node) {
+  check_type(checker, node->type);
+  VEC_EACH (each, node->items) {
+    Node *declarator = *each;
+    check_declarator(checker, declarator);
+    if (node->role != ROLE_PARAM && node->role != ROLE_SOCKET) continue;
+    // Paint binds these by name, wherever they are declared.
+    declarator->is_global = true;
+    VEC_PUSH(checker->unit->arena, checker->checked->bound, declarator);
+  }
+}
+
+static void check_let(Checker *checker, Node *node) {
+  VEC_EACH (each, node->items) {
+    Node *item = *each;
+    if (item->kind == NODE_RANGE) {
+      check_range(checker, item);
+      continue;
+    }
+    unit_extension(checker->unit, item->at, "a name for a view");
+    check_expression(checker, item->right);
+    scope_declare(checker, item);
+  }
+}
+
+// ---- Functions and handlers
+
+static void enter_owner(Checker *checker, Node *owner) {
+  checker->position.owner = owner;
+  checker->position.loops = NULL;
+  checker->position.in_arm = false;
+  scope_open(checker);
+}
+
+static void check_parameters(Checker *checker, Node *owner) {
+  VEC_EACH (each, owner->items) {
+    Node *parameter = (*each)->items.items[0];
+    check_type(checker, (*each)->type);
+    check_declarator(checker, parameter);
+    if (parameter->role == ROLE_PARAM || parameter->role == ROLE_TYPEDEF || parameter->role == ROLE_FILTER)
+      unit_error(checker->unit, parameter->at, "a %s cannot be passed", role_text(parameter->role));
+    else if (parameter->extras.count)
+      unit_error(checker->unit, parameter->at, "a parameter cannot be placed");
+    else if (parameter->role != ROLE_VARIABLE)
+      unit_extension(checker->unit, parameter->at,
+                     arena_printf(checker->unit->arena, "a %s as a parameter", role_text(parameter->role)));
+  }
+}
+
+// A function or `main` runs later, but under the pragmas that stand above it.
+static void inherit_pragmas(Checker *checker, Node *node) {
+  Nodes attributes = {0};
+  VEC_EACH (pragma, checker->position.pragmas) VEC_PUSH(checker->unit->arena, attributes, *pragma);
+  VEC_EACH (own, node->attributes) VEC_PUSH(checker->unit->arena, attributes, *own);
+  node->attributes = attributes;
+}
+
+static void check_function(Checker *checker, Node *node) {
+  if (node->attributes.count) unit_extension(checker->unit, node->at, "an attribute on a function");
+  if (node->extras.count) unit_extension(checker->unit, node->extras.items[0]->at, "a generic function");
+  inherit_pragmas(checker, node);
+  scope_declare(checker, node);
+  VEC_PUSH(checker->unit->arena, checker->functions, node);
+  Position outer = checker->position;
+  enter_owner(checker, node);
+  checker->position.function = node;
+  VEC_EACH (generic, node->extras) scope_declare(checker, *generic);
+  check_parameters(checker, node);
+  if (node->type && string_equal(node->type->name, "void") && !scope_find(checker, node->type))
+    node->type = NULL;
+  check_type(checker, node->type);
+  check_statement(checker, node->body);
+  checker->position = outer;
+}
+
+static void check_main(Checker *checker, Node *node) {
+  const Node *first = checker->checked->main;
+  if (first && unit_error(checker->unit, node->at, "'main' is already declared; a kernel has one"))
+    diag_note(checker->unit->diagnostics, first->at, "it was declared here");
+  checker->checked->main = node;
+  inherit_pragmas(checker, node);
+  Position outer = checker->position;
+  enter_owner(checker, node);
+  check_statement(checker, node->body);
+  checker->position = outer;
+}
+
+static void check_dispatch(Checker *checker, Node *node) {
+  Unit *unit = checker->unit;
+  check_expression(checker, node->left);
+  if (!node->is_forever) unit_extension(unit, node->at, "a dispatch without 'forever'");
+  if (!node->items.count)
+    unit_error(unit, node->at, "a dispatch needs a handler, such as 'wavelet(sp x) { }'");
+  Table names = {0};
+  VEC_EACH (each, node->items) {
+    Node *handler = *each;
+    const Node *first = table_find(&names, handler->name);
+    if (first && first->items.count == handler->items.count &&
+        unit_error(unit, handler->at, "'%s' is already declared in this dispatch", handler->name))
+      diag_note(unit->diagnostics, first->at, "it was declared here");
+    table_set(unit->arena, &names, handler->name, handler);
+    if (handler->items.count && !string_equal(handler->name, "wavelet"))
+      unit_extension(unit, handler->at, "a named handler with arguments");
+    handler->integer = checker->handler_count++;
+    VEC_EACH (attribute, handler->attributes) check_attribute(checker, *attribute, false);
+    Position outer = checker->position;
+    enter_owner(checker, handler);
+    check_parameters(checker, handler);
+    check_statement(checker, handler->body);
+    checker->position = outer;
+  }
+}
+
+// ---- Statements
+
+static bool asks_for_teardown(const Node *attribute) {
+  return attribute->integer == ATTRIBUTE_TEARDOWN &&
+         (attribute->left->kind != NODE_INTEGER || attribute->left->integer);
+}
+
+static void check_sequence(Checker *checker, Nodes statements) {
+  for (size_t i = 0; i < statements.count; i++) {
+    Node *node = statements.items[i];
+    check_statement(checker, node);
+    if (node->kind != NODE_PRAGMA || !asks_for_teardown(node->left)) continue;
+    size_t next = i + 1;
+    while (next < statements.count && statements.items[next]->kind == NODE_PRAGMA) next++;
+    if (next < statements.count)
+      statements.items[next]->is_teardown = true;
+    else
+      unit_error(checker->unit, node->at, "'#pragma teardown on' must be followed by a block");
+  }
+}
+
+static void check_nested(Checker *checker, Node *node) {
+  Scope *outer = checker->position.scope;
+  scope_open(checker);
+  if (node) check_statement(checker, node);
+  checker->position.scope = outer;
+}
+
+static void check_loop(Checker *checker, Node *node) {
+  Position outer = checker->position;
+  scope_open(checker);
+  if (node->left) check_loop_header(checker, node->left);
+  check_expression(checker, node->condition);
+  EnclosingLoop loop = {outer.loops, node};
+  checker->position.loops = &loop;
+  check_nested(checker, node->body);
+  checker->position = outer;
+}
+
+static void check_jump(Checker *checker, Node *node) {
+  const Position *position = &checker->position;
+  const char *word = node->kind == NODE_RETURN ? "return" : node->kind == NODE_BREAK ? "break" : "continue";
+  check_expression(checker, node->left);
+  if (position->in_arm && (node->kind == NODE_RETURN || !position->loops))
+    unit_error(checker->unit, node->at, "'%s' cannot leave a thread of 'parallel'", word);
+  else if (node->kind != NODE_RETURN && !position->loops)
+    unit_error(checker->unit, node->at, "'%s' is not in a loop", word);
+  else if (node->left && (!position->owner || position->owner->kind != NODE_FUNCTION))
+    unit_error(checker->unit, node->at, "only a function can return a value");
+  for (EnclosingLoop *loop = position->loops; loop; loop = node->kind == NODE_RETURN ? loop->outer : NULL)
+    loop->node->exits_early = true;
+}
+
+static void check_block(Checker *checker, Node *node) {
+  Position outer = checker->position;
+  if (node->kind == NODE_IMPORT && node->items.count)
+    checker->position.scope =
+        unit_in_library(checker->unit, node->items.items[0]->at) ? &checker->library : &checker->globals;
+  if (node->kind == NODE_IMPORT)
+    checker->position.pragmas = (Nodes){0};
+  else
+    scope_open(checker);
+  if (node->kind == NODE_PARALLEL) {
+    checker->position.loops = NULL;
+    checker->position.in_arm = true;
+  }
+  check_sequence(checker, node->items);
+  checker->position = outer;
+}
+
+static void check_pragma(Checker *checker, Node *node) {
+  check_attribute(checker, node->left, false);
+  if (scope_is_global(checker) && node->left->integer < ATTRIBUTE_COUNT)
+    VEC_PUSH(checker->unit->arena, checker->position.pragmas, node->left);
+}
+
+static void check_by_kind(Checker *checker, Node *node) {
+  switch (node->kind) {
+  case NODE_DECLARATION: check_declaration(checker, node); break;
+  case NODE_LET: check_let(checker, node); break;
+  case NODE_FUNCTION: check_function(checker, node); break;
+  case NODE_MAIN: check_main(checker, node); break;
+  case NODE_DISPATCH: check_dispatch(checker, node); break;
+  case NODE_PRAGMA: check_pragma(checker, node); break;
+  case NODE_ASSIGN: check_assignment(checker, node); break;
+  case NODE_IMPORT:
+  case NODE_BLOCK:
+  case NODE_PARALLEL: check_block(checker, node); break;
+  case NODE_FOR:
+  case NODE_WHILE:
+  case NODE_FOREVER: check_loop(checker, node); break;
+  case NODE_BREAK:
+  case NODE_CONTINUE:
+  case NODE_RETURN: check_jump(checker, node); break;
+  case NODE_IF:
+    check_expression(checker, node->condition);
+    check_nested(checker, node->body);
+    check_nested(checker, node->otherwise);
+    break;
+  default: check_expression(checker, node->left);
+  }
+}
+
+static void check_statement(Checker *checker, Node *node) {
+  VEC_EACH (attribute, node->attributes) {
+    check_attribute(checker, *attribute, false);
+    if (asks_for_teardown(*attribute)) node->is_teardown = true;
+  }
+  bool is_definition = node->kind == NODE_FUNCTION || node->kind == NODE_MAIN || node->kind == NODE_IMPORT;
+  if (is_definition && !scope_is_global(checker))
+    unit_error(checker->unit, node->at, "'%s' belongs at the top level of a file",
+               node->name ? node->name : "main");
+  if (!node->is_teardown) {
+    check_by_kind(checker, node);
+    return;
+  }
+  if (is_definition || node->kind == NODE_DECLARATION || node->kind == NODE_LET) {
+    unit_error(checker->unit, node->at, "'#pragma teardown on' must be followed by a block");
+    check_by_kind(checker, node);
+    return;
+  }
+  Position outer = checker->position;
+  enter_owner(checker, node);
+  check_by_kind(checker, node);
+  checker->position = outer;
+}
+
+bool check_kernel(Unit *unit, Node *kernel, Checked *checked) {
+  int errors = unit->diagnostics->errors;
+  *checked = (Checked){.kernel = kernel};
+  Checker checker = {.unit = unit, .checked = checked};
+  checker.globals.outer = &checker.library;
+  checker.position.scope = &checker.globals;
+  VEC_EACH (text, unit->options->attributes) {
+    Node *attribute = ast_attribute(unit->arena, kernel->at, *text);
+    unit_extension(unit, kernel->at, "an attribute from the layout");
+    check_attribute(&checker, attribute, false);
+    VEC_PUSH(unit->arena, checked->defaults, attribute);
+  }
+  scope_enter_globals(&checker, kernel->items);
+  check_sequence(&checker, kernel->items);
+  check_recursion(&checker);
+  return unit->diagnostics->errors == errors;
+}

@@ -1,0 +1,18 @@
+// Finding and describing a handler's signature.
+#include "handlers/interface.h"
+
+Signature *signature_find(Signatures signatures, const char *name) {
+  VEC_EACH (signature, signatures) {
+    if (string_equal((*signature)->name, name)) return *signature;
+  }
+  return NULL;
+}
+
+const char *signature_text(Arena *arena, const Signature *signature) {
+  Text text = {.arena = arena};
+  text_printf(&text, "%s(", signature->name);
+  VEC_EACH (type, signature->types)
+    text_printf(&text, "%s%s", type == signature->types.items ? "" : ", ", type_name(*type));
+  text_add(&text, ")");
+  return text_string(&text);
+}

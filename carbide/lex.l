@@ -1,0 +1,94 @@
+/* Tungsten's scanner. Every word is a TOKEN_NAME here; syntax/tokens.c tells the keywords among them. */
+%option reentrant noyywrap nounput never-interactive 8bit nodefault
+%option prefix="tungsten_" extra-type="Parser *"
+
+%{
+#include "parse.h"
+
+#define YY_USER_ACTION span = (Span){yyextra->scanned, yyextra->scanned + (uint32_t)yyleng}; yyextra->scanned = span.end;
+#define EMIT_WITH(kind, op) do { parser_add_token(yyextra, kind, op, span); if (yyextra->failed) return 0; } while (0)
+#define EMIT(kind) EMIT_WITH(kind, OPERATOR_NONE)
+#define FAIL(...) do { parser_error(yyextra, __VA_ARGS__); return 0; } while (0)
+%}
+
+%x COMMENT
+
+digit     [0-9]
+hex       [0-9a-fA-F]
+decimal   ({digit}+"."?{digit}*|"."{digit}+)([eE][-+]?{digit}+)?
+hexfloat  0[xX]({hex}+"."?{hex}*|"."{hex}+)[pP][-+]?{digit}+
+number    {decimal}|{hexfloat}|0[xX]{hex}+
+wide      [\xc0-\xff][\x80-\xbf]*
+
+%%
+  Span span = {0}, comment = {0};
+
+[ \t\n\r\f\v]+      ;
+"//".*              ;
+"/*"                { comment = span; BEGIN(COMMENT); }
+<COMMENT>"*/"       BEGIN(INITIAL);
+<COMMENT>[^*]+|"*"  ;
+<COMMENT><<EOF>>    FAIL(comment, "unterminated comment: end it with */");
+
+\"([^"\\\n]|\\.)*\" EMIT(TOKEN_STRING);
+\"                  FAIL(span, "unterminated string: end it with \" on the same line");
+"#"[ \t]*"pragma"[^\n/{;]* EMIT(TOKEN_PRAGMA);
+
+{number}            EMIT(TOKEN_NUMBER);
+{number}[A-Za-z_.]  FAIL(span, "syntax error: this is not a number; expected one such as 12, 0x7c45, 1.5e-3 or 0:sp");
+"∞"                 EMIT(TOKEN_ENDLESS);
+
+"<-"|"←"            EMIT(TOKEN_LEFT_ARROW);
+"<+-"|"+="|"←"\xcc\x9f EMIT_WITH(TOKEN_UPDATE, OPERATOR_ADD);
+"-="                EMIT_WITH(TOKEN_UPDATE, OPERATOR_SUBTRACT);
+"*="                EMIT_WITH(TOKEN_UPDATE, OPERATOR_MULTIPLY);
+"/="                EMIT_WITH(TOKEN_UPDATE, OPERATOR_DIVIDE);
+"%="                EMIT_WITH(TOKEN_UPDATE, OPERATOR_REMAINDER);
+"&="                EMIT_WITH(TOKEN_UPDATE, OPERATOR_BIT_AND);
+"|="                EMIT_WITH(TOKEN_UPDATE, OPERATOR_BIT_OR);
+"^="                EMIT_WITH(TOKEN_UPDATE, OPERATOR_BIT_XOR);
+"<<="               EMIT_WITH(TOKEN_UPDATE, OPERATOR_SHIFT_LEFT);
+">>="               EMIT_WITH(TOKEN_UPDATE, OPERATOR_SHIFT_RIGHT);
+"∀"                 EMIT(TOKEN_FORALL);
+"∈"                 EMIT(TOKEN_IN);
+"∑"                 EMIT(TOKEN_SUM);
+"->"|"→"            EMIT(TOKEN_RIGHT_ARROW);
+"<<"                EMIT(TOKEN_SHIFT_LEFT);
+">>"                EMIT(TOKEN_SHIFT_RIGHT);
+"<="                EMIT(TOKEN_LESS_EQUAL);
+">="                EMIT(TOKEN_GREATER_EQUAL);
+"=="                EMIT(TOKEN_EQUAL);
+"!="                EMIT(TOKEN_NOT_EQUAL);
+"&&"                EMIT(TOKEN_AND);
+"||"                EMIT(TOKEN_OR);
+"[["                EMIT(TOKEN_ATTRIBUTES);
+[-+*/%&|^~!<>=?:;,.(){}\[\]] EMIT(yytext[0]);
+
+{wide}|. {
+  const char *text = yyextra->source->text + span.start;
+  size_t available = yyextra->source->length - span.start;
+  size_t length = name_length(text, available);
+  const char *meant = length ? NULL : look_alike(text, available);
+  if (meant) FAIL(span, "syntax error: unexpected character '%s'; type %s in its place", yytext, meant);
+  if (!length && ((unsigned char)text[0] < ' ' || text[0] == 0x7f))
+    FAIL(span, "syntax error: unexpected control character 0x%02x", text[0]);
+  if (!length) FAIL(span, "syntax error: unexpected character '%s'", yytext);
+  for (; span.end < span.start + length; span.end++) input(yyscanner);
+  yyextra->scanned = span.end;
+  EMIT(TOKEN_NAME);
+}
+
+%%
+
+void scan_tokens(Parser *parser) {
+  yyscan_t scanner;
+  if (yylex_init_extra(parser, &scanner)) {
+    parser_error(parser, (Span){0}, "out of host memory");
+    return;
+  }
+  yy_scan_bytes(parser->source->text, (int)parser->source->length, scanner);
+  yylex(scanner);
+  yylex_destroy(scanner);
+  Span last = parser->tokens.count ? parser->tokens.items[parser->tokens.count - 1].span : (Span){0};
+  VEC_PUSH(parser->unit->arena, parser->tokens, (Token){.span = {last.end, last.end}});
+}

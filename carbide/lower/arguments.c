@@ -1,0 +1,241 @@
+// Passing arguments: what is known at compile time is built into the callee, and the rest become its
+// parameters.
+#include "lower/state.h"
+
+static Node *parameter_at(const Node *function, size_t k) {
+  return function->items.items[k]->items.items[0];
+}
+
+// The generic that a parameter's type is, or NULL.
+static Node *generic_of(const Node *parameter) {
+  const Node *type = parameter->group->type;
+  return type && type->declaration && type->declaration->kind == NODE_GENERIC ? type->declaration : NULL;
+}
+
+static Held hold_argument(Lower *lower, const Node *parameter, Node *node) {
+  Node *type = parameter->group->type;
+  bool is_plain = parameter->role <= ROLE_CONST && !parameter->items.count;
+  Hint hint = is_plain && type->kind != NODE_RECORD && !generic_of(parameter)
+                  ? hint_of(resolve_type(lower, type))
+                  : NO_HINT;
+  size_t first_object = lower->program->objects.count;
+  Held held = {0};
+  IrBlock *outer = emit_into(lower, &held.before);
+  held.value = lower_expression(lower, node, hint);
+  if (is_plain && held.value.kind != VALUE_TYPE && is_scalar(held.value.type))
+    held.value = to_number(lower, held.value);
+  emit_into(lower, outer);
+  if (is_plain && parameter->role == ROLE_CONST) evaluate_held(lower, &held, first_object);
+  held.value.at = node->at;
+  return held;
+}
+
+// ---- Generic types
+
+// An array or a channel decides. Failing those, the numbers find a common type, as operands do.
+static const Type *infer(const Node *function, const Node *generic, const Held *held, Hint hint) {
+  Value numbers = {0};
+  const Type *received = NULL;
+  for (size_t k = 0; k < function->items.count; k++) {
+    Value value = held[k].value;
+    if (generic_of(parameter_at(function, k)) != generic) continue;
+    if (value.kind == VALUE_PLACE) return type_innermost(value.type);
+    if (value.kind == VALUE_TYPE) return value.type;
+    if (value.kind == VALUE_CHANNEL && !value.channel->facts && value.channel->type)
+      return value.channel->type;
+    if (value.channel && !received) received = value.channel->type;
+    if (value.kind != VALUE_CONSTANT && value.kind != VALUE_SCALAR) continue;
+    numbers = numbers.type ? (Value){.type = common_type(numbers, value),
+                                     .is_literal = numbers.is_literal && value.is_literal}
+                           : value;
+  }
+  if (numbers.type && !numbers.is_literal) return numbers.type;
+  if (received) return received;
+  return numbers.type ? literal_type(numbers, hint) : hint.type;
+}
+
+static bool bind_generics(Lower *lower, const Node *call, Arguments *arguments, const Held *held, Hint hint) {
+  const Node *function = arguments->callee->function;
+  VEC_EACH (generic, function->extras) {
+    const Type *type = infer(function, *generic, held, hint);
+    if (!type) {
+      lower_error(lower, call->at, "nothing in this call says what type '%s' is in '%s'", (*generic)->name,
+                  function->name);
+      return false;
+    }
+    Binding binding = {.value = {.kind = VALUE_TYPE, .type = type}};
+    frame_set(lower, arguments->callee, *generic, arena_copy(lower->arena, &binding, sizeof binding));
+    text_printf(&arguments->key, "<%p>", (const void *)type);
+  }
+  return true;
+}
+
+// ---- Arrays and structs
+
+static bool fits_shape(const Type *declared, const Type *given, bool is_outermost) {
+  if (declared->kind != KIND_ARRAY) return true;
+  bool sizes_agree = is_outermost || declared->count == NO_INDEX || declared->count == given->count;
+  return sizes_agree && fits_shape(declared->element, given->element, false);
+}
+
+static const Type *with_inferred_sizes(Lower *lower, const Type *declared, const Type *given) {
+  if (given->kind != KIND_ARRAY) return given;
+  Type *array = arena_copy(lower->arena, given, sizeof *given);
+  array->element = with_inferred_sizes(lower, declared->element, given->element);
+  if (declared->count != NO_INDEX && (declared->count < given->count || given->length)) {
+    array->count = declared->count;
+    array->length = NULL;
+    array->words = (uint32_t)array->count * array->element->words;
+  }
+  array->is_inferred = declared->count != array->count;
+  return array;
+}
+
+// As in C, contiguous words may be read in another shape, and one element may stand for an array.
+static const Type *adapt_array(Lower *lower, const Type *declared, const Type *given) {
+  if (!type_same(type_innermost(declared), type_innermost(given))) return NULL;
+  if (type_rank(declared) == type_rank(given))
+    return fits_shape(declared, given, true) ? with_inferred_sizes(lower, declared, given) : NULL;
+  if (declared->kind != KIND_ARRAY || !declared->element->words || !type_is_contiguous(given) ||
+      given->words % declared->element->words)
+    return NULL;
+  return with_inferred_sizes(
+      lower, declared,
+      type_array(lower->arena, declared->element, (int32_t)(given->words / declared->element->words)));
+}
+
+typedef struct Passing {
+  Arguments *arguments;
+  const char *name;
+  bool must_outlast_call; // a later argument holds one
+} Passing;
+
+static IrExpr *pass_expr(Lower *lower, IrExpr *expr, void *data) {
+  const Passing *passing = data;
+  IrTemp *temp = ir_new_temp(lower->program, expr->type, passing->name);
+  VEC_PUSH(lower->arena, passing->arguments->values, passing->must_outlast_call ? stable(lower, expr) : expr);
+  VEC_PUSH(lower->arena, passing->arguments->params, temp);
+  return ir_temp(lower->program, temp);
+}
+
+static Value pass_place(Lower *lower, Passing *passing, Value place, const Type *declared) {
+  Arguments *arguments = passing->arguments;
+  const Type *type = place.kind == VALUE_PLACE ? adapt_array(lower, declared, place.type) : NULL;
+  if (!type)
+    return lower_error(lower, place.at, "wrong argument: '%s' of '%s' is %s, but this is %s", passing->name,
+                       arguments->callee->function->name, type_text(lower->arena, declared),
+                       value_text(lower, place));
+  // An element that stands for an array may be the first of several.
+  place.is_unchecked |= place.type->kind != KIND_ARRAY && type->kind == KIND_ARRAY && place.object &&
+                        place.object->words > type->words;
+  place.type = type;
+  if (arguments->by_address && place.object && !place.object->read_only) {
+    place.expr = place_address(lower, place);
+    place.object = NULL;
+  }
+  place = map_value(lower, place, pass_expr, passing);
+  text_printf(&arguments->key, "(%p %d %d %d %p", (void *)place.object,
+              place.expr->kind == EXPR_CONST ? (int)place.expr->bits : NO_INDEX, place.is_read_only,
+              place.is_unchecked, (const void *)type_innermost(type));
+  for (; type->kind == KIND_ARRAY; type = type->element)
+    text_printf(&arguments->key, " %d:%d", type->count, type->stride);
+  return place;
+}
+
+// ---- The rest
+
+static Value pass_number(Lower *lower, Passing *passing, const Node *parameter, Value value,
+                         const Type *type) {
+  value = convert_value(lower, value, type, false);
+  if (value.kind == VALUE_ERROR) return value;
+  IrExpr *expr = convert(lower, value, type);
+  if (parameter->role != ROLE_CONST) return scalar_value(value.at, type, pass_expr(lower, expr, passing));
+  if (expr->kind != EXPR_CONST) {
+    report_not_constant(lower, value.at,
+                        arena_printf(lower->arena, "the argument for '%s'", parameter->name));
+    return ERROR_VALUE;
+  }
+  text_printf(&passing->arguments->key, "(%u", expr->bits);
+  return value;
+}
+
+// Any channel will do for a parameter that is one: all are read and written with `[]`.
+static Value pass_name(Lower *lower, Arguments *arguments, const Node *parameter, Value value) {
+  bool wants_function = parameter->role == ROLE_FUNCTION;
+  if (value.kind != (wants_function ? VALUE_FUNCTION : VALUE_CHANNEL))
+    return lower_error(lower, value.at, "wrong argument: '%s' of '%s' is a %s, but this is %s",
+                       parameter->name, arguments->callee->function->name, role_text(parameter->role),
+                       value_text(lower, value));
+  if (value.channel) text_printf(&arguments->key, "(%p", (const void *)value.channel->type);
+  text_printf(&arguments->key, "(%p %p %s", (void *)value.function,
+              value.channel ? (void *)value.channel->ir : NULL, wants_function ? value.name : "");
+  return value;
+}
+
+static void enter_callee(Lower *lower, Arguments *arguments) {
+  lower->context.frame = arguments->callee;
+  lower->context.block = &arguments->prologue;
+}
+
+// A socket parameter with a type gives that type to what is sent and received through it.
+static Value with_declared_type(Lower *lower, const Node *parameter, Value value) {
+  bool is_typed = value.channel->ir->kind == CHANNEL_FIFO || value.channel->ir->kind == CHANNEL_ITERATOR;
+  if (is_typed || !parameter->group->type) return value;
+  value.channel = arena_copy(lower->arena, value.channel, sizeof *value.channel);
+  value.channel->type = resolve_type(lower, parameter->group->type);
+  return value;
+}
+
+static bool pass_argument(Lower *lower, Passing *passing, Node *parameter, Value value) {
+  Arguments *arguments = passing->arguments;
+  Context caller = lower->context;
+  const Type *type = NULL;
+  if (parameter->role > ROLE_CONST) {
+    value = pass_name(lower, arguments, parameter, value);
+  } else {
+    enter_callee(lower, arguments);
+    type = declared_type(lower, parameter, true);
+    lower->context = caller;
+    if (!type) return false;
+    value = is_scalar(type) ? pass_number(lower, passing, parameter, value, type)
+                            : pass_place(lower, passing, value, type);
+  }
+  if (value.kind == VALUE_ERROR) return false;
+  value.is_read_only |= parameter->role == ROLE_CONST;
+  enter_callee(lower, arguments);
+  if (value.kind == VALUE_PLACE)
+    bind_place(lower, parameter, value);
+  else if (is_scalar(type) && parameter->role != ROLE_CONST)
+    bind_scalar(lower, parameter, type, value.expr->temp);
+  else
+    bind_value(lower, parameter,
+               value.kind == VALUE_CHANNEL ? with_declared_type(lower, parameter, value) : value);
+  lower->context = caller;
+  return true;
+}
+
+bool pass_arguments(Lower *lower, Node *call, Arguments *arguments, Hint hint) {
+  const Node *function = arguments->callee->function;
+  size_t count = function->items.count, last_holder = 0;
+  if (call->items.count != count) {
+    lower_error(lower, call->at, "wrong number of arguments: '%s' takes %zu, but this call has %zu",
+                function->name, count, call->items.count);
+    return false;
+  }
+  Held *held = ARENA_ARRAY(lower->arena, Held, count);
+  bool failed = false;
+  for (size_t k = 0; k < count; k++) {
+    held[k] = hold_argument(lower, parameter_at(function, k), call->items.items[k]);
+    failed |= held[k].value.kind == VALUE_ERROR;
+    if (held[k].before.count) last_holder = k;
+  }
+  if (failed || !bind_generics(lower, call, arguments, held, hint)) return false;
+  for (size_t k = 0; k < count; k++) {
+    Node *parameter = parameter_at(function, k);
+    emit_block(lower, &held[k].before);
+    if (!pass_argument(lower, &(Passing){arguments, parameter->name, k < last_holder}, parameter,
+                       held[k].value))
+      return false;
+  }
+  return true;
+}

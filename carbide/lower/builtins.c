@@ -1,0 +1,119 @@
+// The built-in functions.
+#include "lower/state.h"
+
+static Value lower_extreme(Lower *lower, Node *call, Operator op, Hint hint) {
+  Held left = hold_number(lower, call->items.items[0], hint);
+  return combine_held(lower, call->at, op, left, hold_number(lower, call->items.items[1], hint), hint);
+}
+
+static Value lower_min(Lower *lower, Node *call, Hint hint) {
+  return lower_extreme(lower, call, OPERATOR_MIN, hint);
+}
+
+static Value lower_max(Lower *lower, Node *call, Hint hint) {
+  return lower_extreme(lower, call, OPERATOR_MAX, hint);
+}
+
+static Value lower_abs(Lower *lower, Node *call, Hint hint) {
+  return lower_unary(lower, call->at, OPERATOR_ABS, lower_number(lower, call->items.items[0], hint), hint);
+}
+
+static Value lower_bitcast(Lower *lower, Node *call, Hint hint) {
+  Value target = lower_expression(lower, call->items.items[0], hint);
+  if (target.kind == VALUE_ERROR) return target;
+  const Type *type = target.type;
+  if (target.kind != VALUE_TYPE || !is_scalar(type))
+    return lower_error(lower, target.at, "wrong argument: write bitcast(type, value), with a number's type");
+  Value value =
+      settle(lower, lower_number(lower, call->items.items[1], (Hint){type, true}), NULL, hint_of(type));
+  if (value.kind == VALUE_ERROR) return value;
+  const Type *source = value.type;
+  if (value.is_literal)
+    source = type_scalar(is_float(source)   ? (type->words == 1 ? TYPE_F16 : TYPE_F32)
+                         : type->words == 1 ? TYPE_U16
+                                            : TYPE_U32);
+  if (source->words != type->words)
+    return lower_error(lower, call->at,
+                       "bitcast keeps the bits, so %s and %s must have one width; convert first", type->name,
+                       source->name);
+  IrExpr *bits = ir_retype(lower->program, convert(lower, value, source), type->scalar);
+  return bits->kind == EXPR_CONST ? constant_from_bits(lower, call->at, type, bits->bits)
+                                  : scalar_value(call->at, type, bits);
+}
+
+// A value stands for its type, and is not evaluated.
+static const Type *type_argument(Lower *lower, Node *node) {
+  IrBlock discarded = {0}, *outer = emit_into(lower, &discarded);
+  Value value = lower_expression(lower, node, NO_HINT);
+  emit_into(lower, outer);
+  const Type *type = value.channel ? value.channel->type : value.type;
+  if (!type && value.kind != VALUE_ERROR)
+    lower_error(lower, node->at, "wrong argument: %s has no type", value_text(lower, value));
+  return type;
+}
+
+static Value lower_same_type(Lower *lower, Node *call, Hint hint) {
+  (void)hint;
+  const Type *a = type_argument(lower, call->items.items[0]), *b = type_argument(lower, call->items.items[1]);
+  return a && b ? integer_constant(call->at, type_same(a, b)) : ERROR_VALUE;
+}
+
+static Value lower_static_assert(Lower *lower, Node *call, Hint hint) {
+  (void)hint;
+  const Node *message = call->items.items[1];
+  int64_t holds;
+  if (message->kind != NODE_STRING)
+    return lower_error(lower, message->at, "wrong argument: write static_assert(condition, \"message\")");
+  if (!constant_integer(lower, call->items.items[0], "the condition of 'static_assert'", &holds))
+    return ERROR_VALUE;
+  return holds ? (Value){.kind = VALUE_NOTHING, .at = call->at}
+               : lower_error(lower, call->at, "static assertion failed: %s", message->name);
+}
+
+static Value misplaced_control(Lower *lower, Node *call, Hint hint) {
+  (void)hint;
+  return lower_error(lower, call->at, "a control wavelet can only be sent, as in tx[] <- control(w)");
+}
+
+enum { ANY_NUMBER = 0 };
+
+static const struct Builtin {
+  const char *name;
+  size_t arity;
+  bool is_extension;
+  Value (*lower)(Lower *lower, Node *call, Hint hint);
+} builtins[] = {
+    {"min", 2, true, lower_min},
+    {"max", 2, true, lower_max},
+    {"abs", 1, true, lower_abs},
+    {"bitcast", 2, false, lower_bitcast},
+    {"control", 1, false, misplaced_control},
+    {"print", ANY_NUMBER, true, lower_print},
+    {"assert", 1, true, lower_assert},
+    {"static_assert", 2, true, lower_static_assert},
+    {"same_type", 2, true, lower_same_type},
+};
+
+static const struct Builtin *find_builtin(const char *name) {
+  for (size_t i = 0; i < COUNT_OF(builtins); i++)
+    if (string_equal(builtins[i].name, name)) return &builtins[i];
+  return NULL;
+}
+
+bool may_send_builtin(const char *name, size_t count) {
+  const struct Builtin *builtin = find_builtin(name);
+  return builtin && builtin->arity == count && builtin->lower != lower_print &&
+         builtin->lower != lower_assert;
+}
+
+Value lower_builtin(Lower *lower, const char *name, Node *call, Hint hint) {
+  const struct Builtin *builtin = find_builtin(name);
+  if (!builtin)
+    return lower_error(lower, call->at, "'%s' is not declared; a handler can only be called through a socket",
+                       name);
+  if (builtin->arity != ANY_NUMBER && builtin->arity != call->items.count)
+    return lower_error(lower, call->at, "wrong number of arguments: '%s' takes %zu, but this call has %zu",
+                       name, builtin->arity, call->items.count);
+  if (builtin->is_extension) unit_extension(lower->unit, call->at, arena_printf(lower->arena, "'%s'", name));
+  return builtin->lower(lower, call, hint);
+}

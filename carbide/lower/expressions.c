@@ -1,0 +1,132 @@
+// Expressions, by kind: names, literals and casts are here, and the rest is handed on.
+#include "lower/state.h"
+
+static Value lower_literal(Lower *lower, Node *node) {
+  Value value = integer_constant(node->at, node->integer);
+  if (node->kind == NODE_FLOAT) {
+    value.type = type_scalar(TYPE_F32);
+    value.real = node->real;
+  }
+  value.is_literal = true;
+  if (!node->type) return value;
+  const Type *type = resolve_type(lower, node->type);
+  if (!type) return ERROR_VALUE;
+  if (!is_scalar(type))
+    return lower_error(lower, node->at, "a number cannot have the type %s", type_text(lower->arena, type));
+  return convert_value(lower, value, type, false);
+}
+
+Value lower_name(Lower *lower, Node *name) {
+  Node *declaration = name->declaration;
+  if (!declaration || declaration->kind == NODE_FUNCTION)
+    return (Value){.kind = VALUE_FUNCTION, .at = name->at, .name = name->name, .function = declaration};
+  Binding *binding = binding_of(lower, declaration);
+  if (!binding && declaration->kind == NODE_RANGE)
+    return lower_error(lower, name->at,
+                       "'%s' is a range, and no loop runs over it here; write ∀%s before the statement",
+                       name->name, name->name);
+  if (!binding || (binding->value.kind == VALUE_NOTHING))
+    return lower_error(lower, name->at, "'%s' has no value yet at this point", name->name);
+  if (binding->index) binding->index->is_read = true;
+  Value value = binding->loop ? loop_index(lower, binding, name) : binding->value;
+  if (binding->base) {
+    value.object = NULL;
+    value.expr = load(lower, *binding->base);
+    value.is_unchecked = true;
+  }
+  value.at = name->at;
+  return value;
+}
+
+static Value lower_cast(Lower *lower, Node *node) {
+  const Type *type = resolve_type(lower, node->type);
+  if (!type) return ERROR_VALUE;
+  if (!is_scalar(type))
+    return lower_error(lower, node->at, "cannot convert to %s, which is not a number",
+                       type_text(lower->arena, type));
+  Value value = convert_value(lower, lower_number(lower, node->left, hint_of(type)), type, true);
+  value.at = node->at;
+  return value;
+}
+
+// `wv:rx[]` takes one whole wavelet for each value, and `sp:rx[]` is `(sp)rx[]`.
+static Value lower_tagged(Lower *lower, Node *node) {
+  if (node->left->kind != NODE_NEXT)
+    return lower_error(lower, node->at, "'%s:' belongs before a socket, as in %s:tx[]", node->type->name,
+                       node->type->name);
+  if (!resolve_type(lower, node->type)->is_wavelet) return lower_cast(lower, node);
+  Value value = lower_next(lower, node->left);
+  value.is_whole = true;
+  return value;
+}
+
+static Value lower_halves(Lower *lower, Node *list) {
+  if (list->items.count != 2)
+    return lower_error(lower, list->at,
+                       "a list in an expression is a wavelet, {low, high}, but this has %zu values",
+                       list->items.count);
+  Held halves[2];
+  for (int k = 0; k < 2; k++) {
+    halves[k] = hold_number(lower, list->items.items[k], hint_of(type_scalar(TYPE_U16)));
+    halves[k].value = settle(lower, halves[k].value, NULL, hint_of(type_scalar(TYPE_U16)));
+    if (halves[k].value.kind == VALUE_ERROR) return ERROR_VALUE;
+  }
+  release(lower, (Held *[]){&halves[0], &halves[1]}, 2);
+  IrExpr *bits[2];
+  for (int k = 0; k < 2; k++)
+    bits[k] =
+        convert(lower, halves[k].value, type_scalar(is_float(halves[k].value.type) ? TYPE_F16 : TYPE_U16));
+  if (are_ordered(lower, bits[0], bits[1])) bits[0] = frozen(lower, bits[0]);
+  IrExpr *merged = ir_op(lower->program, IR_MERGE, TYPE_U32, bits[1], bits[0], NULL);
+  return merged->kind == EXPR_CONST ? constant_from_bits(lower, list->at, type_wavelet(), merged->bits)
+                                    : scalar_value(list->at, type_wavelet(), merged);
+}
+
+static Value lower_prefix(Lower *lower, Node *node, Hint hint) {
+  if (node->op != OPERATOR_ADDRESS) {
+    if (node->op == OPERATOR_NOT) hint.is_weak = true;
+    return lower_unary(lower, node->at, node->op, lower_number(lower, node->left, hint), hint);
+  }
+  Value place = lower_expression(lower, node->left, NO_HINT);
+  if (place.kind == VALUE_PLACE)
+    return scalar_value(node->at, type_scalar(TYPE_I16), place_address(lower, place));
+  return place.kind == VALUE_ERROR ? place : lower_error(lower, node->at, "only a variable has an address");
+}
+
+static Value lower_by_kind(Lower *lower, Node *node, Hint hint) {
+  switch (node->kind) {
+  case NODE_INTEGER:
+  case NODE_FLOAT: return lower_literal(lower, node);
+  case NODE_NAME: return lower_name(lower, node);
+  case NODE_BUILTIN_TYPE:
+    return (Value){.kind = VALUE_TYPE, .at = node->at, .type = resolve_type(lower, node)};
+  case NODE_UNARY: return lower_prefix(lower, node, hint);
+  case NODE_BINARY:
+    return node->op >= OPERATOR_AND ? lower_logical(lower, node) : lower_binary(lower, node, hint);
+  case NODE_CHOICE: return lower_choice(lower, node, hint);
+  case NODE_CAST: return lower_cast(lower, node);
+  case NODE_TAGGED: return lower_tagged(lower, node);
+  case NODE_INDEX: return lower_index(lower, node);
+  case NODE_NEXT: return lower_next(lower, node);
+  case NODE_MEMBER: return lower_member(lower, lower_expression(lower, node->left, NO_HINT), node);
+  case NODE_CALL: return lower_call(lower, node, hint);
+  case NODE_SUM: return lower_sum(lower, node, hint);
+  case NODE_LIST: return lower_halves(lower, node);
+  case NODE_STRING: return lower_error(lower, node->at, "a string can only be the format of 'print'");
+  case NODE_FIELD:
+    return lower_error(lower, node->at, "'.%s' names a member, but no struct is being initialized",
+                       node->name);
+  default: return lower_error(lower, node->at, "loops can only initialize an iterator or an array");
+  }
+}
+
+Value lower_expression(Lower *lower, Node *node, Hint hint) {
+  if (!descend(lower, node->at)) return ERROR_VALUE;
+  Value value = lower_by_kind(lower, node, hint);
+  ascend(lower);
+  return value;
+}
+
+Value lower_number(Lower *lower, Node *node, Hint hint) {
+  return to_number(lower, lower_expression(lower, node, hint));
+}

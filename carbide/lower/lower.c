@@ -1,0 +1,59 @@
+// Lowers a whole kernel: what Paint binds, then the program, then what needs all of it.
+#include "lower/state.h"
+
+static void declare_bound(Lower *lower) {
+  VEC_EACH (declarator, lower->checked->bound) {
+    if (!binding_if_made(lower, *declarator)) declare(lower, *declarator);
+  }
+  check_settings(lower);
+}
+
+static void lower_program(Lower *lower) {
+  const Checked *checked = lower->checked;
+  VEC_EACH (attribute, checked->defaults) apply_attribute(lower, *attribute, true);
+  lower->top = lower->context;
+  lower_sequence(lower, checked->kernel->items);
+  if (!checked->main) return;
+  lower->context = lower->top;
+  VEC_EACH (attribute, checked->main->attributes) apply_attribute(lower, *attribute, false);
+  lower_statement(lower, checked->main->body);
+}
+
+static void report_overruns(Lower *lower) {
+  VEC_EACH (each, lower->top.frame->overruns) {
+    const Overrun *overrun = *each;
+    unit_warning(lower->unit, overrun->at,
+                 "out of bounds: the ranges take '%s' to index %lld, but it has size %lld", overrun->name,
+                 (long long)overrun->index, (long long)overrun->size);
+  }
+}
+
+bool lower_kernel(Unit *unit, const Checked *checked, IrProgram *program, Interface *interface) {
+  int errors = unit->diagnostics->errors;
+  Lower lower = {
+      .unit = unit, .arena = unit->arena, .checked = checked, .program = program, .interface = interface};
+  if (unit->options->agreed && !interface_read(&lower.agreed, unit, unit->options->agreed)) return false;
+  *interface = (Interface){.complete = true};
+  const Node *start = checked->main                  ? checked->main
+                      : checked->kernel->items.count ? checked->kernel->items.items[0]
+                                                     : checked->kernel;
+  program->main = ir_new_function(program, "main", start->at);
+  // What must precede every statement goes straight into `main`, and the rest follows it.
+  IrBlock body = {0};
+  lower.top = lower.context = (Context){
+      .frame = frame_new(&lower, NULL, program->main),
+      .block = &body,
+      .at = start->at,
+      .attributes.values = {[ATTRIBUTE_VECTORIZE] = 1, [ATTRIBUTE_DOT_LOAD] = 1},
+  };
+  declare_bound(&lower);
+  if (!interface->complete) return unit->diagnostics->errors == errors;
+  lower_program(&lower);
+  ir_append_block(program, &program->main->body, &body);
+  if (unit->diagnostics->errors > errors) return false;
+  report_overruns(&lower);
+  finish_objects(&lower);
+  assign_queues(&lower);
+  finish_handlers(&lower);
+  return unit->diagnostics->errors == errors;
+}

@@ -1,0 +1,110 @@
+// The command line of `carbide`.
+#include "base/file.h"
+#include "base/terms.h"
+#include "compile.h"
+
+#include <string.h>
+
+static const TermSpec terms_of_carbide[] = {
+    {.key = "source", .value = "FILE", .help = "the kernel to compile", .required = true},
+    {.key = "listing", .value = "FILE", .help = "write the assembly"},
+    {.key = "set",
+     .value = "NAME=VALUE",
+     .help = "bind a parameter to a number, or a socket to {.color=23}",
+     .repeatable = true},
+    {.key = "libpath",
+     .value = "FOLDER",
+     .help = "look for imports here, before the installed library",
+     .repeatable = true},
+    {.key = "arch", .value = "NAME", .help = "the machine (sdr)"},
+    {.key = "attribute",
+     .value = "FAMILY.KEY=VALUE",
+     .help = "a default attribute for the whole kernel",
+     .repeatable = true},
+    {.key = "rpc", .value = "FILE", .help = "write the kernel's handlers as JSON, and stop"},
+    {.key = "rpco", .value = "FILE", .help = "compile against the handlers in this file"},
+    {.key = "dump", .value = "STAGE", .help = "print a stage: ast, lowered, ir, tasks or asm"},
+    {.key = "explain", .help = "say which vector instruction each loop became, or why it did not"},
+    {.key = "portable", .help = "warn of each extension that the vendor's tools may not build"},
+    {0},
+};
+
+static const ToolSpec tool = {
+    .name = "carbide",
+    .summary = "compile a Tungsten kernel to assembly",
+    .description =
+        "Paint runs carbide for each kernel of a layout. On its own, it gives each unbound socket a color, "
+        "and with no output it only checks the kernel.",
+    .example = "carbide source=compute.w set=N=4 set=W=4 listing=compute.s\ncarbide source=compute.w set=N=4 "
+               "set=W=4 explain",
+    .terms = terms_of_carbide,
+};
+
+static bool read_dump(const char *stage, Diagnostics *diagnostics, Dump *dump) {
+  static const char *const stages[] = {[DUMP_AST] = "ast",
+                                       [DUMP_LOWERED] = "lowered",
+                                       [DUMP_IR] = "ir",
+                                       [DUMP_TASKS] = "tasks",
+                                       [DUMP_ASM] = "asm"};
+  for (*dump = DUMP_NOTHING; *dump <= DUMP_ASM; ++*dump)
+    if (stage ? string_equal(stages[*dump], stage) : *dump == DUMP_NOTHING) return true;
+  diag_error(diagnostics, (Location){0}, "dump= takes ast, lowered, ir, tasks or asm, not '%s'", stage);
+  return false;
+}
+
+// False after a usage error.
+static bool read_options(const Terms *terms, Arena *arena, Diagnostics *diagnostics, Options *options) {
+  *options = (Options){.machine = machine_find(terms_get(terms, "arch")),
+                       .installed_library = path_installed(arena, "share/tungsten"),
+                       .collect = terms_get(terms, "rpc"),
+                       .portable = terms_get(terms, "portable"),
+                       .explain = terms_get(terms, "explain")};
+  if (!options->machine)
+    diag_error(diagnostics, (Location){0}, "unknown arch '%s'; the machine is sdr", terms_get(terms, "arch"));
+  VEC_EACH (term, terms->given) {
+    bool is_setting = string_equal(term->key, "set");
+    if (is_setting && !strchr(term->value, '='))
+      diag_error(diagnostics, (Location){0}, "set=%s has no value; write set=%s=4", term->value, term->value);
+    if (is_setting) VEC_PUSH(arena, options->settings, term->value);
+    if (string_equal(term->key, "libpath") && *term->value)
+      VEC_PUSH(arena, options->library_paths, term->value);
+    if (string_equal(term->key, "attribute")) VEC_PUSH(arena, options->attributes, term->value);
+  }
+  read_dump(terms_get(terms, "dump"), diagnostics, &options->dump);
+  bool stops_early = options->collect || options->dump == DUMP_AST;
+  if ((stops_early && terms_get(terms, "listing")) || (options->collect && options->dump))
+    diag_error(diagnostics, (Location){0}, "rpc= and dump=ast stop early, so they go with no other output");
+  return !diagnostics->errors;
+}
+
+static bool write_if_asked(Diagnostics *diagnostics, const char *path, const Text *text) {
+  return !path || file_write(diagnostics, path, text_string(text), text->length);
+}
+
+static int run(const Terms *terms, Arena *arena, Diagnostics *diagnostics) {
+  Options options;
+  if (!read_options(terms, arena, diagnostics, &options)) return EXIT_USAGE;
+  const char *agreed = terms_get(terms, "rpco");
+  const Source *source = source_read(arena, diagnostics, terms_get(terms, "source"), (Location){0});
+  if (agreed) options.agreed = source_read(arena, diagnostics, agreed, (Location){0});
+  if (diagnostics->errors) return EXIT_FAILED;
+  Outputs outputs;
+  bool compiled = compile(arena, diagnostics, &options, source, &outputs);
+  fputs(text_string(&outputs.dump), stdout);
+  return stdout_finish(diagnostics) && compiled &&
+                 write_if_asked(diagnostics, terms_get(terms, "rpc"), &outputs.handlers) &&
+                 write_if_asked(diagnostics, terms_get(terms, "listing"), &outputs.listing)
+             ? EXIT_OK
+             : EXIT_FAILED;
+}
+
+int main(int argc, char **argv) {
+  Arena arena = {0};
+  Diagnostics diagnostics = diagnostics_open(tool.name);
+  Terms terms;
+  int status;
+  if (terms_parse(&terms, &arena, &diagnostics, &tool, argc, argv, &status))
+    status = run(&terms, &arena, &diagnostics);
+  arena_free(&arena);
+  return status;
+}

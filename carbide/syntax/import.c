@@ -1,0 +1,80 @@
+// Parses the kernel, and finds and parses each file that it imports, once.
+#include "base/file.h"
+#include "parse.h"
+
+#include <stdlib.h>
+
+static const char *identity_of(Arena *arena, const char *path) {
+  char *real = realpath(*path ? path : ".", NULL);
+  const char *identity = arena_strdup(arena, real ? real : path);
+  free(real);
+  return identity;
+}
+
+static bool parse_file(Parser *parser, bool in_library) {
+  Unit *unit = parser->unit;
+  VEC_PUSH(unit->arena, unit->files,
+           (UnitFile){parser->source, identity_of(unit->arena, parser->source->path), in_library});
+  scan_tokens(parser);
+  return !parser->failed && tungsten_grammar_parse(parser) == 0 && !parser->failed;
+}
+
+Node *parse_kernel(Unit *unit, const Source *source) {
+  KnownNames names = {0};
+  Parser parser = {.unit = unit, .source = source, .names = &names, .open_files = 1};
+  if (!parse_file(&parser, false)) return NULL;
+  Node *kernel = parser_node(&parser, NODE_BLOCK, (Span){0});
+  kernel->items = parser.statements;
+  return kernel;
+}
+
+static const char *find_import(Parser *parser, const Node *import, Span name) {
+  Unit *unit = parser->unit;
+  Strings folders = {0};
+  VEC_PUSH(unit->arena, folders, path_folder(unit->arena, parser->source->path));
+  VEC_EACH (folder, unit->options->library_paths) VEC_PUSH(unit->arena, folders, *folder);
+  if (unit->options->installed_library) VEC_PUSH(unit->arena, folders, unit->options->installed_library);
+
+  // The name is in NFC, but a file's name may be as the source spells it.
+  const char *spellings[] = {
+      arena_printf(unit->arena, "%s.w", import->name),
+      arena_printf(unit->arena, "%.*s.w", (int)(name.end - name.start), parser->source->text + name.start)};
+  Text searched = {.arena = unit->arena};
+  VEC_EACH (folder, folders) {
+    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+      const char *path = path_join(unit->arena, *folder, spellings[i]);
+      if (file_exists(path)) return path;
+    }
+    text_printf(&searched, "%s%s", searched.length ? ", " : "", **folder ? *folder : ".");
+  }
+  parser_error(parser, name, "cannot find %s; searched %s", spellings[0], text_string(&searched));
+  return NULL;
+}
+
+Node *parser_import(Parser *parser, Span name) {
+  Unit *unit = parser->unit;
+  Node *import = parser_named(parser, NODE_IMPORT, name);
+  const char *path = parser->failed ? NULL : find_import(parser, import, name);
+  if (!path) return import;
+  const char *library = unit->options->installed_library;
+  bool in_library = library && string_equal(identity_of(unit->arena, path_folder(unit->arena, path)),
+                                            identity_of(unit->arena, library));
+  if (in_library && !string_equal(import->name, "arch_hdr"))
+    unit_extension(unit, import->at, arena_printf(unit->arena, "the library's '%s'", import->name));
+  const char *identity = identity_of(unit->arena, path);
+  VEC_EACH (file, unit->files) {
+    if (string_equal(file->identity, identity)) return import;
+  }
+  if (parser->open_files >= MAX_OPEN_FILES) {
+    parser_error(parser, name, "nested too deeply: more than %d files are open through 'import'",
+                 MAX_OPEN_FILES);
+    return import;
+  }
+  Parser inner = {.unit = unit, .names = parser->names, .open_files = parser->open_files + 1};
+  inner.source = source_read(unit->arena, unit->diagnostics, path, import->at);
+  if (inner.source && parse_file(&inner, in_library))
+    import->items = inner.statements;
+  else
+    parser->failed = true;
+  return import;
+}

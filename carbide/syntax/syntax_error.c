@@ -1,0 +1,61 @@
+// Words a syntax error: what came, what was expected, and the likely slip.
+#include "parse.h"
+
+static bool has(const char *const *names, size_t count, const char *name) {
+  for (size_t i = 0; i < count; i++)
+    if (string_equal(names[i], name)) return true;
+  return false;
+}
+
+static const char *describe_expected(Arena *arena, const char *const *names, size_t count) {
+  static const char *const closers[] = {"';'", "')'", "']'", "'}'", "','", "':'"};
+  if (has(names, count, "'if'")) return "a statement";
+  if (has(names, count, "a number")) return "an expression";
+  if (has(names, count, "'<+-'")) return "'<-' or ';'";
+  if (has(names, count, "a type")) return has(names, count, "'}'") ? "a type or '}'" : "a type";
+  // After a whole expression any operator could come too, but that is never what is missing.
+  bool closers_only = has(names, count, "'+'");
+  Text text = {.arena = arena};
+  for (size_t i = 0; i < count; i++) {
+    if (closers_only && !has(closers, COUNT_OF(closers), names[i])) continue;
+    const char *name = string_equal(names[i], "an index") ? "a range such as 'i in [0, N)'" : names[i];
+    text_printf(&text, "%s%s", text.length ? " or " : "", name);
+  }
+  return text_string(&text);
+}
+
+static const char *likely_slip(const Parser *parser, const Token *token, const char *text) {
+  bool in_brackets = parser->open.count &&
+                     parser->tokens.items[parser->open.items[parser->open.count - 1].token].kind != '{';
+  if (string_equal(text, "<-")) return "; '<-' assigns, so to compare with a negative number write a < -1";
+  if (token->kind == '=' && in_brackets) return "; to compare, write ==";
+  for (const Token *before = token; before > parser->tokens.items && token - before < MAX_LENGTH; before--) {
+    if (before[-1].kind == ';' || before[-1].kind == '{' || before[-1].kind == '}') break;
+    if (before[-1].kind == TOKEN_IN && token->kind == ']')
+      return "; a range is written [first, past the last)";
+    if (before->kind == '(' && string_equal(parser_text(parser, before[-1].span), "for"))
+      return "; a loop is written ∀i in [0, N)";
+  }
+  return "";
+}
+
+void parser_syntax_error(Parser *parser, const char *const *expected, size_t count) {
+  if (parser->failed) return;
+  Unit *unit = parser->unit;
+  const Token *token = &parser->tokens.items[parser->next - 1];
+  const char *text = parser_text(parser, token->span);
+  const char *found = token->kind ? arena_printf(unit->arena, "'%s'", text) : "end of file";
+  bool unclosed = !token->kind && parser->open.count;
+  const char *wanted =
+      unclosed && has(expected, count, "'}'") ? "'}'" : describe_expected(unit->arena, expected, count);
+  parser_error(parser, token->span, "syntax error: unexpected %s; expected %s%s", found, wanted,
+               likely_slip(parser, token, text));
+  if (unclosed) {
+    const Token *opener = &parser->tokens.items[parser->open.items[parser->open.count - 1].token];
+    diag_note(unit->diagnostics, parser_at(parser, opener->span), "this is never closed");
+  } else if (parser->next > 1 && has(expected, count, "';'") && !has(expected, count, "'if'")) {
+    Location after = {parser->source, token[-1].span.end};
+    if (location_line(after) != location_line(parser_at(parser, token->span)))
+      diag_note(unit->diagnostics, after, "a ';' may be missing here");
+  }
+}
