@@ -3,12 +3,11 @@
 
 #include "observer.h"
 #include "outcome.h"
+#include "team/ranks.h"
 
 #include <stdatomic.h>
 
 #define NO_CYCLE_LIMIT UINT64_MAX
-
-typedef struct Ranks Ranks;
 
 typedef struct RunOptions {
   bool reference; // the cycle-by-cycle engine
@@ -30,6 +29,7 @@ typedef struct Simulation Simulation;
 Simulation *simulate(const Image *image, const RunOptions *options, Arena *arena, Diagnostics *diagnostics,
                      Outcome *outcome);
 // Writes the image with every exported variable's last value, and with `report` as its "outcome".
+// Every rank calls it, and the first writes.
 bool simulation_write_core(Simulation *simulation, const char *path, const char *report,
                            Diagnostics *diagnostics);
 void simulation_free(Simulation *simulation);

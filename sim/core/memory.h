@@ -1,0 +1,31 @@
+// A core's accesses to its memory and its register window. After a fault they read 0 and write nothing.
+#pragma once
+
+#include "core/core.h"
+
+// `bounds` is an index into Program.bounds.
+uint32_t memory_load(const Step *step, uint16_t address, int words, uint32_t bounds);
+void memory_store(const Step *step, uint16_t address, int words, uint32_t bounds, uint32_t value);
+// Words that an instruction reads and writes as a whole, such as a cursor. NULL after a fault.
+// The memory may move at any later access outside the core's own words.
+uint16_t *memory_block(const Step *step, uint16_t address, int words);
+
+// These two have no effect but their own, and ignore an address that is none. A poke is a preset.
+uint16_t memory_peek(Band *band, Core *core, uint16_t address, Time now);
+void memory_poke(Band *band, Core *core, uint16_t address, uint16_t value);
+
+// The value of an operand that is no descriptor.
+uint32_t operand_load(const Step *step, Slot slot);
+uint32_t operand_peek(Band *band, Core *core, Operand operand, int words, Time now);
+void operand_store(const Step *step, uint32_t value);
+
+static inline uint16_t operand_address(const Core *core, const Operand *operand) {
+  return (uint16_t)(operand->value +
+                    (operand->kind == OPERAND_INDEXED ? *core_register(core, operand->number) : 0));
+}
+
+// ---- window.c. Each is false if there is no such register.
+// `goes_on` says that the same vector instruction has read before.
+bool window_read(Band *band, Core *core, uint16_t address, Time now, bool goes_on, uint16_t *value);
+// A negative `now` is a preset.
+bool window_write(Band *band, Core *core, uint16_t address, Time now, uint16_t value);

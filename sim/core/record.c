@@ -1,0 +1,68 @@
+// Records events and cycles.
+#include "core/record.h"
+
+static void record_event(const Step *step, Event event) {
+  event.cycle = band_cycle(step->band, step->now);
+  event.tile = step->core->tile;
+  event.instruction = step->op ? step->op->address : 0;
+  VEC_PUSH(&step->band->arena, step->band->outcome.events, event);
+}
+
+void record_fault(const Step *step, Event event) {
+  if (step->core->faulted) return;
+  step->core->faulted = true;
+  step->band->fault = earlier(step->band->fault, step->now);
+  step->band->limit = earlier(step->band->limit, step->now + 1);
+  record_event(step, event);
+}
+
+void record_warning(const Step *step, Event event) {
+  const Program *program = step->core->program;
+  size_t places = program->kernel->code.count / 2 + 1;
+  Extras *extras = core_extras(step->band, step->core);
+  if (!extras->warned) extras->warned = pool_alloc(&step->band->tiles, (2 * places + 7) / 8);
+  size_t place = step->op ? (size_t)(step->op->address - program->code_address) / 2 : places - 1;
+  size_t bit = 2 * place + (event.kind == EVENT_OUT_OF_BOUNDS);
+  if (extras->warned[bit / 8] >> bit % 8 & 1) return;
+  extras->warned[bit / 8] |= 1U << bit % 8;
+  record_event(step, event);
+}
+
+bool record_log(const Step *step, Event event) {
+  uint32_t *logged = &core_extras(step->band, step->core)->logged;
+  if (*logged > MAX_LOGGED_EVENTS) return false;
+  bool kept = (*logged)++ < MAX_LOGGED_EVENTS;
+  record_event(step, kept ? event : (Event){.kind = EVENT_PRINTS_MUTED});
+  return kept;
+}
+
+void record_trace(const Step *step, TraceKind kind, Time at, TraceEvent event) {
+  event.kind = kind;
+  event.cycle += band_cycle(step->band, at);
+  event.tile = step->core->tile;
+  event.microthread = (int8_t)(step->thread - 1);
+  if (step->op) event.instruction = step->op->address;
+  step->band->observer->trace(step->band->observer->context, &event);
+}
+
+void record_cycles(Band *band, const Core *core, const Op *op, Cycles cycles) {
+  const Program *program = core->program;
+  TileCycles *tile = &band->tile_cycles[core->tile - band->first_tile];
+  cycles_add(&tile->cycles, cycles);
+  cycles_add(&band->instruction_cycles[program->index][(op->address - program->code_address) / 2], cycles);
+  tile->last = op;
+}
+
+void record_issue(const Step *step, const Op *op, Time cycles, Pause pause) {
+  Band *band = step->band;
+  if (band->observer->profile) {
+    uint64_t waited = band_cycle(band, step->now) - core_free_since(band, step->core);
+    record_cycles(band, step->core, op,
+                  (Cycles){(uint64_t)cycles, pause == PAUSE_RECEIVING ? waited : 0,
+                           pause == PAUSE_SENDING ? waited : 0});
+  }
+  if (!step_is_traced(step)) return;
+  record_trace(step, TRACE_ISSUE, step->now,
+               (TraceEvent){.cycles = (uint32_t)cycles, .instruction = op->address});
+  core_extras(band, step->core)->ready_since[step->thread] = band_cycle(band, step->now + cycles);
+}

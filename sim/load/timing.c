@@ -1,0 +1,107 @@
+// What each instruction costs. A delay between two instructions is fixed here, in the order of the code, as a
+// gap at the end of the instruction before the one that must wait.
+#include "load/program.h"
+
+#include <string.h>
+
+enum { RESULTS_REMEMBERED = 4 };
+
+// A float result that is still on its way.
+typedef struct Result {
+  int32_t at, words;
+  int64_t ready;
+} Result;
+
+typedef struct Scoreboard {
+  int64_t now;
+  Result results[RESULTS_REMEMBERED];
+  size_t result_count;
+  int64_t descriptor_ready[DESCRIPTOR_REGISTERS];
+} Scoreboard;
+
+static bool is_float_operation(const Op *op) {
+  return isa_ops[op->instruction.opcode].cost >= COST_FADD16;
+}
+
+// False unless the operand is a register or a fixed place in memory.
+static bool fixed_place(const Op *op, Slot slot, Result *place) {
+  const Operand *operand = &op->instruction.operands[slot];
+  place->at = operand->kind == OPERAND_REGISTER ? AT_REGISTERS + operand->number : (int32_t)operand->value;
+  place->words = type_words(isa_operand_type(op->instruction.opcode, slot));
+  return operand->kind == OPERAND_REGISTER || operand->kind == OPERAND_MEMORY;
+}
+
+// An accumulator is not a source, so accumulations follow one another with no delay.
+static int64_t earliest_start(const Scoreboard *board, const Op *op) {
+  int64_t start = board->now;
+  for (int slot = 0; slot < SLOT_COUNT; slot++) {
+    const Operand *operand = &op->instruction.operands[slot];
+    if (op->class == CLASS_VECTOR && operand->kind == OPERAND_DESCRIPTOR &&
+        board->descriptor_ready[operand->number] > start)
+      start = board->descriptor_ready[operand->number];
+    Result source;
+    if (slot == SLOT_D || !is_float_operation(op) || !fixed_place(op, (Slot)slot, &source)) continue;
+    for (const Result *result = board->results; result < board->results + RESULTS_REMEMBERED; result++)
+      if (result->at < source.at + source.words && source.at < result->at + result->words &&
+          result->ready > start)
+        start = result->ready;
+  }
+  return start;
+}
+
+static void set_own_cycles(Op *op, const Machine *machine) {
+  Opcode opcode = op->instruction.opcode;
+  Rate rate = machine->rates[isa_ops[opcode].cost];
+  op->cycles = (uint8_t)((rate.cycles + rate.elements - 1) / rate.elements);
+  op->skip_cycles = 1;
+  if (op->class == CLASS_VECTOR) op->cycles = machine->microthread_start;
+  if (opcode == OP_JMP || opcode == OP_CALL) {
+    op->cycles = machine->branch_taken;
+    op->skip_cycles = machine->branch_not_taken;
+  } else if (opcode == OP_LOOP16 || opcode == OP_LOOP32) {
+    op->cycles = machine->loop_taken;
+    op->skip_cycles = machine->loop_not_taken;
+  }
+}
+
+// The least time that it is known to take when control goes on to the next instruction.
+static int64_t least_cycles(const Op *op) {
+  const Plan *plan = op->plan;
+  if (op->instruction.guarded || isa_ops[op->instruction.opcode].cost == COST_BRANCH) return op->skip_cycles;
+  if (!plan || plan->thread != MAIN || op->instruction.count_kind > COUNT_IMMEDIATE) return op->cycles;
+  uint32_t steps = plan->start.count > UINT16_MAX ? 1 : plan->start.count / plan->rate.elements;
+  return steps > 0 ? steps : 1;
+}
+
+static void note_results(Scoreboard *board, const Op *op, const Machine *machine) {
+  const Instruction *instruction = &op->instruction;
+  if (instruction->opcode == OP_LDT)
+    board->descriptor_ready[instruction->operands[SLOT_D].number] = board->now + machine->descriptor_load;
+  board->now += least_cycles(op);
+  Result result = {.ready = board->now + machine->float_dependence};
+  if (is_float_operation(op) && fixed_place(op, SLOT_D, &result))
+    board->results[board->result_count++ % RESULTS_REMEMBERED] = result;
+}
+
+static void add_gap(Op *op, uint8_t gap) {
+  op->gap = gap;
+  op->skip_cycles += gap;
+  if (isa_ops[op->instruction.opcode].cost != COST_BRANCH) op->cycles += gap;
+}
+
+void program_time(Op *ops, size_t count, const Machine *machine) {
+  Scoreboard board = {0};
+  Op *previous = NULL;
+  for (Op *op = ops; op < ops + count; op++) {
+    if (op->class == CLASS_PROBE || op->class == CLASS_INVALID) continue;
+    set_own_cycles(op, machine);
+    int64_t start = earliest_start(&board, op);
+    if (previous) add_gap(previous, (uint8_t)(start - board.now));
+    board.now = start;
+    note_results(&board, op, machine);
+    previous = op;
+    Opcode opcode = op->instruction.opcode;
+    bool leaves = !op->instruction.guarded && (opcode == OP_JMP || opcode == OP_CALL || opcode == OP_EXIT);
+    if (leaves || op->instruction.ends_task) memset(&board, 0, sizeof board);
+  }
+}

@@ -1,0 +1,21 @@
+// Tightly packed memory for the state of many tiles, on huge pages once there is enough of it.
+#pragma once
+
+#include "base/arena.h"
+
+typedef struct PoolChunk {
+  char *start, *next, *end;
+} PoolChunk;
+
+// Start from `(Pool){.arena = arena}`. What a chunk holds lies from its `start` to its `next`, with no gaps.
+typedef struct Pool {
+  Arena *arena;
+  VEC(PoolChunk) chunks;
+} Pool;
+
+static inline size_t pool_size(size_t bytes) {
+  return (bytes + 7) / 8 * 8;
+}
+
+// Zeroed, and aligned for a pointer.
+void *pool_alloc(Pool *pool, size_t bytes) __attribute__((returns_nonnull));

@@ -1,0 +1,105 @@
+// Who runs next in one band. Cores and routers are actors. One that is woken joins the work list of its block
+// of tiles, and one that must know that nothing comes before some cycle waits for that cycle on a wheel.
+#pragma once
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// Cycles since the band's epoch, which moves on long before they could wrap.
+typedef int32_t Time;
+enum { NEVER = INT32_MAX, LONG_AGO = -(1 << 30) };
+
+static inline Time later(Time a, Time b) {
+  return a > b ? a : b;
+}
+static inline Time earlier(Time a, Time b) {
+  return a < b ? a : b;
+}
+static inline Time time_rebased(Time time, Time by) {
+  return time == NEVER ? NEVER : later(time, LONG_AGO + by) - by;
+}
+
+typedef enum ActorKind { ACTOR_CORE, ACTOR_STAGE, ACTOR_JUNCTION, ACTOR_CROSSING } ActorKind;
+
+typedef struct Actor {
+  struct Actor *next; // in its work list
+  Time clock;         // it does nothing more before this
+  Time due;           // when it will act if nothing new reaches it, or NEVER
+  Time filed;         // the cycle under which the wheel has it, or NEVER
+  uint16_t block;
+  uint8_t kind;
+  bool queued : 1, unfiled : 1;
+} Actor;
+
+// Within a cycle the routers move first, and then the cores.
+typedef enum Phase { PHASE_ROUTERS, PHASE_CORES, PHASE_COUNT } Phase;
+
+enum { WHEEL_CYCLES = 1024 };
+
+typedef struct WorkList {
+  Actor *first, *last;
+} WorkList;
+
+typedef struct Schedule {
+  Arena *arena;
+  WorkList *lists;    // by block
+  uint64_t *has_work; // a bit for each block
+  size_t block_count;
+  size_t current, lowest; // the block being drained, and one below which no other has work
+  VEC(Actor *) unfiled;   // given a due time since the wheel was last brought up to date
+  VEC(Actor *) distant;   // due at or after wheel_end
+  Time wheel_end, wheel_first;
+  struct Sheaf *wheel[WHEEL_CYCLES][PHASE_COUNT], *spare_sheaves;
+} Schedule;
+
+static inline Actor actor_new(ActorKind kind, uint16_t block) {
+  return (Actor){.kind = kind, .block = block, .due = NEVER, .filed = NEVER};
+}
+
+void schedule_init(Schedule *schedule, Arena *arena, size_t block_count);
+
+static inline void schedule_wake(Schedule *schedule, Actor *actor) {
+  if (actor->queued) return;
+  actor->queued = true;
+  actor->next = NULL;
+  WorkList *list = &schedule->lists[actor->block];
+  if (list->first) {
+    list->last->next = actor;
+  } else {
+    list->first = actor;
+    schedule->has_work[actor->block / 64] |= (uint64_t)1 << actor->block % 64;
+    if (actor->block < schedule->lowest) schedule->lowest = actor->block;
+  }
+  list->last = actor;
+}
+
+// Moves on to the lowest block that has work. False if none has.
+bool schedule_next_block(Schedule *schedule);
+
+// The next woken actor, or NULL. Finishing a block before leaving it keeps its tiles in the host's cache
+// for as many cycles as their neighbours allow.
+static inline Actor *schedule_take(Schedule *schedule) {
+  if (!schedule->lists[schedule->current].first && !schedule_next_block(schedule)) return NULL;
+  WorkList *list = &schedule->lists[schedule->current];
+  Actor *actor = list->first;
+  list->first = actor->next;
+  actor->queued = false;
+  return actor;
+}
+
+void schedule_note_unfiled(Schedule *schedule, Actor *actor);
+
+// Most actors are woken again before anyone looks at the wheel, so filing them is put off until then.
+static inline void schedule_defer(Schedule *schedule, Actor *actor, Time due) {
+  actor->due = due;
+  if (!actor->unfiled) schedule_note_unfiled(schedule, actor);
+}
+
+// The first cycle at which an actor is due, or NEVER.
+Time schedule_earliest(Schedule *schedule);
+// Wakes the actors that are due at `now`. None may be due before it.
+void schedule_wake_due(Schedule *schedule, Time now, Phase phase);
+// Wakes every actor that is due at all, and empties the wheel, so that the epoch can move.
+void schedule_clear(Schedule *schedule);
