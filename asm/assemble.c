@@ -9,7 +9,7 @@ static void read_header(Assembler *assembler, const Statement *header) {
   const Value *bindings = attribute_value(header->attributes, "bindings");
   assembler->kernel.name = header->name.name;
   assembler->kernel.arch = attribute_arch(assembler, header->attributes);
-  if (bindings) assembler->kernel.bindings = value_text(assembler, bindings);
+  if (bindings) assembler->kernel.bindings = value_string(assembler, bindings);
 }
 
 static void declare_all(Assembler *assembler) {

@@ -52,7 +52,7 @@ const char *attribute_arch(Assembler *assembler, Attributes attributes);
 
 bool value_is_name(const Value *value);
 bool value_is_word(const Value *value, const char *word);
-const char *value_text(Assembler *assembler, const Value *value);
+const char *value_string(Assembler *assembler, const Value *value);
 int64_t value_integer(Assembler *assembler, const Value *value, int64_t low, int64_t high);
 // The index of the word among `choices`.
 int value_choice(Assembler *assembler, const Value *value, const char *const *choices, size_t count);

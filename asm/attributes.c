@@ -65,7 +65,7 @@ int64_t attribute_integer(Assembler *assembler, Attributes attributes, const cha
 
 const char *attribute_arch(Assembler *assembler, Attributes attributes) {
   const Value *value = attribute_value(attributes, "arch");
-  const char *usual = machine_find(NULL)->name, *arch = value ? value_text(assembler, value) : usual;
+  const char *usual = machine_find(NULL)->name, *arch = value ? value_string(assembler, value) : usual;
   if (value && !machine_find(arch))
     diag_error(assembler->diagnostics, value->at, "unknown architecture '%s'; the usual one is %s", arch,
                usual);

@@ -37,7 +37,7 @@ void block_declare(Assembler *assembler, Statement *statement) {
               *handler = attribute_value(attributes, "handler");
   if (status)
     block.status = (BlockStatus)value_choice(assembler, status, status_names, COUNT_OF(status_names));
-  block.handler = handler ? value_text(assembler, handler) : implied_handler(&block);
+  block.handler = handler ? value_string(assembler, handler) : implied_handler(&block);
   block.at = source_line_of(assembler, statement);
   VEC_PUSH(assembler->arena, assembler->kernel.blocks, block);
 

@@ -229,7 +229,7 @@ static void add_attachment(Fabric *fabric, const Statement *statement) {
   VEC_EACH (piece, statement->values) {
     if (piece->repeat != 1)
       diag_error(assembler->diagnostics, piece->at, "expected a string that is not repeated");
-    text_add(&text, value_text(assembler, piece));
+    text_add(&text, value_string(assembler, piece));
   }
   VEC_PUSH(assembler->arena, fabric->image->attachments,
            (Attachment){statement->name.name, text_string(&text)});

@@ -15,7 +15,7 @@ bool value_is_word(const Value *value, const char *word) {
   return value_is_name(value) && string_equal(value->name, word);
 }
 
-const char *value_text(Assembler *assembler, const Value *value) {
+const char *value_string(Assembler *assembler, const Value *value) {
   if (value_is_name(value)) return value->name;
   diag_error(assembler->diagnostics, value->at, "expected a name or a string");
   return "";

@@ -126,7 +126,7 @@ static void take_words(Coder *coder, uint16_t *words, size_t count) {
   }
 }
 
-void code_words(Coder *coder, void *vec) {
+void code_word_list(Coder *coder, void *vec) {
   VEC(uint16_t) words;
   memcpy(&words, vec, sizeof words);
   if (coder->out) {

@@ -24,7 +24,7 @@ void code_optional_string(Coder *coder, const char **string);
 // NULL is read back as "".
 void code_string(Coder *coder, const char **string);
 // A VEC(uint16_t) that fits a PE's memory.
-void code_words(Coder *coder, void *vec);
+void code_word_list(Coder *coder, void *vec);
 void code_record(Coder *coder, void *record, RecordCoder *fields);
 void code_list(Coder *coder, void *vec, size_t item_size, RecordCoder *fields);
 #define CODE_LIST(coder, vec, fields) code_list(coder, &(vec), sizeof(__typeof__(*(vec).items)), fields)

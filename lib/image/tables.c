@@ -128,7 +128,7 @@ static void code_probe(Coder *coder, void *record) {
   code_flag(coder, &probe->is_assert);
   code_flag(coder, &probe->conditional);
   code_string(coder, &probe->text);
-  code_words(coder, &probe->code);
+  code_word_list(coder, &probe->code);
   CODE_LIST(coder, probe->values, code_probe_value);
   code_place(coder, &probe->at);
 }
@@ -138,8 +138,8 @@ static void code_kernel(Coder *coder, void *record) {
   code_string(coder, &kernel->name);
   code_string(coder, &kernel->arch);
   code_string(coder, &kernel->bindings);
-  code_words(coder, &kernel->data);
-  code_words(coder, &kernel->code);
+  code_word_list(coder, &kernel->data);
+  code_word_list(coder, &kernel->code);
   CODE_LIST(coder, kernel->presets, code_preset);
   CODE_LIST(coder, kernel->files, code_name);
   CODE_LIST(coder, kernel->symbols, code_symbol);
@@ -239,7 +239,7 @@ uint64_t image_build_id(const Image *image) {
   Image fields = *image;
   code_layout(&coder, &fields);
   VEC_EACH (kernel, fields.kernels) {
-    code_words(&coder, &kernel->code);
+    code_word_list(&coder, &kernel->code);
     CODE_LIST(&coder, kernel->symbols, code_symbol_shape);
   }
   uint64_t id = checksum_of(bytes.chars, bytes.length);

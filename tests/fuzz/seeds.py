@@ -34,15 +34,22 @@ def outputs(tool: Path, ending: str, *terms: str) -> Iterator[bytes]:
                 yield Path(scratch, "out").read_bytes()
 
 
+def listings(tools: Path) -> Iterator[bytes]:
+    yield from programs(".s")
+    yield from outputs(tools / "carbide", ".w", "listing=out")
+
+
 def images(tools: Path) -> Iterator[bytes]:
     for image in outputs(tools / "asm", ".s", "image=out"):
         yield from (image, image[TABLES_OFFSET:])
 
 
 SOURCES: dict[str, Callable[[Path], Iterator[bytes]]] = {
-    "assembly": lambda tools: programs(".s"),
+    "assembly": listings,
     "image": images,
     "paint": lambda tools: programs(".paint"),
+    "tungsten": lambda tools: programs(".w"),
+    "interface": lambda tools: outputs(tools / "carbide", ".w", "rpc=out"),
     "rows": lambda tools: programs(".rc"),
     "map": lambda tools: outputs(tools / "asm", ".s", "image=image", "map=out"),
 }

@@ -19,7 +19,7 @@ static void code_new_fields(Coder *coder, void *fields) {
   code_old_fields(coder, record);
   code_string(coder, &record->name);
   code_index(coder, &record->index);
-  code_words(coder, &record->words);
+  code_word_list(coder, &record->words);
 }
 
 static bool decode(Arena *arena, const void *bytes, size_t length, Record *record, RecordCoder *fields) {
