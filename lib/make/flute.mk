@@ -16,7 +16,7 @@ SHELL := bash
 ARCH ?= sdr
 MODE ?= sim
 SIMFABRIC ?= simfabric
-PROGRAM ?= bench
+VIEWNAME ?= bench
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 NUMPY_PYTHON ?= $(call flute_quote,$(shell $(call flute_quote,$(flute_folder)/find-python)))
 

@@ -29,7 +29,7 @@ ifeq ($(dir $(flute_makefile))$(VPATH),../..)
 include $(wildcard row.mk)
 .DEFAULT_GOAL := test
 flute-check: test
-flute-view: $(PROGRAM)-report.html
+flute-view: $(VIEWNAME)-report.html
 	@mv $< report.html
 # Were `test` phony, a Makefile without it would pass. This keeps a file of that name from standing in for it.
 ifneq ($(wildcard test ../test),)
