@@ -19,6 +19,10 @@ static bool is_declared(const Interface *interface, const char *name) {
   return false;
 }
 
+static bool is_first_unused(Paint *paint, const Node *call, const char *name) {
+  return paint_first_mention(paint, call->at, arena_printf(paint->arena, "unused %s", name));
+}
+
 // A misspelt key is one mistake, though it leaves both a name unbound and a binding unused.
 static void report_unbound(Paint *paint, const Variant *variant, const char *what, const char *name,
                            Place declared) {
@@ -28,6 +32,7 @@ static void report_unbound(Paint *paint, const Variant *variant, const char *wha
       nearest_offer(&nearest, variant->bindings->entries[i].key);
   VEC_EACH (call, variant->calls) {
     if (!paint_first_mention(paint, (*call)->at, arena_printf(paint->arena, "unbound %s", name))) continue;
+    if (nearest.best) is_first_unused(paint, *call, nearest.best);
     diag_error(paint->diagnostics, (*call)->at,
                "%s `%s` of `%s` is not bound; add `%s:...` to this call's map%s", what, name, variant->name,
                name,
@@ -43,7 +48,7 @@ static void report_unused(Paint *paint, const Variant *variant, const char *name
   VEC_EACH (call, variant->calls) {
     // A library offers a kernel all that it might need.
     if (paint_is_library(paint, (*call)->at.source)) continue;
-    if (paint_first_mention(paint, (*call)->at, arena_printf(paint->arena, "unused %s", name)))
+    if (is_first_unused(paint, *call, name))
       diag_warning(paint->diagnostics, (*call)->at,
                    "unused binding: `%s` declares no parameter or socket `%s`%s", variant->name, name,
                    nearest.best ? arena_printf(paint->arena, "; did you mean `%s`?", nearest.best) : "");

@@ -56,6 +56,11 @@ class Messages(PaintTest):
         self.write("keep.w", "xp param N;\nxp v[2];\nv[N + 2] <- 1;\n")
         self.fails(ROW, "keep.w:3:", "index 2", "built here with N=0", terms=["set=COUNT=6"])
 
+    def test_a_misspelt_binding_is_one_message(self):
+        self.write("k.w", "xp param STEPS;\nxp v[STEPS];\nsocket tx;\ntx[] <- v[0];\n")
+        said = self.fails("code(tile() 'k [STESP:1 tx:color()])", "not bound", "in place of `STESP`")
+        self.assertNotIn("warning", said)
+
     def test_one_warning_in_many_variants_is_one_warning(self):
         self.write("keep.w", "xp param N;\nxp v[2];\n∀i in [0, N + 3) v[i] <- 1;\n")
         self.assertEqual(self.paint(ROW, "set=COUNT=4").err.count("warning:"), 1)
