@@ -150,7 +150,7 @@ class RandomProgram:
         stages = [there, *[b.writer.new_fifo(kind, self.rng.randint(1, 6))] * b.writer.chance(0.6), back]
         for source, target in itertools.pairwise(stages):
             b.body.append(
-                s.For(s.Range(b.writer.fresh("i"), s.Literal(0)), [s.Assign(s.Next(target), s.Next(source))]))
+                s.For(s.Range(b.writer.fresh("j"), s.Literal(0)), [s.Assign(s.Next(target), s.Next(source))]))
 
     def take_turns(self, a: Party, b: Party) -> None:
         """Each waits for the other in every iteration, so neither loop may be split."""

@@ -153,7 +153,7 @@ class RandomStatements(RandomExpressions):
     # ---- Loops
 
     def exactly(self, trips: int, low: int = 0, constant: bool = False) -> Span:
-        name = self.fresh("i")
+        name = self.fresh("j")
         first = s.Literal(low) if self.chance(0.7) else self.count(low, constant)
         return Span(s.Range(name, first, self.count(low + trips, constant)),
                     Bounded(s.Name(name), low, low + max(trips - 1, 0)), max(trips, 0))
