@@ -55,13 +55,23 @@ static void report_unused(Paint *paint, const Variant *variant, const char *name
   }
 }
 
+// A bare number would not hold its color, which `color()` could then give out again.
+static void check_socket(Paint *paint, const Variant *variant, const Socket *socket) {
+  const Value *value = bound_value(variant, socket->name);
+  Location at = variant->calls.items[0]->at;
+  if (!value && socket->used && socket->color == NO_INDEX)
+    report_unbound(paint, variant, "socket", socket->name, socket->at);
+  if (value && value->kind != VALUE_COLOR && paint_first_mention(paint, at, socket->name))
+    diag_error(paint->diagnostics, at,
+               "bad argument: `code` takes a color for the socket `%s`, not %s; write `color(...)`",
+               socket->name, value_kind_name(value->kind));
+}
+
 void bindings_check(Paint *paint, const Variant *variant) {
   const Interface *interface = &variant->interface;
   VEC_EACH (parameter, interface->parameters)
     if (!parameter->has_value) report_unbound(paint, variant, "parameter", parameter->name, parameter->at);
-  VEC_EACH (socket, interface->sockets)
-    if (socket->used && socket->color == NO_INDEX)
-      report_unbound(paint, variant, "socket", socket->name, socket->at);
+  VEC_EACH (socket, interface->sockets) check_socket(paint, variant, socket);
   for (size_t i = 0; i < variant->bindings->count; i++) {
     const Entry *entry = &variant->bindings->entries[i];
     // Machine code has no parameters left to declare.
@@ -91,12 +101,7 @@ static void check_compiled_values(Paint *paint, const Variant *variant) {
 void bindings_apply_to_listing(Paint *paint, Variant *variant) {
   VEC_EACH (queue, variant->kernel.queues) {
     const Value *value = bound_value(variant, queue->socket);
-    if (value && value->kind == VALUE_COLOR)
-      queue->color = (uint8_t)value->integer;
-    else if (value)
-      diag_error(paint->diagnostics, variant->calls.items[0]->at,
-                 "bad argument: `code` takes a color for the socket `%s`, not %s", queue->socket,
-                 value_kind_name(value->kind));
+    if (value && value->kind == VALUE_COLOR) queue->color = (uint8_t)value->integer;
     VEC_EACH (socket, variant->interface.sockets)
       if (string_equal(socket->name, queue->socket)) socket->color = queue->color;
   }

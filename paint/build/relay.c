@@ -62,7 +62,10 @@ static bool relay_line(Relay *relay, const char *line) {
                             "file", &place.file, "line", &place.line, "column", &place.column) == 0;
   if (is_message) {
     bool is_note = string_equal(severity, "note"), is_error = string_equal(severity, "error");
-    bool shown = is_note && relay->has_parent ? relay->parent_shown : is_new(relay->paint, place, message);
+    bool shown = is_new(relay->paint, place, message);
+    // What `explain` says comes as notes too, but belongs to no message before it.
+    if (is_note && relay->has_parent)
+      shown = relay->parent_shown || (shown && relay->paint->options->explain && !relay->saw_error);
     if (!is_note) {
       relay->has_parent = true;
       relay->parent_shown = shown;

@@ -61,6 +61,13 @@ class Messages(PaintTest):
         said = self.fails("code(tile() 'k [STESP:1 tx:color()])", "not bound", "in place of `STESP`")
         self.assertNotIn("warning", said)
 
+    def test_a_socket_takes_only_a_color_and_a_parameter_takes_its_number(self):
+        self.write("k.w", "xp param N;\nsocket tx;\ntx[] <- N;\n")
+        self.fails("code(tile() 'k [N:1 tx:3])", "bad argument", "`tx`")
+        self.fails("code(tile() 'k [N:1])", "socket `tx` of `k` is not bound")
+        self.paint("code(tile() 'k [N:color() tx:color()])")
+        self.assertIn("N=23", self.read("k_artefacts/k.s"))
+
     def test_one_warning_in_many_variants_is_one_warning(self):
         self.write("keep.w", "xp param N;\nxp v[2];\n∀i in [0, N + 3) v[i] <- 1;\n")
         self.assertEqual(self.paint(ROW, "set=COUNT=4").err.count("warning:"), 1)
