@@ -57,7 +57,8 @@ flute_record = terms=$$(printf '%s\n' $1); [[ -f $@ && $$(<$@) == "$$terms" ]] |
 %-sim.core %-sim.log %.elf-core: %.elf %-sim.terms
 	@rm -f $*-sim.core $*-sim.log $*.elf-core
 	$(SIMFABRIC) elf=$< core=$*.elf-core $(SIMFLAGS) > $*-sim.log.part 2>&1; status=$$?; \
-	  ((status == 0)) || touch -c -t 197001020000 $*-sim.log.part $*.elf-core; \
+	  ((status == 0)) || { touch -c -t 197001020000 $*-sim.log.part $*.elf-core; \
+	    ln $*.elf-core $*-sim.core 2>/dev/null; }; \
 	  mv $*-sim.log.part $*-sim.log && cat $*-sim.log && exit $$status
 	elfmi image=$*-sim.core elf=$*.elf-core
 

@@ -92,11 +92,12 @@ class Pipeline(ToolTest):
         self.assertIn("set N='1; touch x'", self.read("test-row/make-log"))
         self.assertFalse((self.folder / "test-row/x").exists())
 
-    def test_a_fault_fails_every_time_and_keeps_its_log(self):
+    def test_a_fault_fails_every_time_and_keeps_its_log_and_core(self):
         self.write("k.w", "xp param N;\nxp x;\nx <- N / x;\n")
         for _ in range(2):
             self.assertIn("division by zero", self.make(status=2).out)
         self.assertIn("FAULT", self.read("test-row/bench-sim.log"))
+        self.assertEqual(int(self.tool("miget", "image=test-row/bench-sim.core", "symbol=x").out), 0)
 
     def test_warnings_and_stuck_tiles_are_shown_beside_every_pass(self):
         self.write("bench.paint", "let c = color()\npaint(code(tile() 'k [rx:c N:N]) c [L>C])\n")

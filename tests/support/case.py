@@ -22,7 +22,7 @@ Each listing and the linked image must also disassemble to text that assembles t
 `engine=reference` must give the same log and core file as the default engine.
 
 Then these lines run, in order, beside bench.img, bench.map, bench.elf and bench.core. A case that has no
-`bench.paint`, or that runs paint on it here, has only these:
+`bench.paint`, or that builds it here with paint or make, has only these:
 
     run COMMAND...                  must exit 0; quotes group words, and no shell is involved
     fails COMMAND...                must exit 1 or 2
@@ -109,7 +109,7 @@ class Case:
 
     def has_layout(self) -> bool:
         commands = self.lines("run") + self.lines("fails")
-        built_by_hand = any(re.match(r"paint .*source=bench\.paint", line) for line in commands)
+        built_by_hand = any(re.match(r"make\b|paint .*source=bench\.paint", line) for line in commands)
         return (self.folder / "bench.paint").exists() and not built_by_hand
 
     def build(self) -> bool:
