@@ -33,9 +33,9 @@ bool ir_generate(IrProgram *program, Text *listing, Text *tasks_dump) {
   }
   weigh_routines(backend);
   settle_task_ids(backend);
+  EACH_ROUTINE (routine, backend) simplify_flow(backend, routine);
+  reuse_values(backend);
   EACH_ROUTINE (routine, backend) {
-    simplify_flow(backend, routine);
-    reuse_values(routine);
     simplify_flow(backend, routine);
     schedule(backend, routine);
   }

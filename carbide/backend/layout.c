@@ -158,47 +158,67 @@ static Objects *gather_frames(Layout *layout) {
   Objects *frames = ARENA_ARRAY(&layout->arena, Objects, backend->program->functions.count);
   EACH_POINTER (IrObject, object, backend->program->objects) {
     if (!needs_place(layout, object) || object->storage == STORAGE_EXPORTED || !object->owner) continue;
-    if (!backend->lasting_frames[object->owner->id] && !object->initial.count &&
+    if (backend->frames[object->owner->id] != FRAME_PRIVATE && !object->initial.count &&
         BANK_COUNT % object->align == 0)
       VEC_PUSH(&layout->arena, frames[object->owner->id], object);
   }
   return frames;
 }
 
-// A frame starts above those of all its callers. Addresses are relative, and `stacked` lists the objects.
-static uint64_t stack_frames(Layout *layout, Objects *stacked) {
-  const Backend *backend = layout->backend;
-  Objects *frames = gather_frames(layout);
-  uint64_t *tops = ARENA_ARRAY(&layout->arena, uint64_t, backend->program->functions.count), highest = 0;
-  for (size_t i = backend->routines.count; i-- > 0;) {
-    const Routine *routine = backend->routines.items[i];
-    uint64_t *top = &tops[routine->function->id];
-    EACH_POINTER (IrObject, object, frames[routine->function->id]) {
-      if (layout->placed[object->id]) continue;
-      uint64_t address = next_address(layout, object, *top);
-      set_address(layout, object, address);
-      VEC_PUSH(&layout->arena, *stacked, object);
-      *top = address + object->words;
-    }
-    if (*top > highest) highest = *top;
-    EACH_BLOCK (block, routine) {
-      EACH_INSTR (instr, block) {
-        uint64_t *callee_top = instr->callee ? &tops[instr->callee->function->id] : top;
-        if (*callee_top < *top) *callee_top = *top;
-      }
+// Frames while they are stacked. Addresses are relative to the first.
+typedef struct Stack {
+  Objects *frames; // by function ID
+  uint64_t *tops;  // likewise: above its frame, or until that is placed, above its callers'
+  Objects stacked;
+  uint64_t highest;
+} Stack;
+
+static void stack_frame(Layout *layout, Stack *stack, const Routine *routine, uint64_t floor) {
+  uint64_t *top = &stack->tops[routine->function->id];
+  if (*top < floor) *top = floor;
+  EACH_POINTER (IrObject, object, stack->frames[routine->function->id]) {
+    if (layout->placed[object->id]) continue;
+    uint64_t address = next_address(layout, object, *top);
+    set_address(layout, object, address);
+    VEC_PUSH(&layout->arena, stack->stacked, object);
+    *top = address + object->words;
+  }
+  if (*top > stack->highest) stack->highest = *top;
+  EACH_BLOCK (block, routine) {
+    EACH_INSTR (instr, block) {
+      uint64_t *callee_top = instr->callee ? &stack->tops[instr->callee->function->id] : top;
+      if (*callee_top < *top) *callee_top = *top;
     }
   }
-  return highest;
+}
+
+// A frame starts above those of all its callers. The main thread's waiting frames come first, as whatever
+// another task runs must lie above them all.
+static Stack stack_frames(Layout *layout) {
+  const Backend *backend = layout->backend;
+  Stack stack = {.frames = gather_frames(layout),
+                 .tops = ARENA_ARRAY(&layout->arena, uint64_t, backend->program->functions.count)};
+  for (int pass = 0; pass < 2; pass++) {
+    uint64_t above_waiting = stack.highest;
+    for (size_t i = backend->routines.count; i-- > 0;) {
+      const Routine *routine = backend->routines.items[i];
+      bool comes_first = routine->on_main_thread && backend->frames[routine->function->id] != FRAME_BRIEF;
+      if (comes_first == (pass == 0))
+        stack_frame(layout, &stack, routine, routine->on_main_thread ? 0 : above_waiting);
+    }
+  }
+  return stack;
 }
 
 // The frames lie together, moved by whole rows of banks so that each object keeps its bank and alignment.
 static void place_frames(Layout *layout) {
-  Objects stacked = {0};
-  uint64_t words = stack_frames(layout, &stacked);
+  Stack stack = stack_frames(layout);
+  uint64_t words = stack.highest;
   VEC_EACH (gap, layout->gaps) {
     uint64_t base = (gap->start + BANK_COUNT - 1) / BANK_COUNT * BANK_COUNT;
     if (!words || base + words > gap->end) continue;
-    EACH_POINTER (IrObject, object, stacked) datum_of(layout->backend, object)->address += (uint32_t)base;
+    EACH_POINTER (IrObject, object, stack.stacked)
+      datum_of(layout->backend, object)->address += (uint32_t)base;
     occupy(layout, base, base + words, MAX_GAPS);
     return;
   }

@@ -120,8 +120,9 @@ struct Routine {
   IrFunction *function;
   VEC(Block *) blocks;
   VEC(Reg *) regs;
-  bool is_thread; // it may read what an earlier run of it left in a temp
-  double weight;  // how often it is expected to run
+  bool is_thread;      // it may read what an earlier run of it left in a temp
+  bool on_main_thread; // its first call was selected there
+  double weight;       // how often it is expected to run
   IrObject *return_address;
   uint16_t clobbers; // the registers that a call of it may change, as a mask
 };
@@ -150,14 +151,21 @@ typedef struct Declared {
   IrObject *memory;
 } Declared;
 
+// Which other frames a function's locals may share their memory with.
+typedef enum FrameKind {
+  FRAME_BRIEF,      // no other task runs while it is live: with any but its callers' and the waiting ones
+  FRAME_SEQUENTIAL, // it waits, but on the main thread: with those that the main thread has at other times
+  FRAME_PRIVATE,    // with none
+} FrameKind;
+
 typedef struct Backend {
   IrProgram *program;
   Arena *arena;
   VEC(Routine *) routines; // each before its callers
   VEC(Datum *) data;       // by object ID
   VEC(Declared) descriptors;
-  bool *lasting_frames; // by function ID: its locals are live while other tasks run
-  size_t instructions;  // made so far
+  FrameKind *frames;   // by function ID
+  size_t instructions; // made so far
 } Backend;
 
 #define EACH_BLOCK(block, routine) EACH_POINTER (Block, block, (routine)->blocks)

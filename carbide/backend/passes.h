@@ -15,7 +15,7 @@ void settle_task_ids(Backend *backend);
 // flow.c: threads jumps, inverts loops, and merges or removes blocks.
 void simplify_flow(Backend *backend, Routine *routine);
 // values.c: reuses what is already in a register, and removes what nothing reads.
-void reuse_values(Routine *routine);
+void reuse_values(Backend *backend);
 // schedule.c: fills the gaps that float results leave.
 void schedule(const Backend *backend, Routine *routine);
 // descriptors.c: presets descriptor registers, and loads the descriptors that are left over.

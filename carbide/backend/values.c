@@ -13,7 +13,7 @@ typedef struct Value {
 typedef struct ValueKey {
   uint32_t opcode, run, memory_version;
   struct {
-    uint32_t kind, bits;
+    uint32_t kind, bits, object_version;
     const Value *value;
     const IrObject *object;
   } sources[SLOT_COUNT];
@@ -21,10 +21,11 @@ typedef struct ValueKey {
 
 typedef struct Numbering {
   Arena arena;
-  Table known;             // ValueKey to Value
-  Value **held;            // by register ID
-  uint32_t run;            // values of earlier runs are forgotten
-  uint32_t memory_version; // counts writes, which may also change the rounding mode
+  Table known;               // ValueKey to Value
+  Value **held;              // by register ID
+  uint32_t run;              // values of earlier runs are forgotten
+  uint32_t memory_version;   // counts the instructions that may change any memory, or the rounding mode
+  uint32_t *object_versions; // by object ID: counts the writes that change only it
 } Numbering;
 
 static Value *new_value(Numbering *numbering, Reg *holder) {
@@ -66,7 +67,9 @@ static void make_key(Numbering *numbering, const Instr *instr, ValueKey *key) {
     key->sources[slot].bits = arg->value;
     key->sources[slot].value = arg->reg ? value_in(numbering, arg->reg) : NULL;
     key->sources[slot].object = arg->object;
-    if (arg->kind == ARG_MEMORY) key->memory_version = numbering->memory_version;
+    if (arg->kind != ARG_MEMORY) continue;
+    key->memory_version = numbering->memory_version;
+    key->sources[slot].object_version = numbering->object_versions[object_root(arg->object)->id];
   }
 }
 
@@ -83,14 +86,27 @@ static Value *find_result(Numbering *numbering, const Instr *instr, Reg *result)
   return value;
 }
 
+// While an instruction waits on a channel, a microthread may write anything.
+static void note_writes(Numbering *numbering, const Instr *instr) {
+  bool reaches_all = isa_ops[instr->opcode].form < FORM_UNARY;
+  for (int slot = SLOT_D; slot < SLOT_S; slot++)
+    reaches_all |= instr->args[slot].desc && instr->args[slot].desc->kind > DESCRIPTOR_WALK;
+  const Arg *d = &instr->args[SLOT_D];
+  IrObject *object = d->desc ? d->desc->object : d->object;
+  if (!reaches_all && !d->desc && d->kind != ARG_MEMORY) return;
+  if (reaches_all || !object || object_root(object)->address != NO_INDEX)
+    numbering->memory_version++;
+  else
+    numbering->object_versions[object_root(object)->id]++;
+}
+
 // False if the instruction changes nothing.
 static bool number_instr(Numbering *numbering, Instr *instr) {
   read_first_holders(numbering, instr);
   Reg *result = instr_written(instr);
   bool pure = instr_is_pure(instr);
   if (instr->callee) numbering->run++;
-  if (instr->role == ROLE_CODE && (!pure || instr->args[SLOT_D].kind == ARG_MEMORY))
-    numbering->memory_version++;
+  if (instr->role == ROLE_CODE) note_writes(numbering, instr);
   if (!result) return true;
   if (!pure || instr->role != ROLE_CODE || instr_read(instr, SLOT_D)) {
     new_value(numbering, result);
@@ -111,8 +127,9 @@ static bool number_instr(Numbering *numbering, Instr *instr) {
   return true;
 }
 
-static void number_values(Routine *routine) {
+static void number_values(Routine *routine, uint32_t *object_versions) {
   Numbering numbering = {0};
+  numbering.object_versions = object_versions;
   numbering.held = ARENA_ARRAY(&numbering.arena, Value *, routine->regs.count);
   const Block *before = NULL;
   EACH_BLOCK (block, routine) {
@@ -178,7 +195,10 @@ static void remove_dead_code(Routine *routine) {
   arena_free(&needs.arena);
 }
 
-void reuse_values(Routine *routine) {
-  number_values(routine);
-  remove_dead_code(routine);
+void reuse_values(Backend *backend) {
+  uint32_t *object_versions = ARENA_ARRAY(backend->arena, uint32_t, backend->program->objects.count);
+  EACH_ROUTINE (routine, backend) {
+    number_values(routine, object_versions);
+    remove_dead_code(routine);
+  }
 }

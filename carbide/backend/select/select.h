@@ -106,7 +106,7 @@ typedef enum ArmKind {
   ARM_THREAD,   // it needs tasks of its own
 } ArmKind;
 
-// Finds the shared temps, the rivals and the dispatches, and which frames last.
+// Finds the shared temps, the rivals and the dispatches, and which frames are brief.
 void survey_program(Selection *shared);
 Effects function_effects(Selection *shared, const IrFunction *function);
 bool is_threaded_transfer(const IrStmt *stmt);

@@ -34,7 +34,10 @@ static Ending count_turns(Selector *selector, const IrStmt *stmt, Arg first, Loo
   bool wide = type_words(type) == 2;
   Arg limit = select_operand(selector, stmt->limit), counter = new_value(selector, type);
   add_instr(selector, wide ? OP_LTE32 : OP_LTE16, (Arg){.kind = ARG_PREDICATE}, limit, first);
-  add_instr(selector, wide ? OP_SUB32 : OP_SUB16, counter, limit, first);
+  if (arg_equal(first, arg_immediate(0)))
+    add_move(selector, type, counter, limit);
+  else
+    add_instr(selector, wide ? OP_SUB32 : OP_SUB16, counter, limit, first);
   loop->counter = counter.reg;
   return END_BRANCH;
 }
@@ -67,6 +70,8 @@ static void select_loop(Selector *selector, const IrStmt *stmt) {
     if (is_empty_range(stmt)) return;
     Arg first = select_operand(selector, stmt->value);
     if (stmt->limit) entering = count_turns(selector, stmt, first, &loop);
+    if (loop.counter && stmt->temp->name)
+      loop.counter->name = arena_printf(selector->backend->arena, "%s_left", stmt->temp->name);
     add_move(selector, stmt->temp->type, temp_arg(selector, stmt->temp), first);
   }
   Selector outer = *selector;
@@ -100,7 +105,8 @@ static Instance *select_function(const Selector *caller, IrFunction *function) {
   Routine *routine = selector.routine;
   *instance = (Instance){.routine = routine, .contended = caller->contended, .handler = caller->handler};
   selector.block->entry->is_function = true;
-  if (!backend->lasting_frames[function->id]) selector.block->entry->handler = NULL;
+  routine->on_main_thread = caller->routine->on_main_thread;
+  if (backend->frames[function->id] == FRAME_BRIEF) selector.block->entry->handler = NULL;
   routine->return_address =
       routine_new_slot(backend, routine, TYPE_U16, arena_printf(backend->arena, "%s_return", function->name));
   if (function->returns) {
@@ -127,9 +133,10 @@ static Instance *select_function(const Selector *caller, IrFunction *function) {
 
 // If the instance can serve this call, the pools record its use.
 static bool reuse_instance(const Selector *selector, const Instance *instance) {
-  if (!selector->backend->lasting_frames[instance->routine->function->id]) return true;
+  if (selector->backend->frames[instance->routine->function->id] == FRAME_BRIEF) return true;
   if (function_effects(selector->shared, instance->routine->function).starts) return false;
   Pool *pools = selector->shared->pools;
+  if (instance->routine->on_main_thread != selector->routine->on_main_thread) return false;
   if (instance->contended != selector->contended || instance->handler != selector->handler) return false;
   for (int i = 0; i < POOL_COUNT; i++)
     if (instance->first[i] != pools[i].next) return false;
@@ -145,6 +152,10 @@ static Instance *find_instance(Selector *selector, IrFunction *function) {
   }
   Instance *instance = select_function(selector, function);
   VEC_PUSH(selector->backend->arena, facts->instances, instance);
+  FrameKind *frame = &selector->backend->frames[function->id];
+  bool sequential =
+      instance->routine->on_main_thread && facts->instances.count == 1 && !facts->effects.starts;
+  if (*frame != FRAME_BRIEF) *frame = sequential ? FRAME_SEQUENTIAL : FRAME_PRIVATE;
   return instance;
 }
 

@@ -122,7 +122,7 @@ static void see_function(Selection *shared, const IrFunction *function) {
   if (facts->surveyed) return;
   facts->surveyed = true;
   Effects effects = function_effects(shared, function);
-  shared->backend->lasting_frames[function->id] = effects.waits || effects.starts;
+  shared->backend->frames[function->id] = effects.waits || effects.starts ? FRAME_PRIVATE : FRAME_BRIEF;
   VEC_EACH (param, function->params) see_temp(shared, &function->body, *param);
   see_block(shared, &function->body, &function->body);
 }
@@ -131,7 +131,7 @@ void survey_program(Selection *shared) {
   const IrProgram *program = shared->backend->program;
   see_function(shared, program->main);
   // The teardown handler can see the locals of `main`.
-  shared->backend->lasting_frames[program->main->id] = true;
+  shared->backend->frames[program->main->id] = FRAME_PRIVATE;
   if (!program->teardown) return;
   see_function(shared, program->teardown);
   shared->has_rivals |= program->teardown->body.count > 0;

@@ -269,7 +269,7 @@ bool select_program(Backend *backend) {
       .pools = {[POOL_MICROTHREADS] = {.limit = MICROTHREAD_COUNT},
                 [POOL_TASKS] = {.limit = TASK_LAST_FREE - TASK_FIRST_FREE + 1}},
   };
-  backend->lasting_frames = ARENA_ARRAY(backend->arena, bool, program->functions.count);
+  backend->frames = ARENA_ARRAY(backend->arena, FrameKind, program->functions.count);
   postpone_cell_loads(program);
   survey_program(&shared);
   Selector root = {.shared = &shared, .backend = backend, .contended = shared.has_rivals};
@@ -278,6 +278,7 @@ bool select_program(Backend *backend) {
   Selector selector = open_routine(&root, program->main, "main", program->main->at);
   selector.block->entry->task = TASK_MAIN;
   selector.block->entry->status = STATUS_ACTIVE;
+  selector.routine->on_main_thread = true;
   selector.routine->weight = 1;
   select_body(&selector, program->main);
   close_routine(&selector, END_EXIT, NULL);
