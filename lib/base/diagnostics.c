@@ -26,10 +26,13 @@ typedef struct Message {
   const char *path, *words;
 } Message;
 
-Diagnostics diagnostics_open(const char *tool) {
+bool diag_has_color(FILE *stream) {
   const char *no_color = getenv("NO_COLOR");
-  bool color = isatty(STDERR_FILENO) && !(no_color && *no_color) && !string_equal(getenv("TERM"), "dumb");
-  return (Diagnostics){.tool = tool, .out = stderr, .color = color};
+  return isatty(fileno(stream)) && !(no_color && *no_color) && !string_equal(getenv("TERM"), "dumb");
+}
+
+Diagnostics diagnostics_open(const char *tool) {
+  return (Diagnostics){.tool = tool, .out = stderr, .color = diag_has_color(stderr)};
 }
 
 static const char *character_start(const char *inside, const char *first) {
@@ -56,7 +59,7 @@ static void add_printable(Text *text, const char *start, const char *end, Text *
   }
 }
 
-static const char *printable(Arena *arena, const char *words) {
+const char *diag_printable(Arena *arena, const char *words) {
   Text text = {.arena = arena};
   const char *end = words + strlen(words);
   if (end - words > 2L * MESSAGE_REACH) {
@@ -124,8 +127,8 @@ static void show(const Diagnostics *diagnostics, Message message, const char *fo
   Arena arena = {0};
   Text text = {.arena = &arena};
   if (message.at.source) message.path = message.at.source->path;
-  if (message.path) message.path = printable(&arena, message.path);
-  message.words = printable(&arena, arena_vprintf(&arena, format, arguments));
+  if (message.path) message.path = diag_printable(&arena, message.path);
+  message.words = diag_printable(&arena, arena_vprintf(&arena, format, arguments));
   (diagnostics->json ? add_json : add_for_people)(&text, diagnostics, &message);
   fputs(text_string(&text), diagnostics->out);
   fflush(diagnostics->out);

@@ -16,7 +16,12 @@ struct Diagnostics {
   bool muted; // the last message was past the limit, so its notes are dropped too
 };
 
-// Writes to stderr, in color if that is a terminal and NO_COLOR is unset.
+// True for a terminal, unless NO_COLOR is set.
+bool diag_has_color(FILE *stream);
+// The words as valid UTF-8 that cannot drive a terminal, without their middle if they are very long.
+const char *diag_printable(Arena *arena, const char *words);
+
+// Writes to stderr, in color if it has that.
 Diagnostics diagnostics_open(const char *tool);
 
 void diag_error(Diagnostics *diagnostics, Location at, const char *format, ...) PRINTF_LIKE(3);

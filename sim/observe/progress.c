@@ -1,0 +1,42 @@
+// Draws the progress line.
+#include "observe/progress.h"
+
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+static const double QUIET_SECONDS = 1, SECONDS_BETWEEN = 0.25;
+static const char WIPE[] = "\r\033[K";
+
+static double seconds_now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static void draw(void *context, uint64_t cycle, uint64_t active_cores) {
+  ProgressLine *line = context;
+  double now = seconds_now();
+  if (now - line->shown_at < (line->shown ? SECONDS_BETWEEN : QUIET_SECONDS)) return;
+  // An engine may start a run again.
+  uint64_t gained = cycle >= line->shown_cycle ? cycle - line->shown_cycle : cycle;
+  fprintf(stderr, "%scycle %" PRIu64 ", %.0f cycles a second, %" PRIu64 " active PEs", WIPE, cycle,
+          (double)gained / (now - line->shown_at), active_cores);
+  *line = (ProgressLine){line->started, now, cycle, true};
+}
+
+void progress_start(ProgressLine *line, RunOptions *options, bool wanted) {
+  double now = seconds_now();
+  *line = (ProgressLine){.started = now, .shown_at = now};
+  if (!wanted || !isatty(STDERR_FILENO) || string_equal(getenv("TERM"), "dumb")) return;
+  options->progress = draw;
+  options->context = line;
+}
+
+double progress_end(ProgressLine *line) {
+  if (line->shown) fputs(WIPE, stderr);
+  return seconds_now() - line->started;
+}

@@ -1,0 +1,311 @@
+// Turns the engine's trace events into slices and arrows.
+#include "observe/trace.h"
+
+#include "base/file.h"
+#include "base/table.h"
+#include "report/json.h"
+
+#include <inttypes.h>
+
+enum { DEFAULT_TILES = 1024, DEFAULT_SIDE = 32 };
+enum { ROUTER_TRACK = MICROTHREAD_COUNT + 1, TRACK_COUNT, TRACK_IDS = 32 };
+// Room that is kept for the file's end, and for each slice that is open when the trace stops.
+enum { END_BYTES = 1000, SLICE_BYTES = 300 };
+
+typedef struct Slice {
+  bool open;
+  uint16_t instruction;
+  uint64_t start;
+} Slice;
+
+// A thread or a router.
+typedef struct Track {
+  uint32_t tile, number;
+  bool named;
+  Slice task, transfer;
+  uint64_t busy_until;
+} Track;
+
+typedef struct Process {
+  bool named;
+  Track tracks[TRACK_COUNT];
+} Process;
+
+typedef struct Send {
+  Track *track;
+  uint64_t cycle;
+  uint8_t color;
+} Send;
+
+// How an instruction is shown, in JSON.
+typedef struct Wording {
+  const char *task, *transfer, *arguments;
+} Wording;
+
+typedef struct Tracer {
+  Arena arena;
+  const Ending *ending;
+  TraceChoice choice; // `to` comes down if the trace is cut short
+  atomic_bool *stop;
+  FILE *out;
+  uint64_t bytes, open_slices, arrows;
+  bool truncated;
+  Process **processes;
+  Table sends, wordings;
+} Tracer;
+
+// ---- Writing
+
+PRINTF_LIKE(2) static void emit(Tracer *tracer, const char *format, ...) {
+  if (tracer->bytes + END_BYTES > tracer->choice.byte_limit) return;
+  va_list arguments;
+  va_start(arguments, format);
+  fputs(tracer->bytes ? ",\n" : "", tracer->out);
+  int length = vfprintf(tracer->out, format, arguments);
+  va_end(arguments);
+  tracer->bytes += 2 + (length > 0 ? length : 0);
+}
+
+static Process **process_at(const Tracer *tracer, uint32_t tile) {
+  const TraceChoice *choice = &tracer->choice;
+  uint32_t x = tile % tracer->ending->image->width - choice->x,
+           y = tile / tracer->ending->image->width - choice->y;
+  return x < choice->width && y < choice->height ? &tracer->processes[y * choice->width + x] : NULL;
+}
+
+// NULL for a tile that is not traced.
+static Track *track_of(Tracer *tracer, uint32_t tile, uint32_t number) {
+  Process **process = process_at(tracer, tile);
+  if (!process) return NULL;
+  if (!*process) {
+    *process = ARENA_NEW(&tracer->arena, Process);
+    for (uint32_t i = 0; i < TRACK_COUNT; i++) (*process)->tracks[i] = (Track){.tile = tile, .number = i};
+  }
+  return &(*process)->tracks[number];
+}
+
+#define TRACK_FORMAT "\"pid\":%u,\"tid\":%u"
+#define TRACK_VALUES(track) (track)->tile + 1, ((track)->tile + 1) * TRACK_IDS + (track)->number
+
+static void introduce(Tracer *tracer, Track *track) {
+  if (track->named) return;
+  Arena *arena = &tracer->arena;
+  Process *process = *process_at(tracer, track->tile);
+  const Kernel *kernel = ending_kernel(tracer->ending, track->tile);
+  if (!process->named)
+    emit(tracer, "{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":%u,\"args\":{\"name\":%s}}",
+         track->tile + 1,
+         json_quoted(arena, arena_printf(arena, "%s %s", tile_text(arena, tracer->ending->image, track->tile),
+                                         kernel ? kernel->name : "router")));
+  const char *name = track->number == 0 ? "main"
+                     : track->number == ROUTER_TRACK
+                         ? "router"
+                         : arena_printf(arena, "microthread %u", track->number - 1);
+  emit(tracer, "{\"ph\":\"M\",\"name\":\"thread_name\"," TRACK_FORMAT ",\"args\":{\"name\":\"%s\"}}",
+       TRACK_VALUES(track), name);
+  process->named = track->named = true;
+}
+
+static const char *mnemonic_at(const Kernel *kernel, uint16_t address) {
+  uint16_t first = kernel_code_address(kernel);
+  Instruction instruction;
+  bool valid = address >= first && address < MEMORY_WORDS &&
+               isa_decode(kernel->code.items + (address - first), MEMORY_WORDS - address, &instruction);
+  return valid ? isa_ops[instruction.opcode].mnemonic : "?";
+}
+
+static const Wording *wording_of(Tracer *tracer, uint32_t tile, uint16_t address) {
+  Arena *arena = &tracer->arena;
+  const Kernel *kernel = ending_kernel(tracer->ending, tile);
+  uint64_t key = (uint64_t)(kernel - tracer->ending->image->kernels.items) << 16 | address;
+  Wording *wording = table_get(&tracer->wordings, &key, sizeof key);
+  if (wording) return wording;
+  const CodeBlock *block = kernel_block(kernel, address);
+  const char *at = place_text(arena, instruction_place(kernel, address));
+  wording = ARENA_NEW(arena, Wording);
+  *wording = (Wording){json_quoted(arena, block ? block->name : "task"),
+                       json_quoted(arena, arena_printf(arena, "%s %s", mnemonic_at(kernel, address), at)),
+                       arena_printf(arena, "{\"at\":%s,\"address\":%u}", json_quoted(arena, at), address)};
+  table_put(arena, &tracer->wordings, &key, sizeof key, wording);
+  return wording;
+}
+
+// Writes the part of a slice that lies in the chosen cycles.
+static void emit_slice(Tracer *tracer, Track *track, const char *category, const char *name, Slice slice,
+                       uint64_t end) {
+  uint64_t start = slice.start > tracer->choice.from ? slice.start : tracer->choice.from;
+  if (end > tracer->choice.to) end = tracer->choice.to;
+  if (start >= end) return;
+  introduce(tracer, track);
+  emit(tracer,
+       "{\"ph\":\"X\",\"cat\":\"%s\",\"name\":%s," TRACK_FORMAT ",\"ts\":%" PRIu64 ",\"dur\":%" PRIu64
+       ",\"args\":%s}",
+       category, name, TRACK_VALUES(track), start, end - start,
+       wording_of(tracer, track->tile, slice.instruction)->arguments);
+}
+
+static void emit_wait(Tracer *tracer, Track *track, bool to_send, Slice slice, uint64_t end) {
+  emit_slice(tracer, track, "wait", to_send ? "\"wait to send\"" : "\"wait to receive\"", slice, end);
+}
+
+static void close_slice(Tracer *tracer, Track *track, Slice *slice, uint64_t end) {
+  if (!slice->open) return;
+  const Wording *wording = wording_of(tracer, track->tile, slice->instruction);
+  bool is_task = slice == &track->task;
+  emit_slice(tracer, track, is_task ? "task" : "transfer", is_task ? wording->task : wording->transfer,
+             *slice, end);
+  slice->open = false;
+  tracer->open_slices--;
+}
+
+static void open_slice(Tracer *tracer, Track *track, Slice *slice, const TraceEvent *event) {
+  close_slice(tracer, track, slice, event->cycle);
+  *slice = (Slice){true, event->instruction, event->cycle};
+  tracer->open_slices++;
+  if (event->cycle > track->busy_until) track->busy_until = event->cycle;
+}
+
+static void emit_arrow_end(Tracer *tracer, const char *phase, Send end) {
+  introduce(tracer, end.track);
+  emit(tracer,
+       "{\"ph\":%s,\"cat\":\"wavelet\",\"name\":\"color %u\",\"id\":%" PRIu64 "," TRACK_FORMAT
+       ",\"ts\":%" PRIu64 "}",
+       phase, end.color, tracer->arrows, TRACK_VALUES(end.track), end.cycle);
+}
+
+static void trace_wavelet(Tracer *tracer, Track *track, const TraceEvent *event) {
+  if (event->cycle < tracer->choice.from || event->cycle >= tracer->choice.to) return;
+  Send here = {track, event->cycle, event->color};
+  if (event->kind == TRACE_SEND) {
+    table_put(&tracer->arena, &tracer->sends, &event->wavelet, sizeof event->wavelet,
+              arena_copy(&tracer->arena, &here, sizeof here));
+  } else if (event->kind == TRACE_RECEIVE) {
+    const Send *send = table_get(&tracer->sends, &event->wavelet, sizeof event->wavelet);
+    if (!send) return;
+    tracer->arrows++;
+    here.color = send->color;
+    emit_arrow_end(tracer, "\"s\"", *send);
+    emit_arrow_end(tracer, "\"f\",\"bp\":\"e\"", here);
+  } else {
+    introduce(tracer, track);
+    emit(tracer,
+         "{\"ph\":\"i\",\"cat\":\"hop\",\"name\":\"color %u to %c\"," TRACK_FORMAT ",\"ts\":%" PRIu64
+         ",\"s\":\"t\",\"args\":{\"color\":%u,\"port\":\"%c\"}}",
+         event->color, port_letter(event->port), TRACK_VALUES(track), event->cycle, event->color,
+         port_letter(event->port));
+  }
+}
+
+// ---- Following the run
+
+static void check_size(Tracer *tracer, uint64_t cycle) {
+  uint64_t needed = tracer->bytes + 2 * (END_BYTES + tracer->open_slices * SLICE_BYTES);
+  if (tracer->truncated || cycle < tracer->choice.from || needed < tracer->choice.byte_limit) return;
+  tracer->truncated = true;
+  if (cycle < tracer->choice.to) tracer->choice.to = cycle + 1;
+  *tracer->stop = true;
+}
+
+static void on_event(void *context, const TraceEvent *event) {
+  Tracer *tracer = context;
+  Track *track =
+      track_of(tracer, event->tile, event->kind == TRACE_HOP ? ROUTER_TRACK : event->microthread + 1);
+  if (!track) return;
+  switch (event->kind) {
+  case TRACE_TASK_START: open_slice(tracer, track, &track->task, event); break;
+  case TRACE_TASK_END: close_slice(tracer, track, &track->task, event->cycle); break;
+  case TRACE_TRANSFER_START: open_slice(tracer, track, &track->transfer, event); break;
+  case TRACE_TRANSFER_END: close_slice(tracer, track, &track->transfer, event->cycle); break;
+  case TRACE_ISSUE:
+    track->busy_until = event->cycle + event->cycles;
+    check_size(tracer, event->cycle);
+    break;
+  case TRACE_RECEIVE_WAIT:
+  case TRACE_SEND_WAIT:
+    emit_wait(tracer, track, event->kind == TRACE_SEND_WAIT,
+              (Slice){.instruction = event->instruction, .start = event->cycle},
+              event->cycle + event->cycles);
+    break;
+  default: trace_wavelet(tracer, track, event); check_size(tracer, event->cycle);
+  }
+}
+
+// The waits that never ended are the ones most worth seeing.
+static void close_everything(Tracer *tracer, const Outcome *outcome) {
+  uint64_t end = tracer->choice.to;
+  VEC_EACH (thread, outcome->threads) {
+    Track *track = track_of(tracer, thread->tile, thread->microthread + 1);
+    if (track && (thread->state == THREAD_RECEIVING || thread->state == THREAD_SENDING))
+      emit_wait(tracer, track, thread->state == THREAD_SENDING,
+                (Slice){.instruction = thread->instruction, .start = track->busy_until}, end);
+  }
+  for (size_t i = 0; i < (size_t)tracer->choice.width * tracer->choice.height; i++)
+    for (int number = 0; tracer->processes[i] && number < TRACK_COUNT; number++) {
+      Track *track = &tracer->processes[i]->tracks[number];
+      close_slice(tracer, track, &track->transfer, end);
+      close_slice(tracer, track, &track->task, end);
+    }
+}
+
+static void write_end(Tracer *tracer) {
+  const TraceChoice *choice = &tracer->choice;
+  fprintf(tracer->out,
+          "\n],\"otherData\":{%s,\"from\":%" PRIu64 ",\"to\":%" PRIu64
+          ",\"tiles\":[%u,%u,%u,%u],\"truncated\":%s}}\n",
+          json_heading(&tracer->arena, "trace", tracer->ending->image, tracer->ending->outcome->cycles),
+          choice->from, choice->to, choice->x, choice->y, choice->width, choice->height,
+          tracer->truncated ? "true" : "false");
+}
+
+// A large fabric would fill the file in its first cycles, so only its corner is traced.
+static void choose_default_tiles(TraceChoice *choice, const Image *image, FILE *log) {
+  uint32_t rows = image->height < DEFAULT_SIDE ? image->height : DEFAULT_SIDE;
+  choice->width = image->width < DEFAULT_TILES / rows ? image->width : DEFAULT_TILES / rows;
+  choice->height =
+      image->height < DEFAULT_TILES / choice->width ? image->height : DEFAULT_TILES / choice->width;
+  if (choice->width < image->width || choice->height < image->height)
+    fprintf(log, "The trace has only the %u by %u tiles from (0, 0); trace_tiles= chooses others\n",
+            choice->width, choice->height);
+}
+
+static bool repeat_run(Tracer *tracer, Diagnostics *diagnostics) {
+  RunOptions options = {.reference = true,
+                        .cycle_limit = tracer->choice.to,
+                        .threads = 1,
+                        .observer = {.trace = on_event, .context = tracer},
+                        .interrupt = tracer->stop};
+  Outcome outcome = {0};
+  Simulation *simulation = simulate(tracer->ending->image, &options, &tracer->arena, diagnostics, &outcome);
+  if (!simulation) return false;
+  simulation_free(simulation);
+  if (outcome.cycles < tracer->choice.to) tracer->choice.to = outcome.cycles;
+  close_everything(tracer, &outcome);
+  return true;
+}
+
+bool trace_write(const Ending *ending, TraceChoice choice, atomic_bool *stop, Diagnostics *diagnostics,
+                 const char *path, FILE *log) {
+  Output output;
+  if (!output_open(&output, diagnostics, path)) return false;
+  if (!choice.width) choose_default_tiles(&choice, ending->image, log);
+  if (choice.to > ending->outcome->cycles) choice.to = ending->outcome->cycles;
+  Tracer tracer = {.ending = ending, .choice = choice, .stop = stop, .out = output.stream};
+  tracer.processes = ARENA_ARRAY(&tracer.arena, Process *, (size_t)choice.width * choice.height);
+  fputs("{\"traceEvents\":[\n", tracer.out);
+  bool ran = choice.from >= choice.to || repeat_run(&tracer, diagnostics);
+  if (tracer.choice.from > tracer.choice.to) tracer.choice.from = tracer.choice.to;
+  write_end(&tracer);
+  arena_free(&tracer.arena);
+  if (!ran) {
+    output_abandon(&output);
+    return false;
+  }
+  if (choice.from > choice.to) fputs("The trace is empty: the run ended before trace_from=\n", log);
+  if (tracer.truncated)
+    fprintf(log,
+            "The trace stops at cycle %" PRIu64
+            ", at its size limit; raise trace_limit=, or choose less with "
+            "trace_tiles=, trace_from= and trace_to=\n",
+            tracer.choice.to);
+  return output_commit(&output, diagnostics);
+}

@@ -1,0 +1,125 @@
+// The messages about PEs that wait for one another: `deadlock` and `never started`.
+#include "report/rings.h"
+#include "report/stories.h"
+
+#include <inttypes.h>
+
+// How many of a long ring's PEs are named in its first line, in its remarks and in its JSON.
+enum { MAX_IN_LINE = 32, MAX_REMARKS = 8, MAX_IN_JSON = 4096 };
+
+static bool is_stuck(const Ending *ending, uint32_t tile) {
+  return ending_stuck_thread(ending, tile);
+}
+
+static bool never_started(const Ending *ending, uint32_t tile) {
+  size_t count = 0;
+  const ThreadEnd *threads = ending_threads(ending, tile, &count);
+  for (size_t i = 0; i < count; i++)
+    if (threads[i].state == THREAD_RECEIVING && threads[i].has_received) return false;
+  return count && !is_stuck(ending, tile);
+}
+
+// The thread by which a ring's node `at` waits for the next; NULL if that node is no PE.
+static const ThreadEnd *ring_thread(const Waits *waits, const WaitRing *ring, uint32_t at) {
+  const Node *node = &waits->nodes.items[ring->nodes[at]];
+  size_t count = 0;
+  const ThreadEnd *threads = node->kind == NODE_PE ? ending_threads(waits->ending, node->tile, &count) : NULL;
+  const ThreadEnd *found = NULL;
+  for (size_t i = 0; i < count; i++)
+    if (waits_of_thread(waits, &threads[i]) == ring->nodes[(at + 1) % ring->count] &&
+        (!found || thread_is_stuck(waits->ending, &threads[i])))
+      found = &threads[i];
+  return found;
+}
+
+static Story ring_story(const Waits *waits, const WaitRing *ring) {
+  Story story = {0};
+  for (uint32_t at = 0; at < ring->count; at++) {
+    const ThreadEnd *thread = ring_thread(waits, ring, at);
+    if (thread) story.plot = plot_place(story.plot, thread_place(waits->ending, thread));
+  }
+  return story;
+}
+
+static void add_member(const Report *report, Message *message, const ThreadEnd *thread, uint32_t number) {
+  const Ending *ending = &report->ending;
+  Arena *arena = ending->arena;
+  Place at = thread_place(ending, thread);
+  if (number < MAX_REMARKS)
+    message_remark(report, message, thread->tile, at, "%s at %s: %s",
+                   tile_text(arena, ending->image, thread->tile), place_text(arena, at),
+                   thread_activity(ending, thread));
+  text_printf(&message->fields, "%s{\"tile\":%u,\"kernel\":%td,\"file\":%s,\"line\":%u,\"color\":%u}",
+              number ? "," : "", thread->tile,
+              ending_kernel(ending, thread->tile) - ending->image->kernels.items, json_quoted(arena, at.file),
+              at.line, thread->color);
+}
+
+// Describes each PE of the ring, and returns the ring as `(0, 0) -> (1, 0) -> (0, 0)`.
+static const char *describe_ring(const Report *report, const Waits *waits, Message *message,
+                                 const WaitRing *ring) {
+  Arena *arena = report->ending.arena;
+  Text line = {.arena = arena};
+  uint32_t length = 0;
+  message_locate(report, message, ring_thread(waits, ring, 0)->instruction);
+  text_add(&message->fields, ",\"ring\":[");
+  for (uint32_t at = 0; at < ring->count; at++) {
+    const ThreadEnd *thread = ring_thread(waits, ring, at);
+    if (!thread) continue;
+    if (length < MAX_IN_LINE)
+      text_printf(&line, "%s -> ", tile_text(arena, report->ending.image, thread->tile));
+    if (length < MAX_IN_JSON) add_member(report, message, thread, length);
+    length++;
+  }
+  text_printf(&message->fields, "],\"length\":%u", length);
+  if (length > MAX_IN_LINE) text_printf(&line, "%u more -> ", length - MAX_IN_LINE);
+  text_add(&line, tile_text(arena, report->ending.image, message->tile));
+  if (message->tile_count > 1) text_printf(&line, ", the first of %u such cycles", message->tile_count);
+  return text_string(&line);
+}
+
+static Stories gather(Report *report, const Waits *waits, MessageKind kind, WaitRings rings) {
+  Stories stories = {.report = report, .kind = kind};
+  VEC_EACH (ring, rings)
+    stories_add(&stories, ring_story(waits, ring), waits->nodes.items[*ring->nodes].tile, ring);
+  return stories;
+}
+
+static const char *deadlock_hint(const Waits *waits, const WaitRing *ring) {
+  bool sends = false, receives = false;
+  for (uint32_t at = 0; at < ring->count; at++) {
+    const ThreadEnd *thread = ring_thread(waits, ring, at);
+    sends |= thread && thread->state == THREAD_SENDING;
+    receives |= thread && thread->state == THREAD_RECEIVING;
+  }
+  if (!receives)
+    return "each sends more than the queues hold before it receives: send and receive in `parallel`";
+  if (!sends)
+    return "each waits for data that another cannot send yet: check the order of the transfers, and "
+           "their counts";
+  return "receive in the order in which the data is sent, or put the transfers in `parallel`";
+}
+
+void report_rings(Report *report, Waits *waits) {
+  const Ending *ending = &report->ending;
+  WaitRings rings = rings_find(waits, is_stuck);
+  // A PE that is held up in several ways is then said to wait for the next of its ring.
+  VEC_EACH (ring, rings)
+    for (uint32_t at = 0; at < ring->count; at++)
+      waits->nodes.items[ring->nodes[at]].next = ring->nodes[(at + 1) % ring->count];
+  Stories deadlocks = gather(report, waits, MESSAGE_DEADLOCK, rings);
+  VEC_EACH (draft, deadlocks.drafts) {
+    draft->message->text = describe_ring(report, waits, draft->message, draft->subject);
+    draft->message->hint = deadlock_hint(waits, draft->subject);
+  }
+  Stories unstarted = gather(report, waits, MESSAGE_WARNING, rings_find(waits, never_started));
+  VEC_EACH (draft, unstarted.drafts) {
+    Message *message = draft->message;
+    message->rank = ending->outcome->cycles;
+    message->text =
+        arena_printf(ending->arena, "never started: at cycle %" PRIu64 " these wait for one another: %s",
+                     message->rank, describe_ring(report, waits, message, draft->subject));
+    message->hint = "none of these receives has ever had a wavelet: let one tile send before its loop";
+    text_printf(&message->fields, ",\"cycle\":%" PRIu64, message->rank);
+  }
+}

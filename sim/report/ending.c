@@ -1,0 +1,204 @@
+// Looks things up in an outcome and its image.
+#include "report/ending.h"
+
+#include "image/region.h"
+
+#include <string.h>
+
+// Each item of the outcome's lists starts with its tile.
+static const uint32_t *index_by_tile(const Ending *ending, const void *items, size_t count, size_t size) {
+  if (count == 0) return NULL;
+  uint32_t *starts = ARENA_ARRAY(ending->arena, uint32_t, ending->tile_count + 1);
+  for (size_t i = 0; i < count; i++) starts[*(const uint32_t *)((const char *)items + i * size) + 1]++;
+  for (uint32_t tile = 0; tile < ending->tile_count; tile++) starts[tile + 1] += starts[tile];
+  return starts;
+}
+
+#define INDEX_BY_TILE(ending, vec) index_by_tile(ending, (vec).items, (vec).count, sizeof *(vec).items)
+
+Ending ending_new(Arena *arena, const Image *image, const Outcome *outcome) {
+  Ending ending = {.arena = arena,
+                   .image = image,
+                   .outcome = outcome,
+                   .tile_count = (uint32_t)image->width * image->height,
+                   .patches = image_patch_grid(image, arena)};
+  ending.threads = INDEX_BY_TILE(&ending, outcome->threads);
+  ending.backlogs = INDEX_BY_TILE(&ending, outcome->backlogs);
+  ending.routes = INDEX_BY_TILE(&ending, outcome->routes);
+  ending.queue_colors = INDEX_BY_TILE(&ending, outcome->queue_colors);
+  return ending;
+}
+
+static const Patch *patch_at(const Ending *ending, uint32_t tile) {
+  return ending->patches[tile] == NO_INDEX ? NULL : &ending->image->patches.items[ending->patches[tile]];
+}
+
+const Kernel *ending_kernel(const Ending *ending, uint32_t tile) {
+  const Patch *patch = patch_at(ending, tile);
+  return patch && patch->kernel != NO_INDEX ? &ending->image->kernels.items[patch->kernel] : NULL;
+}
+
+uint32_t ending_neighbour(const Ending *ending, uint32_t tile, Port port) {
+  uint32_t width = ending->image->width;
+  switch (port) {
+  case PORT_L: return tile % width > 0 ? tile - 1 : NOWHERE;
+  case PORT_R: return tile % width < width - 1 ? tile + 1 : NOWHERE;
+  case PORT_U: return tile + width < ending->tile_count ? tile + width : NOWHERE;
+  case PORT_D: return tile >= width ? tile - width : NOWHERE;
+  default: return NOWHERE;
+  }
+}
+
+const char *tile_text(Arena *arena, const Image *image, uint32_t tile) {
+  return arena_printf(arena, "(%u, %u)", tile % image->width, tile / image->width);
+}
+
+char port_letter(Port port) {
+  return "LRUDC-"[port < PORT_NONE ? port : PORT_NONE];
+}
+
+// ---- Routes and queues
+
+const RouteEnd *ending_route_change(const Ending *ending, uint32_t tile, uint8_t color) {
+  if (!ending->routes) return NULL;
+  for (uint32_t i = ending->routes[tile]; i < ending->routes[tile + 1]; i++)
+    if (ending->outcome->routes.items[i].route.color == color) return &ending->outcome->routes.items[i];
+  return NULL;
+}
+
+const Route *ending_route(const Ending *ending, uint32_t tile, uint8_t color) {
+  const RouteEnd *change = ending_route_change(ending, tile, color);
+  if (change) return &change->route;
+  const Patch *patch = patch_at(ending, tile);
+  if (!patch || patch->routes == NO_INDEX) return NULL;
+  VEC_EACH (route, ending->image->route_sets.items[patch->routes].routes)
+    if (route->color == color) return route;
+  return NULL;
+}
+
+static bool takes(const Route *route, Port port, uint8_t color) {
+  for (int i = 0; route && route->from_color == color && i < route->position_count; i++)
+    if (position_input(route->positions[i]) == port) return true;
+  return false;
+}
+
+// As in a router, the color's own route comes first and then the nearest color's.
+const Route *ending_taker(const Ending *ending, uint32_t tile, Port port, uint8_t color) {
+  for (int turn = 0; turn < 2 * COLOR_COUNT; turn++) {
+    int other = turn % 2 ? color - (turn + 1) / 2 : color + turn / 2;
+    const Route *route =
+        other >= 0 && other < COLOR_COUNT ? ending_route(ending, tile, (uint8_t)other) : NULL;
+    if (takes(route, port, color)) return route;
+  }
+  return NULL;
+}
+
+const Backlog *ending_backlog(const Ending *ending, uint32_t tile, Port port, uint8_t color_or_queue) {
+  if (!ending->backlogs) return NULL;
+  for (uint32_t i = ending->backlogs[tile]; i < ending->backlogs[tile + 1]; i++) {
+    const Backlog *backlog = &ending->outcome->backlogs.items[i];
+    if (backlog->port == port && (port == PORT_NONE ? backlog->queue : backlog->color) == color_or_queue)
+      return backlog;
+  }
+  return NULL;
+}
+
+uint8_t ending_queue_color(const Ending *ending, uint32_t tile, const Queue *queue) {
+  if (!ending->queue_colors || ending->queue_colors[tile] == ending->queue_colors[tile + 1])
+    return queue->color;
+  const QueueColors *colors = &ending->outcome->queue_colors.items[ending->queue_colors[tile]];
+  return (queue->output ? colors->output : colors->input)[queue->id];
+}
+
+const Queue *ending_queue_of_color(const Ending *ending, uint32_t tile, bool output, uint8_t color) {
+  const Kernel *kernel = ending_kernel(ending, tile);
+  const Queue *lowest = NULL;
+  if (!kernel) return NULL;
+  VEC_EACH (queue, kernel->queues)
+    if (queue->output == output && ending_queue_color(ending, tile, queue) == color &&
+        (!lowest || queue->id < lowest->id))
+      lowest = queue;
+  return lowest;
+}
+
+const Queue *kernel_queue(const Kernel *kernel, bool output, uint8_t id) {
+  if (!kernel) return NULL;
+  VEC_EACH (queue, kernel->queues)
+    if (queue->output == output && queue->id == id) return queue;
+  return NULL;
+}
+
+const char *socket_text(Arena *arena, const Kernel *kernel, bool output, uint8_t id) {
+  if (!kernel_queue(kernel, output, id)) return "no socket";
+  Text text = {.arena = arena};
+  VEC_EACH (queue, kernel->queues)
+    if (queue->output == output && queue->id == id)
+      text_printf(&text, "%s %s", text.length ? " or" : "socket", queue->socket);
+  return text_string(&text);
+}
+
+// ---- Source lines
+
+Place kernel_place(const Kernel *kernel, SourceLine at) {
+  return at.line ? (Place){kernel->files.items[at.file], at.line} : (Place){"", 0};
+}
+
+Place instruction_place(const Kernel *kernel, uint16_t address) {
+  const Note *note = kernel_note(kernel, address);
+  return kernel_place(kernel, note ? note->at : (SourceLine){0});
+}
+
+const char *place_text(Arena *arena, Place place) {
+  return place.line ? arena_printf(arena, "%s:%u", place.file, place.line) : "no source line";
+}
+
+const char *place_source(Arena *arena, const Image *image, Place place) {
+  const char *text =
+      place.line ? image_attachment(image, arena_printf(arena, "source/%s", place.file)) : NULL;
+  for (uint32_t line = 1; text && line < place.line; line++) {
+    text = strchr(text, '\n');
+    if (text) text++;
+  }
+  if (!text) return "";
+  text += strspn(text, " \t");
+  return arena_strndup(arena, text, strcspn(text, "\n"));
+}
+
+// ---- Threads
+
+const ThreadEnd *ending_threads(const Ending *ending, uint32_t tile, size_t *count) {
+  *count = ending->threads ? ending->threads[tile + 1] - ending->threads[tile] : 0;
+  return *count ? &ending->outcome->threads.items[ending->threads[tile]] : NULL;
+}
+
+const ThreadEnd *ending_stuck_thread(const Ending *ending, uint32_t tile) {
+  size_t count = 0;
+  const ThreadEnd *threads = ending_threads(ending, tile, &count);
+  for (size_t i = 0; i < count; i++)
+    if (thread_is_stuck(ending, &threads[i])) return &threads[i];
+  return NULL;
+}
+
+Place thread_place(const Ending *ending, const ThreadEnd *thread) {
+  return instruction_place(ending_kernel(ending, thread->tile), thread->instruction);
+}
+
+static const Note *thread_note(const Ending *ending, const ThreadEnd *thread) {
+  return kernel_note(ending_kernel(ending, thread->tile), thread->instruction);
+}
+
+bool thread_is_stuck(const Ending *ending, const ThreadEnd *thread) {
+  if (thread->state == THREAD_RUNNING || thread->state == THREAD_JOINING) return false;
+  if (thread->state == THREAD_SENDING) return true;
+  const Note *note = thread_note(ending, thread);
+  return thread->count != COUNT_ENDLESS && !(note && note->forever);
+}
+
+Progress thread_progress(const Ending *ending, const ThreadEnd *thread) {
+  const Note *note = thread_note(ending, thread);
+  uint32_t range = note ? note->range : 0;
+  if (range && note->left.kind != OPERAND_NONE && thread->left <= range)
+    return (Progress){range - thread->left, range};
+  if (range && range <= thread->count) return (Progress){thread->done % range, range};
+  return (Progress){thread->done, thread->count};
+}

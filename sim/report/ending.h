@@ -1,0 +1,76 @@
+// The fabric as a run left it, looked up by tile: its kernels, routes, queues, threads and wavelets.
+#pragma once
+
+#include "outcome.h"
+
+#define NOWHERE UINT32_MAX
+
+typedef struct Ending {
+  Arena *arena;
+  const Image *image;
+  const Outcome *outcome;
+  uint32_t tile_count;
+  const int32_t *patches;
+  // Tile t has the items from [t] up to [t + 1] of the outcome's list. NULL if that list is empty.
+  const uint32_t *threads, *backlogs, *routes, *queue_colors;
+} Ending;
+
+// A source line. Line 0, whose file is "", is nowhere.
+typedef struct Place {
+  const char *file;
+  uint32_t line;
+} Place;
+
+// What a thread has moved of its statement's innermost range. `count` may be COUNT_ENDLESS.
+typedef struct Progress {
+  uint32_t done, count;
+} Progress;
+
+Ending ending_new(Arena *arena, const Image *image, const Outcome *outcome);
+// NULL for a tile with no core.
+const Kernel *ending_kernel(const Ending *ending, uint32_t tile);
+// NOWHERE past the fabric's edge.
+uint32_t ending_neighbour(const Ending *ending, uint32_t tile, Port port);
+// `(2, 0)`
+const char *tile_text(Arena *arena, const Image *image, uint32_t tile);
+char port_letter(Port port);
+
+// NULL if the route is as the image has it.
+const RouteEnd *ending_route_change(const Ending *ending, uint32_t tile, uint8_t color);
+// NULL if there is none.
+const Route *ending_route(const Ending *ending, uint32_t tile, uint8_t color);
+// The route that in some position takes wavelets of `color` from `port`, or NULL.
+const Route *ending_taker(const Ending *ending, uint32_t tile, Port port, uint8_t color);
+// For an input queue, give PORT_NONE and the queue. NULL if the buffer is empty.
+const Backlog *ending_backlog(const Ending *ending, uint32_t tile, Port port, uint8_t color_or_queue);
+// The lowest queue that has the color now, or NULL.
+const Queue *ending_queue_of_color(const Ending *ending, uint32_t tile, bool output, uint8_t color);
+uint8_t ending_queue_color(const Ending *ending, uint32_t tile, const Queue *queue);
+// The first socket declared on a queue, or NULL.
+const Queue *kernel_queue(const Kernel *kernel, bool output, uint8_t id);
+// `socket rx`, with every socket that shares the queue.
+const char *socket_text(Arena *arena, const Kernel *kernel, bool output, uint8_t id);
+
+Place kernel_place(const Kernel *kernel, SourceLine at);
+Place instruction_place(const Kernel *kernel, uint16_t address);
+// `k.w:3`
+const char *place_text(Arena *arena, Place place);
+// The text of a line, without its indentation; "" if the image does not hold the source.
+const char *place_source(Arena *arena, const Image *image, Place place);
+
+// A tile's threads: `*count` of them, from the one returned.
+const ThreadEnd *ending_threads(const Ending *ending, uint32_t tile, size_t *count);
+// The first thread of a tile that is stuck, or NULL.
+const ThreadEnd *ending_stuck_thread(const Ending *ending, uint32_t tile);
+Place thread_place(const Ending *ending, const ThreadEnd *thread);
+// It waits in a send, or for a queue or a FIFO in a transfer that is not endless.
+bool thread_is_stuck(const Ending *ending, const ThreadEnd *thread);
+Progress thread_progress(const Ending *ending, const ThreadEnd *thread);
+
+static inline bool event_is_fault(const Event *event) {
+  return event->kind >= EVENT_MISALIGNED;
+}
+
+static inline Port facing_port(Port port) {
+  return (Port)(port ^ 1U);
+}

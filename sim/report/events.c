@@ -1,0 +1,104 @@
+// The faults and warnings that a run met on its way.
+#include "report/stories.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static const char *const HINTS[EVENT_ASSERT + 1] = {
+    [EVENT_OUT_OF_BOUNDS] = "check the index and the loop's range; the access went ahead at that address",
+    [EVENT_CONTROL_DROPPED] =
+        "read calls with a dispatch that has their handler, and count the data before them",
+    [EVENT_MISALIGNED] = "a 32-bit value needs an even address: check what was assigned to .base",
+    [EVENT_BAD_ADDRESS] = "check the index, and any .base or address() that the statement uses",
+    [EVENT_DIVISION_BY_ZERO] = "test the divisor first, or load a value into it: variables start as 0",
+    [EVENT_BAD_INSTRUCTION] =
+        "check the target of the jump; an earlier stray write can spoil a return address",
+    [EVENT_BAD_OPERAND] =
+        "give the descriptor a value before this instruction, and look for a stray write to it",
+    [EVENT_MICROTHREAD_BUSY] = "wait for the earlier transfer to end, or give this one another microthread",
+};
+
+static const char *out_of_bounds_text(Arena *arena, const Kernel *kernel, const Event *event) {
+  const Symbol *symbol = &kernel->symbols.items[event->symbol];
+  return arena_printf(arena, "out of bounds: index %d of %s, which has size %zu", event->index, symbol->name,
+                      symbol_words(symbol) / symbol->element_words);
+}
+
+static const char *event_text(Arena *arena, const Kernel *kernel, const Event *event) {
+  switch (event->kind) {
+  case EVENT_OUT_OF_BOUNDS: return out_of_bounds_text(arena, kernel, event);
+  case EVENT_CONTROL_DROPPED:
+    return arena_printf(arena, "control wavelet dropped: task ID %u on color %u %s", event->value,
+                        event->color, event->instruction ? "met a plain receive" : "names no handler");
+  case EVENT_MISALIGNED: return arena_printf(arena, "misaligned 32-bit access at 0x%04x", event->address);
+  case EVENT_BAD_ADDRESS:
+    return arena_printf(arena, "bad address: a %s 0x%04x, which is %s", event->value ? "write to" : "read of",
+                        event->address, event->address < MEMORY_WORDS ? "code" : "no memory or register");
+  case EVENT_DIVISION_BY_ZERO: return "division by zero";
+  case EVENT_BAD_INSTRUCTION: return arena_printf(arena, "bad instruction at 0x%04x", event->address);
+  case EVENT_BAD_OPERAND:
+    return arena_printf(arena, "bad instruction at 0x%04x: it names a descriptor, queue or task that is none",
+                        event->instruction);
+  case EVENT_MICROTHREAD_BUSY:
+    return arena_printf(arena, "microthread busy: number %u still runs the transfer from %s", event->value,
+                        place_text(arena, instruction_place(kernel, event->address)));
+  default: return arena_printf(arena, "assertion failed: %s", kernel->probes.items[event->index].text);
+  }
+}
+
+static Place event_place(const Ending *ending, const Event *event) {
+  const Kernel *kernel = ending_kernel(ending, event->tile);
+  if (event->kind == EVENT_ASSERT) return kernel_place(kernel, kernel->probes.items[event->index].at);
+  if (event->kind == EVENT_CONTROL_DROPPED && !event->instruction) {
+    const Queue *queue = ending_queue_of_color(ending, event->tile, false, event->color);
+    if (queue) return kernel_place(kernel, queue->at);
+  }
+  return instruction_place(kernel, event->instruction);
+}
+
+static Story event_story(const Ending *ending, const Event *event) {
+  uint64_t plot = plot_place(event->kind, event_place(ending, event));
+  switch (event->kind) {
+  case EVENT_OUT_OF_BOUNDS: {
+    const Symbol *symbol = &ending_kernel(ending, event->tile)->symbols.items[event->symbol];
+    return (Story){plot, plot_number(plot_text(symbol_words(symbol), symbol->name), (uint32_t)event->index)};
+  }
+  case EVENT_CONTROL_DROPPED: return (Story){plot_number(plot, event->color), event->value};
+  case EVENT_MISALIGNED:
+  case EVENT_BAD_ADDRESS:
+  case EVENT_BAD_INSTRUCTION: return (Story){plot, event->address};
+  default: return (Story){plot, 0};
+  }
+}
+
+static void word_event(const Report *report, Message *message, const Event *event) {
+  const Ending *ending = &report->ending;
+  message_locate(report, message, event->instruction);
+  message->at = event_place(ending, event);
+  message->kind = event_is_fault(event) ? MESSAGE_FAULT : MESSAGE_WARNING;
+  message->rank = event->cycle;
+  message->text = arena_printf(ending->arena, "%s, on %s at cycle %" PRIu64,
+                               event_text(ending->arena, ending_kernel(ending, event->tile), event),
+                               message_tiles(report, message), event->cycle);
+  message->hint = HINTS[event->kind];
+  text_printf(&message->fields, ",\"cycle\":%" PRIu64, event->cycle);
+}
+
+static int compare_by_tile(const void *a, const void *b) {
+  const Event *left = *(const Event *const *)a, *right = *(const Event *const *)b;
+  if (left->tile != right->tile) return left->tile < right->tile ? -1 : 1;
+  return left < right ? -1 : 1;
+}
+
+void report_events(Report *report) {
+  const Ending *ending = &report->ending;
+  VEC(const Event *) events = {0};
+  VEC_EACH (event, ending->outcome->events) {
+    if (event->kind >= EVENT_OUT_OF_BOUNDS) VEC_PUSH(ending->arena, events, event);
+    report->fails_strict |= event->kind == EVENT_OUT_OF_BOUNDS;
+  }
+  if (events.count) qsort(events.items, events.count, sizeof *events.items, compare_by_tile);
+  Stories stories = {.report = report, .once_a_tile = true};
+  VEC_EACH (event, events) stories_add(&stories, event_story(ending, *event), (*event)->tile, *event);
+  VEC_EACH (draft, stories.drafts) word_event(report, draft->message, draft->subject);
+}

@@ -1,0 +1,106 @@
+// Says why a transfer or a wavelet cannot go on, and what would usually fix it.
+#include "report/stories.h"
+
+static const Place NO_PLACE = {"", 0};
+
+static Obstacle obstacle_at(const Waits *waits, uint32_t node) {
+  return node == NOWHERE ? OBSTACLE_NONE : (Obstacle)waits->nodes.items[node].obstacle;
+}
+
+uint64_t plot_way(uint64_t plot, const Waits *waits, Way way) {
+  plot = plot_number(plot, obstacle_at(waits, way.first_obstacle));
+  plot = plot_number(plot, obstacle_at(waits, way.last_obstacle));
+  if (way.peer == NOWHERE) return plot;
+  const ThreadEnd *thread = ending_stuck_thread(waits->ending, waits->nodes.items[way.peer].tile);
+  return plot_place(plot, thread ? thread_place(waits->ending, thread) : NO_PLACE);
+}
+
+static const char *no_sender_cause(const Ending *ending, const Node *node) {
+  const Route *route = ending_route(ending, node->tile, node->color);
+  if (!route) return arena_printf(ending->arena, "which has no route for color %u", node->color);
+  for (int i = 0; i < route->position_count; i++) {
+    if (!(position_outputs(route->positions[i]) >> node->port & 1)) continue;
+    Port input = position_input(route->positions[i]);
+    if (input == PORT_C)
+      return arena_printf(ending->arena, "where no socket sends on color %u", route->from_color);
+    return input < PORT_C ? "at the edge of the fabric" : "whose route has no input";
+  }
+  return arena_printf(ending->arena, "whose route for color %u does not lead to %c", node->color,
+                      port_letter(node->port));
+}
+
+// Words an obstacle, and gives the hint for it.
+static const char *obstacle_text(const Ending *ending, const Node *node, const char **hint) {
+  Arena *arena = ending->arena;
+  const char *tile = tile_text(arena, ending->image, node->tile);
+  switch ((Obstacle)node->obstacle) {
+  case OBSTACLE_QUEUE:
+    return arena_printf(arena, "queue full at %s, %s", tile,
+                        socket_text(arena, ending_kernel(ending, node->tile), false, node->color));
+  case OBSTACLE_NO_ROUTE:
+    *hint = "paint a route on that tile that takes the color from that port";
+    return arena_printf(arena, "no route at %s takes color %u from %c", tile, node->color,
+                        port_letter(node->port));
+  case OBSTACLE_NO_QUEUE:
+    *hint = "bind a receiving socket to the color on that tile, or take C out of its route";
+    return arena_printf(arena, "no route past %s: it leads to the core, where no socket receives color %u",
+                        tile, ending_taker(ending, node->tile, node->port, node->color)->color);
+  case OBSTACLE_NO_SENDER:
+    *hint = "paint the color on every tile from a sender to here, or leave out the receive on this tile";
+    return arena_printf(arena, "no sender: the path back ends at %s, %s", tile,
+                        no_sender_cause(ending, node));
+  case OBSTACLE_LOOP:
+    *hint = "break the loop in the routes";
+    return arena_printf(arena, "%s: the path goes round in a loop through %s",
+                        node->kind == NODE_SUPPLY ? "no sender" : "no route", tile);
+  case OBSTACLE_SWITCH:
+    *hint = "count the advances, resets and flips that reach that switch: there is one too many or too few";
+    return arena_printf(arena, "held at a switch at %s", tile);
+  default:
+    *hint = "write the color's route register on that tile to start it again";
+    return arena_printf(arena, "color %u is in teardown at %s", node->color, tile);
+  }
+}
+
+static void explain_obstacle(const Report *report, Message *message, const Node *node) {
+  const char *hint = NULL, *text = obstacle_text(&report->ending, node, &hint);
+  message_remark(report, message, node->tile, NO_PLACE, "%s", text);
+  if (!message->hint) message->hint = hint;
+}
+
+static void explain_peer(const Report *report, Message *message, uint32_t tile, bool receives, bool waiting) {
+  const Ending *ending = &report->ending;
+  const char *name = tile_text(ending->arena, ending->image, tile);
+  const ThreadEnd *stuck = ending_stuck_thread(ending, tile);
+  if (stuck) {
+    Place at = thread_place(ending, stuck);
+    message_remark(report, message, tile, at, "%s %s, which is stuck at %s",
+                   waiting ? "waits for" : "bound for", name, place_text(ending->arena, at));
+    return;
+  }
+  size_t count = 0;
+  const ThreadEnd *threads = ending_threads(ending, tile, &count);
+  const ThreadEnd *resting = count ? &threads[count - 1] : NULL;
+  Place at = resting ? thread_place(ending, resting) : NO_PLACE;
+  const char *state = !resting
+                          ? "has nothing left to run"
+                          : arena_printf(ending->arena, "is at rest at %s%s", place_text(ending->arena, at),
+                                         resting->state == THREAD_FIFO_FULL ? ", whose fifo is full" : "");
+  message_remark(report, message, tile, at, "%s is idle: %s %s", receives ? "receiver" : "sender", name,
+                 state);
+  if (message->hint) return;
+  message->hint = receives ? "more is sent than that tile receives: compare the two counts"
+                           : "less is sent than this tile receives: compare the two counts";
+}
+
+void explain_way(const Report *report, Message *message, const Waits *waits, Way way, bool waiting) {
+  const Node *nodes = waits->nodes.items;
+  Obstacle first = obstacle_at(waits, way.first_obstacle), last = obstacle_at(waits, way.last_obstacle);
+  if (first != last) explain_obstacle(report, message, &nodes[way.first_obstacle]);
+  if (way.peer != NOWHERE && last == OBSTACLE_QUEUE)
+    explain_peer(report, message, nodes[way.peer].tile, true, waiting);
+  if (last != OBSTACLE_NONE && (waiting || last != OBSTACLE_QUEUE))
+    explain_obstacle(report, message, &nodes[first == last ? way.first_obstacle : way.last_obstacle]);
+  if (way.peer != NOWHERE && last != OBSTACLE_QUEUE)
+    explain_peer(report, message, nodes[way.peer].tile, false, waiting);
+}

@@ -1,0 +1,59 @@
+// What the parts of the report share: they gather tiles by their stories, and then word each message once.
+#pragma once
+
+#include "base/table.h"
+#include "report/report.h"
+#include "report/waits.h"
+
+// Stories of one plot differ only in a number, such as how far a transfer came.
+typedef struct Story {
+  uint64_t plot, number;
+} Story;
+
+// A message that has its tiles but not yet its words.
+typedef struct Draft {
+  Message *message;
+  const void *subject; // what happened on its first tile
+} Draft;
+
+typedef struct Stories {
+  Report *report;
+  MessageKind kind;
+  bool once_a_tile; // a tile's later stories of a plot are dropped
+  Table plots;
+  VEC(Draft) drafts;
+} Stories;
+
+// Each mixes one more fact into a plot.
+uint64_t plot_number(uint64_t plot, uint64_t number);
+uint64_t plot_text(uint64_t plot, const char *text);
+uint64_t plot_place(uint64_t plot, Place place);
+
+// Tiles must come in ascending order.
+Message *stories_add(Stories *stories, Story story, uint32_t tile, const void *subject);
+// `(2, 0)`, or `12 tiles, first (2, 0)`.
+const char *message_tiles(const Report *report, const Message *message);
+// `tile` may be NOWHERE.
+void message_remark(const Report *report, Message *message, uint32_t tile, Place at, const char *format, ...)
+    PRINTF_LIKE(5);
+// Gives the JSON the first tile's kernel and instruction, and the message that instruction's line.
+void message_locate(const Report *report, Message *message, uint16_t instruction);
+// `1 wavelet`, `2 wavelets`
+const char *counted(Arena *arena, uint64_t count, const char *noun);
+
+// Each adds its messages to the report.
+void report_events(Report *report);
+void report_rings(Report *report, Waits *waits);
+void report_threads(Report *report, Waits *waits);
+void report_orphans(Report *report, Waits *waits);
+
+// `sending on socket tx (color 5), 3 of 4`
+const char *thread_activity(const Ending *ending, const ThreadEnd *thread);
+// The kinds of things that lie on a way, and the line at which its PE is stuck.
+uint64_t plot_way(uint64_t plot, const Waits *waits, Way way);
+// Adds a remark for each reason, and a hint. `waiting` is false for wavelets that hold up no thread.
+void explain_way(const Report *report, Message *message, const Waits *waits, Way way, bool waiting);
+// Adds a remark for each switch on the paths through a buffer, named as for ending_backlog but with the
+// color even for an input queue. The one that is in the way comes first.
+void show_switches(const Report *report, Message *message, const Waits *waits, Way way, Port port,
+                   uint8_t color);

@@ -1,0 +1,141 @@
+// The threads that a run left unfinished: stuck, partly through a receive, or still running.
+#include "report/stories.h"
+
+#include <inttypes.h>
+
+static const char *fifo_name(const Kernel *kernel, uint16_t address) {
+  VEC_EACH (symbol, kernel->symbols)
+    if (symbol->address == address) return symbol->name;
+  return "a FIFO";
+}
+
+static const char *handler_of(const Ending *ending, const ThreadEnd *thread) {
+  const CodeBlock *block = kernel_block(ending_kernel(ending, thread->tile), thread->instruction);
+  return block ? block->handler : NULL;
+}
+
+const char *thread_activity(const Ending *ending, const ThreadEnd *thread) {
+  const Kernel *kernel = ending_kernel(ending, thread->tile);
+  Text text = {.arena = ending->arena};
+  bool sends = thread->state == THREAD_SENDING;
+  if (sends || thread->state == THREAD_RECEIVING)
+    text_printf(&text, "%s on %s (color %u)", sends ? "sending" : "receiving",
+                socket_text(ending->arena, kernel, sends, thread->queue), thread->color);
+  else
+    text_printf(&text, "%s %s", thread->state == THREAD_FIFO_FULL ? "pushing to" : "popping from",
+                fifo_name(kernel, thread->fifo));
+  Progress progress = thread_progress(ending, thread);
+  if (progress.count == COUNT_ENDLESS)
+    text_printf(&text, ", %u of an endless transfer moved", progress.done);
+  else
+    text_printf(&text, ", %u of %u moved", progress.done, progress.count);
+  const char *handler = handler_of(ending, thread);
+  if (handler) text_printf(&text, ", in handler %s", handler);
+  return text_string(&text);
+}
+
+static Story thread_story(const Ending *ending, const ThreadEnd *thread) {
+  uint64_t plot = plot_place(thread->state, thread_place(ending, thread));
+  if (thread->state == THREAD_SENDING || thread->state == THREAD_RECEIVING) {
+    const Queue *queue =
+        kernel_queue(ending_kernel(ending, thread->tile), thread->state == THREAD_SENDING, thread->queue);
+    plot = plot_number(plot_text(plot, queue ? queue->socket : NULL), thread->color);
+  }
+  Progress progress = thread_progress(ending, thread);
+  return (Story){plot_text(plot, handler_of(ending, thread)), (uint64_t)progress.count << 32 | progress.done};
+}
+
+// ---- Stuck
+
+static void explain_fifo(const Report *report, Message *message, const ThreadEnd *thread) {
+  bool full = thread->state == THREAD_FIFO_FULL;
+  message_remark(report, message, thread->tile, (Place){"", 0}, "fifo is %s", full ? "full" : "empty");
+  message->hint = full ? "pop in parallel with the pushes, or give the FIFO a larger array"
+                       : "more is popped than was pushed: compare the two counts";
+}
+
+static void word_stuck(const Report *report, Waits *waits, Message *message, const ThreadEnd *thread) {
+  message_locate(report, message, thread->instruction);
+  message->text = arena_printf(report->ending.arena, "%s: %s", message_tiles(report, message),
+                               thread_activity(&report->ending, thread));
+  if (thread->state == THREAD_FIFO_FULL || thread->state == THREAD_FIFO_EMPTY) {
+    explain_fifo(report, message, thread);
+    return;
+  }
+  text_printf(&message->fields, ",\"color\":%u", thread->color);
+  Way way = waits_way(waits, waits_of_thread(waits, thread));
+  explain_way(report, message, waits, way, true);
+  show_switches(report, message, waits, way, thread->state == THREAD_SENDING ? PORT_C : PORT_NONE,
+                thread->color);
+  // A PE that only waits for another has no hint, and is of less interest than the cause.
+  message->rank = !message->hint;
+}
+
+static void report_stuck(Report *report, Waits *waits) {
+  const Ending *ending = &report->ending;
+  Stories stories = {.report = report, .kind = MESSAGE_STUCK};
+  VEC_EACH (thread, ending->outcome->threads) {
+    if (!thread_is_stuck(ending, thread) || waits_thread_is_alive(waits, thread)) continue;
+    Story story = thread_story(ending, thread);
+    story.plot = plot_way(story.plot, waits, waits_way(waits, waits_of_thread(waits, thread)));
+    stories_add(&stories, story, thread->tile, thread);
+    report->fails_strict = true;
+  }
+  VEC_EACH (draft, stories.drafts) word_stuck(report, waits, draft->message, draft->subject);
+}
+
+// ---- At rest, but in the middle of a range
+
+static void report_partly_received(Report *report) {
+  const Ending *ending = &report->ending;
+  Stories stories = {.report = report, .kind = MESSAGE_WARNING};
+  VEC_EACH (thread, ending->outcome->threads) {
+    if (thread->state != THREAD_RECEIVING || thread_is_stuck(ending, thread)) continue;
+    Progress progress = thread_progress(ending, thread);
+    if (progress.done && progress.count != COUNT_ENDLESS)
+      stories_add(&stories, thread_story(ending, thread), thread->tile, thread);
+  }
+  VEC_EACH (draft, stories.drafts) {
+    const ThreadEnd *thread = draft->subject;
+    Message *message = draft->message;
+    message_locate(report, message, thread->instruction);
+    message->rank = ending->outcome->cycles;
+    message->text =
+        arena_printf(ending->arena, "partly received: %s, on %s at cycle %" PRIu64,
+                     thread_activity(ending, thread), message_tiles(report, message), message->rank);
+    message->hint = "the sender's total is not a multiple of this range: compare the two counts";
+    text_printf(&message->fields, ",\"color\":%u,\"cycle\":%" PRIu64, thread->color, message->rank);
+  }
+}
+
+// ---- Cut short
+
+static void word_running(const Report *report, Message *message, const ThreadEnd *thread) {
+  const Ending *ending = &report->ending;
+  message_locate(report, message, thread->instruction);
+  message->text = message_tiles(report, message);
+  message->rank = thread->state != THREAD_RUNNING;
+  if (thread->state != THREAD_RUNNING)
+    message->text = arena_printf(ending->arena, "%s: %s", message->text, thread_activity(ending, thread));
+  else if (ending->outcome->stop == STOP_CYCLE_LIMIT)
+    message->hint = "raise cycles= if the run needs longer; if not, check the condition that ends this loop";
+}
+
+static void report_running(Report *report, const Waits *waits) {
+  const Ending *ending = &report->ending;
+  Stories stories = {.report = report, .kind = MESSAGE_RUNNING};
+  VEC_EACH (thread, ending->outcome->threads) {
+    if (thread->state == THREAD_RUNNING)
+      stories_add(&stories, (Story){plot_place(0, thread_place(ending, thread)), 0}, thread->tile, thread);
+    else if (thread_is_stuck(ending, thread) && waits_thread_is_alive(waits, thread))
+      stories_add(&stories, (Story){thread_story(ending, thread).plot, 0}, thread->tile, thread);
+  }
+  VEC_EACH (draft, stories.drafts) word_running(report, draft->message, draft->subject);
+}
+
+void report_threads(Report *report, Waits *waits) {
+  Stop stop = report->ending.outcome->stop;
+  report_stuck(report, waits);
+  if (stop == STOP_IDLE) report_partly_received(report);
+  if (stop == STOP_CYCLE_LIMIT || stop == STOP_INTERRUPT) report_running(report, waits);
+}

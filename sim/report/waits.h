@@ -1,0 +1,62 @@
+// Who waits for whom when a run ends. PEs and the steps of the paths between them are the nodes of one graph,
+// so that a path shared by a million tiles is followed once.
+#pragma once
+
+#include "report/ending.h"
+
+typedef enum NodeKind {
+  NODE_PE,
+  NODE_BACKLOG, // wavelets that cannot leave a buffer: `port` and `color` as for ending_backlog
+  NODE_SUPPLY,  // the route of `color` has nothing for its output `port`
+} NodeKind;
+
+typedef enum Obstacle {
+  OBSTACLE_NONE,
+  OBSTACLE_QUEUE,     // an input queue that its PE does not empty
+  OBSTACLE_NO_ROUTE,  // no position takes from the buffer
+  OBSTACLE_NO_QUEUE,  // the route leads to a core that has no input queue of its color
+  OBSTACLE_NO_SENDER, // the path back ends
+  OBSTACLE_LOOP,      // the path closes on itself
+  OBSTACLE_SWITCH,
+  OBSTACLE_TEARDOWN,
+} Obstacle;
+
+// What lies ahead of a node, up to the first PE. Each is a node, or NOWHERE.
+typedef struct Way {
+  uint32_t first_obstacle, last_obstacle, peer;
+} Way;
+
+typedef struct Node {
+  uint32_t tile;
+  uint8_t kind, port, color, obstacle;
+  uint32_t first_edge; // its edges end where the next node's start
+  uint32_t sibling;    // another node of the tile
+  uint32_t next;       // of the nodes that it waits for, the one that a report names
+  bool alive;          // the run was cut short, and this might yet have moved
+  bool on_trail, has_way;
+  Way way;
+} Node;
+
+typedef VEC(uint32_t) Indexes;
+
+typedef struct Waits {
+  const Ending *ending;
+  VEC(Node) nodes;
+  Indexes edges, trail;
+  uint32_t *by_tile;    // the latest of its nodes, plus 1
+  uint32_t *of_threads; // what each of the outcome's threads waits for, or NOWHERE
+  uint32_t *of_backlogs;
+} Waits;
+
+Waits waits_new(const Ending *ending);
+// A node's `next` must not change once this has been called.
+Way waits_way(Waits *waits, uint32_t node);
+// The run was cut short, and the thread might yet have gone on.
+bool waits_thread_is_alive(const Waits *waits, const ThreadEnd *thread);
+// NOWHERE unless it waits on a queue.
+uint32_t waits_of_thread(const Waits *waits, const ThreadEnd *thread);
+
+static inline uint32_t waits_edges_end(const Waits *waits, uint32_t node) {
+  return node + 1 < waits->nodes.count ? waits->nodes.items[node + 1].first_edge
+                                       : (uint32_t)waits->edges.count;
+}
