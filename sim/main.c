@@ -1,66 +1,182 @@
-// simfabric: runs an image.
-#include "base/terms.h"
-#include "base/text.h"
-#include "simulation.h"
+// simfabric: runs an image, writes its core file, and says how the run ended.
+#include "base/file.h"
+#include "observe/journal.h"
+#include "observe/profile.h"
+#include "observe/progress.h"
+#include "observe/trace.h"
+#include "report/report.h"
 
-#include <inttypes.h>
+#include <signal.h>
+#include <string.h>
 
-static const TermSpec term_specs[] = {
+enum { MAX_THREADS = 1 << 20, MAX_WINDOW = 1 << 20 };
+
+static const TermSpec TERMS[] = {
     {.key = "elf", .value = "FILE", .help = "the image to run", .required = true},
-    {.key = "core", .value = "FILE", .help = "where to write the memory as the run leaves it"},
-    {.key = "cycles", .value = "N", .help = "stop after this many cycles"},
-    {.key = "threads", .value = "N", .help = "use at most this many threads"},
-    {.key = "engine", .value = "NAME", .help = "`reference` runs cycle by cycle"},
-    {.key = "json", .value = "0|1", .help = "accepted"},
-    {.key = "strict", .help = "fail unless the run ends clean"},
-    {0}};
+    {.key = "core", .value = "FILE", .help = "where to write the image as the run leaves it"},
+    {.key = "cycles", .value = "N", .help = "stop after this many cycles; without it there is no limit"},
+    {.key = "strict",
+     .help = "also fail at the cycle limit, an orphan, a stuck PE or an access out of bounds"},
+    {.key = "threads", .value = "N", .help = "the most host threads to use"},
+    {.key = "engine", .value = "fast|reference", .help = "reference goes cycle by cycle, to the same result"},
+    {.key = "window",
+     .value = "N",
+     .help = "the cycles that a tile may run ahead; it changes only the speed"},
+    {.key = "json", .value = "0|1", .help = "1 writes sim_stats.json"},
+    {.key = "profile",
+     .value = "FILE",
+     .help = "write where the cycles go; alone, print the hottest lines and links",
+     .repeatable = true,
+     .may_be_bare = true},
+    {.key = "watch", .value = "SYMBOL", .help = "log each write to a variable", .repeatable = true},
+    {.key = "trace", .value = "FILE", .help = "write a trace that Perfetto opens"},
+    {.key = "trace_tiles",
+     .value = "X,Y[,W,H]",
+     .help = "the tiles to trace; by default up to 1024 from (0, 0)"},
+    {.key = "trace_from", .value = "N", .help = "the first cycle to trace"},
+    {.key = "trace_to", .value = "N", .help = "the cycle before which the trace ends"},
+    {.key = "trace_limit", .value = "MB", .help = "the size at which the trace stops; by default 32"},
+    {0},
+};
 
-static int run(const Terms *terms, Ranks *ranks, Arena *arena, Diagnostics *diagnostics) {
-  static const char *const stops[] = {"IDLE", "CYCLE LIMIT", "CYCLE LIMIT", "FAULT"};
-  int64_t cycles = -1, threads = 0;
-  if (!terms_integer(terms, diagnostics, "cycles", 0, INT64_MAX, &cycles) ||
-      !terms_integer(terms, diagnostics, "threads", 1, 4096, &threads))
-    return EXIT_USAGE;
+static const ToolSpec TOOL = {
+    "simfabric", "run an image on the simulated fabric",
+    "Runs until nothing more can happen, or to the cycle limit, a fault or an interrupt. It then writes the "
+    "core "
+    "file, and lists any wavelets that are left over and any PEs that cannot go on.",
+    "simfabric elf=bench.elf core=bench.elf-core cycles=100000 strict profile", TERMS};
+
+typedef struct Run {
+  Arena arena;
+  Diagnostics diagnostics;
+  Terms terms;
   Image image;
-  if (!image_read(&image, arena, diagnostics, terms_get(terms, "elf"))) return EXIT_FAILED;
-  RunOptions options = {.reference = string_equal(terms_get(terms, "engine"), "reference"),
-                        .cycle_limit = (uint64_t)cycles,
-                        .threads = (int)threads,
-                        .ranks = ranks};
-  Outcome outcome;
-  Simulation *simulation = simulate(&image, &options, arena, diagnostics, &outcome);
-  const char *core = terms_get(terms, "core");
-  bool ok = simulation && (!core || simulation_write_core(simulation, core, NULL, diagnostics));
-  if (ok && ranks_is_first(ranks)) {
-    printf("simfabric stopped: %s after %" PRIu64 " cycles\n", stops[outcome.stop], outcome.cycles);
-    if (outcome.backlogs.count + outcome.spills.count == 0) puts("All router state is clean");
-    VEC_EACH (left, outcome.backlogs)
-      printf("orphan: %d wavelets, tile %u port %d color %d\n", left->wavelets, left->tile, left->port,
-             left->color);
-    VEC_EACH (thread, outcome.threads)
-      printf("thread %d of tile %u: state %d at 0x%04x, %u of %u\n", thread->microthread, thread->tile,
-             thread->state, thread->instruction, thread->done, thread->count);
-    VEC_EACH (event, outcome.events)
-      printf("event %d: cycle %" PRIu64 " tile %u at 0x%04x, address 0x%04x\n", event->kind, event->cycle,
-             event->tile, event->instruction, event->address);
+  RunOptions options;
+  Watch watch;
+  Profile profile;
+  TraceChoice trace;
+  int64_t writes_stats;
+} Run;
+
+// A signal handler can reach nothing but static data. A trace also stops itself, so it has its own flag.
+static atomic_bool interrupted, trace_stopped;
+
+static void on_interrupt(int number) {
+  (void)number;
+  interrupted = true;
+  trace_stopped = true;
+}
+
+// A second signal ends the process at once. One that the caller ignores, as a shell does for `&`, stays
+// ignored.
+static void catch_interrupts(void) {
+  struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART | SA_RESETHAND}, old;
+  if (sigaction(SIGINT, NULL, &old) == 0 && old.sa_handler != SIG_IGN) sigaction(SIGINT, &action, NULL);
+}
+
+static bool read_options(Run *run) {
+  Diagnostics *diagnostics = &run->diagnostics;
+  int64_t cycles = -1, threads = 0, window = 0;
+  if (!terms_integer(&run->terms, diagnostics, "cycles", 0, INT64_MAX, &cycles) ||
+      !terms_integer(&run->terms, diagnostics, "threads", 0, MAX_THREADS, &threads) ||
+      !terms_integer(&run->terms, diagnostics, "window", 1, MAX_WINDOW, &window) ||
+      !terms_integer(&run->terms, diagnostics, "json", 0, 1, &run->writes_stats))
+    return false;
+  const char *engine = terms_get(&run->terms, "engine");
+  run->options.reference = string_equal(engine, "reference");
+  if (engine && !run->options.reference && !string_equal(engine, "fast")) {
+    diag_error(diagnostics, (Location){0}, "`engine=%s` should be `fast` or `reference`", engine);
+    return false;
   }
+  run->options.cycle_limit = cycles < 0 ? NO_CYCLE_LIMIT : (uint64_t)cycles;
+  run->options.threads = (int)threads;
+  run->options.window = (uint32_t)window;
+  run->options.interrupt = &interrupted;
+  run->options.observer.profile = terms_get(&run->terms, "profile") ? &run->profile : NULL;
+  return true;
+}
+
+static int prepare(Run *run) {
+  const char *path = terms_get(&run->terms, "elf");
+  if (!read_options(run)) return EXIT_USAGE;
+  if (!image_read(&run->image, &run->arena, &run->diagnostics, path)) return EXIT_FAILED;
+  if (!trace_choose(&run->trace, &run->arena, &run->diagnostics, &run->terms, &run->image)) return EXIT_USAGE;
+  if (!watch_from_terms(&run->watch, &run->arena, &run->diagnostics, &run->terms, &run->image, path))
+    return EXIT_FAILED;
+  run->options.observer.watched = run->watch.symbols;
+  return EXIT_OK;
+}
+
+static bool give_profile(Run *run, const Ending *ending) {
+  ProfileSums sums = profile_sum(ending, &run->profile);
+  bool written = true;
+  VEC_EACH (term, run->terms.given) {
+    if (!string_equal(term->key, "profile")) continue;
+    if (*term->value)
+      written &= profile_write(&sums, &run->diagnostics, term->value);
+    else
+      profile_print_hottest(&sums, stdout);
+  }
+  return written;
+}
+
+static bool write_stats(Run *run, const Outcome *outcome, double seconds) {
+  const char *json = arena_printf(&run->arena, "{%s,\"stop\":\"%s\",\"seconds\":%.3f}\n",
+                                  json_heading(&run->arena, "stats", &run->image, outcome->cycles),
+                                  stop_name(outcome->stop), seconds);
+  return file_write(&run->diagnostics, "sim_stats.json", json, strlen(json));
+}
+
+// True if the run passes and all that was asked for is written.
+static bool tell(Run *run, const Report *report, double seconds) {
+  const Ending *ending = &report->ending;
+  Stop stop = ending->outcome->stop;
+  const char *trace = terms_get(&run->terms, "trace");
+  journal_print(ending, &run->watch, stdout);
+  report_print(report, &run->diagnostics, stdout);
+  bool passes = stop != STOP_FAULT && stop != STOP_INTERRUPT;
+  if (terms_get(&run->terms, "strict")) passes &= !report->fails_strict;
+  if (run->options.observer.profile) passes &= give_profile(run, ending);
+  if (run->writes_stats) passes &= write_stats(run, ending->outcome, seconds);
+  fflush(stdout);
+  trace_stopped = false;
+  if (trace) passes &= trace_write(ending, run->trace, &trace_stopped, &run->diagnostics, trace, stdout);
+  return passes && !(trace && interrupted);
+}
+
+// The core file is written before the log, so that a reader who closes the log early does not lose it.
+static int run_image(Run *run) {
+  bool first = ranks_is_first(run->options.ranks);
+  ProgressLine progress;
+  progress_start(&progress, &run->options, first && !run->diagnostics.json);
+  catch_interrupts();
+  Outcome outcome = {0};
+  Simulation *simulation = simulate(&run->image, &run->options, &run->arena, &run->diagnostics, &outcome);
+  double seconds = progress_end(&progress);
+  if (!simulation) return EXIT_FAILED;
+  Report report = first ? report_new(&run->arena, &run->image, &outcome) : (Report){0};
+  const char *core = terms_get(&run->terms, "core");
+  bool passes =
+      !core || simulation_write_core(simulation, core, first ? report_json(&report) : "", &run->diagnostics);
   simulation_free(simulation);
-  image_close(&image);
-  return ok && outcome.stop != STOP_FAULT ? EXIT_OK : EXIT_FAILED;
+  if (first) passes &= tell(run, &report, seconds);
+  return passes ? EXIT_OK : EXIT_FAILED;
 }
 
 int main(int argc, char **argv) {
-  const ToolSpec spec = {"simfabric", "run an image", "Runs the machine code of every tile.",
-                         "simfabric elf=bench.elf core=bench.elf-core", term_specs};
-  Arena arena = {0};
-  Diagnostics diagnostics = diagnostics_open(spec.name);
-  Terms terms = {0};
-  Ranks *ranks = NULL;
+  Run run = {.diagnostics = diagnostics_open(TOOL.name)};
   int status = EXIT_FAILED;
-  if (terms_parse(&terms, &arena, &diagnostics, &spec, argc, argv, &status))
-    status =
-        ranks_open(&ranks, &arena, &diagnostics) ? run(&terms, ranks, &arena, &diagnostics) : EXIT_FAILED;
-  ranks_close(ranks);
-  arena_free(&arena);
+  if (terms_parse(&run.terms, &run.arena, &run.diagnostics, &TOOL, argc, argv, &status)) {
+    status = EXIT_FAILED;
+    if (ranks_open(&run.options.ranks, &run.arena, &run.diagnostics)) {
+      // The ranks go on only if all of them can.
+      status = (int)-ranks_least(run.options.ranks, -prepare(&run));
+      if (status == EXIT_OK) status = run_image(&run);
+      if (!stdout_finish(&run.diagnostics)) status = EXIT_FAILED;
+      ranks_close(run.options.ranks);
+    }
+  }
+  image_close(&run.image);
+  arena_free(&run.arena);
   return status;
 }
