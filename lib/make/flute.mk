@@ -41,10 +41,13 @@ flute_record = terms=$$(printf '%s\n' $1); [[ -f $@ && $$(<$@) == "$$terms" ]] |
 %-sim.terms: flute-force
 	@$(call flute_record,$(SIMFABRIC) $(SIMFLAGS))
 
+# Prints a command and runs it, so that the log has the command without the plumbing around it.
+flute_shown = echo $(call flute_quote,$1); $1
+flute_paint = paint source=$< image=$*.obj map=$*.map listing=$*-listing.json depend=$*.obj.d $(flute_paint_terms)
+
 %.obj %.map %-listing.json: %.paint %-paint.terms
 	@rm -f $*.obj $*.map $*-listing.json
-	set -o pipefail; paint source=$< image=$*.obj map=$*.map listing=$*-listing.json depend=$*.obj.d \
-	  $(flute_paint_terms) 2>&1 | tee $*-paint.log
+	@set -o pipefail; $(call flute_shown,$(flute_paint)) 2>&1 | tee $*-paint.log
 
 # Unlike cp, milink writes a whole file or none.
 %.img: %.obj
@@ -56,7 +59,7 @@ flute_record = terms=$$(printf '%s\n' $1); [[ -f $@ && $$(<$@) == "$$terms" ]] |
 # A failed run leaves its log and core file to be read, but dated so that make never takes them as current.
 %-sim.core %-sim.log %.elf-core: %.elf %-sim.terms
 	@rm -f $*-sim.core $*-sim.log $*.elf-core
-	$(SIMFABRIC) elf=$< core=$*.elf-core $(SIMFLAGS) > $*-sim.log.part 2>&1; status=$$?; \
+	@$(call flute_shown,$(SIMFABRIC) elf=$< core=$*.elf-core $(SIMFLAGS)) > $*-sim.log.part 2>&1; status=$$?; \
 	  ((status == 0)) || { touch -c -t 197001020000 $*-sim.log.part $*.elf-core; \
 	    ln $*.elf-core $*-sim.core 2>/dev/null; }; \
 	  mv $*-sim.log.part $*-sim.log && cat $*-sim.log && exit $$status
