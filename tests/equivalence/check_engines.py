@@ -27,7 +27,7 @@ TIMEOUT_S = 120
 ENGINES = {"reference": ["engine=reference"], "default": ["threads=1"], "threads": ["threads=2"],
            "ranks": ["threads=1"]}
 # The ranks are on this machine, which may have one core, and may be a container with no other user than root.
-ENVIRONMENT = {"SCHEELITE_SPLIT": "always", "OMPI_MCA_btl": "self,vader", "OMPI_MCA_pml": "ob1",
+ENVIRONMENT = {"OMPI_MCA_btl": "self,vader", "OMPI_MCA_pml": "ob1",
                "OMPI_MCA_rmaps_base_oversubscribe": "1", "OMPI_MCA_mpi_yield_when_idle": "1",
                "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
 STORIES = ["IDLE", "CYCLE LIMIT", "FAULT", "stuck", "deadlock", "orphan", "warning"]

@@ -81,8 +81,8 @@ xp torn_color = 23, torn_route, teardowns;
 }}
 """
 DATA_HANDLERS = [
-    "wavelet(u32 value) { hash <- hash * 9 + value + clock[0]; }", "wavelet() { small[2] <+- 1; }",
-    "wavelet(sp value) { ∀i in [0, 12) real[i] <+- real[i + 12] * value; }"
+    "wavelet(u32 value) { hash <- hash * 9 + value + clock[0]; }", "wavelet(u32 value) { small[2] <+- 1; }",
+    "wavelet(u32 value) { ∀i in [0, 12) data[i] <+- data[i + 12] * value; }"
 ]
 NAMED_HANDLERS = f"""  mark() {{ ∀w in [0, 3) stamps[{STEPS + 1}][w] <- clock[w]; }}
   answer() {{ ∀i in [0, {BLOCK}) s{FILTER_COLOR}[] <- data[i]; }}

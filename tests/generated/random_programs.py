@@ -146,7 +146,8 @@ class RandomProgram:
     def relay_for_ever(self, a: Party, b: Party) -> None:
         kind = self.scalar()
         there, back = self.link(a, b, typed=kind), self.link(b, a, typed=kind)
-        self.side_by_side(a, there, back, kind, self.amount())
+        # An endless loop has no last value, so an odd 16-bit one would wait for its partner.
+        self.side_by_side(a, there, back, kind, 2 * (1 + self.amount() // 2))
         stages = [there, *[b.writer.new_fifo(kind, self.rng.randint(1, 6))] * b.writer.chance(0.6), back]
         for source, target in itertools.pairwise(stages):
             b.body.append(
