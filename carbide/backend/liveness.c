@@ -7,29 +7,31 @@ typedef struct Flow {
   Arena *arena;
   const Routine *routine;
   Liveness result;
-  int *bit_of;         // by register ID, or NO_INDEX
-  VEC(Reg *) crossing; // by bit
-  size_t words;        // in a set
-  uint64_t *live_in;   // a set for each block
+  int *bit_of;       // by register ID, or NO_INDEX
+  Reg **crossing;    // by bit
+  size_t words;      // in a set
+  uint64_t *live_in; // a set for each block
 } Flow;
 
 static void find_crossing_registers(Flow *flow) {
   size_t count = flow->routine->regs.count;
   const Block **written_in = ARENA_ARRAY(flow->arena, const Block *, count);
   flow->bit_of = ARENA_ARRAY(flow->arena, int, count);
+  flow->crossing = ARENA_ARRAY(flow->arena, Reg *, count);
+  int bits = 0;
   for (size_t i = 0; i < count; i++) flow->bit_of[i] = NO_INDEX;
   EACH_BLOCK (block, flow->routine) {
     EACH_INSTR (instr, block) {
       for (int at = 0; at < ARGS_PER_INSTR; at++) {
         Reg *reg = instr_read(instr, at);
         if (!reg || written_in[reg->id] == block || flow->bit_of[reg->id] != NO_INDEX) continue;
-        flow->bit_of[reg->id] = (int)flow->crossing.count;
-        VEC_PUSH(flow->arena, flow->crossing, reg);
+        flow->bit_of[reg->id] = bits;
+        flow->crossing[bits++] = reg;
       }
       if (instr_written(instr)) written_in[instr_written(instr)->id] = block;
     }
   }
-  flow->words = flow->crossing.count / 64 + 1;
+  flow->words = (size_t)bits / 64 + 1;
 }
 
 static void set_live(const Flow *flow, uint64_t *set, const Reg *reg, bool live) {
@@ -77,7 +79,7 @@ static void add_block_spans(Flow *flow, const Block *block, uint64_t *set) {
   find_live_out(flow, block, set);
   for (size_t word = 0; word < flow->words; word++) {
     for (uint64_t bits = set[word]; bits; bits &= bits - 1) {
-      const Reg *reg = flow->crossing.items[word * 64 + (size_t)__builtin_ctzll(bits)];
+      const Reg *reg = flow->crossing[word * 64 + (size_t)__builtin_ctzll(bits)];
       add_span(flow, reg, start, end_position(&flow->result, block));
     }
   }

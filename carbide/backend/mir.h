@@ -136,7 +136,7 @@ typedef struct Fixup {
 // What the back end knows about an object.
 typedef struct Datum {
   bool used, written;
-  bool is_descriptor, is_shape;
+  bool is_descriptor, is_shape, is_cursor;
   uint32_t address;
   const char *name; // in the listing
   VEC(Fixup) fixups;
@@ -171,9 +171,11 @@ typedef struct Backend {
 #define EACH_BLOCK(block, routine) EACH_POINTER (Block, block, (routine)->blocks)
 #define EACH_INSTR(instr, block) EACH_POINTER (Instr, instr, (block)->code)
 #define EACH_ROUTINE(routine, backend) EACH_POINTER (Routine, routine, (backend)->routines)
+// NOLINTBEGIN(bugprone-macro-parentheses): a type and a declarator cannot stand in parentheses
 #define EACH_POINTER(Type, item, vec)                                                                        \
   for (Type **item##_at = (vec).items, *item;                                                                \
        item##_at && item##_at < (vec).items + (vec).count && ((item) = *item##_at); item##_at++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline Arg arg_register(Reg *reg) {
   return (Arg){.kind = ARG_REGISTER, .reg = reg};

@@ -17,7 +17,7 @@ void simplify_flow(Backend *backend, Routine *routine);
 // values.c: reuses what is already in a register, and removes what nothing reads.
 void reuse_values(Backend *backend);
 // schedule.c: fills the gaps that float results leave.
-void schedule(const Backend *backend, Routine *routine);
+void schedule(Backend *backend, Routine *routine);
 // descriptors.c: presets descriptor registers, and loads the descriptors that are left over.
 void allocate_descriptors(Backend *backend);
 // registers.c: its callees must have been allocated.

@@ -1,14 +1,18 @@
-// Scheduling. Instructions keep their order until one would wait for a float result; a later one that is
-// independent then fills the gap. Only pure scalar instructions move, and only past their own kind.
+// Scheduling. Instructions keep their order unless one would wait for a float result: then an independent one
+// fills the gap. Nothing moves past a wait, a volatile access, a command or a probe.
 #include "backend/passes.h"
 
-enum { LOOKAHEAD = 12, RESULTS_IN_FLIGHT = 4 };
+enum { LOOKAHEAD = 16, RESULTS_IN_FLIGHT = 4 };
 
+typedef struct Result {
+  const Instr *instr;
+  int64_t ready;
+} Result;
+
+// The core's timing, as far as the order of one block decides it.
 typedef struct Pipeline {
-  struct {
-    const Instr *instr;
-    int64_t ready;
-  } results[RESULTS_IN_FLIGHT];
+  Backend *backend;
+  Result results[RESULTS_IN_FLIGHT];
   size_t result_count;
   int64_t now;
 } Pipeline;
@@ -17,81 +21,124 @@ static bool is_float_operation(const Instr *instr) {
   return isa_ops[instr->opcode].cost >= COST_FADD16;
 }
 
-static bool memory_overlaps(const Instr *first, int first_slot, const Instr *second, int second_slot) {
-  const Arg *a = &first->args[first_slot], *b = &second->args[second_slot];
-  if (!a->object || !b->object) return true;
-  if (a->object != b->object) {
-    // Fixed addresses may overlap one another.
-    const IrObject *root_a = object_root(a->object), *root_b = object_root(b->object);
-    return root_a == root_b || (root_a->address != NO_INDEX && root_b->address != NO_INDEX);
-  }
-  if (a->reg || b->reg) return true;
-  int distance = (int16_t)(b->value - a->value);
-  return distance < type_words(isa_operand_type(first->opcode, (Slot)first_slot)) &&
-         -distance < type_words(isa_operand_type(second->opcode, (Slot)second_slot));
+// The variable that a memory operand or a descriptor reaches; NULL if that could be any, or a channel.
+static IrObject *object_reached(Backend *backend, const Arg *arg) {
+  if (!arg->desc) return arg->object;
+  if (arg->desc->kind == DESCRIPTOR_CURSOR) return datum_of(backend, arg->desc->object)->walks;
+  return arg->desc->kind <= DESCRIPTOR_WALK ? arg->desc->object : NULL;
 }
 
-// Whether `user` reads or writes, from slot `from` on, what `writer` writes.
-static bool touches_result(const Instr *writer, const Instr *user, int from) {
+static bool is_in_memory(const Arg *arg) {
+  return arg->kind == ARG_MEMORY || arg->kind == ARG_DESCRIPTOR;
+}
+
+static bool result_overlaps(Backend *backend, const Instr *writer, const Instr *user, int slot) {
+  const Arg *a = &writer->args[SLOT_D], *b = &user->args[slot];
+  IrObject *object_a = object_reached(backend, a), *object_b = object_reached(backend, b);
+  if (!object_a || !object_b) return true;
+  if (object_a != object_b) {
+    // Fixed addresses may overlap one another.
+    const IrObject *root_a = object_root(object_a), *root_b = object_root(object_b);
+    return root_a == root_b || (root_a->address != NO_INDEX && root_b->address != NO_INDEX);
+  }
+  if (a->reg || b->reg || a->desc || b->desc) return true;
+  int distance = (int16_t)(b->value - a->value);
+  return distance < type_words(isa_operand_type(writer->opcode, SLOT_D)) &&
+         -distance < type_words(isa_operand_type(user->opcode, (Slot)slot));
+}
+
+// Whether `user` reads or writes, from argument `from` on, what `writer` writes.
+static bool touches_result(Backend *backend, const Instr *writer, const Instr *user, int from) {
   const Arg *result = &writer->args[SLOT_D];
-  for (int slot = from; slot < SLOT_COUNT; slot++) {
-    const Arg *arg = &user->args[slot];
+  for (int at = from; at < ARGS_PER_INSTR; at++) {
+    const Arg *arg = &user->args[at];
     if (result->kind == ARG_REGISTER && arg->reg == result->reg) return true;
-    if (result->kind != arg->kind) continue;
-    if (arg->kind == ARG_PREDICATE) return true;
-    if (arg->kind == ARG_MEMORY && memory_overlaps(writer, SLOT_D, user, slot)) return true;
+    if (result->kind == ARG_PREDICATE && arg->kind == ARG_PREDICATE) return true;
+    if (is_in_memory(result) && is_in_memory(arg) && result_overlaps(backend, writer, user, at)) return true;
   }
   return false;
 }
 
 static int64_t earliest_start(const Pipeline *pipeline, const Instr *instr) {
   int64_t start = pipeline->now;
-  for (size_t i = 0; is_float_operation(instr) && i < RESULTS_IN_FLIGHT; i++)
-    if (pipeline->results[i].ready > start && touches_result(pipeline->results[i].instr, instr, SLOT_A))
-      start = pipeline->results[i].ready;
+  for (size_t i = 0; is_float_operation(instr) && i < RESULTS_IN_FLIGHT; i++) {
+    const Result *result = &pipeline->results[i];
+    if (result->ready > start && touches_result(pipeline->backend, result->instr, instr, SLOT_A))
+      start = result->ready;
+  }
   return start;
 }
 
-static bool is_movable(const Instr *instr) {
-  return instr->role == ROLE_CODE && instr_is_pure(instr);
+static void issue(Pipeline *pipeline, const Instr *instr) {
+  const Arg *count = &instr->args[AT_COUNT];
+  pipeline->now =
+      earliest_start(pipeline, instr) + (count->kind == ARG_IMMEDIATE && count->value ? count->value : 1);
+  if (!is_float_operation(instr) || instr->args[SLOT_D].desc) return;
+  int64_t ready = pipeline->now + pipeline->backend->program->machine->float_dependence;
+  pipeline->results[pipeline->result_count++ % RESULTS_IN_FLIGHT] = (Result){instr, ready};
 }
 
-static bool can_go_first(Instr *const *code, size_t candidate) {
-  for (size_t i = 0; i < candidate; i++)
-    if (touches_result(code[i], code[candidate], SLOT_D) || touches_result(code[candidate], code[i], SLOT_D))
-      return false;
+static bool is_movable(Backend *backend, const Instr *instr) {
+  if (instr->role != ROLE_CODE || isa_ops[instr->opcode].form < FORM_UNARY) return false;
+  for (int slot = SLOT_D; slot < SLOT_S; slot++) {
+    const Arg *arg = &instr->args[slot];
+    if (is_in_memory(arg) && ir_is_volatile((IrPlace){.object = object_reached(backend, arg)})) return false;
+  }
   return true;
 }
 
-// Moves the instruction that can start soonest to the front.
-static void fill_gap(const Pipeline *pipeline, Instr **code, size_t count) {
+// A shape or a cursor is state that the operands do not show, so instructions with one keep their order
+// with each other and with the stores that set them.
+static bool has_hidden_state(Backend *backend, const Instr *instr) {
+  const Arg *d = &instr->args[SLOT_D];
+  if (d->kind != ARG_MEMORY) return instr_is_vector(instr);
+  const Datum *datum = datum_of(backend, d->object);
+  return instr_is_vector(instr) || datum->is_shape || datum->is_cursor;
+}
+
+static bool can_go_first(Backend *backend, Instr *const *code, size_t candidate) {
+  const Instr *instr = code[candidate];
+  for (size_t i = 0; i < candidate; i++) {
+    if (touches_result(backend, code[i], instr, SLOT_D) || touches_result(backend, instr, code[i], SLOT_D) ||
+        (has_hidden_state(backend, instr) && has_hidden_state(backend, code[i])))
+      return false;
+  }
+  return true;
+}
+
+// When the first few instructions are done, if the one at `first` goes before the others.
+static int64_t finish_time(Pipeline pipeline, Instr *const *code, size_t count, size_t first) {
+  issue(&pipeline, code[first]);
+  for (size_t i = 0; i < count; i++)
+    if (i != first) issue(&pipeline, code[i]);
+  return pipeline.now;
+}
+
+// Moves to the front whichever of the next few instructions lets them all finish soonest.
+static void choose_next(const Pipeline *pipeline, Instr **code, size_t count) {
   size_t best = 0;
-  int64_t soonest = earliest_start(pipeline, code[0]);
-  for (size_t i = 0; i < count && i < LOOKAHEAD && soonest > pipeline->now && is_movable(code[i]); i++) {
-    int64_t start = earliest_start(pipeline, code[i]);
-    if (start >= soonest || !can_go_first(code, i)) continue;
+  if (count > LOOKAHEAD) count = LOOKAHEAD;
+  int64_t soonest = finish_time(*pipeline, code, count, 0);
+  bool may_stall = soonest > pipeline->now + (int64_t)count;
+  for (size_t i = 0; may_stall && i < count && is_movable(pipeline->backend, code[i]); i++) {
+    if (i == 0 || !can_go_first(pipeline->backend, code, i)) continue;
+    int64_t finish = finish_time(*pipeline, code, count, i);
+    if (finish >= soonest) continue;
     best = i;
-    soonest = start;
+    soonest = finish;
   }
   Instr *chosen = code[best];
   for (; best > 0; best--) code[best] = code[best - 1];
   code[0] = chosen;
 }
 
-static void schedule_block(const Machine *machine, Block *block) {
-  Pipeline pipeline = {0};
-  for (size_t i = 0; i < block->code.count; i++) {
-    if (block->code.items[i]->role != ROLE_CODE) continue;
-    fill_gap(&pipeline, block->code.items + i, block->code.count - i);
-    const Instr *instr = block->code.items[i];
-    pipeline.now = earliest_start(&pipeline, instr) + 1;
-    if (!is_float_operation(instr)) continue;
-    size_t slot = pipeline.result_count++ % RESULTS_IN_FLIGHT;
-    pipeline.results[slot].instr = instr;
-    pipeline.results[slot].ready = pipeline.now + machine->float_dependence;
+void schedule(Backend *backend, Routine *routine) {
+  EACH_BLOCK (block, routine) {
+    Pipeline pipeline = {.backend = backend};
+    for (size_t i = 0; i < block->code.count; i++) {
+      if (block->code.items[i]->role != ROLE_CODE) continue;
+      choose_next(&pipeline, block->code.items + i, block->code.count - i);
+      issue(&pipeline, block->code.items[i]);
+    }
   }
-}
-
-void schedule(const Backend *backend, Routine *routine) {
-  EACH_BLOCK (block, routine) schedule_block(backend->program->machine, block);
 }

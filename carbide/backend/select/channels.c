@@ -64,6 +64,7 @@ static IrObject *new_cursor(Selector *selector, const char *name, const IrWalk *
   preset_address(backend, cursor, CURSOR_ADDRESS, walk->start.object, offset);
   preset_address(backend, cursor, CURSOR_BASE, walk->start.object, offset);
   fill_shape(cursor->initial.items + CURSOR_SHAPE, walk);
+  datum_of(backend, cursor)->is_cursor = true;
   datum_of(backend, cursor)->walks = walk->start.object;
   return cursor;
 }

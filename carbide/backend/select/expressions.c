@@ -122,8 +122,9 @@ static Opcode accumulating_opcode(Opcode scaled) {
 }
 
 static void select_operation(Selector *selector, Arg d, const IrExpr *expr) {
-  Arg a = {0}, b = {0}, s = {0}, *args[] = {&a, &b, &s};
-  for (int i = 0; i < expr->arg_count; i++) *args[i] = select_operand(selector, expr->args[i]);
+  Arg a = select_operand(selector, expr->args[0]);
+  Arg b = expr->arg_count > 1 ? select_operand(selector, expr->args[1]) : (Arg){0};
+  Arg s = expr->arg_count > 2 ? select_operand(selector, expr->args[2]) : (Arg){0};
   Opcode opcode = reduce_strength(ir_opcode(expr), &a, &b);
   // Slot s cannot be memory, so look for another form before loading it.
   if (isa_ops[opcode].form == FORM_SCALED && s.kind == ARG_MEMORY) {
