@@ -32,7 +32,7 @@ static Value call_define(Evaluator *evaluator, const Node *call, const Scope *sc
   const Node *parameter = body->next;
   for (const Node *argument = call->children.first; argument;
        argument = argument->next, parameter = parameter->next)
-    bind(evaluator, &inner, parameter, evaluate(evaluator, argument, scope));
+    bind_name(evaluator, &inner, parameter, evaluate(evaluator, argument, scope));
 
   Frame frame = {call, paint->frame, paint->frame ? paint->frame->depth + 1 : 1};
   if (frame.depth > MAX_CALLS)
@@ -155,7 +155,7 @@ static Value evaluate_statement(Evaluator *evaluator, const Node *statement, Sco
     warn_if_discarded(evaluator, statement, value);
     return value;
   }
-  bind(evaluator, scope, statement, value);
+  bind_name(evaluator, scope, statement, value);
   return statement->kind == NODE_UPDATE ? value : (Value){0};
 }
 

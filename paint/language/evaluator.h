@@ -81,7 +81,7 @@ void check_stack(Evaluator *evaluator, const Node *node);
 // names.c
 void bind_settings(Evaluator *evaluator);
 // A `let`, a `:` statement, a parameter or a `define`.
-void bind(Evaluator *evaluator, Scope *scope, const Node *node, Value value);
+void bind_name(Evaluator *evaluator, Scope *scope, const Node *node, Value value);
 Value variable_value(Evaluator *evaluator, const Scope *scope, const Node *name);
 // NULL if the call is not of a `define`.
 const Binding *find_function(Evaluator *evaluator, const Scope *scope, const Node *call);

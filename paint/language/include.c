@@ -31,7 +31,7 @@ static Value run_file(Evaluator *evaluator, const Node *block, const char *ident
     Node call = {.kind = NODE_CALL, .at = statement->at, .text = statement->text};
     if (statement->kind == NODE_DEFINE && !find_function(evaluator, &scope, &call) &&
         !table_find(&evaluator->builtins, call.text))
-      bind(evaluator, &scope, statement, (Value){0});
+      bind_name(evaluator, &scope, statement, (Value){0});
   }
   Value value = evaluate_block(evaluator, block, (Scope){0});
   evaluator->file = file.includer;

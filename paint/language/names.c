@@ -53,7 +53,7 @@ void bind_settings(Evaluator *evaluator) {
   }
 }
 
-void bind(Evaluator *evaluator, Scope *scope, const Node *node, Value value) {
+void bind_name(Evaluator *evaluator, Scope *scope, const Node *node, Value value) {
   Paint *paint = evaluator->paint;
   paint_charge(paint, node, 1);
   Binding *binding = binding_new(paint, node->text, value);

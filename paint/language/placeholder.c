@@ -90,7 +90,7 @@ Value fill_value(Evaluator *evaluator, Value value, const Map *fills) {
   check_stack(evaluator, pending->node);
   if (pending->scope) return fill_choice(evaluator, pending, fills);
   if (pending->count) return fill_operation(evaluator, pending, fills);
-  const Value *fill = map_find(fills, pending->node->text);
+  const Value *fill = map_value(fills, pending->node->text);
   return fill ? *fill : value;
 }
 

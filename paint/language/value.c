@@ -27,7 +27,7 @@ Map *map_new(Paint *paint, const Node *node, size_t count) {
   return map;
 }
 
-const Value *map_find(const Map *map, const char *key) {
+const Value *map_value(const Map *map, const char *key) {
   for (size_t i = 0; i < map->count; i++)
     if (map->entries[i].key == key) return &map->entries[i].value;
   return NULL;

@@ -66,7 +66,7 @@ Value value_region(Paint *paint, Region region);
 List *list_new(Paint *paint, const Node *node, size_t count);
 Map *map_new(Paint *paint, const Node *node, size_t count);
 // NULL if the key is absent.
-const Value *map_find(const Map *map, const char *key);
+const Value *map_value(const Map *map, const char *key);
 
 // `an integer`
 const char *value_kind_name(ValueKind kind);

@@ -52,7 +52,7 @@ static Value run_at(const Call *call) {
   Value items = call->arguments[0], key = call->arguments[1];
   if (items.kind == VALUE_MAP && key.kind == VALUE_STRING) {
     paint_charge(call->paint, call->node, items.map->count / 16);
-    const Value *found = map_find(items.map, key.string);
+    const Value *found = map_value(items.map, key.string);
     if (!found && call->count < 3) bad_argument(call, "the map has no key `%s`", key.string);
     return found ? *found : call->arguments[2];
   }

@@ -66,7 +66,7 @@ class Messages(PaintTest):
         self.fails("code(tile() 'k [N:1 tx:3])", "bad argument", "`tx`")
         self.fails("code(tile() 'k [N:1])", "socket `tx` of `k` is not bound")
         self.paint("code(tile() 'k [N:color() tx:color()])")
-        self.assertIn("N=23", self.read("k_artefacts/k.s"))
+        self.assertIn("0x0017", self.read("k_artefacts/k.s"))
 
     def test_one_warning_in_many_variants_is_one_warning(self):
         self.write("keep.w", "xp param N;\nxp v[2];\n∀i in [0, N + 3) v[i] <- 1;\n")
