@@ -1,13 +1,20 @@
 // The back end as a whole: from vectorized IR to a listing.
 #include "backend/passes.h"
 
-// Callers come after their callees, so going backwards finds each routine's weight before its calls.
-static void weigh_routines(Backend *backend) {
+static void follow_call(const Routine *caller, const Block *block, Routine *callee) {
+  callee->weight += caller->weight * block->weight;
+  // A function is part of a handler only if all its callers are.
+  Entry *entry = callee->blocks.items[0]->entry;
+  if (!string_equal(entry->handler, caller->blocks.items[0]->entry->handler)) entry->handler = NULL;
+}
+
+// Callers come after their callees, so going backwards settles each routine before its calls.
+static void follow_calls(Backend *backend) {
   for (size_t i = backend->routines.count; i-- > 0;) {
-    Routine *routine = backend->routines.items[i];
+    const Routine *routine = backend->routines.items[i];
     EACH_BLOCK (block, routine) {
       EACH_INSTR (instr, block) {
-        if (instr->callee) instr->callee->weight += routine->weight * block->weight;
+        if (instr->callee) follow_call(routine, block, instr->callee);
       }
     }
   }
@@ -31,7 +38,7 @@ bool ir_generate(IrProgram *program, Text *listing, Text *tasks_dump) {
     report_out_of_memory(backend, lay_out_data(backend, false), 2 * backend->instructions, true);
     return false;
   }
-  weigh_routines(backend);
+  follow_calls(backend);
   settle_task_ids(backend);
   EACH_ROUTINE (routine, backend) simplify_flow(backend, routine);
   reuse_values(backend);

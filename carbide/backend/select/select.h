@@ -59,6 +59,7 @@ typedef struct Selection {
   Pool pools[POOL_COUNT];
   bool has_rivals; // some task runs beside the main thread: a handler, or a spawned thread
   int dispatches[QUEUE_COUNT];
+  bool has_wavelet_handler[QUEUE_COUNT];
 } Selection;
 
 typedef struct Loop {

@@ -106,7 +106,7 @@ static Instance *select_function(const Selector *caller, IrFunction *function) {
   *instance = (Instance){.routine = routine, .contended = caller->contended, .handler = caller->handler};
   selector.block->entry->is_function = true;
   routine->on_main_thread = caller->routine->on_main_thread;
-  if (backend->frames[function->id] == FRAME_BRIEF) selector.block->entry->handler = NULL;
+
   routine->return_address =
       routine_new_slot(backend, routine, TYPE_U16, arena_printf(backend->arena, "%s_return", function->name));
   if (function->returns) {

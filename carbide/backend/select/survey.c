@@ -101,7 +101,10 @@ static void see_threads(Selection *shared, const void *thread, const IrStmt *stm
   } else if (stmt->kind == IR_DISPATCH) {
     shared->has_rivals |= stmt->dispatch->forever;
     shared->dispatches[stmt->channel->input_queue]++;
-    VEC_EACH (handler, stmt->dispatch->handlers) see_function(shared, handler->function);
+    VEC_EACH (handler, stmt->dispatch->handlers) {
+      if (handler->task < QUEUE_COUNT) shared->has_wavelet_handler[handler->task] = true;
+      see_function(shared, handler->function);
+    }
   } else {
     see_block(shared, thread, &stmt->body);
     see_block(shared, thread, &stmt->otherwise);

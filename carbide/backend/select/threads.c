@@ -228,12 +228,34 @@ static Block *select_handler(const Selector *parent, const IrStmt *stmt, const I
   return entry;
 }
 
+// An earlier dispatch's `wavelet` handler would take plain data, and go on where that dispatch did. If this
+// one has none, such data is a mistake, which the handler bound here reports.
+static void refuse_plain_data(Selector *selector, const IrStmt *stmt) {
+  int queue = stmt->channel->input_queue;
+  if (!selector->shared->has_wavelet_handler[queue]) return;
+  VEC_EACH (handler, stmt->dispatch->handlers) {
+    if (handler->task == queue) return;
+  }
+  IrProgram *program = selector->backend->program;
+  IrBlock body = {0};
+  IrStmt *check = ir_add(program, &body, IR_ASSERT, stmt->at);
+  check->text = "a dispatch that is sent plain data has a `wavelet` handler";
+  VEC_PUSH(program->arena, check->args, ir_const(program, TYPE_I16, 0));
+  Selector refusal = open_routine(selector, selector->routine->function, "unexpected_wavelet", stmt->at);
+  refusal.block->entry->task = queue;
+  refusal.block->entry->status = STATUS_BLOCK;
+  select_block(&refusal, &body);
+  close_routine(&refusal, END_EXIT, NULL);
+  bind(selector, refusal.block);
+}
+
 void select_dispatch(Selector *selector, const IrStmt *stmt) {
   bool forever = stmt->dispatch->forever;
   Block *after = forever ? NULL : new_entry(selector, NO_INDEX);
   PoolMark mark = forever ? pools_open_lasting(selector) : pools_open(selector->shared);
   // Handlers of one dispatch never run side by side, so they share their numbers.
   VEC_EACH (handler, stmt->dispatch->handlers) bind(selector, select_handler(selector, stmt, handler, after));
+  refuse_plain_data(selector, stmt);
   command_named_handlers(selector, stmt, OP_UBLK);
   command_number(selector, OP_UBLK, (uint32_t)stmt->channel->input_queue);
   if (forever) {
