@@ -2,3 +2,11 @@ set(check ${SCHEELITE_PYTHON} check_engines.py ${PROJECT_BINARY_DIR}/bin --keep 
 
 scheelite_test(default_engine COMMAND ${check} --engines default --count 150)
 scheelite_test(threads COMMAND ${check} --engines threads --first 150 --count 75 LABELS threads)
+if(TARGET simfabric_ranks)
+  find_program(SCHEELITE_MPIRUN mpirun)
+endif()
+# The MPI library keeps memory to the end, which a sanitizer would take for our leak.
+if(SCHEELITE_MPIRUN)
+  scheelite_test(ranks COMMAND ${check} --engines ranks --mpirun ${SCHEELITE_MPIRUN} --first 225 --count 50
+                 LABELS unsanitized)
+endif()

@@ -46,6 +46,7 @@ class Bench:
     tools: Path
     folder: Path
     mpirun: str
+    window: int = 0  # how far one tile may run ahead of another, or 0 for the engine's own choice
 
     def tool(self, name: str, *terms: str) -> None:
         done = subprocess.run([self.tools / name, *terms], cwd=self.folder, timeout=TIMEOUT_S, text=True,
@@ -58,6 +59,7 @@ class Bench:
         rng = random.Random(f"group {seeds[0] // GROUP}")
         kernels, height, may_fault = random_kernels(rng), rng.choice([4, 6, 8, 9, 16]), rng.random() < 0.2
         cores: dict[tuple[int, int], Core] = {}  # by y and then x, the order of a data file
+        self.window = rng.choice([0, 0, 0, 3, 7, 50, 300])
         tiles, left = [], 0
         for seed in seeds:
             island = random_island(seed, kernels, height, may_fault)
@@ -85,7 +87,7 @@ class Bench:
         core.unlink(missing_ok=True)
         launcher = [self.mpirun, "-n", "2"] if engine == "ranks" else []
         command = [*launcher, str(self.tools / "simfabric"), "elf=bench.img", f"core={core.name}",
-                   f"cycles={cycles}", *ENGINES[engine]]
+                   f"cycles={cycles}", *ENGINES[engine], *[f"window={self.window}"] * bool(self.window)]
         try:
             done = subprocess.run(command,
                                   cwd=self.folder,
@@ -132,7 +134,7 @@ def narrow(bench: Bench, seeds: range, engine: str, cycles: int) -> str:
         middle = (agreed + cycles) // 2
         agreed, cycles = (agreed, middle) if bench.differs(engine, middle) else (middle, cycles)
     bench.differs(engine, cycles)
-    return f"seeds {kept[0]} to {kept[-1]}: {engine} differs from reference with cycles={cycles}"
+    return f"seeds {kept[0]} to {kept[-1]}: {engine} differs with cycles={cycles} window={bench.window}"
 
 
 def parse_arguments() -> argparse.Namespace:

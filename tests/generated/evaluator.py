@@ -34,6 +34,12 @@ def sequence(actions: list[Action]) -> Action:
     return actions[0] if len(actions) == 1 else run
 
 
+def always_returns(body: list[s.Stmt]) -> bool:
+    last = body[-1] if body else None
+    return isinstance(
+        last, s.Jump) or isinstance(last, s.If) and all(map(always_returns, (last.body, last.otherwise)))
+
+
 @dataclass
 class Bounds:
     low: Compute
@@ -407,7 +413,7 @@ class Statements(Expressions):
         frame = Frame(function.result)
         run = self.routine(function, [kind for kind, _ in arguments], outer, frame)
         gives_value = for_value or frame.returned or frame.declared
-        if gives_value and (len(frame.returned) != 1 or not isinstance(function.body[-1], s.Jump)):
+        if gives_value and (len(frame.returned) != 1 or not always_returns(function.body)):
             raise Invalid("no one result")
 
         def compute() -> int:

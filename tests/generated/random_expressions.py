@@ -162,8 +162,11 @@ class RandomExpressions:
             if not in_order:
                 indexes = self.rng.sample(scope.indexes, self.rng.randint(0, len(scope.indexes)))
             computed = not affine_only and self.chance(self.disorder / 2)
-            place = s.Element(place,
-                              self.computed_index(scope, step) if computed else self.affine(indexes, step))
+            index = self.computed_index(scope, step) if computed else self.affine(indexes, step)
+            # A constant table's element at a constant index would be a constant.
+            if isinstance(index, s.Literal) and not part.writable:
+                index = self.unknown(int(index.value))
+            place = s.Element(place, index)
         return place
 
     def part(self, scope: Scope, kind: s.Type, writable: bool = False) -> Part | None:

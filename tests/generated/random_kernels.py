@@ -80,6 +80,13 @@ class RandomKernel(RandomStatements):
         scope.add(name, view, target)
         return [s.Declare(name, view, address=target)]
 
+    def returning(self, scope: Scope, kind: Scalar, converts: bool) -> Body:
+        if self.chance(0.2):
+            test, inner = self.condition(scope), scope.inner()
+            early = self.few(inner) + self.returning(inner, kind, converts)
+            return [s.If(test, early, self.returning(scope.inner(), kind, converts))]
+        return [s.Jump("return", self.source(scope, kind) if converts else self.expression(scope, kind))]
+
     def function(self, top: Scope) -> s.Function:
         shapes = [part.type for part in top.parts if not isinstance(part.type, Scalar)]
         kinds = [
@@ -104,8 +111,7 @@ class RandomKernel(RandomStatements):
         body = self.few(scope)
         declared = signature.result if self.chance(0.4) else None
         if signature.result:
-            value = self.source(scope, declared) if declared else self.expression(scope, signature.result)
-            body.append(s.Jump("return", value))
+            body += self.returning(scope, signature.result, converts=bool(declared))
         signature.gives_way = scope.may_give_way and any(isinstance(node, (s.Parallel, s.Call))
                                                          for node in s.walk(s.Block(body)))
         top.functions.append(signature)

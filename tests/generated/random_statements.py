@@ -29,7 +29,7 @@ class RandomStatements(RandomExpressions):
                                   (0.5, self.shadowing), (0.2, self.pressure), (0.5, self.parallel),
                                   (0.3, self.queued), (0.3, self.streamed), (0.3, self.local_iterator),
                                   (0.2, self.many_walks), (2.5, self.nest), (1, self.counting_loop),
-                                  (4, self.crowded_loop), (0.4, self.handing_over)]
+                                  (4, self.crowded_loop), (0.6, self.handing_over), (3, self.among_locals)]
         makers = [*simple]
         if scope.depth < 5 and scope.repeats < MOST_REPEATS // 4:
             makers += [(weight / (1 + scope.depth) ** 1.5, maker) for weight, maker in compound]
@@ -93,6 +93,23 @@ class RandomStatements(RandomExpressions):
         inner = scope.inner()
         inner.hide(part.variable)
         return [s.Block(self.local(inner, part.variable) + self.few(inner))]
+
+    def among_locals(self, scope: Scope) -> Body:
+        """Statements over scalars of their own, which can stay in registers, and which are kept at the end."""
+        inner = scope.inner()
+        made = [declared for _ in range(self.rng.randint(2, 4)) for declared in self.local(inner)]
+        own = [part for part in inner.parts[len(scope.parts):] if isinstance(part.type, Scalar)]
+        inner.parts = [part for part in scope.parts if part.path] + own
+        for part in self.rng.choices(own, k=self.rng.randint(1, 3)):
+            other = self.reach(inner, self.pick(own))
+            made += [
+                s.Assign(self.reach(inner, part), other), *self.statements(inner, self.pick([0, 1, 1, 2]))
+            ]
+        for part in own:
+            assert isinstance(part.type, Scalar)
+            if target := self.target(scope, part.type):
+                made.append(s.Assign(target, self.reach(inner, part), "+"))
+        return [s.Block(made)]
 
     def copy_record(self, scope: Scope) -> Body | None:
         if not (records := [part for part in scope.parts if isinstance(part.type, s.Record)]):
@@ -439,7 +456,8 @@ class RandomStatements(RandomExpressions):
         if not scope.may_give_way or scope.shared or scope.repeats > 4:
             return None
         there, back, turns = self.new_fifo(XP, 1), self.new_fifo(XP, 1), self.rng.randint(1, 3)
-        arms = []
+        scope, arms = scope.inner(), []
+        before = self.local(scope) + self.local(scope)
         for first in self.rng.sample([True, False], 2):
             span = self.exactly(turns, constant=True)
             inner = scope.looping(span).without_jumps()
@@ -447,9 +465,11 @@ class RandomStatements(RandomExpressions):
             take = s.Declare(self.fresh("token"), XP, s.Next(back if first else there))
             body = [*self.few(inner), give, take] if first else [take, *self.few(inner), give]
             arms.append(s.Block([s.For(span.range, body)]))
-        return [s.Parallel(arms)]
+        return [s.Block([*before, s.Parallel(arms), *self.assignment(scope), *self.assignment(scope)])]
 
     def parallel(self, scope: Scope) -> Body | None:
         if not scope.may_give_way or scope.repeats > 12:
             return None
-        return [s.Parallel([s.Block(self.few(arm)) for arm in self.split(scope, self.pick([2, 2, 3]))])]
+        return [
+            s.Parallel([s.Block(self.few(arm)) for arm in self.split(scope, self.pick([1, 2, 2, 2, 3, 4]))])
+        ]
