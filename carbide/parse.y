@@ -159,7 +159,7 @@ attribute_list:
 
 attribute:
   attribute_name
-| attribute_name '(' expression ')' { $$ = $1; $$->left = $3; }
+| attribute_name '(' arguments ')'  { $$ = $1; $$->left = $3.count ? $3.items[0] : NULL; }
 | attribute_name '=' expression     { $$ = $1; $$->left = $3; }
 ;
 

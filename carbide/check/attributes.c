@@ -59,16 +59,21 @@ static void check_value(Checker *checker, Node *attribute) {
   bool on = string_equal(word, "on") || string_equal(word, "true");
   if (on || string_equal(word, "off") || string_equal(word, "false"))
     *value = (Node){.kind = NODE_INTEGER, .at = value->at, .integer = on};
-  else if (*word && !scope_find(checker, value))
-    unit_error(checker->unit, value->at, "'%s' is not declared; '%s' takes on, off or a constant", word,
-               attribute->name);
-  else
+  else if (!*word || scope_find(checker, value))
     check_expression(checker, value);
+  else {
+    unit_warning(checker->unit, value->at,
+                 "unknown attribute value '%s' is ignored; '%s' takes on, off or a constant", word,
+                 attribute->name);
+    attribute->integer = ATTRIBUTE_IGNORED;
+  }
 }
 
 void check_attribute(Checker *checker, Node *attribute, bool on_socket) {
   AttributeKey key = recognise(checker, attribute, on_socket);
   attribute->integer = key;
+  if (key == ATTRIBUTE_VECTORIZE || key == ATTRIBUTE_OUTPUT_QUEUE)
+    unit_extension(checker->unit, attribute->at, arena_printf(checker->unit->arena, "'%s'", attribute->name));
   if (key == ATTRIBUTE_DOT_STATE) checker->checked->keeps_sums = true;
   if (key != ATTRIBUTE_IGNORED && key != ATTRIBUTE_DIRECTION) check_value(checker, attribute);
 }

@@ -277,7 +277,17 @@ static void check_by_kind(Checker *checker, Node *node) {
   }
 }
 
+// Before a declaration of sockets, attributes are those of each socket.
+static void hand_attributes_down(Checker *checker, Node *declaration) {
+  VEC_EACH (declarator, declaration->items) {
+    VEC_EACH (attribute, declaration->attributes)
+      VEC_PUSH(checker->unit->arena, (*declarator)->attributes, *attribute);
+  }
+  declaration->attributes = (Nodes){0};
+}
+
 static void check_statement(Checker *checker, Node *node) {
+  if (node->role == ROLE_SOCKET) hand_attributes_down(checker, node);
   VEC_EACH (attribute, node->attributes) {
     check_attribute(checker, *attribute, false);
     if (asks_for_teardown(*attribute)) node->is_teardown = true;

@@ -1,6 +1,6 @@
 // Passing arguments: what is known at compile time is built into the callee, and the rest become its
 // parameters.
-#include "lower/state.h"
+#include "lower/parts.h"
 
 static Node *parameter_at(const Node *function, size_t k) {
   return function->items.items[k]->items.items[0];
@@ -79,7 +79,7 @@ static bool fits_shape(const Type *declared, const Type *given, bool is_outermos
 }
 
 static const Type *with_inferred_sizes(Lower *lower, const Type *declared, const Type *given) {
-  if (given->kind != KIND_ARRAY) return given;
+  if (given->kind != KIND_ARRAY) return declared;
   Type *array = arena_copy(lower->arena, given, sizeof *given);
   array->element = with_inferred_sizes(lower, declared->element, given->element);
   if (declared->count != NO_INDEX && (declared->count < given->count || given->length)) {
@@ -91,9 +91,15 @@ static const Type *with_inferred_sizes(Lower *lower, const Type *declared, const
   return array;
 }
 
+// Between integers of one width a conversion keeps the bits, so their arrays are interchangeable.
+static bool holds_same_values(const Type *a, const Type *b) {
+  return type_same(a, b) ||
+         (is_scalar(a) && is_scalar(b) && !is_float(a) && !is_float(b) && a->words == b->words);
+}
+
 // As in C, contiguous words may be read in another shape, and one element may stand for an array.
 static const Type *adapt_array(Lower *lower, const Type *declared, const Type *given) {
-  if (!type_same(type_innermost(declared), type_innermost(given))) return NULL;
+  if (!holds_same_values(type_innermost(declared), type_innermost(given))) return NULL;
   if (type_rank(declared) == type_rank(given))
     return fits_shape(declared, given, true) ? with_inferred_sizes(lower, declared, given) : NULL;
   if (declared->kind != KIND_ARRAY || !declared->element->words || !type_is_contiguous(given) ||

@@ -1,5 +1,5 @@
 // Arithmetic and comparisons: the operands' common type, and which multiplies fuse with an addition.
-#include "lower/state.h"
+#include "lower/parts.h"
 
 static bool is_shift(Operator op) {
   return op == OPERATOR_SHIFT_LEFT || op == OPERATOR_SHIFT_RIGHT;

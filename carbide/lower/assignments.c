@@ -1,5 +1,5 @@
 // Assignments to variables, elements, streams and `.base`.
-#include "lower/state.h"
+#include "lower/parts.h"
 
 Value updated_value(Lower *lower, Node *assignment, Value current) {
   Hint hint = hint_of(current.type);
@@ -68,6 +68,7 @@ static void assign(Lower *lower, Node *node, Value target) {
     release(lower, (Held *[]){&place, &source}, 2);
   else
     emit_block(lower, &source.before);
+  if (target.type->kind == KIND_ARRAY) unit_extension(lower->unit, node->at, "assigning a whole array");
   assign_value(lower, place.value, source.value);
 }
 

@@ -1,5 +1,5 @@
 // Offsets as functions of the loops' indexes, and the warning for constant ranges that leave an array.
-#include "lower/state.h"
+#include "lower/parts.h"
 
 typedef struct Splitter {
   Lower *lower;
@@ -95,7 +95,7 @@ void check_ranges(Lower *lower, Value place) {
     reaches[k] = (Reach){affine.strides[k], loop->high - loop->low, inner.down, inner.up};
     int64_t span = affine.strides[k] * (reaches[k].turns - 1);
     *(span < 0 ? &inner.down : &inner.up) += span;
-    offset += affine.strides[k] * loop->low;
+    offset = (int16_t)(offset + affine.strides[k] * loop->low);
   }
   for (size_t k = count; k-- > 0;) {
     int64_t turn = first_bad_turn(reaches[k], offset, last);

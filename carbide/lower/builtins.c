@@ -1,5 +1,5 @@
 // The built-in functions.
-#include "lower/state.h"
+#include "lower/parts.h"
 
 static Value lower_extreme(Lower *lower, Node *call, Operator op, Hint hint) {
   Held left = hold_number(lower, call->items.items[0], hint);

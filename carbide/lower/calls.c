@@ -1,5 +1,5 @@
 // Calls: finds or makes the copy of a function that suits this use.
-#include "lower/state.h"
+#include "lower/parts.h"
 
 // Past this many copies of a user's function, further ones take addresses and are shared.
 enum { MAX_COPIES = 8, MAX_CALL_DEPTH = 1000 };
@@ -45,6 +45,7 @@ void lower_return(Lower *lower, Node *node) {
   if (value.kind == VALUE_PLACE && value.type->kind == KIND_RECORD && !frame->result)
     frame->result = value.type;
   if (frame->result && !is_scalar(frame->result)) {
+    unit_extension(lower->unit, node->at, "returning a struct");
     if (!frame->result_object)
       frame->result_object = new_local(lower, frame->function->name, frame->result).object;
     frame->result_object->owner = NULL;

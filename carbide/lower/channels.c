@@ -1,5 +1,5 @@
 // Declarations of FIFOs, filters, iterators and streams.
-#include "lower/state.h"
+#include "lower/parts.h"
 
 Channel *lower_channel(Lower *lower, Node *node, bool must_be_socket) {
   Value value = lower_expression(lower, node, NO_HINT);

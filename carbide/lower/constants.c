@@ -1,6 +1,6 @@
 // Constant expressions: computed in 64-bit integers or doubles, and converted once.
 #include "float/float.h"
-#include "lower/state.h"
+#include "lower/parts.h"
 
 #include <math.h>
 
@@ -155,6 +155,7 @@ bool constant_integer(Lower *lower, Node *node, const char *what, int64_t *integ
     lower_error(lower, node->at, "%s must be an integer, not %s", what, value.type->name);
     return false;
   }
+  note_computed(lower, node);
   // Nothing that is asked for here can be negative, so an `xp` that was given as 40000 means 40000.
   *integer = value.is_wrapped ? (uint16_t)value.integer : value.integer;
   return true;

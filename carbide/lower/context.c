@@ -1,5 +1,5 @@
 // The context of lowering: its messages, where statements go, and what each declaration stands for.
-#include "lower/state.h"
+#include "lower/parts.h"
 
 enum { MAX_STEPS = 2000000, MAX_DEPTH = 50000, MAX_CALLS_SHOWN = 16 };
 

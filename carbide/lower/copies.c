@@ -1,5 +1,5 @@
 // Assigning whole structs and arrays, one number at a time.
-#include "lower/state.h"
+#include "lower/parts.h"
 
 // A struct has no one type, so it moves as the widest integers that its alignment allows.
 static Value as_units(Lower *lower, Value place) {
@@ -59,7 +59,8 @@ void assign_value(Lower *lower, Value target, Value source) {
   } else if (source.kind == VALUE_PLACE && type_same(target.type, source.type)) {
     target = freeze_value(lower, target);
     for_each_unit(lower, target, freeze_value(lower, source), assign_unit, NULL);
-  } else if (source.kind == VALUE_RECEIVE && type_innermost(target.type)->kind == KIND_RECORD) {
+  } else if (source.kind == VALUE_RECEIVE && target.type->kind == KIND_RECORD) {
+    unit_extension(lower->unit, source.at, "a struct on a socket");
     fill_place(lower, freeze_value(lower, target), source);
   } else {
     lower_error(lower, source.at, "cannot assign %s to %s%s", value_text(lower, source),

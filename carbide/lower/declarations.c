@@ -1,5 +1,5 @@
 // Declarations of variables, constants, typedefs and views, and where each variable is kept.
-#include "lower/state.h"
+#include "lower/parts.h"
 
 static IrObject *new_object(Lower *lower, IrStorage storage, const char *name, const Type *type) {
   const Type *element = type_innermost(type);
@@ -64,13 +64,6 @@ void bind_place(Lower *lower, Node *declarator, Value place) {
     bind_value(lower, declarator, place);
 }
 
-static void note_computed(Lower *lower, const Node *node) {
-  const Node *call = node->role == ROLE_CONST && lower->unit->options->portable
-                         ? ast_find(node->right, is_user_call, NULL)
-                         : NULL;
-  if (call) unit_extension(lower->unit, call->at, "a call in a constant");
-}
-
 static void check_dimension_names(Lower *lower, const Node *node, const IrObject *object) {
   for (size_t i = 0; i < object->dimensions.count; i++) {
     for (size_t k = 0; k < i; k++) {
@@ -105,10 +98,9 @@ static void declare_object(Lower *lower, Node *node, const Type *type) {
   bool at_power_on = !address && (node->is_global || (is_const && !is_placed));
   initialize(lower, place, node->right, at_power_on);
   if (at_power_on && !node->is_global) object->owner = NULL;
-  if (at_power_on && lower->context.block->count == emitted) {
-    note_computed(lower, node);
-    object->read_only = is_const && !is_placed;
-  }
+  if (!is_const || !at_power_on || lower->context.block->count > emitted) return;
+  note_computed(lower, node->right);
+  object->read_only = !is_placed;
 }
 
 // A constant that turns out to need the run is a variable that cannot be assigned.
@@ -116,7 +108,7 @@ static void declare_scalar_const(Lower *lower, Node *node, const Type *type) {
   Held held = lower_computed(lower, without_braces(node->right), type);
   emit_block(lower, &held.before);
   if (held.value.kind != VALUE_SCALAR || held.value.expr->kind == EXPR_CONST) {
-    note_computed(lower, node);
+    note_computed(lower, node->right);
     bind_value(lower, node, held.value);
     return;
   }

@@ -1,5 +1,5 @@
 // The receiver's side of a dispatch: its handlers, their arguments and their task IDs.
-#include "lower/state.h"
+#include "lower/parts.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 // Runs pure functions in the compiler. It interprets their IR with the PE's own arithmetic, so a table has
 // the bits that the PE would have computed.
 #include "isa/compute.h"
-#include "lower/state.h"
+#include "lower/parts.h"
 
 enum { MAX_EVALUATION_STEPS = 50000000 };
 
@@ -182,6 +182,11 @@ Held lower_computed(Lower *lower, Node *node, const Type *type) {
   evaluate_held(lower, &held, first_object);
   if (type) held.value = convert_value(lower, held.value, type, false);
   return held;
+}
+
+void note_computed(Lower *lower, Node *node) {
+  const Node *call = lower->unit->options->portable ? ast_find(node, is_user_call, NULL) : NULL;
+  if (call) unit_extension(lower->unit, call->at, "a call in a constant");
 }
 
 void report_not_constant(Lower *lower, Location at, const char *what) {

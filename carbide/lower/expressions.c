@@ -1,5 +1,5 @@
 // Expressions, by kind: names, literals and casts are here, and the rest is handed on.
-#include "lower/state.h"
+#include "lower/parts.h"
 
 static Value lower_literal(Lower *lower, Node *node) {
   Value value = integer_constant(node->at, node->integer);
@@ -54,6 +54,7 @@ static Value lower_tagged(Lower *lower, Node *node) {
   if (node->left->kind != NODE_NEXT)
     return lower_error(lower, node->at, "'%s:' belongs before a socket, as in %s:tx[]", node->type->name,
                        node->type->name);
+  unit_extension(lower->unit, node->at, "a type before a receive");
   if (!resolve_type(lower, node->type)->is_wavelet) return lower_cast(lower, node);
   Value value = lower_next(lower, node->left);
   value.is_whole = true;

@@ -1,5 +1,5 @@
 // Initializers: lists in braces, as in C, and loops that compute a table.
-#include "lower/state.h"
+#include "lower/parts.h"
 
 typedef struct Filler {
   Lower *lower;
@@ -178,6 +178,7 @@ static void put_value(Filler *filler, Node *node) {
     put_whole(filler, type, 0, node);
     return;
   }
+  unit_extension(lower->unit, node->at, "one number for a whole array");
   Held held = hold_element(filler, element, node);
   IrBlock *outer = emit_into(lower, &filler->late);
   emit_block(lower, &held.before);

@@ -1,5 +1,5 @@
 // Conditions, and the operators that evaluate only some of their operands: `&&`, `||` and `?:`.
-#include "lower/state.h"
+#include "lower/parts.h"
 
 Value lower_condition(Lower *lower, Node *node) {
   return settle(lower, lower_number(lower, node, NO_HINT), NULL, NO_HINT);

@@ -1,5 +1,5 @@
 // Loops over ranges: their bounds, their indexes, and what a nest around a single statement means.
-#include "lower/state.h"
+#include "lower/parts.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 // Lowers a whole kernel: what Paint binds, then the program, then what needs all of it.
-#include "lower/state.h"
+#include "lower/parts.h"
 
 static void declare_bound(Lower *lower) {
   VEC_EACH (declarator, lower->checked->bound) {

@@ -1,5 +1,5 @@
 // The sender's side of a dispatch: a call of a handler becomes wavelets (docs/handler-files.md).
-#include "lower/state.h"
+#include "lower/parts.h"
 
 static Signature *reached(const Channel *socket, const char *name) {
   return socket->agreed ? signature_find(socket->agreed->reaches, name) : NULL;

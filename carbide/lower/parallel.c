@@ -1,36 +1,55 @@
 // `parallel`: each child is a thread.
-#include "lower/state.h"
+#include "lower/parts.h"
 
-// The first use of a color, in each direction, by the threads so far.
-typedef VEC(Use) Claims;
+// The first use of a color in one direction, and the child that makes it.
+typedef struct Claim {
+  Use use;
+  const Node *child;
+} Claim;
 
-static const Use *claim_on(Claims claims, size_t count, const Use *use) {
-  for (size_t i = 0; i < count; i++)
-    if (claims.items[i].sends == use->sends && share_color(claims.items[i].socket->ir, use->socket->ir))
-      return &claims.items[i];
+typedef VEC(Claim) Claims;
+
+static const Claim *claim_on(Claims claims, const Use *use) {
+  VEC_EACH (claim, claims) {
+    if (claim->use.sends == use->sends && share_color(claim->use.socket->ir, use->socket->ir)) return claim;
+  }
   return NULL;
 }
 
-// The uses from `first` on are one thread's.
-static void claim_colors(Lower *lower, Claims *claims, size_t first) {
+static void note_thread(Lower *lower, const Claim *claim) {
+  Location child = claim->child->at;
+  if (child.source != claim->use.at.source || location_line(child) != location_line(claim->use.at))
+    diag_note(lower->unit->diagnostics, child, "that is in the thread that starts here");
+}
+
+static void report_shared(Lower *lower, const Claim *first, const Claim *second) {
+  const IrChannel *socket = second->use.socket->ir;
+  const char *verb = second->use.sends ? "send" : "receive";
+  const char *color =
+      socket->color == NO_INDEX ? "" : arena_printf(lower->arena, " (color %d)", socket->color);
+  if (!unit_warning(
+          lower->unit, second->use.at,
+          "'%s'%s is used by two threads, which both %s, so their values may mix; put both in one thread",
+          socket->name, color, verb))
+    return;
+  note_thread(lower, second);
+  diag_note(lower->unit->diagnostics, first->use.at, "the other thread %ss here", verb);
+  note_thread(lower, first);
+}
+
+// The frame's uses from `first` on are the child's.
+static void claim_colors(Lower *lower, Claims *claims, const Node *child, size_t first) {
   const Frame *frame = lower->context.frame;
-  size_t earlier = claims->count;
   Claims own = {0};
   for (size_t i = first; i < frame->uses.count; i++) {
-    const Use *use = &frame->uses.items[i];
-    if (claim_on(own, own.count, use)) continue;
-    VEC_PUSH(lower->arena, own, *use);
-    const Use *other = claim_on(*claims, earlier, use);
-    const char *verb = use->sends ? "send" : "receive";
-    int color = use->socket->ir->color;
-    const char *what = color == NO_INDEX ? "" : arena_printf(lower->arena, " (color %d)", color);
-    if (!other)
-      VEC_PUSH(lower->arena, *claims, *use);
-    else if (unit_warning(lower->unit, use->at,
-                          "'%s'%s is used by two threads, which both %s, so their values may mix; put both "
-                          "in one thread",
-                          use->socket->ir->name, what, verb))
-      diag_note(lower->unit->diagnostics, other->at, "the other thread %ss here", verb);
+    Claim claim = {frame->uses.items[i], child};
+    if (claim_on(own, &claim.use)) continue;
+    VEC_PUSH(lower->arena, own, claim);
+    const Claim *other = claim_on(*claims, &claim.use);
+    if (other)
+      report_shared(lower, other, &claim);
+    else
+      VEC_PUSH(lower->arena, *claims, claim);
   }
 }
 
@@ -50,7 +69,8 @@ void lower_parallel(Lower *lower, Node *node) {
     lower->context.thread = is_thread ? ++lower->threads : outside.thread;
     lower_statement(lower, child);
     lower->context.block = outside.block;
-    if (is_thread) claim_colors(lower, &claims, first_use);
+    if (is_thread) claim_colors(lower, &claims, child, first_use);
+    // A background transfer is only started, which needs no thread.
     if (arm.count == 1 && arm.items[0]->kind == IR_SPAWN)
       emit_block(lower, &arm);
     else if (arm.count)

@@ -1,5 +1,5 @@
 // `address`, `bank` and `align`: where a variable lies, and which variables share their words.
-#include "lower/state.h"
+#include "lower/parts.h"
 
 static void misaligned(Lower *lower, const IrObject *object, Location at, const char *how) {
   lower_error(lower, at, "misaligned: '%s' must start at a multiple of %u words, but %s", object->name,

@@ -1,5 +1,5 @@
 // Places in memory: elements, members, addresses, loads and stores.
-#include "lower/state.h"
+#include "lower/parts.h"
 
 uint32_t initial_bits(const IrObject *object, uint32_t offset, ScalarType type) {
   uint32_t bits = 0;
@@ -81,6 +81,16 @@ static bool is_outside(Lower *lower, Value array, int64_t index) {
          (index < 0 || (!array.type->length && index >= array.type->count));
 }
 
+Held hold_index(Lower *lower, Node *node) {
+  Hint hint = hint_of(type_scalar(TYPE_I16));
+  Held held = hold_number(lower, node, hint);
+  held.value = settle(lower, held.value, NULL, hint);
+  if (is_float(held.value.type))
+    held.value = lower_error(lower, node->at, "an index must be an integer, not %s; convert it with (xp)",
+                             held.value.type->name);
+  return held;
+}
+
 Value lower_index(Lower *lower, Node *node) {
   Held array = {.value = lower_expression(lower, node->left, NO_HINT)};
   if (array.value.kind == VALUE_ERROR) return ERROR_VALUE;
@@ -91,14 +101,11 @@ Value lower_index(Lower *lower, Node *node) {
   const ScaledIndex *scaled = scaled_index(lower, node->right, type);
   if (scaled) return place_at(lower, array.value, type->element, ir_temp(lower->program, scaled->scaled));
 
-  Held held = hold_number(lower, node->right, hint_of(word));
-  held.value = settle(lower, held.value, NULL, hint_of(word));
+  Held held = hold_index(lower, node->right);
   release(lower, (Held *[]){&array, &held}, 2);
   Value index = held.value;
   if (index.kind == VALUE_ERROR) return index;
-  if (is_float(index.type))
-    return lower_error(lower, node->right->at, "an index must be an integer, not %s; convert it with (xp)",
-                       index.type->name);
+
   if (index.kind != VALUE_CONSTANT) return element_at(lower, array.value, convert(lower, index, word));
   if (is_outside(lower, array.value, index.integer))
     return lower_error(lower, node->right->at,

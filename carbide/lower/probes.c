@@ -1,6 +1,6 @@
 // `print` and `assert`. The simulator evaluates their arguments outside the program, so each must become one
 // expression with no effect: calls are inlined here, and branches become selects.
-#include "lower/state.h"
+#include "lower/parts.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // The values that Paint or the command line gives to parameters and sockets.
-#include "lower/state.h"
+#include "lower/parts.h"
 
 #include <math.h>
 #include <stdlib.h>

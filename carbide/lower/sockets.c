@@ -1,12 +1,13 @@
 // Sockets: their declarations, the directions that they are used in, and their queues.
-#include "lower/state.h"
+#include "lower/parts.h"
 
 bool share_color(const IrChannel *a, const IrChannel *b) {
   return a == b || (a->color != NO_INDEX && a->color == b->color);
 }
 
 static bool direction_is(const Channel *socket, const char *word) {
-  return socket->direction && string_equal(socket->direction->name, word);
+  return socket->direction && socket->direction->kind == NODE_NAME &&
+         string_equal(socket->direction->name, word);
 }
 
 static void apply_direction(Lower *lower, Channel *socket, const Node *attribute) {

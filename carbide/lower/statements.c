@@ -1,5 +1,5 @@
 // Statements, by kind: blocks and control flow are here, and the rest is handed on.
-#include "lower/state.h"
+#include "lower/parts.h"
 
 void lower_sequence(Lower *lower, Nodes statements) {
   Attributes outside = lower->context.attributes;

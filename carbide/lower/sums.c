@@ -1,5 +1,5 @@
 // Sums: `∑` adds its terms in order into a hidden accumulator, fusing each product.
-#include "lower/state.h"
+#include "lower/parts.h"
 
 static bool is_bare_sum(Node *node, void *data) {
   (void)data;

@@ -1,5 +1,5 @@
 // Reading and writing sockets, FIFOs, iterators and streams, and saving and loading their descriptors.
-#include "lower/state.h"
+#include "lower/parts.h"
 
 void note_wait(Lower *lower, const Channel *channel) {
   Context *context = &lower->context;
@@ -82,6 +82,7 @@ static void send_unit(Lower *lower, Value unit, Value other, void *data) {
 
 // A struct goes as its words, in order.
 static void send_record(Lower *lower, Sending *sending, Value place) {
+  unit_extension(lower->unit, place.at, "a struct on a socket");
   Channel *held = NULL, **outer = lower->context.held;
   if (!outer) lower->context.held = &held;
   for_each_unit(lower, freeze_value(lower, place), ERROR_VALUE, send_unit, sending);

@@ -1,5 +1,5 @@
 // Types: the built-in ones, the layout of structs and arrays, and their comparison.
-#include "lower/state.h"
+#include "lower/parts.h"
 
 // Far past any PE's memory, so that the back end reports what is merely too large, with its whole account.
 enum { MAX_TYPE_WORDS = 1 << 28 };

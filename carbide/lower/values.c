@@ -1,5 +1,5 @@
 // Values: reading them as numbers, converting them, and keeping the order in which they are computed.
-#include "lower/state.h"
+#include "lower/parts.h"
 
 Value scalar_value(Location at, const Type *type, IrExpr *expr) {
   return (Value){.kind = VALUE_SCALAR, .at = at, .type = type, .expr = expr};
@@ -143,6 +143,11 @@ static IrExpr *freeze_part(Lower *lower, IrExpr *expr, void *data) {
   return frozen(lower, expr);
 }
 
+static IrExpr *stabilize_part(Lower *lower, IrExpr *expr, void *data) {
+  (void)data;
+  return stable(lower, expr);
+}
+
 Value freeze_value(Lower *lower, Value value) {
   return map_value(lower, value, freeze_part, NULL);
 }
@@ -162,7 +167,7 @@ void release(Lower *lower, Held *const *held, size_t count) {
   for (size_t i = 0; i < count; i++) {
     emit_block(lower, &held[i]->before);
     held[i]->before = (IrBlock){0};
-    if (i < last && held[i]->value.expr) held[i]->value.expr = stable(lower, held[i]->value.expr);
+    if (i < last) held[i]->value = map_value(lower, held[i]->value, stabilize_part, NULL);
   }
 }
 

@@ -1,5 +1,5 @@
 // Views: `a.slice(from, to)` and its kin give the same words another shape, and copy nothing.
-#include "lower/state.h"
+#include "lower/parts.h"
 
 // An array taken apart, outermost dimension first.
 typedef struct View {
@@ -23,14 +23,14 @@ static Value assemble(Lower *lower, View *view) {
   return view->place;
 }
 
-static Value lower_bound(Lower *lower, Node *node) {
-  Hint hint = hint_of(type_scalar(TYPE_I16));
-  Value value = settle(lower, lower_number(lower, node, hint), NULL, hint);
-  if (value.kind != VALUE_ERROR && is_float(value.type))
-    return lower_error(lower, node->at, "an index must be an integer, not %s; convert it with (xp)",
-                       value.type->name);
-  if (value.kind == VALUE_SCALAR) value.expr = stable(lower, value.expr);
-  return value;
+// A bound is used more than once, so a receive in it is done first.
+static Held hold_bound(Lower *lower, Node *node) {
+  Held held = hold_index(lower, node);
+  IrBlock *outer = emit_into(lower, &held.before);
+  if (held.value.kind == VALUE_SCALAR && held.value.expr->traits & TRAITS_ORDERED)
+    held.value = freeze_value(lower, held.value);
+  emit_into(lower, outer);
+  return held;
 }
 
 static void set_length(View *view, IrExpr *length) {
@@ -71,8 +71,11 @@ static IrExpr *distance(Lower *lower, IrExpr *from, IrExpr *to) {
 }
 
 static Value slice(Lower *lower, View *view) {
-  Value from = lower_bound(lower, view->call->items.items[0]),
-        to = lower_bound(lower, view->call->items.items[1]);
+  Held array = {.value = view->place}, start = hold_bound(lower, view->call->items.items[0]);
+  Held end = hold_bound(lower, view->call->items.items[1]);
+  release(lower, (Held *[]){&array, &start, &end}, 3);
+  view->place.expr = array.value.expr;
+  Value from = start.value, to = end.value;
   if (!is_within(lower, view, from, 0) ||
       !is_within(lower, view, to, from.kind == VALUE_CONSTANT ? from.integer : 0))
     return ERROR_VALUE;
@@ -157,7 +160,7 @@ static Value apply_method(Lower *lower, const struct Method *method, Value array
   if (count != method->arguments && count != method->arguments + 1)
     return lower_error(lower, call->at, "wrong number of arguments: write %s", method->form);
   View view = {.place = array, .call = call};
-  view.place.expr = stable(lower, array.expr);
+
   for (const Type *type = array.type; type->kind == KIND_ARRAY; type = type->element)
     view.axes[view.rank++] = *type;
   int64_t dimension = 0;

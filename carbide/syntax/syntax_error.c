@@ -43,6 +43,15 @@ void parser_syntax_error(Parser *parser, const char *const *expected, size_t cou
   if (parser->failed) return;
   Unit *unit = parser->unit;
   const Token *token = &parser->tokens.items[parser->next - 1];
+  // The grammar takes any word after a declarator for a placement, but mostly a ';' is missing before it.
+  static const char *const separators[] = {"';'", "','"};
+  bool wants_parenthesis =
+      count == 1 && has(expected, count, "'('") && parser->next > 2 && token[-1].kind == TOKEN_NAME;
+  if (wants_parenthesis && (token[-2].kind == TOKEN_NAME || token[-2].kind == ']' || token[-2].kind == ')')) {
+    token--;
+    expected = separators;
+    count = COUNT_OF(separators);
+  }
   const char *text = parser_text(parser, token->span);
   const char *found = token->kind ? arena_printf(unit->arena, "'%s'", text) : "end of file";
   bool unclosed = !token->kind && parser->open.count;

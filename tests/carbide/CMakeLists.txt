@@ -1,0 +1,3 @@
+scheelite_python_test(test_limits.py)
+scheelite_python_test(test_diagnostics.py)
+scheelite_python_test(test_command_line.py)
