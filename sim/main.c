@@ -8,6 +8,7 @@
 
 #include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MAX_THREADS = 1 << 20, MAX_WINDOW = 1 << 20 };
 
@@ -15,13 +16,10 @@ static const TermSpec TERMS[] = {
     {.key = "elf", .value = "FILE", .help = "the image to run", .required = true},
     {.key = "core", .value = "FILE", .help = "where to write the image as the run leaves it"},
     {.key = "cycles", .value = "N", .help = "stop after this many cycles; without it there is no limit"},
-    {.key = "strict",
-     .help = "also fail at the cycle limit, an orphan, a stuck PE or an access out of bounds"},
+    {.key = "strict", .help = "also fail at the cycle limit, an orphan, a stuck PE or an overrun array"},
     {.key = "threads", .value = "N", .help = "the most host threads to use"},
-    {.key = "engine", .value = "fast|reference", .help = "reference goes cycle by cycle, to the same result"},
-    {.key = "window",
-     .value = "N",
-     .help = "the cycles that a tile may run ahead; it changes only the speed"},
+    {.key = "engine", .value = "fast|reference", .help = "reference goes cycle by cycle, to the same end"},
+    {.key = "window", .value = "N", .help = "the cycles that a tile may run ahead; it changes only speed"},
     {.key = "json", .value = "0|1", .help = "1 writes sim_stats.json"},
     {.key = "profile",
      .value = "FILE",
@@ -30,14 +28,11 @@ static const TermSpec TERMS[] = {
      .may_be_bare = true},
     {.key = "watch", .value = "SYMBOL", .help = "log each write to a variable", .repeatable = true},
     {.key = "trace", .value = "FILE", .help = "write a trace that Perfetto opens"},
-    {.key = "trace_tiles",
-     .value = "X,Y[,W,H]",
-     .help = "the tiles to trace; by default up to 1024 from (0, 0)"},
+    {.key = "trace_tiles", .value = "X,Y[,W,H]", .help = "the tiles to trace; by default at most 1024"},
     {.key = "trace_from", .value = "N", .help = "the first cycle to trace"},
     {.key = "trace_to", .value = "N", .help = "the cycle before which the trace ends"},
     {.key = "trace_limit", .value = "MB", .help = "the size at which the trace stops; by default 32"},
-    {0},
-};
+    {0}};
 
 static const ToolSpec TOOL = {
     "simfabric", "run an image on the simulated fabric",
@@ -67,11 +62,9 @@ static void on_interrupt(int number) {
   trace_stopped = true;
 }
 
-// A second signal ends the process at once. One that the caller ignores, as a shell does for `&`, stays
-// ignored.
+// The handler stays, since `timeout` and `make` can each deliver one interrupt twice.
 static void catch_interrupts(void) {
-  struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART | SA_RESETHAND}, old;
-  if (sigaction(SIGINT, NULL, &old) == 0 && old.sa_handler != SIG_IGN) sigaction(SIGINT, &action, NULL);
+  sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = SA_RESTART}, NULL);
 }
 
 static bool read_options(Run *run) {
@@ -96,6 +89,19 @@ static bool read_options(Run *run) {
   return true;
 }
 
+// A mistyped folder should not come to light only after a long run.
+static bool can_create_outputs(Run *run) {
+  VEC_EACH (term, run->terms.given) {
+    bool is_output = string_equal(term->key, "core") || string_equal(term->key, "trace") ||
+                     (string_equal(term->key, "profile") && *term->value);
+    if (!is_output || access(term->value, F_OK) == 0) continue;
+    Output output;
+    if (!output_open(&output, &run->diagnostics, term->value)) return false;
+    output_abandon(&output);
+  }
+  return true;
+}
+
 static int prepare(Run *run) {
   const char *path = terms_get(&run->terms, "elf");
   if (!read_options(run)) return EXIT_USAGE;
@@ -104,7 +110,7 @@ static int prepare(Run *run) {
   if (!watch_from_terms(&run->watch, &run->arena, &run->diagnostics, &run->terms, &run->image, path))
     return EXIT_FAILED;
   run->options.observer.watched = run->watch.symbols;
-  return EXIT_OK;
+  return !ranks_is_first(run->options.ranks) || can_create_outputs(run) ? EXIT_OK : EXIT_FAILED;
 }
 
 static bool give_profile(Run *run, const Ending *ending) {

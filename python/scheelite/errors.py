@@ -21,7 +21,7 @@ class Diagnostic:
     source: str = ""
 
     def __str__(self) -> str:
-        place = f"{self.file}:{self.line}:{self.column}" if self.line else self.file
+        place = ":".join(str(part) for part in (self.file, self.line, self.column) if part)
         head = ": ".join(part for part in (place, self.severity, self.message) if part)
         return f"{head}\n    {self.source.strip()}" if self.source else head
 

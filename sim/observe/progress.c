@@ -23,8 +23,8 @@ static void draw(void *context, uint64_t cycle, uint64_t active_cores) {
   if (now - line->shown_at < (line->shown ? SECONDS_BETWEEN : QUIET_SECONDS)) return;
   // An engine may start a run again.
   uint64_t gained = cycle >= line->shown_cycle ? cycle - line->shown_cycle : cycle;
-  fprintf(stderr, "%scycle %" PRIu64 ", %.0f cycles a second, %" PRIu64 " active PEs", WIPE, cycle,
-          (double)gained / (now - line->shown_at), active_cores);
+  fprintf(stderr, "%scycle %" PRIu64 ", %.0f cycles a second, %" PRIu64 " active PE%s", WIPE, cycle,
+          (double)gained / (now - line->shown_at), active_cores, active_cores == 1 ? "" : "s");
   *line = (ProgressLine){line->started, now, cycle, true};
 }
 

@@ -41,14 +41,16 @@ static Story ring_story(const Waits *waits, const WaitRing *ring) {
   return story;
 }
 
-static void add_member(const Report *report, Message *message, const ThreadEnd *thread, uint32_t number) {
+static void add_member(const Report *report, Waits *waits, Message *message, const ThreadEnd *thread,
+                       uint32_t number) {
   const Ending *ending = &report->ending;
   Arena *arena = ending->arena;
   Place at = thread_place(ending, thread);
+  const char *queue = full_queue_text(waits, waits_way(waits, waits_of_thread(waits, thread)));
   if (number < MAX_REMARKS)
-    message_remark(report, message, thread->tile, at, "%s at %s: %s",
+    message_remark(report, message, thread->tile, at, "%s at %s: %s%s%s",
                    tile_text(arena, ending->image, thread->tile), place_text(arena, at),
-                   thread_activity(ending, thread));
+                   thread_activity(ending, thread), queue ? "; " : "", queue ? queue : "");
   text_printf(&message->fields, "%s{\"tile\":%u,\"kernel\":%td,\"file\":%s,\"line\":%u,\"color\":%u}",
               number ? "," : "", thread->tile,
               ending_kernel(ending, thread->tile) - ending->image->kernels.items, json_quoted(arena, at.file),
@@ -56,8 +58,7 @@ static void add_member(const Report *report, Message *message, const ThreadEnd *
 }
 
 // Describes each PE of the ring, and returns the ring as `(0, 0) -> (1, 0) -> (0, 0)`.
-static const char *describe_ring(const Report *report, const Waits *waits, Message *message,
-                                 const WaitRing *ring) {
+static const char *describe_ring(const Report *report, Waits *waits, Message *message, const WaitRing *ring) {
   Arena *arena = report->ending.arena;
   Text line = {.arena = arena};
   uint32_t length = 0;
@@ -68,7 +69,7 @@ static const char *describe_ring(const Report *report, const Waits *waits, Messa
     if (!thread) continue;
     if (length < MAX_IN_LINE)
       text_printf(&line, "%s -> ", tile_text(arena, report->ending.image, thread->tile));
-    if (length < MAX_IN_JSON) add_member(report, message, thread, length);
+    if (length < MAX_IN_JSON) add_member(report, waits, message, thread, length);
     length++;
   }
   text_printf(&message->fields, "],\"length\":%u", length);
@@ -86,18 +87,16 @@ static Stories gather(Report *report, const Waits *waits, MessageKind kind, Wait
 }
 
 static const char *deadlock_hint(const Waits *waits, const WaitRing *ring) {
-  bool sends = false, receives = false;
+  bool receives = false, has_full_queue = false;
   for (uint32_t at = 0; at < ring->count; at++) {
     const ThreadEnd *thread = ring_thread(waits, ring, at);
-    sends |= thread && thread->state == THREAD_SENDING;
+    has_full_queue |= waits->nodes.items[ring->nodes[at]].obstacle == OBSTACLE_QUEUE;
     receives |= thread && thread->state == THREAD_RECEIVING;
   }
-  if (!receives)
-    return "each sends more than the queues hold before it receives: send and receive in `parallel`";
-  if (!sends)
-    return "each waits for data that another cannot send yet: check the order of the transfers, and "
-           "their counts";
-  return "receive in the order in which the data is sent, or put the transfers in `parallel`";
+  if (!receives) return "each sends more than the queues hold before it receives: do both in `parallel`";
+  if (has_full_queue)
+    return "receive from the full queue sooner: reorder the transfers, or put them in `parallel`";
+  return "each waits for the next to send: let one send first, or send and receive in `parallel`";
 }
 
 void report_rings(Report *report, Waits *waits) {

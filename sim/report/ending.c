@@ -140,7 +140,7 @@ const char *socket_text(Arena *arena, const Kernel *kernel, bool output, uint8_t
 // ---- Source lines
 
 Place kernel_place(const Kernel *kernel, SourceLine at) {
-  return at.line ? (Place){kernel->files.items[at.file], at.line} : (Place){"", 0};
+  return at.line ? (Place){kernel->files.items[at.file], at.line} : NO_PLACE;
 }
 
 Place instruction_place(const Kernel *kernel, uint16_t address) {

@@ -21,6 +21,8 @@ typedef struct Place {
   uint32_t line;
 } Place;
 
+#define NO_PLACE ((Place){"", 0})
+
 // What a thread has moved of its statement's innermost range. `count` may be COUNT_ENDLESS.
 typedef struct Progress {
   uint32_t done, count;

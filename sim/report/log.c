@@ -98,16 +98,19 @@ static void print_json_lines(Log *log, const Message *message) {
   text_add(&json, "{\"tool\":\"simfabric\",");
   add_message(&json, message);
   text_add(&json, "}\n");
-  VEC_EACH (remark, message->remarks) add_note_line(&json, (Remark){remark->text, remark->tile, {"", 0}});
+  VEC_EACH (remark, message->remarks) add_note_line(&json, (Remark){remark->text, remark->tile, NO_PLACE});
   if (message->hint)
-    add_note_line(&json, (Remark){arena_printf(log->arena, "hint: %s", message->hint), NOWHERE, {"", 0}});
+    add_note_line(&json, (Remark){arena_printf(log->arena, "hint: %s", message->hint), NOWHERE, NO_PLACE});
   fputs(text_string(&json), log->out);
 }
 
 void report_print(const Report *report, const Diagnostics *diagnostics, FILE *out) {
   const Ending *ending = &report->ending;
-  fprintf(out, "simfabric stopped: %s after %" PRIu64 " cycles\n", stop_name(ending->outcome->stop),
-          ending->outcome->cycles);
+  // Scripts know three stop lines, and an interrupt ends a run as the limit does.
+  bool interrupted = ending->outcome->stop == STOP_INTERRUPT;
+  fprintf(out, "simfabric stopped: %s after %" PRIu64 " cycles\n%s",
+          stop_name(interrupted ? STOP_CYCLE_LIMIT : ending->outcome->stop), ending->outcome->cycles,
+          interrupted ? "The run was interrupted\n" : "");
   if (report->clean) fputs("All router state is clean\n", out);
   Log log = {
       ending->arena, ending->image, diagnostics->json ? diagnostics->out : out, diag_has_color(out), {0}};

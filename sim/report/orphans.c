@@ -20,7 +20,7 @@ static bool is_lone_half(const Backlog *backlog) {
 static Place backlog_place(const Ending *ending, const Backlog *backlog) {
   const Kernel *kernel = ending_kernel(ending, backlog->tile);
   const Queue *socket = backlog_socket(ending, backlog);
-  if (!socket) return (Place){"", 0};
+  if (!socket) return NO_PLACE;
   VEC_EACH (block, kernel->blocks)
     if (backlog->dispatched && block->task == backlog->queue && block->at.line)
       return kernel_place(kernel, block->at);
@@ -69,10 +69,14 @@ static void word_backlog(const Report *report, Waits *waits, Message *message, c
     message->hint = input_queue_hint(ending, backlog);
   } else {
     text_printf(&message->fields, ",\"port\":\"%c\"", port_letter(backlog->port));
-    explain_way(report, message, waits, way, false);
+    if (!is_behind_queue(waits, backlog, way)) explain_way(report, message, waits, way);
   }
   show_switches(report, message, waits, way, backlog->port, backlog->color);
   message->rank = is_behind_queue(waits, backlog, way);
+  if (message->rank)
+    message->text =
+        arena_printf(ending->arena, "%s, behind the full queue at %s", message->text,
+                     tile_text(ending->arena, ending->image, waits->nodes.items[way.first_obstacle].tile));
 }
 
 static void report_backlogs(Report *report, Waits *waits) {

@@ -1,8 +1,6 @@
 // Says why a transfer or a wavelet cannot go on, and what would usually fix it.
 #include "report/stories.h"
 
-static const Place NO_PLACE = {"", 0};
-
 static Obstacle obstacle_at(const Waits *waits, uint32_t node) {
   return node == NOWHERE ? OBSTACLE_NONE : (Obstacle)waits->nodes.items[node].obstacle;
 }
@@ -23,7 +21,7 @@ static const char *no_sender_cause(const Ending *ending, const Node *node) {
     Port input = position_input(route->positions[i]);
     if (input == PORT_C)
       return arena_printf(ending->arena, "where no socket sends on color %u", route->from_color);
-    return input < PORT_C ? "at the edge of the fabric" : "whose route has no input";
+    return input < PORT_C ? "whose route takes from beyond the fabric's edge" : "whose route has no input";
   }
   return arena_printf(ending->arena, "whose route for color %u does not lead to %c", node->color,
                       port_letter(node->port));
@@ -68,39 +66,52 @@ static void explain_obstacle(const Report *report, Message *message, const Node 
   if (!message->hint) message->hint = hint;
 }
 
-static void explain_peer(const Report *report, Message *message, uint32_t tile, bool receives, bool waiting) {
+static const char *idle_text(const Ending *ending, uint32_t tile) {
+  size_t count = 0;
+  const ThreadEnd *threads = ending_threads(ending, tile, &count);
+  if (count) {
+    const ThreadEnd *resting = &threads[count - 1];
+    return arena_printf(ending->arena, "is at rest at %s%s",
+                        place_text(ending->arena, thread_place(ending, resting)),
+                        resting->state == THREAD_FIFO_FULL ? ", where its fifo is full" : "");
+  }
+  VEC_EACH (block, ending_kernel(ending, tile)->blocks)
+    if (block->handler) return "has nothing to do until a message starts a handler";
+  return "has ended";
+}
+
+static void explain_peer(const Report *report, Message *message, uint32_t tile, bool receives) {
   const Ending *ending = &report->ending;
   const char *name = tile_text(ending->arena, ending->image, tile);
   const ThreadEnd *stuck = ending_stuck_thread(ending, tile);
   if (stuck) {
     Place at = thread_place(ending, stuck);
-    message_remark(report, message, tile, at, "%s %s, which is stuck at %s",
-                   waiting ? "waits for" : "bound for", name, place_text(ending->arena, at));
+    message_remark(report, message, tile, at, "waits for %s, which is stuck at %s", name,
+                   place_text(ending->arena, at));
     return;
   }
-  size_t count = 0;
-  const ThreadEnd *threads = ending_threads(ending, tile, &count);
-  const ThreadEnd *resting = count ? &threads[count - 1] : NULL;
-  Place at = resting ? thread_place(ending, resting) : NO_PLACE;
-  const char *state = !resting
-                          ? "has nothing left to run"
-                          : arena_printf(ending->arena, "is at rest at %s%s", place_text(ending->arena, at),
-                                         resting->state == THREAD_FIFO_FULL ? ", whose fifo is full" : "");
-  message_remark(report, message, tile, at, "%s is idle: %s %s", receives ? "receiver" : "sender", name,
-                 state);
+  message_remark(report, message, tile, NO_PLACE, "%s is idle: %s, kernel %s, %s",
+                 receives ? "receiver" : "sender", name, ending_kernel(ending, tile)->name,
+                 idle_text(ending, tile));
   if (message->hint) return;
   message->hint = receives ? "more is sent than that tile receives: compare the two counts"
                            : "less is sent than this tile receives: compare the two counts";
 }
 
-void explain_way(const Report *report, Message *message, const Waits *waits, Way way, bool waiting) {
+const char *full_queue_text(const Waits *waits, Way way) {
+  const char *hint = NULL;
+  if (obstacle_at(waits, way.last_obstacle) != OBSTACLE_QUEUE) return NULL;
+  return obstacle_text(waits->ending, &waits->nodes.items[way.last_obstacle], &hint);
+}
+
+void explain_way(const Report *report, Message *message, const Waits *waits, Way way) {
   const Node *nodes = waits->nodes.items;
   Obstacle first = obstacle_at(waits, way.first_obstacle), last = obstacle_at(waits, way.last_obstacle);
   if (first != last) explain_obstacle(report, message, &nodes[way.first_obstacle]);
   if (way.peer != NOWHERE && last == OBSTACLE_QUEUE)
-    explain_peer(report, message, nodes[way.peer].tile, true, waiting);
-  if (last != OBSTACLE_NONE && (waiting || last != OBSTACLE_QUEUE))
+    explain_peer(report, message, nodes[way.peer].tile, true);
+  if (last != OBSTACLE_NONE)
     explain_obstacle(report, message, &nodes[first == last ? way.first_obstacle : way.last_obstacle]);
   if (way.peer != NOWHERE && last != OBSTACLE_QUEUE)
-    explain_peer(report, message, nodes[way.peer].tile, false, waiting);
+    explain_peer(report, message, nodes[way.peer].tile, false);
 }

@@ -43,7 +43,7 @@ typedef struct Report {
 } Report;
 
 Report report_new(Arena *arena, const Image *image, const Outcome *outcome);
-// `IDLE`, as in the stop line.
+// `IDLE`, `CYCLE LIMIT`, `INTERRUPT` or `FAULT`
 const char *stop_name(Stop stop);
 // Prints the stop line and the messages. With `diagnostics->json`, the messages go to its stream instead.
 void report_print(const Report *report, const Diagnostics *diagnostics, FILE *out);

@@ -37,7 +37,7 @@ static void add_tile(Arena *arena, Message *message, uint32_t tile) {
 static Message *start_message(Stories *stories, uint32_t tile, const void *subject) {
   Arena *arena = stories->report->ending.arena;
   Message *message = ARENA_NEW(arena, Message);
-  *message = (Message){.kind = stories->kind, .tile = tile, .at = {"", 0}, .fields = {.arena = arena}};
+  *message = (Message){.kind = stories->kind, .tile = tile, .at = NO_PLACE, .fields = {.arena = arena}};
   VEC_PUSH(arena, stories->report->messages, message);
   VEC_PUSH(arena, stories->drafts, (Draft){message, subject});
   return message;

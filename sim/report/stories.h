@@ -51,8 +51,10 @@ void report_orphans(Report *report, Waits *waits);
 const char *thread_activity(const Ending *ending, const ThreadEnd *thread);
 // The kinds of things that lie on a way, and the line at which its PE is stuck.
 uint64_t plot_way(uint64_t plot, const Waits *waits, Way way);
-// Adds a remark for each reason, and a hint. `waiting` is false for wavelets that hold up no thread.
-void explain_way(const Report *report, Message *message, const Waits *waits, Way way, bool waiting);
+// `queue full at (1, 0), socket rx`, or NULL if the way ends otherwise.
+const char *full_queue_text(const Waits *waits, Way way);
+// Adds a remark for each reason, and a hint.
+void explain_way(const Report *report, Message *message, const Waits *waits, Way way);
 // Adds a remark for each switch on the paths through a buffer, named as for ending_backlog but with the
 // color even for an input queue. The one that is in the way comes first.
 void show_switches(const Report *report, Message *message, const Waits *waits, Way way, Port port,

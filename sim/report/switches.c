@@ -53,7 +53,7 @@ static void show_if_switch(Search *search, uint32_t tile, const Route *route) {
   if (route->position_count < 2 || !is_new(search, (Step){tile, route->color, PORT_NONE, false})) return;
   if (search->switches++ >= MAX_SHOWN) return;
   Arena *arena = &search->scratch;
-  message_remark(search->report, search->message, tile, (Place){"", 0},
+  message_remark(search->report, search->message, tile, NO_PLACE,
                  "%s, color %u: switch position %d of %d, [%s], %s", tile_text(arena, ending->image, tile),
                  route->color, route->start + 1, route->position_count, position_text(arena, route),
                  history_text(arena, ending_route_change(ending, tile, route->color)));
@@ -99,7 +99,7 @@ void show_switches(const Report *report, Message *message, const Waits *waits, W
   size_t step = 0;
   while (step < search.steps.count && step < MAX_STEPS) follow(&search, search.steps.items[step++]);
   if (search.switches > MAX_SHOWN)
-    message_remark(report, message, NOWHERE, (Place){"", 0}, "and %s%zu more on its paths",
+    message_remark(report, message, NOWHERE, NO_PLACE, "and %s%zu more on its paths",
                    step < search.steps.count ? "at least " : "", search.switches - MAX_SHOWN);
   arena_free(&search.scratch);
 }

@@ -49,7 +49,7 @@ static Story thread_story(const Ending *ending, const ThreadEnd *thread) {
 
 static void explain_fifo(const Report *report, Message *message, const ThreadEnd *thread) {
   bool full = thread->state == THREAD_FIFO_FULL;
-  message_remark(report, message, thread->tile, (Place){"", 0}, "fifo is %s", full ? "full" : "empty");
+  message_remark(report, message, thread->tile, NO_PLACE, "fifo is %s", full ? "full" : "empty");
   message->hint = full ? "pop in parallel with the pushes, or give the FIFO a larger array"
                        : "more is popped than was pushed: compare the two counts";
 }
@@ -64,7 +64,10 @@ static void word_stuck(const Report *report, Waits *waits, Message *message, con
   }
   text_printf(&message->fields, ",\"color\":%u", thread->color);
   Way way = waits_way(waits, waits_of_thread(waits, thread));
-  explain_way(report, message, waits, way, true);
+  explain_way(report, message, waits, way);
+  const Queue *queue = kernel_queue(ending_kernel(&report->ending, thread->tile), false, thread->queue);
+  if (thread->state == THREAD_RECEIVING && queue && queue->filtered)
+    message_remark(report, message, thread->tile, NO_PLACE, "its filter passes only some of the wavelets");
   show_switches(report, message, waits, way, thread->state == THREAD_SENDING ? PORT_C : PORT_NONE,
                 thread->color);
   // A PE that only waits for another has no hint, and is of less interest than the cause.

@@ -1,0 +1,71 @@
+"""`print`, `assert` and `watch=`."""
+
+import re
+import unittest
+
+from programs import PIPELINE, RunTest
+
+LINE = re.compile(r"^cycle (\d+) \((\d+), (\d+)\) (\S+): (.*)$", re.M)
+
+
+class Journal(RunTest):
+    def texts(self, *terms):
+        return [line[4] for line in LINE.findall(self.simulate(*terms).out)]
+
+    def test_values_are_printed_in_their_types(self):
+        self.build_kernel("xp a <- -3;  u16 b <- 65535;  i32 c <- -70000;  hp d <- 0.5;  sp e <- 0.1;\n"
+                          'print("{} {} {} {} {} 100%s", a, b, c, d, e);  print("done");\n')
+        self.assertEqual(self.texts(), ["-3 65535 -70000 0.5 0.1 100%s", "done"])
+
+    def test_prints_come_in_the_order_of_cycles_and_then_tiles(self):
+        self.build_kernel('xp n;\nwhile (n < 3) { print("{}", n);  n <+- 1; }\n', "rect(0 0 2 2)")
+        log = self.simulate("threads=2").out
+        order = [(int(cycle), int(y), int(x)) for cycle, x, y, _, _ in LINE.findall(log)]
+        self.assertEqual(len(set(order)), 12)
+        self.assertEqual(order, sorted(order))
+        self.assertEqual(log, self.simulate("engine=reference").out)
+
+    def test_a_print_and_a_true_assert_take_no_cycle(self):
+        self.build(PIPELINE)
+        plain = self.simulate().out
+        probes = 'assert(v >= 0.0);  print("{}", v * 2.0);  total <+- v;'
+        self.build(PIPELINE | {"dst.w": PIPELINE["dst.w"].replace("total <+- v;", probes)})
+        log = self.simulate().out
+        self.assertEqual(len(LINE.findall(log)), 120)
+        self.assertTrue(log.endswith(plain), log[-200:])
+
+    def test_a_tile_logs_100000_lines(self):
+        for count, last in (100000, "99999"), (100001, "this tile has logged 100000 lines, and logs no more"):
+            self.build_kernel(f'i32 n;\nwhile (n < {count}) {{ print("{{}}", n);  n <+- 1; }}\n')
+            texts = self.texts()
+            self.assertEqual((len(texts), texts[-1]), (count, last))
+
+    def test_watching_changes_no_word_or_cycle(self):
+        self.build(PIPELINE)
+        plain, core = self.simulate().out, self.core()
+        log = self.simulate("watch=dst.total", "watch=x").out
+        self.assertTrue(log.endswith(plain))
+        self.assertEqual(self.core(), core)
+        self.assertEqual(len(re.findall(r"relay\.w:5: x\[\d\] ← 2", log)), 120)
+        self.assertEqual(len(re.findall(r"dst\.w:3: total ← ", log)), 120)
+
+    def test_each_element_is_shown_by_its_indexes(self):
+        self.build_kernel("xp a[2][3], other;\n∀i in [0, 3) a[1][i] <- -7;\nother <- 1;\n")
+        self.assertEqual(", ".join(self.texts("watch=a")), "a[1][0] ← -7, a[1][1] ← -7, a[1][2] ← -7")
+
+    def test_a_region_is_watched_apart_from_another_with_its_kernel(self):
+        self.build({"bench.paint": "hstack(name(code(tile() 'k) 'one) name(code(tile() 'k) 'two))",
+                    "k.w": "xp n;\nn <+- 4;\n"})
+        self.assertEqual([line[1:] for line in LINE.findall(self.simulate("watch=two.n").out)],
+                         [("1", "0", "k.w:2", "n ← 4")])
+        self.assertEqual(len(self.texts("watch=n")), 2)
+
+    def test_an_unknown_symbol_suggests_the_nearest(self):
+        self.build(PIPELINE)
+        said = self.simulate("watch=dst.totl", status=1).err
+        self.assertIn("no such symbol", said)
+        self.assertIn("`total`", said)
+
+
+if __name__ == "__main__":
+    unittest.main()
