@@ -40,7 +40,7 @@ static void report_cycle(Checker *checker, Nodes path) {
 static void visit(Checker *checker, const Node *function, Nodes *path) {
   Calls *calls = calls_of(checker, function);
   if (calls->finished) return;
-  if (calls->on_path) {
+  if (calls->on_path && path->count) {
     report_cycle(checker, *path);
     calls->finished = true;
     return;

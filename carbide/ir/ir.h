@@ -216,7 +216,7 @@ typedef enum IrStmtKind {
 } IrStmtKind;
 
 // In IR_FOR the bounds are evaluated once, in order, and the body never assigns the index. All three are
-// TYPE_I16, or TYPE_I32 for constant bounds that need it. With no `limit` it is endless and the index wraps.
+// TYPE_I16, or TYPE_I32 for bounds that may need it. With no `limit` it is endless and the index wraps.
 struct IrStmt {
   IrStmtKind kind;
   Location at;

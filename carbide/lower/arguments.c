@@ -38,7 +38,8 @@ static const Type *infer(const Node *function, const Node *generic, const Held *
   const Type *received = NULL;
   for (size_t k = 0; k < function->items.count; k++) {
     Value value = held[k].value;
-    if (generic_of(parameter_at(function, k)) != generic) continue;
+    const Node *own = generic_of(parameter_at(function, k));
+    if (!own || own != generic) continue;
     if (value.kind == VALUE_PLACE) return type_innermost(value.type);
     if (value.kind == VALUE_TYPE) return value.type;
     if (value.kind == VALUE_CHANNEL && !value.channel->facts && value.channel->type)

@@ -100,7 +100,7 @@ static void declare_filter(Lower *lower, Node *node) {
   for (int k = LIMIT; k <= STATE; k++) {
     if (fields[k] && !constant_integer(lower, fields[k], "a filter's setting", &numbers[k])) return;
     if (numbers[k] >= (k == MAXPASS ? -1 : 0) && numbers[k] <= INT32_MAX) continue;
-    lower_error(lower, fields[k]->at, "%lld does not fit in a filter's .%s", (long long)numbers[k], names[k]);
+    lower_error(lower, node->at, "%lld does not fit in a filter's .%s", (long long)numbers[k], names[k]);
     return;
   }
   Channel *socket = lower_channel(lower, fields[SOCKET], true);
@@ -184,7 +184,7 @@ static void declare_iterator(Lower *lower, Node *node) {
                 MAX_LOOPS);
     return;
   }
-  IrWalk walk;
+  IrWalk walk = {0};
   const Type *type = lower_walk(lower, source, &walk);
   if (!type) return;
   bool is_constant = walk.start.object && walk.start.offset->kind == EXPR_CONST;

@@ -13,7 +13,7 @@ typedef struct Attributes {
 
 // A handler's argument that may travel already multiplied by the stride that it indexes.
 typedef struct ScaledIndex {
-  IrTemp *plain, *scaled;
+  IrTemp *scaled;
   int32_t stride; // 0 until it indexes something
   bool is_read;   // in any other way
 } ScaledIndex;

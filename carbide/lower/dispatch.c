@@ -66,9 +66,7 @@ static void bind_arguments(Lower *lower, Receiver *receiver) {
   }
   for (size_t k = 0; k < receiver->arguments.count; k++) {
     if (!may_travel_scaled(receiver, k)) continue;
-    IrTemp *plain = receiver->arguments.items[k];
-    receiver->indexes[k] =
-        (ScaledIndex){.plain = plain, .scaled = ir_new_temp(lower->program, TYPE_I16, plain->name)};
+    receiver->indexes[k].scaled = ir_new_temp(lower->program, TYPE_I16, receiver->arguments.items[k]->name);
     binding_if_made(lower, receiver->node->items.items[k]->items.items[0])->index = &receiver->indexes[k];
   }
 }

@@ -112,35 +112,15 @@ static bool is_wide(Value bound) {
   return bound.kind == VALUE_CONSTANT ? !fits_word(bound.integer) : bound.type->scalar != TYPE_I16;
 }
 
-// Run-time bounds that an `xp` cannot hold still count right, if nothing reads the index.
-static void count_widely(Lower *lower, Loop *loop) {
-  const Type *wide = type_scalar(TYPE_I32);
-  IrStmt *stmt = loop->stmt;
-  IrBlock body = stmt->body;
-  lower->context.block->count--;
-  IrExpr *turn = emit_set(lower, NULL, convert(lower, loop->first, wide));
-  IrExpr *limit = frozen(lower, convert(lower, loop->limit, wide));
-  emit_into(lower, &emit(lower, IR_LOOP)->body);
-  IrStmt *test = emit(lower, IR_IF);
-  test->value = word_op(lower, IR_LE, limit, turn);
-  ir_add(lower->program, &test->body, IR_BREAK, test->at);
-  emit_set(lower, turn->temp,
-           ir_op(lower->program, IR_ADD, TYPE_I32, turn, ir_const(lower->program, TYPE_I32, 1), NULL));
-  emit_block(lower, &body);
-  lower->context = loop->outside;
-}
-
 void close_loops(Lower *lower, const Loop *outer) {
   while (lower->context.loops != outer) {
     Loop *loop = lower->context.loops;
     lower->context = loop->outside;
     frame_set(lower, lower->context.frame, loop->range, loop->shadowed);
     if (loop->is_walk) continue;
-    if (!loop->is_constant && !loop->is_endless && !loop->is_read &&
-        (is_wide(loop->first) || is_wide(loop->limit))) {
-      count_widely(lower, loop);
-      continue;
-    }
+    // Bounds that an `xp` cannot hold still count right, if nothing reads the index.
+    if (!loop->is_endless && !loop->is_read && (is_wide(loop->first) || is_wide(loop->limit)))
+      loop->stmt->temp->type = TYPE_I32;
     const Type *type = type_scalar(loop->stmt->temp->type);
     loop->stmt->value = convert(lower, loop->first, type);
     if (!loop->is_endless) loop->stmt->limit = convert(lower, loop->limit, type);

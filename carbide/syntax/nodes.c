@@ -55,9 +55,7 @@ Node *parser_string(Parser *parser, Span span) {
   Text text = {.arena = parser->unit->arena};
   const char *end = parser->source->text + span.end - 1;
   for (const char *c = parser->source->text + span.start + 1; c < end; c++) {
-    if (*c != '\\')
-      text_add_bytes(&text, c, 1);
-    else if (*++c == '"' || *c == '\\')
+    if (*c != '\\' || *++c == '"' || *c == '\\')
       text_add_bytes(&text, c, 1);
     else if (*c == 'n' || *c == 't')
       text_add(&text, *c == 'n' ? "\n" : "\t");

@@ -117,7 +117,7 @@ class Messages(KernelTest):
         self.warns("sp m[3][4]; ∀r in [0, 4) ∀c in [0, 4) m[c][r] <- 0.;", "'m'", "index 12", "size 12")
         self.warns("sp x[4]; ∀i in [0, 4) x[5 - 3 * i - 2] <- 0.;", "index -3", "size 4")
         self.warns("function f(sp v[]) { ∀i in [0, 3) v[i] <- 0.; } sp x[2]; f(x); f(x);", "'x'", "index 2")
-        self.warns("sp x[4], y; iterator it = i in [0, 5) x[i]; y <- x[0]; ∀i in [1, 9) y <+- x[i];", "index 4")
+        self.warns("sp x[4], y; ∀i in [1, 9) y <+- x[i];", "index 4")
 
     def test_threads_clash_by_color_and_through_calls(self):
         source = "sp socket a, b;\nfunction f(socket s) { s[] <- 1.; }\nparallel {\nf(a);\nf(b);\n}"

@@ -43,8 +43,9 @@ class Limits(KernelTest):
         self.accepts(f"xp x; {'if (x) ' * 256}x <- {'(' * 256}{'-' * 256}x{' + 1' * 3840}{')' * 256};")
 
     def test_far_past_a_limit_is_still_one_error(self):
-        for source in ("x <- " + "-" * 300000 + "x;", "if (x) " * 100000 + ";", "x <- x" + "+x" * 300000 + ";",
-                       "if (x) ; else " * 100000 + ";", "x <- x" + ".a" * 300000 + ";", "(" * 300000):
+        for source in ("x <- " + "-" * 300000 + "x;", "if (x) " * 100000 + ";", "(" * 300000,
+                       "x <- x" + "+x" * 300000 + ";", "x <- x" + ".a" * 300000 + ";",
+                       "if (x) ; else " * 100000 + ";"):
             with self.subTest(source=source[:20]):
                 self.refuses("xp x; " + source, "k.w:1:")
 
