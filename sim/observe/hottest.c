@@ -1,6 +1,8 @@
 // What `profile` alone prints: the busiest kernels, lines and links.
 #include "observe/profile.h"
 
+#include "base/text.h"
+
 #include <inttypes.h>
 
 enum { SHOWN_KERNELS = 8, SHOWN_LINES = 10, SHOWN_WAITS = 5, SHOWN_LINKS = 5 };
@@ -49,11 +51,10 @@ static void print_kernels(const ProfileSums *sums, FILE *out) {
   for (size_t i = 0; i < ranking.count; i++) {
     const KernelCycles *cycles = ranking.places[i].item;
     const Kernel *kernel = &image->kernels.items[cycles - sums->kernels];
-    bool bound = kernel->bindings && *kernel->bindings;
-    print_shares(sums, cycles,
-                 bound ? arena_printf(sums->ending->arena, "%s [%s]", kernel->name, kernel->bindings)
-                       : kernel->name,
-                 out);
+    Text name = {.arena = sums->ending->arena};
+    text_printf(&name, "%s, first on %s", kernel->name, tile_text(name.arena, image, cycles->first_tile));
+    if (kernel->bindings && *kernel->bindings) text_printf(&name, ": %s", kernel->bindings);
+    print_shares(sums, cycles, text_string(&name), out);
   }
   if (image->kernels.count > 1) print_shares(sums, &sums->total, "all", out);
 }
@@ -119,4 +120,5 @@ void profile_print_hottest(const ProfileSums *sums, FILE *out) {
   print_lines(sums, false, out);
   print_lines(sums, true, out);
   print_links(sums, out);
+  fputs("\n`paint explain` says of each loop which vector instruction it became, or why it did not.\n", out);
 }

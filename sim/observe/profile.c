@@ -39,9 +39,11 @@ static void join_lines(KernelCycles *kernel) {
 ProfileSums profile_sum(const Ending *ending, const Profile *profile) {
   const Image *image = ending->image;
   ProfileSums sums = {ending, profile, ARENA_ARRAY(ending->arena, KernelCycles, image->kernels.count), {0}};
-  VEC_EACH (patch, image->patches)
-    if (patch->kernel != NO_INDEX)
-      sums.kernels[patch->kernel].tiles += (uint64_t)patch->tiles.columns * patch->tiles.rows;
+  for (uint32_t tile = 0; tile < ending->tile_count; tile++) {
+    const Kernel *kernel = ending_kernel(ending, tile);
+    KernelCycles *cycles = kernel ? &sums.kernels[kernel - image->kernels.items] : NULL;
+    if (cycles && cycles->tiles++ == 0) cycles->first_tile = tile;
+  }
   for (size_t i = 0; i < image->kernels.count; i++) {
     const Kernel *kernel = &image->kernels.items[i];
     for (uint32_t address = kernel_code_address(kernel); address < MEMORY_WORDS; address += 2) {

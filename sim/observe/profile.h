@@ -12,6 +12,7 @@ typedef struct LineCycles {
 
 typedef struct KernelCycles {
   uint64_t tiles;
+  uint32_t first_tile;
   Cycles cycles;
   VEC(LineCycles) lines; // by file and line; none is 0
 } KernelCycles;

@@ -183,6 +183,11 @@ Place thread_place(const Ending *ending, const ThreadEnd *thread) {
   return instruction_place(ending_kernel(ending, thread->tile), thread->instruction);
 }
 
+const char *thread_handler(const Ending *ending, const ThreadEnd *thread) {
+  const CodeBlock *block = kernel_block(ending_kernel(ending, thread->tile), thread->instruction);
+  return block ? block->handler : NULL;
+}
+
 static const Note *thread_note(const Ending *ending, const ThreadEnd *thread) {
   return kernel_note(ending_kernel(ending, thread->tile), thread->instruction);
 }

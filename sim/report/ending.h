@@ -65,6 +65,8 @@ const ThreadEnd *ending_threads(const Ending *ending, uint32_t tile, size_t *cou
 // The first thread of a tile that is stuck, or NULL.
 const ThreadEnd *ending_stuck_thread(const Ending *ending, uint32_t tile);
 Place thread_place(const Ending *ending, const ThreadEnd *thread);
+// The handler that it is in, or NULL.
+const char *thread_handler(const Ending *ending, const ThreadEnd *thread);
 // It waits in a send, or for a queue or a FIFO in a transfer that is not endless.
 bool thread_is_stuck(const Ending *ending, const ThreadEnd *thread);
 Progress thread_progress(const Ending *ending, const ThreadEnd *thread);

@@ -12,19 +12,34 @@ static const Queue *backlog_socket(const Ending *ending, const Backlog *backlog)
   return kernel_queue(ending_kernel(ending, backlog->tile), backlog->port == PORT_C, backlog->queue);
 }
 
-static bool is_lone_half(const Backlog *backlog) {
-  return backlog->port == PORT_NONE && backlog->wavelets == 1 && backlog->halves == 1;
+// The handler that a data wavelet would start, if the backlog is in the queue of an armed dispatch.
+static const CodeBlock *wavelet_handler(const Ending *ending, const Backlog *backlog) {
+  if (!backlog->dispatched) return NULL;
+  VEC_EACH (block, ending_kernel(ending, backlog->tile)->blocks)
+    if (block->task == backlog->queue) return block;
+  return NULL;
 }
 
-// The line of the dispatch that reads an input queue, if it has a wavelet handler, or else of the socket.
+// While it waits, no task starts.
+static const ThreadEnd *waiting_main_thread(const Ending *ending, uint32_t tile) {
+  size_t count = 0;
+  const ThreadEnd *threads = ending_threads(ending, tile, &count);
+  return count && threads->microthread == MAIN_THREAD ? threads : NULL;
+}
+
+// A half that starts no handler also holds up the calls behind it.
+static bool starts_with_lone_half(const Ending *ending, const Backlog *backlog) {
+  if (backlog->port != PORT_NONE || !backlog->halves) return false;
+  return backlog->wavelets == 1 ||
+         (wavelet_handler(ending, backlog) && !waiting_main_thread(ending, backlog->tile));
+}
+
+// The line of the dispatch that reads it, or else of the socket.
 static Place backlog_place(const Ending *ending, const Backlog *backlog) {
   const Kernel *kernel = ending_kernel(ending, backlog->tile);
   const Queue *socket = backlog_socket(ending, backlog);
-  if (!socket) return NO_PLACE;
-  VEC_EACH (block, kernel->blocks)
-    if (backlog->dispatched && block->task == backlog->queue && block->at.line)
-      return kernel_place(kernel, block->at);
-  return kernel_place(kernel, socket->at);
+  const CodeBlock *handler = wavelet_handler(ending, backlog);
+  return handler ? kernel_place(kernel, handler->at) : socket ? kernel_place(kernel, socket->at) : NO_PLACE;
 }
 
 static const char *buffer_text(const Ending *ending, const Backlog *backlog) {
@@ -36,17 +51,27 @@ static const char *buffer_text(const Ending *ending, const Backlog *backlog) {
                       socket_text(arena, ending_kernel(ending, backlog->tile), output, backlog->queue));
 }
 
-static const char *wavelets_text(Arena *arena, const Backlog *backlog) {
-  if (is_lone_half(backlog)) return "1 wavelet, a lone half-wavelet,";
-  const char *all = counted(arena, backlog->wavelets, "wavelet");
-  return backlog->controls ? arena_printf(arena, "%s (%u control)", all, backlog->controls) : all;
+static const char *wavelets_text(const Ending *ending, const Backlog *backlog) {
+  const char *all = counted(ending->arena, backlog->wavelets, "wavelet");
+  if (starts_with_lone_half(ending, backlog))
+    return arena_printf(ending->arena, "%s, %sa lone half-wavelet,", all,
+                        backlog->wavelets > 1 ? "the first " : "");
+  return backlog->controls ? arena_printf(ending->arena, "%s (%u control)", all, backlog->controls) : all;
 }
 
 static const char *input_queue_hint(const Ending *ending, const Backlog *backlog) {
-  if (backlog->dispatched && is_lone_half(backlog))
+  const ThreadEnd *main_thread = waiting_main_thread(ending, backlog->tile);
+  if (main_thread && thread_handler(ending, main_thread)) return NULL;
+  if (backlog->dispatched && main_thread)
+    return arena_printf(ending->arena,
+                        "no handler starts while %s waits; under [[uthread.enable(on)]] one could",
+                        place_text(ending->arena, thread_place(ending, main_thread)));
+  if (wavelet_handler(ending, backlog))
     return "a dispatch needs a whole wavelet: send with `wv:`, or send an even number of 16-bit values";
-  if (ending_stuck_thread(ending, backlog->tile)) return NULL;
   if (backlog->dispatched) return "plain data needs a `wavelet` handler in the dispatch";
+  if (starts_with_lone_half(ending, backlog))
+    return "16 bits are left over: check that the sender and the receiver agree on the type and the count";
+  if (ending_stuck_thread(ending, backlog->tile)) return NULL;
   return "more is sent than this tile receives: compare the two counts";
 }
 
@@ -60,9 +85,8 @@ static void word_backlog(const Report *report, Waits *waits, Message *message, c
   const Ending *ending = &report->ending;
   Way way = waits_way(waits, node_of(waits, backlog));
   message->at = backlog_place(ending, backlog);
-  message->text =
-      arena_printf(ending->arena, "%s: %s of color %u in %s", message_tiles(report, message),
-                   wavelets_text(ending->arena, backlog), backlog->color, buffer_text(ending, backlog));
+  message->text = arena_printf(ending->arena, "%s: %s of color %u in %s", message_tiles(report, message),
+                               wavelets_text(ending, backlog), backlog->color, buffer_text(ending, backlog));
   text_printf(&message->fields, ",\"color\":%u,\"wavelets\":%u", backlog->color, backlog->wavelets);
   if (backlog->port == PORT_NONE) {
     text_printf(&message->fields, ",\"queue\":%u", backlog->queue);
@@ -86,7 +110,8 @@ static void report_backlogs(Report *report, Waits *waits) {
     uint32_t node = node_of(waits, backlog);
     if (waits->nodes.items[node].alive) continue;
     const Queue *socket = backlog_socket(ending, backlog);
-    uint64_t plot = plot_number(plot_number(backlog->port, backlog->color), is_lone_half(backlog));
+    uint64_t plot =
+        plot_number(plot_number(backlog->port, backlog->color), starts_with_lone_half(ending, backlog));
     plot = plot_text(plot_place(plot, backlog_place(ending, backlog)), socket ? socket->socket : NULL);
     Story story = {plot_way(plot, waits, waits_way(waits, node)), backlog->wavelets | backlog->controls << 8};
     stories_add(&stories, story, backlog->tile, backlog);

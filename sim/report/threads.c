@@ -9,11 +9,6 @@ static const char *fifo_name(const Kernel *kernel, uint16_t address) {
   return "a FIFO";
 }
 
-static const char *handler_of(const Ending *ending, const ThreadEnd *thread) {
-  const CodeBlock *block = kernel_block(ending_kernel(ending, thread->tile), thread->instruction);
-  return block ? block->handler : NULL;
-}
-
 const char *thread_activity(const Ending *ending, const ThreadEnd *thread) {
   const Kernel *kernel = ending_kernel(ending, thread->tile);
   Text text = {.arena = ending->arena};
@@ -29,7 +24,7 @@ const char *thread_activity(const Ending *ending, const ThreadEnd *thread) {
     text_printf(&text, ", %u of an endless transfer moved", progress.done);
   else
     text_printf(&text, ", %u of %u moved", progress.done, progress.count);
-  const char *handler = handler_of(ending, thread);
+  const char *handler = thread_handler(ending, thread);
   if (handler) text_printf(&text, ", in handler %s", handler);
   return text_string(&text);
 }
@@ -42,7 +37,8 @@ static Story thread_story(const Ending *ending, const ThreadEnd *thread) {
     plot = plot_number(plot_text(plot, queue ? queue->socket : NULL), thread->color);
   }
   Progress progress = thread_progress(ending, thread);
-  return (Story){plot_text(plot, handler_of(ending, thread)), (uint64_t)progress.count << 32 | progress.done};
+  return (Story){plot_text(plot, thread_handler(ending, thread)),
+                 (uint64_t)progress.count << 32 | progress.done};
 }
 
 // ---- Stuck
