@@ -24,6 +24,7 @@ from traffic import random_island
 GROUP = 25  # seeds
 LONGEST_RUN = 30000  # cycles; random routes may close a ring
 TIMEOUT_S = 120
+PROFILE = "profile.json"
 ENGINES = {"reference": ["engine=reference"], "default": ["threads=1"], "threads": ["threads=2"],
            "ranks": ["threads=1"]}
 # The ranks are on this machine, which may have one core, and may be a container with no other user than root.
@@ -37,7 +38,7 @@ STORIES = ["IDLE", "CYCLE LIMIT", "FAULT", "stuck", "deadlock", "orphan", "warni
 class Outcome:
     status: int
     log: str
-    core: bytes
+    files: list[bytes]  # the core file, and the profile if there is one
 
 
 @dataclass
@@ -46,7 +47,7 @@ class Bench:
     tools: Path
     folder: Path
     mpirun: str
-    window: int = 0  # how far one tile may run ahead of another, or 0 for the engine's own choice
+    terms: str = ""  # for every run of it
 
     def tool(self, name: str, *terms: str) -> None:
         done = subprocess.run([self.tools / name, *terms], cwd=self.folder, timeout=TIMEOUT_S, text=True,
@@ -59,7 +60,8 @@ class Bench:
         rng = random.Random(f"group {seeds[0] // GROUP}")
         kernels, height, may_fault = random_kernels(rng), rng.choice([4, 6, 8, 9, 16]), rng.random() < 0.2
         cores: dict[tuple[int, int], Core] = {}  # by y and then x, the order of a data file
-        self.window = rng.choice([0, 0, 0, 3, 7, 50, 300])
+        window = f"window={rng.choice([3, 7, 50, 300])} " * (rng.random() < 0.5)
+        self.terms = window + f"profile={PROFILE}" * (rng.random() < 0.25)
         tiles, left = [], 0
         for seed in seeds:
             island = random_island(seed, kernels, height, may_fault)
@@ -83,11 +85,12 @@ class Bench:
                   "data=orders.bin")
 
     def simulate(self, engine: str, cycles: int) -> Outcome:
-        core = self.folder / f"{engine}.core"
-        core.unlink(missing_ok=True)
+        outputs = core, _ = self.folder / f"{engine}.core", self.folder / PROFILE
+        for path in outputs:
+            path.unlink(missing_ok=True)
         launcher = [self.mpirun, "-n", "2"] if engine == "ranks" else []
         command = [*launcher, str(self.tools / "simfabric"), "elf=bench.img", f"core={core.name}",
-                   f"cycles={cycles}", *ENGINES[engine], *[f"window={self.window}"] * bool(self.window)]
+                   f"cycles={cycles}", *ENGINES[engine], *self.terms.split()]
         try:
             done = subprocess.run(command,
                                   cwd=self.folder,
@@ -97,9 +100,9 @@ class Bench:
                                   capture_output=True,
                                   text=True)
         except subprocess.TimeoutExpired:
-            return Outcome(-1, f"{engine} did not end", b"")
+            return Outcome(-1, f"{engine} did not end", [])
         (self.folder / f"{engine}.log").write_text(done.stdout + done.stderr)
-        return Outcome(done.returncode, done.stdout, core.read_bytes() if core.exists() else b"")
+        return Outcome(done.returncode, done.stdout, [path.read_bytes() for path in outputs if path.exists()])
 
     def differs(self, engine: str, cycles: int) -> bool:
         return self.simulate(engine, cycles) != self.simulate("reference", cycles)
@@ -113,7 +116,7 @@ def first_disagreement(bench: Bench, seeds: range, engines: list[str],
     for _ in range(2):
         wanted = bench.simulate("reference", cycles)
         stopped = re.search(r"stopped: .* after (\d+) cycles", wanted.log)
-        if not stopped or not wanted.core:
+        if not stopped or not wanted.files:
             raise RuntimeError(f"the reference engine exited {wanted.status}: {wanted.log[:400]}")
         seen.update(story for story in STORIES if story in wanted.log)
         for engine in engines:
@@ -134,7 +137,7 @@ def narrow(bench: Bench, seeds: range, engine: str, cycles: int) -> str:
         middle = (agreed + cycles) // 2
         agreed, cycles = (agreed, middle) if bench.differs(engine, middle) else (middle, cycles)
     bench.differs(engine, cycles)
-    return f"seeds {kept[0]} to {kept[-1]}: {engine} differs with cycles={cycles} window={bench.window}"
+    return f"seeds {kept[0]} to {kept[-1]}: {engine} differs with cycles={cycles} {bench.terms}"
 
 
 def parse_arguments() -> argparse.Namespace:

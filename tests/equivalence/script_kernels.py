@@ -22,6 +22,11 @@ SENDS = [EACH + "OUT[] <- data[i];", EACH + "OUT[] <- real[i] * gain;", THREADED
 RECEIVES = [EACH + "data[i] <- IN[];", EACH + "data[i] <+- IN[];", EACH + "real[i] <+- IN[] * gain;",
             THREADED + EACH + "data[i] <+- IN[];", EACH + "hash <- hash * 33 + (u32)IN[];",
             "real[1] <- ∑ i in [0, n) real[i] * IN[];"]
+WORD_SENDS = [EACH + "OUT[] <- small[i];", THREADED + EACH + "OUT[] <- small[i] + 1;",
+              EACH + "OUT[] <- small[small[i] & 31] + i;"]
+WORD_RECEIVES = [EACH + "small[i] <+- IN[];", THREADED + EACH + "small[i] <- IN[];",
+                 "∀i in [0, n / 2) small[i] <- (xp)IN[] - (xp)IN[]; if (n & 1) small[0] <- IN[];"]
+FLIPS = ["OUT.flip;", "parallel { OUT.flip; ∀i in [0, 40) small[i] <+- 1; }"]
 RELAYS = [EACH + "OUT[] <- IN[] + data[i];", THREADED + EACH + "OUT[] <- (u32)IN[];",
           EACH + "{ u32 value <- IN[]; if (value & 4) hash <+- value; OUT[] <- value ^ hash; }",
           "parallel { " + EACH + "queue[] <- IN[]; " + EACH + "OUT[] <- queue[]; }",
@@ -44,11 +49,12 @@ COMPUTATIONS = [
     "parallel { " + EACH + "data[i] <+- 1; " + EACH + "hash <- hash * 3 + 1; }"
 ]
 MISTAKES = {"overrun": "hash <+- data[n + 8];", "divide": "small[0] <- small[1] / n;",
-            "stray": "loose.base <- n; hash <+- loose[0];"}
+            "stray": "loose.base <- n; hash <+- loose[0]; loose[0] <- hash;"}
 ROUTING = {
     "write route": "routes[m] <- n;",
     "write positions": "positions[m][0] <- n;",
-    "read route": "hash <- hash * 7 + routes[m];",
+    "write last positions": "positions[m][1] <- 0xa000 | n;",
+    "read route": "hash <- hash * 7 + routes[m] + positions[m][0] + positions[m][1];",
     "color input": "inputs[m][0] <- (inputs[m][0] & 0xffe0) | n;",
     "color output": "outputs[m] <- (outputs[m] & 0xfe0f) | (n << 4);",
     "after teardown": "torn_color <- m; torn_route <- n;",
@@ -115,13 +121,13 @@ def decision_tree(cases: list[str], first: int = 0) -> str:
 
 
 def transfers(rng: random.Random, color: int, serves: bool) -> dict[str, str]:
-    made = {"send": rng.choice(SENDS),
+    made = {"send": rng.choice(SENDS), "send words": rng.choice(WORD_SENDS),
             "control": "command_words[0] <- n; command_words[1] <- m; OUT[] <- control(command);"}
     if color != HANDLER_COLOR or not serves:
         made["receive"] = rng.choice(RECEIVES).replace("IN", "OUT")
     if color in PLAIN_COLORS:
-        made |= {"send words": EACH + "OUT[] <- small[i];", "receive words": EACH + "small[i] <+- OUT[];",
-                 "flip": "OUT.flip;", "relay": rng.choice(RELAYS), "exchange": rng.choice(EXCHANGES),
+        made |= {"receive words": rng.choice(WORD_RECEIVES).replace("IN", "OUT"),
+                 "flip": rng.choice(FLIPS), "relay": rng.choice(RELAYS), "exchange": rng.choice(EXCHANGES),
                  "stencil": rng.choice(STENCILS)}
     return {
         name: text.replace("OUT", f"s{color}").replace("IN", f"s{color ^ 1}")

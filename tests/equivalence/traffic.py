@@ -14,6 +14,7 @@ NOTHING, ADVANCE, RESET, TEARDOWN = range(4)
 NOT_FOR_CORE = 4
 SPARE_COLORS = range(8, 12)
 RING = 0x1000
+UNUSED_MEMORY = 0x1800
 
 
 def control_words(*commands: int, task: int = 0) -> tuple[int, int]:
@@ -199,7 +200,8 @@ class Traffic(Island):
             self.paint(FILTER_COLOR, tree_routes([back]))
             self.cores[back[-1]].ending |= k.SINKS[FILTER_COLOR]
         for _ in range(self.rng.randint(1, 3) if paths else 0):
-            self.cores[start].do("send", HANDLER_COLOR, self.amount())
+            self.cores[start].do(self.rng.choice(["send", "send", "send words"]), HANDLER_COLOR,
+                                 self.amount())
             task = self.rng.choice([k.MARK_TASK] * 4 + [k.ANSWER_TASK] * 2 + [40])
             self.cores[start].do("control", HANDLER_COLOR, *control_words(*[NOTHING] * 8, task=task))
 
@@ -249,10 +251,10 @@ class Traffic(Island):
     # ---- Mistakes
 
     def slip(self) -> None:
-        """Drops, moves or miscounts a step, or overruns an array."""
+        """Drops, moves or miscounts a step, or strays from an array."""
         core = self.cores[self.any_core()]
         if not core.script or self.chance(0.15):
-            core.do("overrun", 0, MOST_WAVELETS - 8)
+            core.do(*self.rng.choice([("overrun", 0, MOST_WAVELETS - 8), ("stray", 0, UNUSED_MEMORY)]))
             return
         action, n, m = core.script.pop(self.rng.randrange(len(core.script)))
         if self.chance(0.8):

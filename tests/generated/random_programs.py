@@ -22,7 +22,7 @@ class Party:
         self.column, self.writer = column, writer
         self.scope = Scope()
         self.preamble = self.writer.preamble(self.scope)
-        self.top = self.scope.inner()  # all that a handler may use
+        self.top = self.scope.inner()  # all that a function may use
         self.body: Body = []
 
     def work(self, count: int) -> None:
@@ -31,16 +31,19 @@ class Party:
     def transfer(self, scope: Scope, channel: str, kind: Scalar, count: int, writes: bool) -> Body:
         """Now and then by way of a function."""
         writer = self.writer
-        if writer.chance(0.8) or s.Socket(channel) not in writer.declarations:
+        if writer.chance(0.7) or s.Socket(channel) not in writer.declarations:
             return writer.transfer(scope, channel, kind, count, writes)
         inner, visible = scope.inner(), {part.variable for part in self.top.parts}
         inner.parts = [part for part in inner.parts if part.variable in visible]
         inner.iterators, inner.lets, inner.recent = [], [], []
         name, parameter = writer.fresh("f"), (writer.fresh("p"), kind)
         inner.add(*parameter)
-        self.preamble.append(
-            s.Function(name, (parameter, ), writer.transfer(inner, channel, kind, count, writes)))
-        return [s.Perform(s.Call(name, [writer.source(scope, kind)]))]
+        calls = writer.pick([calls for calls in (1, 2, 3, 4) if count % calls == 0])
+        inner.repeats *= calls
+        body = writer.statements(inner, writer.pick([0, 1, 3]))
+        body += writer.transfer(inner, channel, kind, count // calls, writes)
+        self.preamble.append(s.Function(name, (parameter,), body))
+        return [s.Perform(s.Call(name, [writer.source(scope, kind)])) for _ in range(calls)]
 
     def kernel(self, wrapped: bool) -> s.Kernel:
         body: Body = [s.Block(self.body, "main")] if wrapped else self.body
@@ -169,7 +172,7 @@ class RandomProgram:
 
     def handler(self, party: Party, name: str) -> tuple[s.Function, int]:
         """With the bound on its last argument, if that is an index, and otherwise 0."""
-        writer, scope, bound = party.writer, party.top.inner(), 0
+        writer, scope, bound = party.writer, party.scope.inner(), 0
         scope.repeats, scope.recent = 4, []
         parameters = [(writer.fresh("p"), self.scalar()) for _ in range(self.rng.choice([0, 1, 1, 1, 2, 3]))]
         for parameter in parameters:

@@ -95,7 +95,7 @@ class RandomStatements(RandomExpressions):
         return [s.Block(self.local(inner, part.variable) + self.few(inner))]
 
     def among_locals(self, scope: Scope) -> Body:
-        """Statements over scalars of their own, which can stay in registers, and which are kept at the end."""
+        """Statements over scalars of their own, which can stay in registers and are stored at the end."""
         inner = scope.inner()
         made = [declared for _ in range(self.rng.randint(2, 4)) for declared in self.local(inner)]
         own = [part for part in inner.parts[len(scope.parts):] if isinstance(part.type, Scalar)]
