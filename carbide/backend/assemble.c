@@ -24,14 +24,12 @@ Operand assemble_arg(Backend *backend, Arg arg) {
 }
 
 static bool descriptors_give_count(const Instr *instr, uint32_t count) {
-  bool given = false;
+
   for (int slot = SLOT_D; slot < SLOT_S; slot++) {
     const Desc *desc = instr->args[slot].desc;
-    if (!desc) continue;
-    if (desc->kind == DESCRIPTOR_WALK && desc->length != count) return false;
-    given |= desc->length == count;
+    if (desc && desc->length == count) return true;
   }
-  return given;
+  return false;
 }
 
 // A move between a register and memory is written as a load or a store.

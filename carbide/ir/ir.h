@@ -167,6 +167,7 @@ typedef struct IrOperand {
   IrChannel *channel;
 } IrOperand;
 
+// It has a channel, or a walk with loops, or one element. With such a walk it has no `count`.
 typedef struct IrVector {
   Opcode opcode;
   IrOperand operands[SLOT_COUNT]; // s is a scalar; all walks that have loops have the same length

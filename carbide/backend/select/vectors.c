@@ -96,14 +96,6 @@ static Arg select_channel(VectorSelector *state, const IrChannel *channel, Slot 
   return arg;
 }
 
-// Whether a base and a stride describe it: it has one loop, which the count does not run past.
-static bool is_straight(const VectorSelector *state, const IrWalk *walk) {
-  if (walk->loop_count != 1) return walk->loop_count == 0;
-  IrExpr *count = state->vector->count;
-  return !count || ir_same_expr(count, walk->loops[0].count) ||
-         (state->length != LENGTH_UNKNOWN && state->length <= walk_length(walk));
-}
-
 // One run-time offset can use the index register, which leaves its descriptors constant. Others need `ldt`.
 static void select_base(VectorSelector *state, Arg *arg, IrExpr *offset) {
   Selector *selector = state->selector;
@@ -119,14 +111,14 @@ static void select_base(VectorSelector *state, Arg *arg, IrExpr *offset) {
 static Arg select_walk(VectorSelector *state, const IrWalk *walk) {
   IrObject *object = walk->start.object;
   const char *name = object ? object->name : "memory";
-  if (state->vector->endless && walk->loop_count > 0)
+  if (state->vector->endless)
     return new_descriptor(state, DESCRIPTOR_CURSOR, select_private_cursor(state->selector, walk), name);
   Arg arg = new_descriptor(state, DESCRIPTOR_VECTOR, object, name);
-  if (!is_straight(state, walk)) {
+  if (walk->loop_count > 1) {
     arg.desc->kind = DESCRIPTOR_WALK;
     arg.desc->length = descriptor_length(walk_length(walk));
     arg.desc->shape = select_shape(state->selector, walk);
-  } else if (walk->loop_count == 1) {
+  } else {
     arg.desc->stride = (int16_t)walk->loops[0].stride;
   }
   select_base(state, &arg, walk->start.offset);
@@ -157,25 +149,6 @@ static bool has_descriptor(const VectorSelector *state) {
   for (int slot = SLOT_D; slot < SLOT_S; slot++)
     if (state->args[slot].kind == ARG_DESCRIPTOR) return true;
   return false;
-}
-
-// Only a descriptor makes an instruction repeat. If it has none, d becomes a walk that stays in one place.
-// Returns the cell that stands in for a register d, if any.
-static Arg force_descriptor(VectorSelector *state) {
-  Selector *selector = state->selector;
-  Arg d = state->args[SLOT_D], cell = {0};
-  if (d.kind == ARG_REGISTER) {
-    cell = arg_memory(routine_new_slot(selector->backend, selector->routine, d.reg->type, d.reg->name), 0);
-    add_move(selector, d.reg->type, cell, d);
-    for (int slot = SLOT_A; slot < SLOT_S; slot++)
-      if (arg_equal(state->args[slot], d)) state->args[slot] = cell;
-    d = cell;
-  }
-  Arg *walk = &state->args[SLOT_D];
-  *walk = new_descriptor(state, DESCRIPTOR_VECTOR, d.object, d.object ? d.object->name : "memory");
-  walk->desc->offset = (uint16_t)d.value;
-  walk->reg = d.reg;
-  return cell;
 }
 
 // What is evaluated once must not be in the register that each element writes.
@@ -229,8 +202,6 @@ void select_vector(Selector *selector, const IrStmt *stmt, Launch launch) {
   IrExpr *count = find_length(&state);
   if (state.length == 0 && !state.threaded) return;
   for (Slot slot = SLOT_D; slot < SLOT_COUNT; slot++) state.args[slot] = select_slot(&state, slot);
-  Arg result = state.args[SLOT_D], cell = {0};
-  if (!has_descriptor(&state) && state.length != 1) cell = force_descriptor(&state);
   if (has_descriptor(&state)) select_count(&state, count);
   if (state.length != 1) separate_from_result(&state);
   if (state.index) {
@@ -240,5 +211,4 @@ void select_vector(Selector *selector, const IrStmt *stmt, Launch launch) {
   Instr *instr = add_command(selector, stmt->vector->opcode, (Arg){0}, (Arg){0});
   for (int at = 0; at < ARGS_PER_INSTR; at++) instr->args[at] = state.args[at];
   add_notes(&state, instr);
-  if (cell.kind) add_move(selector, result.reg->type, result, cell);
 }
