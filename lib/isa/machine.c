@@ -18,6 +18,7 @@ static const Machine machines[] = {
         .microthread_start = 1,
         .descriptor_load = 4,
         .float_dependence = 2,
+        .store_to_walk = 17,
         .branch_taken = 6,
         .branch_not_taken = 3,
         .loop_taken = 2,

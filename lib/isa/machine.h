@@ -63,6 +63,7 @@ typedef struct Machine {
   uint8_t bank_period;          // sources clash if their addresses are equal modulo this power of two
   uint8_t task_start, microthread_start;
   uint8_t descriptor_load, float_dependence;
+  uint8_t store_to_walk; // from the start of a store through a descriptor until a descriptor can read it
   uint8_t branch_taken, branch_not_taken, loop_taken, loop_not_taken;
   Rate rates[COST_CLASS_COUNT];
 } Machine;

@@ -173,6 +173,6 @@ void program_decode(Program *program, Arena *arena, const Machine *machine, cons
     if (isa_is_code_address(op->instruction.opcode, SLOT_A) && a->kind == OPERAND_IMMEDIATE)
       op->target = program_op_at(program, a->value);
   }
-  program_time(ops, count, machine);
+  program_time(program, ops, count, machine);
   for (Op *op = ops; op < ops + count; op++) shortcut_choose(program, op);
 }

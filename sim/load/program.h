@@ -152,4 +152,4 @@ typedef struct Footing {
 // Sets step_elements, step_cycles and regular, once the transfer's queues are known.
 void plan_set_rate(Transfer *transfer, const Machine *machine, const Footing footings[SLOT_S]);
 // Sets each op's cycles.
-void program_time(Op *ops, size_t count, const Machine *machine);
+void program_time(const Program *program, Op *ops, size_t count, const Machine *machine);

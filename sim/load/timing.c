@@ -2,20 +2,22 @@
 // gap at the end of the instruction before the one that must wait.
 #include "load/program.h"
 
-#include <string.h>
+#include <stdlib.h>
 
-enum { RESULTS_REMEMBERED = 4 };
+enum { RESULTS_REMEMBERED = 4, STORES_REMEMBERED = 16 };
 
-// A float result that is still on its way.
+// A float result, or a vector's store, that is still on its way.
 typedef struct Result {
   int32_t at, words;
   int64_t ready;
 } Result;
 
 typedef struct Scoreboard {
+  const Program *program;
   int64_t now;
-  Result results[RESULTS_REMEMBERED];
-  size_t result_count;
+  Result results[RESULTS_REMEMBERED], stores[STORES_REMEMBERED];
+  size_t result_count, store_count;
+  Result reach[DESCRIPTOR_REGISTERS]; // the words that each walks, as far as the code's order shows
   int64_t descriptor_ready[DESCRIPTOR_REGISTERS];
 } Scoreboard;
 
@@ -31,6 +33,42 @@ static bool fixed_place(const Op *op, Slot slot, Result *place) {
   return operand->kind == OPERAND_REGISTER || operand->kind == OPERAND_MEMORY;
 }
 
+static bool overlap(const Result *a, const Result *b) {
+  return a->at < b->at + b->words && b->at < a->at + a->words;
+}
+
+// A plain vector reaches just its elements; any other walk, the whole of its variable.
+static Result reach_of(const Program *program, const Descriptor *descriptor, uint32_t bounds, bool moved) {
+  if (descriptor->kind == DESCRIPTOR_VECTOR && !moved && !descriptor->add_index && descriptor->length &&
+      descriptor->length != LENGTH_ENDLESS) {
+    int32_t span = (descriptor->length - 1) * descriptor->stride;
+    return (Result){.at = descriptor->base + (span < 0 ? span : 0), .words = abs(span) + 1};
+  }
+  if (descriptor->kind == DESCRIPTOR_CURSOR) bounds = program_bounds_at(program, descriptor->base);
+  if (!bounds || descriptor->kind > DESCRIPTOR_CURSOR) return (Result){0};
+  const Bounds *variable = &program->bounds[bounds];
+  return (Result){.at = variable->low, .words = variable->high - variable->low};
+}
+
+static void note_load(Scoreboard *board, const Instruction *load) {
+  const Program *program = board->program;
+  const Operand *from = &load->operands[SLOT_A], *offset = &load->operands[SLOT_B];
+  Result *reach = &board->reach[load->operands[SLOT_D].number];
+  Descriptor descriptor;
+  *reach = (Result){0};
+  if (from->kind == OPERAND_MEMORY && from->value + DESCRIPTOR_WORDS <= program->kernel->data.count &&
+      descriptor_decode(program->kernel->data.items + from->value, &descriptor))
+    *reach = reach_of(program, &descriptor, program_bounds_at(program, (uint16_t)from->value),
+                      offset->kind != OPERAND_IMMEDIATE || offset->value);
+}
+
+// Descriptors fetch early in the pipeline, so unlike scalar operands they get nothing forwarded.
+static int64_t stores_done(const Scoreboard *board, const Result *source, int64_t start) {
+  for (const Result *store = board->stores; store < board->stores + STORES_REMEMBERED; store++)
+    if (store->ready > start && overlap(store, source)) start = store->ready;
+  return start;
+}
+
 // An accumulator is not a source, so accumulations follow one another with no delay.
 static int64_t earliest_start(const Scoreboard *board, const Op *op) {
   int64_t start = board->now;
@@ -39,12 +77,12 @@ static int64_t earliest_start(const Scoreboard *board, const Op *op) {
     if (op->class == CLASS_VECTOR && operand->kind == OPERAND_DESCRIPTOR &&
         board->descriptor_ready[operand->number] > start)
       start = board->descriptor_ready[operand->number];
+    if (op->class == CLASS_VECTOR && operand->kind == OPERAND_DESCRIPTOR && slot != SLOT_D)
+      start = stores_done(board, &board->reach[operand->number], start);
     Result source;
     if (slot == SLOT_D || !is_float_operation(op) || !fixed_place(op, (Slot)slot, &source)) continue;
     for (const Result *result = board->results; result < board->results + RESULTS_REMEMBERED; result++)
-      if (result->at < source.at + source.words && source.at < result->at + result->words &&
-          result->ready > start)
-        start = result->ready;
+      if (overlap(result, &source) && result->ready > start) start = result->ready;
   }
   return start;
 }
@@ -75,8 +113,15 @@ static int64_t least_cycles(const Op *op) {
 
 static void note_results(Scoreboard *board, const Op *op, const Machine *machine) {
   const Instruction *instruction = &op->instruction;
-  if (instruction->opcode == OP_LDT)
-    board->descriptor_ready[instruction->operands[SLOT_D].number] = board->now + machine->descriptor_load;
+  const Operand *destination = &instruction->operands[SLOT_D];
+  if (instruction->opcode == OP_LDT) {
+    board->descriptor_ready[destination->number] = board->now + machine->descriptor_load;
+    note_load(board, instruction);
+  } else if (destination->kind == OPERAND_DESCRIPTOR && board->reach[destination->number].words) {
+    Result *store = &board->stores[board->store_count++ % STORES_REMEMBERED];
+    *store = board->reach[destination->number];
+    store->ready = board->now + machine->store_to_walk;
+  }
   board->now += least_cycles(op);
   Result result = {.ready = board->now + machine->float_dependence};
   if (is_float_operation(op) && fixed_place(op, SLOT_D, &result))
@@ -89,8 +134,12 @@ static void add_gap(Op *op, uint8_t gap) {
   if (isa_ops[op->instruction.opcode].cost != COST_BRANCH) op->cycles += gap;
 }
 
-void program_time(Op *ops, size_t count, const Machine *machine) {
-  Scoreboard board = {0};
+void program_time(const Program *program, Op *ops, size_t count, const Machine *machine) {
+  Scoreboard fresh = {.program = program};
+  for (int number = 0; number < DESCRIPTOR_REGISTERS; number++)
+    fresh.reach[number] =
+        reach_of(program, &program->presets[number].descriptor, program->presets[number].bounds, false);
+  Scoreboard board = fresh;
   Op *previous = NULL;
   for (Op *op = ops; op < ops + count; op++) {
     if (op->class == CLASS_PROBE || op->class == CLASS_INVALID) continue;
@@ -102,6 +151,6 @@ void program_time(Op *ops, size_t count, const Machine *machine) {
     previous = op;
     Opcode opcode = op->instruction.opcode;
     bool leaves = !op->instruction.guarded && (opcode == OP_JMP || opcode == OP_CALL || opcode == OP_EXIT);
-    if (leaves || op->instruction.ends_task) memset(&board, 0, sizeof board);
+    if (leaves || op->instruction.ends_task) board = fresh;
   }
 }

@@ -54,7 +54,8 @@ def worst_error(function: str, inputs: Array) -> float:
         exponent = np.frexp(np.maximum(abs(exact), float(info.tiny)))[1]
         error = abs(got - exact) / np.ldexp(float(info.eps), exponent - 1)
     special = ~np.isfinite(rounded) | (exact == 0)
-    same = np.where(np.isnan(rounded), np.isnan(got), (got == rounded) & (np.signbit(got) == np.signbit(rounded)))
+    equal = (got == rounded) & (np.signbit(got) == np.signbit(rounded))
+    same = np.where(np.isnan(rounded), np.isnan(got), equal)
     return float(np.where(special, np.where(same, 0, np.inf), np.nan_to_num(error, nan=np.inf)).max())
 
 
@@ -68,7 +69,7 @@ def main() -> None:
     print("| Function | `sp` error | `hp` error | `sp` cycles | `hp` cycles |\n|---|--:|--:|--:|--:|")
     for function in EXACT:
         errors = [worst_error(function, inputs) for inputs in (single_inputs(function, count), all_halves())]
-        cycles = [evaluate(function, typical.astype(kind))[1] / PER_TILE for kind in (np.float32, np.float16)]
+        cycles = [evaluate(function, typical.astype(kind))[1] / PER_TILE for kind in ("f4", "f2")]
         print(f"| `{function}` | {errors[0]:.2f} | {errors[1]:.2f} | {cycles[0]:.0f} | {cycles[1]:.0f} |")
 
 

@@ -68,5 +68,6 @@ class ScalarTest(ToolTest):
         take = s.Kernel("take", "import registers;\nsp socket rx;\nsp got;\nset_input_color(0, 7);\n"
                         "set_route(7, (tile_x() ? FROM_L : FROM_D) | TO_C);\ngot <- rx[];\n")
         hue = s.color(3)
-        layout = s.union(s.code(s.tile(), give, tx=hue), s.code(s.union(s.tile(1, 0), s.tile(0, 1)), take, rx=hue))
+        takers = s.code(s.union(s.tile(1, 0), s.tile(0, 1)), take, rx=hue)
+        layout = s.union(s.code(s.tile(), give, tx=hue), takers)
         self.assertEqual(s.build(layout).run()["got"].tolist(), [1 + 2**-23, 0x83])
