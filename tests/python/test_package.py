@@ -13,7 +13,7 @@ import scheelite as s
 
 SCALE = "xp param N;\nsp param BY;\nsp v[n=N];\nxp count;\n∀i in [0, N) v[i] <- v[i] * BY;\n"
 GIVE = s.Kernel("give", "socket tx;\ni32 x[3];\n∀i in [0, 3) tx[] <- x[i];\n")
-TAKE = s.Kernel("take", "xp param N, ADD;\nsocket rx;\ni32 y[N];\n∀i in [0, N) y[i] <- rx[] + ADD;\n")
+TAKE = s.Kernel("take", "xp param N, ADD;\nsocket rx;\ni32 y[N];\n∀i in [0, N) y[i] <- (i32)rx[] + ADD;\n")
 
 
 def row(count):
