@@ -5,6 +5,14 @@ static void check_statement(Checker *checker, Node *node);
 
 // ---- Declarations
 
+static bool mark_shaping(Node *node, void *data) {
+  Node *declaration = node->declaration;
+  if (!declaration || declaration->is_global || declaration->shapes_data) return false;
+  declaration->shapes_data = true;
+  if (declaration->role == ROLE_CONST) ast_find(declaration->right, mark_shaping, data);
+  return false;
+}
+
 static void check_dimensions(Checker *checker, Node *declarator) {
   VEC_EACH (dimension, declarator->items) check_expression(checker, (*dimension)->left);
 }
@@ -66,6 +74,8 @@ static void check_declaration(Checker *checker, Node *node) {
   VEC_EACH (each, node->items) {
     Node *declarator = *each;
     check_declarator(checker, declarator);
+    VEC_EACH (dimension, declarator->items) ast_find(*dimension, mark_shaping, NULL);
+    if (node->role == ROLE_ITERATOR) ast_find(declarator->right, mark_shaping, NULL);
     if (node->role != ROLE_PARAM && node->role != ROLE_SOCKET) continue;
     // Paint binds these by name, wherever they are declared.
     declarator->is_global = true;

@@ -151,18 +151,24 @@ static Value pass_place(Lower *lower, Passing *passing, Value place, const Type 
 
 // ---- The rest
 
+// A plain parameter is a constant too, where a constant is passed and a local array's size may need one.
+static bool is_built_in(const Node *parameter, Value value) {
+  return parameter->role == ROLE_CONST || (value.kind == VALUE_CONSTANT && parameter->shapes_data &&
+                                           !parameter->is_assigned && !parameter->is_addressed);
+}
+
 static Value pass_number(Lower *lower, Passing *passing, const Node *parameter, Value value,
                          const Type *type) {
   value = convert_value(lower, value, type, false);
   if (value.kind == VALUE_ERROR) return value;
   IrExpr *expr = convert(lower, value, type);
-  if (parameter->role != ROLE_CONST) return scalar_value(value.at, type, pass_expr(lower, expr, passing));
+  if (!is_built_in(parameter, value)) return scalar_value(value.at, type, pass_expr(lower, expr, passing));
   if (expr->kind != EXPR_CONST) {
     report_not_constant(lower, value.at,
                         arena_printf(lower->arena, "the argument for '%s'", parameter->name));
     return ERROR_VALUE;
   }
-  text_printf(&passing->arguments->key, "(%u", expr->bits);
+  text_printf(&passing->arguments->key, "(%s=%u", parameter->name, expr->bits);
   return value;
 }
 
@@ -212,7 +218,7 @@ static bool pass_argument(Lower *lower, Passing *passing, Node *parameter, Value
   enter_callee(lower, arguments);
   if (value.kind == VALUE_PLACE)
     bind_place(lower, parameter, value);
-  else if (is_scalar(type) && parameter->role != ROLE_CONST)
+  else if (is_scalar(type) && !is_built_in(parameter, value))
     bind_scalar(lower, parameter, type, value.expr->temp);
   else
     bind_value(lower, parameter,

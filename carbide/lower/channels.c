@@ -108,6 +108,12 @@ static void declare_filter(Lower *lower, Node *node) {
   if (socket->ir->filtered) lower_error(lower, node->at, "'%s' already has a filter", socket->ir->name);
   if (numbers[STATE] && numbers[STATE] != STATE_DROPPING)
     lower_error(lower, fields[STATE]->at, "not supported: a filter's .state is 0 or 64");
+  // A filter that passes nothing is one that starts just past its only pass, in an endless period.
+  if (numbers[MAXPASS] < 0) {
+    numbers[LIMIT] = INT32_MAX;
+    numbers[MAXPASS] = 0;
+    numbers[STATE] = STATE_DROPPING;
+  }
   int64_t start = numbers[STATE] ? numbers[MAXPASS] + 1 : 0;
   socket->ir->filtered = true;
   socket->ir->filter_limit = (uint32_t)numbers[LIMIT];

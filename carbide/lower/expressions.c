@@ -62,6 +62,7 @@ static Value lower_tagged(Lower *lower, Node *node) {
 }
 
 static Value lower_halves(Lower *lower, Node *list) {
+  if (!list->items.count) return integer_constant(list->at, 0);
   if (list->items.count != 2)
     return lower_error(lower, list->at,
                        "a list in an expression is a wavelet, {low, high}, but this has %zu values",

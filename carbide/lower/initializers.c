@@ -44,8 +44,7 @@ static Held hold_element(Filler *filler, const Type *type, Node *node) {
 static void put_number(Filler *filler, const Type *type, uint32_t offset, Node *node) {
   Lower *lower = filler->lower;
   node = without_braces(node);
-  if (node->kind == NODE_LIST && !node->items.count) return;
-  if (node->kind == NODE_LIST && (type->words == 1 || is_float(type))) {
+  if (node->kind == NODE_LIST && node->items.count && (type->words == 1 || is_float(type))) {
     lower_error(lower, node->items.items[1]->at, "too many values for %s", type->name);
     return;
   }

@@ -136,8 +136,38 @@ static void join_overlaps(Lower *lower) {
   }
 }
 
-void finish_objects(Lower *lower) {
+// An alias that runs past its variable gets room of its own, so that it overwrites no neighbour.
+static void make_room(Lower *lower, IrObject *alias) {
+  IrObject *root = alias->alias;
+  uint32_t end = (uint32_t)alias->alias_offset + alias->words;
+  if (!root->alias && end > root->words) {
+    IrObject *room = ir_new_object(lower->program, STORAGE_LOCAL, root->name, TYPE_U16, 0);
+    room->at = root->at;
+    room->owner = root->owner;
+    room->align = root->align;
+    room->bank = root->bank;
+    root->alias = room;
+    root->bank = NO_INDEX;
+  }
+  if (root->alias && root->alias->words < end + (uint32_t)root->alias_offset)
+    root->alias->words = end + (uint32_t)root->alias_offset;
+}
+
+static void settle_aliases(Lower *lower) {
+  size_t count = lower->program->objects.count;
+  for (size_t i = 0; i < count; i++)
+    if (lower->program->objects.items[i]->alias) make_room(lower, lower->program->objects.items[i]);
   join_overlaps(lower);
+  VEC_EACH (each, lower->program->objects) {
+    IrObject *object = *each;
+    if (!object->alias || !object->alias->alias) continue;
+    object->alias_offset += object->alias->alias_offset;
+    object->alias = object->alias->alias;
+  }
+}
+
+void finish_objects(Lower *lower) {
+  settle_aliases(lower);
   // A user's variable keeps its name in the map, and the library's of that name leaves it.
   Table users = {0};
   for (int pass = 0; pass < 2; pass++) {

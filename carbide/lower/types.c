@@ -160,14 +160,16 @@ static bool add_members(Lower *lower, Type *record, Table *names, Node *group) {
 }
 
 static const Type *define_record(Lower *lower, Node *node) {
-  Binding *binding = bind_value(lower, node, ERROR_VALUE);
+  Binding *binding = bind_value(lower, node, (Value){.kind = VALUE_NOTHING});
   Type *record = ARENA_NEW(lower->arena, Type);
   *record = (Type){.kind = KIND_RECORD, .is_union = node->is_union, .align = 1};
   record->name = arena_printf(lower->arena, "%s%s%s", node->is_union ? "union" : "struct",
                               node->name ? " " : "", node->name ? node->name : "");
   Table names = {0};
   VEC_EACH (group, node->items) {
-    if (!add_members(lower, record, &names, *group)) return NULL;
+    if (add_members(lower, record, &names, *group)) continue;
+    binding->value = ERROR_VALUE;
+    return NULL;
   }
   record->words = round_up(record->words, record->align);
   binding->value = (Value){.kind = VALUE_TYPE, .type = record};
@@ -183,5 +185,8 @@ const Type *resolve_type(Lower *lower, Node *node) {
   const Binding *binding =
       node->kind == NODE_RECORD ? binding_if_made(lower, node) : binding_of(lower, node->declaration);
   if (!binding && node->kind == NODE_RECORD) return define_record(lower, node);
-  return binding && binding->value.kind == VALUE_TYPE ? binding->value.type : NULL;
+  if (binding && binding->value.kind != VALUE_NOTHING) return binding->value.type;
+  lower_error(lower, node->at,
+              "this type is not known yet at this point; declare it at the top level, above its use");
+  return NULL;
 }

@@ -130,6 +130,7 @@ struct Node {
   bool is_addressed; // its address is taken
   bool is_captured;  // a handler uses it from outside
   bool is_repointed; // its `.base` is assigned
+  bool shapes_data;  // an array's size or an iterator's walk depends on it
   bool is_teardown;  // this statement is the teardown handler
   bool exits_early;  // a loop with a `break`, `continue` or `return` inside
 };

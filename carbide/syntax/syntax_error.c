@@ -28,10 +28,12 @@ static const char *likely_slip(const Parser *parser, const Token *token, const c
   bool in_brackets = parser->open.count &&
                      parser->tokens.items[parser->open.items[parser->open.count - 1].token].kind != '{';
   if (string_equal(text, "<-")) return "; '<-' assigns, so to compare with a negative number write a < -1";
+  if ((token->kind == '+' || token->kind == '-') && token[1].kind == token->kind)
+    return "; to count, write n <+- 1";
   if (token->kind == '=' && in_brackets) return "; to compare, write ==";
   for (const Token *before = token; before > parser->tokens.items && token - before < MAX_LENGTH; before--) {
     if (before[-1].kind == ';' || before[-1].kind == '{' || before[-1].kind == '}') break;
-    if (before[-1].kind == TOKEN_IN && token->kind == ']')
+    if (before[-1].kind == TOKEN_IN && (token->kind == ']' || before == token))
       return "; a range is written [first, past the last)";
     if (before->kind == '(' && string_equal(parser_text(parser, before[-1].span), "for"))
       return "; a loop is written ∀i in [0, N)";

@@ -166,8 +166,10 @@ static bool is_type_name(const Parser *parser, size_t i) {
 static int settle_name(const Parser *parser, size_t i) {
   int before = kind_at(parser, i - 1), after = kind_at(parser, i + 1);
   if (before == '.') return TOKEN_NAME;
-  if (before == TOKEN_INDEX && starts_range(parser, i)) return TOKEN_IN;
-  if (starts_range(parser, i + 1)) return TOKEN_INDEX;
+  if (before == TOKEN_INDEX) return TOKEN_IN;
+  bool must_be_range = (before == TOKEN_FORALL || before == TOKEN_LET) && is_word(parser, i + 1, "in") &&
+                       !known_name(parser, i + 1);
+  if (must_be_range || starts_range(parser, i + 1)) return TOKEN_INDEX;
   if (IS_AMONG(before, TOKEN_FORALL, TOKEN_STRUCT, TOKEN_UNION, TOKEN_FUNCTION, TOKEN_IMPORT, TOKEN_RESET,
                TOKEN_LET))
     return TOKEN_NAME;
