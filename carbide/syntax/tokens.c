@@ -136,17 +136,22 @@ static bool starts_statement(const Parser *parser, size_t i) {
   return IS_AMONG(kind_at(parser, i - 1), 0, ';', '{', '}', TOKEN_PRAGMA);
 }
 
+static bool may_start_operand(const Parser *parser, size_t i) {
+  int before = kind_at(parser, i - 1);
+  if (before == ')')
+    return IS_AMONG(kind_at(parser, i - 2), TOKEN_TYPE, TOKEN_TYPE_NAME) || starts_range(parser, i + 2);
+  return IS_AMONG(before, '=', TOKEN_LEFT_ARROW, TOKEN_UPDATE, TOKEN_RETURN, TOKEN_SUM, '(', '[', ',', '?',
+                  ':', '+', '-', '*', '/', '%', '&', '|', '^', '~', '!', '<', '>', TOKEN_SHIFT_LEFT,
+                  TOKEN_SHIFT_RIGHT, TOKEN_LESS_EQUAL, TOKEN_GREATER_EQUAL, TOKEN_EQUAL, TOKEN_NOT_EQUAL,
+                  TOKEN_AND, TOKEN_OR);
+}
+
 static bool is_sum(const Parser *parser, size_t i) {
-  if (!is_word(parser, i, "sum") && !is_word(parser, i, "Σ")) return false;
-  int before = kind_at(parser, i - 1), after = kind_at(parser, i + 1);
-  if (!IS_AMONG(before, '=', TOKEN_LEFT_ARROW, TOKEN_UPDATE, TOKEN_RETURN, '(', '[', ',', '+', '-', '*', '/',
-                '?', ':', '<', '>', TOKEN_LESS_EQUAL, TOKEN_GREATER_EQUAL, TOKEN_EQUAL, TOKEN_NOT_EQUAL,
-                TOKEN_SUM) &&
-      !(before == ')' && after == TOKEN_NAME && starts_range(parser, i + 2)))
-    return false;
+  if ((!is_word(parser, i, "sum") && !is_word(parser, i, "Σ")) || !may_start_operand(parser, i)) return false;
+  int after = kind_at(parser, i + 1);
   if (after == TOKEN_NAME) return !starts_placement(parser, i + 1);
-  if (after == TOKEN_NUMBER || after == TOKEN_FORALL || after == TOKEN_SUM) return true;
-  return (after == '(' || after == '-') && !known_name(parser, i);
+  if (IS_AMONG(after, TOKEN_NUMBER, TOKEN_FORALL, TOKEN_SUM, TOKEN_TYPE, '~', '!')) return true;
+  return IS_AMONG(after, '(', '-', '+') && !known_name(parser, i);
 }
 
 static bool is_type_name(const Parser *parser, size_t i) {

@@ -68,6 +68,7 @@ CORRECT = [
     "sp x[1], y[8]; x.base <- y.base; x[7] <- 0.; ∀i in [0, 8) x[i] <- 0.;",
     "sp a[14], g; ∀j in [32761, 32767) g <- a[j - 32753];",
     "sp x, y <- x / 0;",
+    "xp g, d; ∀i in [0, 2) d = Σ ~g; ∀i in [0, 2) d = sum !g; d <- g & (xp)sum i in [0, 2) i;",
     "xp x = {}; { sp y = {}; x <- y; }",
     "sp socket s; sp x; parallel { s[] <- 1.; x <- s[]; }",
     "sp socket s; parallel { { s[] <- 1.; s[] <- 2.; } } parallel { s[] <- 3.; }",
