@@ -118,6 +118,7 @@ static void rebase_router(Router *router, Time by) {
     Stage *stage = router->stages[__builtin_ctz(colors)];
     rebase_actor(&stage->actor, by);
     stage->acted = time_rebased(stage->acted, by);
+    stage->promised = time_rebased(stage->promised, by);
     stage->torn_down_at = time_rebased(stage->torn_down_at, by);
   }
 }

@@ -49,7 +49,7 @@ struct Core {
   uint8_t spares, helds; // a bit for each queue
   uint16_t wait_address; // of the last `wait`
   uint8_t last_task;
-  bool faulted;
+  bool faulted, holds_router;
   uint32_t teardowns; // the colors whose teardown has yet to activate its task
   uint32_t tile;
   Extras *extras;

@@ -55,7 +55,7 @@ static bool build_plan(const Step *step, Plan *plan) {
     described[slot] = loaded ? &core_extras(step->band, step->core)->loaded[loaded - 1]
                              : &program->presets[operand->number];
   }
-  if (plan_build(plan, step->band->machine, step->op, described)) return true;
+  if (plan_build(plan, program, step->band->machine, step->op, described)) return true;
   record_fault(step, (Event){.kind = EVENT_BAD_OPERAND});
   return false;
 }

@@ -1,9 +1,11 @@
 // Runs a core ahead. Its next step is that of the first thread in turn among those ready soonest, so it is
 // settled once every thread that waits for an unknown stamp is sure to be ready later than that.
 #include "core/memory.h"
-#include "core/transfer.h"
+
 #include "engine/engine.h"
 #include "engine/shortcuts.h"
+#include "engine/stall.h"
+#include "engine/trains.h"
 #include "fabric/router.h"
 
 // The rings whose next stamps are unknown.
@@ -13,14 +15,8 @@ typedef struct Doubts {
   Ring *rings[THREAD_COUNT + QUEUE_COUNT];
 } Doubts;
 
-// The ring is either empty or full. Its next stamp cannot be earlier than this.
-static inline Time quiet_until(const Band *band, const Ring *ring) {
-  if (ring->count == 0) return later(ring->producer->clock, band->floor) + ring->latency;
-  return later(ring->consumer->clock, band->floor) + ring->credit;
-}
-
 static inline void doubt(const Band *band, Doubts *doubts, Ring *ring) {
-  doubts->earliest = earlier(doubts->earliest, quiet_until(band, ring));
+  doubts->earliest = earlier(doubts->earliest, ring_quiet_until(band, ring));
   doubts->rings[doubts->count++] = ring;
 }
 
@@ -30,15 +26,6 @@ static void doubt_tasks(const Band *band, const Core *core, Doubts *doubts) {
       doubt(band, doubts, core->inputs[__builtin_ctz(queues)]);
   if ((core_entries(core) & ~core->blocked) >> TASK_TEARDOWN & 1)
     doubts->earliest = earlier(doubts->earliest, later(band->floor, band->synced + 1));
-}
-
-static void stall(Band *band, Core *core, const Doubts *doubts, Time due) {
-  for (size_t i = 0; i < doubts->count; i++) {
-    Ring *ring = doubts->rings[i];
-    *(ring->count == 0 ? &ring->consumer_waits : &ring->producer_waits) = true;
-  }
-  core->actor.clock = later(core->actor.clock, earlier(earlier(due, doubts->earliest), band->limit));
-  if (due != NEVER) schedule_defer(&band->schedule, &core->actor, due);
 }
 
 // Returns the thread that makes the next step and sets the core's clock to its time, or stalls and returns
@@ -61,7 +48,8 @@ static inline int choose_thread(Band *band, Core *core) {
     chosen = thread;
   }
   if (best >= doubts.earliest || best >= band->limit) {
-    stall(band, core, &doubts, best);
+    for (size_t i = 0; i < doubts.count; i++) ring_await(doubts.rings[i]);
+    core_stall(band, core, best, doubts.earliest);
     return -1;
   }
   core->actor.clock = best;
@@ -88,21 +76,68 @@ static bool touches_router(const Core *core, int thread) {
   return false;
 }
 
+// False if the train made no step.
+static bool run_train(Band *band, Core *core, int thread) {
+  Transfer *transfer = &core->transfers[thread];
+  Time now = core->actor.clock, turn_end = core_turn_end(band, core, thread, now);
+  bool alone = core_threads(core) == 1U << thread;
+  Time end =
+      train_run(band, core, transfer, now, alone ? band->limit : earlier(band->limit, turn_end), alone);
+  if (end == now) return false;
+  Step step = {band, core, transfer->plan->op, now, thread};
+  bool ends = transfer_left(transfer) == 0;
+  Time gap = ends && thread == MAIN ? step.op->gap : 0;
+  if (band->observed) record_cycles(band, core, step.op, (Cycles){.issuing = (uint64_t)gap});
+  core->turn_end = turn_end;
+  core_release(core, thread, end + gap);
+  if (ends) transfer_end(&step);
+  return true;
+}
+
+static bool reroutes(const Band *band, const Core *core) {
+  return core->program->reroutes || band->caution.any_tile_reroutes;
+}
+
+// Makes the next step or steps of any thread. False if the core has stalled instead.
+__attribute__((noinline)) static bool run_in_general(Band *band, Core *core) {
+  int thread = choose_thread(band, core);
+  if (thread < 0) return false;
+  if (core->live >> thread & 1 ? core->transfers[thread].regular && run_train(band, core, thread)
+                               : core->pc && core->live && shortcut_run_main(band, core))
+    return true;
+  // The router must make its moves up to this cycle first, and no later ones.
+  Time now = core->actor.clock;
+  if (now > band->synced && reroutes(band, core) && (band->caution.paced || touches_router(core, thread))) {
+    router_at(band, core->tile)->hold = now;
+    core->holds_router = true;
+    schedule_defer(&band->schedule, &core->actor, now);
+    return false;
+  }
+  core_step(band, core, thread, now);
+  return true;
+}
+
+// The main thread has the core to itself. True if it has stalled.
+static inline bool run_alone(Band *band, Core *core) {
+  if (core->actor.clock >= band->limit) return false;
+  shortcut_run_main(band, core);
+  Ring *lacking = NULL;
+  if (core->live != MAIN_BIT || transfer_ready(core, &core->transfers[MAIN], &lacking) != NEVER || !lacking)
+    return false;
+  ring_await(lacking);
+  core_stall(band, core, NEVER, ring_quiet_until(band, lacking));
+  return true;
+}
+
 void ahead_run_core(Band *band, Core *core) {
-  bool reroutes = core->program->reroutes || band->caution.any_tile_reroutes;
-  if (reroutes) router_at(band, core->tile)->hold = NEVER;
-  for (int thread; (thread = choose_thread(band, core)) >= 0;) {
-    Time now = core->actor.clock;
-    if (core->live >> thread & 1
-            ? core->transfers[thread].regular && shortcut_run_train(band, core, thread, now)
-            : core->pc && shortcut_run_main(band, core, now))
-      continue;
-    // The router must make its moves up to this cycle first, and no later ones.
-    if (reroutes && now > band->synced && (band->caution.paced || touches_router(core, thread))) {
-      band_router(band, core->tile)->hold = now;
-      schedule_defer(&band->schedule, &core->actor, now);
-      return;
+  if (core->holds_router) band_router(band, core->tile)->hold = NEVER;
+  core->holds_router = false;
+  for (;;) {
+    if (core->joined && shortcut_run_messages(band, core)) return;
+    if (core->live <= MAIN_BIT && core->pc) {
+      if (run_alone(band, core)) return;
+      if (core->joined) continue;
     }
-    core_step(band, core, thread, now);
+    if (!run_in_general(band, core)) return;
   }
 }

@@ -1,50 +1,7 @@
 // Runs the main thread's instructions one after another.
 #include "engine/shortcuts.h"
 
-#include "core/record.h"
-#include "core/transfer.h"
-
-// False if a fixed operand would need a check each time.
-static bool make_direct(const Program *program, Op *op, Slot slot) {
-  const Operand *operand = &op->instruction.operands[slot];
-  int words = type_words(isa_operand_type(op->instruction.opcode, slot));
-  Direct *direct = &op->direct[slot];
-  switch (operand->kind) {
-  case OPERAND_REGISTER: direct->at = (int16_t)(AT_REGISTERS + operand->number); return true;
-  case OPERAND_PREDICATE: direct->at = (int16_t)(AT_PREDICATES + operand->number); return true;
-  case OPERAND_INDEXED: op->indexed |= 1U << slot; return true;
-  case OPERAND_MEMORY: {
-    const Bounds *bounds = &program->bounds[op->bounds[slot]];
-    int32_t address = (int32_t)operand->value;
-    direct->at = (int16_t)address;
-    return address % words == 0 && address >= bounds->low && address + words <= bounds->high &&
-           address + words <= program->memory_words;
-  }
-  default:
-    *direct = (Direct){(int16_t)(2 * slot), true};
-    element_store(op->immediates + direct->at, 2, operand->value);
-    return true;
-  }
-}
-
-static Shortcut shortcut_of(const Op *op) {
-  const Instruction *instruction = &op->instruction;
-  if (op->class == CLASS_SCALAR) return SHORTCUT_ELEMENT + instruction->opcode;
-  if (op->indexed) return SHORTCUT_NONE;
-  if (instruction->opcode == OP_JMP && op->target) return SHORTCUT_JUMP;
-  if (instruction->opcode == OP_LOOP16 && op->target) return SHORTCUT_LOOP16;
-  return instruction->opcode == OP_WAIT ? SHORTCUT_WAIT : SHORTCUT_NONE;
-}
-
-void shortcut_choose(const Program *program, Op *op) {
-  const Plan *plan = op->plan;
-  if (plan && !plan->varies && plan->start.count > 0)
-    op->shortcut = plan->thread == MAIN ? SHORTCUT_BEGIN : SHORTCUT_START;
-  if (op->class != CLASS_SCALAR && op->class != CLASS_COMMAND) return;
-  for (Slot slot = SLOT_D; slot < SLOT_COUNT; slot++)
-    if (!make_direct(program, op, slot)) return;
-  op->shortcut = shortcut_of(op);
-}
+#include "engine/trains.h"
 
 // NULL if the access needs its checks.
 SPECIALIZED uint16_t *indexed_operand(const Core *core, const Op *op, Slot slot, int words) {
@@ -83,6 +40,33 @@ SPECIALIZED bool run_element(Opcode opcode, const Core *core, uint16_t *memory, 
   return true;
 }
 
+// Settles a cursor side. Returns the address of its first element, NO_ADDRESS for a queue, or UNUSUAL.
+enum { NO_ADDRESS = -1, UNUSUAL = -2 };
+
+SPECIALIZED int32_t settle_side(const Core *core, Transfer *transfer, Slot slot) {
+  SideKind kind = transfer->plan->sides[slot].kind;
+  if (kind != SIDE_CURSOR) return kind == SIDE_VECTOR ? (int32_t)transfer->values[slot] : NO_ADDRESS;
+  const uint16_t *place = core->memory + transfer->values[slot];
+  if (!place[CURSOR_SOURCE])
+    return place[CURSOR_ORIGIN] + CURSOR_WORDS <= core->owned ? place[CURSOR_ADDRESS] : UNUSUAL;
+  transfer->queues[slot] = (uint8_t)(place[CURSOR_SOURCE] - 1);
+  return slot != SLOT_D && place[CURSOR_SOURCE] <= QUEUE_COUNT ? NO_ADDRESS : UNUSUAL;
+}
+
+// What transfer_resolve would do. False if that must be left to it.
+static inline bool settle_cursors(const Band *band, const Core *core, Transfer *transfer) {
+  int32_t d = settle_side(core, transfer, SLOT_D), a = settle_side(core, transfer, SLOT_A);
+  int32_t b = settle_side(core, transfer, SLOT_B);
+  const uint8_t *queues = transfer->queues;
+  if (d == UNUSUAL || a == UNUSUAL || b == UNUSUAL) return false;
+  if (queues[SLOT_A] == queues[SLOT_B] && queues[SLOT_A] != NO_QUEUE) return false;
+  bool clash = (a | b) >= 0 && ((a ^ b) & (band->machine->bank_period - 1)) == 0;
+  transfer->step_elements = 1;
+  transfer->step_cycles = clash ? transfer->plan->scattered_rate.clash_cycles : 1;
+  transfer->regular = transfer->step_cycles == 1 || queues[SLOT_D] == NO_QUEUE;
+  return true;
+}
+
 // The main thread's progress through one call.
 typedef struct Stretch {
   const Op *op;
@@ -90,8 +74,25 @@ typedef struct Stretch {
   Time turn_end; // as it will be once a step has been made
 } Stretch;
 
-// Returns the cycles that the instruction takes, or 0 if it was not run. `*next` starts as what follows it.
-SPECIALIZED Time run_op(const Band *band, Core *core, Stretch *stretch, const Op **next) {
+// These return the cycles that the instruction takes, or 0 if it was not run to its end.
+// Goes on with the main thread's transfer, if that has the core to itself.
+SPECIALIZED Time run_transfer(Band *band, Core *core, Stretch *stretch, bool profiled) {
+  Transfer *transfer = &core->transfers[MAIN];
+  if (core->live != MAIN_BIT || !transfer->regular) return 0;
+  stretch->now = train_run(band, core, transfer, stretch->now, band->limit, true) - 1;
+  if (transfer_left(transfer) > 0) {
+    stretch->now++;
+    return 0;
+  }
+  core->live = 0;
+  stretch->stop = earlier(stretch->stop, band->limit);
+  // The train's last cycle has been taken back, to be counted with the gap as any instruction's is.
+  if (profiled) record_cycles(band, core, stretch->op, (Cycles){.issuing = UINT64_MAX});
+  return 1 + stretch->op->gap;
+}
+
+// `*next` starts as what follows the instruction.
+SPECIALIZED Time run_op(Band *band, Core *core, Stretch *stretch, const Op **next, bool profiled) {
   const Op *op = stretch->op;
   uint16_t *memory = core->memory;
   if (memory[op->guard] != op->guard_value) return op->skip_cycles;
@@ -120,35 +121,45 @@ SPECIALIZED Time run_op(const Band *band, Core *core, Stretch *stretch, const Op
     core->live |= 1U << op->plan->thread;
     return op->cycles;
   case SHORTCUT_BEGIN:
+  case SHORTCUT_BEGIN_CURSORS:
     transfer_copy(&core->transfers[MAIN], op->plan, core);
+    if (op->shortcut == SHORTCUT_BEGIN_CURSORS && !settle_cursors(band, core, &core->transfers[MAIN]))
+      return 0;
     core->live |= MAIN_BIT;
-    return 0;
+    if (profiled) core->free_at = stretch->now;
+    return run_transfer(band, core, stretch, profiled);
   default: return 0;
   }
 }
 
-SPECIALIZED bool run_main(Band *band, Core *core, Time now, bool profiled) {
-  Stretch stretch = {core->pc, now, band->limit, core_turn_end(band, core, MAIN, now)};
-  if (core->live) stretch.stop = earlier(stretch.stop, stretch.turn_end);
-  do {
-    const Op *op = stretch.op, *next = op->ends_task ? NULL : op + 1;
-    Time cycles = run_op(band, core, &stretch, &next);
-    if (cycles == 0) break;
-    if (profiled) record_cycles(band, core, op, (Cycles){.issuing = (uint64_t)cycles});
-    stretch.now += cycles;
-    stretch.op = next;
-  } while (stretch.op && stretch.now < stretch.stop);
+SPECIALIZED bool run_main(Band *band, Core *core, bool profiled) {
+  Time start = core->actor.clock;
+  uint16_t was_live = core->live;
+  Stretch stretch = {core->pc, start, band->limit, core_turn_end(band, core, MAIN, start)};
+  if (was_live > MAIN_BIT) stretch.stop = earlier(stretch.stop, stretch.turn_end);
+  const Op *next = stretch.op->ends_task ? NULL : stretch.op + 1;
+  Time cycles = was_live & MAIN_BIT ? run_transfer(band, core, &stretch, profiled) : -1;
+  while (cycles != 0) {
+    if (cycles > 0) {
+      if (profiled) record_cycles(band, core, stretch.op, (Cycles){.issuing = (uint64_t)cycles});
+      stretch.now += cycles;
+      stretch.op = next;
+      if (!next || stretch.now >= stretch.stop) break;
+      next = next->ends_task ? NULL : next + 1;
+    }
+    cycles = run_op(band, core, &stretch, &next, profiled);
+  }
   core->pc = stretch.op;
-  if (stretch.now == now) return core->live & MAIN_BIT;
+  if (stretch.now == start) return core->live != was_live;
   core->turn_end = stretch.turn_end;
   core_release(core, MAIN, stretch.now);
   return true;
 }
 
-__attribute__((noinline)) static bool run_main_profiled(Band *band, Core *core, Time now) {
-  return run_main(band, core, now, true);
+__attribute__((noinline)) static bool run_main_profiled(Band *band, Core *core) {
+  return run_main(band, core, true);
 }
 
-bool shortcut_run_main(Band *band, Core *core, Time now) {
-  return band->observed ? run_main_profiled(band, core, now) : run_main(band, core, now, false);
+bool shortcut_run_main(Band *band, Core *core) {
+  return band->observed ? run_main_profiled(band, core) : run_main(band, core, false);
 }

@@ -9,14 +9,17 @@ typedef enum Shortcut {
   SHORTCUT_JUMP,
   SHORTCUT_LOOP16,
   SHORTCUT_WAIT,
-  SHORTCUT_START,   // a microthread with a fixed plan
-  SHORTCUT_BEGIN,   // a transfer on the main thread with a fixed plan
-  SHORTCUT_ELEMENT, // plus the opcode of a scalar instruction
+  SHORTCUT_START,         // a microthread with a fixed plan
+  SHORTCUT_BEGIN,         // a transfer on the main thread with a fixed plan
+  SHORTCUT_BEGIN_CURSORS, // likewise with cursors, where a step has one element whatever they walk
+  SHORTCUT_ELEMENT,       // plus the opcode of a scalar instruction
 } Shortcut;
 
-void shortcut_choose(const Program *program, Op *op);
+// Proves what it can about the op's operands and its plan, which may be NULL.
+void shortcut_choose(const Program *program, Op *op, Plan *plan);
 
-// Both go on from a step that is due at `now`, for as long as the thread is sure to keep the core.
-// Both are false if they made no step.
-bool shortcut_run_main(Band *band, Core *core, Time now);
-bool shortcut_run_train(Band *band, Core *core, int thread, Time now);
+// Goes on from a step of the main thread at the core's clock, for as long as that thread is sure to keep the
+// core. If it is in a transfer, no other thread may be. False if nothing came of it.
+bool shortcut_run_main(Band *band, Core *core);
+// For a core whose main thread waits for microthreads. True if the core has stalled.
+bool shortcut_run_messages(Band *band, Core *core);

@@ -33,7 +33,7 @@ static Port plain_exit(const Band *band, const Place *place, const Program *prog
   if (!route || route->position_count > 1 || route->pop == POP_ALWAYS) return PORT_NONE;
   if (program && (program->reroutes || band->caution.any_tile_reroutes)) return PORT_NONE;
   unsigned outputs = position_outputs(route->positions[0]);
-  if (painted->contested >> route->color & 1 || outputs == 0 || (outputs & (outputs - 1))) return PORT_NONE;
+  if (painted->rivals[route->color] || outputs == 0 || (outputs & (outputs - 1))) return PORT_NONE;
   *color = route->color;
   return (Port)__builtin_ctz(outputs);
 }

@@ -31,31 +31,35 @@ uint16_t router_read(Band *band, Router *router, uint16_t address, Time now) {
          (route->pop == POP_ADVANCE ? POP_BIT : 0);
 }
 
-static void require_not_past(Band *band, Time acted, Time now) {
-  if (acted <= now) return;
+static bool breaks_promise(const Stage *stage, Time now) {
+  bool sends = position_outputs(stage->position) & LINK_OUTPUTS;
+  return stage->promised > now + 1 &&
+         (!stage->is_fixed || (sends && position_input(stage->position) != stage->promised_port));
+}
+
+static void require_not_past(Band *band, const Stage *stage, Time now) {
+  if (stage->acted <= now && stage->actor.clock <= now + 1 && !breaks_promise(stage, now)) return;
   band->learnt.paced = true;
   band_abandon(band);
 }
 
-// The change holds from the next cycle on.
+// The change holds from the next cycle on, for the stage and for those that reckoned with it.
 static void restart(Band *band, Stage *stage, Time now) {
-  require_not_past(band, stage->acted, now);
+  require_not_past(band, stage, now);
+  for (uint32_t rivals = stage->rivals; rivals; rivals &= rivals - 1)
+    require_not_past(band, stage->router->stages[__builtin_ctz(rivals)], now);
   stage->actor.clock = later(stage->actor.clock, now + 1);
   schedule_wake(&band->schedule, &stage->actor);
 }
 
-// A stage that gains or loses a link or a ring by the change is affected too.
+// A stage that gains or loses a ring by the change is affected too.
 static void rewire(Band *band, Stage *stage, Time now) {
   Router *router = stage->router;
-  uint32_t was_contested = 0;
-  for (uint32_t colors = router->colors; colors; colors &= colors - 1)
-    was_contested |= (uint32_t)router->stages[__builtin_ctz(colors)]->contested << __builtin_ctz(colors);
   router_rewire(band, stage);
   for (uint32_t colors = router->colors; colors; colors &= colors - 1) {
     Stage *other = router->stages[__builtin_ctz(colors)];
-    if (other->contested != (was_contested >> other->route.color & 1) ||
-        other->route.from_color == stage->route.from_color)
-      restart(band, other, now);
+    if (other->route.from_color == stage->route.from_color) restart(band, other, now);
+    if (stage->rivals & colors & -colors) schedule_wake(&band->schedule, &other->actor);
   }
 }
 
@@ -84,7 +88,7 @@ void router_write(Band *band, Router *router, uint16_t address, uint16_t value, 
     return;
   }
   Route before = stage->route;
-  bool was_contested = stage->contested;
+  restart(band, stage, now);
   core_note_teardowns(band, router->core, now);
   if (address < WINDOW_SWITCHES) {
     stage->route.positions[0] = value & POSITION_BITS;
@@ -99,8 +103,6 @@ void router_write(Band *band, Router *router, uint16_t address, uint16_t value, 
   if (before.position_count != stage->route.position_count ||
       memcmp(before.positions, stage->route.positions, sizeof before.positions) != 0)
     rewire(band, stage, now);
-  restart(band, stage, now);
-  if (stage->contested || was_contested) require_not_past(band, router->actor.clock - 1, now);
 }
 
 void router_requeue(Band *band, Router *router, uint8_t color, Time now) {
@@ -110,5 +112,4 @@ void router_requeue(Band *band, Router *router, uint8_t color, Time now) {
   if (old && old->producer == &stage->actor) old->producer = &band->nobody;
   stage_find_queue(stage);
   restart(band, stage, now);
-  if (stage->contested) require_not_past(band, router->actor.clock - 1, now);
 }

@@ -6,12 +6,32 @@
 
 enum { NO_POSITION = PORT_NONE << 5 };
 
+uint64_t stage_given(const Stage *stage, Port port) {
+  return stage->given[port] + (position_outputs(stage->position) >> port & 1 ? stage->given_to_all : 0);
+}
+
+void stage_find_fan(Stage *stage) {
+  unsigned outputs = position_outputs(stage->position);
+  uint8_t count = 0;
+  stage->fan_count = 0;
+  for (; outputs; outputs &= outputs - 1) {
+    Port port = (Port)__builtin_ctz(outputs);
+    if (!stage->outputs[port] || (port == PORT_C && stage->filtered)) return;
+    stage->fan[count++] = stage->outputs[port];
+  }
+  stage->fan_count = count;
+}
+
 static void refresh(Stage *stage) {
   uint8_t position = stage->route.positions[stage->route.start];
   Port input = position_input(position);
   if (input != position_input(stage->position)) stage->taken = 0;
+  for (Port port = PORT_L; port < PORT_NONE; port++) stage->given[port] = stage_given(stage, port);
+  stage->given_to_all = 0;
   stage->position = position;
+  stage->is_fixed = stage->route.position_count == 1;
   stage->input = input < PORT_NONE && !stage->in_teardown ? stage->inputs[input] : NULL;
+  stage_find_fan(stage);
 }
 
 void stage_move_to(Band *band, Stage *stage, uint8_t position, Mover mover, Time now) {
@@ -29,6 +49,7 @@ void stage_find_queue(Stage *stage) {
   stage->queue = core ? core_input_for(core, stage->route.color) : NO_QUEUE;
   stage->filtered = stage->queue != NO_QUEUE && core->program->filters[stage->queue].present;
   stage->outputs[PORT_C] = NULL;
+  stage_find_fan(stage);
 }
 
 Stage *router_stage(Band *band, Router *router, uint8_t color) {
@@ -41,7 +62,7 @@ Stage *router_stage(Band *band, Router *router, uint8_t color) {
                    .router = router,
                    .route = route ? *route : unpainted,
                    .in_teardown = !route,
-                   .contested = painted->contested >> color & 1,
+                   .rivals = painted->rivals[color],
                    .acted = LONG_AGO,
                    .torn_down_at = NEVER};
   for (int i = stage->route.position_count; i < SWITCH_POSITIONS; i++)
@@ -63,6 +84,9 @@ Router *router_at(Band *band, uint32_t tile) {
                      .tile = tile,
                      .hold = NEVER,
                      .core = band_core(band, tile)};
+  // Rivals look at one another.
+  for (uint8_t color = 0; color < COLOR_COUNT; color++)
+    if (layout_painted(band->layout, tile)->rivals[color]) router_stage(band, *place, color);
   return *place;
 }
 
@@ -112,11 +136,10 @@ void router_rewire(Band *band, Stage *stage) {
   const Stage *source = router->stages[stage->route.from_color];
   for (Port port = PORT_L; source && port < PORT_NONE; port++)
     if (source->arrivals[port]) assign(band, router, source->arrivals[port], routes);
-  uint32_t contested = routes_contested(routes);
-  for (uint32_t colors = router->colors | contested; colors; colors &= colors - 1) {
-    uint8_t color = (uint8_t)__builtin_ctz(colors);
-    router_stage(band, router, color)->contested = contested >> color & 1;
-  }
+  uint32_t rivals[COLOR_COUNT];
+  routes_find_rivals(routes, rivals);
+  for (uint8_t color = 0; color < COLOR_COUNT; color++)
+    if (rivals[color] || router->stages[color]) router_stage(band, router, color)->rivals = rivals[color];
   refresh(stage);
 }
 
@@ -144,5 +167,6 @@ Ring *stage_connect_output(Band *band, Stage *stage, Port port) {
   }
   ring->producer = &stage->actor;
   stage->outputs[port] = ring;
+  stage_find_fan(stage);
   return ring;
 }

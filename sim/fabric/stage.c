@@ -2,15 +2,6 @@
 #include "core/core.h"
 #include "fabric/router.h"
 
-unsigned stage_wanted(const Stage *stage) {
-  unsigned wanted = position_outputs(stage->position) & ~stage->taken;
-  const Ring *input = stage->input;
-  if (ring_first_mark(input) == MARK_CONTROL &&
-      first_command(ring_bits(input)[input->head]) & COMMAND_NOT_FOR_CORE)
-    wanted &= LINK_OUTPUTS;
-  return wanted;
-}
-
 static bool meets_filter(const Stage *stage, Port port) {
   return port == PORT_C && stage->filtered && ring_first_mark(stage->input) != MARK_CONTROL;
 }
@@ -19,15 +10,9 @@ static uint32_t *filter_count(Band *band, const Stage *stage) {
   return &core_extras(band, stage->router->core)->filter_counts[stage->queue];
 }
 
-static bool is_discarded(Band *band, const Stage *stage, Port port) {
+bool stage_discards(Band *band, const Stage *stage, Port port) {
   if (!meets_filter(stage, port)) return stage->spills >> port & 1;
   return *filter_count(band, stage) > stage->router->core->program->filters[stage->queue].maxpass;
-}
-
-Time stage_room(Band *band, Stage *stage, Port port) {
-  if (is_discarded(band, stage, port)) return LONG_AGO;
-  const Ring *ring = stage_output(band, stage, port);
-  return ring ? ring_room(ring) : NEVER;
 }
 
 // The commands lie in bits 22 to 29 and go on in bits 0 to 15.
@@ -52,7 +37,7 @@ static void note_move(Stage *stage, const Ring *from, Time now) {
 
 void stage_give(Band *band, Stage *stage, Port port, Time now) {
   Wavelet wavelet = port == PORT_C ? ring_first(stage->input) : passed_on(stage);
-  bool discarded = is_discarded(band, stage, port);
+  bool discarded = stage_discards(band, stage, port);
   if (!discarded) ring_push(band, stage->outputs[port], wavelet, now);
   if (meets_filter(stage, port)) {
     uint32_t *count = filter_count(band, stage);
@@ -94,6 +79,7 @@ static Wavelet take_first(Band *band, Stage *stage, Ring *ring, Time now) {
 }
 
 void stage_finish(Band *band, Stage *stage, Time now) {
+  now = later(now, stage->acted);
   Wavelet wavelet = take_first(band, stage, stage->input, now);
   stage->taken = 0;
   if (wavelet.mark != MARK_CONTROL) return;
@@ -154,6 +140,7 @@ void router_tick(Band *band, Router *router, uint32_t colors, Time now) {
       if (port == PORT_C || winners[port] == position_input(stage->position))
         stage_give(band, stage, port, now);
     }
+    stage->actor.clock = now + 1;
     if (!stage_wanted(stage)) stage_finish(band, stage, now);
   }
 }

@@ -6,25 +6,23 @@
 
 enum { LINK_COUNT = PORT_C };
 
-uint32_t routes_contested(const Route *const routes[COLOR_COUNT]) {
+void routes_find_rivals(const Route *const routes[COLOR_COUNT], uint32_t rivals[COLOR_COUNT]) {
   uint32_t users[LINK_COUNT][PORT_NONE] = {0}; // the colors on each link, by their input port
   for (int color = 0; color < COLOR_COUNT; color++) {
+    rivals[color] = 0;
     for (int i = 0; routes[color] && i < routes[color]->position_count; i++) {
       uint8_t position = routes[color]->positions[i];
       for (int link = 0; link < LINK_COUNT && position_input(position) < PORT_NONE; link++)
         if (position_outputs(position) >> link & 1) users[link][position_input(position)] |= 1U << color;
     }
   }
-  uint32_t contested = 0;
   for (int link = 0; link < LINK_COUNT; link++) {
-    uint32_t colors = 0, ports = 0;
     for (int port = 0; port < PORT_NONE; port++) {
-      colors |= users[link][port];
-      ports += users[link][port] != 0;
+      for (uint32_t colors = users[link][port]; colors; colors &= colors - 1)
+        for (int other = 0; other < PORT_NONE; other++)
+          if (other != port) rivals[__builtin_ctz(colors)] |= users[link][other] & ~(colors & -colors);
     }
-    if (ports > 1 && (colors & (colors - 1))) contested |= colors;
   }
-  return contested;
 }
 
 static bool takes(const Route *route, Port port, uint8_t color) {
@@ -48,7 +46,7 @@ static const Painted *index_routes(const Image *image, Arena *arena) {
   Painted *painted = ARENA_ARRAY(arena, Painted, image->route_sets.count + 1);
   for (size_t i = 0; i < image->route_sets.count; i++) {
     VEC_EACH (route, image->route_sets.items[i].routes) painted[i].routes[route->color] = route;
-    painted[i].contested = routes_contested(painted[i].routes);
+    routes_find_rivals(painted[i].routes, painted[i].rivals);
   }
   return painted;
 }

@@ -8,7 +8,7 @@
 
 typedef struct Painted {
   const Route *routes[COLOR_COUNT]; // NULL where there is none
-  uint32_t contested;               // the colors that may have to take turns on a link
+  uint32_t rivals[COLOR_COUNT];
 } Painted;
 
 typedef struct Layout {
@@ -52,7 +52,7 @@ static inline const Painted *layout_painted(const Layout *layout, uint32_t tile)
   return &layout->painted[bare ? layout->image->route_sets.count : (size_t)patch->routes];
 }
 
-// The colors that share a link with another color from another port, in any of their positions.
-uint32_t routes_contested(const Route *const routes[COLOR_COUNT]);
+// For each color, the others that may want one of its links for another port, in any of their positions.
+void routes_find_rivals(const Route *const routes[COLOR_COUNT], uint32_t rivals[COLOR_COUNT]);
 // The route that takes wavelets of `color` from `port`, or NULL. One that swaps no color comes first.
 const Route *routes_taker(const Route *const routes[COLOR_COUNT], Port port, uint8_t color);

@@ -29,6 +29,8 @@ static void fill_side(Plan *plan, Slot slot, const Operand *operand) {
     side->at = (int16_t)(AT_REGISTERS + operand->number);
   if (operand->kind == OPERAND_REGISTER) {
     side->kind = plan->thread == MAIN && slot != SLOT_S ? SIDE_REGISTER : SIDE_VALUE;
+    side->is_proven = side->kind == SIDE_REGISTER;
+    side->base = side->at;
     return;
   }
   side->kind = operand->kind == OPERAND_IMMEDIATE ? SIDE_VALUE : SIDE_VECTOR;
@@ -93,7 +95,8 @@ static void choose_thread(Plan *plan, const Described *const described[SLOT_S]) 
   }
 }
 
-bool plan_build(Plan *plan, const Machine *machine, const Op *op, const Described *const described[SLOT_S]) {
+bool plan_build(Plan *plan, const Program *program, const Machine *machine, const Op *op,
+                const Described *const described[SLOT_S]) {
   const Instruction *instruction = &op->instruction;
   *plan = (Plan){.start = {.plan = plan, .count = COUNT_ENDLESS, .queues = {NO_QUEUE, NO_QUEUE, NO_QUEUE}},
                  .op = op,
@@ -113,6 +116,7 @@ bool plan_build(Plan *plan, const Machine *machine, const Op *op, const Describe
       describe_side(plan, slot, described[slot]);
     else
       return false;
+    side->limits = program_limits(program, side->bounds);
     if (side->at && side->kind != SIDE_REGISTER) plan->uses_registers |= 1U << slot;
     footings[slot] = (Footing){side->kind == SIDE_VECTOR, (uint16_t)plan->start.values[slot], side->stride};
   }

@@ -67,6 +67,22 @@ static void read_descriptors(Program *program, Arena *arena) {
   }
 }
 
+static bool may_be_cursor(const Program *program, const Symbol *symbol) {
+  return (symbol->walks != NO_INDEX || symbol_words(symbol) == CURSOR_WORDS) &&
+         symbol->address + CURSOR_WORDS <= program->memory_words;
+}
+
+static void find_cursors(Program *program, Arena *arena) {
+  VEC_EACH (symbol, program->kernel->symbols)
+    if (may_be_cursor(program, symbol) && symbol->address >= program->cursors_end)
+      program->cursors_end = symbol->address + 1U;
+  Bounds *limits = ARENA_ARRAY(arena, Bounds, program->cursors_end);
+  VEC_EACH (symbol, program->kernel->symbols)
+    if (may_be_cursor(program, symbol))
+      limits[symbol->address] = program_limits(program, program_bounds_at(program, symbol->address));
+  program->cursor_limits = limits;
+}
+
 static void read_queues(Program *program) {
   VEC_EACH (queue, program->kernel->queues) {
     *(queue->output ? &program->outputs : &program->inputs) |= 1U << queue->id;
@@ -137,7 +153,7 @@ static size_t decode_ops(Program *program, Op *ops, const Op **op_at) {
 }
 
 // NULL if it must be made each time that the instruction starts.
-static const Plan *fixed_plan(const Program *program, Arena *arena, const Machine *machine, const Op *op) {
+static Plan *fixed_plan(const Program *program, Arena *arena, const Machine *machine, const Op *op) {
   const Described *described[SLOT_S] = {0};
   for (int slot = 0; slot < SLOT_S; slot++) {
     const Operand *operand = &op->instruction.operands[slot];
@@ -146,7 +162,7 @@ static const Plan *fixed_plan(const Program *program, Arena *arena, const Machin
     described[slot] = &program->presets[operand->number];
   }
   Plan plan;
-  if (!plan_build(&plan, machine, op, described)) return NULL;
+  if (!plan_build(&plan, program, machine, op, described)) return NULL;
   uint8_t output = plan.start.queues[SLOT_D];
   if (output != NO_QUEUE && !(program->outputs >> output & 1)) return NULL;
   Plan *kept = arena_copy(arena, &plan, sizeof plan);
@@ -159,6 +175,7 @@ void program_decode(Program *program, Arena *arena, const Machine *machine, cons
   *program = (Program){.kernel = kernel, .index = index, .code_address = kernel_code_address(kernel)};
   read_symbols(program, arena);
   read_descriptors(program, arena);
+  find_cursors(program, arena);
   read_queues(program);
   size_t places = kernel->code.count / 2 + 1;
   Op *ops = ARENA_ARRAY(arena, Op, places + kernel->probes.count);
@@ -169,10 +186,11 @@ void program_decode(Program *program, Arena *arena, const Machine *machine, cons
   read_tasks(program);
   for (Op *op = ops; op < ops + count; op++) {
     const Operand *a = &op->instruction.operands[SLOT_A];
-    if (op->class == CLASS_VECTOR) op->plan = fixed_plan(program, arena, machine, op);
+    Plan *plan = op->class == CLASS_VECTOR ? fixed_plan(program, arena, machine, op) : NULL;
+    op->plan = plan;
     if (isa_is_code_address(op->instruction.opcode, SLOT_A) && a->kind == OPERAND_IMMEDIATE)
       op->target = program_op_at(program, a->value);
+    shortcut_choose(program, op, plan);
   }
   program_time(program, ops, count, machine);
-  for (Op *op = ops; op < ops + count; op++) shortcut_choose(program, op);
 }

@@ -36,10 +36,12 @@ typedef enum SideKind {
 // One operand of a vector instruction.
 typedef struct Side {
   uint8_t kind, words;
-  int16_t stride;
+  bool is_proven; // every element is aligned and within `limits`, so they may be reached from `base`
+  int16_t base, stride;
   uint16_t shape;
   int16_t at; // the register that it is, copies or adds to its base; or 0
   uint32_t bounds;
+  Bounds limits;
 } Side;
 
 // A vector instruction under way.
@@ -53,6 +55,9 @@ typedef struct Transfer {
   bool regular; // a full step moves one whole wavelet on each queue, and nothing but memory can go wrong
 } Transfer;
 
+// A short copy between one queue and proven memory, or of a value to a queue.
+typedef enum Message { MESSAGE_NONE, MESSAGE_IN, MESSAGE_OUT, MESSAGE_VALUE } Message;
+
 // All that a vector instruction's descriptors settle about it.
 typedef struct Plan {
   Transfer start;
@@ -63,6 +68,7 @@ typedef struct Plan {
   uint8_t uses_registers; // a bit for each side that copies or adds one
   bool varies;            // its count, queues or rate are known only when it starts
   bool has_fifo;
+  uint8_t message, message_queue;
   Rate rate, scattered_rate;
 } Plan;
 
@@ -113,6 +119,8 @@ typedef struct Program {
   const Bounds *bounds;
   const uint32_t *bounds_at; // by address below bounds_end: those of the cursor or descriptor there
   uint32_t bounds_end;
+  const Bounds *cursor_limits; // by address below cursors_end; empty unless a cursor is declared there
+  uint32_t cursors_end;
   uint8_t inputs, outputs; // a bit for each queue in use
   uint8_t input_colors[QUEUE_COUNT], output_colors[QUEUE_COUNT];
   Filter filters[QUEUE_COUNT];
@@ -130,6 +138,13 @@ static inline uint32_t program_bounds_at(const Program *program, uint16_t addres
   return address < program->bounds_end ? program->bounds_at[address] : 0;
 }
 
+// The part of some bounds that every core owns.
+static inline Bounds program_limits(const Program *program, uint32_t bounds) {
+  Bounds limits = program->bounds[bounds];
+  if (limits.high > program->memory_words) limits.high = program->memory_words;
+  return limits;
+}
+
 static inline bool opcode_divides(Opcode opcode) {
   return isa_ops[opcode].cost == COST_IDIV16 || isa_ops[opcode].cost == COST_IDIV32;
 }
@@ -140,7 +155,8 @@ static inline bool is_routing_register(uint32_t address) {
 }
 
 // `described` has the register of each descriptor operand. False if one cannot serve where it stands.
-bool plan_build(Plan *plan, const Machine *machine, const Op *op, const Described *const described[SLOT_S]);
+bool plan_build(Plan *plan, const Program *program, const Machine *machine, const Op *op,
+                const Described *const described[SLOT_S]);
 
 // The first address and the stride of each side in memory, which fix a transfer's rate.
 typedef struct Footing {

@@ -1,0 +1,65 @@
+// Finds the straight runs of a transfer's sides in memory: those that need no check for each element.
+#pragma once
+
+#include "core/cursor.h"
+
+enum { LONGEST_RUN = UINT16_MAX }; // so that no product overflows
+
+static inline uint32_t fewer(uint32_t a, uint32_t b) {
+  return a < b ? a : b;
+}
+
+typedef struct Lane {
+  Run run;
+  Cursor cursor; // to move on afterwards, if it has a place
+  Bounds limits;
+} Lane;
+
+// How many of `count` elements from `address` are aligned and within the limits.
+static inline uint32_t plain_elements(int32_t address, int32_t stride, int words, Bounds limits,
+                                      uint32_t count) {
+  int32_t last = address + stride * (int32_t)(count - 1), high = limits.high - words;
+  if (address < limits.low || address > high || (address | stride) & (words - 1)) return 0;
+  if (__builtin_expect(last >= limits.low && last <= high, 1)) return count;
+  return (uint32_t)(((stride > 0 ? high : limits.low) - address) / stride + 1);
+}
+
+// Returns how many of `count` elements, at least 1 and at most LONGEST_RUN, the side's next run has.
+SPECIALIZED uint32_t lane_open(Lane *lane, const Core *core, Transfer *transfer, Slot slot, uint32_t count) {
+  const Side *side = &transfer->plan->sides[slot];
+  lane->cursor = (Cursor){0};
+  if (side->is_proven) {
+    lane->run = (Run){core->memory + side->base + (ptrdiff_t)transfer->done * side->stride, side->stride};
+    return count;
+  }
+  if (side->kind <= SIDE_VALUE) {
+    lane->run = (Run){(uint16_t *)&transfer->values[slot], 0};
+    return count;
+  }
+  int32_t address = 0, stride = side->stride;
+  lane->limits = side->limits;
+  if (side->kind == SIDE_VECTOR) {
+    address = (uint16_t)(transfer->values[slot] + transfer->done * (uint32_t)stride);
+  } else {
+    uint16_t *place = side->kind == SIDE_WALK ? core->extras->privates[transfer->plan->thread]->walks[slot]
+                                              : core->memory + transfer->values[slot];
+    const uint16_t *origin = place;
+    if (side->kind == SIDE_CURSOR) {
+      const Program *program = core->program;
+      if (place[CURSOR_SOURCE] || place[CURSOR_ORIGIN] >= program->cursors_end) return 0;
+      origin = core->memory + place[CURSOR_ORIGIN];
+      lane->limits = program->cursor_limits[place[CURSOR_ORIGIN]];
+    }
+    lane->cursor = (Cursor){place, origin};
+    address = place[CURSOR_ADDRESS];
+    stride = cursor_stride(origin, 0);
+    count = fewer(count, cursor_row(place, origin));
+  }
+  count = plain_elements(address, stride, side->words, lane->limits, count);
+  lane->run = (Run){core->memory + (count ? address : 0), stride};
+  return count;
+}
+
+SPECIALIZED void lane_close(const Lane *lane, uint32_t elements) {
+  if (lane->cursor.place) cursor_advance(lane->cursor.place, lane->cursor.origin, elements);
+}

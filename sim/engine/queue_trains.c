@@ -1,0 +1,171 @@
+// Trains with a queue: each step takes one cycle, and moves one wavelet on each of its queues.
+#include "engine/lanes.h"
+#include "engine/trains.h"
+
+#include <string.h>
+
+// The stamps of the slots that a train is about to use, and what it adds to a step's time to renew them.
+typedef struct Track {
+  Time *stamps;
+  Time delay;
+} Track;
+
+// Which sides are queues is a constant in each copy of the functions below: a bit for each slot.
+enum { ON_D = 1 << SLOT_D, ON_A = 1 << SLOT_A, ON_B = 1 << SLOT_B };
+
+SPECIALIZED Time latest(unsigned sides, const Track tracks[SLOT_S], uint32_t i, Time at) {
+  if (sides & ON_D) at = later(at, tracks[SLOT_D].stamps[i]);
+  if (sides & ON_A) at = later(at, tracks[SLOT_A].stamps[i]);
+  return sides & ON_B ? later(at, tracks[SLOT_B].stamps[i]) : at;
+}
+
+SPECIALIZED void stamp(unsigned sides, const Track tracks[SLOT_S], uint32_t i, Time at) {
+  if (sides & ON_D) tracks[SLOT_D].stamps[i] = at + tracks[SLOT_D].delay;
+  if (sides & ON_A) tracks[SLOT_A].stamps[i] = at + tracks[SLOT_A].delay;
+  if (sides & ON_B) tracks[SLOT_B].stamps[i] = at + tracks[SLOT_B].delay;
+}
+
+enum { FOUR = 4 };
+typedef Time FourTimes __attribute__((vector_size(FOUR * sizeof(Time))));
+
+// Stamps at least four steps in consecutive cycles. The last four may overlap those before.
+static inline void stamp_in_a_row(Track track, uint32_t count, Time at) {
+  FourTimes times = (FourTimes){0, 1, 2, 3} + (at + track.delay), last = times + (Time)(count - FOUR);
+  for (Time *next = track.stamps; next + FOUR < track.stamps + count; next += FOUR, times += FOUR)
+    memcpy(next, &times, sizeof times);
+  memcpy(track.stamps + count - FOUR, &last, sizeof last);
+}
+
+typedef struct Train {
+  Time now, stop;
+  bool may_pause;
+  Cycles *cycles; // in a profile
+} Train;
+
+// Times up to `count` steps, and stamps their slots.
+SPECIALIZED uint32_t time_steps(unsigned sides, const Track tracks[SLOT_S], uint32_t count, Train *train) {
+  Time now = train->now;
+  if (count >= FOUR && !train->cycles) {
+    // A ring's stamps are at least a cycle apart, so if the last step need not wait, none before it does.
+    Time first = latest(sides, tracks, 0, now), last = first + (Time)count - 1;
+    if (latest(sides, tracks, count - 1, last) == last && last < train->stop &&
+        (train->may_pause || first == now)) {
+      if (sides & ON_D) stamp_in_a_row(tracks[SLOT_D], count, first);
+      if (sides & ON_A) stamp_in_a_row(tracks[SLOT_A], count, first);
+      if (sides & ON_B) stamp_in_a_row(tracks[SLOT_B], count, first);
+      train->now = last + 1;
+      return count;
+    }
+  }
+  uint32_t i = 0;
+  for (; i < count; i++, now++) {
+    Time at = latest(sides, tracks, i, now);
+    if (at >= train->stop || (at > now && !train->may_pause)) break;
+    if (at > now && train->cycles) {
+      bool for_input = latest(sides & ~ON_D, tracks, i, now) == at;
+      *(for_input ? &train->cycles->receiving : &train->cycles->sending) += (uint64_t)(at - now);
+    }
+    stamp(sides, tracks, i, at);
+    now = at;
+  }
+  train->now = now;
+  if (train->cycles) train->cycles->issuing += i;
+  return i;
+}
+
+// How many of `count` wavelets are known, whole data and in a row in the ring.
+static inline uint32_t plain_wavelets(const Ring *ring, uint32_t count) {
+  count = fewer(count, fewer(ring->count, ring->capacity - ring->head));
+  if (__builtin_expect(!ring->marked, 1)) return count;
+  uint32_t plain = 0;
+  while (plain < count && ring_marks(ring)[ring->head + plain] == MARK_DATA) plain++;
+  return plain;
+}
+
+SPECIALIZED void open_ring(Ring *ring, uint32_t slot, Time delay, int halves, Lane *lane, Track *track) {
+  *track = (Track){ring->stamps + slot, delay};
+  lane->run = (Run){(uint16_t *)(ring_bits(ring) + slot), 2 >> halves};
+}
+
+// A step has one element, or with `halves` two.
+SPECIALIZED void run_steps(unsigned sides, int halves, Band *band, Core *core, Transfer *transfer,
+                           Train *train) {
+  Ring *d = sides & ON_D ? core->outputs[transfer->queues[SLOT_D]] : NULL;
+  Ring *a = sides & ON_A ? core->inputs[transfer->queues[SLOT_A]] : NULL;
+  Ring *b = sides & ON_B ? core->inputs[transfer->queues[SLOT_B]] : NULL;
+  for (;;) {
+    uint32_t steps = transfer_left(transfer) >> halves;
+    if (sides & ON_A) steps = plain_wavelets(a, steps);
+    if (sides & ON_B) steps = plain_wavelets(b, steps);
+    if (sides & ON_D) steps = fewer(steps, d->capacity - (d->count > d->tail ? d->count : d->tail));
+    Lane lanes[SLOT_S] = {0};
+    if (!(sides & ON_D) && steps)
+      steps = lane_open(&lanes[SLOT_D], core, transfer, SLOT_D, steps << halves) >> halves;
+    if (!(sides & ON_A) && steps)
+      steps = lane_open(&lanes[SLOT_A], core, transfer, SLOT_A, steps << halves) >> halves;
+    if (!(sides & ON_B) && steps)
+      steps = lane_open(&lanes[SLOT_B], core, transfer, SLOT_B, steps << halves) >> halves;
+    if (steps == 0) return;
+    Track tracks[SLOT_S] = {0};
+    if (sides & ON_D) open_ring(d, d->tail, d->latency, halves, &lanes[SLOT_D], &tracks[SLOT_D]);
+    if (sides & ON_A) open_ring(a, a->head, a->credit, halves, &lanes[SLOT_A], &tracks[SLOT_A]);
+    if (sides & ON_B) open_ring(b, b->head, b->credit, halves, &lanes[SLOT_B], &tracks[SLOT_B]);
+    steps = time_steps(sides, tracks, steps, train);
+    if (steps == 0) return;
+    uint32_t elements = steps << halves;
+    transfer->plan->loop(lanes[SLOT_D].run, lanes[SLOT_A].run, lanes[SLOT_B].run, transfer->values[SLOT_S],
+                         elements, (Rounding)core->rounding);
+    sides &ON_A ? ring_popped(band, a, steps) : lane_close(&lanes[SLOT_A], elements);
+    sides &ON_B ? ring_popped(band, b, steps) : lane_close(&lanes[SLOT_B], elements);
+    sides &ON_D ? ring_pushed(band, d, steps) : lane_close(&lanes[SLOT_D], elements);
+    transfer->done += elements;
+    if (transfer->done == transfer->count || (sides & ON_A && a->count == 0)) return;
+  }
+}
+
+static inline unsigned queue_sides(const Transfer *transfer) {
+  const uint8_t *queues = transfer->queues;
+  return (queues[SLOT_D] != NO_QUEUE) * ON_D | (queues[SLOT_A] != NO_QUEUE) * ON_A |
+         (queues[SLOT_B] != NO_QUEUE) * ON_B;
+}
+
+__attribute__((noinline)) static Time run_in_general(Band *band, Core *core, Transfer *transfer,
+                                                     Train train) {
+  const uint8_t *queues = transfer->queues;
+  if ((core->helds >> queues[SLOT_D] | core->spares >> queues[SLOT_A] | core->spares >> queues[SLOT_B]) & 1)
+    return train.now;
+  Step step = {band, core, transfer->plan->op, train.now, transfer->plan->thread};
+  Cycles cycles = {0};
+  Pause pause = band->observed ? transfer_pause(core, transfer) : PAUSE_IDLE;
+  if (band->observed) train.cycles = &cycles;
+  run_steps(queue_sides(transfer), transfer->step_elements - 1, band, core, transfer, &train);
+  if (cycles.issuing == 0) return train.now;
+  record_issue(&step, step.op, 0, pause);
+  record_cycles(band, core, step.op, cycles);
+  return train.now;
+}
+
+#define DEFINE_RUN(name, sides)                                                                              \
+  __attribute__((noinline)) static Time name(Band *band, Core *core, Transfer *transfer, Time now,           \
+                                             Time stop, bool may_pause) {                                    \
+    Train train = {now, stop, may_pause, NULL};                                                              \
+    run_steps(sides, 0, band, core, transfer, &train);                                                       \
+    return train.now;                                                                                        \
+  }
+DEFINE_RUN(run_sending, ON_D)
+DEFINE_RUN(run_receiving_a, ON_A)
+DEFINE_RUN(run_receiving_b, ON_B)
+DEFINE_RUN(run_relaying, ON_D | ON_A)
+
+Time train_with_queues(Band *band, Core *core, Transfer *transfer, Time now, Time stop, bool may_pause) {
+  if (!(core->spares | core->helds | band->observed) && transfer->step_elements == 1) {
+    switch (queue_sides(transfer)) {
+    case ON_D: return run_sending(band, core, transfer, now, stop, may_pause);
+    case ON_A: return run_receiving_a(band, core, transfer, now, stop, may_pause);
+    case ON_B: return run_receiving_b(band, core, transfer, now, stop, may_pause);
+    case ON_D | ON_A: return run_relaying(band, core, transfer, now, stop, may_pause);
+    default: break;
+    }
+  }
+  return run_in_general(band, core, transfer, (Train){now, stop, may_pause, NULL});
+}
