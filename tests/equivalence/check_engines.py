@@ -18,8 +18,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from island import Core
-from script_kernels import STEP_WORDS, STEPS, random_kernels
-from traffic import random_island
+from script_kernels import STEP_WORDS, STEPS
+from traffic import random_group, random_island
 
 GROUP = 25  # seeds
 LONGEST_RUN = 30000  # cycles; random routes may close a ring
@@ -58,13 +58,13 @@ class Bench:
 
     def build(self, seeds: range) -> None:
         rng = random.Random(f"group {seeds[0] // GROUP}")
-        kernels, height, may_fault = random_kernels(rng), rng.choice([4, 6, 8, 9, 16]), rng.random() < 0.2
+        group = random_group(rng)
         cores: dict[tuple[int, int], Core] = {}  # by y and then x, the order of a data file
         window = f"window={rng.choice([3, 7, 50, 300])} " * (rng.random() < 0.5)
         self.terms = window + f"profile={PROFILE}" * (rng.random() < 0.25)
         tiles, left = [], 0
         for seed in seeds:
-            island = random_island(seed, kernels, height, may_fault)
+            island = random_island(seed, group)
             tiles += island.paint_text(left)
             cores |= {(y, left + x): core for (x, y), core in island.cores.items()}
             left += island.width
@@ -73,13 +73,14 @@ class Bench:
             f"let sockets = [{' '.join(f's{color}:c{color}' for color in range(8))}]", "union(", *tiles, ")"
         ]
         (self.folder / "bench.paint").write_text("\n".join(lines) + "\n")
-        for kernel in kernels:
+        for kernel in group.kernels:
             (self.folder / f"{kernel.name}.w").write_text(kernel.text, encoding="utf-8")
         self.tool("paint", "source=bench.paint", "image=bench.img", "map=bench.map")
         words = []
         for _, core in sorted(cores.items()):
             steps = [word for step in core.script for word in step]
-            words += [len(core.script), core.ending, *steps, *[0] * (STEPS * STEP_WORDS - len(steps))]
+            words += [group.passes, len(core.script), core.ending, *steps]
+            words += [0] * (STEPS * STEP_WORDS - len(steps))
         (self.folder / "orders.bin").write_bytes(struct.pack(f"<{len(words)}H", *words))
         self.tool("miset", "image=bench.img", "out=bench.img", "map=bench.map", "symbol=pe.orders",
                   "data=orders.bin")

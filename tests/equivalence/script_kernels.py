@@ -62,7 +62,7 @@ ROUTING = {
 # Nothing in the kernel's symbols shows that it will write a route.
 HIDDEN_ROUTING = {"write route": "hidden.base <- 0x7c00 + m; hidden[0] <- n;"}
 
-DECLARATIONS = f"""struct {{ xp steps; xp ending; xp script[{STEPS}][{STEP_WORDS}]; }} orders;
+DECLARATIONS = f"""struct {{ xp passes; xp steps; xp ending; xp script[{STEPS}][{STEP_WORDS}]; }} orders;
 xp small[96];
 u16 clock[3] address(0x7b30);
 u16 clock_control address(0x7b34);
@@ -153,7 +153,8 @@ def random_kernel(rng: random.Random, name: str, routing: dict[str, str]) -> Ker
         f"∀i in [0, {MOST_WAVELETS}) data[i] <- x * 16 + y;", f"∀i in [0, {MOST_WAVELETS}) real[i] <- y;",
         "data[1] <+- 5; data[6] <+- 2; small[0] <- x; real[2] <- x;",
         f"forever dispatch(s{HANDLER_COLOR}) {{\n  {rng.choice(DATA_HANDLERS)}\n{NAMED_HANDLERS}}}" * serves,
-        "∀step in [0, orders.steps) {", "xp action <- orders.script[step][0];",
+        "∀pass in [0, orders.passes) ∀step in [0, orders.steps) {",
+        "xp action <- orders.script[step][0];",
         "xp n <- orders.script[step][1], m <- orders.script[step][2];",
         decision_tree(list(cases.values())), stamp, "}",
         *(f"if (orders.ending & {bit}) ∀i in [0, ∞) sunk <+- s{color}[];"
@@ -165,7 +166,8 @@ def random_kernel(rng: random.Random, name: str, routing: dict[str, str]) -> Ker
     return Kernel(name, "\n".join(lines) + "\n", actions, queues, serves, limit, maxpass)
 
 
-def random_kernels(rng: random.Random) -> list[Kernel]:
-    """The last can write routes."""
-    routings: list[dict[str, str]] = [{}, rng.choice([{}, HIDDEN_ROUTING]), ROUTING]
+def random_kernels(rng: random.Random, reroutes: bool) -> list[Kernel]:
+    routings: list[dict[str, str]] = [{}, {}, {}]
+    if reroutes:
+        routings[1:] = [HIDDEN_ROUTING if rng.random() < 0.2 else {}, ROUTING]
     return [random_kernel(rng, f"kernel{number}", routing) for number, routing in enumerate(routings)]

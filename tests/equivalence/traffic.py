@@ -5,6 +5,8 @@ Some then get a mistake, or routes drawn at random: the engines must agree on th
 """
 
 import random
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import script_kernels as k
 from island import PARTNER, PORTS, Core, Island, Position, Tile, tree_routes
@@ -268,20 +270,47 @@ class Traffic(Island):
         del core.script[k.STEPS:]
 
 
-def random_island(seed: int, kernels: list[k.Kernel], height: int, may_fault: bool) -> Island:
+@dataclass
+class Group:
+    """What the islands of one fabric share.
+
+    One switch or route write can make the default engine cautious over the whole fabric, so most groups leave
+    out some kinds of episode altogether.
+    """
+    kernels: list[k.Kernel]
+    height: int
+    left_out: set[Callable[..., None]]
+    passes: int  # through each script
+
+
+def random_group(rng: random.Random) -> Group:
+    optional = [
+        Traffic.gather, Traffic.scatter, Traffic.route_at_run_time, Traffic.color_queues, Traffic.chaos
+    ]
+    left_out: set[Callable[..., None]] = {*rng.sample(optional, rng.choice([0, 2, 3, 4, 4, 5]))}
+    if rng.random() < 0.8:
+        left_out.add(Traffic.fault)
+    reroutes = bool({Traffic.route_at_run_time, Traffic.color_queues, Traffic.chaos} - left_out)
+    return Group(k.random_kernels(rng, reroutes), rng.choice([4, 6, 8, 9, 16]), left_out,
+                 rng.choice([1, 1, 4]))
+
+
+def random_island(seed: int, group: Group) -> Island:
     rng = random.Random(seed)
-    island = Traffic(rng, kernels, height)
-    episodes = [island.compute, island.multicast, island.swap_colors, island.pipeline, island.gather,
-                island.scatter, island.route_at_run_time, island.color_queues, island.sieve]
-    tastes = [weight * rng.choice([0.01, 1, 1, 3]) for weight in (2, 3, 1, 3, 1, 1, 2, 1, 1)]
-    chosen = rng.choices(episodes, tastes, k=rng.randint(1, 4 + len(island.cores) // 2))
-    if island.chance(0.25):
-        chosen.insert(rng.randint(0, len(chosen)), island.chaos)
-    chosen += [last for last in (island.call_handlers, island.relay_for_ever) if island.chance(0.3)]
+    island = Traffic(rng, group.kernels, group.height)
+    weights = {Traffic.compute: 2, Traffic.multicast: 3, Traffic.swap_colors: 1, Traffic.pipeline: 3,
+               Traffic.gather: 1, Traffic.scatter: 1, Traffic.route_at_run_time: 2, Traffic.color_queues: 1,
+               Traffic.sieve: 1}
+    tastes = [weight * rng.choice([0.01, 1, 1, 3]) * (episode not in group.left_out)
+              for episode, weight in weights.items()]
+    chosen = rng.choices(list(weights), tastes, k=rng.randint(1, 4 + len(island.cores) // 2))
+    if island.chance(0.25) and Traffic.chaos not in group.left_out:
+        chosen.insert(rng.randint(0, len(chosen)), Traffic.chaos)
+    chosen += [last for last in (Traffic.call_handlers, Traffic.relay_for_ever) if island.chance(0.3)]
     for episode in chosen:
-        episode(island.any_core(), rng.choice(PLAIN_COLORS))
+        episode(island, island.any_core(), rng.choice(PLAIN_COLORS))
     if island.chance(0.15):
         island.slip()
-    if may_fault and island.chance(0.15):
+    if island.chance(0.15) and Traffic.fault not in group.left_out:
         island.fault()
     return island
