@@ -11,8 +11,11 @@ static const char *const statement_names[] = {
     [IR_PRINT] = "print",       [IR_ASSERT] = "assert",     [IR_VECTOR] = "vector",
 };
 
-static const char *const packing_names[] = {
-    [PACK_PAIRS] = "", [PACK_HOLD] = " hold", [PACK_WHOLE] = " whole", [PACK_CONTROL] = " control"};
+static const char *const packing_names[] = {[PACK_PAIRS] = "",
+                                            [PACK_HOLD] = " hold",
+                                            [PACK_WHOLE] = " whole",
+                                            [PACK_CONTROL] = " control",
+                                            [PACK_FLIP] = " flip"};
 
 static void dump_expr(Text *out, const IrExpr *expr);
 

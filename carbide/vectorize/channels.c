@@ -36,6 +36,12 @@ static void add_traits(void *context, IrExpr **slot) {
 }
 
 void emit_single(Vectorizer *vectorizer, IrBlock *out, IrStmt *stmt) {
+  // A flip waits for room in the queue, and only a send can do that on a microthread.
+  if (stmt->kind == IR_FLIP && stmt->threaded) {
+    stmt->kind = IR_WRITE;
+    stmt->packing = PACK_FLIP;
+    stmt->value = ir_const(vectorizer->program, TYPE_U16, 0);
+  }
   unsigned traits = 0;
   ir_visit_slots(stmt, add_traits, &traits);
   if (traits & TRAIT_READS) {

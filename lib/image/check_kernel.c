@@ -37,7 +37,7 @@ static bool descriptor_ok(const Kernel *kernel, const NamedDescriptor *named) {
   const Descriptor *fields = &named->descriptor;
   return (named->in_register ? named->place < DESCRIPTOR_REGISTERS
                              : named->place + DESCRIPTOR_WORDS <= MEMORY_WORDS) &&
-         fields->kind <= DESCRIPTOR_SEND && fields->queue < QUEUE_COUNT && fields->packing <= PACK_CONTROL &&
+         fields->kind <= DESCRIPTOR_SEND && fields->queue < QUEUE_COUNT && fields->packing <= PACK_FLIP &&
          fields->microthread >= MAIN_THREAD && fields->microthread < MICROTHREAD_COUNT &&
          fields->done <= DONE_ARRIVE && fields->task < TASK_FIRST_NAMED &&
          symbol_index_ok(kernel, named->within) && place_ok(kernel, named->at);

@@ -6,6 +6,7 @@
 enum {
   QUEUE_MASK = 7,
   PACKING_SHIFT = 4,
+  PACKING_MASK = 7,
   INDEX_SHIFT = 3,
   THREAD_SHIFT = 4,
   DONE_SHIFT = 8,
@@ -61,8 +62,9 @@ bool descriptor_decode(const uint16_t words[DESCRIPTOR_WORDS], Descriptor *descr
     return words[0] <= QUEUE_MASK && words[2] == 0;
   case DESCRIPTOR_SEND:
     descriptor->queue = words[0] & QUEUE_MASK;
-    descriptor->packing = (Packing)(words[0] >> PACKING_SHIFT & 3);
-    return (words[0] & ~(QUEUE_MASK | 3 << PACKING_SHIFT)) == 0 && words[2] == 0;
+    descriptor->packing = (Packing)(words[0] >> PACKING_SHIFT & PACKING_MASK);
+    return (words[0] & ~(QUEUE_MASK | PACKING_MASK << PACKING_SHIFT)) == 0 && words[2] == 0 &&
+           descriptor->packing <= PACK_FLIP;
   default: return false;
   }
 }

@@ -3,7 +3,7 @@
 // Running an instruction never changes a descriptor. Whatever keeps its place (a FIFO, an iterator, a
 // stream) keeps it in memory, so a descriptor register can be reused with no write-back.
 //
-//   word 0  base, block address or queue (bits 0-2; packing in bits 4-5)
+//   word 0  base, block address or queue (bits 0-2; packing in bits 4-6)
 //   word 1  length
 //   word 2  stride, or the shape's address
 //   word 3  | 15 | task 14-10 | done 9-8 | microthread + 1, 7-4 | index 3 | kind 2-0 |
@@ -27,6 +27,7 @@ typedef enum Packing {
   PACK_HOLD,    // likewise, but an odd last one waits for the queue's next value or for `flush`
   PACK_WHOLE,   // a full wavelet for each value
   PACK_CONTROL, // a control wavelet for each value
+  PACK_FLIP,    // a `flip` in place of each value, so that a microthread can wait to do one
 } Packing;
 
 // What a microthread does to `task` when it ends.

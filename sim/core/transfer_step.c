@@ -119,6 +119,8 @@ void transfer_element(const Step *step, Transfer *transfer) {
     memory_store(step, element.address, d->words, element.bounds, result);
   else if (packs_pairs(plan))
     queue_write_word(step, transfer->queues[SLOT_D], (uint16_t)result);
+  else if (plan->packing == PACK_FLIP)
+    queue_send(step, transfer->queues[SLOT_D], 0, MARK_FLIP);
   else
     queue_send(step, transfer->queues[SLOT_D], result,
                plan->packing == PACK_CONTROL ? MARK_CONTROL : MARK_DATA);

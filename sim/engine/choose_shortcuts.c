@@ -65,7 +65,7 @@ static bool has_plain_cursors(const Program *program, const Plan *plan) {
   bool one_a_step = plan->rate.elements == 1 || plan->start.count == 1 || d->kind == SIDE_QUEUE ||
                     (d->is_proven && d->stride == 0);
   if (!one_a_step || plan->scattered_rate.cycles != 1 || plan->op->instruction.count_kind > COUNT_IMMEDIATE ||
-      plan->packing == PACK_CONTROL || plan->has_fifo)
+      plan->packing >= PACK_CONTROL || plan->has_fifo)
     return false;
   for (int slot = 0; slot < SLOT_S; slot++) {
     const Side *side = &plan->sides[slot], *next = &plan->sides[(slot + 1) % SLOT_S];
