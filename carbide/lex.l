@@ -72,7 +72,7 @@ wide      [\xc0-\xff][\x80-\xbf]*
   if (meant) FAIL(span, "syntax error: unexpected character '%s'; type %s in its place", yytext, meant);
   if (!length && ((unsigned char)text[0] < ' ' || text[0] == 0x7f))
     FAIL(span, "syntax error: unexpected control character 0x%02x", text[0]);
-  if (!length) FAIL(span, "syntax error: unexpected character '%s'", yytext);
+  if (!length) FAIL(span, "syntax error: unexpected character '%s'; expected a name, a number or an operator", yytext);
   for (; span.end < span.start + length; span.end++) input(yyscanner);
   yyextra->scanned = span.end;
   EMIT(TOKEN_NAME);

@@ -5,8 +5,7 @@ bool unit_report(Unit *unit, Severity severity, Location at, const char *format,
   if (diag_gave_up(unit->diagnostics) || (severity == SEVERITY_WARNING && unit->options->collect))
     return false;
   const char *message = arena_vprintf(unit->arena, format, arguments);
-  const char *key =
-      arena_printf(unit->arena, "%p %u %s", (const void *)at.source, at.offset, at.source ? format : message);
+  const char *key = arena_printf(unit->arena, "%p %u %s", (const void *)at.source, at.offset, format);
   if (table_find(&unit->reported, key)) return false;
   table_set(unit->arena, &unit->reported, key, unit);
   if (severity == SEVERITY_ERROR)

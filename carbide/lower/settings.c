@@ -83,7 +83,7 @@ int bound_color(Lower *lower, const Node *socket) {
 
 // Under Paint, it reports these itself, at the `code` call.
 void check_settings(Lower *lower) {
-  if (lower->unit->options->agreed) return;
+  if (lower->unit->options->agreed || lower->unit->options->collect) return;
   VEC_EACH (setting, lower->unit->options->settings) {
     Nearest nearest = {.word = setting_name(lower, *setting)};
     bool taken = false;
@@ -93,7 +93,7 @@ void check_settings(Lower *lower) {
     }
     if (taken) continue;
     const char *hint = nearest.best ? arena_printf(lower->arena, "; did you mean '%s'?", nearest.best) : "";
-    unit_warning(lower->unit, (Location){0}, "unused binding: the kernel has no parameter or socket '%s'%s",
-                 nearest.word, hint);
+    diag_warning(lower->unit->diagnostics, lower->checked->kernel->at,
+                 "unused binding: the kernel has no parameter or socket '%s'%s", nearest.word, hint);
   }
 }
