@@ -41,7 +41,7 @@ static const ToolSpec TOOL = {
     "file, and lists any wavelets that are left over and any PEs that cannot go on.",
     "simfabric elf=bench.elf core=bench.elf-core cycles=100000 strict profile", TERMS};
 
-typedef struct Run {
+typedef struct Job {
   Arena arena;
   Diagnostics diagnostics;
   Terms terms;
@@ -51,7 +51,7 @@ typedef struct Run {
   Profile profile;
   TraceChoice trace;
   int64_t writes_stats;
-} Run;
+} Job;
 
 // A signal handler can reach nothing but static data. A trace also stops itself, so it has its own flag.
 static atomic_bool interrupted, trace_stopped;
@@ -67,122 +67,122 @@ static void catch_interrupts(void) {
   sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = SA_RESTART}, NULL);
 }
 
-static bool read_options(Run *run) {
-  Diagnostics *diagnostics = &run->diagnostics;
+static bool read_options(Job *job) {
+  Diagnostics *diagnostics = &job->diagnostics;
   int64_t cycles = -1, threads = 0, window = 0;
-  if (!terms_integer(&run->terms, diagnostics, "cycles", 0, INT64_MAX, &cycles) ||
-      !terms_integer(&run->terms, diagnostics, "threads", 0, MAX_THREADS, &threads) ||
-      !terms_integer(&run->terms, diagnostics, "window", 1, MAX_WINDOW, &window) ||
-      !terms_integer(&run->terms, diagnostics, "json", 0, 1, &run->writes_stats))
+  if (!terms_integer(&job->terms, diagnostics, "cycles", 0, INT64_MAX, &cycles) ||
+      !terms_integer(&job->terms, diagnostics, "threads", 0, MAX_THREADS, &threads) ||
+      !terms_integer(&job->terms, diagnostics, "window", 1, MAX_WINDOW, &window) ||
+      !terms_integer(&job->terms, diagnostics, "json", 0, 1, &job->writes_stats))
     return false;
-  const char *engine = terms_get(&run->terms, "engine");
-  run->options.reference = string_equal(engine, "reference");
-  if (engine && !run->options.reference && !string_equal(engine, "fast")) {
+  const char *engine = terms_get(&job->terms, "engine");
+  job->options.reference = string_equal(engine, "reference");
+  if (engine && !job->options.reference && !string_equal(engine, "fast")) {
     diag_error(diagnostics, (Location){0}, "`engine=%s` should be `fast` or `reference`", engine);
     return false;
   }
-  run->options.cycle_limit = cycles < 0 ? NO_CYCLE_LIMIT : (uint64_t)cycles;
-  run->options.threads = (int)threads;
-  run->options.window = (uint32_t)window;
-  run->options.interrupt = &interrupted;
-  run->options.observer.profile = terms_get(&run->terms, "profile") ? &run->profile : NULL;
+  job->options.cycle_limit = cycles < 0 ? NO_CYCLE_LIMIT : (uint64_t)cycles;
+  job->options.threads = (int)threads;
+  job->options.window = (uint32_t)window;
+  job->options.interrupt = &interrupted;
+  job->options.observer.profile = terms_get(&job->terms, "profile") ? &job->profile : NULL;
   return true;
 }
 
 // A mistyped folder should not come to light only after a long run.
-static bool can_create_outputs(Run *run) {
-  VEC_EACH (term, run->terms.given) {
+static bool can_create_outputs(Job *job) {
+  VEC_EACH (term, job->terms.given) {
     bool is_output = string_equal(term->key, "core") || string_equal(term->key, "trace") ||
                      (string_equal(term->key, "profile") && *term->value);
     if (!is_output || access(term->value, F_OK) == 0) continue;
     Output output;
-    if (!output_open(&output, &run->diagnostics, term->value)) return false;
+    if (!output_open(&output, &job->diagnostics, term->value)) return false;
     output_abandon(&output);
   }
   return true;
 }
 
-static int prepare(Run *run) {
-  const char *path = terms_get(&run->terms, "elf");
-  if (!read_options(run)) return EXIT_USAGE;
-  if (!image_read(&run->image, &run->arena, &run->diagnostics, path)) return EXIT_FAILED;
-  if (!trace_choose(&run->trace, &run->arena, &run->diagnostics, &run->terms, &run->image)) return EXIT_USAGE;
-  if (!watch_from_terms(&run->watch, &run->arena, &run->diagnostics, &run->terms, &run->image, path))
+static int prepare(Job *job) {
+  const char *path = terms_get(&job->terms, "elf");
+  if (!read_options(job)) return EXIT_USAGE;
+  if (!image_read(&job->image, &job->arena, &job->diagnostics, path)) return EXIT_FAILED;
+  if (!trace_choose(&job->trace, &job->arena, &job->diagnostics, &job->terms, &job->image)) return EXIT_USAGE;
+  if (!watch_from_terms(&job->watch, &job->arena, &job->diagnostics, &job->terms, &job->image, path))
     return EXIT_FAILED;
-  run->options.observer.watched = run->watch.symbols;
-  return !ranks_is_first(run->options.ranks) || can_create_outputs(run) ? EXIT_OK : EXIT_FAILED;
+  job->options.observer.watched = job->watch.symbols;
+  return !ranks_is_first(job->options.ranks) || can_create_outputs(job) ? EXIT_OK : EXIT_FAILED;
 }
 
-static bool give_profile(Run *run, const Ending *ending) {
-  ProfileSums sums = profile_sum(ending, &run->profile);
+static bool give_profile(Job *job, const Ending *ending) {
+  ProfileSums sums = profile_sum(ending, &job->profile);
   bool written = true;
-  VEC_EACH (term, run->terms.given) {
+  VEC_EACH (term, job->terms.given) {
     if (!string_equal(term->key, "profile")) continue;
     if (*term->value)
-      written &= profile_write(&sums, &run->diagnostics, term->value);
+      written &= profile_write(&sums, &job->diagnostics, term->value);
     else
       profile_print_hottest(&sums, stdout);
   }
   return written;
 }
 
-static bool write_stats(Run *run, const Outcome *outcome, double seconds) {
-  const char *json = arena_printf(&run->arena, "{%s,\"stop\":\"%s\",\"seconds\":%.3f}\n",
-                                  json_heading(&run->arena, "stats", &run->image, outcome->cycles),
+static bool write_stats(Job *job, const Outcome *outcome, double seconds) {
+  const char *json = arena_printf(&job->arena, "{%s,\"stop\":\"%s\",\"seconds\":%.3f}\n",
+                                  json_heading(&job->arena, "stats", &job->image, outcome->cycles),
                                   stop_name(outcome->stop), seconds);
-  return file_write(&run->diagnostics, "sim_stats.json", json, strlen(json));
+  return file_write(&job->diagnostics, "sim_stats.json", json, strlen(json));
 }
 
 // True if the run passes and all that was asked for is written.
-static bool tell(Run *run, const Report *report, double seconds) {
+static bool tell(Job *job, const Report *report, double seconds) {
   const Ending *ending = &report->ending;
   Stop stop = ending->outcome->stop;
-  const char *trace = terms_get(&run->terms, "trace");
-  journal_print(ending, &run->watch, stdout);
-  report_print(report, &run->diagnostics, stdout);
+  const char *trace = terms_get(&job->terms, "trace");
+  journal_print(ending, &job->watch, stdout);
+  report_print(report, &job->diagnostics, stdout);
   bool passes = stop != STOP_FAULT && stop != STOP_INTERRUPT;
-  if (terms_get(&run->terms, "strict")) passes &= !report->fails_strict;
-  if (run->options.observer.profile) passes &= give_profile(run, ending);
-  if (run->writes_stats) passes &= write_stats(run, ending->outcome, seconds);
+  if (terms_get(&job->terms, "strict")) passes &= !report->fails_strict;
+  if (job->options.observer.profile) passes &= give_profile(job, ending);
+  if (job->writes_stats) passes &= write_stats(job, ending->outcome, seconds);
   fflush(stdout);
   trace_stopped = false;
-  if (trace) passes &= trace_write(ending, run->trace, &trace_stopped, &run->diagnostics, trace, stdout);
+  if (trace) passes &= trace_write(ending, job->trace, &trace_stopped, &job->diagnostics, trace, stdout);
   return passes && !(trace && interrupted);
 }
 
 // The core file is written before the log, so that a reader who closes the log early does not lose it.
-static int run_image(Run *run) {
-  bool first = ranks_is_first(run->options.ranks);
+static int run_image(Job *job) {
+  bool first = ranks_is_first(job->options.ranks);
   ProgressLine progress;
-  progress_start(&progress, &run->options, first && !run->diagnostics.json);
+  progress_start(&progress, &job->options, first && !job->diagnostics.json);
   catch_interrupts();
   Outcome outcome = {0};
-  Simulation *simulation = simulate(&run->image, &run->options, &run->arena, &run->diagnostics, &outcome);
+  Simulation *simulation = simulate(&job->image, &job->options, &job->arena, &job->diagnostics, &outcome);
   double seconds = progress_end(&progress);
   if (!simulation) return EXIT_FAILED;
-  Report report = first ? report_new(&run->arena, &run->image, &outcome) : (Report){0};
-  const char *core = terms_get(&run->terms, "core");
+  Report report = first ? report_new(&job->arena, &job->image, &outcome) : (Report){0};
+  const char *core = terms_get(&job->terms, "core");
   bool passes =
-      !core || simulation_write_core(simulation, core, first ? report_json(&report) : "", &run->diagnostics);
+      !core || simulation_write_core(simulation, core, first ? report_json(&report) : "", &job->diagnostics);
   simulation_free(simulation);
-  if (first) passes &= tell(run, &report, seconds);
+  if (first) passes &= tell(job, &report, seconds);
   return passes ? EXIT_OK : EXIT_FAILED;
 }
 
 int main(int argc, char **argv) {
-  Run run = {.diagnostics = diagnostics_open(TOOL.name)};
+  Job job = {.diagnostics = diagnostics_open(TOOL.name)};
   int status = EXIT_FAILED;
-  if (terms_parse(&run.terms, &run.arena, &run.diagnostics, &TOOL, argc, argv, &status)) {
+  if (terms_parse(&job.terms, &job.arena, &job.diagnostics, &TOOL, argc, argv, &status)) {
     status = EXIT_FAILED;
-    if (ranks_open(&run.options.ranks, &run.arena, &run.diagnostics)) {
+    if (ranks_open(&job.options.ranks, &job.arena, &job.diagnostics)) {
       // The ranks go on only if all of them can.
-      status = (int)-ranks_least(run.options.ranks, -prepare(&run));
-      if (status == EXIT_OK) status = run_image(&run);
-      if (!stdout_finish(&run.diagnostics)) status = EXIT_FAILED;
-      ranks_close(run.options.ranks);
+      status = (int)-ranks_least(job.options.ranks, -prepare(&job));
+      if (status == EXIT_OK) status = run_image(&job);
+      if (!stdout_finish(&job.diagnostics)) status = EXIT_FAILED;
+      ranks_close(job.options.ranks);
     }
   }
-  image_close(&run.image);
-  arena_free(&run.arena);
+  image_close(&job.image);
+  arena_free(&job.arena);
   return status;
 }

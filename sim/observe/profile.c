@@ -36,6 +36,23 @@ static void join_lines(KernelCycles *kernel) {
   kernel->lines.count = kept;
 }
 
+static void sum_kernel(ProfileSums *sums, size_t index) {
+  Arena *arena = sums->ending->arena;
+  const Kernel *kernel = &sums->ending->image->kernels.items[index];
+  KernelCycles *sum = &sums->kernels[index];
+  for (uint32_t address = kernel_code_address(kernel); address < MEMORY_WORDS; address += 2) {
+    Cycles cycles = profile_instruction(sums, index, address);
+    if (cycles_total(cycles))
+      VEC_PUSH(arena, sum->lines, (LineCycles){instruction_place(kernel, address), cycles, 0});
+  }
+  join_lines(sum);
+  VEC_EACH (line, sum->lines) {
+    line->tiles = sum->tiles;
+    VEC_PUSH(arena, sums->total.lines, *line);
+  }
+  sums->total.tiles += sum->tiles;
+}
+
 ProfileSums profile_sum(const Ending *ending, const Profile *profile) {
   const Image *image = ending->image;
   ProfileSums sums = {ending, profile, ARENA_ARRAY(ending->arena, KernelCycles, image->kernels.count), {0}};
@@ -44,21 +61,7 @@ ProfileSums profile_sum(const Ending *ending, const Profile *profile) {
     KernelCycles *cycles = kernel ? &sums.kernels[kernel - image->kernels.items] : NULL;
     if (cycles && cycles->tiles++ == 0) cycles->first_tile = tile;
   }
-  for (size_t i = 0; i < image->kernels.count; i++) {
-    const Kernel *kernel = &image->kernels.items[i];
-    for (uint32_t address = kernel_code_address(kernel); address < MEMORY_WORDS; address += 2) {
-      Cycles cycles = profile_instruction(&sums, i, address);
-      if (cycles_total(cycles))
-        VEC_PUSH(ending->arena, sums.kernels[i].lines,
-                 (LineCycles){instruction_place(kernel, address), cycles, 0});
-    }
-    join_lines(&sums.kernels[i]);
-    VEC_EACH (line, sums.kernels[i].lines) {
-      line->tiles = sums.kernels[i].tiles;
-      VEC_PUSH(ending->arena, sums.total.lines, *line);
-    }
-    sums.total.tiles += sums.kernels[i].tiles;
-  }
+  for (size_t i = 0; i < image->kernels.count; i++) sum_kernel(&sums, i);
   join_lines(&sums.total);
   return sums;
 }

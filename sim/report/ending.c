@@ -76,21 +76,15 @@ const Route *ending_route(const Ending *ending, uint32_t tile, uint8_t color) {
   return NULL;
 }
 
-static bool takes(const Route *route, Port port, uint8_t color) {
-  for (int i = 0; route && route->from_color == color && i < route->position_count; i++)
-    if (position_input(route->positions[i]) == port) return true;
-  return false;
-}
-
-// As in a router, the color's own route comes first and then the nearest color's.
 const Route *ending_taker(const Ending *ending, uint32_t tile, Port port, uint8_t color) {
-  for (int turn = 0; turn < 2 * COLOR_COUNT; turn++) {
-    int other = turn % 2 ? color - (turn + 1) / 2 : color + turn / 2;
-    const Route *route =
-        other >= 0 && other < COLOR_COUNT ? ending_route(ending, tile, (uint8_t)other) : NULL;
-    if (takes(route, port, color)) return route;
-  }
-  return NULL;
+  const Route *routes[COLOR_COUNT] = {0};
+  const Patch *patch = patch_at(ending, tile);
+  if (patch && patch->routes != NO_INDEX)
+    VEC_EACH (route, ending->image->route_sets.items[patch->routes].routes) routes[route->color] = route;
+  for (uint32_t i = ending->routes ? ending->routes[tile] : 0; ending->routes && i < ending->routes[tile + 1];
+       i++)
+    routes[ending->outcome->routes.items[i].route.color] = &ending->outcome->routes.items[i].route;
+  return color < COLOR_COUNT ? routes_taker(routes, port, color) : NULL;
 }
 
 const Backlog *ending_backlog(const Ending *ending, uint32_t tile, Port port, uint8_t color_or_queue) {

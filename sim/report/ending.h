@@ -1,6 +1,7 @@
 // The fabric as a run left it, looked up by tile: its kernels, routes, queues, threads and wavelets.
 #pragma once
 
+#include "load/layout.h"
 #include "outcome.h"
 
 #define NOWHERE UINT32_MAX
@@ -73,8 +74,4 @@ Progress thread_progress(const Ending *ending, const ThreadEnd *thread);
 
 static inline bool event_is_fault(const Event *event) {
   return event->kind >= EVENT_MISALIGNED;
-}
-
-static inline Port facing_port(Port port) {
-  return (Port)(port ^ 1U);
 }

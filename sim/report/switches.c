@@ -65,7 +65,7 @@ static void reach(Search *search, uint32_t tile, Port port, uint8_t color, bool 
 }
 
 static void cross(Search *search, uint32_t tile, Port port, uint8_t color, bool forward) {
-  reach(search, ending_neighbour(&search->report->ending, tile, port), facing_port(port), color, forward);
+  reach(search, ending_neighbour(&search->report->ending, tile, port), port_opposite(port), color, forward);
 }
 
 static const Route *step_route(const Ending *ending, Step step) {

@@ -9,7 +9,8 @@ static bool is_cut_short(const Waits *waits) {
 }
 
 static uint32_t node_for(Waits *waits, NodeKind kind, uint32_t tile, Port port, uint8_t color) {
-  for (uint32_t at = waits->by_tile[tile]; at; at = waits->nodes.items[at - 1].sibling) {
+  for (uint32_t at = waits->by_tile[tile]; at && waits->nodes.items;
+       at = waits->nodes.items[at - 1].sibling) {
     const Node *node = &waits->nodes.items[at - 1];
     if (node->kind == kind && node->port == port && node->color == color) return at - 1;
   }
@@ -59,7 +60,7 @@ static uint32_t supply_node(Waits *waits, uint32_t tile, Port output, uint8_t co
     if (node != NOWHERE) return node;
     if (beyond == NOWHERE) break;
     tile = beyond;
-    output = facing_port(input);
+    output = port_opposite(input);
     color = route->from_color;
   }
   return node_for(waits, NODE_SUPPLY, tile, output, color);
@@ -72,7 +73,7 @@ static void add_edge(Waits *waits, uint32_t to) {
 static void add_feeder(Waits *waits, uint32_t tile, Port input, uint8_t color) {
   if (input >= PORT_NONE) return;
   uint32_t beyond = NOWHERE, node = feeder(waits, tile, input, color, &beyond);
-  add_edge(waits, beyond == NOWHERE ? node : supply_node(waits, beyond, facing_port(input), color));
+  add_edge(waits, beyond == NOWHERE ? node : supply_node(waits, beyond, port_opposite(input), color));
 }
 
 // A switch that serves the output now is waiting for that position's sender alone. One that does not may be
@@ -120,7 +121,7 @@ static Obstacle expand_backlog(Waits *waits, Node node) {
   }
   for (Port port = PORT_L; port < PORT_C; port++)
     if (position_outputs(current) >> port & 1)
-      add_if_full(waits, ending_neighbour(ending, node.tile, port), facing_port(port), route->color);
+      add_if_full(waits, ending_neighbour(ending, node.tile, port), port_opposite(port), route->color);
   return OBSTACLE_NONE;
 }
 

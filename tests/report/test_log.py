@@ -97,7 +97,8 @@ class Log(RunTest):
     def test_json_diagnostics_leave_the_stop_line_on_standard_output(self):
         self.build_lonely()
         done = self.simulate("diagnostics=json")
-        self.assertRegex(done.out, r"\Asimfabric stopped: IDLE after \d+ cycles\nAll router state is clean\n\Z")
+        self.assertRegex(done.out,
+                         r"\Asimfabric stopped: IDLE after \d+ cycles\nAll router state is clean\n\Z")
         first, *notes = map(json.loads, done.err.splitlines())
         self.assertEqual([first[key] for key in ("severity", "kind", "file", "line", "color")],
                          ["warning", "stuck", "k.w", 3, 5])
@@ -122,7 +123,8 @@ class Log(RunTest):
         self.assertRegex(os.read(ours, 4096), rb"cycle \d+, \d+ cycles a second, 1 active PE")
         process.send_signal(signal.SIGINT)
         self.assertEqual(process.wait(), 1)
-        self.assertRegex(self.read("log"), r"\Asimfabric stopped: CYCLE LIMIT after \d+ cycles\n.*interrupted")
+        self.assertRegex(self.read("log"),
+                         r"\Asimfabric stopped: CYCLE LIMIT after \d+ cycles\n.*interrupted")
         self.assertIn("k.w:2: still running: (0, 0)", self.read("log"))
         self.assertEqual(self.outcome()["stop"], "INTERRUPT")
 

@@ -23,7 +23,8 @@ class Profile(RunTest):
         for limit in 0, 1, 25, 200, 100000:
             profile = self.profile(f"cycles={limit}")
             for part in profile["total"], *profile["kernels"]:
-                self.assertEqual(sum(part[kind] for kind in (*KINDS, "idle")), part["tiles"] * profile["cycles"])
+                self.assertEqual(sum(part[kind] for kind in (*KINDS, "idle")),
+                                 part["tiles"] * profile["cycles"])
             tiles = [series(profile["tiles"][kind]) for kind in KINDS]
             for tile in range(8):
                 self.assertLessEqual(sum(values.get(tile, 0) for values in tiles), profile["cycles"])

@@ -88,7 +88,8 @@ class Trace(RunTest):
 
     def test_a_bad_choice_is_wrong_usage(self):
         self.build(PIPELINE)
-        for term in "trace_tiles=1", "trace_tiles=3,0,2,1", "trace_tiles=0,0,0,1", "trace_to=0", "trace_limit=0":
+        for term in ("trace_tiles=1", "trace_tiles=3,0,2,1", "trace_tiles=0,0,0,1", "trace_to=0",
+                     "trace_limit=0"):
             self.assertIn(term.split("=")[0], self.simulate("trace=t.json", term, status=2).err)
         self.assertIn("needs `trace=FILE`", self.simulate("trace_to=5", status=2).err)
 
