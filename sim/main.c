@@ -133,13 +133,18 @@ static bool write_stats(Job *job, const Outcome *outcome, double seconds) {
   return file_write(&job->diagnostics, "sim_stats.json", json, strlen(json));
 }
 
+// `mpirun` gives each rank a terminal even when its own output goes to a file.
+static bool sees_user(const Job *job) {
+  return !job->options.ranks;
+}
+
 // True if the run passes and all that was asked for is written.
 static bool tell(Job *job, const Report *report, double seconds) {
   const Ending *ending = &report->ending;
   Stop stop = ending->outcome->stop;
   const char *trace = terms_get(&job->terms, "trace");
   journal_print(ending, &job->watch, stdout);
-  report_print(report, &job->diagnostics, stdout);
+  report_print(report, &job->diagnostics, stdout, sees_user(job) && diag_has_color(stdout));
   bool passes = stop != STOP_FAULT && stop != STOP_INTERRUPT;
   if (terms_get(&job->terms, "strict")) passes &= !report->fails_strict;
   if (job->options.observer.profile) passes &= give_profile(job, ending);
@@ -154,7 +159,7 @@ static bool tell(Job *job, const Report *report, double seconds) {
 static int run_image(Job *job) {
   bool first = ranks_is_first(job->options.ranks);
   ProgressLine progress;
-  progress_start(&progress, &job->options, first && !job->diagnostics.json);
+  progress_start(&progress, &job->options, sees_user(job) && !job->diagnostics.json);
   catch_interrupts();
   Outcome outcome = {0};
   Simulation *simulation = simulate(&job->image, &job->options, &job->arena, &job->diagnostics, &outcome);

@@ -24,11 +24,6 @@ static inline uint8_t position_of(Port input, unsigned outputs) {
   return (uint8_t)((unsigned)input << 5 | outputs);
 }
 
-// L and R, or U and D.
-static inline Port port_opposite(Port port) {
-  return (Port)(port ^ 1U);
-}
-
 static inline int port_dx(Port port) {
   return (port == PORT_R) - (port == PORT_L);
 }

@@ -31,10 +31,6 @@ uint64_t layout_bytes(const Layout *layout, uint32_t first_tile, uint32_t end_ti
 // The tile that a link leads to, or NO_TILE.
 uint32_t layout_neighbour(const Layout *layout, uint32_t tile, Port port);
 
-static inline Port port_opposite(Port port) {
-  return (Port)(port ^ 1U);
-}
-
 // NULL for a bare tile.
 static inline const Patch *layout_patch(const Layout *layout, uint32_t tile) {
   return layout->patches[tile] == NO_INDEX ? NULL : &layout->image->patches.items[layout->patches[tile]];

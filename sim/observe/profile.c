@@ -58,8 +58,9 @@ ProfileSums profile_sum(const Ending *ending, const Profile *profile) {
   ProfileSums sums = {ending, profile, ARENA_ARRAY(ending->arena, KernelCycles, image->kernels.count), {0}};
   for (uint32_t tile = 0; tile < ending->tile_count; tile++) {
     const Kernel *kernel = ending_kernel(ending, tile);
-    KernelCycles *cycles = kernel ? &sums.kernels[kernel - image->kernels.items] : NULL;
-    if (cycles && cycles->tiles++ == 0) cycles->first_tile = tile;
+    if (!kernel) continue;
+    KernelCycles *cycles = &sums.kernels[kernel - image->kernels.items];
+    if (cycles->tiles++ == 0) cycles->first_tile = tile;
   }
   for (size_t i = 0; i < image->kernels.count; i++) sum_kernel(&sums, i);
   join_lines(&sums.total);

@@ -1,7 +1,6 @@
 // The fabric as a run left it, looked up by tile: its kernels, routes, queues, threads and wavelets.
 #pragma once
 
-#include "load/layout.h"
 #include "outcome.h"
 
 #define NOWHERE UINT32_MAX

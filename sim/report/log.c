@@ -104,7 +104,7 @@ static void print_json_lines(Log *log, const Message *message) {
   fputs(text_string(&json), log->out);
 }
 
-void report_print(const Report *report, const Diagnostics *diagnostics, FILE *out) {
+void report_print(const Report *report, const Diagnostics *diagnostics, FILE *out, bool color) {
   const Ending *ending = &report->ending;
   // Scripts know three stop lines, and an interrupt ends a run as the limit does.
   bool interrupted = ending->outcome->stop == STOP_INTERRUPT;
@@ -112,8 +112,7 @@ void report_print(const Report *report, const Diagnostics *diagnostics, FILE *ou
           stop_name(interrupted ? STOP_CYCLE_LIMIT : ending->outcome->stop), ending->outcome->cycles,
           interrupted ? "The run was interrupted\n" : "");
   if (report->clean) fputs("All router state is clean\n", out);
-  Log log = {
-      ending->arena, ending->image, diagnostics->json ? diagnostics->out : out, diag_has_color(out), {0}};
+  Log log = {ending->arena, ending->image, diagnostics->json ? diagnostics->out : out, color, {0}};
   size_t counts[MESSAGE_KIND_COUNT] = {0};
   VEC_EACH (message, report->messages)
     if (counts[(*message)->kind]++ < MAX_SHOWN_OF_A_KIND)
