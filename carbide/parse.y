@@ -49,7 +49,7 @@ static void yyerror(const Span *span, Parser *parser, const char *message) {
 
 %type <Node *> statement block simple binding declaration specifiers type plain_type declarator initialized
 %type <Node *> function result parameter dispatch dispatch_head handler loop range attribute attribute_name
-%type <Node *> initializer value list element expression unary postfix primary number argument
+%type <Node *> initializer value list element expression sum unary postfix primary number argument
 %type <Nodes> statements bindings declarators members generics generic_list parameters parameter_list handlers
 %type <Nodes> loops attributes attribute_list elements arguments argument_list
 %type <Operator> assignment prefix
@@ -329,6 +329,7 @@ handler: NAME '(' scope parameters ')' block {
 
 expression:
   unary
+| sum
 | expression '+' expression           { $$ = parser_binary(parser, OPERATOR_ADD, @2, $1, $3); }
 | expression '-' expression           { $$ = parser_binary(parser, OPERATOR_SUBTRACT, @2, $1, $3); }
 | expression '*' expression           { $$ = parser_binary(parser, OPERATOR_MULTIPLY, @2, $1, $3); }
@@ -347,13 +348,19 @@ expression:
 | expression GREATER_EQUAL expression { $$ = parser_binary(parser, OPERATOR_GREATER_EQUAL, @2, $1, $3); }
 | expression AND expression           { $$ = parser_binary(parser, OPERATOR_AND, @2, $1, $3); }
 | expression OR expression            { $$ = parser_binary(parser, OPERATOR_OR, @2, $1, $3); }
-| SUM expression                      { $$ = parser_expression(parser, NODE_SUM, @1, $2, NULL); }
-| SUM loops expression                { $$ = parser_expression(parser, NODE_SUM, @1, $3, NULL); $$->items = $2; }
 | expression '?' expression ':' expression {
     $$ = parser_expression(parser, NODE_CHOICE, @2, $3, $5);
     $$->condition = $1;
     parser_measured(parser, $$);
   }
+;
+
+/* A sum reaches over a product, so it is no `unary`, though a prefix may stand before it. */
+sum:
+  SUM expression         { $$ = parser_expression(parser, NODE_SUM, @1, $2, NULL); }
+| SUM loops expression   { $$ = parser_expression(parser, NODE_SUM, @1, $3, NULL); $$->items = $2; }
+| prefix sum             { $$ = parser_unary(parser, $1, @1, $2); }
+| '(' plain_type ')' sum { $$ = parser_expression(parser, NODE_CAST, @1, $4, NULL); $$->type = $2; }
 ;
 
 unary:
