@@ -216,7 +216,7 @@ def tile(name: str, program: s.Program, column: int, row: int) -> str:
     bindings = []
     for node in program.kernels[column].body:
         if isinstance(node, s.Socket):
-            bindings.append(f"{node.name}:{colors[node.name]}")
+            bindings.append(f"{node.name}:{colors[node.twin or node.name]}")
         elif isinstance(node, s.Constant) and node.keyword == "param":
             bindings.append(f"{node.name}:{node.value!r}")
     text = f"code(tile({column} {row}) '{kernel_name(name, column)} [{' '.join(bindings)}])"

@@ -3,7 +3,8 @@
 import syntax as s
 from arithmetic import SCALARS, Scalar
 from machine import alignment, size
-from random_statements import Body, RandomStatements
+from random_channels import RandomChannels
+from random_statements import Body
 from scope import Scope, Signature
 
 
@@ -11,7 +12,7 @@ def with_open_sizes(kind: s.Type) -> s.Type:
     return s.Array(with_open_sizes(kind.element), 0) if isinstance(kind, s.Array) else kind
 
 
-class RandomKernel(RandomStatements):
+class RandomKernel(RandomChannels):
     def vector(self, element: s.Type) -> s.Array:
         return s.Array(element,
                        self.pick([self.length + self.pick([0, 0, 1, 2, 3])] * 4 + [2 * self.length + 1]))

@@ -77,6 +77,8 @@ class RandomProgram:
             self.links.append(link)
             for party in (sender, *receivers):
                 party.writer.declarations.append(s.Socket(name, typed))
+                if reuse and self.rng.random() < 0.2:
+                    party.writer.declarations.append(s.Socket(name + "_too", twin=name))
         return name
 
     def receive(self, party: Party, link: str, kind: Scalar, count: int) -> Body:

@@ -72,6 +72,7 @@ def without_channels(program: s.Program, names: set[str]) -> s.Program:
     """Drops every use at once, since a send cannot go without its receive."""
     names = names | {node.stream for node in s.walk(program)
                      if isinstance(node, s.SaveDescriptor) and node.channel in names}
+    names |= {node.name for node in s.walk(program) if isinstance(node, s.Socket) and node.twin in names}
 
     def uses_one(node: s.Node) -> bool:
         own = (getattr(node, field, None) for field in ("channel", "socket", "stream"))

@@ -176,6 +176,7 @@ class Let(Stmt):
 class Socket(Stmt):
     name: str
     type: Scalar | None = None
+    twin: str | None = None  # the socket whose color it shares
 
 
 @dataclass
