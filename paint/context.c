@@ -91,6 +91,13 @@ void paint_add_input(Paint *paint, const char *path) {
     VEC_PUSH(paint->arena, paint->inputs, arena_strdup(paint->arena, path));
 }
 
+const Node *paint_user_call(const Paint *paint, const Node *call) {
+  for (const Frame *frame = paint->frame; frame && paint_is_library(paint, call->at.source);
+       frame = frame->caller)
+    call = frame->call;
+  return call;
+}
+
 bool paint_is_library(const Paint *paint, const Source *source) {
   VEC_EACH (library, paint->library_files) {
     if (*library == source) return true;

@@ -78,6 +78,8 @@ bool paint_first_mention(Paint *paint, Location at, const char *topic);
 void paint_extension(Paint *paint, Location at, const char *what);
 void paint_add_input(Paint *paint, const char *path);
 bool paint_is_library(const Paint *paint, const Source *source);
+// The call itself, or if it is in the installed library, the user's call that led to it.
+const Node *paint_user_call(const Paint *paint, const Node *call);
 
 // The path of `name` in the first folder that has it, or NULL.
 const char *find_in_folders(Arena *arena, const Strings *folders, const char *name);

@@ -4,8 +4,8 @@
 #include <math.h>
 
 bool is_builtin_function(const char *name) {
-  static const char *const names[] = {"min",   "max",    "abs",           "bitcast",  "control",
-                                      "print", "assert", "static_assert", "same_type"};
+  static const char *const names[] = {"min",   "max",    "abs",           "bitcast",   "control",
+                                      "print", "assert", "static_assert", "same_type", "is_constant"};
   for (size_t i = 0; i < COUNT_OF(names); i++)
     if (string_equal(names[i], name)) return true;
   return false;

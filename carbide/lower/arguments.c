@@ -98,9 +98,16 @@ static bool holds_same_values(const Type *a, const Type *b) {
          (is_scalar(a) && is_scalar(b) && !is_float(a) && !is_float(b) && a->words == b->words);
 }
 
+static bool infers_every_size(const Type *type) {
+  return type->kind != KIND_ARRAY || (type->count == NO_INDEX && infers_every_size(type->element));
+}
+
 // As in C, contiguous words may be read in another shape, and one element may stand for an array.
 static const Type *adapt_array(Lower *lower, const Type *declared, const Type *given) {
   if (!holds_same_values(type_innermost(declared), type_innermost(given))) return NULL;
+  // Where the argument gives every size, the outer dimensions that it lacks have size 1.
+  while (given->kind == KIND_ARRAY && type_rank(given) < type_rank(declared) && infers_every_size(declared))
+    given = type_array(lower->arena, given, 1);
   if (type_rank(declared) == type_rank(given))
     return fits_shape(declared, given, true) ? with_inferred_sizes(lower, declared, given) : NULL;
   if (declared->kind != KIND_ARRAY || !declared->element->words || !type_is_contiguous(given) ||

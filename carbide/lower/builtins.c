@@ -58,6 +58,23 @@ static Value lower_same_type(Lower *lower, Node *call, Hint hint) {
   return a && b ? integer_constant(call->at, type_same(a, b)) : ERROR_VALUE;
 }
 
+static Value lower_is_constant(Lower *lower, Node *call, Hint hint) {
+  (void)hint;
+  Held held = lower_computed(lower, call->items.items[0], NULL);
+  if (held.value.kind == VALUE_ERROR) return ERROR_VALUE;
+  return integer_constant(call->at, held.value.kind == VALUE_CONSTANT && !held.before.count);
+}
+
+// A library's complaint is about the user's call, so that is where it is placed.
+static Value fail_assertion(Lower *lower, Location at, const char *message) {
+  Frame *inner = lower->context.frame, *frame = inner;
+  for (; frame->caller && unit_in_library(lower->unit, at); frame = frame->caller) at = frame->call;
+  lower->context.frame = frame;
+  lower_error(lower, at, "static assertion failed: %s", message);
+  lower->context.frame = inner;
+  return ERROR_VALUE;
+}
+
 static Value lower_static_assert(Lower *lower, Node *call, Hint hint) {
   (void)hint;
   const Node *message = call->items.items[1];
@@ -67,7 +84,7 @@ static Value lower_static_assert(Lower *lower, Node *call, Hint hint) {
   if (!constant_integer(lower, call->items.items[0], "the condition of 'static_assert'", &holds))
     return ERROR_VALUE;
   return holds ? (Value){.kind = VALUE_NOTHING, .at = call->at}
-               : lower_error(lower, call->at, "static assertion failed: %s", message->name);
+               : fail_assertion(lower, call->at, message->name);
 }
 
 static Value misplaced_control(Lower *lower, Node *call, Hint hint) {
@@ -91,6 +108,7 @@ static const struct Builtin {
     {"print", ANY_NUMBER, true, lower_print},
     {"assert", 1, true, lower_assert},
     {"static_assert", 2, true, lower_static_assert},
+    {"is_constant", 1, true, lower_is_constant},
     {"same_type", 2, true, lower_same_type},
 };
 

@@ -46,8 +46,6 @@ static void report_unused(Paint *paint, const Variant *variant, const char *name
   VEC_EACH (parameter, variant->interface.parameters) nearest_offer(&nearest, parameter->name);
   VEC_EACH (socket, variant->interface.sockets) nearest_offer(&nearest, socket->name);
   VEC_EACH (call, variant->calls) {
-    // A library offers a kernel all that it might need.
-    if (paint_is_library(paint, (*call)->at.source)) continue;
     if (is_first_unused(paint, *call, name))
       diag_warning(paint->diagnostics, (*call)->at,
                    "unused binding: `%s` declares no parameter or socket `%s`%s", variant->name, name,

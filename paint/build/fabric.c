@@ -40,8 +40,7 @@ static KernelFiles search_for_kernel(Paint *paint, const Code *code) {
   Arena *arena = paint->arena;
   const char *installed = path_installed(arena, "share/tungsten"), *name = code->kernel;
   Strings folders = {0};
-  if (!paint_is_library(paint, code->call->at.source))
-    VEC_PUSH(arena, folders, path_folder(arena, code->call->at.source->path));
+  VEC_PUSH(arena, folders, path_folder(arena, code->call->at.source->path));
   VEC_PUSH(arena, folders, path_folder(arena, paint->source->path));
   VEC_EACH (library, paint->options->libraries) VEC_PUSH(arena, folders, *library);
   VEC_PUSH(arena, folders, installed);

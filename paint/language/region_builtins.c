@@ -62,7 +62,7 @@ static Value run_code(const Call *call) {
   Paint *paint = call->paint;
   if (call->count == 2) paint_extension(paint, call->node->at, "`code` with no map");
   if (call->count == 4) paint_extension(paint, call->node->at, "a map of attributes");
-  Code code = {call->node, call->arguments[1].string,
+  Code code = {paint_user_call(paint, call->node), call->arguments[1].string,
                kernel_map(call->evaluator, call->node, map_argument(call, 2), NULL),
                kernel_map(call->evaluator, call->node, map_argument(call, 3), NULL)};
   const Tile *tile = tile_intern(paint, (Tile){.code = paint_intern(paint, &code, sizeof code)});

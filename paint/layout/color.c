@@ -8,7 +8,7 @@
 static int hold(Paint *paint, int handle) {
   Colors *colors = &paint->colors;
   if (colors->count == COLOR_COUNT) {
-    diag_error(paint->diagnostics, paint->call->at,
+    diag_error(paint->diagnostics, paint_user_call(paint, paint->call)->at,
                "out of colors: all %d are taken; streams whose routes never share a tile can share a color",
                COLOR_COUNT);
     for (int held = 0; held < COLOR_HANDLES; held++)
@@ -18,7 +18,7 @@ static int hold(Paint *paint, int handle) {
     paint_abandon(paint);
   }
   colors->count++;
-  colors->holders[handle] = paint->call;
+  colors->holders[handle] = paint_user_call(paint, paint->call);
   return handle;
 }
 
