@@ -14,6 +14,8 @@ from random_kernels import RandomKernel
 from random_statements import Body
 from scope import Bounded, Scope
 
+BALLAST_WORDS = 20000
+
 
 class Party:
     """One PE while its kernel is being written."""
@@ -234,17 +236,33 @@ class RandomProgram:
             b.body.append(s.Block([s.Assign(heard, s.Next(verdict))], s.THREADED))
             b.work(2)
 
+    def serve_while_busy(self, a: Party, b: Party) -> None:
+        """The handlers run between the steps of b's threads, on variables of their own."""
+        link, earlier = self.link(a, b), a.body
+        (calling, working), (handling, busy) = a.writer.split(a.scope, 2), b.writer.split(b.scope, 2)
+        a.scope, a.body, b.scope = calling, [], handling
+        b.body.append(s.Dispatch(link, self.calls(a, b, link)[0], forever=True))
+        calls, a.scope, a.body, b.scope = a.body, working, [], busy
+        self.rng.choice([self.exchange, self.exchange, self.take_turns])(a, b)
+        b.body[-1] = s.Block([b.body[-1]], s.THREADED)
+        b.work(self.rng.randint(0, 1))
+        a.body = [*earlier, s.Parallel([s.Block(calls), s.Block(a.body)])]
+
     def program(self) -> s.Program:
         rng, alone = self.rng, len(self.parties) == 1
         conversations: list[Callable[[Party, Party], None]] = [
             *[self.send] * 5, *[self.exchange, self.relay, self.call_one_at_a_time] * 2, self.take_turns,
             self.send_literals, self.send_filtered, self.send_to_stream]
+        size = rng.choice([rng.randint(2, 6)] * 40 + [25]) if alone else rng.randint(0, 1)
         for party in self.parties:
-            party.work(rng.randint(2, 6) if alone else rng.randint(0, 1))
+            party.work(size)
+        if alone and size < 5 and rng.random() < 0.04:
+            # With little memory to spare, the compiler inlines, unrolls and vectorizes otherwise.
+            self.parties[0].preamble.append(s.Declare("ballast", s.Array(XP, BALLAST_WORDS)))
         if not alone:
             for talk in rng.choices(conversations, k=rng.randint(1, 3)):
                 talk(*rng.sample(self.parties, 2))
-            if last := rng.choice([self.serve, self.serve, self.serve, self.relay_for_ever, None, None]):
+            if last := rng.choice([*[self.serve, self.serve_while_busy, None] * 2, self.relay_for_ever]):
                 last(*rng.sample(self.parties, 2))
         return s.Program([party.kernel(wrapped=rng.random() < 0.3) for party in self.parties],
                          tuple(self.links),

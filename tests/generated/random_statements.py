@@ -223,6 +223,8 @@ class RandomStatements(RandomExpressions):
     def loop(self, scope: Scope) -> Body:
         span = self.span(scope)
         body = self.few(scope.looping(span))
+        if self.chance(0.03):
+            return [s.Block([s.For(span.range, body)], "[[vectorize.enable(off)]]")]
         if span.range.low is None or self.chance(0.75):
             return [s.For(span.range, body)]
         scope.lets.append(span)

@@ -12,6 +12,7 @@ from printer import kernel_name, source_files
 
 CYCLE_LIMIT = 3_000_000
 TIMEOUT_S = 120
+ENGINES = ("fast", "reference")
 COMPLAINT = re.compile("error|warning|orphan|stuck|deadlock|fault")
 
 
@@ -65,9 +66,12 @@ class Toolchain:
             for name, text in source_files({name: trial.program for name, trial in trials.items()}).items():
                 Path(folder, name).write_text(text, encoding="utf-8")
             self.run(folder, "paint", "source=bench.paint", "image=bench.img", "map=bench.map")
-            self.run(folder, "simfabric", "elf=bench.img", "core=bench.core", "strict",
-                     f"cycles={CYCLE_LIMIT}")
-            lines = map(str.split, self.run(folder, "print_core", "bench.core").splitlines())
+            for engine in ENGINES:
+                self.run(folder, "simfabric", "elf=bench.img", f"core={engine}.core", f"engine={engine}",
+                         "strict", f"cycles={CYCLE_LIMIT}")
+            if len({Path(folder, f"{engine}.core").read_bytes() for engine in ENGINES}) > 1:
+                raise Complaint("error: the engines give different core files")
+            lines = map(str.split, self.run(folder, "print_core", "fast.core").splitlines())
         return {(region, symbol): [int(word, 16) for word in words] for region, symbol, *words in lines}
 
     def failures(self, trials: dict[str, Trial]) -> dict[str, str]:
