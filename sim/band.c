@@ -111,12 +111,14 @@ static void rebase_core(Band *band, Core *core, Time by) {
   core->turn_end = time_rebased(core->turn_end, by);
 }
 
-static void rebase_router(Router *router, Time by) {
+static void rebase_router(Band *band, Router *router, Time by) {
   rebase_actor(&router->actor, by);
   router->hold = time_rebased(router->hold, by);
   for (uint32_t colors = router->colors; colors; colors &= colors - 1) {
     Stage *stage = router->stages[__builtin_ctz(colors)];
     rebase_actor(&stage->actor, by);
+    router_forget(router, stage->route.color);
+    schedule_wake(&band->schedule, &stage->actor);
     stage->acted = time_rebased(stage->acted, by);
     stage->promised = time_rebased(stage->promised, by);
     stage->torn_down_at = time_rebased(stage->torn_down_at, by);
@@ -127,7 +129,7 @@ void band_rebase(Band *band, Time by) {
   schedule_clear(&band->schedule);
   for (uint32_t tile = band->first_tile; tile < band->end_tile; tile++) {
     if (band_core(band, tile)) rebase_core(band, band_core(band, tile), by);
-    if (band_router(band, tile)) rebase_router(band_router(band, tile), by);
+    if (band_router(band, tile)) rebase_router(band, band_router(band, tile), by);
   }
   EACH_RING (ring, band)
     for (size_t slot = 0; slot < ring->capacity; slot++)

@@ -6,17 +6,14 @@
 
 enum { NO_POSITION = PORT_NONE << 5 };
 
-uint64_t stage_given(const Stage *stage, Port port) {
-  return stage->given[port] + (position_outputs(stage->position) >> port & 1 ? stage->given_to_all : 0);
-}
-
-void stage_find_fan(Stage *stage) {
+static void find_fan(Stage *stage) {
   unsigned outputs = position_outputs(stage->position);
   uint8_t count = 0;
   stage->fan_count = 0;
   for (; outputs; outputs &= outputs - 1) {
     Port port = (Port)__builtin_ctz(outputs);
     if (!stage->outputs[port] || (port == PORT_C && stage->filtered)) return;
+    stage->fan_ports[count] = port;
     stage->fan[count++] = stage->outputs[port];
   }
   stage->fan_count = count;
@@ -26,12 +23,11 @@ static void refresh(Stage *stage) {
   uint8_t position = stage->route.positions[stage->route.start];
   Port input = position_input(position);
   if (input != position_input(stage->position)) stage->taken = 0;
-  for (Port port = PORT_L; port < PORT_NONE; port++) stage->given[port] = stage_given(stage, port);
-  stage->given_to_all = 0;
+
   stage->position = position;
   stage->is_fixed = stage->route.position_count == 1;
   stage->input = input < PORT_NONE && !stage->in_teardown ? stage->inputs[input] : NULL;
-  stage_find_fan(stage);
+  find_fan(stage);
 }
 
 void stage_move_to(Band *band, Stage *stage, uint8_t position, Mover mover, Time now) {
@@ -49,7 +45,7 @@ void stage_find_queue(Stage *stage) {
   stage->queue = core ? core_input_for(core, stage->route.color) : NO_QUEUE;
   stage->filtered = stage->queue != NO_QUEUE && core->program->filters[stage->queue].present;
   stage->outputs[PORT_C] = NULL;
-  stage_find_fan(stage);
+  find_fan(stage);
 }
 
 Stage *router_stage(Band *band, Router *router, uint8_t color) {
@@ -71,6 +67,7 @@ Stage *router_stage(Band *band, Router *router, uint8_t color) {
     if (layout_neighbour(band->layout, router->tile, port) == NO_TILE) stage->spills |= 1U << port;
   stage_find_queue(stage);
   refresh(stage);
+  router->known[color] = NEVER;
   router->colors |= 1U << color;
   router->stages[color] = stage;
   return stage;
@@ -167,6 +164,6 @@ Ring *stage_connect_output(Band *band, Stage *stage, Port port) {
   }
   ring->producer = &stage->actor;
   stage->outputs[port] = ring;
-  stage_find_fan(stage);
+  find_fan(stage);
   return ring;
 }

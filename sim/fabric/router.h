@@ -18,16 +18,17 @@ typedef struct Stage {
   bool moved_from_link;    // its latest move was of a wavelet from another router
   bool is_fixed;           // it has one position
   uint8_t fan_count;       // 0 unless the position's outputs are all rings, known and unfiltered
+  uint8_t fan_ports[PORT_NONE];
   Ring *fan[PORT_NONE];
-  uint64_t given_to_all; // wavelets that every output of the position got, and that `given` lacks
-  Route route;           // `start` is the current position
+
+  Route route; // `start` is the current position
 
   Ring *outputs[PORT_NONE];  // each is NULL until it is first needed
   Ring *inputs[PORT_NONE];   // those that it takes from, by port
   Ring *arrivals[PORT_NONE]; // those that have its color, whichever stage takes from them
-  uint64_t given[PORT_NONE];
-  uint8_t queue;  // the input queue that has its color, or NO_QUEUE
-  uint8_t spills; // the outputs that lead off the fabric
+  uint64_t given[PORT_NONE]; // in a profile, and where wavelets spill
+  uint8_t queue;             // the input queue that has its color, or NO_QUEUE
+  uint8_t spills;            // the outputs that lead off the fabric
   bool filtered, in_teardown, changed;
   Time torn_down_at;                               // NEVER once the core has taken note
   uint16_t first_word, switch_words[SWITCH_WORDS]; // the bits of its registers that mean nothing here
@@ -41,10 +42,18 @@ struct Router {
   Time hold;       // its core waits to touch it in this cycle, or NEVER
   Core *core;
   uint32_t tile;
-  uint32_t colors;             // a bit for each stage
-  uint8_t last_winner[PORT_C]; // for each link, the input port that last won it from another
+  uint32_t colors;                             // a bit for each stage
+  uint8_t last_winner[PORT_C];                 // for each link, the input port that last won it from another
+  Time known[COLOR_COUNT], doubt[COLOR_COUNT]; // the last outlook of each that has rivals: see engine/flow.h
   Stage *stages[COLOR_COUNT];
 };
+
+// Drops a stage's outlook. The stage must then be woken.
+static inline void router_forget(Router *router, int color) {
+  router->pacing &= ~(1U << color);
+  router->known[color] = NEVER;
+  router->doubt[color] = 0;
+}
 
 // Each makes what it returns if there is none yet. The tile is one of the band's.
 Router *router_at(Band *band, uint32_t tile);
@@ -56,8 +65,7 @@ Ring *stage_connect_output(Band *band, Stage *stage, Port port);
 void router_rewire(Band *band, Stage *stage);
 // Looks up the input queue that has its color.
 void stage_find_queue(Stage *stage);
-void stage_find_fan(Stage *stage);
-uint64_t stage_given(const Stage *stage, Port port);
+
 void stage_move_to(Band *band, Stage *stage, uint8_t position, Mover mover, Time now);
 
 static inline Time stage_flip_time(const Stage *stage) {

@@ -168,11 +168,11 @@ static void survey_stage(Band *band, const Stage *stage) {
     VEC_PUSH(&band->arena, band->outcome.routes,
              (RouteEnd){tile, stage->route, stage->in_teardown, stage->moved_by, stage->moved_at});
   for (Port port = PORT_L; port < PORT_NONE; port++) {
-    if (stage_given(stage, port) == 0) continue;
+    if (stage->given[port] == 0) continue;
     if (stage->spills >> port & 1)
-      VEC_PUSH(&band->arena, band->outcome.spills, (Spill){tile, port, color, stage_given(stage, port)});
+      VEC_PUSH(&band->arena, band->outcome.spills, (Spill){tile, port, color, stage->given[port]});
     if (band->observer->profile)
-      VEC_PUSH(&band->arena, band->traffic, (Traffic){tile, port, color, stage_given(stage, port)});
+      VEC_PUSH(&band->arena, band->traffic, (Traffic){tile, port, color, stage->given[port]});
   }
 }
 
