@@ -117,13 +117,20 @@ __attribute__((noinline)) static bool run_in_general(Band *band, Core *core) {
   return true;
 }
 
-// The main thread has the core to itself. True if it has stalled.
-static inline bool run_alone(Band *band, Core *core) {
-  if (core->actor.clock >= band->limit) return false;
-  shortcut_run_main(band, core);
-  Ring *lacking = NULL;
-  if (core->live != MAIN_BIT || transfer_ready(core, &core->transfers[MAIN], &lacking) != NEVER || !lacking)
-    return false;
+// A ring whose next stamp the transfer needs and does not know, or NULL.
+static inline Ring *transfer_lack(const Core *core, const Transfer *transfer) {
+  const uint8_t *queues = transfer->queues;
+  if (core->spares) return NULL;
+  if (queues[SLOT_A] != NO_QUEUE && core->inputs[queues[SLOT_A]]->count == 0) return core->inputs[queues[SLOT_A]];
+  if (queues[SLOT_B] != NO_QUEUE && core->inputs[queues[SLOT_B]]->count == 0) return core->inputs[queues[SLOT_B]];
+  Ring *output = queues[SLOT_D] == NO_QUEUE ? NULL : core->outputs[queues[SLOT_D]];
+  return output && output->count == output->capacity ? output : NULL;
+}
+
+// Stalls the core if its only thread is the main one, and that lacks a stamp.
+static inline bool stalls_alone(Band *band, Core *core) {
+  Ring *lacking = core->live == MAIN_BIT ? transfer_lack(core, &core->transfers[MAIN]) : NULL;
+  if (!lacking) return false;
   ring_await(lacking);
   core_stall(band, core, NEVER, ring_quiet_until(band, lacking));
   return true;
@@ -134,8 +141,10 @@ void ahead_run_core(Band *band, Core *core) {
   core->holds_router = false;
   for (;;) {
     if (core->joined && shortcut_run_messages(band, core)) return;
-    if (core->live <= MAIN_BIT && core->pc) {
-      if (run_alone(band, core)) return;
+    if (core->live <= MAIN_BIT && core->pc && core->actor.clock < band->limit) {
+      if (stalls_alone(band, core)) return;
+      shortcut_run_main(band, core);
+      if (stalls_alone(band, core)) return;
       if (core->joined) continue;
     }
     if (!run_in_general(band, core)) return;

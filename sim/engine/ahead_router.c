@@ -2,6 +2,7 @@
 // Where rivals do ask in the same cycle, their router makes that cycle as the reference engine would.
 #include "engine/engine.h"
 #include "engine/flow.h"
+#include "engine/outlook.h"
 
 static inline Time stop_time(const Band *band, const Router *router) {
   Time stop = router->hold < band->limit ? router->hold + 1 : band->limit;
@@ -15,12 +16,12 @@ typedef struct Junction {
   uint32_t fresh; // the stages whose `doubt` is as late as it can be made now
 } Junction;
 
-static inline void look_afresh(Junction *junction, int color) {
+static inline void look_afresh(Junction *junction, int color, Time wanted) {
   Router *router = junction->router;
-  Outlook outlook = stage_outlook(junction->band, router->stages[color]);
+  Outlook outlook = stage_outlook(junction->band, router->stages[color], wanted);
   router->known[color] = outlook.known;
   router->doubt[color] = outlook.doubt;
-  junction->fresh |= 1U << color;
+  if (outlook.doubt <= wanted) junction->fresh |= 1U << color;
 }
 
 // The stage's old outlook is still true as far as it goes, so it is renewed only if it stops short of
@@ -29,7 +30,7 @@ static inline Time quiet_until(Junction *junction, int color, Time wanted) {
   const Router *router = junction->router;
   if (!(junction->fresh >> color & 1) && router->doubt[color] <= wanted &&
       router->doubt[color] < router->known[color])
-    look_afresh(junction, color);
+    look_afresh(junction, color, wanted);
   return earlier(router->known[color], router->doubt[color]);
 }
 
@@ -49,7 +50,7 @@ __attribute__((noinline)) static bool settle_tie(Junction *junction, int first, 
   uint32_t tied = 0, seen = 0;
   for (uint32_t unseen = 1U << first; unseen; unseen &= ~seen) {
     int color = __builtin_ctz(unseen);
-    if (!(junction->fresh >> color & 1) && router->doubt[color] <= now) look_afresh(junction, color);
+    if (!(junction->fresh >> color & 1) && router->doubt[color] <= now) look_afresh(junction, color, now);
     if (router->doubt[color] <= now || router->known[color] < now) return false;
     seen |= 1U << color;
     if (router->known[color] > now) continue;

@@ -1,58 +1,7 @@
-// The outlook of a stage, and its moves: in bulk, one by one, or of any kind, as each is needed.
+// The moves of a stage: in bulk, one by one, or of any kind, as each is needed.
 #include "engine/flow.h"
 
-#include "core/core.h"
-
-// No wavelet arrives in the empty ring before this. Looking one stage further back often reaches a core.
-static inline Time no_arrival_before(const Band *band, const Ring *ring) {
-  Time sent = later(ring->producer->clock, band->floor);
-  Stage *feeder = ring->producer->kind == ACTOR_STAGE ? (Stage *)ring->producer : NULL;
-  const Ring *source = feeder && feeder->is_fixed ? feeder->input : NULL;
-  if (source && !band->caution.paced) {
-    sent = later(sent, source->count ? ring_arrival(source)
-                                     : later(source->producer->clock, band->floor) + source->latency);
-    feeder->promised = later(feeder->promised, sent);
-    feeder->promised_port = source->port;
-  }
-  return sent + ring->latency;
-}
-
-// The full ring has no slot free before this.
-static inline Time no_room_before(const Band *band, const Ring *ring) {
-  return later(ring->consumer->clock, band->floor) + ring->credit;
-}
-
-static Outlook wavelet_outlook(Band *band, Stage *stage) {
-  Time start = stage_start_time(stage);
-  if (start == NEVER || !stage_wanted(stage)) return (Outlook){start, NEVER};
-  Outlook outlook = {NEVER, NEVER};
-  for (unsigned wanted = stage_wanted(stage); wanted; wanted &= wanted - 1) {
-    Port port = (Port)__builtin_ctz(wanted);
-    Time room = stage_room(band, stage, port);
-    outlook.known = earlier(outlook.known, later(start, room));
-    if (room == NEVER && stage->outputs[port])
-      outlook.doubt = earlier(outlook.doubt, later(start, no_room_before(band, stage->outputs[port])));
-  }
-  return outlook;
-}
-
-static inline Outlook input_outlook(Band *band, Stage *stage) {
-  const Ring *input = stage->input;
-  if (input)
-    return input->count ? wavelet_outlook(band, stage) : (Outlook){NEVER, no_arrival_before(band, input)};
-  bool may_come = !stage->in_teardown && position_input(stage->position) < PORT_NONE;
-  return (Outlook){NEVER, may_come ? band->floor + band->machine->hop.latency : NEVER};
-}
-
-Outlook stage_outlook(Band *band, Stage *stage) {
-  Outlook outlook = input_outlook(band, stage);
-  outlook.known = earlier(outlook.known, stage_flip_time(stage));
-  const Core *core = stage->is_fixed ? NULL : stage->router->core;
-  if (core)
-    outlook.doubt =
-        earlier(outlook.doubt, later(core->actor.clock, band->floor) + band->machine->ramp_out.latency);
-  return outlook;
-}
+#include "engine/outlook.h"
 
 // The rest of the file, but for flow_in_general, is for whole data wavelets and a stage that has a fan.
 static inline void note_moves(Stage *stage, Time last) {
@@ -150,9 +99,9 @@ __attribute__((noinline)) static Time flow_in_general(Band *band, Stage *stage, 
     Time flip = stage_flip_time(stage);
     if (spread(band, stage, earlier(stop, flip))) continue;
     // A flip races with wavelets from a link.
-    if (flip >= stop || input_outlook(band, stage).doubt < flip) {
+    if (flip >= stop || wavelet_outlook(band, stage, flip).doubt < flip) {
       await_stamps(band, stage);
-      return earlier(wavelet_outlook(band, stage).known, flip);
+      return earlier(wavelet_outlook(band, stage, LONG_AGO).known, flip);
     }
     stage_flip(band, stage, flip);
   }

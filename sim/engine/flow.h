@@ -4,12 +4,6 @@
 
 #include "fabric/router.h"
 
-// When a stage next moves: at `known`, unless an unknown stamp lets it from `doubt` on.
-typedef struct Outlook {
-  Time known, doubt;
-} Outlook;
-
-Outlook stage_outlook(Band *band, Stage *stage);
 // Makes its moves before `stop`, and asks to be woken by each stamp that it then lacks. Returns when it has
 // its next move, or NEVER.
 Time stage_flow(Band *band, Stage *stage, Time stop);

@@ -28,6 +28,7 @@ static inline uint32_t plain_elements(int32_t address, int32_t stride, int words
 SPECIALIZED uint32_t lane_open(Lane *lane, const Core *core, Transfer *transfer, Slot slot, uint32_t count) {
   const Side *side = &transfer->plan->sides[slot];
   lane->cursor = (Cursor){0};
+ lane->run = (Run){0};
   if (side->is_proven) {
     lane->run = (Run){core->memory + side->base + (ptrdiff_t)transfer->done * side->stride, side->stride};
     return count;

@@ -82,14 +82,20 @@ static inline uint32_t plain_wavelets(const Ring *ring, uint32_t count) {
   return plain;
 }
 
-SPECIALIZED void open_ring(Ring *ring, uint32_t slot, Time delay, int halves, Lane *lane, Track *track) {
-  *track = (Track){ring->stamps + slot, delay};
-  lane->run = (Run){(uint16_t *)(ring_bits(ring) + slot), 2 >> halves};
+// Returns how many of `steps` the side allows. `ring` is NULL for a side in memory.
+SPECIALIZED uint32_t open_side(Lane *lane, Track *track, Ring *ring, bool is_queue, Core *core, Transfer *transfer,
+                               Slot slot, uint32_t steps, int halves) {
+  *track = (Track){0};
+  lane->cursor = (Cursor){0};
+  if (!is_queue) return lane_open(lane, core, transfer, slot, steps << halves) >> halves;
+  uint32_t first = slot == SLOT_D ? ring->tail : ring->head;
+  *track = (Track){ring->stamps + first, slot == SLOT_D ? ring->latency : ring->credit};
+  lane->run = (Run){(uint16_t *)(ring_bits(ring) + first), 2 >> halves};
+  return steps;
 }
 
 // A step has one element, or with `halves` two.
-SPECIALIZED void run_steps(unsigned sides, int halves, Band *band, Core *core, Transfer *transfer,
-                           Train *train) {
+SPECIALIZED void run_steps(unsigned sides, int halves, Band *band, Core *core, Transfer *transfer, Train *train) {
   Ring *d = sides & ON_D ? core->outputs[transfer->queues[SLOT_D]] : NULL;
   Ring *a = sides & ON_A ? core->inputs[transfer->queues[SLOT_A]] : NULL;
   Ring *b = sides & ON_B ? core->inputs[transfer->queues[SLOT_B]] : NULL;
@@ -98,27 +104,24 @@ SPECIALIZED void run_steps(unsigned sides, int halves, Band *band, Core *core, T
     if (sides & ON_A) steps = plain_wavelets(a, steps);
     if (sides & ON_B) steps = plain_wavelets(b, steps);
     if (sides & ON_D) steps = fewer(steps, d->capacity - (d->count > d->tail ? d->count : d->tail));
-    Lane lanes[SLOT_S] = {0};
-    if (!(sides & ON_D) && steps)
-      steps = lane_open(&lanes[SLOT_D], core, transfer, SLOT_D, steps << halves) >> halves;
-    if (!(sides & ON_A) && steps)
-      steps = lane_open(&lanes[SLOT_A], core, transfer, SLOT_A, steps << halves) >> halves;
-    if (!(sides & ON_B) && steps)
-      steps = lane_open(&lanes[SLOT_B], core, transfer, SLOT_B, steps << halves) >> halves;
     if (steps == 0) return;
-    Track tracks[SLOT_S] = {0};
-    if (sides & ON_D) open_ring(d, d->tail, d->latency, halves, &lanes[SLOT_D], &tracks[SLOT_D]);
-    if (sides & ON_A) open_ring(a, a->head, a->credit, halves, &lanes[SLOT_A], &tracks[SLOT_A]);
-    if (sides & ON_B) open_ring(b, b->head, b->credit, halves, &lanes[SLOT_B], &tracks[SLOT_B]);
+    Lane d_lane, a_lane, b_lane;
+    Track tracks[SLOT_S];
+    steps = open_side(&d_lane, &tracks[SLOT_D], d, sides & ON_D, core, transfer, SLOT_D, steps, halves);
+    if (steps == 0) return;
+    steps = open_side(&a_lane, &tracks[SLOT_A], a, sides & ON_A, core, transfer, SLOT_A, steps, halves);
+    if (steps == 0) return;
+    steps = open_side(&b_lane, &tracks[SLOT_B], b, sides & ON_B, core, transfer, SLOT_B, steps, halves);
+    if (steps == 0) return;
     steps = time_steps(sides, tracks, steps, train);
     if (steps == 0) return;
     uint32_t elements = steps << halves;
-    transfer->plan->loop(lanes[SLOT_D].run, lanes[SLOT_A].run, lanes[SLOT_B].run, transfer->values[SLOT_S],
-                         elements, (Rounding)core->rounding);
-    sides &ON_A ? ring_popped(band, a, steps) : lane_close(&lanes[SLOT_A], elements);
-    sides &ON_B ? ring_popped(band, b, steps) : lane_close(&lanes[SLOT_B], elements);
-    sides &ON_D ? ring_pushed(band, d, steps) : lane_close(&lanes[SLOT_D], elements);
+    sides & ON_A ? ring_popped(band, a, steps) : lane_close(&a_lane, elements);
+    sides & ON_B ? ring_popped(band, b, steps) : lane_close(&b_lane, elements);
+    sides & ON_D ? ring_pushed(band, d, steps) : lane_close(&d_lane, elements);
     transfer->done += elements;
+    transfer->plan->loop(d_lane.run, a_lane.run, b_lane.run, transfer->values[SLOT_S], elements,
+                         (Rounding)core->rounding);
     if (transfer->done == transfer->count || (sides & ON_A && a->count == 0)) return;
   }
 }

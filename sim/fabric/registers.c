@@ -31,10 +31,10 @@ uint16_t router_read(Band *band, Router *router, uint16_t address, Time now) {
          (route->pop == POP_ADVANCE ? POP_BIT : 0);
 }
 
+// Stopping a stage only makes it later.
 static bool breaks_promise(const Stage *stage, Time now) {
-  bool sends = position_outputs(stage->position) & LINK_OUTPUTS;
-  return stage->promised > now + 1 &&
-         (!stage->is_fixed || (sends && position_input(stage->position) != stage->promised_port));
+  return stage->promised > now + 1 && !stage->in_teardown &&
+         (!stage->is_fixed || stage->fan_count == 0 || stage->position != stage->promised_position);
 }
 
 static void require_not_past(Band *band, const Stage *stage, Time now) {

@@ -10,14 +10,14 @@ typedef struct Stage {
   Ring *input; // what its position takes from; NULL in teardown, or until that port is used
   Ring *flips; // the output queue whose flips move it, or NULL
   Router *router;
-  uint32_t rivals;         // the colors that may want one of its links for another port
-  Time acted;              // its latest move
-  Time promised;           // a neighbour has reckoned that it sends nothing before this,
-  uint8_t promised_port;   // since nothing comes sooner from this port
-  uint8_t position, taken; // the current position, and the outputs that already have the first wavelet
-  bool moved_from_link;    // its latest move was of a wavelet from another router
-  bool is_fixed;           // it has one position
-  uint8_t fan_count;       // 0 unless the position's outputs are all rings, known and unfiltered
+  uint32_t rivals;           // the colors that may want one of its links for another port
+  Time acted;                // its latest move
+  Time promised;             // a neighbour has reckoned that it does nothing before this,
+  uint8_t promised_position; // given this position
+  uint8_t position, taken;   // the current position, and the outputs that already have the first wavelet
+  bool moved_from_link;      // its latest move was of a wavelet from another router
+  bool is_fixed;             // it has one position
+  uint8_t fan_count;         // 0 unless the position's outputs are all rings, known and unfiltered
   uint8_t fan_ports[PORT_NONE];
   Ring *fan[PORT_NONE];
 

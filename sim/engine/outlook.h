@@ -1,0 +1,13 @@
+// When a stage can next move, as far as can be told without running anything.
+#pragma once
+
+#include "fabric/router.h"
+
+// It moves at `known`, unless an unknown stamp lets it from `doubt` on.
+typedef struct Outlook {
+  Time known, doubt;
+} Outlook;
+
+// Both look no further afield once the doubt is later than `wanted`. The first leaves flips out.
+Outlook wavelet_outlook(Band *band, Stage *stage, Time wanted);
+Outlook stage_outlook(Band *band, Stage *stage, Time wanted);
