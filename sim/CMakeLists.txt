@@ -1,6 +1,4 @@
 scheelite_tool(simfabric Threads::Threads ${CMAKE_DL_LIBS})
-# A ring's 32-bit slots are read in place as runs of 16-bit words.
-target_compile_options(simfabric_core PRIVATE -fno-strict-aliasing)
 
 option(SCHEELITE_MPI "Let simfabric run on several ranks, if MPI is installed" ON)
 if(SCHEELITE_MPI)

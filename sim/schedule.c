@@ -12,7 +12,7 @@ typedef struct Sheaf {
 
 void schedule_init(Schedule *schedule, Arena *arena, size_t block_count) {
   *schedule = (Schedule){.arena = arena, .block_count = block_count, .wheel_end = WHEEL_CYCLES};
-  schedule->lists = ARENA_ARRAY(arena, WorkList, block_count);
+  schedule->lists = ARENA_ARRAY(arena, Actor *, block_count);
   schedule->has_work = ARENA_ARRAY(arena, uint64_t, block_count / 64 + 1);
 }
 

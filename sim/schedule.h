@@ -29,8 +29,8 @@ typedef struct Actor {
   Time due;           // when it will act if nothing new reaches it, or NEVER
   Time filed;         // the cycle under which the wheel has it, or NEVER
   uint16_t block;
-  uint8_t kind;
-  bool queued : 1, unfiled : 1;
+  uint8_t kind : 2, unfiled : 1;
+  bool queued;
 } Actor;
 
 // Within a cycle the routers move first, and then the cores.
@@ -38,13 +38,9 @@ typedef enum Phase { PHASE_ROUTERS, PHASE_CORES, PHASE_COUNT } Phase;
 
 enum { WHEEL_CYCLES = 1024 };
 
-typedef struct WorkList {
-  Actor *first, *last;
-} WorkList;
-
 typedef struct Schedule {
   Arena *arena;
-  WorkList *lists;    // by block
+  Actor **lists;    // by block
   uint64_t *has_work; // a bit for each block
   size_t block_count;
   size_t current, lowest; // the block being drained, and one below which no other has work
@@ -63,28 +59,30 @@ void schedule_init(Schedule *schedule, Arena *arena, size_t block_count);
 static inline void schedule_wake(Schedule *schedule, Actor *actor) {
   if (actor->queued) return;
   actor->queued = true;
-  actor->next = NULL;
-  WorkList *list = &schedule->lists[actor->block];
-  if (list->first) {
-    list->last->next = actor;
-  } else {
-    list->first = actor;
-    schedule->has_work[actor->block / 64] |= (uint64_t)1 << actor->block % 64;
-    if (actor->block < schedule->lowest) schedule->lowest = actor->block;
-  }
-  list->last = actor;
+  actor->next = schedule->lists[actor->block];
+  schedule->lists[actor->block] = actor;
+  if (actor->block == schedule->current) return;
+  schedule->has_work[actor->block / 64] |= (uint64_t)1 << actor->block % 64;
+  if (actor->block < schedule->lowest) schedule->lowest = actor->block;
+}
+
+// Has it run next, whatever its block.
+static inline void schedule_wake_next(Schedule *schedule, Actor *actor) {
+  if (actor->queued) return;
+  actor->queued = true;
+  actor->next = schedule->lists[schedule->current];
+  schedule->lists[schedule->current] = actor;
 }
 
 // Moves on to the lowest block that has work. False if none has.
 bool schedule_next_block(Schedule *schedule);
 
-// The next woken actor, or NULL. Finishing a block before leaving it keeps its tiles in the host's cache
+// The block's last woken actor, or NULL. Finishing a block before leaving it keeps its tiles in the host's cache
 // for as many cycles as their neighbours allow.
 static inline Actor *schedule_take(Schedule *schedule) {
-  if (!schedule->lists[schedule->current].first && !schedule_next_block(schedule)) return NULL;
-  WorkList *list = &schedule->lists[schedule->current];
-  Actor *actor = list->first;
-  list->first = actor->next;
+  if (!schedule->lists[schedule->current] && !schedule_next_block(schedule)) return NULL;
+  Actor *actor = schedule->lists[schedule->current];
+  schedule->lists[schedule->current] = actor->next;
   actor->queued = false;
   return actor;
 }

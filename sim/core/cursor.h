@@ -21,20 +21,31 @@ static inline uint32_t cursor_row(const uint16_t *place, const uint16_t *origin)
   return left < 1 ? 1 : (uint32_t)left;
 }
 
-// Moves on by at most cursor_row elements.
-static inline void cursor_advance(uint16_t *place, const uint16_t *origin, uint32_t elements) {
+// Moves to the start of the next row.
+static inline void cursor_carry(uint16_t *place, const uint16_t *origin) {
   uint32_t address = place[CURSOR_ADDRESS];
-  for (int loop = 0, loops = cursor_loops(origin); loop < loops; loop++, elements = 1) {
+  for (int loop = 0, loops = cursor_loops(origin); loop < loops; loop++) {
     uint32_t turns = place[CURSOR_TURNS + loop], stride = (uint32_t)cursor_stride(origin, loop);
-    if ((int32_t)(turns + elements) < cursor_count(origin, loop)) {
-      place[CURSOR_TURNS + loop] = (uint16_t)(turns + elements);
-      place[CURSOR_ADDRESS] = (uint16_t)(address + elements * stride);
+    if (loop > 0 && (int32_t)turns + 1 < cursor_count(origin, loop)) {
+      place[CURSOR_TURNS + loop]++;
+      place[CURSOR_ADDRESS] = (uint16_t)(address + stride);
       return;
     }
     place[CURSOR_TURNS + loop] = 0;
     address -= turns * stride;
   }
   place[CURSOR_ADDRESS] = origin[CURSOR_BASE];
+}
+
+// Moves on by at most cursor_row elements.
+static inline void cursor_advance(uint16_t *place, const uint16_t *origin, uint32_t elements) {
+  uint32_t address = place[CURSOR_ADDRESS];
+  if ((int32_t)(place[CURSOR_TURNS] + elements) < cursor_count(origin, 0)) {
+    place[CURSOR_TURNS] += (uint16_t)elements;
+    place[CURSOR_ADDRESS] = (uint16_t)(address + elements * (uint32_t)cursor_stride(origin, 0));
+    return;
+  }
+  cursor_carry(place, origin);
 }
 
 // The cursor at an address, with its origin. Both are NULL after a fault, and the latter for a queue.

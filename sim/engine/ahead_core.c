@@ -8,6 +8,8 @@
 #include "engine/trains.h"
 #include "fabric/router.h"
 
+enum { LONG_TRANSFER = 256 }; // elements; a step has at most two
+
 // The rings whose next stamps are unknown.
 typedef struct Doubts {
   Time earliest; // what they could bring
@@ -136,6 +138,16 @@ static inline bool stalls_alone(Band *band, Core *core) {
   return true;
 }
 
+// Most visits to a core in a long transfer only move it on. False if this one may end it instead.
+static inline bool goes_on_streaming(Band *band, Core *core) {
+  Transfer *transfer = &core->transfers[MAIN];
+  if (!transfer->regular || !transfer_has_queue(transfer) || transfer->count - transfer->done < LONG_TRANSFER) return false;
+  Time now = core->actor.clock, stop = earlier(band->limit, now + LONG_TRANSFER / 2 - 1);
+  Time end = train_with_queues(band, core, transfer, now, stop, true);
+  if (end != now) core->actor.clock = core->free_at = end;
+  return end != now;
+}
+
 void ahead_run_core(Band *band, Core *core) {
   if (core->holds_router) band_router(band, core->tile)->hold = NEVER;
   core->holds_router = false;
@@ -143,7 +155,7 @@ void ahead_run_core(Band *band, Core *core) {
     if (core->joined && shortcut_run_messages(band, core)) return;
     if (core->live <= MAIN_BIT && core->pc && core->actor.clock < band->limit) {
       if (stalls_alone(band, core)) return;
-      shortcut_run_main(band, core);
+      if (!core->live || !goes_on_streaming(band, core)) shortcut_run_main(band, core);
       if (stalls_alone(band, core)) return;
       if (core->joined) continue;
     }

@@ -118,6 +118,11 @@ SPECIALIZED void run_steps(unsigned sides, int halves, Band *band, Core *core, T
     uint32_t elements = steps << halves;
     sides & ON_A ? ring_popped(band, a, steps) : lane_close(&a_lane, elements);
     sides & ON_B ? ring_popped(band, b, steps) : lane_close(&b_lane, elements);
+    // A relayed train is best followed to the end of its pipeline, which leaves room for the next.
+    if (sides == (ON_D | ON_A) && d->consumer_waits && d->consumer->kind == ACTOR_CORE) {
+      d->consumer_waits = false;
+      schedule_wake_next(&band->schedule, d->consumer);
+    }
     sides & ON_D ? ring_pushed(band, d, steps) : lane_close(&d_lane, elements);
     transfer->done += elements;
     transfer->plan->loop(d_lane.run, a_lane.run, b_lane.run, transfer->values[SLOT_S], elements,

@@ -10,10 +10,12 @@ Time train_in_memory(Band *band, Core *core, Transfer *transfer, Time now, Time 
 // Unless `may_pause`, it ends rather than leave a cycle unused.
 Time train_with_queues(Band *band, Core *core, Transfer *transfer, Time now, Time stop, bool may_pause);
 
-static inline Time train_run(Band *band, Core *core, Transfer *transfer, Time now, Time stop,
-                             bool may_pause) {
-  const uint8_t *queues = transfer->queues;
-  if (queues[SLOT_D] & queues[SLOT_A] & queues[SLOT_B] & NO_QUEUE)
+static inline bool transfer_has_queue(const Transfer *transfer) {
+  return !(transfer->queues[SLOT_D] & transfer->queues[SLOT_A] & transfer->queues[SLOT_B] & NO_QUEUE);
+}
+
+static inline Time train_run(Band *band, Core *core, Transfer *transfer, Time now, Time stop, bool may_pause) {
+  if (!transfer_has_queue(transfer))
     return train_in_memory(band, core, transfer, now, stop);
   return train_with_queues(band, core, transfer, now, stop, may_pause);
 }
