@@ -89,6 +89,7 @@ void band_load(Band *band, const Layout *layout, size_t index, const Observer *o
   size_t tiles = band->end_tile - band->first_tile;
   band->cores = ARENA_ARRAY(&band->arena, Core *, tiles);
   band->routers = ARENA_ARRAY(&band->arena, Router *, tiles);
+  band->block_rows = (uint32_t)(tiles / layout->width + BLOCK_ROWS - 1) / BLOCK_ROWS;
   schedule_init(&band->schedule, &band->arena, tiles ? band_block(band, band->end_tile - 1) + 2U : 1);
   if (observer->profile) prepare_profile(band);
   load_cores(band);

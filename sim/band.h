@@ -28,7 +28,7 @@ typedef struct Band {
   uint64_t epoch;
   const Machine *machine;
   const Layout *layout;
-  uint32_t first_tile, end_tile;
+  uint32_t first_tile, end_tile, block_rows;
   Core **cores;     // by tile, from first_tile; NULL where there is none
   Router **routers; // likewise; one is made when a wavelet or its core first needs it
   Arena arena;
@@ -65,12 +65,15 @@ static inline uint64_t band_cycle(const Band *band, Time time) {
   return band->epoch + (uint64_t)(int64_t)time;
 }
 
-enum { BLOCK_COLUMNS = 16, BLOCK_ROWS = 8 };
+// Blocks are numbered up one strip of the band and then up the next, so that those that are at work together
+// fit the host's last cache.
+enum { BLOCK_COLUMNS = 16, BLOCK_ROWS = 8, STRIP_BLOCKS = 4 };
 
 // The work list that the tile's actors use.
 static inline uint16_t band_block(const Band *band, uint32_t tile) {
-  uint32_t width = band->layout->width, row = (tile - band->first_tile) / width;
-  return (uint16_t)(row / BLOCK_ROWS * ((width - 1) / BLOCK_COLUMNS + 1) + tile % width / BLOCK_COLUMNS);
+  uint32_t width = band->layout->width, row = (tile - band->first_tile) / width / BLOCK_ROWS;
+  uint32_t column = tile % width / BLOCK_COLUMNS;
+  return (uint16_t)((column / STRIP_BLOCKS * band->block_rows + row) * STRIP_BLOCKS + column % STRIP_BLOCKS);
 }
 
 // Ends this attempt, once `learnt` says what was wrong with it.

@@ -30,6 +30,7 @@ typedef struct Actor {
   Time filed;         // the cycle under which the wheel has it, or NEVER
   uint16_t block;
   uint8_t kind : 2, unfiled : 1;
+  uint8_t patience : 5; // how many arrivals it lets pass before one wakes it
   bool queued;
 } Actor;
 
@@ -40,7 +41,7 @@ enum { WHEEL_CYCLES = 1024 };
 
 typedef struct Schedule {
   Arena *arena;
-  Actor **lists;    // by block
+  Actor **lists;      // by block
   uint64_t *has_work; // a bit for each block
   size_t block_count;
   size_t current, lowest; // the block being drained, and one below which no other has work
@@ -77,8 +78,8 @@ static inline void schedule_wake_next(Schedule *schedule, Actor *actor) {
 // Moves on to the lowest block that has work. False if none has.
 bool schedule_next_block(Schedule *schedule);
 
-// The block's last woken actor, or NULL. Finishing a block before leaving it keeps its tiles in the host's cache
-// for as many cycles as their neighbours allow.
+// The block's last woken actor, or NULL. Finishing a block before leaving it keeps its tiles in the host's
+// cache for as many cycles as their neighbours allow.
 static inline Actor *schedule_take(Schedule *schedule) {
   if (!schedule->lists[schedule->current] && !schedule_next_block(schedule)) return NULL;
   Actor *actor = schedule->lists[schedule->current];
@@ -93,6 +94,16 @@ void schedule_note_unfiled(Schedule *schedule, Actor *actor);
 static inline void schedule_defer(Schedule *schedule, Actor *actor, Time due) {
   actor->due = due;
   if (!actor->unfiled) schedule_note_unfiled(schedule, actor);
+}
+
+// Tells an actor that waits for it of a wavelet that it could take at `time`.
+static inline void schedule_announce(Schedule *schedule, Actor *actor, Time time) {
+  if (actor->patience == 0) {
+    schedule_wake(schedule, actor);
+    return;
+  }
+  actor->patience--;
+  schedule_defer(schedule, actor, earlier(actor->due, later(actor->clock, time)));
 }
 
 // The first cycle at which an actor is due, or NEVER.

@@ -205,37 +205,44 @@ TARGET SPECIALIZED bool run_reduction(Opcode opcode, Run d, Run a, Run b, Lanes 
   return true;
 }
 
-TARGET SPECIALIZED void run_any(Opcode opcode, Run d, Run a, Run b, uint32_t s, size_t count) {
+TARGET SPECIALIZED void run_any(Opcode opcode, const Elements *elements) {
   ElementShape shape = element_shape(opcode);
-  if (count == 0) return;
+  Run d = elements->d, a = elements->a, b = elements->b, wide_a = a, wide_b = b;
+  size_t count = elements->count;
   Lanes copies[2];
-  Run wide_a = a, wide_b = b;
-  if (d.stride == type_words(shape.destination) && widen(shape, d, &wide_a, count, &copies[0]) &&
+  if (count > 0 && d.stride == type_words(shape.destination) && widen(shape, d, &wide_a, count, &copies[0]) &&
       (shape.form == FORM_UNARY || widen(shape, d, &wide_b, count, &copies[1]))) {
-    run_adjacent(opcode, d, wide_a, wide_b, s, count);
+    run_adjacent(opcode, d, wide_a, wide_b, elements->s, count);
     return;
   }
-  Lanes scalar = repeat(s, type_words(shape.source));
-  if (run_reduction(opcode, d, a, b, scalar, count)) return;
+  Lanes scalar = repeat(elements->s, type_words(shape.source));
   for (; count > 0; count--) step(opcode, 1, &d, &a, &b, scalar);
 }
 
 // The loops round as the host does. Calling them from here keeps their arithmetic between the two changes.
-__attribute__((noinline)) static void run_rounded(ElementLoop *loop, Run d, Run a, Run b, uint32_t s,
-                                                  size_t count, Rounding rounding) {
+__attribute__((noinline)) static void run_rounded(ElementLoop *loop, const Elements *elements) {
   static const unsigned host_modes[] = {_MM_ROUND_NEAREST, _MM_ROUND_UP, _MM_ROUND_DOWN,
                                         _MM_ROUND_TOWARD_ZERO};
+  Elements as_host = *elements;
+  as_host.rounding = ROUND_NEAREST;
   unsigned saved = _mm_getcsr();
-  _mm_setcsr((saved & ~(unsigned)_MM_ROUND_MASK) | host_modes[rounding]);
-  loop(d, a, b, s, count, ROUND_NEAREST);
+  _mm_setcsr((saved & ~(unsigned)_MM_ROUND_MASK) | host_modes[elements->rounding]);
+  loop(&as_host);
   _mm_setcsr(saved);
 }
 
-SPECIALIZED bool is_plain(Opcode opcode, Run d, Run a, Run b, size_t count, Rounding rounding) {
+// Does the common kinds of run. False if this is none of them.
+TARGET SPECIALIZED bool run_common(Opcode opcode, const Elements *elements) {
   ElementShape shape = element_shape(opcode);
-  return (rounding == ROUND_NEAREST || !type_is_float(shape.source)) &&
-         d.stride == type_words(shape.destination) && reads_adjacent(shape, d, a, count) &&
-         (shape.form == FORM_UNARY || reads_adjacent(shape, d, b, count));
+  Run d = elements->d, a = elements->a, b = elements->b;
+  size_t count = elements->count;
+  if (d.stride == 0)
+    return count > 0 && run_reduction(opcode, d, a, b, repeat(elements->s, type_words(shape.source)), count);
+  if (d.stride != type_words(shape.destination) || !reads_adjacent(shape, d, a, count) ||
+      (shape.form != FORM_UNARY && !reads_adjacent(shape, d, b, count)))
+    return false;
+  run_adjacent(opcode, d, a, b, elements->s, count);
+  return true;
 }
 
 // clang-format off
@@ -247,20 +254,16 @@ SPECIALIZED bool is_plain(Opcode opcode, Run d, Run a, Run b, size_t count, Roun
   X(FH2S) X(FS2H)
 // clang-format on
 
-// The common case has a function to itself, which then has little to save and restore.
+// The common cases have a function to themselves, which then has little to save and restore.
 #define DEFINE_LOOP(name)                                                                                    \
-  TARGET __attribute__((noinline)) static void any_##name(Run d, Run a, Run b, uint32_t s, size_t count,     \
-                                                          Rounding rounding) {                               \
-    if (rounding != ROUND_NEAREST && type_is_float(element_shape(OP_##name).source))                         \
-      run_rounded(any_##name, d, a, b, s, count, rounding);                                                  \
-    else                                                                                                     \
-      run_any(OP_##name, d, a, b, s, count);                                                                 \
+  TARGET __attribute__((noinline)) static void any_##name(const Elements *elements) {                        \
+    run_any(OP_##name, elements);                                                                            \
   }                                                                                                          \
-  TARGET static void loop_##name(Run d, Run a, Run b, uint32_t s, size_t count, Rounding rounding) {         \
-    if (__builtin_expect(is_plain(OP_##name, d, a, b, count, rounding), 1))                                  \
-      run_adjacent(OP_##name, d, a, b, s, count);                                                            \
-    else                                                                                                     \
-      any_##name(d, a, b, s, count, rounding);                                                               \
+  TARGET static void loop_##name(const Elements *elements) {                                                 \
+    if (elements->rounding != ROUND_NEAREST && type_is_float(element_shape(OP_##name).source))               \
+      run_rounded(loop_##name, elements);                                                                    \
+    else if (!run_common(OP_##name, elements))                                                               \
+      any_##name(elements);                                                                                  \
   }
 EACH_LOOP(DEFINE_LOOP)
 

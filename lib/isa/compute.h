@@ -14,8 +14,15 @@ typedef struct Run {
   ptrdiff_t stride;
 } Run;
 
+typedef struct Elements {
+  Run d, a, b;
+  size_t count;
+  uint32_t s;
+  Rounding rounding;
+} Elements;
+
 // Gives what `count` calls of isa_compute would in order, however the runs overlap.
-typedef void ElementLoop(Run d, Run a, Run b, uint32_t s, size_t count, Rounding rounding);
+typedef void ElementLoop(const Elements *elements);
 
 // The host's fastest loop for an opcode, or the portable one. SCHEELITE_PORTABLE=1 forces the latter.
 ElementLoop *isa_element_loop(Opcode opcode, bool portable);

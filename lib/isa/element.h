@@ -4,8 +4,15 @@
 #include "float/arithmetic.h"
 #include "isa/isa.h"
 
-// Without the optimizer nothing shrinks, and each use would be a copy of every case.
-#ifdef __OPTIMIZE__
+#ifdef __has_feature
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define ELEMENT_SANITIZED
+#endif
+#endif
+
+// Without the optimizer nothing shrinks, and a sanitizer would instrument every case of every copy first.
+#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__) &&              \
+    !defined(ELEMENT_SANITIZED)
 #define SPECIALIZED static inline __attribute__((always_inline))
 #else
 #define SPECIALIZED static inline

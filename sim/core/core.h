@@ -49,7 +49,9 @@ struct Core {
   uint8_t spares, helds; // a bit for each queue
   uint16_t wait_address; // of the last `wait`
   uint8_t last_task;
-  bool faulted, holds_router;
+  bool faulted;
+  bool holds_router;  // see Router.hold
+  bool gathers;       // its microthreads are just the receives that end an exchange: see engine/exchange.c
   uint32_t teardowns; // the colors whose teardown has yet to activate its task
   uint32_t tile;
   Extras *extras;

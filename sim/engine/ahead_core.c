@@ -123,8 +123,10 @@ __attribute__((noinline)) static bool run_in_general(Band *band, Core *core) {
 static inline Ring *transfer_lack(const Core *core, const Transfer *transfer) {
   const uint8_t *queues = transfer->queues;
   if (core->spares) return NULL;
-  if (queues[SLOT_A] != NO_QUEUE && core->inputs[queues[SLOT_A]]->count == 0) return core->inputs[queues[SLOT_A]];
-  if (queues[SLOT_B] != NO_QUEUE && core->inputs[queues[SLOT_B]]->count == 0) return core->inputs[queues[SLOT_B]];
+  if (queues[SLOT_A] != NO_QUEUE && core->inputs[queues[SLOT_A]]->count == 0)
+    return core->inputs[queues[SLOT_A]];
+  if (queues[SLOT_B] != NO_QUEUE && core->inputs[queues[SLOT_B]]->count == 0)
+    return core->inputs[queues[SLOT_B]];
   Ring *output = queues[SLOT_D] == NO_QUEUE ? NULL : core->outputs[queues[SLOT_D]];
   return output && output->count == output->capacity ? output : NULL;
 }
@@ -141,7 +143,8 @@ static inline bool stalls_alone(Band *band, Core *core) {
 // Most visits to a core in a long transfer only move it on. False if this one may end it instead.
 static inline bool goes_on_streaming(Band *band, Core *core) {
   Transfer *transfer = &core->transfers[MAIN];
-  if (!transfer->regular || !transfer_has_queue(transfer) || transfer->count - transfer->done < LONG_TRANSFER) return false;
+  if (!transfer->regular || !transfer_has_queue(transfer) || transfer->count - transfer->done < LONG_TRANSFER)
+    return false;
   Time now = core->actor.clock, stop = earlier(band->limit, now + LONG_TRANSFER / 2 - 1);
   Time end = train_with_queues(band, core, transfer, now, stop, true);
   if (end != now) core->actor.clock = core->free_at = end;
@@ -151,7 +154,9 @@ static inline bool goes_on_streaming(Band *band, Core *core) {
 void ahead_run_core(Band *band, Core *core) {
   if (core->holds_router) band_router(band, core->tile)->hold = NEVER;
   core->holds_router = false;
+  core->actor.patience = 0;
   for (;;) {
+    if (core->gathers && shortcut_gather(band, core)) return;
     if (core->joined && shortcut_run_messages(band, core)) return;
     if (core->live <= MAIN_BIT && core->pc && core->actor.clock < band->limit) {
       if (stalls_alone(band, core)) return;

@@ -28,9 +28,19 @@ static bool make_direct(const Program *program, Op *op, Slot slot) {
   }
 }
 
+static Shortcut scalar_shortcut(Opcode opcode) {
+#define COMMON_ENTRY(name) [OP_##name] = SHORTCUT_##name,
+  static const uint8_t common[OPCODE_COUNT] = {[OP_LD16] = SHORTCUT_MOV16,
+                                               [OP_ST16] = SHORTCUT_MOV16,
+                                               [OP_LD32] = SHORTCUT_MOV32,
+                                               [OP_ST32] = SHORTCUT_MOV32,
+                                               EACH_COMMON_OPCODE(COMMON_ENTRY)};
+  return common[opcode] ? (Shortcut)common[opcode] : SHORTCUT_ELEMENT;
+}
+
 static Shortcut shortcut_of(const Op *op) {
   const Instruction *instruction = &op->instruction;
-  if (op->class == CLASS_SCALAR) return SHORTCUT_ELEMENT + instruction->opcode;
+  if (op->class == CLASS_SCALAR) return scalar_shortcut(instruction->opcode);
   if (op->indexed) return SHORTCUT_NONE;
   if (instruction->opcode == OP_JMP && op->target) return SHORTCUT_JUMP;
   if (instruction->opcode == OP_LOOP16 && op->target) return SHORTCUT_LOOP16;
@@ -89,8 +99,42 @@ static Shortcut vector_shortcut(const Program *program, Plan *plan) {
 
 void shortcut_choose(const Program *program, Op *op, Plan *plan) {
   if (plan) op->shortcut = vector_shortcut(program, plan);
+  if (plan && plan->message == MESSAGE_VALUE) element_store(op->immediates, 2, plan->start.values[SLOT_A]);
   if (op->class != CLASS_SCALAR && op->class != CLASS_COMMAND) return;
   for (Slot slot = SLOT_D; slot < SLOT_COUNT; slot++)
     if (!make_direct(program, op, slot)) return;
   op->shortcut = shortcut_of(op);
+}
+
+static bool is_unconditional(const Op *op, Shortcut shortcut) {
+  return op->shortcut == shortcut && !op->instruction.guarded && !op->ends_task;
+}
+
+// The threads must ascend, as that is the order of their turns, and the main thread must keep its turn up to
+// the `wait`.
+static void find_exchange(Op *first, const Machine *machine) {
+  const Op *op = first;
+  uint32_t threads = 0, cycles = 0;
+  for (; is_unconditional(op, SHORTCUT_START) && op->plan->message && op->plan->start.count == 1 &&
+         1U << op->plan->thread > threads;
+       op++) {
+    threads |= 1U << op->plan->thread;
+    cycles += op->cycles;
+  }
+  const Operand *mask = &op->instruction.operands[SLOT_A];
+  if (!threads || cycles >= machine->turn_steps || !is_unconditional(op, SHORTCUT_WAIT) ||
+      mask->kind != OPERAND_IMMEDIATE || (mask->value << 1 & threads) != threads)
+    return;
+  first->shortcut = SHORTCUT_EXCHANGE;
+  first->exchange_count = (uint8_t)(op - first);
+  first->exchange_cycles = (uint8_t)(cycles + op->cycles);
+  for (unsigned queues = 0; op > first && op[-1].plan->message == MESSAGE_IN;
+       op--, first->exchange_receives++) {
+    if (queues >> op[-1].plan->message_queue & 1) break;
+    queues |= 1U << op[-1].plan->message_queue;
+  }
+}
+
+void shortcut_find_exchanges(Op *ops, size_t count, const Machine *machine) {
+  for (Op *op = ops; op < ops + count; op++) find_exchange(op, machine);
 }

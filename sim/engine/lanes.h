@@ -28,7 +28,7 @@ static inline uint32_t plain_elements(int32_t address, int32_t stride, int words
 SPECIALIZED uint32_t lane_open(Lane *lane, const Core *core, Transfer *transfer, Slot slot, uint32_t count) {
   const Side *side = &transfer->plan->sides[slot];
   lane->cursor = (Cursor){0};
- lane->run = (Run){0};
+  lane->run = (Run){0};
   if (side->is_proven) {
     lane->run = (Run){core->memory + side->base + (ptrdiff_t)transfer->done * side->stride, side->stride};
     return count;
@@ -59,6 +59,11 @@ SPECIALIZED uint32_t lane_open(Lane *lane, const Core *core, Transfer *transfer,
   count = plain_elements(address, stride, side->words, lane->limits, count);
   lane->run = (Run){core->memory + (count ? address : 0), stride};
   return count;
+}
+
+static inline Elements lane_elements(const Core *core, const Transfer *transfer, const Lane *d, const Lane *a,
+                                     const Lane *b, uint32_t count) {
+  return (Elements){d->run, a->run, b->run, count, transfer->values[SLOT_S], (Rounding)core->rounding};
 }
 
 SPECIALIZED void lane_close(const Lane *lane, uint32_t elements) {

@@ -38,16 +38,16 @@ __attribute__((noinline)) static uint32_t run_rows(const Core *core, const Trans
   ptrdiff_t pitches[SLOT_S];
   for (int slot = 0; slot < SLOT_S; slot++)
     rows = lane_rows(&lanes[slot], core, &plan->sides[slot], row, rows, &pitches[slot]);
-  Run d = lanes[SLOT_D].run, a = lanes[SLOT_A].run, b = lanes[SLOT_B].run;
+  Elements run = lane_elements(core, transfer, &lanes[SLOT_D], &lanes[SLOT_A], &lanes[SLOT_B], row);
   for (uint32_t i = 1; i < rows; i++) {
-    plan->loop(d, a, b, transfer->values[SLOT_S], row, (Rounding)core->rounding);
-    d.at += pitches[SLOT_D];
-    a.at += pitches[SLOT_A];
-    b.at += pitches[SLOT_B];
+    plan->loop(&run);
+    run.d.at += pitches[SLOT_D];
+    run.a.at += pitches[SLOT_A];
+    run.b.at += pitches[SLOT_B];
   }
-  lanes[SLOT_D].run = d;
-  lanes[SLOT_A].run = a;
-  lanes[SLOT_B].run = b;
+  lanes[SLOT_D].run = run.d;
+  lanes[SLOT_A].run = run.a;
+  lanes[SLOT_B].run = run.b;
   for (int slot = 0; slot < SLOT_S; slot++) skip_rows(&lanes[slot], row, rows, pitches[slot]);
   return (rows - 1) * row;
 }
@@ -63,8 +63,8 @@ SPECIALIZED uint32_t run_elements(const Core *core, Transfer *transfer, uint32_t
     if (row) row = lane_open(&lanes[SLOT_B], core, transfer, SLOT_B, row);
     if (!row) break;
     uint32_t before = left >= 3 * row ? run_rows(core, transfer, lanes, row, left / row) : 0;
-    transfer->plan->loop(lanes[SLOT_D].run, lanes[SLOT_A].run, lanes[SLOT_B].run, transfer->values[SLOT_S],
-                         row, (Rounding)core->rounding);
+    Elements run = lane_elements(core, transfer, &lanes[SLOT_D], &lanes[SLOT_A], &lanes[SLOT_B], row);
+    transfer->plan->loop(&run);
     lane_close(&lanes[SLOT_D], row);
     lane_close(&lanes[SLOT_A], row);
     lane_close(&lanes[SLOT_B], row);

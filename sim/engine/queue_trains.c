@@ -83,8 +83,8 @@ static inline uint32_t plain_wavelets(const Ring *ring, uint32_t count) {
 }
 
 // Returns how many of `steps` the side allows. `ring` is NULL for a side in memory.
-SPECIALIZED uint32_t open_side(Lane *lane, Track *track, Ring *ring, bool is_queue, Core *core, Transfer *transfer,
-                               Slot slot, uint32_t steps, int halves) {
+SPECIALIZED uint32_t open_side(Lane *lane, Track *track, Ring *ring, bool is_queue, Core *core,
+                               Transfer *transfer, Slot slot, uint32_t steps, int halves) {
   *track = (Track){0};
   lane->cursor = (Cursor){0};
   if (!is_queue) return lane_open(lane, core, transfer, slot, steps << halves) >> halves;
@@ -95,7 +95,8 @@ SPECIALIZED uint32_t open_side(Lane *lane, Track *track, Ring *ring, bool is_que
 }
 
 // A step has one element, or with `halves` two.
-SPECIALIZED void run_steps(unsigned sides, int halves, Band *band, Core *core, Transfer *transfer, Train *train) {
+SPECIALIZED void run_steps(unsigned sides, int halves, Band *band, Core *core, Transfer *transfer,
+                           Train *train) {
   Ring *d = sides & ON_D ? core->outputs[transfer->queues[SLOT_D]] : NULL;
   Ring *a = sides & ON_A ? core->inputs[transfer->queues[SLOT_A]] : NULL;
   Ring *b = sides & ON_B ? core->inputs[transfer->queues[SLOT_B]] : NULL;
@@ -116,17 +117,17 @@ SPECIALIZED void run_steps(unsigned sides, int halves, Band *band, Core *core, T
     steps = time_steps(sides, tracks, steps, train);
     if (steps == 0) return;
     uint32_t elements = steps << halves;
-    sides & ON_A ? ring_popped(band, a, steps) : lane_close(&a_lane, elements);
-    sides & ON_B ? ring_popped(band, b, steps) : lane_close(&b_lane, elements);
+    sides &ON_A ? ring_popped(band, a, steps) : lane_close(&a_lane, elements);
+    sides &ON_B ? ring_popped(band, b, steps) : lane_close(&b_lane, elements);
     // A relayed train is best followed to the end of its pipeline, which leaves room for the next.
     if (sides == (ON_D | ON_A) && d->consumer_waits && d->consumer->kind == ACTOR_CORE) {
       d->consumer_waits = false;
       schedule_wake_next(&band->schedule, d->consumer);
     }
-    sides & ON_D ? ring_pushed(band, d, steps) : lane_close(&d_lane, elements);
+    sides &ON_D ? ring_pushed(band, d, steps) : lane_close(&d_lane, elements);
     transfer->done += elements;
-    transfer->plan->loop(d_lane.run, a_lane.run, b_lane.run, transfer->values[SLOT_S], elements,
-                         (Rounding)core->rounding);
+    Elements run = lane_elements(core, transfer, &d_lane, &a_lane, &b_lane, elements);
+    transfer->plan->loop(&run);
     if (transfer->done == transfer->count || (sides & ON_A && a->count == 0)) return;
   }
 }

@@ -17,9 +17,9 @@ SPECIALIZED const uint16_t *source(const uint16_t *memory, const Op *op, Slot sl
   return (op->direct[slot].is_immediate ? op->immediates : memory) + op->direct[slot].at;
 }
 
-SPECIALIZED bool run_element(Opcode opcode, const Core *core, uint16_t *memory, const Op *op) {
+// An opcode that is not `common` goes through isa_compute.
+SPECIALIZED bool run_element(Opcode opcode, bool common, const Core *core, uint16_t *memory, const Op *op) {
   ElementShape shape = element_shape(opcode);
-  if (shape.form < FORM_UNARY) return false;
   int words = type_words(shape.source), d_words = type_words(shape.destination);
   uint16_t *d = memory + op->direct[SLOT_D].at;
   const uint16_t *a = source(memory, op, SLOT_A), *b = source(memory, op, SLOT_B);
@@ -29,14 +29,16 @@ SPECIALIZED bool run_element(Opcode opcode, const Core *core, uint16_t *memory, 
     if (op->indexed & 1 << SLOT_B) b = indexed_operand(core, op, SLOT_B, words);
     if (!d || !a || !b) return false;
   }
-  uint32_t second = shape.form == FORM_UNARY ? 0 : element_load(b, words), third = 0;
+  uint32_t first = element_load(a, words), second = shape.form == FORM_UNARY ? 0 : element_load(b, words),
+           third = 0;
   if (shape.form == FORM_ACCUMULATE) third = element_load(d, d_words);
   if (shape.form >= FORM_SCALED)
     third = element_load(source(memory, op, SLOT_S), shape.form == FORM_SELECT ? 1 : words);
-  bool divides = (opcode >= OP_DIV16 && opcode <= OP_REMU16) || (opcode >= OP_DIV32 && opcode <= OP_REMU32);
-  if (divides && second == 0) return false;
+  if (!common && second == 0 && opcode_divides(opcode)) return false;
+  Rounding rounding = (Rounding)core->rounding;
   element_store(d, d_words,
-                isa_element(opcode, (Rounding)core->rounding, element_load(a, words), second, third));
+                common ? isa_element(opcode, rounding, first, second, third)
+                       : isa_compute(opcode, rounding, first, second, third));
   return true;
 }
 
@@ -60,7 +62,7 @@ static inline bool settle_cursors(const Band *band, const Core *core, Transfer *
   const uint8_t *queues = transfer->queues;
   if (d == UNUSUAL || a == UNUSUAL || b == UNUSUAL) return false;
   if (queues[SLOT_A] == queues[SLOT_B] && queues[SLOT_A] != NO_QUEUE) return false;
-  bool clash = (a | b) >= 0 && ((a ^ b) & (band->machine->bank_period - 1)) == 0;
+  bool clash = (a | b) >= 0 && sources_clash(band->machine, a, b);
   transfer->step_elements = 1;
   transfer->step_cycles = clash ? transfer->plan->scattered_rate.clash_cycles : 1;
   transfer->regular = transfer->step_cycles == 1 || queues[SLOT_D] == NO_QUEUE;
@@ -72,6 +74,7 @@ typedef struct Stretch {
   const Op *op;
   Time now, stop;
   Time turn_end; // as it will be once a step has been made
+  int thread;    // that made the last step, if that matters
 } Stretch;
 
 // These return the cycles that the instruction takes, or 0 if it was not run to its end.
@@ -85,7 +88,7 @@ SPECIALIZED Time run_transfer(Band *band, Core *core, Stretch *stretch, bool pro
     return 0;
   }
   core->live = 0;
-  stretch->stop = earlier(stretch->stop, band->limit);
+  stretch->stop = earlier(stretch->stop, band->limit); // in case it met a fault
   // The train's last cycle has been taken back, to be counted with the gap as any instruction's is.
   if (profiled) record_cycles(band, core, stretch->op, (Cycles){.issuing = UINT64_MAX});
   return 1 + stretch->op->gap;
@@ -97,11 +100,10 @@ SPECIALIZED Time run_op(Band *band, Core *core, Stretch *stretch, const Op **nex
   uint16_t *memory = core->memory;
   if (memory[op->guard] != op->guard_value) return op->skip_cycles;
   switch (op->shortcut) {
-#define ISA_OP(name, ...)                                                                                    \
-  case SHORTCUT_ELEMENT + OP_##name:                                                                         \
-    return run_element(OP_##name, core, memory, op) ? op->cycles : 0;
-#include "isa/isa.def"
-#undef ISA_OP
+#define COMMON_CASE(name)                                                                                    \
+  case SHORTCUT_##name: return run_element(OP_##name, true, core, memory, op) ? op->cycles : 0;
+    EACH_COMMON_OPCODE(COMMON_CASE)
+  case SHORTCUT_ELEMENT: return run_element(op->instruction.opcode, false, core, memory, op) ? op->cycles : 0;
   case SHORTCUT_LOOP16:
     if (--memory[op->direct[SLOT_D].at] == 0) return op->skip_cycles;
     // fall through
@@ -111,9 +113,21 @@ SPECIALIZED Time run_op(Band *band, Core *core, Stretch *stretch, const Op **nex
     core->wait_address = op->address;
     if (core->joined) stretch->stop = 0;
     return op->cycles;
+  case SHORTCUT_EXCHANGE:
+    if (!(core->live | core->spares | core->helds | profiled) &&
+        stretch->now + op->exchange_cycles <= band->limit) {
+      Time end = shortcut_exchange(band, core, op, stretch->now);
+      *next = op + op->exchange_count + 1;
+      stretch->turn_end = core->turn_end;
+      stretch->thread = core->first;
+      if (core->joined) stretch->stop = 0;
+      return end - stretch->now;
+    }
+    // fall through
   case SHORTCUT_START:
     if (core->live >> op->plan->thread & 1) return 0;
     if (!core->live) {
+      stretch->thread = MAIN;
       stretch->turn_end = stretch->now + band->machine->turn_steps;
       stretch->stop = earlier(stretch->stop, stretch->turn_end);
     }
@@ -132,10 +146,11 @@ SPECIALIZED Time run_op(Band *band, Core *core, Stretch *stretch, const Op **nex
   }
 }
 
-SPECIALIZED bool run_main(Band *band, Core *core, bool profiled) {
+bool shortcut_run_main(Band *band, Core *core) {
+  bool profiled = band->observed;
   Time start = core->actor.clock;
   uint16_t was_live = core->live;
-  Stretch stretch = {core->pc, start, band->limit, core_turn_end(band, core, MAIN, start)};
+  Stretch stretch = {core->pc, start, band->limit, core_turn_end(band, core, MAIN, start), MAIN};
   if (was_live > MAIN_BIT) stretch.stop = earlier(stretch.stop, stretch.turn_end);
   const Op *next = stretch.op->ends_task ? NULL : stretch.op + 1;
   Time cycles = was_live & MAIN_BIT ? run_transfer(band, core, &stretch, profiled) : -1;
@@ -152,14 +167,6 @@ SPECIALIZED bool run_main(Band *band, Core *core, bool profiled) {
   core->pc = stretch.op;
   if (stretch.now == start) return core->live != was_live;
   core->turn_end = stretch.turn_end;
-  core_release(core, MAIN, stretch.now);
+  core_release(core, stretch.thread, stretch.now);
   return true;
-}
-
-__attribute__((noinline)) static bool run_main_profiled(Band *band, Core *core) {
-  return run_main(band, core, true);
-}
-
-bool shortcut_run_main(Band *band, Core *core) {
-  return band->observed ? run_main_profiled(band, core) : run_main(band, core, false);
 }

@@ -56,7 +56,7 @@ static inline void ring_pushed(Band *band, Ring *ring, uint32_t count) {
   ring->count += count;
   if (!ring->consumer_waits) return;
   ring->consumer_waits = false;
-  schedule_wake(&band->schedule, ring->consumer);
+  schedule_announce(&band->schedule, ring->consumer, ring->stamps[ring->head]);
 }
 
 static inline void ring_popped(Band *band, Ring *ring, uint32_t count) {
@@ -96,5 +96,5 @@ Wavelet ring_pop(Band *band, Ring *ring, Time now);
 // Runs the statement for each of a band's rings.
 #define EACH_RING(ring, band)                                                                                \
   VEC_EACH (chunk_, (band)->rings.chunks)                                                                    \
-    for (Ring *ring = (Ring *)chunk_->start; (char *)(ring) < chunk_->next;                                  \
+    for (Ring * (ring) = (Ring *)chunk_->start; (char *)(ring) < chunk_->next;                               \
          (ring) = (Ring *)((char *)(ring) + ring_bytes(ring)))

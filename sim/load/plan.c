@@ -56,11 +56,6 @@ static Rate limited(Rate rate, int elements) {
                 (uint8_t)((rate.clash_cycles * elements + rate.elements - 1) / rate.elements)};
 }
 
-// The register window is not part of the banked memory.
-static bool is_banked(const Footing *footing) {
-  return footing->in_memory && footing->address < MEMORY_WORDS;
-}
-
 void plan_set_rate(Transfer *transfer, const Machine *machine, const Footing footings[SLOT_S]) {
   const Plan *plan = transfer->plan;
   const uint8_t *queues = transfer->queues;
@@ -76,8 +71,8 @@ void plan_set_rate(Transfer *transfer, const Machine *machine, const Footing foo
   }
   Rate rate =
       scattered || queue_words > 1 ? plan->scattered_rate : limited(plan->rate, queue_words ? 2 : 255);
-  bool clash = is_banked(&footings[SLOT_A]) && is_banked(&footings[SLOT_B]) &&
-               ((footings[SLOT_A].address ^ footings[SLOT_B].address) & (machine->bank_period - 1)) == 0;
+  bool clash = footings[SLOT_A].in_memory && footings[SLOT_B].in_memory &&
+               sources_clash(machine, footings[SLOT_A].address, footings[SLOT_B].address);
   transfer->step_elements = rate.elements;
   transfer->step_cycles = clash ? rate.clash_cycles : rate.cycles;
   bool whole_wavelets = queue_words * rate.elements == 2 && transfer->step_cycles == 1 && !one_source &&

@@ -193,4 +193,5 @@ void program_decode(Program *program, Arena *arena, const Machine *machine, cons
     shortcut_choose(program, op, plan);
   }
   program_time(program, ops, count, machine);
+  shortcut_find_exchanges(ops, count, machine);
 }

@@ -91,6 +91,8 @@ typedef struct Op {
   uint16_t address;
   uint8_t indexed; // a bit for each direct operand that adds a register to its address
   bool ends_task;
+  uint8_t exchange_count, exchange_cycles; // the starts of a SHORTCUT_EXCHANGE; their time with the `wait`
+  uint8_t exchange_receives;               // how many at their end receive, each from its own queue
   Direct direct[SLOT_COUNT];
   uint16_t immediates[2 * SLOT_COUNT];
   const Plan *plan;        // unless one of its descriptors can be loaded, or is none
@@ -164,6 +166,11 @@ typedef struct Footing {
   uint16_t address;
   int16_t stride;
 } Footing;
+
+// The register window is not part of the banked memory.
+static inline bool sources_clash(const Machine *machine, int32_t a, int32_t b) {
+  return a < MEMORY_WORDS && b < MEMORY_WORDS && ((a ^ b) & (machine->bank_period - 1)) == 0;
+}
 
 // Sets step_elements, step_cycles and regular, once the transfer's queues are known.
 void plan_set_rate(Transfer *transfer, const Machine *machine, const Footing footings[SLOT_S]);

@@ -33,7 +33,7 @@ static void check(Opcode opcode, Rounding rounding, uint32_t a, uint32_t b, uint
       element_store(result + i * d_words, d_words, c);
     }
     ElementLoop *loop = isa_element_loop(opcode, portable);
-    loop((Run){result, d_words}, (Run){first, words}, (Run){second, words}, c, ELEMENTS, rounding);
+    loop(&(Elements){{result, d_words}, {first, words}, {second, words}, ELEMENTS, c, rounding});
     for (ptrdiff_t i = 0; i < ELEMENTS; i++)
       expect_bits(portable ? "portable" : "vector", opcode, rounding, operands,
                   element_load(result + i * d_words, d_words), want);

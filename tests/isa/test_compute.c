@@ -103,7 +103,8 @@ static void check_trial(const Trial *trial, const uint16_t *before) {
       if (isa_has_slot(trial->opcode, (Slot)slot))
         runs[slot] = (Run){got + trial->starts[slot], trial->strides[slot]};
     ElementLoop *loop = isa_element_loop(trial->opcode, portable);
-    loop(runs[SLOT_D], runs[SLOT_A], runs[SLOT_B], trial->s, (size_t)trial->count, trial->rounding);
+    loop(&(Elements){runs[SLOT_D], runs[SLOT_A], runs[SLOT_B], (size_t)trial->count, trial->s,
+                     trial->rounding});
     if (memcmp(got, want, sizeof got) != 0)
       fail_msg("%s (portable %d) of %td elements at %td %td %td by %td %td %td",
                isa_ops[trial->opcode].mnemonic, portable, trial->count, trial->starts[0], trial->starts[1],
