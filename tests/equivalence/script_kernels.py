@@ -18,10 +18,12 @@ THREADED = "[[uthread.enable(on)]] "
 ROUNDS = f"∀r in [0, n / {BLOCK}) "
 EACH, EACH_IN_BLOCK = "∀i in [0, n) ", f"∀i in [0, {BLOCK}) "
 SENDS = [EACH + "OUT[] <- data[i];", EACH + "OUT[] <- real[i] * gain;", THREADED + EACH + "OUT[] <- data[i];",
-         EACH + "{ hash <- hash * 31 + 7; OUT[] <- hash; }"]
+         EACH + "{ hash <- hash * 31 + 7; OUT[] <- hash; }",
+         ROUNDS + EACH_IN_BLOCK + "OUT[] <- data[i]; ∀i in [0, n & 3) OUT[] <- hash;"]
 RECEIVES = [EACH + "data[i] <- IN[];", EACH + "data[i] <+- IN[];", EACH + "real[i] <+- IN[] * gain;",
             THREADED + EACH + "data[i] <+- IN[];", EACH + "hash <- hash * 33 + (u32)IN[];",
-            "real[1] <- ∑ i in [0, n) real[i] * IN[];"]
+            "real[1] <- ∑ i in [0, n) real[i] * IN[];",
+            ROUNDS + EACH_IN_BLOCK + "data[i] <- IN[]; ∀i in [0, n & 3) data[9] <- IN[];"]
 WORD_SENDS = [EACH + "OUT[] <- small[i];", THREADED + EACH + "OUT[] <- small[i] + 1;",
               EACH + "OUT[] <- small[small[i] & 31] + i;"]
 WORD_RECEIVES = [EACH + "small[i] <+- IN[];", THREADED + EACH + "small[i] <- IN[];",
@@ -120,6 +122,20 @@ def decision_tree(cases: list[str], first: int = 0) -> str:
             f"{decision_tree(cases[half:], first + half)}\n}}")
 
 
+def halo(rng: random.Random, colors: list[int]) -> str:
+    """Rounds of short messages, out on each color and in on its neighbour, as in a stencil's cell."""
+    width = rng.choice([1, 1, 1, 2, BLOCK])
+    loop, index = (f"∀i in [0, {width}) ", " + i") if width > 1 else ("", "")
+    source = rng.choice(["hash", "hash", "5", f"data[20{index}]"])
+    arms = [f"{loop}s{color}[] <- {source};" for color in colors]
+    arms += [f"{loop}data[{BLOCK * color}{index}] <- s{color ^ 1}[];" for color in colors]
+    if rng.random() < 0.3:
+        rng.shuffle(arms)
+    work = rng.choice(["", "if (hash & 8) real[0] <- real[0] * gain;", "hash <+- clock[0];"])
+    return (f"∀r in [0, n / {width}) {{ parallel {{ {' '.join(arms)} }} "
+            f"hash <+- data[{BLOCK * colors[0]}] + data[{BLOCK * colors[-1]}]; {work} }}")
+
+
 def transfers(rng: random.Random, color: int, serves: bool) -> dict[str, str]:
     made = {"send": rng.choice(SENDS), "send words": rng.choice(WORD_SENDS),
             "control": "command_words[0] <- n; command_words[1] <- m; OUT[] <- control(command);"}
@@ -128,7 +144,9 @@ def transfers(rng: random.Random, color: int, serves: bool) -> dict[str, str]:
     if color in PLAIN_COLORS:
         made |= {"receive words": rng.choice(WORD_RECEIVES).replace("IN", "OUT"),
                  "flip": rng.choice(FLIPS), "relay": rng.choice(RELAYS), "exchange": rng.choice(EXCHANGES),
-                 "stencil": rng.choice(STENCILS)}
+                 "stencil": rng.choice([*STENCILS, halo(rng, [color]), halo(rng, [color])])}
+    if color < 2:
+        made["halo"] = halo(rng, [color, color + 2])
     return {
         name: text.replace("OUT", f"s{color}").replace("IN", f"s{color ^ 1}")
         for name, text in made.items()

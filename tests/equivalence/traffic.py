@@ -113,6 +113,21 @@ class Traffic(Island):
                     "exchange" if stage == 0 or self.chance(0.2) else "relay"
                 self.cores[stop].do(action, color ^ stage % 2, count, self.rng.randint(0, 30))
 
+    def halo(self, start: Tile, color: int) -> None:
+        """Cores of two kinds, each of which sends to two of the other kind and hears from two."""
+        tiles = self.rng.sample(list(self.cores), 2 * self.rng.randint(1, min(len(self.cores) // 2, 3)))
+        kinds, before = [tiles[::2], tiles[1::2]], dict(self.routes)
+        for hue in range(4):
+            sources, targets = kinds[hue % 2], kinds[1 - hue % 2]
+            for source, target in zip(sources, self.rng.sample(targets, len(targets))):
+                if not (path := self.reach(source, hue).get(target)):
+                    self.routes = before
+                    return
+                self.paint(hue, tree_routes([path]))
+        count = BLOCK * self.rng.randint(1, 25)
+        for position, tile in enumerate(tiles):
+            self.cores[tile].do("halo", position % 2, count)
+
     def gather(self, start: Tile, color: int) -> None:
         """The cores along a path take turns to send to its end."""
         for path in self.paths_to_cores(start, 1, color):
@@ -238,7 +253,7 @@ class Traffic(Island):
 
     def meddle(self, core: Core, color: int, route: Position) -> None:
         action = self.rng.choice(
-            ["send", "send", "send words", "control", "control", "flip", "compute", *k.ROUTING])
+            ["send", "send", "send words", "control", "control", "flip", "compute", "stencil", *k.ROUTING])
         position = self.rng.choice([route, route, self.random_position()]).register()
         if action == "control":
             commands = self.rng.choices(range(8), [1, 1, 1, 0.2, 4, 8, 3, 1], k=self.rng.randint(1, 8))
@@ -300,7 +315,7 @@ def random_island(seed: int, group: Group) -> Island:
     island = Traffic(rng, group.kernels, group.height)
     weights = {Traffic.compute: 2, Traffic.multicast: 3, Traffic.swap_colors: 1, Traffic.pipeline: 3,
                Traffic.gather: 1, Traffic.scatter: 1, Traffic.route_at_run_time: 2, Traffic.color_queues: 1,
-               Traffic.sieve: 1}
+               Traffic.sieve: 1, Traffic.halo: 3}
     tastes = [weight * rng.choice([0.01, 1, 1, 3]) * (episode not in group.left_out)
               for episode, weight in weights.items()]
     chosen = rng.choices(list(weights), tastes, k=rng.randint(1, 4 + len(island.cores) // 2))

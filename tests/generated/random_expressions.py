@@ -91,7 +91,8 @@ class RandomExpressions:
 
     def count(self, value: int, constant: bool = False) -> s.Expr:
         if not constant and self.chance(0.25):
-            return self.unknown(value)
+            kind = self.pick([I32, *[U16, U32] * (value > 0)]) if self.chance(0.1) else XP
+            return self.named("", kind, value)
         if self.chance(0.1) and value >= 0:
             slack = self.pick([0, 1])
             return plus(self.named(self.pick(["const", "param"]), XP, value + slack), -slack)
