@@ -39,10 +39,19 @@ add_custom_target(product ALL DEPENDS ${manual_pages})
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/ DESTINATION share USE_SOURCE_PERMISSIONS)
 install(DIRECTORY docs/ DESTINATION share/doc/scheelite)
 install(FILES LICENSE DESTINATION share/doc/scheelite RENAME copyright)
-# A copy of the tutorial falls back on the prefix that it was installed in.
+# The tutorial is made to be copied away. So it takes the manual with it, links to that, and falls back on the
+# prefix that it was installed in.
+install(DIRECTORY docs/ DESTINATION share/tutorial/manual)
 install(CODE [[
   get_filename_component(prefix "${CMAKE_INSTALL_PREFIX}" ABSOLUTE)
-  file(WRITE "$ENV{DESTDIR}${prefix}/share/tutorial/.prefix" "${prefix}\n")
+  set(tutorial "$ENV{DESTDIR}${prefix}/share/tutorial")
+  file(WRITE "${tutorial}/.prefix" "${prefix}\n")
+  file(GLOB pages "${tutorial}/README.md" "${tutorial}/main-*/*/README.md")
+  foreach(page IN LISTS pages)
+    file(READ "${page}" text)
+    string(REPLACE "../docs/" "manual/" text "${text}")
+    file(WRITE "${page}" "${text}")
+  endforeach()
 ]])
 
 set(CPACK_GENERATOR DEB)

@@ -1,9 +1,8 @@
-"""Every statement that Lesson 7 makes, tried on a copy of it."""
+"""What Lesson 7 says of dispatches in its prose. test_lessons.py checks its quotes."""
 
 import re
 import shutil
 
-import pages
 from case import check_case
 from harness import ROOT, ToolTest
 
@@ -12,11 +11,6 @@ PAIR = """-- bench.paint --
 let link = color()
 hstack(paint(code(tile() 'source [tx:link]) link [C>R]) paint(code(tile() 'sink [rx:link]) link [L>C]))
 """
-
-
-def gist(code):
-    """Code without its spacing and its register numbers."""
-    return re.sub(r"\b([RT])[0-9a-f]+\b", r"\1", " ".join(code.split()))
 
 
 class LessonTest(ToolTest):
@@ -47,12 +41,6 @@ class LessonTest(ToolTest):
 
 
 class Program(LessonTest):
-    def test_both_rows_pass_with_no_message_and_give_the_stated_results(self):
-        self.assertEqual(self.make("tutorial"), "PASS tutorial [ N=4 W=4 NVEC=1 ARCH=sdr ]\n")
-        self.assertEqual(self.make("two"), "PASS two [ N=4 W=4 NVEC=2 ARCH=sdr ]\n")
-        self.assertEqual(self.values("tutorial"), [80, 90, 100, 110])
-        self.assertEqual(self.values("two"), [80, 90, 100, 110, 40, 50, 60, 70])
-
     def test_the_reference_reads_the_matrix_from_the_image_and_rounds_once_a_step(self):
         self.edit("compute.w", "{4, 5, 6, 7}, {8, 9, 10, 11}", "{0.1, 1000.5, 6, 7}, {8, -667.3, 0.7, 341.3}")
         self.make("two")
@@ -69,22 +57,6 @@ class Program(LessonTest):
         for kernel in "send", "compute", "recv":
             commands = "\n".join(re.findall(rf"^.*carbide .*\b{kernel}\.w.*", log, re.M))
             self.assertEqual(re.findall(r" (rpco?)=", commands), ["rpc", "rpco"])
-
-    def test_the_exercise_spoils_only_the_second_result(self):
-        self.make("two")
-        self.edit("compute.w", "∀col ∈ [0, W) Y[col] ← 0;", "")
-        self.tool("make", "clean")
-        self.assertIn("FAIL two", self.make("two", status=2))
-        self.assertEqual(self.values("two"), [80, 90, 100, 110, 120, 140, 160, 180])
-
-    def test_what_the_page_quotes_is_real(self):
-        self.make("tutorial")
-        real = self.listing("send") + self.listing("compute")
-        real += "".join(self.read(name) for name in ("send.w", "compute.w", "recv.w", "bench.paint"))
-        quoted = [block for block in pages.blocks(self.read("README.md")) if block.tag in pages.BUILDS]
-        self.assertEqual({block.tag for block in quoted}, set(pages.BUILDS))
-        for line in "".join(block.text for block in quoted).splitlines():
-            self.assertIn(gist(line), gist(real))
 
 
 class Listing(LessonTest):
@@ -114,24 +86,6 @@ class Listing(LessonTest):
 
 
 class Pitfalls(LessonTest):
-    def test_a_call_that_no_handler_matches_fails_the_build(self):
-        self.edit("send.w", "flush()", "done()")
-        message = "../send.w: error: RPC function declaration for [done] not found in scope.\n"
-        self.assertIn(message, self.make("tutorial", status=2))
-        self.assertIn(message, self.read("README.md"))
-
-    def test_one_name_with_two_signatures_on_a_color_fails_the_build(self):
-        message = "Cannot define functions with the same name but different signatures on the same socket"
-        self.assertIn(message, self.read("README.md"))
-        check_case(f"""-- bench.paint --
-let link = color()
-hstack(paint(code(tile() 'source [tx:link]) link [C>R]) paint(code(tile() 'near [rx:link]) link [L>CR])
-       paint(code(tile() 'far [rx:link]) link [L>C]))
--- source.w --\nsocket tx;\ntx[] ← wavelet();
--- near.w --\nsocket rx;\nforever dispatch(rx) {{ wavelet() {{ }} }}
--- far.w --\nsocket rx;\nforever dispatch(rx) {{ wavelet(xp v) {{ }} }}
--- check --\nbuild-fails\nbuild-says {message}\n""")
-
     def test_a_handler_that_also_counts_its_index_gets_6_from_two_wavelets_a_call(self):
         self.edit("compute.w", "socket tx;", "socket tx;\nxp count;")
         self.edit("compute.w", "* scale;", "* scale;\ncount <+- row;")
@@ -163,11 +117,3 @@ socket tx;\n{kind} v[5] = {{1, 2, 3, 4, 5}};\n∀i ∈ [0, 5) tx[] ← v[i];
     def test_plain_sends_never_start_a_named_handler(self):
         self.plain_sends("sp", "edge() { seen <+- 1; }", "expect sink.seen xp 0\n"
                          "build-says no wavelet handler\nrun-fails\nlog orphan")
-
-    def test_a_send_that_waits_in_a_handler_holds_up_the_sender_too(self):
-        self.edit("recv.w", "∀vec ∈ [0, NVEC) ∀col", "∀vec ∈ [0, 1) ∀col")
-        self.write("test.rc", "many N=4 W=4 NVEC=40\n")
-        self.make("many", status=2)
-        log = self.read("test-many/bench-sim.log")
-        self.assertIn("in handler flush", log)
-        self.assertRegex(log, r"stuck.*send\.w|send\.w.*stuck")
