@@ -10,7 +10,7 @@ The words after a block's opening fence say what to do with it:
     diff to=FILE      edits a source, until the next heading
     sh                runs in the lesson's folder; `sh fails` must fail
     sh checkout       is make at the top of the checkout, and gets a dry run
-    sh slow           is not run; the page must give the same command at a small size too
+    sh slow           is too large for a test; the page gives the same command at a small size too
     output            quotes what the last `sh` block printed
     output row=LABEL  runs that row and quotes what it printed; with `fails`, the row must fail
     text              is a picture
