@@ -73,7 +73,8 @@ class Reader:
         (home / "scheelite").symlink_to(BIN.parent)
         shutil.copytree(ROOT / "tutorial", home / "tutorial", ignore=shutil.ignore_patterns("test-*"))
         self.folder = home / lesson.relative_to(ROOT)
-        path = os.pathsep.join([str(BIN), os.path.dirname(sys.executable), os.environ["PATH"]])
+        python = run(ROOT / "lib/make/find-python", cwd=home).out.strip()
+        path = os.pathsep.join([str(BIN), os.path.dirname(python), os.environ["PATH"]])
         self.env = environment() | {"HOME": str(home), "PATH": path, "PYTHONPATH": "",
                                     "SCHEELITE_CACHE": str(home / "cache")}
         self.unedited: dict[Path, str] = {}
@@ -150,7 +151,8 @@ def main() -> None:
         path = LESSONS[number] / "README.md"
         old = path.read_text("utf-8")
         new = refreshed(LESSONS[number], old)
-        sys.stdout.writelines(difflib.unified_diff(old.splitlines(True), new.splitlines(True), str(path), n=0))
+        changes = difflib.unified_diff(old.splitlines(True), new.splitlines(True), str(path), n=0)
+        sys.stdout.writelines(changes)
         path.write_text(new, "utf-8")
 
 
