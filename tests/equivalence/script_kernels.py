@@ -19,11 +19,13 @@ ROUNDS = f"∀r in [0, n / {BLOCK}) "
 EACH, EACH_IN_BLOCK = "∀i in [0, n) ", f"∀i in [0, {BLOCK}) "
 SENDS = [EACH + "OUT[] <- data[i];", EACH + "OUT[] <- real[i] * gain;", THREADED + EACH + "OUT[] <- data[i];",
          EACH + "{ hash <- hash * 31 + 7; OUT[] <- hash; }",
-         ROUNDS + EACH_IN_BLOCK + "OUT[] <- data[i]; ∀i in [0, n & 3) OUT[] <- hash;"]
+         ROUNDS + EACH_IN_BLOCK + "OUT[] <- data[i]; ∀i in [0, n & 3) OUT[] <- hash;",
+         THREADED + EACH + "OUT[] <- sweep[];", EACH + "OUT[] <- sweep[] + data[47 - i];"]
 RECEIVES = [EACH + "data[i] <- IN[];", EACH + "data[i] <+- IN[];", EACH + "real[i] <+- IN[] * gain;",
             THREADED + EACH + "data[i] <+- IN[];", EACH + "hash <- hash * 33 + (u32)IN[];",
             "real[1] <- ∑ i in [0, n) real[i] * IN[];",
-            ROUNDS + EACH_IN_BLOCK + "data[i] <- IN[]; ∀i in [0, n & 3) data[9] <- IN[];"]
+            ROUNDS + EACH_IN_BLOCK + "data[i] <- IN[]; ∀i in [0, n & 3) data[9] <- IN[];",
+            THREADED + EACH + "scatter[] <- IN[] + sweep[];"]
 WORD_SENDS = [EACH + "OUT[] <- small[i];", THREADED + EACH + "OUT[] <- small[i] + 1;",
               EACH + "OUT[] <- small[small[i] & 31] + i;"]
 WORD_RECEIVES = [EACH + "small[i] <+- IN[];", THREADED + EACH + "small[i] <- IN[];",
@@ -33,7 +35,8 @@ RELAYS = [EACH + "OUT[] <- IN[] + data[i];", THREADED + EACH + "OUT[] <- (u32)IN
           EACH + "{ u32 value <- IN[]; if (value & 4) hash <+- value; OUT[] <- value ^ hash; }",
           "parallel { " + EACH + "queue[] <- IN[]; " + EACH + "OUT[] <- queue[]; }",
           ROUNDS + "{ " + EACH_IN_BLOCK + "data[i] <+- IN[]; " + EACH_IN_BLOCK + "OUT[] <- data[i]; }"]
-EXCHANGES = ["parallel { " + EACH + "OUT[] <- real[i]; " + EACH + "data[i] <+- IN[]; }",
+EXCHANGES = ["parallel { " + EACH + "OUT[] <- sweep[]; " + EACH + "scatter[] <- IN[]; }",
+             "parallel { " + EACH + "OUT[] <- real[i]; " + EACH + "data[i] <+- IN[]; }",
              "parallel { " + EACH + "data[i] <- IN[]; " + EACH + "OUT[] <- real[i]; "
              "∀i in [0, 96) small[i] <+- 3; }",
              "parallel { " + EACH + "hash <- hash * 5 + (u32)IN[]; " + EACH + "OUT[] <- data[i]; }"]
@@ -50,6 +53,13 @@ COMPUTATIONS = [
     EACH + "if (data[i] & 1) hash <+- data[i] / 3;",
     "parallel { " + EACH + "data[i] <+- 1; " + EACH + "hash <- hash * 3 + 1; }"
 ]
+# Transfers of n times the most that another step moves.
+FLOOD = f"∀r in [0, n) ∀i in [0, {MOST_WAVELETS}) "
+FLOODS = {
+    "flood": "OUT[] <- data[i];",
+    "relay flood": "OUT[] <- IN[] + data[i];",
+    "drain": "data[i] <+- OUT[];"
+}
 MISTAKES = {"overrun": "hash <+- data[n + 8];", "divide": "small[0] <- small[1] / n;",
             "stray": "loose.base <- n; hash <+- loose[0]; loose[0] <- hash;"}
 ROUTING = {
@@ -75,6 +85,8 @@ u32 data[{MOST_WAVELETS}], hash, sunk, loose[1];
 sp real[{MOST_WAVELETS}], gain = 0.75;
 wv command;
 xp command_words[2] address(&command);
+iterator sweep = ∀a in [0, 3) ∀b in [0, 7) data[10 * a + b];
+iterator scatter = ∀a in [0, 11) data[47 - 2 * a];
 """
 ROUTING_DECLARATIONS = f"""u16 routes[24] address(0x7c00);
 u16 positions[24][4] address(0x7c80);
@@ -147,6 +159,7 @@ def transfers(rng: random.Random, color: int, serves: bool) -> dict[str, str]:
                  "stencil": rng.choice([*STENCILS, halo(rng, [color]), halo(rng, [color])])}
     if color < 2:
         made["halo"] = halo(rng, [color, color + 2])
+        made |= {name: THREADED * (rng.random() < 0.2) + FLOOD + text for name, text in FLOODS.items()}
     return {
         name: text.replace("OUT", f"s{color}").replace("IN", f"s{color ^ 1}")
         for name, text in made.items()

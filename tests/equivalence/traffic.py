@@ -87,8 +87,9 @@ class Traffic(Island):
                 self.paint(color + PARTNER * (turn <= step < len(path) - 1), {tile: routes[tile]})
             self.transfer(self.cores[start], [self.cores[path[-1]]], color)
 
-    def pipeline(self, start: Tile, color: int) -> None:
-        """Through several cores on two colors in turn, and if there is a way, back to the first."""
+    def chain(self, start: Tile, color: int) -> list[Tile]:
+        """Paints a way through several cores, on two colors in turn."""
+
         stops = [start]
         for stage in range(self.rng.randint(1, 5)):
             hue = color ^ stage % 2
@@ -97,7 +98,18 @@ class Traffic(Island):
                 break
             self.paint(hue, tree_routes([path := min(paths, key=len)]))
             stops.append(path[-1])
-        if len(stops) == 1:
+        return stops
+
+    def flood(self, start: Tile, color: int) -> None:
+        stops, count = self.chain(start, color % 2), self.rng.randint(4, 14)
+        for stage, stop in enumerate(stops[:-1]):
+            self.cores[stop].do("relay flood" if stage else "flood", (color + stage) % 2, count)
+        if len(stops) > 1:
+            self.cores[stops[-1]].do("drain", (color + len(stops)) % 2, count)
+
+    def pipeline(self, start: Tile, color: int) -> None:
+        """Along a chain, and if there is a way, back to its first core."""
+        if len(stops := self.chain(start, color)) == 1:
             return
         last_hue, count = color ^ len(stops) % 2, BLOCK * self.rng.randint(1, MOST_WAVELETS // BLOCK)
         home = self.reach(stops[-1], color ^ 1).get(start) if last_hue == color else None
@@ -315,7 +327,7 @@ def random_island(seed: int, group: Group) -> Island:
     island = Traffic(rng, group.kernels, group.height)
     weights = {Traffic.compute: 2, Traffic.multicast: 3, Traffic.swap_colors: 1, Traffic.pipeline: 3,
                Traffic.gather: 1, Traffic.scatter: 1, Traffic.route_at_run_time: 2, Traffic.color_queues: 1,
-               Traffic.sieve: 1, Traffic.halo: 3}
+               Traffic.sieve: 1, Traffic.halo: 3, Traffic.flood: 1}
     tastes = [weight * rng.choice([0.01, 1, 1, 3]) * (episode not in group.left_out)
               for episode, weight in weights.items()]
     chosen = rng.choices(list(weights), tastes, k=rng.randint(1, 4 + len(island.cores) // 2))
