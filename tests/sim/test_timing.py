@@ -1,0 +1,109 @@
+"""The rules of time in docs/machine.md, each worked out by hand."""
+
+import unittest
+
+from listings import ListingTest, main_task
+
+START = 1  # the task's
+ARRAYS = "variable u32 x[n=64] address(0); variable u32 y[n=64] address(0x100);"
+
+
+def vectors(b="y+2", stride=2):
+    return ARRAYS + f"""vector a register(T00) = {{ .base=x, .length=20, .stride={stride} }};
+                        vector b register(T10) = {{ .base={b}, .length=20, .stride={stride} }};
+                        vector d register(T20) = {{ .base=x+64, .length=20, .stride={stride} }};"""
+
+
+def sender(count, before=""):
+    return main_task(f"{before} mov32 [T20] = 5 count({count});",
+                     "queue tx out id(0) color(0); send s register(T20) = { .qid=0 };")
+
+
+def receiver(count):
+    return main_task(f"add32 D0 = D0, [T10] count({count});",
+                     "queue rx in id(0) color(0); recv r register(T10) = { .qid=0 };")
+
+
+class Core(ListingTest):
+    def takes(self, code, declarations=""):
+        self.build("code(tile() 'k)", k=main_task(code, declarations))
+        return self.cycles() - START
+
+    def test_an_instruction_takes_a_cycle(self):
+        self.assertEqual(self.takes("mov16 R0 = 1; add16 R1 = R0, R0; P0? nop;"), 3)
+
+    def test_a_branch_takes_six_cycles_or_three(self):
+        self.assertEqual(self.takes("jmp on; on: nop;"), 6 + 1)
+        self.assertEqual(self.takes("P0? jmp on; on: nop;"), 3 + 1)
+
+    def test_a_counted_loop_takes_two_cycles_a_turn(self):
+        self.assertEqual(self.takes("mov16 R0 = 10; again: loop16 R0 = again;"), 1 + 10 * 2)
+
+    def test_a_float_result_can_be_used_after_two_more_cycles(self):
+        self.assertEqual(self.takes("fadds D0 = D2, D2; fadds D4 = D0, D2;"), 2 + 2)
+        self.assertEqual(self.takes("fadds D0 = D2, D2; nop; fadds D4 = D0, D2;"), 3 + 1)
+
+    def test_accumulations_follow_one_another(self):
+        self.assertEqual(self.takes("fdps D0 = [T00], [T10]; fdps D0 = [T00], [T10];", vectors()), 40)
+
+    def test_a_loaded_descriptor_can_be_used_four_cycles_later(self):
+        declarations = ARRAYS + "vector v = { .base=x, .length=1, .stride=2 };"
+        self.assertEqual(self.takes("ldt T00 = [v], 0; mov32 D0 = [T00];", declarations), 4 + 1)
+
+    def test_a_step_on_adjacent_elements_handles_several(self):
+        self.assertEqual(self.takes("fadds [T20] = [T00], [T10];", vectors()), 20 // 2)
+        self.assertEqual(self.takes("mov32 [T20] = [T00];", vectors()), 20 // 5 * 2)
+
+    def test_a_step_on_scattered_elements_handles_one(self):
+        self.assertEqual(self.takes("mov32 [T20] = [T00] count(10);", vectors(stride=4)), 10)
+
+    def test_sources_in_one_bank_halve_the_rate(self):
+        self.assertEqual(self.takes("fmuls [T20] = [T00], [T10];", vectors(b="y+4")), 20)
+        self.assertEqual(self.takes("fmuls [T20] = [T00], [T10];", vectors(b="y+8")), 40)
+
+    def test_a_microthread_and_the_main_thread_take_turns_of_sixteen_cycles(self):
+        declarations = """variable xp stamps[n=40]; variable u32 x[n=100];
+                          vector d register(T20) = { .base=x, .length=40, .stride=4, .upr=0 };"""
+        reads = "".join(f"mov16 [stamps+{i}] = [0x7b30];" for i in range(40))
+        self.takes(f"mov16 [0x7b34] = 4; mov32 [T20] = 0; {reads}", declarations)
+        self.assertEqual(self.values("k.stamps"), [*range(2, 17), *range(33, 49), *range(65, 74)])
+
+
+class Fabric(ListingTest):
+    def row(self, hops, count):
+        self.build(f"""let c = color()
+                       hstack(paint(code(tile() 'give [tx:c]) c [C>R]) paint(rect(0 0 {hops - 1} 1) c [L>R])
+                              paint(code(tile() 'take [rx:c]) c [L>C]))""",
+                   give=sender(count), take=receiver(count))
+        return self.cycles() - START
+
+    def test_a_wavelet_takes_seven_cycles_on_the_ramps_and_two_a_hop(self):
+        self.assertEqual(self.row(1, 1), 7 + 2 + 1)
+        self.assertEqual(self.row(5, 1), 7 + 10 + 1)
+
+    def test_a_stream_moves_a_wavelet_a_cycle(self):
+        self.assertEqual(self.row(5, 1000), 7 + 10 + 1000)
+
+    def merge(self, second_count):
+        self.build("""let a = color()  let b = color()
+                      let row = hstack(code(tile() 'first [tx:a]) code(tile() 'second [tx:b])
+                                       code(tile() 'near [rx:a]) code(tile() 'far [rx:b]))
+                      union(row paint(tile(0 0) a [C>R]) paint(tile(1 0) a [L>R]) paint(tile(2 0) a [L>C])
+                            paint(tile(1 0) b [C>R]) paint(tile(2 0) b [L>R]) paint(tile(3 0) b [L>C]))""",
+                   first=sender(500), second=sender(second_count), near=receiver(500), far=receiver(second_count))
+        return self.cycles() - START
+
+    def test_colors_from_different_ports_share_a_link(self):
+        self.assertEqual(self.merge(1), 7 + 4 + 500)
+        self.assertAlmostEqual(self.merge(500), 7 + 4 + 1000, delta=2)
+
+    def test_twenty_wavelets_fit_between_neighbours(self):
+        for count, stuck in ((20, False), (21, True)):
+            self.build("""let c = color()
+                          hstack(paint(code(tile() 'give [tx:c]) c [C>R]) paint(code(tile() 'take [rx:c]) c [L>C]))""",
+                       give=sender(count), take=main_task("nop;", "queue rx in id(0) color(0);"))
+            self.assertEqual("20 of 21" in self.simulate(), stuck)
+
+
+if __name__ == "__main__":
+    unittest.main()
