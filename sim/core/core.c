@@ -84,7 +84,7 @@ void core_connect_output(Band *band, Core *core, uint8_t queue) {
     core->outputs[queue] = core->outputs[other];
     return;
   }
-  core->outputs[queue] = channel_connect(band, core, color);
+  core->outputs[queue] = channel_connect(band, core, color, core->program->trickles >> queue & 1);
 }
 
 uint64_t core_free_since(const Band *band, const Core *core) {

@@ -3,6 +3,7 @@
 
 #include "core/queue.h"
 #include "core/record.h"
+#include "fabric/channel.h"
 
 static inline uint32_t transfer_left(const Transfer *transfer) {
   return transfer->count == COUNT_ENDLESS ? INT32_MAX : transfer->count - transfer->done;
@@ -24,6 +25,12 @@ static inline void transfer_copy(Transfer *transfer, const Plan *plan, const Cor
     transfer->values[slot] = side->kind == SIDE_VALUE ? element_load(from, side->words)
                                                       : (uint16_t)(transfer->values[slot] + *from);
   }
+}
+
+// Precedes the start of a microthread at `now`, so that a short channel never holds it up.
+static inline void transfer_make_room(Band *band, Core *core, const Plan *plan, Time now) {
+  Ring *ring = plan->message >= MESSAGE_OUT ? core->outputs[plan->message_queue] : NULL;
+  if (ring && ring->capacity == SHORT_CAPACITY && ring_room(ring) > now) channel_lengthen(band, ring);
 }
 
 // ---- transfer_start.c

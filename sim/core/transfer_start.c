@@ -82,6 +82,7 @@ void transfer_start(const Step *step) {
     return;
   }
   if (plan == &built) plan = keep_plan(step, &built);
+  transfer_make_room(step->band, core, plan, step->now);
   transfer_copy(transfer, plan, core);
   if (plan->varies) transfer_resolve(step, transfer);
   if (core->faulted) return;

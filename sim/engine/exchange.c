@@ -19,6 +19,7 @@ Time shortcut_exchange(Band *band, Core *core, const Op *first, Time now) {
   core->gathers = op < wait && op >= wait - first->exchange_receives;
   unsigned live = 0;
   for (; op < wait; op++) {
+    transfer_make_room(band, core, op->plan, now);
     transfer_copy(&core->transfers[op->plan->thread], op->plan, core);
     live |= 1U << op->plan->thread;
   }

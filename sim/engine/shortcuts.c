@@ -131,6 +131,7 @@ SPECIALIZED Time run_op(Band *band, Core *core, Stretch *stretch, const Op **nex
       stretch->turn_end = stretch->now + band->machine->turn_steps;
       stretch->stop = earlier(stretch->stop, stretch->turn_end);
     }
+    transfer_make_room(band, core, op->plan, stretch->now);
     transfer_copy(&core->transfers[op->plan->thread], op->plan, core);
     core->live |= 1U << op->plan->thread;
     return op->cycles;

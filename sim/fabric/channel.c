@@ -62,35 +62,67 @@ static bool follow(const Band *band, Place *place) {
   return true;
 }
 
-// NULL if the path is no channel. Otherwise it is attached to its receiver, if that is in the band.
-static Ring *make_channel(Band *band, uint32_t source, uint8_t color, uint32_t *destination) {
-  Place place = first_place(band, source, color);
-  for (int hops = 0; place.port != PORT_NONE; hops++)
-    if (hops == MAX_HOPS || !follow(band, &place)) return NULL;
-  Ring *ring = ring_new(band, place.depths + place.depth, place.latencies + place.delay.latency,
-                        place.credits + place.delay.credit);
+// Leaves the place at the path's input queue. False if the path is no channel.
+static bool follow_to_end(const Band *band, Place *place) {
+  for (int hops = 0; place->port != PORT_NONE; hops++)
+    if (hops == MAX_HOPS || !follow(band, place)) return false;
+  return true;
+}
+
+// It is attached to its receiver, if that is in the band.
+static Ring *make_channel(Band *band, uint32_t source, uint8_t color, const Place *end, bool is_short) {
+  Ring *ring = ring_new(band, is_short ? SHORT_CAPACITY : end->depths + end->depth,
+                        end->latencies + end->delay.latency, end->credits + end->delay.credit);
   ring_name(ring, source, PORT_C, color);
   ring->is_channel = true;
-  if (band_holds(band, place.tile)) core_attach_input(band_core(band, place.tile), place.queue, ring);
-  *destination = place.tile;
+  if (band_holds(band, end->tile)) core_attach_input(band_core(band, end->tile), end->queue, ring);
   return ring;
 }
 
-Ring *channel_connect(Band *band, Core *core, uint8_t color) {
-  uint32_t destination = 0;
-  bool routed = band->is_reference || band->caution.routed_colors >> color & 1;
-  Ring *ring = routed ? NULL : make_channel(band, core->tile, color, &destination);
-  if (!ring)
+Ring *channel_connect(Band *band, Core *core, uint8_t color, bool may_be_short) {
+  Place end = first_place(band, core->tile, color);
+  Ring *ring = NULL;
+  if (band->is_reference || band->caution.routed_colors >> color & 1 || !follow_to_end(band, &end)) {
     ring = router_arrivals(band, router_at(band, core->tile), PORT_C, color);
-  else if (!band_holds(band, destination))
-    crossing_send_from(band, ring, destination);
+  } else {
+    ring = make_channel(band, core->tile, color, &end, may_be_short && band_holds(band, end.tile));
+    if (!band_holds(band, end.tile)) crossing_send_from(band, ring, end.tile);
+  }
   ring->producer = &core->actor;
   return ring;
 }
 
 Ring *channel_accept(Band *band, uint32_t source, uint8_t color) {
-  uint32_t destination = 0;
-  return make_channel(band, source, color, &destination);
+  Place end = first_place(band, source, color);
+  follow_to_end(band, &end);
+  return make_channel(band, source, color, &end, false);
+}
+
+Ring *channel_lengthen(Band *band, Ring *ring) {
+  Place end = first_place(band, ring->tile, ring->color);
+  follow_to_end(band, &end);
+  Ring *longer = make_channel(band, ring->tile, ring->color, &end, false);
+  longer->producer = ring->producer;
+  longer->consumer_waits = ring->consumer_waits;
+  longer->count = ring->count;
+  longer->laps = (uint32_t)(ring_taken(ring) / longer->capacity);
+  longer->head = (uint16_t)(ring_taken(ring) % longer->capacity);
+  longer->tail = ring_slot(longer, longer->head + longer->count);
+  // The slots that were freed last lie just before the head. Older ones can no longer matter.
+  for (size_t slot = 0; slot < longer->capacity; slot++) longer->stamps[slot] = LONG_AGO;
+  for (uint32_t i = 0; i < ring->capacity; i++) {
+    uint32_t from = ring_slot(ring, ring->head + i);
+    uint32_t to =
+        ring_slot(longer, longer->head + (i < ring->count ? i : i + longer->capacity - ring->capacity));
+    longer->stamps[to] = ring->stamps[from];
+    ring_bits(longer)[to] = ring_bits(ring)[from];
+  }
+  Core *sender = (Core *)ring->producer;
+  for (int queue = 0; queue < QUEUE_COUNT; queue++)
+    if (sender->outputs[queue] == ring) sender->outputs[queue] = longer;
+  ring->count = 0;
+  ring->consumer = &band->nobody;
+  return longer;
 }
 
 // When the ring's wavelet number `index` enters a place: once it has crossed the buffers before that place,

@@ -12,13 +12,14 @@ static bool is_consumed_here(const Ring *ring) {
   return ring->consumer->kind != ACTOR_CROSSING;
 }
 
-Time survey_last_cycle(const Band *band) {
+Time survey_last_cycle(Band *band) {
   Time last = 0;
   for (uint32_t tile = band->first_tile; tile < band->end_tile; tile++) {
     const Core *core = band_core(band, tile);
     if (core) last = later(last, core->free_at);
     for (unsigned queues = core ? core->program->inputs : 0; queues; queues &= queues - 1) {
-      const Ring *ring = core->inputs[__builtin_ctz(queues)];
+      Ring *ring = core->inputs[__builtin_ctz(queues)];
+      if (ring->count > 0 && ring->capacity == SHORT_CAPACITY) ring = channel_lengthen(band, ring);
       if (ring->count > 0 && ring->is_channel) last = later(last, channel_last_move(band, ring));
     }
     const Router *router = band_router(band, tile);

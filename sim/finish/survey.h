@@ -6,7 +6,7 @@
 
 // The cycle after the band's last step or move, those that wavelets in its channels have yet to make
 // included.
-Time survey_last_cycle(const Band *band);
+Time survey_last_cycle(Band *band);
 // Fills in the band's outcome and completes its profile, for a run that ends at `end`.
 void survey_band(Band *band, Time end);
 

@@ -170,6 +170,25 @@ static Plan *fixed_plan(const Program *program, Arena *arena, const Machine *mac
   return kept;
 }
 
+static uint8_t find_trickles(const Program *program, const Op *ops, size_t count) {
+  uint8_t threads[QUEUE_COUNT] = {0}, trickles = program->outputs;
+  for (const Op *op = ops; op < ops + count; op++) {
+    if (op->instruction.opcode == OP_FLIP || (op->class == CLASS_VECTOR && !op->plan)) return 0;
+    uint8_t queue = op->plan ? op->plan->start.queues[SLOT_D] : NO_QUEUE;
+    if (queue == NO_QUEUE) continue;
+    if (!threads[queue]) threads[queue] = op->plan->thread;
+    if (!op->plan->message || op->plan->start.count != 1 || op->plan->thread == MAIN ||
+        op->plan->thread != threads[queue])
+      trickles &= ~(1U << queue);
+  }
+  for (int queue = 0; queue < QUEUE_COUNT; queue++)
+    for (int other = 0; other < QUEUE_COUNT; other++)
+      if (other != queue && program->outputs >> other & 1 &&
+          program->output_colors[other] == program->output_colors[queue])
+        trickles &= ~(1U << queue);
+  return trickles;
+}
+
 void program_decode(Program *program, Arena *arena, const Machine *machine, const Kernel *kernel,
                     uint32_t index) {
   *program = (Program){.kernel = kernel, .index = index, .code_address = kernel_code_address(kernel)};
@@ -194,4 +213,5 @@ void program_decode(Program *program, Arena *arena, const Machine *machine, cons
   }
   program_time(program, ops, count, machine);
   shortcut_find_exchanges(ops, count, machine);
+  program->trickles = find_trickles(program, ops, count);
 }

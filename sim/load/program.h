@@ -124,6 +124,7 @@ typedef struct Program {
   const Bounds *cursor_limits; // by address below cursors_end; empty unless a cursor is declared there
   uint32_t cursors_end;
   uint8_t inputs, outputs; // a bit for each queue in use
+  uint8_t trickles;        // and for each output queue that gets single wavelets from one microthread
   uint8_t input_colors[QUEUE_COUNT], output_colors[QUEUE_COUNT];
   Filter filters[QUEUE_COUNT];
   bool reroutes; // it has a variable or a preset in the routing registers

@@ -18,7 +18,8 @@ class ListingTest(ToolTest):
 
     def simulate(self, *terms: str, status: int = 0) -> str:
         """The log."""
-        want = self.tool("simfabric", "elf=bench.img", "core=want.core", "engine=reference", *terms, status=status)
+        want = self.tool("simfabric", "elf=bench.img", "core=want.core", "engine=reference", *terms,
+                         status=status)
         got = self.tool("simfabric", "elf=bench.img", "core=bench.core", *terms, status=status)
         self.assertEqual(got.out, want.out)
         self.assertEqual((self.folder / "bench.core").read_bytes(), (self.folder / "want.core").read_bytes())
@@ -30,4 +31,5 @@ class ListingTest(ToolTest):
         return int(found[1])
 
     def values(self, symbol: str) -> list[int]:
-        return list(map(int, self.tool("miget", "image=bench.core", f"symbol={symbol}", "decimal").out.split()))
+        text = self.tool("miget", "image=bench.core", f"symbol={symbol}", "decimal").out
+        return list(map(int, text.split()))

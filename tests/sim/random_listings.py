@@ -104,7 +104,7 @@ class Listing:
         return self.descriptor(slot, "recv", f".qid={queue}{thread}")
 
     def vector(self, words: int, count: int, thread: str = "", take: int = -1, give: int = -1) -> None:
-        """One instruction, which reads input queue `take` and writes output queue `give` unless they are -1."""
+        """One instruction, which reads queue `take` and writes queue `give` unless they are -1."""
         draw = self.draw
         opcode = draw.choice([name for name in OPCODES[words] if give < 0 or name not in ACCUMULATING])
         slots = [0] if opcode.startswith("mov") else [0, 1]
@@ -116,7 +116,8 @@ class Listing:
         else:
             result = self.memory(2, words, count, thread)
         sources = [self.receive(slot, take, thread) if slot == received else
-                   "3" if slot == 1 and opcode == "divu16" else self.source(slot, words, count) for slot in slots]
+                   "3" if slot == 1 and opcode == "divu16" else self.source(slot, words, count)
+                   for slot in slots]
         sources += [self.value(words)] * (opcode in SCALED)
         in_register = draw.random() < 0.15
         self.code += [f"mov16 Rc = {count};"] * in_register
@@ -129,13 +130,15 @@ class Listing:
         operands = [draw.choice([f"{'RD'[words - 1]}{draw.choice('68a')}", f"[{self.place(words)}]",
                                  f"[{self.place(words)}+R4]"]) for _ in range(3)]
         sources = operands[1:2 if opcode.startswith("mov") else 3] + [self.value(words)] * (opcode in SCALED)
-        self.code.append(f"{draw.choice(['', '', 'P0? ', '!P0? '])}{opcode} {operands[0]} = {', '.join(sources)};")
+        guard = draw.choice(["", "", "P0? ", "!P0? "])
+        self.code.append(f"{guard}{opcode} {operands[0]} = {', '.join(sources)};")
 
     def odd_job(self) -> None:
         cursor = self.cursor(self.draw.choice([1, 2]))
         self.code.append(self.draw.choice([
-            "add16 [stamps] = [stamps], [0x7b30];", "lt16 P0 = R6, R8;", "and16 R4 = R6, 30;", f"rewind {cursor};",
-            f"snap saved, {cursor}; resume {cursor}, saved;", "xor16 [0x7e0c] = [0x7e0c], 1;"]))
+            "add16 [stamps] = [stamps], [0x7b30];", "lt16 P0 = R6, R8;", "and16 R4 = R6, 30;",
+            f"rewind {cursor};", f"snap saved, {cursor}; resume {cursor}, saved;",
+            "xor16 [0x7e0c] = [0x7e0c], 1;"]))
 
     def compute(self, phase: Phase) -> None:
         for _ in range(self.draw.randint(1, 8)):
@@ -188,12 +191,14 @@ class Listing:
         arrays = [f"variable u16 {name}[n={WORDS}] address({address}) = "
                   f"{{ {', '.join(str(self.draw.randrange(0x3000, 0x4400)) for _ in range(WORDS))} }};"
                   for name, address in (("x", 0x1000), ("y", 0x1000 + WORDS))]
-        queues = [f"queue in{n} in id({n}) color(0); queue out{n} out id({n}) color(0);" for n in range(QUEUES)]
+        queues = [f"queue in{n} in id({n}) color(0); queue out{n} out id({n}) color(0);"
+                  for n in range(QUEUES)]
         return "\n".join([
             "variable u16 below[n=0x1000] address(0);", *arrays,
             f"variable u16 above[n=0x1000] address({0x1000 + 2 * WORDS});",
             "variable u16 stamps; local u16 saved[n=4];", *queues, *self.declarations,
-            f"task main id(8) status(active) {{ mov16 [0x7b34] = 4; mov16 R0 = {turns};", "again:", *self.code,
+            f"task main id(8) status(active) {{ mov16 [0x7b34] = 4; mov16 R0 = {turns};",
+            "again:", *self.code,
             "loop16 R0 = again; st32 [x] = D6; st32 [x+2] = D8; st32 [x+4] = Da; }", ""])
 
 
@@ -206,7 +211,8 @@ def random_pair(seed: int) -> dict[str, str]:
         routed = draw.choice(["", "", "; pop=always"])
         lines += [f"let up{n} = color()  let down{n} = color()",
                   f"a : paint(up{n} [C>U{routed}])  between : paint(up{n} [D>U])  b : paint(up{n} [D>C])",
-                  f"b : paint(down{n} [C>D{routed}])  between : paint(down{n} [U>D])  a : paint(down{n} [U>C])"]
+                  f"b : paint(down{n} [C>D{routed}])  between : paint(down{n} [U>D])",
+                  f"a : paint(down{n} [U>C])"]
     for name, sent, received in (("a", "up", "down"), ("b", "down", "up")):
         sockets = " ".join(f"out{n}:{sent}{n} in{n}:{received}{n}" for n in range(QUEUES))
         lines.append(f"{name} : code('{name} [{sockets}])")

@@ -24,7 +24,8 @@ class Guesses(ListingTest):
     def stopped_by(self, code, declarations="", route="[D>C]"):
         take = main_task(f"add16 [got] = [got], [T11]; {spin(100)} {code}",
                          TAKE + declarations + "recv u register(T11) = { .qid=0, .upr=0 };")
-        self.build(PAIR.format(route=route), give=main_task("mov32 [T20] = 0x10001 count(1000);", GIVE), take=take)
+        self.build(PAIR.format(route=route), give=main_task("mov32 [T20] = 0x10001 count(1000);", GIVE),
+                   take=take)
         self.assertIn("stuck", self.simulate())
         self.assertTrue(20 < self.values("take.got")[0] < 1000)
 
@@ -47,6 +48,18 @@ class Guesses(ListingTest):
         self.assertIn("3 wavelets", self.simulate())
         self.assertEqual(self.values("take.got"), [3])
 
+    def test_single_wavelets_fill_a_whole_channel(self):
+        give = main_task("again: add16 [sent] = [sent], 1; mov32 [T20] = 1; wait 1; jmp again;",
+                         """queue tx out id(0) color(3); variable xp sent;
+                            send s register(T20) = { .qid=0, .length=1, .upr=0 };""")
+        for delay in (1, 2, 4, 30):
+            take = main_task(f"mov16 R2 = 9; again: add32 D4 = D4, [T10] count(1); {spin(delay)}"
+                             "loop16 R2 = again;", TAKE)
+            self.build(PAIR.format(route="[D>C]"), give=give, take=take)
+            self.simulate("cycles=90", "profile")
+            self.simulate()
+            self.assertEqual(self.values("give.sent"), [9 + 20 + 1])
+
 
 class Ends(ListingTest):
     COUNTER = main_task("again: add16 [turns] = [turns], 1; jmp again;", "variable xp turns;")
@@ -59,8 +72,8 @@ class Ends(ListingTest):
             self.assertEqual(self.values("counter.turns"), [100])
 
     def test_the_cycle_limit_splits_a_vector_instruction(self):
-        self.build("code(tile() 'k)", k=main_task("mov16 [T20] = 1;", """variable xp x[n=100];
-                                                  vector d register(T20) = { .base=x, .length=100, .stride=1 };"""))
+        declarations = "variable xp x[n=100]; vector d register(T20) = { .base=x, .length=100, .stride=1 };"
+        self.build("code(tile() 'k)", k=main_task("mov16 [T20] = 1;", declarations))
         self.assertIn("CYCLE LIMIT after 4 cycles", self.simulate("cycles=4"))
         self.assertEqual(self.values("k.x"), [1] * 15 + [0] * 85)
 
@@ -76,7 +89,8 @@ class Ends(ListingTest):
                                   """variable u32 x; queue tx out id(0) color(3);
                                      vector d register(T20) = { .base=x, .stride=0 };
                                      send s register(T21) = { .qid=0, .length=1 };"""),
-                   take=main_task("mov16 [0x7b34] = 4; add16 R0 = 0, [T10] count(1); mov16 [got] = [0x7b32];", TAKE))
+                   take=main_task("mov16 [0x7b34] = 4; add16 R0 = 0, [T10] count(1);"
+                                  "mov16 [got] = [0x7b32];", TAKE))
         log = self.tool("simfabric", "elf=bench.img", "core=bench.core").out
         self.assertIn(f"IDLE after {32 * 140000000 + 13} cycles", log)
         self.assertEqual(self.values("take.got"), [1])
@@ -93,15 +107,16 @@ class Ends(ListingTest):
 class Ranks(ListingTest):
     def launch(self, ranks, *terms, status=0):
         local = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-                 "OMPI_MCA_rmaps_base_oversubscribe": "1", "OMPI_MCA_btl": "self,vader", "OMPI_MCA_pml": "ob1",
-                 "OMPI_MCA_oob_tcp_if_include": "lo", "OMPI_MCA_plm": "isolated",
+                 "OMPI_MCA_rmaps_base_oversubscribe": "1", "OMPI_MCA_btl": "self,vader",
+                 "OMPI_MCA_pml": "ob1", "OMPI_MCA_oob_tcp_if_include": "lo", "OMPI_MCA_plm": "isolated",
                  "ASAN_OPTIONS": "detect_leaks=0", "TSAN_OPTIONS": "report_bugs=0"}
         return self.tool(MPIRUN, "-n", ranks, BIN / "simfabric", "elf=bench.img", *terms, status=status,
                          env=environment() | local)
 
     def setUp(self):
         super().setUp()
-        self.build(PAIR.format(route="[D>C]"), give=main_task("mov32 [T20] = 0x10001 count(100);", GIVE),
+        self.build(PAIR.format(route="[D>C]"),
+                   give=main_task("mov32 [T20] = 0x10001 count(100);", GIVE),
                    take=main_task("add16 [got] = [got], [T10] count(190);", TAKE))
 
     def test_more_ranks_than_rows_give_what_one_process_does(self):

@@ -90,7 +90,8 @@ class Fabric(ListingTest):
                                        code(tile() 'near [rx:a]) code(tile() 'far [rx:b]))
                       union(row paint(tile(0 0) a [C>R]) paint(tile(1 0) a [L>R]) paint(tile(2 0) a [L>C])
                             paint(tile(1 0) b [C>R]) paint(tile(2 0) b [L>R]) paint(tile(3 0) b [L>C]))""",
-                   first=sender(500), second=sender(second_count), near=receiver(500), far=receiver(second_count))
+                   first=sender(500), second=sender(second_count),
+                   near=receiver(500), far=receiver(second_count))
         return self.cycles() - START
 
     def test_colors_from_different_ports_share_a_link(self):
@@ -100,7 +101,8 @@ class Fabric(ListingTest):
     def test_twenty_wavelets_fit_between_neighbours(self):
         for count, stuck in ((20, False), (21, True)):
             self.build("""let c = color()
-                          hstack(paint(code(tile() 'give [tx:c]) c [C>R]) paint(code(tile() 'take [rx:c]) c [L>C]))""",
+                          hstack(paint(code(tile() 'give [tx:c]) c [C>R])
+                                 paint(code(tile() 'take [rx:c]) c [L>C]))""",
                        give=sender(count), take=main_task("nop;", "queue rx in id(0) color(0);"))
             self.assertEqual("20 of 21" in self.simulate(), stuck)
 
