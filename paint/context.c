@@ -107,8 +107,8 @@ bool paint_is_library(const Paint *paint, const Source *source) {
 
 const char *find_in_folders(Arena *arena, const Strings *folders, const char *name) {
   VEC_EACH (folder, *folders) {
-    const char *path = path_join(arena, *folder, name);
-    if (file_exists(path)) return path;
+    const char *path = file_find(arena, *folder, name);
+    if (path) return path;
   }
   return NULL;
 }

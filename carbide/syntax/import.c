@@ -35,19 +35,14 @@ static const char *find_import(Parser *parser, const Node *import, Span name) {
   VEC_EACH (folder, unit->options->library_paths) VEC_PUSH(unit->arena, folders, *folder);
   if (unit->options->installed_library) VEC_PUSH(unit->arena, folders, unit->options->installed_library);
 
-  // The name is in NFC, but a file's name may be as the source spells it.
-  const char *spellings[] = {
-      arena_printf(unit->arena, "%s.w", import->name),
-      arena_printf(unit->arena, "%.*s.w", (int)(name.end - name.start), parser->source->text + name.start)};
+  const char *file = arena_printf(unit->arena, "%s.w", import->name);
   Text searched = {.arena = unit->arena};
   VEC_EACH (folder, folders) {
-    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
-      const char *path = path_join(unit->arena, *folder, spellings[i]);
-      if (file_exists(path)) return path;
-    }
+    const char *path = file_find(unit->arena, *folder, file);
+    if (path) return path;
     text_printf(&searched, "%s%s", searched.length ? ", " : "", **folder ? *folder : ".");
   }
-  parser_error(parser, name, "cannot find %s; searched %s", spellings[0], text_string(&searched));
+  parser_error(parser, name, "cannot find %s; searched %s", file, text_string(&searched));
   return NULL;
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -69,6 +70,32 @@ void *file_read(Arena *arena, Diagnostics *diagnostics, const char *path, size_t
 bool file_exists(const char *path) {
   struct stat status;
   return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+// The path with each part that does not exist replaced by an entry of its folder that is the same in NFC.
+static char *path_as_saved(Arena *arena, char *path) {
+  if (string_equal(path, "/") || access(path, F_OK) == 0) return path;
+  const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+  const char *folder = slash ? path_as_saved(arena, path_folder(arena, path)) : ".";
+  DIR *entries = opendir(folder);
+  if (!entries) return path;
+  for (const struct dirent *entry; (entry = readdir(entries));)
+    if (string_equal(string_nfc(arena, entry->d_name, strlen(entry->d_name)), name))
+      path = path_join(arena, folder, entry->d_name);
+  closedir(entries);
+  return path;
+}
+
+char *file_find(Arena *arena, const char *folder, const char *name) {
+  char *path = path_join(arena, folder, name);
+  if (strlen(path) < PATH_MAX) path = path_as_saved(arena, path);
+  return file_exists(path) ? path : NULL;
+}
+
+bool file_is_same(const char *one, const char *other) {
+  struct stat first, second;
+  return stat(one, &first) == 0 && stat(other, &second) == 0 && S_ISREG(first.st_mode) &&
+         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
 bool folder_exists(const char *path) {

@@ -10,6 +10,11 @@ void *file_read_start(Arena *arena, const char *path, size_t limit, size_t *leng
 // Says why, by errno, a file could not be read.
 void file_report_unread(Diagnostics *diagnostics, const char *path);
 bool file_exists(const char *path);
+// The path of the file `name` in `folder`, or NULL. Sources are read in NFC, so it also finds a file whose
+// own name was saved with its accents decomposed.
+char *file_find(Arena *arena, const char *folder, const char *name);
+// Both paths lead to one regular file.
+bool file_is_same(const char *one, const char *other);
 bool folder_exists(const char *path);
 // Makes the parents too.
 bool folder_create(Diagnostics *diagnostics, const char *path);

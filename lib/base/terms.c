@@ -101,6 +101,21 @@ static bool is_complete(const CommandLine *line, const Terms *terms) {
   return !missing.length;
 }
 
+// An image can be built again, but a source that a slip has replaced with one is gone.
+static bool spares_source(const CommandLine *line, const Terms *terms) {
+  const char *source = terms_get(terms, "source");
+  for (const TermSpec *spec = line->tool->terms; source && spec->key; spec++) {
+    const char *path = terms_get(terms, spec->key);
+    if (!path || !string_equal(spec->value, "FILE") || string_equal(spec->key, "source") ||
+        !file_is_same(path, source))
+      continue;
+    diag_error(line->diagnostics, NOWHERE, "`%s=%s` would overwrite the source; name another file", spec->key,
+               path);
+    return false;
+  }
+  return true;
+}
+
 bool terms_parse(Terms *terms, Arena *arena, Diagnostics *diagnostics, const ToolSpec *tool, int argc,
                  char **argv, int *status) {
   CommandLine line = {arena, diagnostics, tool, argv + 1, argv + argc};
@@ -116,7 +131,7 @@ bool terms_parse(Terms *terms, Arena *arena, Diagnostics *diagnostics, const Too
     valid = read_term(&line, &term);
     if (valid) VEC_PUSH(arena, terms->given, term);
   }
-  valid = valid && is_complete(&line, terms);
+  valid = valid && is_complete(&line, terms) && spares_source(&line, terms);
   *status = valid ? EXIT_OK : EXIT_USAGE;
   return valid;
 }
