@@ -1,6 +1,9 @@
 // `address`, `bank` and `align`: where a variable lies, and which variables share their words.
 #include "lower/parts.h"
 
+#define NO_MEMORY_THERE                                                                                      \
+  "bad address: '%s' at 0x%04llx lies neither in memory (below 0x%04x) nor in the register window"
+
 static void misaligned(Lower *lower, const IrObject *object, Location at, const char *how) {
   lower_error(lower, at, "misaligned: '%s' must start at a multiple of %u words, but %s", object->name,
               object->align, how);
@@ -10,10 +13,7 @@ static void set_address(Lower *lower, IrObject *object, Location at, int64_t add
   int64_t end = address + object->words;
   bool in_window = address >= WINDOW_FIRST && end <= WINDOW_END;
   if (address < 0 || (end > MEMORY_WORDS && !in_window)) {
-    lower_error(
-        lower, at,
-        "bad address: '%s' at 0x%04llx lies neither in memory (below 0x%04x) nor in the register window",
-        object->name, (unsigned long long)address, MEMORY_WORDS);
+    lower_error(lower, at, NO_MEMORY_THERE, object->name, (unsigned long long)address, MEMORY_WORDS);
     return;
   }
   if (address % object->align)
@@ -45,7 +45,12 @@ static void set_alias(Lower *lower, IrObject *object, Location at, IrObject *roo
   object->alias_offset = offset;
 }
 
-// Returns an address that is known only at run time.
+// Such a variable does no harm until it is used, and then the run faults.
+static bool lies_in_no_memory(const IrObject *object, uint32_t address) {
+  return address >= MEMORY_WORDS && (address + object->words <= WINDOW_FIRST || address >= WINDOW_END);
+}
+
+// Returns an address that the image cannot give the variable, so that the run must point it there.
 static IrExpr *apply_address(Lower *lower, IrObject *object, Node *node) {
   Value value = lower_expression(lower, node, hint_of(type_scalar(TYPE_U16)));
   bool is_aggregate = value.kind == VALUE_PLACE && !is_scalar(value.type);
@@ -55,6 +60,11 @@ static IrExpr *apply_address(Lower *lower, IrObject *object, Node *node) {
   IrExpr *address = convert(lower, value, type_scalar(TYPE_I16));
   bool is_sum = address->kind == EXPR_OP && address->op == IR_ADD && address->args[1]->kind == EXPR_CONST;
   const IrExpr *start = is_sum ? address->args[0] : address;
+  if (address->kind == EXPR_CONST && lies_in_no_memory(object, address->bits)) {
+    lower_warning(lower, node->at, NO_MEMORY_THERE "; using it will be a fault", object->name,
+                  (unsigned long long)address->bits, MEMORY_WORDS);
+    return address;
+  }
   if (address->kind == EXPR_CONST)
     set_address(lower, object, node->at, address->bits);
   else if (start->kind == EXPR_ADDRESS)
