@@ -72,23 +72,34 @@ static void read_count(Assembler *assembler, const Value *count, Instruction *in
   }
 }
 
+static Operand read_counter(Assembler *assembler, const Value *value, ScalarType type) {
+  Operand counter = operand_build(assembler, value, type);
+  if (counter.kind == OPERAND_DESCRIPTOR)
+    diag_error(assembler->diagnostics, value->at, "bad operand: a descriptor cannot count turns");
+  return counter;
+}
+
 static void read_suffixes(Assembler *assembler, Attributes attributes, Instruction *instruction, Note *note) {
   const Value *count = attribute_value(attributes, "count"), *left = attribute_value(attributes, "left");
   if (count) read_count(assembler, count, instruction);
   instruction->ends_task = attribute_find(attributes, "end");
   note->forever = attribute_find(attributes, "forever");
   note->range = (uint32_t)attribute_integer(assembler, attributes, "range", 0, UINT32_MAX, 0);
-  if (!left) return;
-  note->left =
-      operand_build(assembler, left, note->range > UINT16_MAX || left->letter == 'D' ? TYPE_U32 : TYPE_U16);
-  if (note->left.kind == OPERAND_DESCRIPTOR)
-    diag_error(assembler->diagnostics, left->at, "bad operand: a descriptor cannot count turns");
+  if (left)
+    note->left =
+        read_counter(assembler, left, note->range > UINT16_MAX || left->letter == 'D' ? TYPE_U32 : TYPE_U16);
+  const Value *turns = attribute_value(attributes, "turns");
+  if (turns) note->turns = read_counter(assembler, turns, TYPE_U16);
 }
 
 Instruction instruction_build(Assembler *assembler, const Statement *statement, Note *note) {
-  static const AttributeRule rules[] = {{"count", 1, 1, false}, {"forever", 0, 0, false},
-                                        {"range", 1, 1, false}, {"left", 1, 1, false},
-                                        {"end", 0, 0, false},   {0}};
+  static const AttributeRule rules[] = {{"count", 1, 1, false},
+                                        {"forever", 0, 0, false},
+                                        {"range", 1, 1, false},
+                                        {"left", 1, 1, false},
+                                        {"turns", 1, 1, false},
+                                        {"end", 0, 0, false},
+                                        {0}};
   const Instruction harmless = {.opcode = OP_NOP};
   *note = (Note){.within = {NO_INDEX, NO_INDEX, NO_INDEX}};
   int errors = assembler->diagnostics->errors;

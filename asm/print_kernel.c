@@ -177,7 +177,9 @@ static void print_instruction(KernelPrinter *printer, Instruction instruction, c
   Remarks remarks = {.forever = note->forever,
                      .range = note->range,
                      .left = note->left,
-                     .left_anchor = memory_anchor(kernel, note->left)};
+                     .left_anchor = memory_anchor(kernel, note->left),
+                     .turns = note->turns,
+                     .turns_anchor = memory_anchor(kernel, note->turns)};
   for (int slot = SLOT_D; slot < SLOT_COUNT; slot++)
     remarks.anchors[slot] = operand_anchor(printer, &instruction, (Slot)slot, note);
   isa_print_instruction(printer->text, &instruction, &remarks);

@@ -29,7 +29,7 @@ typedef struct ThreadEnd {
   uint16_t instruction;
   uint16_t fifo;        // the FIFO block's address
   uint32_t done, count; // this instruction's elements; the count may be COUNT_ENDLESS
-  uint32_t left;        // the value of the instruction's Note.left, if it has one
+  uint32_t left, turns; // the values of those operands of the instruction's Note
   uint64_t since;       // the core has issued nothing from this cycle on
 } ThreadEnd;
 

@@ -60,8 +60,8 @@ typedef struct Arg {
   Block *block;
 } Arg;
 
-// What an instruction reads besides its slots: `count()`, `left()` and the index register.
-enum { AT_COUNT = SLOT_COUNT, AT_LEFT, AT_INDEX, ARGS_PER_INSTR };
+// What an instruction reads besides its slots: `count()`, `left()`, `turns()` and the index register.
+enum { AT_COUNT = SLOT_COUNT, AT_LEFT, AT_TURNS, AT_INDEX, ARGS_PER_INSTR };
 
 // A probe is its code, then its values, then the probe itself, with nothing between them.
 typedef enum Role { ROLE_CODE, ROLE_PROBE_CODE, ROLE_PROBE_VALUE, ROLE_PROBE } Role;

@@ -31,7 +31,7 @@ typedef struct Allocator {
 // A microthread must copy its scalars, as their memory may change while it runs.
 static bool needs_register(const Instr *instr, int at) {
   if (instr->args[at].kind != ARG_REGISTER) return true;
-  return at == SLOT_S || at == AT_COUNT || (at != AT_LEFT && instr_on_microthread(instr));
+  return at == SLOT_S || at == AT_COUNT || (at != AT_LEFT && at != AT_TURNS && instr_on_microthread(instr));
 }
 
 static uint16_t register_mask(const Reg *reg, int number) {

@@ -174,6 +174,7 @@ typedef struct IrVector {
   IrExpr *count;                  // TYPE_I16 or TYPE_I32; NULL for the walks' length, or with `endless`
   bool endless;                   // walks start again at their end
   uint32_t range;                 // the innermost range, if several were merged
+  IrExpr *turns;                  // the same where only the run knows it, for a transfer; or NULL
 } IrVector;
 
 // How a handler starts. `lower` reads any further arguments from the socket, in the body.

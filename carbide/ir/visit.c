@@ -32,6 +32,7 @@ void ir_visit_slots(IrStmt *stmt, IrSlotVisitor *visit, void *context) {
   if (stmt->walk) visit_walk(stmt->walk, visit, context);
   if (!stmt->vector) return;
   visit_slot(&stmt->vector->count, visit, context);
+  visit_slot(&stmt->vector->turns, visit, context);
   for (int slot = 0; slot < SLOT_COUNT; slot++) {
     IrOperand *operand = &stmt->vector->operands[slot];
     if (operand->kind == IR_WALK) visit_walk(&operand->walk, visit, context);

@@ -67,6 +67,7 @@ static bool set_count(Plan *plan, const Step *step, IrVector *vector) {
     return refuse(plan, "an operation in it neither walks an array nor transfers");
   int64_t innermost = plan->level_count > 1 ? plan->levels[plan->level_count - 1].turns : 0;
   vector->range = innermost > 0 ? (uint32_t)innermost : 0;
+  if (innermost == UNKNOWN_TURNS && has_channel) vector->turns = plan->levels[plan->level_count - 1].count;
   vector->endless = plan->endless;
   if (has_walk || plan->endless) return true;
   int64_t total = total_turns(plan);

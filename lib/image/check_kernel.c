@@ -67,7 +67,7 @@ static bool note_ok(const Kernel *kernel, const Note *note) {
     if (!symbol_index_ok(kernel, note->within[slot])) return false;
   return in_code(kernel, note->address) && note->address < MEMORY_WORDS &&
          (note == kernel->notes.items || note[-1].address < note->address) && place_ok(kernel, note->at) &&
-         value_operand_ok(note->left, note->range > UINT16_MAX ? 2 : 1);
+         value_operand_ok(note->left, note->range > UINT16_MAX ? 2 : 1) && value_operand_ok(note->turns, 1);
 }
 
 static bool probe_ok(const Kernel *kernel, const Probe *probe) {

@@ -77,6 +77,7 @@ typedef struct Note {
   bool forever;           // it stands under `forever` or `[0, ∞)`, so waiting in it is being at rest
   uint32_t range;         // the length of its statement's innermost range, if not its own count; or 0
   Operand left;           // in a scalar loop: the turns of `range` still to go, this one included
+  Operand turns;          // one word that stands for `range`, where only the run knows it
 } Note;
 
 typedef struct ProbeValue {

@@ -113,6 +113,7 @@ static void code_note(Coder *coder, void *record) {
   code_flag(coder, &note->forever);
   CODE_NUMBER(coder, note->range);
   code_operand(coder, &note->left);
+  code_operand(coder, &note->turns);
 }
 
 static void code_probe_value(Coder *coder, void *record) {

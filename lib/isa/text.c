@@ -121,6 +121,13 @@ void isa_print_operand(Text *text, Operand operand, ScalarType type, Anchor anch
   }
 }
 
+static void print_counter(Text *text, const char *word, Operand counter, ScalarType type, Anchor anchor) {
+  if (counter.kind == OPERAND_NONE) return;
+  text_printf(text, " %s(", word);
+  isa_print_operand(text, counter, type, anchor);
+  text_add(text, ")");
+}
+
 static void print_suffixes(Text *text, const Instruction *instruction, const Remarks *remarks) {
   if (instruction->count_kind == COUNT_IMMEDIATE)
     text_printf(text, " count(%u)", instruction->count);
@@ -129,12 +136,9 @@ static void print_suffixes(Text *text, const Instruction *instruction, const Rem
                 instruction->count);
   if (remarks->forever) text_add(text, " forever");
   if (remarks->range) text_printf(text, " range(%u)", remarks->range);
-  if (remarks->left.kind != OPERAND_NONE) {
-    text_add(text, " left(");
-    isa_print_operand(text, remarks->left, remarks->range > UINT16_MAX ? TYPE_U32 : TYPE_U16,
-                      remarks->left_anchor);
-    text_add(text, ")");
-  }
+  print_counter(text, "turns", remarks->turns, TYPE_U16, remarks->turns_anchor);
+  print_counter(text, "left", remarks->left, remarks->range > UINT16_MAX ? TYPE_U32 : TYPE_U16,
+                remarks->left_anchor);
   if (instruction->ends_task) text_add(text, " end");
 }
 

@@ -18,7 +18,8 @@ typedef struct Remarks {
   bool forever;
   uint32_t range;
   Operand left; // it has two words exactly if `range` needs them
-  Anchor left_anchor;
+  Operand turns;
+  Anchor left_anchor, turns_anchor;
 } Remarks;
 
 // Indexed by DescriptorKind, Packing and Completion. NULL where there is no word.

@@ -92,6 +92,7 @@ static void survey_threads(Band *band, Core *core, Time end) {
       bool is_pair =
           note->range > UINT16_MAX && (note->left.kind != OPERAND_REGISTER || note->left.number % 2 == 0);
       found.left = operand_peek(band, core, note->left, is_pair ? 2 : 1, end);
+      found.turns = operand_peek(band, core, note->turns, 1, end);
     }
     VEC_PUSH(&band->arena, band->outcome.threads, found);
     if (charged || (found.state != THREAD_RECEIVING && found.state != THREAD_SENDING)) continue;

@@ -159,6 +159,18 @@ const char *place_source(Arena *arena, const Image *image, Place place) {
   return arena_strndup(arena, text, strcspn(text, "\n"));
 }
 
+Place dispatch_place(const Kernel *kernel, const Queue *queue) {
+  const CodeBlock *named = NULL;
+  bool several = false;
+  VEC_EACH (block, kernel->blocks) {
+    if (block->task == queue->id) return kernel_place(kernel, block->at);
+    if (block->task < TASK_FIRST_NAMED) continue;
+    several |= named && (named->at.file != block->at.file || named->at.line != block->at.line);
+    named = block;
+  }
+  return kernel_place(kernel, named && !several ? named->at : queue->at);
+}
+
 // ---- Threads
 
 const ThreadEnd *ending_threads(const Ending *ending, uint32_t tile, size_t *count) {
@@ -197,6 +209,7 @@ bool thread_is_stuck(const Ending *ending, const ThreadEnd *thread) {
 Progress thread_progress(const Ending *ending, const ThreadEnd *thread) {
   const Note *note = thread_note(ending, thread);
   uint32_t range = note ? note->range : 0;
+  if (note && note->turns.kind != OPERAND_NONE) range = thread->turns;
   if (range && note->left.kind != OPERAND_NONE && thread->left <= range)
     return (Progress){range - thread->left, range};
   if (range && range <= thread->count) return (Progress){thread->done % range, range};

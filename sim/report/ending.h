@@ -69,6 +69,9 @@ Place thread_place(const Ending *ending, const ThreadEnd *thread);
 const char *thread_handler(const Ending *ending, const ThreadEnd *thread);
 // It waits in a send, or for a queue or a FIFO in a transfer that is not endless.
 bool thread_is_stuck(const Ending *ending, const ThreadEnd *thread);
+// The dispatch that reads an input queue. A named handler does not record its queue, so with several
+// dispatches that have only those, it is the socket's declaration.
+Place dispatch_place(const Kernel *kernel, const Queue *queue);
 Progress thread_progress(const Ending *ending, const ThreadEnd *thread);
 
 static inline bool event_is_fault(const Event *event) {

@@ -51,7 +51,7 @@ static Place event_place(const Ending *ending, const Event *event) {
   if (event->kind == EVENT_ASSERT) return kernel_place(kernel, kernel->probes.items[event->index].at);
   if (event->kind == EVENT_CONTROL_DROPPED && !event->instruction) {
     const Queue *queue = ending_queue_of_color(ending, event->tile, false, event->color);
-    if (queue) return kernel_place(kernel, queue->at);
+    if (queue) return dispatch_place(kernel, queue);
   }
   return instruction_place(kernel, event->instruction);
 }

@@ -38,8 +38,8 @@ static bool starts_with_lone_half(const Ending *ending, const Backlog *backlog) 
 static Place backlog_place(const Ending *ending, const Backlog *backlog) {
   const Kernel *kernel = ending_kernel(ending, backlog->tile);
   const Queue *socket = backlog_socket(ending, backlog);
-  const CodeBlock *handler = wavelet_handler(ending, backlog);
-  return handler ? kernel_place(kernel, handler->at) : socket ? kernel_place(kernel, socket->at) : NO_PLACE;
+  if (!socket) return NO_PLACE;
+  return backlog->dispatched ? dispatch_place(kernel, socket) : kernel_place(kernel, socket->at);
 }
 
 static const char *buffer_text(const Ending *ending, const Backlog *backlog) {

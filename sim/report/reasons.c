@@ -80,14 +80,23 @@ static const char *idle_text(const Ending *ending, uint32_t tile) {
   return "has ended";
 }
 
+static bool has_full_fifo(const Ending *ending, uint32_t tile) {
+  size_t count = 0;
+  const ThreadEnd *threads = ending_threads(ending, tile, &count);
+  for (size_t i = 0; i < count; i++)
+    if (threads[i].state == THREAD_FIFO_FULL) return true;
+  return false;
+}
+
 static void explain_peer(const Report *report, Message *message, uint32_t tile, bool receives) {
   const Ending *ending = &report->ending;
   const char *name = tile_text(ending->arena, ending->image, tile);
   const ThreadEnd *stuck = ending_stuck_thread(ending, tile);
   if (stuck) {
     Place at = thread_place(ending, stuck);
-    message_remark(report, message, tile, at, "waits for %s, which is stuck at %s", name,
-                   place_text(ending->arena, at));
+    message_remark(report, message, tile, at, "waits for %s, which is stuck at %s%s", name,
+                   place_text(ending->arena, at),
+                   receives && has_full_fifo(ending, tile) ? ", and whose fifo is full" : "");
     return;
   }
   message_remark(report, message, tile, NO_PLACE, "%s is idle: %s, kernel %s, %s",

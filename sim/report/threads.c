@@ -48,6 +48,16 @@ static void explain_fifo(const Report *report, Message *message, const ThreadEnd
   message_remark(report, message, thread->tile, NO_PLACE, "fifo is %s", full ? "full" : "empty");
   message->hint = full ? "pop in parallel with the pushes, or give the FIFO a larger array"
                        : "more is popped than was pushed: compare the two counts";
+  // Whatever would have pushed is likely among the receives at rest, which have no entry of their own.
+  const Ending *ending = &report->ending;
+  size_t count = 0;
+  const ThreadEnd *others = ending_threads(ending, thread->tile, &count);
+  for (const ThreadEnd *other = others; !full && other < others + count; other++) {
+    if (other->state != THREAD_RECEIVING || thread_is_stuck(ending, other)) continue;
+    Place at = thread_place(ending, other);
+    message_remark(report, message, thread->tile, at, "at rest at %s: %s", place_text(ending->arena, at),
+                   thread_activity(ending, other));
+  }
 }
 
 static void word_stuck(const Report *report, Waits *waits, Message *message, const ThreadEnd *thread) {

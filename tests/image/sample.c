@@ -35,7 +35,8 @@ static void add_tables(Arena *arena, Kernel *kernel) {
   VEC_PUSH(arena, kernel->queues, (Queue){"rx", false, 7, 23, true, 100000, 2, 1, at});
   VEC_PUSH(arena, kernel->blocks, (CodeBlock){"main", start, TASK_MAIN, true, STATUS_ACTIVE, NULL, at});
   VEC_PUSH(arena, kernel->labels, (Label){"top", start});
-  VEC_PUSH(arena, kernel->notes, (Note){start, at, {0, NO_INDEX, 1}, true, 4, {OPERAND_REGISTER, 5, 0}});
+  VEC_PUSH(arena, kernel->notes,
+           (Note){start, at, {0, NO_INDEX, 1}, true, 4, {OPERAND_REGISTER, 5, 0}, {OPERAND_REGISTER, 6, 0}});
   Probe probe = {start, .is_assert = true, .text = "n > 0", .at = at};
   VEC_PUSH(arena, probe.values, (ProbeValue){TYPE_F32, {OPERAND_REGISTER, 2, 0}});
   VEC_PUSH(arena, kernel->probes, probe);

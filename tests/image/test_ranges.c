@@ -90,6 +90,7 @@ TEST(tables_of_the_code_point_into_it) {
   LIMIT(kernel->notes.items[0].address, MEMORY_WORDS - 2, MEMORY_WORDS, "note");
   LIMIT(kernel->notes.items[0].within[SLOT_B], 8, 9, "note");
   LIMIT(kernel->notes.items[0].left.number, 15, 16, "note");
+  LIMIT(kernel->notes.items[0].turns.number, 15, 16, "note");
   LIMIT(kernel->notes.items[0].range, 65535, 65536, "note");
   LIMIT(kernel->probes.items[0].values.items[0].operand.number, 14, 15, "probe");
   LIMIT(kernel->probes.items[0].values.count, 1, 0, "probe");

@@ -69,7 +69,9 @@ static void emit_instruction(Emitter *emitter, const Instr *instr, bool ends_any
   Remarks remarks = {.forever = instr->forever,
                      .range = instr->range,
                      .left = assemble_arg(emitter->backend, instr->args[AT_LEFT]),
-                     .left_anchor = arg_anchor(emitter, instr->args[AT_LEFT])};
+                     .left_anchor = arg_anchor(emitter, instr->args[AT_LEFT]),
+                     .turns = assemble_arg(emitter->backend, instr->args[AT_TURNS]),
+                     .turns_anchor = arg_anchor(emitter, instr->args[AT_TURNS])};
   for (int slot = 0; slot < SLOT_COUNT; slot++)
     remarks.anchors[slot] = arg_anchor(emitter, instr->args[slot]);
   isa_print_instruction(emitter->out, &instruction, &remarks);

@@ -66,6 +66,7 @@ typedef struct Loop {
   Block *latch, *exit;
   Reg *counter;   // of the turns left, or NULL
   uint32_t turns; // if constant, else 0
+  Reg *total;     // a 16-bit counter's first value, if that is not constant; only reports read it
 } Loop;
 
 // The state of selection at one point of one routine.

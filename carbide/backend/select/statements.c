@@ -39,6 +39,10 @@ static Ending count_turns(Selector *selector, const IrStmt *stmt, Arg first, Loo
   else
     add_instr(selector, wide ? OP_SUB32 : OP_SUB16, counter, limit, first);
   loop->counter = counter.reg;
+  if (!wide) {
+    loop->total = new_value(selector, type).reg;
+    add_move(selector, type, arg_register(loop->total), counter);
+  }
   return END_BRANCH;
 }
 

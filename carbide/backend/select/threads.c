@@ -270,7 +270,9 @@ void select_dispatch(Selector *selector, const IrStmt *stmt) {
 
 static void select_teardown(const Selector *root, IrFunction *function) {
   PoolMark mark = pools_open_lasting(root);
-  Selector selector = open_routine(root, function, "teardown", function->at);
+  Selector context = *root;
+  context.handler = "teardown";
+  Selector selector = open_routine(&context, function, context.handler, function->at);
   selector.block->entry->task = TASK_TEARDOWN;
   selector.routine->weight = 1;
   bool waits = function_effects(root->shared, function).waits;

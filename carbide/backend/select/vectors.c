@@ -186,8 +186,9 @@ static void add_notes(const VectorSelector *state, Instr *instr) {
   const Loop *loop = state->selector->loop;
   instr->forever = state->stmt->forever || state->vector->endless;
   if (state->vector->range != state->length) instr->range = state->vector->range;
-  if (state->length == 1 && !state->vector->range && loop && loop->turns) {
+  if (state->length == 1 && !state->vector->range && loop && (loop->turns || loop->total)) {
     instr->range = loop->turns;
+    if (loop->total) instr->args[AT_TURNS] = arg_register(loop->total);
     instr->args[AT_LEFT] = arg_register(loop->counter);
   }
 }
@@ -203,6 +204,9 @@ void select_vector(Selector *selector, const IrStmt *stmt, Launch launch) {
   if (state.length == 0 && !state.threaded) return;
   for (Slot slot = SLOT_D; slot < SLOT_COUNT; slot++) state.args[slot] = select_slot(&state, slot);
   if (has_descriptor(&state)) select_count(&state, count);
+  // A register would not keep its value for as long as a microthread may wait.
+  if (stmt->vector->turns && !state.threaded)
+    state.args[AT_TURNS] = in_register(selector, TYPE_I16, select_operand(selector, stmt->vector->turns));
   if (state.length != 1) separate_from_result(&state);
   if (state.index) {
     state.args[AT_INDEX] = index_register(selector);
