@@ -151,6 +151,8 @@ const char *report_json(const Report *report) {
     add_entry(&json, *message);
     text_add(&json, "}");
   }
-  text_add(&json, "]}\n");
+  text_add(&json, "]");
+  report_add_routes(&json, ending->outcome);
+  text_add(&json, "}\n");
   return text_string(&json);
 }

@@ -49,3 +49,5 @@ const char *stop_name(Stop stop);
 void report_print(const Report *report, const Diagnostics *diagnostics, FILE *out, bool color);
 // The core file's attachment `outcome`.
 const char *report_json(const Report *report);
+// Appends its key `routes`.
+void report_add_routes(Text *json, const Outcome *outcome);

@@ -1,0 +1,69 @@
+// The keys `kernels` and `sources`: what the page shows of each kernel, and the text of its files.
+#include "listing.h"
+#include "pack.h"
+#include "view.h"
+
+#include <string.h>
+
+// A layout may have thousands of variants of a kernel. Those past this go without their listings.
+enum { LISTINGS_BYTES = 6 * 1000 * 1000 };
+
+static json_t *symbol_of(const Symbol *symbol) {
+  json_t *dimensions = json_array();
+  VEC_EACH (dimension, symbol->dimensions) json_array_append_new(dimensions, json_integer(dimension->size));
+  return json_pack("{so ss so si sI si si}", "name", string_of(symbol->name), "type", type_name(symbol->type),
+                   "dimensions", dimensions, "address", symbol->address, "words",
+                   (json_int_t)symbol_words(symbol), "file", symbol->at.file, "line", symbol->at.line);
+}
+
+static json_t *queue_of(const Queue *queue) {
+  return json_pack("{so sb si si si si}", "socket", string_of(queue->socket), "output", queue->output, "id",
+                   queue->id, "color", queue->color, "file", queue->at.file, "line", queue->at.line);
+}
+
+// Each is its address, its source file and line, and its line in the listing.
+static json_t *instructions_of(const Kernel *kernel, const Listing *listing, Arena *arena) {
+  Text code = {.arena = arena};
+  VEC_EACH (note, kernel->notes) {
+    pack_number(&code, note->address);
+    pack_number(&code, note->at.file);
+    pack_number(&code, note->at.line);
+    pack_number(&code, listing->lines[note - kernel->notes.items]);
+  }
+  return json_string(text_string(&code));
+}
+
+static json_t *kernel_of(const Image *image, size_t index, size_t *listing_bytes) {
+  const Kernel *kernel = &image->kernels.items[index];
+  json_t *files = json_array(), *symbols = json_array(), *queues = json_array();
+  VEC_EACH (file, kernel->files) json_array_append_new(files, string_of(*file));
+  VEC_EACH (symbol, kernel->symbols)
+    if (symbol->exported) json_array_append_new(symbols, symbol_of(symbol));
+  VEC_EACH (queue, kernel->queues) json_array_append_new(queues, queue_of(queue));
+
+  Arena scratch = {0};
+  Listing listing = listing_of(image, index, &scratch);
+  *listing_bytes += strlen(listing.text);
+  json_t *json =
+      json_pack("{so so sI sI so so so so so}", "name", string_of(kernel->name), "bindings",
+                string_of(kernel->bindings), "dataWords", (json_int_t)kernel->data.count, "codeWords",
+                (json_int_t)kernel->code.count, "files", files, "symbols", symbols, "queues", queues,
+                "instructions", instructions_of(kernel, &listing, &scratch), "listing",
+                *listing_bytes <= LISTINGS_BYTES ? string_of(listing.text) : json_null());
+  arena_free(&scratch);
+  return json;
+}
+
+void add_kernels(View *view) {
+  static const char prefix[] = "source/";
+  json_t *kernels = json_array(), *sources = json_array();
+  size_t listing_bytes = 0;
+  for (size_t i = 0; i < view->image->kernels.count; i++)
+    json_array_append_new(kernels, kernel_of(view->image, i, &listing_bytes));
+  VEC_EACH (attachment, view->image->attachments)
+    if (string_starts_with(attachment->name, prefix))
+      json_array_append_new(sources, json_pack("[oo]", string_of(attachment->name + strlen(prefix)),
+                                               string_of(attachment->text)));
+  json_object_set_new(view->data, "kernels", kernels);
+  json_object_set_new(view->data, "sources", sources);
+}

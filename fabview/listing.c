@@ -1,0 +1,85 @@
+// Finds a kernel's instructions in its listing. The text has no addresses, but it has the blocks and their
+// instructions in the order of the code.
+#include "listing.h"
+
+#include "base/text.h"
+#include "isa/text.h"
+
+#include <string.h>
+
+static bool decode(const Kernel *kernel, const Note *note, Instruction *instruction) {
+  size_t offset = (size_t)(note->address - kernel_code_address(kernel));
+  return offset < kernel->code.count &&
+         isa_decode(kernel->code.items + offset, kernel->code.count - offset, instruction) > 0;
+}
+
+static bool starts_with_word(const char *text, const char *word) {
+  size_t length = strcspn(text, " \t\r\n;");
+  return length == strlen(word) && !memcmp(text, word, length);
+}
+
+// Past any labels and guard.
+static const char *first_word(const char *line) {
+  for (;;) {
+    line += strspn(line, " \t");
+    size_t length = strcspn(line, " \t\n:?/");
+    if (line[length] != ':' && line[length] != '?') return line;
+    line += length + 1;
+  }
+}
+
+// False unless every instruction is accounted for, as when a hand-written line holds several.
+static bool find_instructions(const Kernel *kernel, const Listing *listing) {
+  size_t next = 0, blocks = 0;
+  uint32_t number = 1;
+  Instruction instruction;
+  for (const char *line = listing->text; line && next < kernel->notes.count; number++) {
+    const char *word = first_word(line);
+    if (starts_with_word(word, "task") || starts_with_word(word, "function")) {
+      if (blocks == kernel->blocks.count) return false;
+      uint16_t start = kernel->blocks.items[blocks++].address;
+      while (next < kernel->notes.count && kernel->notes.items[next].address < start) next++;
+    } else if (decode(kernel, &kernel->notes.items[next], &instruction) &&
+               starts_with_word(word, isa_ops[instruction.opcode].mnemonic)) {
+      listing->lines[next++] = number;
+    }
+    line = strchr(line, '\n');
+    if (line) line++;
+  }
+  for (size_t i = 0; i < kernel->notes.count; i++)
+    if (!listing->lines[i] && decode(kernel, &kernel->notes.items[i], &instruction) &&
+        instruction.opcode != OP_EXIT)
+      return false;
+  return true;
+}
+
+static Listing disassemble(const Kernel *kernel, Arena *arena) {
+  uint32_t *lines = ARENA_ARRAY(arena, uint32_t, kernel->notes.count), number = 0;
+  Text text = {.arena = arena};
+  const CodeBlock *open = NULL;
+  VEC_EACH (note, kernel->notes) {
+    Instruction instruction;
+    if (!decode(kernel, note, &instruction)) continue;
+    const CodeBlock *block = kernel_block(kernel, note->address);
+    if (block && block != open) {
+      text_printf(&text, "%s%s ", open ? "}\n" : "", block->is_task ? "task" : "function");
+      isa_print_name(&text, block->name);
+      text_add(&text, " {\n");
+      number += open ? 2 : 1;
+      open = block;
+    }
+    text_add(&text, "  ");
+    isa_print_instruction(&text, &instruction, &(Remarks){0});
+    text_add(&text, "\n");
+    lines[note - kernel->notes.items] = ++number;
+  }
+  if (open) text_add(&text, "}\n");
+  return (Listing){text_string(&text), lines};
+}
+
+Listing listing_of(const Image *image, size_t kernel, Arena *arena) {
+  const Kernel *code = &image->kernels.items[kernel];
+  Listing listing = {image_attachment(image, arena_printf(arena, "listing/%zu", kernel)),
+                     ARENA_ARRAY(arena, uint32_t, code->notes.count)};
+  return listing.text && find_instructions(code, &listing) ? listing : disassemble(code, arena);
+}

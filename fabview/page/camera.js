@@ -1,0 +1,91 @@
+// Which part of the fabric the canvas shows. The fabric's y grows upward, and the screen's downward.
+import { fabric, tileX, tileY } from './model.js';
+
+const MAX_SCALE = 320;
+const MAX_FIT_SCALE = 190;
+const MARGIN = 26;
+
+// `x` and `y`, in tiles, are at the middle of the canvas. `scale` is pixels to a tile.
+export const camera = { x: 0, y: 0, scale: 1, width: 0, height: 0, onMove() {} };
+
+export const screenX = (x) => camera.width / 2 + (x - camera.x) * camera.scale;
+export const screenY = (y) => camera.height / 2 - (y - camera.y) * camera.scale;
+export const centerOf = (tile) => [screenX(tileX(tile) + 0.5), screenY(tileY(tile) + 0.5)];
+const fabricX = (left) => camera.x + (left - camera.width / 2) / camera.scale;
+const fabricY = (top) => camera.y - (top - camera.height / 2) / camera.scale;
+export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+
+export function tileUnder(left, top) {
+  const [x, y] = [Math.floor(fabricX(left)), Math.floor(fabricY(top))];
+  return x >= 0 && x < fabric.width && y >= 0 && y < fabric.height ? y * fabric.width + x : undefined;
+}
+
+// The columns from x0 up to x1, and the rows likewise.
+export function visibleArea() {
+  return {
+    x0: clamp(Math.floor(fabricX(0)), 0, fabric.width),
+    x1: clamp(Math.ceil(fabricX(camera.width)), 0, fabric.width),
+    y0: clamp(Math.floor(fabricY(camera.height)), 0, fabric.height),
+    y1: clamp(Math.ceil(fabricY(0)), 0, fabric.height),
+  };
+}
+
+// Gives each its middle on the screen.
+export function eachVisibleTile(take) {
+  const { x0, x1, y0, y1 } = visibleArea();
+  for (let y = y0; y < y1; y++) {
+    for (let x = x0; x < x1; x++) take(y * fabric.width + x, screenX(x + 0.5), screenY(y + 0.5));
+  }
+}
+
+function scaleToFit({ width, height }) {
+  const scale = Math.min((camera.width - 2 * MARGIN) / width, (camera.height - 2 * MARGIN) / height);
+  return clamp(scale, 0.05, MAX_FIT_SCALE);
+}
+
+function moveTo(x, y, scale) {
+  Object.assign(camera, { x: clamp(x, 0, fabric.width), y: clamp(y, 0, fabric.height), scale });
+  camera.onMove();
+}
+
+export function frame(area) {
+  moveTo(area.x + area.width / 2, area.y + area.height / 2, scaleToFit(area));
+}
+
+export const frameFabric = () => frame({ x: 0, y: 0, width: fabric.width, height: fabric.height });
+
+// Shows some tiles with their neighbours, or the whole fabric if that is just as legible.
+export function frameTiles(tiles) {
+  const around = (values, size) => {
+    const low = Math.max(Math.min(...values) - 2, 0);
+    return [low, Math.min(Math.max(...values) + 3, size) - low];
+  };
+  const [x, width] = around(tiles.map(tileX), fabric.width);
+  const [y, height] = around(tiles.map(tileY), fabric.height);
+  if (scaleToFit(fabric) >= 40) frameFabric();
+  else frame({ x, y, width, height });
+}
+
+export function pan(right, down) {
+  moveTo(camera.x - right / camera.scale, camera.y + down / camera.scale, camera.scale);
+}
+
+// The point of the fabric under (left, top) stays there.
+export function zoom(factor, left = camera.width / 2, top = camera.height / 2) {
+  const scale = clamp(camera.scale * factor, scaleToFit(fabric) / 2, MAX_SCALE);
+  moveTo(fabricX(left) - (left - camera.width / 2) / scale, fabricY(top) + (top - camera.height / 2) / scale, scale);
+}
+
+// Pans no further than it must.
+export function reveal(tile) {
+  const [left, top] = centerOf(tile);
+  const edge = camera.scale / 2;
+  pan(clamp(left, edge, camera.width - edge) - left, clamp(top, edge, camera.height - edge) - top);
+}
+
+// A fabric that was shown whole stays so.
+export function resizeCamera(width, height) {
+  const whole = !camera.width || camera.scale === scaleToFit(fabric);
+  Object.assign(camera, { width, height });
+  moveTo(camera.x, camera.y, whole ? scaleToFit(fabric) : camera.scale);
+}

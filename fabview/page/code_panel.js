@@ -1,0 +1,144 @@
+// The chosen tile's source beside its listing, linked line by line.
+import { byId, counted, countText, element, fileName, fill, keyEntry, stack, sum } from './dom.js';
+import { hottestFirst, instructionsOf, kernelAt, linesOf, placeKey, profile, sourceLines, splitLines } from './model.js';
+import { problems } from './problems.js';
+import { state, update, watch } from './state.js';
+
+const TUNGSTEN_WORDS = 'if else while forever return function inline struct union let dispatch import typedef const '
+  + 'param socket fifo stream iterator filter parallel break continue forall in xp u16 i32 u32 u64 hp sp wv';
+const LISTING_WORDS = 'kernel variable local queue vector cursor fifo recv send task function';
+
+// The groups are those of TOKEN_CLASSES. A block comment is known only within its line.
+const tokenPattern = (keywords) => new RegExp(
+  String.raw`(//.*|/\*.*?(?:\*/|$))|("(?:[^"\\]|\\.)*"|(?<![\p{L}\d_])\d[\w.]*)|(${keywords})`, 'gu');
+const TOKEN_CLASSES = ['comment', 'literal', 'keyword'];
+const wordsPattern = (words) => String.raw`(?<![\p{L}\d_.])(?:${words.replaceAll(' ', '|')})(?![\p{L}\d_])`;
+const SOURCE_TOKENS = tokenPattern(`[∀∈∑]|${wordsPattern(TUNGSTEN_WORDS)}`);
+const LISTING_TOKENS = tokenPattern(`^${wordsPattern(LISTING_WORDS)}`);
+const SOURCE_MARK = /\s*\/\/@.*:\d+$/;
+
+const blamedLines = new Set(problems.flatMap((problem) => [problem, ...problem.notes, ...problem.ring ?? []]).map(placeKey));
+// Each pane has the rows that it shows: { node, place }.
+const panes = { source: [], listing: [], kernel: null, file: null };
+
+function highlighted(text, pattern) {
+  const parts = [];
+  let done = 0;
+  for (const match of text.matchAll(pattern)) {
+    const kind = TOKEN_CLASSES[match.slice(1).findIndex(Boolean)];
+    parts.push(text.slice(done, match.index), element(`span.${kind}`, match[0]));
+    done = match.index + match[0].length;
+  }
+  return element('span.text', parts, text.slice(done));
+}
+
+// A row is { label, text, place, cycles }. It has a place if it is linked to a source line.
+function showRows(name, rows, pattern) {
+  const most = rows.reduce((largest, { cycles }) => Math.max(largest, sum(cycles ?? [])), 0);
+  byId(name).style.setProperty('--count-width', `${countText(most).length + 1}ch`);
+  panes[name] = rows.map(({ label, text, place, cycles = [] }, index) => {
+    const total = sum(cycles);
+    const node = element('div.line', element('span.number', label),
+      most > 0 && [element('span.count', total > 0 && countText(total)), stack(cycles, most)], highlighted(text, pattern));
+    node.id = `${name}-${index + 1}`;
+    node.setAttribute('role', 'option');
+    node.classList.toggle('linked', Boolean(place));
+    if (place) node.onclick = () => update({ place });
+    if (total) node.title = `${counted(cycles[0], 'cycle')} issuing, ${countText(cycles[1])} waiting to receive, ${countText(cycles[2])} waiting to send`;
+    return { node, place };
+  });
+  fill(byId(name), panes[name].map(({ node }) => node));
+}
+
+function showNothing(name, reason) {
+  panes[name] = [];
+  fill(byId(name), element('p', reason));
+}
+
+function showSource(kernel, file) {
+  const texts = sourceLines(file);
+  if (!texts) {
+    showNothing('source', kernel ? 'The image does not hold this source.' : 'This tile has no kernel.');
+    return;
+  }
+  showRows('source', texts.map((text, index) => {
+    const place = linesOf(kernel).get(placeKey({ file, line: index + 1 }));
+    return { label: String(index + 1), text, place, cycles: place?.cycles };
+  }), SOURCE_TOKENS);
+  panes.source.forEach(({ node }, index) => node.classList.toggle('blamed', blamedLines.has(placeKey({ file, line: index + 1 }))));
+}
+
+function showListing(kernel) {
+  fill(byId('listing-name'), kernel && `${kernel.name} ${kernel.bindings}`,
+    profile && kernel?.tiles > 1 && ` · cycles are means over its ${countText(kernel.tiles)} tiles`);
+  if (typeof kernel?.listing !== 'string') {
+    showNothing('listing', kernel ? 'The page has no room for this listing. `asm disassemble` prints it.' : '');
+    return;
+  }
+  const byRow = new Map([...instructionsOf(kernel).values()].map((instruction) => [instruction.row, instruction]));
+  showRows('listing', splitLines(kernel.listing).map((text, index) => {
+    const instruction = byRow.get(index + 1);
+    return {
+      label: instruction?.address.toString(16),
+      text: text.replace(SOURCE_MARK, ''),
+      place: instruction?.line ? instruction : undefined,
+      cycles: instruction?.cycles,
+    };
+  }), LISTING_TOKENS);
+}
+
+// Leaves the pane alone if one of the nodes is in view, as it is after a click.
+function markRows(name, isChosen) {
+  const pane = byId(name);
+  const chosen = panes[name].filter((row, index) => {
+    row.node.setAttribute('aria-selected', isChosen(row, index));
+    return isChosen(row, index);
+  }).map(({ node }) => node);
+  pane.setAttribute('aria-activedescendant', chosen[0]?.id ?? '');
+  const inView = ({ offsetTop, offsetHeight }) =>
+    offsetTop >= pane.scrollTop && offsetTop + offsetHeight <= pane.scrollTop + pane.clientHeight;
+  if (chosen.length && !chosen.some(inView)) pane.scrollTop = chosen[0].offsetTop - pane.clientHeight / 2.5;
+}
+
+// A place that was chosen in another kernel gives way to this one's hottest line.
+function placeIn(kernel) {
+  if (!kernel) return undefined;
+  if (kernel.files.includes(state.place?.file)) return state.place;
+  return [...linesOf(kernel).values()].sort(hottestFirst)[0];
+}
+
+function showCode() {
+  const kernel = kernelAt(state.tile);
+  const place = placeIn(kernel);
+  const file = place?.file ?? kernel?.files[0];
+  if (kernel !== panes.kernel) {
+    fill(byId('file'), kernel?.files.map((value) => Object.assign(element('option', fileName(value)), { value, title: value })));
+    byId('file').hidden = !file;
+    showListing(kernel);
+  }
+  if (kernel !== panes.kernel || file !== panes.file) showSource(kernel, file);
+  Object.assign(panes, { kernel, file });
+  byId('file').value = file;
+  markRows('source', (_, index) => index + 1 === place?.line);
+  markRows('listing', (row) => Boolean(place && row.place) && placeKey(row.place) === placeKey(place));
+}
+
+// Up and Down go to the next row that is linked to another line.
+function stepThrough(name, event) {
+  const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+  if (!step) return;
+  event.preventDefault();
+  const rows = step > 0 ? panes[name] : [...panes[name]].reverse();
+  const isChosen = ({ node }) => node.getAttribute('aria-selected') === 'true';
+  const next = rows.slice(rows.findLastIndex(isChosen) + 1).find(({ place }) => place);
+  if (next) update({ place: next.place });
+}
+
+export function startCodePanel() {
+  if (profile) {
+    fill(byId('cycles-key'), keyEntry('issuing', 'issuing'), keyEntry('receiving', 'receive wait'), keyEntry('sending', 'send wait'));
+  }
+  for (const name of ['source', 'listing']) byId(name).onkeydown = (event) => stepThrough(name, event);
+  byId('file').onchange = ({ target }) => update({ place: { file: target.value, line: 0 } });
+  watch(['tile', 'place'], showCode);
+}

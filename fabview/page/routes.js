@@ -1,0 +1,53 @@
+// Each tile's routes as the run left them, and the wavelets that its router passed on.
+import { fabric, outcome, planeOf, profile } from './model.js';
+import { eachTileOfSet } from './unpack.js';
+
+const PORT_LETTERS = 'LRUDC';
+export const CORE = 4;
+export const PORTS = [0, 1, 2, 3, CORE];
+export const PORT_NAMES = ['left', 'right', 'up', 'down', 'to the core'];
+// On the screen, where y grows downward.
+export const PORT_STEPS = [[-1, 0], [1, 0], [0, -1], [0, 1], [0, 0]];
+
+export const inputOf = (position) => position >> 5;
+export const hasOutput = (position, port) => Boolean((position >> port) & 1);
+
+// As Paint writes it.
+export function positionText(route, position) {
+  const outputs = PORTS.filter((port) => hasOutput(position, port)).map((port) => PORT_LETTERS[port]);
+  return `${PORT_LETTERS[inputOf(position)] ?? ''}${route.from === route.color ? '>' : 'X'}${outputs.join('')}`;
+}
+
+const routeSets = [[], ...fabric.routeSets];
+const routePlane = Uint32Array.from(planeOf(fabric.planes.routes));
+
+// Tiles that shared a set of routes, and had the same change, share the changed set.
+for (const route of outcome?.routes ?? []) {
+  const changed = new Map();
+  eachTileOfSet(route.tiles, (tile) => {
+    const before = routePlane[tile];
+    if (!changed.has(before)) {
+      const others = routeSets[before].filter((other) => other.color !== route.color);
+      changed.set(before, routeSets.push([...others, route].sort((a, b) => a.color - b.color)) - 1);
+    }
+    routePlane[tile] = changed.get(before);
+  });
+}
+
+export const routesAt = (tile) => routeSets[routePlane[tile]];
+
+const links = profile?.links ?? [];
+const linksByPort = PORTS.map((port) => links.filter((link) => link.port === port));
+export const usedColors = [...new Set([
+  ...routeSets.flat().flatMap((route) => [route.color, route.from]),
+  ...links.map((link) => link.color),
+])].sort((a, b) => a - b);
+
+// A color of null stands for all.
+export function waveletsAt(tile, port, color) {
+  let wavelets = 0;
+  for (const link of linksByPort[port]) {
+    if (color === null || link.color === color) wavelets += (link.plane ??= planeOf(link.wavelets))[tile];
+  }
+  return wavelets;
+}

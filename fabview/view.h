@@ -1,0 +1,35 @@
+// fabview turns an image, and what a run left, into one JSON object, and writes that into its page.
+// Each part below adds one key to the object. page/model.js is the reader.
+#pragma once
+
+#include "image/image.h"
+
+#include <jansson.h>
+
+typedef struct View {
+  Arena *arena;
+  Diagnostics *diagnostics;
+  const Image *image;
+  const char *image_path;
+  json_t *data;
+  json_int_t cycles;       // of the run, or -1 while no file has said
+  const char *cycles_from; // the file that said
+} View;
+
+static inline size_t view_tile_count(const View *view) {
+  return (size_t)view->image->width * view->image->height;
+}
+
+// A JSON string. Bytes that are not UTF-8 are replaced.
+json_t *string_of(const char *text);
+
+void add_fabric(View *view);
+void add_kernels(View *view);
+// These return false after an error. `bytes` are those of the file at `path`.
+bool add_outcome(View *view);
+bool add_profile(View *view, const char *path, const char *bytes, size_t length);
+bool add_trace(View *view, const char *path, const char *bytes, size_t length);
+// It comes last, and takes what room the others have left.
+void add_values(View *view);
+
+bool write_page(const View *view, const char *path);
