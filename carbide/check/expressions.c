@@ -21,6 +21,23 @@ static void check_name(Checker *checker, Node *name) {
   note_function_use(checker, name);
 }
 
+static void mark_addressed(const Node *node) {
+  if (node->kind == NODE_NAME && node->declaration) node->declaration->is_addressed = true;
+}
+
+// One number may stand for an array, so a variable that is passed for one must be in memory.
+static void mark_passed_for_arrays(const Node *call) {
+  const Node *function = call->left->declaration;
+  if (!function || function->kind != NODE_FUNCTION) return;
+  for (size_t k = 0; k < call->items.count && k < function->items.count; k++) {
+    const Node *parameter = function->items.items[k]->items.items[0];
+    const Node *passed = call->items.items[k]->declaration;
+    if (parameter->items.count && passed && passed->kind == NODE_DECLARATOR &&
+        passed->role == ROLE_VARIABLE && !passed->items.count)
+      mark_addressed(call->items.items[k]);
+  }
+}
+
 // A variable does not hide a built-in or a handler: a kernel may have an array `control` and call `control`.
 static void check_call(Checker *checker, Node *call, bool may_be_handler) {
   Node *callee = call->left;
@@ -30,10 +47,7 @@ static void check_call(Checker *checker, Node *call, bool may_be_handler) {
   VEC_EACH (argument, call->items) {
     check_expression(checker, *argument);
   }
-}
-
-static void mark_addressed(const Node *node) {
-  if (node->kind == NODE_NAME && node->declaration) node->declaration->is_addressed = true;
+  mark_passed_for_arrays(call);
 }
 
 void check_range(Checker *checker, Node *range) {

@@ -68,7 +68,10 @@ static Value lower_is_constant(Lower *lower, Node *call, Hint hint) {
 // A library's complaint is about the user's call, so that is where it is placed.
 static Value fail_assertion(Lower *lower, Location at, const char *message) {
   Frame *inner = lower->context.frame, *frame = inner;
-  for (; frame->caller && unit_in_library(lower->unit, at); frame = frame->caller) at = frame->call;
+  for (; frame->caller && unit_in_library(lower->unit, at); frame = frame->caller) {
+    frame->is_refused = true;
+    at = frame->call;
+  }
   lower->context.frame = frame;
   lower_error(lower, at, "static assertion failed: %s", message);
   lower->context.frame = inner;

@@ -60,6 +60,7 @@ typedef struct Frame {
   VEC(Return) returns;
   const char *key; // all that is built into it
   bool may_have_returned, has_failed;
+  bool is_refused; // a `static_assert` has failed, so the rest of the body would only add noise
   // What it does, its callees included.
   bool waits, yields, sums, may_stop;
   VEC(Use) uses;

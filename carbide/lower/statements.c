@@ -133,6 +133,7 @@ static void lower_teardown(Lower *lower, Node *node) {
 }
 
 void lower_statement(Lower *lower, Node *node) {
+  if (lower->context.frame->is_refused) return;
   if (node->kind == NODE_PRAGMA) apply_attribute(lower, node->left, false);
   if (node->kind == NODE_PRAGMA || node->kind == NODE_FUNCTION || node->kind == NODE_MAIN ||
       !descend(lower, node->at))
