@@ -1,1 +1,3 @@
 scheelite_python_test(test_scalar.py)
+scheelite_python_test(test_patterns.py)
+scheelite_python_test(test_collectives.py)
