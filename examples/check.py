@@ -1,0 +1,93 @@
+"""Runs an example through the Python package and compares it with NumPy: check.py EXAMPLE [NAME=value...]"""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+import scheelite
+
+Matrix = npt.NDArray[np.float64]
+random = np.random.default_rng(0)
+
+
+def build(example: str, **sizes: Any) -> scheelite.Program:
+    return scheelite.build(Path(__file__).parent / example / f"{example}.paint", **sizes)
+
+
+def blocks(matrix: Matrix, height: int, width: int) -> Matrix:
+    """One block a tile: [y][x][row][column]."""
+    return matrix.reshape(height, len(matrix) // height, width, -1).swapaxes(1, 2)
+
+
+def joined(symbol: Matrix, height: int, width: int) -> Matrix:
+    """The matrix whose blocks a symbol holds."""
+    rows, columns = symbol.shape[-2:]
+    return symbol.reshape(height, width, rows, columns).swapaxes(1, 2).reshape(height * rows, -1)
+
+
+def neighbours(u: Matrix) -> Matrix:
+    """The sum of each cell's four neighbours, with 0 beyond the rim."""
+    padded = np.pad(u, 1)
+    total: Matrix = padded[:-2, 1:-1] + padded[2:, 1:-1] + padded[1:-1, :-2] + padded[1:-1, 2:]
+    return total
+
+
+def compare(result: scheelite.Result, got: Matrix, wanted: Matrix) -> None:
+    error = np.abs(got - wanted).max() / np.abs(wanted).max()
+    print(f"{result.cycles} cycles; the largest error is {error:.1e} of the largest value")
+    if not error < 1e-4:
+        sys.exit("that is more than single precision explains")
+
+
+def gemv(W: int = 4, H: int = 3, M: int = 5, N: int = 8) -> None:
+    a, x = random.uniform(-1, 1, (H * M, W * N)), random.uniform(-1, 1, W * N)
+    program = build("gemv", W=W, H=H, M=M, N=N)
+    program["A"], program["x"] = blocks(a, H, W), x
+    result = program.run()
+    compare(result, result["y"].reshape(H * W, -1)[0], a @ x)
+
+
+def summa(P: int = 3, N: int = 4) -> None:
+    a, b = random.uniform(-1, 1, (2, P * N, P * N))
+    program = build("summa", P=P, N=N)
+    program["A"], program["B"] = blocks(a, P, P), blocks(b, P, P)
+    result = program.run()
+    compare(result, joined(result["C"], P, P), a @ b)
+
+
+def stencil(W: int = 4, H: int = 3, N: int = 6, STEPS: int = 10) -> None:
+    u = random.uniform(0, 1, (H * N, W * N))
+    program = build("stencil", W=W, H=H, N=N, STEPS=STEPS)
+    program["u"] = blocks(u, H, W)
+    result = program.run()
+    for _ in range(STEPS):
+        u = u + 0.2 * (neighbours(u) - 4 * u)
+    compare(result, joined(result["u"], H, W), u)
+
+
+def cg(W: int = 4, H: int = 3, N: int = 4) -> None:
+    u = random.uniform(0, 1, (H * N, W * N))
+    program = build("cg", W=W, H=H, N=N)
+    program["b"] = blocks(4 * u - neighbours(u), H, W)
+    result = program.run()
+    compare(result, joined(result["u"], H, W), u)
+
+
+def main() -> None:
+    examples: dict[str, Callable[..., None]] = {"gemv": gemv, "summa": summa, "stencil": stencil, "cg": cg}
+    try:
+        check = examples[sys.argv[1]]
+        sizes = {name: int(value) for name, value in (term.split("=") for term in sys.argv[2:])}
+    except (LookupError, ValueError):
+        sys.exit(f"usage: check.py {'|'.join(examples)} [NAME=number...]")
+    if unknown := sizes.keys() - check.__annotations__.keys():
+        sys.exit(f"{check.__name__} has no size {' or '.join(sorted(unknown))}")
+    check(**sizes)
+
+
+if __name__ == "__main__":
+    main()

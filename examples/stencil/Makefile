@@ -1,0 +1,3 @@
+EXAMPLE = stencil
+PAINTVARS = W H N STEPS
+include $(dir $(lastword $(MAKEFILE_LIST)))../examples.mk

@@ -1,0 +1,40 @@
+"""The examples pass from an installed tree, by make and through the Python package."""
+
+import shutil
+import sys
+
+from harness import BIN, ToolTest, plain_environment
+
+
+class InstalledExamples(ToolTest):
+    def setUp(self):
+        super().setUp()
+        self.prefix = self.folder / "prefix"
+        self.tool("cmake", "--install", BIN.parent, "--prefix", self.prefix)
+        shutil.copytree(self.prefix / "share/examples", self.folder / "copy")
+        self.env = plain_environment() | {"PATH": "/usr/bin:/bin", "SCHEELITE_CACHE": str(self.folder)}
+        self.env.pop("SCHEELITE_BIN", None)
+        self.env.pop("PYTHONPATH", None)
+
+    def check(self, *terms, status=0):
+        env = self.env | {"PYTHONPATH": str(self.prefix / "share/python")}
+        return self.tool(sys.executable, "-W", "error::UserWarning", "copy/check.py", *terms, env=env,
+                         status=status)
+
+    def test_every_row_passes_where_it_is_installed(self):
+        said = self.tool("make", "-sC", "prefix/share/examples", "TEST=*", env=self.env).said
+        self.assertEqual(said.count("PASS"), 12, said)
+
+    def test_a_copy_finds_the_tools_on_path(self):
+        env = self.env | {"PATH": f"{self.prefix}/bin:/usr/bin:/bin"}
+        self.assertIn("PASS small", self.tool("make", "-sC", "copy/cg", "TEST=small", "N=8", env=env).said)
+
+    def test_each_passes_through_python_with_no_warning(self):
+        for terms in ["gemv"], ["summa"], ["stencil"], ["cg", "W=6", "H=2"]:
+            with self.subTest(terms):
+                self.assertIn("cycles", self.check(*terms).out)
+
+    def test_a_wrong_kernel_or_size_fails_the_check(self):
+        self.write("copy/gemv/gemv.w", self.read("copy/gemv/gemv.w").replace("y_part, add", "y_part, max"))
+        self.assertIn("more than single precision", self.check("gemv", status=1).err)
+        self.assertIn("no size Q", self.check("gemv", "Q=3", status=1).err)
