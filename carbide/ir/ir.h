@@ -269,7 +269,7 @@ typedef struct IrProgram {
 } IrProgram;
 
 #define IR_EACH(stmt, block)                                                                                 \
-  for (IrStmt **stmt##_at = (block).items, *stmt;                                                            \
+  for (IrStmt **stmt##_at = (block).items, *(stmt);                                                          \
        stmt##_at && stmt##_at < (block).items + (block).count && ((stmt) = *stmt##_at); stmt##_at++)
 
 // ---- Building (build.c). Each adds what it makes to the program's lists.

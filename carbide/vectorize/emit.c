@@ -15,7 +15,8 @@ static IrOperand walk_operand(IrPlace start) {
 
 // Adds a loop around those that the walk has, or lengthens the outermost where the two run on evenly.
 static bool add_loop(Plan *plan, IrWalk *walk, const Level *level, int32_t stride) {
-  if (level->turns > INT16_MAX) return refuse(plan, "its range is too long for a descriptor");
+  if (level->turns > INT16_MAX || (level->turns == UNKNOWN_TURNS && level->loop->temp->type != TYPE_I16))
+    return refuse(plan, "its range is too long for a descriptor");
   IrLoop *inner = walk->loop_count ? &walk->loops[walk->loop_count - 1] : NULL;
   if (inner && inner->count->kind == EXPR_CONST && level->turns != UNKNOWN_TURNS) {
     int64_t count = ir_const_value(inner->count);
@@ -198,8 +199,8 @@ static bool guard_ranges(Plan *plan, IrBlock *block, bool always) {
     if (!always && level->first->kind == EXPR_CONST && !level->first->bits) continue;
     IrBlock guarded = {0};
     IrStmt *test = ir_add(plan->program, &guarded, IR_IF, level->loop->at);
-    test->value = ir_op(plan->program, IR_LT, TYPE_I16, ir_retype(plan->program, level->first, TYPE_I16),
-                        level->limit, NULL);
+    IrExpr *first = ir_retype(plan->program, level->first, level->loop->temp->type);
+    test->value = ir_op(plan->program, IR_LT, TYPE_I16, first, level->limit, NULL);
     test->body = *block;
     *block = guarded;
   }
