@@ -80,7 +80,10 @@ static bool compare(Tool *tool, const Comparison *comparison) {
   }
   if (a->count > 0) print_element(comparison, "worst element", worst);
   if (past == 0) {
-    printf("all %" PRIu64 " elements agree within %g\n", a->count, allowed);
+    if (a->count == 1)
+      printf("the one element agrees within %g\n", allowed);
+    else
+      printf("all %" PRIu64 " elements agree within %g\n", a->count, allowed);
     return true;
   }
   fflush(stdout);

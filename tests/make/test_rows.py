@@ -53,6 +53,12 @@ class Choosing(RowTest):
         self.assertRegex(self.make("TEST=*", status=2).out,
                          r"(?s)^FAIL bad \[ N=0 \]\n.*test-bad/make-log.*Error 1\nPASS good")
 
+    def test_a_failure_shows_each_warning_once_however_early_it_came(self):
+        self.write("Makefile", HEAD + "test:\n\t@echo 'a: warning: 1'; seq 50; echo 'b: warning: 2'; false\n")
+        out = self.make(status=2).out
+        self.assertRegex(out, r"(?s)a: warning: 1\n  the end of .*b: warning: 2")
+        self.assertEqual(out.count("warning"), 2)
+
     def test_an_unknown_label_gets_the_nearest(self):
         self.assertIn("no such row: `smal`; did you mean `small`?", self.make("TEST=smal", status=2).err)
 

@@ -81,7 +81,7 @@ static bool run_row(const Job *job, const Row *row, bool named) {
     printf(" %s=%s", settings.items[i].name, settings.items[i].value);
   puts(" ]");
   if (status)
-    show_end_of_log(job->arena, folder);
+    show_failure(job->arena, folder);
   else if (job->view)
     printf("  open %s/report.html\n", folder);
   else

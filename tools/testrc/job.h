@@ -32,4 +32,4 @@ bool folders_remove(const Job *job);
 // What is shown under a row's result (notices.c).
 
 void show_notices(Arena *arena, const char *folder);
-void show_end_of_log(Arena *arena, const char *folder);
+void show_failure(Arena *arena, const char *folder);

@@ -17,7 +17,7 @@ typedef struct Notices {
 } Notices;
 
 static bool starts_notice(const char *line, bool of_run) {
-  static const char *const words[] = {"warning", "orphan", "stuck", "deadlock", "CYCLE LIMIT"};
+  static const char *const words[] = {"warning", "orphan", "stuck", "deadlock", "CYCLE LIMIT", "fault: "};
   // make-log also has the Makefile's commands, which may well search for those words.
   if (!of_run) return strstr(line, "warning: ");
   for (size_t i = 0; i < COUNT_OF(words); i++)
@@ -51,27 +51,43 @@ static void scan_all(Notices *notices, const char *folder, const char *pattern, 
 }
 
 // The tools' own logs outlast make-log, so a row that is up to date still shows its warnings.
-void show_notices(Arena *arena, const char *folder) {
-  Notices notices = {.arena = arena};
-  scan_all(&notices, folder, "*-paint.log", false);
-  scan_all(&notices, folder, "*-sim.log", true);
-  scan_all(&notices, folder, "make-log", false);
+static void scan_logs(Notices *notices, const char *folder) {
+  scan_all(notices, folder, "*-paint.log", false);
+  scan_all(notices, folder, "*-sim.log", true);
+  scan_all(notices, folder, "make-log", false);
 }
 
-void show_end_of_log(Arena *arena, const char *folder) {
-  const char *path = path_join(arena, folder, "make-log");
+void show_notices(Arena *arena, const char *folder) {
+  scan_logs(&(Notices){.arena = arena}, folder);
+}
+
+// Each with its newline, if it has one.
+static Words last_lines(Arena *arena, const char *path) {
+  Words lines = {0};
   FILE *log = fopen(path, "re");
-  if (!log) return;
+  if (!log) return lines;
   char *text = arena_alloc(arena, END_BYTES + 1);
   if (fseek(log, -END_BYTES, SEEK_END) != 0) fseek(log, 0, SEEK_SET);
   const char *start = text + fread(text, 1, END_BYTES, log);
   fclose(log);
-  for (int lines = 0; start > text; start--)
-    if (start[-1] == '\n' && lines++ == END_LINES) break;
-  printf("  the end of %s:\n", path);
+  for (int count = 0; start > text; start--)
+    if (start[-1] == '\n' && count++ == END_LINES) break;
   while (*start) {
     size_t length = strcspn(start, "\n");
-    printf("  %.*s\n", (int)length, start);
-    start += length + (start[length] == '\n');
+    length += start[length] == '\n';
+    VEC_PUSH(arena, lines, arena_strndup(arena, start, length));
+    start += length;
   }
+  return lines;
+}
+
+// The first notice is often the cause, so those that the end of the log has lost come before it.
+void show_failure(Arena *arena, const char *folder) {
+  const char *path = path_join(arena, folder, "make-log");
+  Words lines = last_lines(arena, path);
+  Notices notices = {.arena = arena};
+  VEC_EACH (line, lines) table_set(arena, &notices.seen, *line, &notices);
+  scan_logs(&notices, folder);
+  if (lines.count) printf("  the end of %s:\n", path);
+  VEC_EACH (line, lines) printf("  %.*s\n", (int)strcspn(*line, "\n"), *line);
 }
