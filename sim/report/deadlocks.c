@@ -87,15 +87,17 @@ static Stories gather(Report *report, const Waits *waits, MessageKind kind, Wait
 }
 
 static const char *deadlock_hint(const Waits *waits, const WaitRing *ring) {
-  bool receives = false, has_full_queue = false;
+  bool receives = false, has_full_queue = false, ran_short = false;
   for (uint32_t at = 0; at < ring->count; at++) {
     const ThreadEnd *thread = ring_thread(waits, ring, at);
     has_full_queue |= waits->nodes.items[ring->nodes[at]].obstacle == OBSTACLE_QUEUE;
     receives |= thread && thread->state == THREAD_RECEIVING;
+    ran_short |= thread && thread->state == THREAD_RECEIVING && thread_progress(waits->ending, thread).done;
   }
   if (!receives) return "each sends more than the queues hold before it receives: do both in `parallel`";
   if (has_full_queue)
     return "receive from the full queue sooner: reorder the transfers, or put them in `parallel`";
+  if (ran_short) return "a receive got only part of its range: compare its count with its sender's";
   return "each waits for the next to send: let one send first, or send and receive in `parallel`";
 }
 

@@ -13,14 +13,17 @@ uint64_t plot_way(uint64_t plot, const Waits *waits, Way way) {
   return plot_place(plot, thread ? thread_place(waits->ending, thread) : NO_PLACE);
 }
 
-static const char *no_sender_cause(const Ending *ending, const Node *node) {
+static const char *no_sender_cause(const Ending *ending, const Node *node, const char **hint) {
+  *hint = "paint the color on every tile from a sender to here, or leave out the receive on this tile";
   const Route *route = ending_route(ending, node->tile, node->color);
   if (!route) return arena_printf(ending->arena, "which has no route for color %u", node->color);
   for (int i = 0; i < route->position_count; i++) {
     if (!(position_outputs(route->positions[i]) >> node->port & 1)) continue;
     Port input = position_input(route->positions[i]);
-    if (input == PORT_C)
+    if (input == PORT_C) {
+      *hint = "send on that tile through a socket bound to the color, or leave out the receive on this tile";
       return arena_printf(ending->arena, "where no socket sends on color %u", route->from_color);
+    }
     return input < PORT_C ? "whose route takes from beyond the fabric's edge" : "whose route has no input";
   }
   return arena_printf(ending->arena, "whose route for color %u does not lead to %c", node->color,
@@ -44,9 +47,8 @@ static const char *obstacle_text(const Ending *ending, const Node *node, const c
     return arena_printf(arena, "no route past %s: it leads to the core, where no socket receives color %u",
                         tile, ending_taker(ending, node->tile, node->port, node->color)->color);
   case OBSTACLE_NO_SENDER:
-    *hint = "paint the color on every tile from a sender to here, or leave out the receive on this tile";
     return arena_printf(arena, "no sender: the path back ends at %s, %s", tile,
-                        no_sender_cause(ending, node));
+                        no_sender_cause(ending, node, hint));
   case OBSTACLE_LOOP:
     *hint = "break the loop in the routes";
     return arena_printf(arena, "%s: the path goes round in a loop through %s",
