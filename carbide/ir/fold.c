@@ -139,6 +139,7 @@ static IrExpr *fold_spelling(IrProgram *program, IrOp op, ScalarType type, IrExp
   if (op == IR_COPY || (op == IR_CONVERT && same_bits)) return ir_retype(program, a, type);
   if (op == IR_ABS && integer && !type_is_signed(type)) return ir_retype(program, a, type);
   if (op == IR_NEG && integer) return ir_op(program, IR_SUB, type, ir_const(program, type, 0), a, NULL);
+  if (!b || !c) return NULL;
   if (op == IR_SELECT && is_const(c) && may_drop(c->bits ? b : a))
     return ir_retype(program, c->bits ? a : b, type);
   if (integer && (op == IR_MSC || (op == IR_MAC && ((is_const(b) && is_const(c)) || is_bits(a, 0)))))
@@ -154,7 +155,7 @@ IrExpr *ir_op(IrProgram *program, IrOp op, ScalarType type, IrExpr *a, IrExpr *b
   IrExpr *expr = make(
       program, (IrExpr){.kind = EXPR_OP, .type = type, .op = op, .arg_count = arg_count, .args = {a, b, c}});
   folded = fold_constants(program, expr);
-  if (!folded && arg_count == 2 && !(is_const(a) && is_const(b))) {
+  if (!folded && b && !c && !(is_const(a) && is_const(b))) {
     if (!type_is_float(type))
       folded = fold_integer(program, op, type, a, b);
     else if (op == IR_DIV)

@@ -2,9 +2,11 @@
 
 import runpy
 import struct
+import sys
 
 from harness import ROOT, ToolTest
 
+sys.path.insert(0, str(ROOT / "bench"))
 BENCH = runpy.run_path(str(ROOT / "bench" / "run"))
 
 

@@ -1,0 +1,5 @@
+// Waits for one wavelet.
+socket rx;
+u32 got;
+
+got <- rx[];
