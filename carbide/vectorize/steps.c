@@ -163,6 +163,28 @@ static bool lives_in_one_turn(const Plan *plan, const IrTemp *temp) {
   return count_reads(&through_first, temp) == 0 && count_reads(plan->body, temp) > 0;
 }
 
+static bool cannot_fail(Plan *plan, IrExpr *expr) {
+  expr = ir_bare(expr);
+  if (!(expr->traits & TRAITS_OBSERVABLE)) return true;
+  if (expr->kind == EXPR_LOAD) {
+    Value memory = {.words = type_words(expr->type), .object = expr->place.object};
+    return memory.object && !(expr->traits & TRAITS_ORDERED) &&
+           !(expr->place.offset->traits & TRAITS_OBSERVABLE) &&
+           find_affine(plan, expr->place.offset, &memory.offset) && stays_inside(plan, &memory);
+  }
+  if (expr->kind != EXPR_OP || expr->op == IR_DIV || expr->op == IR_REM) return false;
+  for (int k = 0; k < expr->arg_count; k++)
+    if (!cannot_fail(plan, expr->args[k])) return false;
+  return true;
+}
+
+// An inlined function's result is computed on its own line, and stored on its caller's.
+static bool only_feeds_last(Plan *plan, const IrStmt *stmt, IrExpr *value) {
+  const IrBlock *body = plan->body;
+  return body->count > 1 && stmt == body->items[body->count - 2] && count_reads(body, stmt->temp) == 1 &&
+         cannot_fail(plan, value);
+}
+
 // A load may wait for its use if no store comes between, and no overrun could be blamed on the wrong line.
 static bool may_defer(Plan *plan, const IrStmt *stmt, IrExpr *value) {
   if (!(value->traits & TRAITS_OBSERVABLE) && is_invariant(plan, value, true)) return true;
@@ -178,7 +200,7 @@ static bool may_defer(Plan *plan, const IrStmt *stmt, IrExpr *value) {
 }
 
 static bool bind_temp(Plan *plan, const IrStmt *stmt, IrExpr *value) {
-  if (!may_defer(plan, stmt, ir_bare(value))) {
+  if (!may_defer(plan, stmt, ir_bare(value)) && !only_feeds_last(plan, stmt, value)) {
     Value held = {.words = type_words(value->type)};
     if (!compute_into(plan, stmt, value, &held, NULL)) return false;
     plan->scratch_holds[held.scratch] = SCRATCH_BOUND;

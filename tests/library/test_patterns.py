@@ -25,8 +25,7 @@ BY_HAND = {
     "r <- reduce(m.transpose(), 0.0, subtract);":
         "sp so <- 0.0; ∀i in [0, 8) ∀j in [0, 6) so <- so - m[j][i]; r <- so;",
     "scan(c, a, add);": "sp so <- a[0]; c[0] <- so; ∀i in [1, 48) { so <- add(so, a[i]); c[i] <- so; }",
-    "slide(c.slice(0, 46), a, 3, second_difference);":
-        "∀i in [0, 46) c[i] <- second_difference(a.slice(i, i + 3));",
+    "slide(c.slice(0, 46), a, 3, second_difference);": "∀i in [0, 46) c[i] <- a[i] + a[i + 2] - a[i + 1];",
 }
 
 
