@@ -76,6 +76,7 @@ void band_load(Band *band, const Layout *layout, size_t index, const Observer *o
                  .first_tile = layout->band_starts[index],
                  .end_tile = layout->band_starts[index + 1],
                  .tiles = {.arena = &band->arena},
+                 .stages = {.arena = &band->arena},
                  .rings = {.arena = &band->arena},
                  .nobody = actor_new(ACTOR_CROSSING, 0),
                  .is_reference = is_reference,
@@ -118,7 +119,7 @@ static void rebase_router(Band *band, Router *router, Time by) {
   for (uint32_t colors = router->colors; colors; colors &= colors - 1) {
     Stage *stage = router->stages[__builtin_ctz(colors)];
     rebase_actor(&stage->actor, by);
-    router_forget(router, stage->route.color);
+    stage_forget(stage);
     schedule_wake(&band->schedule, &stage->actor);
     stage->acted = time_rebased(stage->acted, by);
     stage->promised = time_rebased(stage->promised, by);

@@ -32,8 +32,8 @@ typedef struct Band {
   Core **cores;     // by tile, from first_tile; NULL where there is none
   Router **routers; // likewise; one is made when a wavelet or its core first needs it
   Arena arena;
-  Pool tiles, rings; // the second holds nothing else
-  Actor nobody;      // stands at the far end of a ring that has nobody there
+  Pool tiles, stages, rings; // the last two hold nothing else
+  Actor nobody;              // stands at the far end of a ring that has nobody there
 
   bool is_reference, abandoned;
   Caution caution, learnt;

@@ -11,11 +11,10 @@ static void add_chunk(Pool *pool, size_t least) {
   size_t size = pool->chunks.count < 5 ? (size_t)FIRST_CHUNK << 2 * pool->chunks.count : LARGEST_CHUNK;
   if (size < least) size = least;
   bool huge = size >= HUGE_PAGE;
-  char *start = arena_alloc(pool->arena, huge ? size + HUGE_PAGE : size);
-  if (huge) {
-    start += -(uintptr_t)start % HUGE_PAGE;
-    madvise(start, size, MADV_HUGEPAGE);
-  }
+  size_t alignment = huge ? HUGE_PAGE : POOL_LINE;
+  char *start = arena_alloc(pool->arena, size + alignment);
+  start += -(uintptr_t)start % alignment;
+  if (huge) madvise(start, size, MADV_HUGEPAGE);
   VEC_PUSH(pool->arena, pool->chunks, (PoolChunk){start, start, start + size});
 }
 

@@ -3,6 +3,8 @@
 
 #include "base/arena.h"
 
+enum { POOL_LINE = 64 }; // each chunk starts on a cache line
+
 typedef struct PoolChunk {
   char *start, *next, *end;
 } PoolChunk;

@@ -1,15 +1,19 @@
 // The moves of a stage: in bulk, one by one, or of any kind, as each is needed.
 #include "engine/flow.h"
 
-#include "engine/outlook.h"
+#include "isa/element.h"
 
-// The rest of the file, but for flow_in_general, is for whole data wavelets and a stage that has a fan.
+static inline Outlook await_input(Stage *stage) {
+  stage->input->consumer_waits = true;
+  return (Outlook){NEVER, later(stage->actor.clock, stage->no_arrival)};
+}
+
 static inline void note_moves(Stage *stage, Time last) {
   stage->acted = later(stage->acted, last);
   stage->moved_from_link = position_input(stage->position) != PORT_C;
 }
 
-static inline Time flow_to_one(Band *band, Stage *stage, Time stop) {
+static inline Outlook flow_to_one(Band *band, Stage *stage, Time stop) {
   Ring *input = stage->input, *output = stage->fan[0];
   uint32_t room = output->capacity - output->count, most = input->count < room ? input->count : room;
   uint32_t from = input->head, to = output->tail, moved = 0;
@@ -35,38 +39,46 @@ static inline Time flow_to_one(Band *band, Stage *stage, Time stop) {
     ring_pushed(band, output, moved);
     ring_popped(band, input, moved);
   }
-  if (known == NEVER) *(input->count == 0 ? &input->consumer_waits : &output->producer_waits) = true;
-  return known;
+  if (known != NEVER) return (Outlook){known, NEVER};
+  if (input->count == 0) return await_input(stage);
+  output->producer_waits = true;
+  return (Outlook){NEVER, later(later(now, input->stamps[from]), stage->no_room[0])};
 }
 
-static inline Time flow_to_many(Band *band, Stage *stage, Time stop) {
+// The links in `lost` are not to be had before `stop`.
+SPECIALIZED Outlook flow_to_many(Band *band, Stage *stage, Time stop, unsigned lost) {
   Ring *input = stage->input;
-  unsigned all = position_outputs(stage->position);
-  while (input->count > 0) {
-    Time start = later(stage->actor.clock, input->stamps[input->head]), known = NEVER;
+  unsigned all = position_outputs(stage->position), taken = stage->taken;
+  for (; input->count > 0; taken = 0) {
+    Time start = later(stage->actor.clock, input->stamps[input->head]), last = stage->acted;
+    Outlook outlook = {NEVER, NEVER};
     for (int i = 0; i < stage->fan_count; i++) {
+      unsigned bit = 1U << stage->fan_ports[i];
+      if (taken & bit) continue;
       Ring *output = stage->fan[i];
-      if (stage->taken >> stage->fan_ports[i] & 1) continue;
-      Time at = later(start, ring_room(output));
+      if (output->count == output->capacity) {
+        output->producer_waits = true;
+        outlook.doubt = earlier(outlook.doubt, later(start, stage->no_room[i]));
+        continue;
+      }
+      Time at = later(lost & bit ? later(start, stop) : start, output->stamps[output->tail]);
       if (at >= stop) {
-        known = earlier(known, at);
-        if (at == NEVER) output->producer_waits = true;
+        outlook.known = earlier(outlook.known, at);
         continue;
       }
       ring_push_data(band, output, ring_bits(input)[input->head], at);
-      stage->taken |= 1U << stage->fan_ports[i];
-      note_moves(stage, at);
+      taken |= bit;
+      last = later(last, at);
       if (band->observed) stage->given[stage->fan_ports[i]]++;
     }
-    if (stage->taken != all) return known;
-    Time last = later(start, stage->acted);
-    note_moves(stage, last);
+    if (taken != stage->taken) note_moves(stage, last);
+    stage->taken = (uint8_t)taken;
+    if (taken != all) return outlook;
     stage->taken = 0;
     stage->actor.clock = last + 1;
     ring_pop_data(band, input, last);
   }
-  input->consumer_waits = true;
-  return NEVER;
+  return await_input(stage);
 }
 
 // Gives the first wavelet to each output that has room before `stop`. False if any still lacks it.
@@ -94,23 +106,29 @@ static void await_stamps(Band *band, Stage *stage) {
   }
 }
 
-__attribute__((noinline)) static Time flow_in_general(Band *band, Stage *stage, Time stop) {
+__attribute__((noinline)) static Outlook flow_in_general(Band *band, Stage *stage, Time stop) {
   for (;;) {
     Time flip = stage_flip_time(stage);
     if (spread(band, stage, earlier(stop, flip))) continue;
     // A flip races with wavelets from a link.
     if (flip >= stop || wavelet_outlook(band, stage, flip).doubt < flip) {
       await_stamps(band, stage);
-      return earlier(wavelet_outlook(band, stage, LONG_AGO).known, flip);
+      return (Outlook){earlier(wavelet_outlook(band, stage, LONG_AGO).known, flip), stage->actor.clock};
     }
     stage_flip(band, stage, flip);
   }
 }
 
-Time stage_flow(Band *band, Stage *stage, Time stop) {
-  const Ring *input = stage->input;
-  if (!input || input->marked || stage->fan_count == 0 || (stage->flips && stage_flip_time(stage) != NEVER))
-    return flow_in_general(band, stage, stop);
-  return stage->fan_count == 1 && !stage->taken ? flow_to_one(band, stage, stop)
-                                                : flow_to_many(band, stage, stop);
+Outlook stage_flow(Band *band, Stage *stage, Time stop) {
+  if (!stage_is_plain(stage)) return flow_in_general(band, stage, stop);
+  Outlook outlook = stage->fan_count == 1 && !stage->taken ? flow_to_one(band, stage, stop)
+                                                           : flow_to_many(band, stage, stop, 0);
+  if (!stage->is_fixed) outlook.doubt = stage->actor.clock; // its core may flip it
+  return outlook;
+}
+
+Outlook stage_flow_once(Band *band, Stage *stage, Time now, unsigned lost) {
+  Outlook outlook = flow_to_many(band, stage, now + 1, lost);
+  stage->actor.clock = later(stage->actor.clock, now + 1);
+  return outlook;
 }

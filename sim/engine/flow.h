@@ -2,8 +2,10 @@
 // known, up to a cycle that its caller gives.
 #pragma once
 
-#include "fabric/router.h"
+#include "engine/outlook.h"
 
-// Makes its moves before `stop`, and asks to be woken by each stamp that it then lacks. Returns when it has
-// its next move, or NEVER.
-Time stage_flow(Band *band, Stage *stage, Time stop);
+// Makes its moves before `stop`, and asks to be woken by each stamp that it then lacks. The doubt in what it
+// returns is only what the stage has been told already.
+Outlook stage_flow(Band *band, Stage *stage, Time stop);
+// For a plain stage with a move at `now`: makes it, but for the links in `lost`.
+Outlook stage_flow_once(Band *band, Stage *stage, Time now, unsigned lost);

@@ -58,6 +58,27 @@ static Time no_arrival_before(const Band *band, const Ring *ring, Time wanted, i
   return promise(stage, time) + ring->latency;
 }
 
+// Each bound that is found is kept, as it holds for every later stamp too.
+static inline Outlook plain_outlook(const Band *band, Stage *stage, Time wanted) {
+  const Ring *input = stage->input;
+  if (input->count == 0) {
+    stage->no_arrival = later(stage->no_arrival, no_arrival_before(band, input, wanted, STAGES_FOLLOWED));
+    return (Outlook){NEVER, stage->no_arrival};
+  }
+  Time start = later(stage->actor.clock, ring_arrival(input));
+  Outlook outlook = {NEVER, NEVER};
+  for (int i = 0; i < stage->fan_count; i++) {
+    if (stage->taken >> stage->fan_ports[i] & 1) continue;
+    Time room = ring_room(stage->fan[i]), *no_room = &stage->no_room[i];
+    outlook.known = earlier(outlook.known, later(start, room));
+    if (room != NEVER) continue;
+    if (later(start, *no_room) <= wanted)
+      *no_room = later(*no_room, no_room_before(band, stage->fan[i], wanted, STAGES_FOLLOWED));
+    outlook.doubt = earlier(outlook.doubt, later(start, *no_room));
+  }
+  return outlook;
+}
+
 Outlook wavelet_outlook(Band *band, Stage *stage, Time wanted) {
   const Ring *input = stage->input;
   if (!input) {
@@ -80,6 +101,7 @@ Outlook wavelet_outlook(Band *band, Stage *stage, Time wanted) {
 }
 
 Outlook stage_outlook(Band *band, Stage *stage, Time wanted) {
+  if (stage->is_fixed && stage_is_plain(stage)) return plain_outlook(band, stage, wanted);
   Outlook outlook = wavelet_outlook(band, stage, wanted);
   outlook.known = earlier(outlook.known, stage_flip_time(stage));
   const Core *core = stage->is_fixed ? NULL : stage->router->core;

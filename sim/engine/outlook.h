@@ -8,6 +8,13 @@ typedef struct Outlook {
   Time known, doubt;
 } Outlook;
 
+// Whether it has a fan, and nothing but whole data to move.
+static inline bool stage_is_plain(const Stage *stage) {
+  const Ring *input = stage->input, *flips = stage->flips;
+  return input && !input->marked && stage->fan_count &&
+         !(flips && flips->marked && stage_flip_time(stage) != NEVER);
+}
+
 // Both look no further afield once the doubt is later than `wanted`. The first leaves flips out.
 Outlook wavelet_outlook(Band *band, Stage *stage, Time wanted);
 Outlook stage_outlook(Band *band, Stage *stage, Time wanted);

@@ -49,7 +49,7 @@ static void restart(Band *band, Stage *stage, Time now) {
   for (uint32_t rivals = stage->rivals; rivals; rivals &= rivals - 1)
     require_not_past(band, stage->router->stages[__builtin_ctz(rivals)], now);
   stage->actor.clock = later(stage->actor.clock, now + 1);
-  router_forget(stage->router, stage->route.color);
+  stage_forget(stage);
   schedule_wake(&band->schedule, &stage->actor);
 }
 
@@ -61,7 +61,7 @@ static void rewire(Band *band, Stage *stage, Time now) {
     Stage *other = router->stages[__builtin_ctz(colors)];
     if (other->route.from_color == stage->route.from_color) restart(band, other, now);
     if (!(stage->rivals & colors & -colors)) continue;
-    router_forget(router, other->route.color);
+    stage_forget(other);
     schedule_wake(&band->schedule, &other->actor);
   }
 }

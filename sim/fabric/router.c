@@ -14,6 +14,7 @@ static void find_fan(Stage *stage) {
     Port port = (Port)__builtin_ctz(outputs);
     if (!stage->outputs[port] || (port == PORT_C && stage->filtered)) return;
     stage->fan_ports[count] = port;
+    stage->no_room[count] = 0;
     stage->fan[count++] = stage->outputs[port];
   }
   stage->fan_count = count;
@@ -25,6 +26,7 @@ static void refresh(Stage *stage) {
   if (input != position_input(stage->position)) stage->taken = 0;
 
   stage->position = position;
+  stage->no_arrival = 0;
   stage->is_fixed = stage->route.position_count == 1;
   stage->input = input < PORT_NONE && !stage->in_teardown ? stage->inputs[input] : NULL;
   find_fan(stage);
@@ -53,9 +55,10 @@ Stage *router_stage(Band *band, Router *router, uint8_t color) {
   const Painted *painted = layout_painted(band->layout, router->tile);
   const Route *route = painted->routes[color];
   Route unpainted = {.color = color, .from_color = color, .position_count = 1, .positions = {NO_POSITION}};
-  Stage *stage = pool_alloc(&band->tiles, sizeof *stage);
+  Stage *stage = pool_alloc(&band->stages, sizeof *stage);
   *stage = (Stage){.actor = actor_new(ACTOR_STAGE, router->actor.block),
                    .router = router,
+                   .color = color,
                    .route = route ? *route : unpainted,
                    .in_teardown = !route,
                    .rivals = painted->rivals[color],

@@ -5,24 +5,26 @@
 
 enum { LINK_OUTPUTS = (1 << PORT_C) - 1, SWITCH_WORDS = 4 };
 
+// The fast engine's usual moves need only its first two cache lines.
 typedef struct Stage {
-  Actor actor; // its clock is the first cycle in which it may move
+  _Alignas(POOL_LINE) Actor actor; // its clock is the first cycle in which it may move
   Ring *input; // what its position takes from; NULL in teardown, or until that port is used
-  Ring *flips; // the output queue whose flips move it, or NULL
   Router *router;
   uint32_t rivals;           // the colors that may want one of its links for another port
   Time acted;                // its latest move
   Time promised;             // a neighbour has reckoned that it does nothing before this,
   uint8_t promised_position; // given this position
   uint8_t position, taken;   // the current position, and the outputs that already have the first wavelet
-  bool moved_from_link;      // its latest move was of a wavelet from another router
-  bool is_fixed;             // it has one position
-  uint8_t fan_count;         // 0 unless the position's outputs are all rings, known and unfiltered
+  uint8_t color;
+  bool moved_from_link; // its latest move was of a wavelet from another router
+  bool is_fixed;        // it has one position
+  uint8_t fan_count;    // 0 unless the position's outputs are all rings, known and unfiltered
   uint8_t fan_ports[PORT_NONE];
+  Ring *flips;                         // the output queue whose flips move it, or NULL
+  Time no_arrival, no_room[PORT_NONE]; // no unknown stamp of its input, or of its fan, is earlier
   Ring *fan[PORT_NONE];
 
-  Route route; // `start` is the current position
-
+  Route route;               // `start` is the current position
   Ring *outputs[PORT_NONE];  // each is NULL until it is first needed
   Ring *inputs[PORT_NONE];   // those that it takes from, by port
   Ring *arrivals[PORT_NONE]; // those that have its color, whichever stage takes from them
@@ -48,8 +50,12 @@ struct Router {
   Stage *stages[COLOR_COUNT];
 };
 
-// Drops a stage's outlook. The stage must then be woken.
-static inline void router_forget(Router *router, int color) {
+// Drops what the fast engine has worked out about a stage, which must then be woken.
+static inline void stage_forget(Stage *stage) {
+  Router *router = stage->router;
+  uint8_t color = stage->color;
+  stage->no_arrival = 0;
+  for (int i = 0; i < PORT_NONE; i++) stage->no_room[i] = 0;
   router->pacing &= ~(1U << color);
   router->known[color] = NEVER;
   router->doubt[color] = 0;
@@ -114,6 +120,8 @@ void stage_flip(Band *band, Stage *stage, Time now);
 // The first cycle at which it is known to have a move to make, if it wins its link; or NEVER.
 Time stage_next_time(Band *band, Stage *stage);
 
+// Of the input ports that ask for a link in one cycle, the one that gets it.
+Port router_choose_winner(Router *router, Port link, unsigned asking);
 // One cycle of the stages in `colors`.
 void router_tick(Band *band, Router *router, uint32_t colors, Time now);
 

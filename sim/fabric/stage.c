@@ -105,8 +105,8 @@ Time stage_next_time(Band *band, Stage *stage) {
   return earlier(start, stage_flip_time(stage));
 }
 
-// Of the input ports that ask for a link, the first after the one that last won it from another.
-static Port choose_winner(Router *router, Port link, unsigned asking) {
+// It is the first after the one that last won the link from another.
+Port router_choose_winner(Router *router, Port link, unsigned asking) {
   if ((asking & (asking - 1)) == 0) return (Port)__builtin_ctz(asking);
   unsigned after = asking & ~1U << router->last_winner[link];
   router->last_winner[link] = (uint8_t)__builtin_ctz(after ? after : asking);
@@ -132,7 +132,7 @@ void router_tick(Band *band, Router *router, uint32_t colors, Time now) {
   }
   Port winners[PORT_C] = {0};
   for (Port link = PORT_L; link < PORT_C; link++)
-    if (asking[link]) winners[link] = choose_winner(router, link, asking[link]);
+    if (asking[link]) winners[link] = router_choose_winner(router, link, asking[link]);
   for (; moving; moving &= moving - 1) {
     Stage *stage = router->stages[__builtin_ctz(moving)];
     for (unsigned ports = requests[stage->route.color]; ports; ports &= ports - 1) {
