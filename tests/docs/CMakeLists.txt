@@ -9,4 +9,5 @@ foreach(page ${pages})
   endif()
 endforeach()
 
+scheelite_cases(README.md ${PROJECT_SOURCE_DIR}/README.md)
 scheelite_python_test(test_links.py)
