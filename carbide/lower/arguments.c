@@ -139,6 +139,8 @@ static Value pass_place(Lower *lower, Passing *passing, Value place, const Type 
     return lower_error(lower, place.at, "wrong argument: '%s' of '%s' is %s, but this is %s", passing->name,
                        arguments->callee->function->name, type_text(lower->arena, declared),
                        value_text(lower, place));
+  if (type_rank(type) > type_rank(place.type) && is_scalar(type_innermost(type)))
+    unit_extension(lower->unit, place.at, "an argument of lower rank than its parameter");
   // An element that stands for an array may be the first of several.
   place.is_unchecked |= place.type->kind != KIND_ARRAY && type->kind == KIND_ARRAY && place.object &&
                         place.object->words > type->words;
