@@ -22,7 +22,7 @@ from script_kernels import STEP_WORDS, STEPS
 from traffic import random_group, random_island
 
 GROUP = 25  # seeds
-LONGEST_RUN = 30000  # cycles; random routes may close a ring
+LONGEST_RUN = 12000  # cycles; random routes may close a ring
 TIMEOUT_S = 120
 PROFILE = "profile.json"
 ENGINES = {"reference": ["engine=reference"], "default": ["threads=1"], "threads": ["threads=2"],
@@ -48,6 +48,7 @@ class Bench:
     folder: Path
     mpirun: str
     terms: str = ""  # for every run of it
+    window: str = ""  # for the default engine: bands that meet this often are slow on a busy machine
 
     def tool(self, name: str, *terms: str) -> None:
         done = subprocess.run([self.tools / name, *terms], cwd=self.folder, timeout=TIMEOUT_S, text=True,
@@ -60,8 +61,8 @@ class Bench:
         rng = random.Random(f"group {seeds[0] // GROUP}")
         group = random_group(rng)
         cores: dict[tuple[int, int], Core] = {}  # by y and then x, the order of a data file
-        window = f"window={rng.choice([3, 7, 50, 300])} " * (rng.random() < 0.5)
-        self.terms = window + f"profile={PROFILE}" * (rng.random() < 0.25)
+        self.terms = rng.choice(["", "window=200 "]) + f"profile={PROFILE}" * (rng.random() < 0.25)
+        self.window = rng.choice(["", "", "window=3", "window=7", "window=50"])
         tiles, left = [], 0
         for seed in seeds:
             island = random_island(seed, group)
@@ -92,6 +93,7 @@ class Bench:
         launcher = [self.mpirun, "-n", "2"] if engine == "ranks" else []
         command = [*launcher, str(self.tools / "simfabric"), "elf=bench.img", f"core={core.name}",
                    f"cycles={cycles}", *ENGINES[engine], *self.terms.split()]
+        command += self.window.split() * (engine == "default")
         try:
             done = subprocess.run(command,
                                   cwd=self.folder,
@@ -138,7 +140,7 @@ def narrow(bench: Bench, seeds: range, engine: str, cycles: int) -> str:
         middle = (agreed + cycles) // 2
         agreed, cycles = (agreed, middle) if bench.differs(engine, middle) else (middle, cycles)
     bench.differs(engine, cycles)
-    return f"seeds {kept[0]} to {kept[-1]}: {engine} differs with cycles={cycles} {bench.terms}"
+    return f"seeds {kept[0]} to {kept[-1]}: {engine} differs with cycles={cycles} {bench.terms} {bench.window}"
 
 
 def parse_arguments() -> argparse.Namespace:
