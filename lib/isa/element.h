@@ -18,18 +18,19 @@
 #define SPECIALIZED static inline
 #endif
 
+// The host is little-endian too. Two halves stored apart would stall the next load of the whole.
 static inline uint32_t element_load(const uint16_t *at, int words) {
-  return words == 1 ? at[0] : at[0] | (uint32_t)at[1] << 16;
+  if (words == 1) return *at;
+  uint32_t value;
+  memcpy(&value, at, sizeof value);
+  return value;
 }
 
 static inline void element_store(uint16_t *at, int words, uint32_t value) {
-  // One store of both words, so that a load of both need not wait for it to reach the cache.
-  if (words == 2 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) {
+  if (words == 1)
+    *at = (uint16_t)value;
+  else
     memcpy(at, &value, sizeof value);
-    return;
-  }
-  at[0] = (uint16_t)value;
-  if (words == 2) at[1] = (uint16_t)(value >> 16);
 }
 
 // Only the low 16 bits of the result count.

@@ -45,14 +45,6 @@ void record_trace(const Step *step, TraceKind kind, Time at, TraceEvent event) {
   step->band->observer->trace(step->band->observer->context, &event);
 }
 
-void record_cycles(Band *band, const Core *core, const Op *op, Cycles cycles) {
-  const Program *program = core->program;
-  TileCycles *tile = &band->tile_cycles[core->tile - band->first_tile];
-  cycles_add(&tile->cycles, cycles);
-  cycles_add(&band->instruction_cycles[program->index][(op->address - program->code_address) / 2], cycles);
-  tile->last = op;
-}
-
 void record_issue(const Step *step, const Op *op, Time cycles, Pause pause) {
   Band *band = step->band;
   if (band->observer->profile) {

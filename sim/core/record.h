@@ -27,7 +27,15 @@ bool record_log(const Step *step, Event event);
 
 // Fills in the event's tile and thread, and its instruction if the step has one.
 void record_trace(const Step *step, TraceKind kind, Time at, TraceEvent event);
-void record_cycles(Band *band, const Core *core, const Op *op, Cycles cycles);
+
+static inline void record_cycles(Band *band, const Core *core, const Op *op, Cycles cycles) {
+  const Program *program = core->program;
+  TileCycles *tile = &band->tile_cycles[core->tile - band->first_tile];
+  cycles_add(&tile->cycles, cycles);
+  cycles_add(&band->instruction_cycles[program->index][(op->address - program->code_address) / 2], cycles);
+  tile->last = op;
+}
+
 // Charges the step's cycles, and the pause before it.
 void record_issue(const Step *step, const Op *op, Time cycles, Pause pause);
 

@@ -34,12 +34,12 @@ void transfer_resolve(const Step *step, Transfer *transfer) {
   Footing footings[SLOT_S];
   for (Slot slot = SLOT_D; slot < SLOT_S; slot++) footings[slot] = resolve_side(step, transfer, slot);
   plan_set_rate(transfer, step->band->machine, footings);
-  // Two sides on one cursor take its elements in turn.
+  // Two sides on one cursor or FIFO take its elements in turn.
   const Side *sides = transfer->plan->sides;
   for (int slot = 0; slot < SLOT_S; slot++) {
     int other = (slot + 1) % SLOT_S;
-    if (sides[slot].kind == SIDE_CURSOR && sides[other].kind == SIDE_CURSOR &&
-        transfer->values[slot] == transfer->values[other])
+    if ((sides[slot].kind == SIDE_CURSOR || sides[slot].kind == SIDE_FIFO) &&
+        sides[other].kind == sides[slot].kind && transfer->values[slot] == transfer->values[other])
       transfer->regular = false;
   }
 }

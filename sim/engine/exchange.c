@@ -7,12 +7,15 @@ Time shortcut_exchange(Band *band, Core *core, const Op *first, Time now) {
   const Op *op = first, *wait = first + first->exchange_count;
   Time turn_start = now, limit = band->limit;
   int last = MAIN;
+  for (const Op *start = first; band->observed && start <= wait; start++)
+    record_cycles(band, core, start, (Cycles){.issuing = start->cycles});
   for (now += first->exchange_cycles; op < wait && now < limit; op++) {
     const Plan *plan = op->plan;
     Ring *ring = message_ring(core, plan);
     if (message_ready(plan, ring) > now || ring->marked) break;
     const uint16_t *value = plan->uses_registers ? core->memory + plan->sides[SLOT_A].at : op->immediates;
     copy_wavelet(band, core, plan, ring, 0, value, now);
+    if (band->observed) record_cycles(band, core, op, (Cycles){.issuing = 1});
     last = plan->thread;
     turn_start = now++;
   }
@@ -39,13 +42,17 @@ static inline void take_all(Band *band, Core *core, const Time arrivals[THREAD_C
     thread = first_in_turn(order, first);
     while (arrivals[thread] > now && (order &= order - 1))
       if (arrivals[first_in_turn(order, first)] < arrivals[thread]) thread = first_in_turn(order, first);
-    now = later(now, arrivals[thread]);
     const Transfer *transfer = &core->transfers[thread];
+    Time at = later(now, arrivals[thread]);
+    if (band->observed)
+      record_issue(&(Step){band, core, NULL, at, thread}, transfer->plan->op, 1, PAUSE_RECEIVING);
+    now = at;
+    core->free_at = now + 1;
     uint32_t bits = ring_pop_data(band, core->inputs[transfer->queues[SLOT_A]], now);
     element_store(core->memory + transfer->values[SLOT_D], 2, bits);
   }
   core->live = core->joined = 0;
-  core->actor.clock = core->free_at = now;
+  core->actor.clock = now;
 }
 
 // Taking a wavelet gives others only a free slot, which they seldom lack. So the core sleeps on until all

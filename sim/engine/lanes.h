@@ -24,6 +24,26 @@ static inline uint32_t plain_elements(int32_t address, int32_t stride, int words
   return (uint32_t)(((stride > 0 ? high : limits.low) - address) / stride + 1);
 }
 
+// A FIFO's run ends where it wraps, or runs dry or full. Its lane has its block as a place, and no origin.
+static inline uint32_t lane_open_fifo(Lane *lane, const Core *core, uint16_t *fifo, int words, bool pushes,
+                                      uint32_t count) {
+  uint32_t capacity = fifo[FIFO_CAPACITY], used = fifo[FIFO_USED], offset = fifo[FIFO_HEAD];
+  if (used > capacity || offset >= capacity) return 0;
+  if (pushes) offset = offset + used < capacity ? offset + used : offset + used - capacity;
+  count = fewer(count, fewer(pushes ? capacity - used : used, capacity - offset) >> (words - 1));
+  int32_t address = (int32_t)(fifo[FIFO_BASE] + offset);
+  if (count > 0) count = plain_elements(address, words, words, (Bounds){0, core->owned}, count);
+  *lane = (Lane){.run = {core->memory + (count ? address : 0), words}, .cursor.place = fifo};
+  return count;
+}
+
+static inline void lane_close_fifo(uint16_t *fifo, bool pushes, uint32_t words) {
+  fifo[FIFO_USED] = (uint16_t)(pushes ? fifo[FIFO_USED] + words : fifo[FIFO_USED] - words);
+  if (!pushes)
+    fifo[FIFO_HEAD] =
+        fifo[FIFO_HEAD] + words == fifo[FIFO_CAPACITY] ? 0 : (uint16_t)(fifo[FIFO_HEAD] + words);
+}
+
 // Returns how many of `count` elements, at least 1 and at most LONGEST_RUN, the side's next run has.
 SPECIALIZED uint32_t lane_open(Lane *lane, const Core *core, Transfer *transfer, Slot slot, uint32_t count) {
   const Side *side = &transfer->plan->sides[slot];
@@ -37,6 +57,9 @@ SPECIALIZED uint32_t lane_open(Lane *lane, const Core *core, Transfer *transfer,
     lane->run = (Run){(uint16_t *)&transfer->values[slot], 0};
     return count;
   }
+  if (__builtin_expect(side->kind == SIDE_FIFO, 0))
+    return lane_open_fifo(lane, core, core->memory + transfer->values[slot], side->words, slot == SLOT_D,
+                          count);
   int32_t address = 0, stride = side->stride;
   lane->limits = side->limits;
   if (side->kind == SIDE_VECTOR) {
@@ -66,6 +89,10 @@ static inline Elements lane_elements(const Core *core, const Transfer *transfer,
   return (Elements){d->run, a->run, b->run, count, transfer->values[SLOT_S], (Rounding)core->rounding};
 }
 
-SPECIALIZED void lane_close(const Lane *lane, uint32_t elements) {
-  if (lane->cursor.place) cursor_advance(lane->cursor.place, lane->cursor.origin, elements);
+SPECIALIZED void lane_close(const Lane *lane, Slot slot, uint32_t elements) {
+  if (!lane->cursor.place) return;
+  if (lane->cursor.origin)
+    cursor_advance(lane->cursor.place, lane->cursor.origin, elements);
+  else
+    lane_close_fifo(lane->cursor.place, slot == SLOT_D, elements * (uint32_t)lane->run.stride);
 }

@@ -62,12 +62,13 @@ SPECIALIZED uint32_t run_elements(const Core *core, Transfer *transfer, uint32_t
     if (row) row = lane_open(&lanes[SLOT_A], core, transfer, SLOT_A, row);
     if (row) row = lane_open(&lanes[SLOT_B], core, transfer, SLOT_B, row);
     if (!row) break;
-    uint32_t before = left >= 3 * row ? run_rows(core, transfer, lanes, row, left / row) : 0;
+    uint32_t before =
+        left >= 3 * row && !transfer->plan->has_fifo ? run_rows(core, transfer, lanes, row, left / row) : 0;
     Elements run = lane_elements(core, transfer, &lanes[SLOT_D], &lanes[SLOT_A], &lanes[SLOT_B], row);
     transfer->plan->loop(&run);
-    lane_close(&lanes[SLOT_D], row);
-    lane_close(&lanes[SLOT_A], row);
-    lane_close(&lanes[SLOT_B], row);
+    lane_close(&lanes[SLOT_D], SLOT_D, row);
+    lane_close(&lanes[SLOT_A], SLOT_A, row);
+    lane_close(&lanes[SLOT_B], SLOT_B, row);
     transfer->done += before + row;
     done += before + row;
   } while (done < count);

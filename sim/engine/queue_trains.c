@@ -117,14 +117,14 @@ SPECIALIZED void run_steps(unsigned sides, int halves, Band *band, Core *core, T
     steps = time_steps(sides, tracks, steps, train);
     if (steps == 0) return;
     uint32_t elements = steps << halves;
-    sides &ON_A ? ring_popped(band, a, steps) : lane_close(&a_lane, elements);
-    sides &ON_B ? ring_popped(band, b, steps) : lane_close(&b_lane, elements);
+    sides &ON_A ? ring_popped(band, a, steps) : lane_close(&a_lane, SLOT_A, elements);
+    sides &ON_B ? ring_popped(band, b, steps) : lane_close(&b_lane, SLOT_B, elements);
     // A relayed train is best followed to the end of its pipeline, which leaves room for the next.
     if (sides == (ON_D | ON_A) && d->consumer_waits && d->consumer->kind == ACTOR_CORE) {
       d->consumer_waits = false;
       schedule_wake_next(&band->schedule, d->consumer);
     }
-    sides &ON_D ? ring_pushed(band, d, steps) : lane_close(&d_lane, elements);
+    sides &ON_D ? ring_pushed(band, d, steps) : lane_close(&d_lane, SLOT_D, elements);
     transfer->done += elements;
     Elements run = lane_elements(core, transfer, &d_lane, &a_lane, &b_lane, elements);
     transfer->plan->loop(&run);

@@ -75,6 +75,7 @@ typedef struct Stretch {
   Time now, stop;
   Time turn_end; // as it will be once a step has been made
   int thread;    // that made the last step, if that matters
+  bool recorded; // the profile has the last instruction already
 } Stretch;
 
 // These return the cycles that the instruction takes, or 0 if it was not run to its end.
@@ -82,16 +83,16 @@ typedef struct Stretch {
 SPECIALIZED Time run_transfer(Band *band, Core *core, Stretch *stretch, bool profiled) {
   Transfer *transfer = &core->transfers[MAIN];
   if (core->live != MAIN_BIT || !transfer->regular) return 0;
-  stretch->now = train_run(band, core, transfer, stretch->now, band->limit, true) - 1;
+  Time end = train_run(band, core, transfer, stretch->now, band->limit, true);
   if (transfer_left(transfer) > 0) {
-    stretch->now++;
+    stretch->now = end;
     return 0;
   }
   core->live = 0;
   stretch->stop = earlier(stretch->stop, band->limit); // in case it met a fault
-  // The train's last cycle has been taken back, to be counted with the gap as any instruction's is.
-  if (profiled) record_cycles(band, core, stretch->op, (Cycles){.issuing = UINT64_MAX});
-  return 1 + stretch->op->gap;
+  if (profiled) record_cycles(band, core, stretch->op, (Cycles){.issuing = stretch->op->gap});
+  stretch->recorded = true;
+  return end - stretch->now + stretch->op->gap;
 }
 
 // `*next` starts as what follows the instruction.
@@ -114,13 +115,13 @@ SPECIALIZED Time run_op(Band *band, Core *core, Stretch *stretch, const Op **nex
     if (core->joined) stretch->stop = 0;
     return op->cycles;
   case SHORTCUT_EXCHANGE:
-    if (!(core->live | core->spares | core->helds | profiled) &&
-        stretch->now + op->exchange_cycles <= band->limit) {
+    if (!(core->live | core->spares | core->helds) && stretch->now + op->exchange_cycles <= band->limit) {
       Time end = shortcut_exchange(band, core, op, stretch->now);
       *next = op + op->exchange_count + 1;
       stretch->turn_end = core->turn_end;
       stretch->thread = core->first;
       if (core->joined) stretch->stop = 0;
+      stretch->recorded = true;
       return end - stretch->now;
     }
     // fall through
@@ -151,13 +152,16 @@ bool shortcut_run_main(Band *band, Core *core) {
   bool profiled = band->observed;
   Time start = core->actor.clock;
   uint16_t was_live = core->live;
-  Stretch stretch = {core->pc, start, band->limit, core_turn_end(band, core, MAIN, start), MAIN};
+  Stretch stretch = {core->pc, start, band->limit, core_turn_end(band, core, MAIN, start), MAIN, false};
   if (was_live > MAIN_BIT) stretch.stop = earlier(stretch.stop, stretch.turn_end);
   const Op *next = stretch.op->ends_task ? NULL : stretch.op + 1;
   Time cycles = was_live & MAIN_BIT ? run_transfer(band, core, &stretch, profiled) : -1;
   while (cycles != 0) {
     if (cycles > 0) {
-      if (profiled) record_cycles(band, core, stretch.op, (Cycles){.issuing = (uint64_t)cycles});
+      if (profiled) {
+        if (!stretch.recorded) record_cycles(band, core, stretch.op, (Cycles){.issuing = (uint64_t)cycles});
+        stretch.recorded = false;
+      }
       stretch.now += cycles;
       stretch.op = next;
       if (!next || stretch.now >= stretch.stop) break;

@@ -77,8 +77,8 @@ void plan_set_rate(Transfer *transfer, const Machine *machine, const Footing foo
   transfer->step_cycles = clash ? rate.clash_cycles : rate.cycles;
   bool whole_wavelets = queue_words * rate.elements == 2 && transfer->step_cycles == 1 && !one_source &&
                         !one_each && (queues[SLOT_D] == NO_QUEUE || plan->packing < PACK_CONTROL);
-  transfer->regular =
-      !plan->has_fifo && !opcode_divides(plan->op->instruction.opcode) && (!queue_words || whole_wavelets);
+  transfer->regular = (!plan->has_fifo || queue_words || rate.elements == 1) &&
+                      !opcode_divides(plan->op->instruction.opcode) && (!queue_words || whole_wavelets);
 }
 
 static void choose_thread(Plan *plan, const Described *const described[SLOT_S]) {

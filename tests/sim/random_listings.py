@@ -25,7 +25,8 @@ class Phase(NamedTuple):
 def random_phases(draw: random.Random) -> list[Phase]:
     phases = []
     for _ in range(draw.randint(4, 12)):
-        kind = draw.choice(["compute", "compute", "main", "parallel", "exchange", "relay", "background"])
+        kind = draw.choice(["compute", "compute", "main", "parallel", "exchange", "relay", "background",
+                            "buffered"])
         queues = draw.sample(range(QUEUES), draw.randint(1, QUEUES))
         count = {"exchange": 1, "main": draw.randint(1, 14)}.get(kind, draw.choice([2, 3, 7, 20, 45, 300]))
         phases.append(Phase(kind, queues, 2 if kind == "exchange" else draw.choice([1, 2, 2]), count))
@@ -175,12 +176,26 @@ class Listing:
         else:
             self.vector(phase.words, phase.count, take=queue, give=queue)
 
+    def buffered(self, phase: Phase) -> None:
+        """Sends and receives on one queue, the latter through a FIFO."""
+        words, count, queue = phase.words, phase.count, phase.queues[0]
+        capacity = words * self.draw.randint(1, 24)
+        block = self.declare("local u16", f"[n=4] = {{ {self.place(2)}, {capacity} }}")
+        self.vector(words, count, ", .upr=0", give=queue)
+        push, pop = (self.descriptor(slot, "fifo", f".state={block}{thread}")
+                     for slot, thread in ((2, ", .upr=1"), (1, "")))
+        self.code.append(f"mov{16 * words} {push} = {self.receive(0, queue, '')} count({count});")
+        operands = f"{self.memory(2, words, count)} = {self.source(0, words, count)}, {pop}"
+        self.code.append(f"add{16 * words} {operands} count({count}); wait 3;")
+
     def text(self, phases: list[Phase], turns: int, leads: bool) -> str:
         for phase in phases:
             if phase.kind == "compute":
                 self.compute(phase)
             elif phase.kind == "relay":
                 self.relay(phase, leads)
+            elif phase.kind == "buffered":
+                self.buffered(phase)
             elif phase.kind == "main":
                 for queue in phase.queues:
                     self.vector(phase.words, phase.count, give=queue)
