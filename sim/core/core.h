@@ -50,8 +50,8 @@ struct Core {
   uint16_t wait_address; // of the last `wait`
   uint8_t last_task;
   bool faulted;
-  bool holds_router;  // see Router.hold
-  bool gathers;       // its microthreads are just the receives that end an exchange: see engine/exchange.c
+  bool holds_router; // see Router.hold
+  uint8_t gathers;   // its microthreads are this many receives that end an exchange, and have no Transfer yet
   uint32_t teardowns; // the colors whose teardown has yet to activate its task
   uint32_t tile;
   Extras *extras;

@@ -42,9 +42,19 @@ static Shortcut shortcut_of(const Op *op) {
   const Instruction *instruction = &op->instruction;
   if (op->class == CLASS_SCALAR) return scalar_shortcut(instruction->opcode);
   if (op->indexed) return SHORTCUT_NONE;
-  if (instruction->opcode == OP_JMP && op->target) return SHORTCUT_JUMP;
-  if (instruction->opcode == OP_LOOP16 && op->target) return SHORTCUT_LOOP16;
-  return instruction->opcode == OP_WAIT ? SHORTCUT_WAIT : SHORTCUT_NONE;
+  const Operand *a = &instruction->operands[SLOT_A];
+  bool names_task = a->kind == OPERAND_IMMEDIATE && a->value < TASK_COUNT;
+  switch (instruction->opcode) {
+  case OP_JMP: return op->target ? SHORTCUT_JUMP : SHORTCUT_RETURN;
+  case OP_CALL: return op->target ? SHORTCUT_CALL : SHORTCUT_NONE;
+  case OP_LOOP16: return op->target ? SHORTCUT_LOOP16 : SHORTCUT_NONE;
+  case OP_LOOP32: return op->target ? SHORTCUT_LOOP32 : SHORTCUT_NONE;
+  case OP_BLK: return names_task ? SHORTCUT_BLOCK : SHORTCUT_NONE;
+  case OP_UBLK: return names_task ? SHORTCUT_UNBLOCK : SHORTCUT_NONE;
+  case OP_ACTVT: return names_task ? SHORTCUT_ACTIVATE : SHORTCUT_NONE;
+  case OP_WAIT: return SHORTCUT_WAIT;
+  default: return SHORTCUT_NONE;
+  }
 }
 
 static void prove_side(Plan *plan, Slot slot) {
@@ -126,6 +136,8 @@ static void find_exchange(Op *first, const Machine *machine) {
       mask->kind != OPERAND_IMMEDIATE || (mask->value << 1 & threads) != threads)
     return;
   first->shortcut = SHORTCUT_EXCHANGE;
+  for (Op *start = first; start < op; start++)
+    start->exchange_threads = (uint16_t)(threads & ~0U << start->plan->thread);
   first->exchange_count = (uint8_t)(op - first);
   first->exchange_cycles = (uint8_t)(cycles + op->cycles);
   for (unsigned queues = 0; op > first && op[-1].plan->message == MESSAGE_IN;

@@ -95,6 +95,48 @@ SPECIALIZED Time run_transfer(Band *band, Core *core, Stretch *stretch, bool pro
   return end - stretch->now + stretch->op->gap;
 }
 
+SPECIALIZED Time count_down(uint16_t *counter, int words, const Op *op, const Op **next) {
+  element_store(counter, words, element_load(counter, words) - 1);
+  if (element_load(counter, words) == 0) return op->skip_cycles;
+  *next = op->target;
+  return op->cycles;
+}
+
+SPECIALIZED Time run_wait(Core *core, Stretch *stretch) {
+  core->joined = (uint16_t)(*source(core->memory, stretch->op, SLOT_A) << 1 & core->live);
+  core->wait_address = stretch->op->address;
+  if (core->joined) stretch->stop = 0;
+  return stretch->op->cycles;
+}
+
+SPECIALIZED Time run_start(Band *band, Core *core, Stretch *stretch) {
+  const Plan *plan = stretch->op->plan;
+  if (core->live >> plan->thread & 1) return 0;
+  if (!core->live) {
+    stretch->thread = MAIN;
+    stretch->turn_end = stretch->now + band->machine->turn_steps;
+    stretch->stop = earlier(stretch->stop, stretch->turn_end);
+  }
+  transfer_make_room(band, core, plan, stretch->now);
+  transfer_copy(&core->transfers[plan->thread], plan, core);
+  core->live |= 1U << plan->thread;
+  return stretch->op->cycles;
+}
+
+SPECIALIZED Time run_exchange(Band *band, Core *core, Stretch *stretch, const Op **next) {
+  Time end = shortcut_exchange(band, core, stretch->op, stretch->now);
+  *next = stretch->op + stretch->op->exchange_count + 1;
+  stretch->turn_end = core->turn_end;
+  stretch->thread = core->first;
+  stretch->recorded = true;
+  if (core->joined) stretch->stop = 0;
+  return end - stretch->now;
+}
+
+static inline uint64_t task_bit(const Op *op) {
+  return (uint64_t)1 << op->instruction.operands[SLOT_A].value;
+}
+
 // `*next` starts as what follows the instruction.
 SPECIALIZED Time run_op(Band *band, Core *core, Stretch *stretch, const Op **next, bool profiled) {
   const Op *op = stretch->op;
@@ -105,37 +147,24 @@ SPECIALIZED Time run_op(Band *band, Core *core, Stretch *stretch, const Op **nex
   case SHORTCUT_##name: return run_element(OP_##name, true, core, memory, op) ? op->cycles : 0;
     EACH_COMMON_OPCODE(COMMON_CASE)
   case SHORTCUT_ELEMENT: return run_element(op->instruction.opcode, false, core, memory, op) ? op->cycles : 0;
-  case SHORTCUT_LOOP16:
-    if (--memory[op->direct[SLOT_D].at] == 0) return op->skip_cycles;
+  case SHORTCUT_LOOP16: return count_down(memory + op->direct[SLOT_D].at, 1, op, next);
+  case SHORTCUT_LOOP32: return count_down(memory + op->direct[SLOT_D].at, 2, op, next);
+  case SHORTCUT_CALL:
+    memory[op->direct[SLOT_D].at] = op[1].address;
     // fall through
   case SHORTCUT_JUMP: *next = op->target; return op->cycles;
-  case SHORTCUT_WAIT:
-    core->joined = (uint16_t)(*source(memory, op, SLOT_A) << 1 & core->live);
-    core->wait_address = op->address;
-    if (core->joined) stretch->stop = 0;
-    return op->cycles;
+  case SHORTCUT_RETURN:
+    *next = program_op_at(core->program, *source(memory, op, SLOT_A));
+    return *next ? op->cycles : 0;
+  case SHORTCUT_BLOCK: core->blocked |= task_bit(op); return op->cycles;
+  case SHORTCUT_UNBLOCK: core->blocked &= ~task_bit(op); return op->cycles;
+  case SHORTCUT_ACTIVATE: core->activated |= task_bit(op); return op->cycles;
+  case SHORTCUT_WAIT: return run_wait(core, stretch);
   case SHORTCUT_EXCHANGE:
-    if (!(core->live | core->spares | core->helds) && stretch->now + op->exchange_cycles <= band->limit) {
-      Time end = shortcut_exchange(band, core, op, stretch->now);
-      *next = op + op->exchange_count + 1;
-      stretch->turn_end = core->turn_end;
-      stretch->thread = core->first;
-      if (core->joined) stretch->stop = 0;
-      stretch->recorded = true;
-      return end - stretch->now;
-    }
+    if (!(core->live | core->spares | core->helds) && stretch->now + op->exchange_cycles <= band->limit)
+      return run_exchange(band, core, stretch, next);
     // fall through
-  case SHORTCUT_START:
-    if (core->live >> op->plan->thread & 1) return 0;
-    if (!core->live) {
-      stretch->thread = MAIN;
-      stretch->turn_end = stretch->now + band->machine->turn_steps;
-      stretch->stop = earlier(stretch->stop, stretch->turn_end);
-    }
-    transfer_make_room(band, core, op->plan, stretch->now);
-    transfer_copy(&core->transfers[op->plan->thread], op->plan, core);
-    core->live |= 1U << op->plan->thread;
-    return op->cycles;
+  case SHORTCUT_START: return run_start(band, core, stretch);
   case SHORTCUT_BEGIN:
   case SHORTCUT_BEGIN_CURSORS:
     transfer_copy(&core->transfers[MAIN], op->plan, core);

@@ -15,7 +15,13 @@
 typedef enum Shortcut {
   SHORTCUT_NONE,
   SHORTCUT_JUMP,
+  SHORTCUT_RETURN, // a jump to an address in a register or in memory
+  SHORTCUT_CALL,
   SHORTCUT_LOOP16,
+  SHORTCUT_LOOP32,
+  SHORTCUT_BLOCK,
+  SHORTCUT_UNBLOCK,
+  SHORTCUT_ACTIVATE,
   SHORTCUT_WAIT,
   SHORTCUT_START,         // a microthread with a fixed plan
   SHORTCUT_EXCHANGE,      // the first of a row of those that each move one wavelet, followed by their `wait`
@@ -38,6 +44,8 @@ bool shortcut_run_main(Band *band, Core *core);
 // Runs a SHORTCUT_EXCHANGE on a core with no microthread, as far as its threads go in order with no pause.
 // Returns when that ends, having set the core's turn_end and, in `first`, the thread that made the last step.
 Time shortcut_exchange(Band *band, Core *core, const Op *first, Time now);
+// Gives a core that gathers the transfers that it would have by the book.
+void shortcut_stop_gathering(Band *band, Core *core);
 // Both are true if the core has stalled. The first is for a core that gathers, and the second for any whose
 // main thread waits for microthreads.
 bool shortcut_gather(Band *band, Core *core);

@@ -4,6 +4,7 @@
 #include "core/memory.h"
 #include "core/record.h"
 #include "core/transfer.h"
+#include "engine/shortcuts.h"
 #include "fabric/channel.h"
 #include "fabric/router.h"
 
@@ -153,6 +154,7 @@ static bool core_holds_wavelets(const Core *core) {
 }
 
 static void survey_core(Band *band, Core *core, Time end) {
+  if (core->gathers) shortcut_stop_gathering(band, core);
   const TileCycles *cycles =
       band->observer->profile ? &band->tile_cycles[core->tile - band->first_tile] : NULL;
   // The run may end inside a step. The sums wrap, so this takes away.

@@ -92,6 +92,7 @@ typedef struct Op {
   uint8_t indexed; // a bit for each direct operand that adds a register to its address
   bool ends_task;
   uint8_t exchange_count, exchange_cycles; // the starts of a SHORTCUT_EXCHANGE; their time with the `wait`
+  uint16_t exchange_threads;               // those that it and the rest of the exchange start
   uint8_t exchange_receives;               // how many at their end receive, each from its own queue
   Direct direct[SLOT_COUNT];
   uint16_t immediates[2 * SLOT_COUNT];
