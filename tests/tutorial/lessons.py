@@ -14,6 +14,7 @@ The words after a block's opening fence say what to do with it:
     output            quotes what the last `sh` block printed
     output row=LABEL  runs that row and quotes what it printed; with `fails`, the row must fail
     text              is a picture
+    python            is left to tests/python/test_examples.py
 
 A quote may leave lines out, and a line may leave out its `//` comment or end early with ` ...`.
 """
@@ -116,7 +117,7 @@ class Reader:
             run("bash", "-ec", block.text, cwd=ROOT, env=plain_environment() | {"MAKEFLAGS": "n"})
         elif block.tag == "sh" and "slow" not in terms:
             self.shell(block.text, "fails" in terms)
-        elif block.tag not in ("sh", "text"):
+        elif block.tag not in ("sh", "text", "python"):
             raise AssertionError(f"nothing checks the `{block.tag}` block at line {block.line}")
         return None
 
