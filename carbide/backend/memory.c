@@ -55,6 +55,6 @@ void report_out_of_memory(Backend *backend, uint64_t data_end, uint64_t code, bo
              : code < data_end ? "make the arrays smaller, or spread them over more PEs"
                                : "put repeated statements in a loop or a function");
   for (int i = 0; i < LARGEST_SHOWN && largest[i]; i++)
-    diag_note(program->diagnostics, largest[i]->at, "`%s` takes %" PRIu32 " words", largest[i]->name,
-              largest[i]->words);
+    diag_note(program->diagnostics, largest[i]->at, "`%s` takes %" PRIu32 " word%s", largest[i]->name,
+              largest[i]->words, largest[i]->words == 1 ? "" : "s");
 }

@@ -70,10 +70,17 @@ static int64_t first_bad_turn(Reach reach, int64_t start, int64_t last) {
   return turn < reach.turns ? turn : NO_INDEX;
 }
 
+// One place, or one element that a line names several times, as in `a[i] = a[i] + 1`.
+static bool is_same_mistake(const Overrun *a, const Overrun *b) {
+  if (a->at.source != b->at.source) return false;
+  return a->at.offset == b->at.offset || (a->index == b->index && string_equal(a->name, b->name) &&
+                                          location_line(a->at) == location_line(b->at));
+}
+
 void add_overrun(Lower *lower, Overrun *overrun) {
   Frame *frame = lower->context.frame;
   VEC_EACH (known, frame->overruns) {
-    if ((*known)->at.source == overrun->at.source && (*known)->at.offset == overrun->at.offset) return;
+    if (is_same_mistake(*known, overrun)) return;
   }
   enum { MAX_OVERRUNS = 100 };
   if (frame->overruns.count < MAX_OVERRUNS) VEC_PUSH(lower->arena, frame->overruns, overrun);

@@ -192,8 +192,9 @@ static void receive_arguments(Lower *lower, Receiver *receiver) {
   IrBlock prologue = {0};
   lower->context = receiver->context;
   lower->context.block = &prologue;
-  // The rest of a message is already on its way, so nothing is gained by letting other tasks in.
-  lower->context.in_thread = false;
+  // The rest of a message is on its way, so the core is held for it. But two PEs that did so, each with a
+  // call of its own half sent, would wait for each other.
+  lower->context.in_thread = lower->pauses_in_calls;
   lower->context.attributes.values[ATTRIBUTE_UTHREAD] = 0;
   for (size_t k = 0; k < receiver->arguments.count; k++) {
     IrTemp *argument = receiver->arguments.items[k];

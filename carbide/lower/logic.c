@@ -71,13 +71,54 @@ static Value choose_now(Lower *lower, Node *taken, Node *other, Hint hint) {
   return value;
 }
 
+static bool is_record(Value value) {
+  return value.kind == VALUE_PLACE && value.type->kind == KIND_RECORD;
+}
+
+// An arm of `?:` is a struct if the other is one too, and otherwise a number.
+static Held hold_arm(Lower *lower, Node *node, Hint hint, bool may_be_record) {
+  Held held = {0};
+  bool was = lower->context.conditional;
+  IrBlock *outer = emit_into(lower, &held.before);
+  lower->context.conditional = true;
+  held.value = lower_expression(lower, node, hint);
+  if (!may_be_record || !is_record(held.value)) held.value = to_number(lower, held.value);
+  lower->context.conditional = was;
+  emit_into(lower, outer);
+  return held;
+}
+
+static void copy_in_branch(Lower *lower, IrBlock *branch, const Held *held, Value copy) {
+  IrBlock *outer = emit_into(lower, branch);
+  emit_block(lower, &held->before);
+  assign_value(lower, copy, held->value);
+  emit_into(lower, outer);
+}
+
+static Value choose_record(Lower *lower, Value condition, const Held *yes, const Held *no) {
+  if (no->value.kind == VALUE_ERROR) return ERROR_VALUE;
+  if (!is_record(no->value) || !type_same(yes->value.type, no->value.type))
+    return lower_error(lower, no->value.at, "expected %s, as before the ':', but this is %s",
+                       type_text(lower->arena, yes->value.type), value_text(lower, no->value));
+  Value copy = new_local(lower, "choice", yes->value.type);
+  IrExpr *test = truth(lower, condition);
+  IrStmt *branch = emit(lower, IR_IF);
+  branch->value = test;
+  copy_in_branch(lower, &branch->body, yes, copy);
+  copy_in_branch(lower, &branch->otherwise, no, copy);
+  copy.is_read_only = true;
+  return copy;
+}
+
 Value lower_choice(Lower *lower, Node *node, Hint hint) {
   Value condition = lower_condition(lower, node->condition);
   if (condition.kind == VALUE_ERROR) return condition;
   if (condition.kind == VALUE_CONSTANT)
     return constant_real(condition) != 0 ? choose_now(lower, node->left, node->right, hint)
                                          : choose_now(lower, node->right, node->left, hint);
-  Held yes = hold_conditionally(lower, node->left, hint), no = hold_conditionally(lower, node->right, hint);
+  Held yes = hold_arm(lower, node->left, hint, true);
+  Held no = hold_arm(lower, node->right, hint, is_record(yes.value) || yes.value.kind == VALUE_ERROR);
+  if (is_record(yes.value)) return choose_record(lower, condition, &yes, &no);
   yes.value = settle(lower, yes.value, &no.value, hint);
   no.value = settle(lower, no.value, &yes.value, hint);
   if (yes.value.kind == VALUE_ERROR || no.value.kind == VALUE_ERROR) return ERROR_VALUE;

@@ -3,6 +3,7 @@
 
 void ir_optimize(IrProgram *program) {
   IrFunctionList functions = ir_live_functions(program);
+  give_way_to_background(program, functions);
   VEC_EACH (function, functions) share_temps(program, *function);
   inline_calls(program);
   propagate(program);

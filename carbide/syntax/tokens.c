@@ -205,9 +205,11 @@ static int settle(const Parser *parser, size_t i) {
     return token->kind;
   // Any word may name a member, and `socket` names a family of attributes.
   bool in_record = parser->open.count && parser->open.items[parser->open.count - 1].holds_members;
-  if (before == '.' || (in_record && IS_AMONG(after, ';', ',', '[')) ||
-      (token->kind == TOKEN_ROLE && after == '.'))
-    return TOKEN_NAME;
+  bool declares_member = in_record && IS_AMONG(after, ';', ',', '[');
+  // Published programs name members after types, and after no other reserved word.
+  if (declares_member && !IS_AMONG(token->kind, TOKEN_NAME, TOKEN_TYPE))
+    unit_extension(parser->unit, parser_at(parser, token->span), "a reserved word as a member's name");
+  if (before == '.' || declares_member || (token->kind == TOKEN_ROLE && after == '.')) return TOKEN_NAME;
   return token->kind == TOKEN_NAME ? settle_name(parser, i) : token->kind;
 }
 

@@ -102,6 +102,7 @@ EXTENSIONS = {
     "struct p { xp a; } s; function f() { return s; } s <- f();": "returning a struct",
     "socket tx; struct p { xp a; } s; tx[] <- s;": "a struct on a socket",
     "socket rx; xp x <- wv:rx[];": "a type before a receive",
+    "struct { xp if; } s;": "a reserved word",
     "socket tx [[oq=1]];": "'oq'",
     "[[vectorize.enable(off)]] { }": "'vectorize.enable'",
 }
@@ -123,6 +124,9 @@ class Messages(KernelTest):
         self.warns("sp x[4]; ∀i in [0, 4) x[5 - 3 * i - 2] <- 0.;", "index -3", "size 4")
         self.warns("function f(sp v[]) { ∀i in [0, 3) v[i] <- 0.; } sp x[2]; f(x); f(x);", "'x'", "index 2")
         self.warns("sp x[4], y; ∀i in [1, 9) y <+- x[i];", "index 4")
+
+    def test_one_overrun_named_thrice_on_a_line_gives_one_warning(self):
+        self.warns("xp a[8]; ∀i in [0, 9) a[i] <- a[i] + a[i];", "index 8")
 
     def test_threads_clash_by_color_and_through_calls(self):
         source = "sp socket a, b;\nfunction f(socket s) { s[] <- 1.; }\nparallel {\nf(a);\nf(b);\n}"
