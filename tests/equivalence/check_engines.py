@@ -140,7 +140,7 @@ def narrow(bench: Bench, seeds: range, engine: str, cycles: int) -> str:
         middle = (agreed + cycles) // 2
         agreed, cycles = (agreed, middle) if bench.differs(engine, middle) else (middle, cycles)
     bench.differs(engine, cycles)
-    return f"seeds {kept[0]} to {kept[-1]}: {engine} differs with cycles={cycles} {bench.terms} {bench.window}"
+    return f"seeds {kept[0]} to {kept[-1]}: {engine} differs at cycles={cycles} {bench.terms} {bench.window}"
 
 
 def parse_arguments() -> argparse.Namespace:
