@@ -144,8 +144,10 @@ Value lower_member(Lower *lower, Value owner, Node *node) {
   if (owner.kind == VALUE_ERROR) return owner;
   if (owner.kind != VALUE_PLACE) return no_such_member(lower, owner, node);
   VEC_EACH (member, owner.type->members) {
-    if (string_equal(member->name, node->name))
-      return place_at(lower, owner, member->type, word_constant(lower, member->offset));
+    if (!string_equal(member->name, node->name)) continue;
+    if (owner.name && !is_scalar(member->type))
+      owner.name = arena_printf(lower->arena, "%s.%s", owner.name, member->name);
+    return place_at(lower, owner, member->type, word_constant(lower, member->offset));
   }
   if (string_equal(node->name, "base"))
     return scalar_value(node->at, type_scalar(TYPE_I16), place_address(lower, owner));

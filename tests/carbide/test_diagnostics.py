@@ -33,6 +33,7 @@ MISTAKES = {
     "xp const N = 70000; sp x[N]; x[N] <- N;": "70000 does not fit in xp",
     "sp x[4]; x[-1] <- 0.;": "index -1",
     "struct { sp v[2]; } s; s.v[2] <- 0.;": "index 2",
+    "struct { xp a[8]; } s; s.a[8] <- 1;": "index 8 in a dimension of 's.a'",
     "sp x[4], y <- x.slice(1, 5)[0];": "out of bounds",
     "function f(sp v[]) { v[3] <- 0.; } sp a[2], b[3]; f(a); f(b);": "k.w:1:51: note: in this call of 'f'",
     "xp x; x %= 0;": "division by zero",
