@@ -1,0 +1,1 @@
+scheelite_python_test(test_editors.py)
