@@ -2,8 +2,10 @@
 import { fabric, tileX, tileY } from './model.js';
 
 const MAX_SCALE = 320;
-const MAX_FIT_SCALE = 190;
+const MAX_FIT_SCALE = 220;
 const MARGIN = 26;
+const LEGIBLE_TILE_SCALE = 16;
+const LEGIBLE_RING_SCALE = 40;
 
 // `x` and `y`, in tiles, are at the middle of the canvas. `scale` is pixels to a tile.
 export const camera = { x: 0, y: 0, scale: 1, width: 0, height: 0, onMove() {} };
@@ -54,16 +56,21 @@ export function frame(area) {
 
 export const frameFabric = () => frame({ x: 0, y: 0, width: fabric.width, height: fabric.height });
 
-// Shows some tiles with their neighbours, or the whole fabric if that is just as legible.
+// Shows some tiles with their neighbours, or the whole fabric if its tiles are large enough to tell apart.
 export function frameTiles(tiles) {
-  const around = (values, size) => {
-    const low = Math.max(Math.min(...values) - 2, 0);
-    return [low, Math.min(Math.max(...values) + 3, size) - low];
+  if (scaleToFit(fabric) >= (tiles.length > 1 ? LEGIBLE_RING_SCALE : LEGIBLE_TILE_SCALE)) {
+    frameFabric();
+    return;
+  }
+  const spanOf = (values) => ({ low: Math.min(...values), size: Math.max(...values) + 1 - Math.min(...values) });
+  const [columns, rows] = [spanOf(tiles.map(tileX)), spanOf(tiles.map(tileY))];
+  const scale = Math.max(scaleToFit({ width: columns.size + 3, height: rows.size + 3 }), scaleToFit(fabric));
+  // Near an edge, the view is better spent on the fabric than on what lies beyond.
+  const middleOf = ({ low, size }, pixels, whole) => {
+    const reach = Math.min(pixels / 2 / scale - 0.8, whole / 2);
+    return clamp(low + size / 2, reach, whole - reach);
   };
-  const [x, width] = around(tiles.map(tileX), fabric.width);
-  const [y, height] = around(tiles.map(tileY), fabric.height);
-  if (scaleToFit(fabric) >= 40) frameFabric();
-  else frame({ x, y, width, height });
+  moveTo(middleOf(columns, camera.width, fabric.width), middleOf(rows, camera.height, fabric.height), scale);
 }
 
 export function pan(right, down) {

@@ -1,6 +1,8 @@
 // The chosen tile's source beside its listing, linked line by line.
 import { byId, counted, countText, element, fileName, fill, keyEntry, stack, sum } from './dom.js';
-import { hottestFirst, instructionsOf, kernelAt, linesOf, placeKey, profile, sourceLines, splitLines } from './model.js';
+import {
+  ACTIVITIES, ACTIVITY_NAMES, hottestFirst, instructionsOf, kernelAt, linesOf, placeKey, profile, sourceLines, splitLines,
+} from './model.js';
 import { problems } from './problems.js';
 import { state, update, watch } from './state.js';
 
@@ -44,7 +46,7 @@ function showRows(name, rows, pattern) {
     node.setAttribute('role', 'option');
     node.classList.toggle('linked', Boolean(place));
     if (place) node.onclick = () => update({ place });
-    if (total) node.title = `${counted(cycles[0], 'cycle')} issuing, ${countText(cycles[1])} waiting to receive, ${countText(cycles[2])} waiting to send`;
+    if (total) node.title = cycles.map((count, i) => `${ACTIVITY_NAMES[i]}: ${counted(count, 'cycle')}`).join('\n');
     return { node, place };
   });
   fill(byId(name), panes[name].map(({ node }) => node));
@@ -135,9 +137,7 @@ function stepThrough(name, event) {
 }
 
 export function startCodePanel() {
-  if (profile) {
-    fill(byId('cycles-key'), keyEntry('issuing', 'issuing'), keyEntry('receiving', 'receive wait'), keyEntry('sending', 'send wait'));
-  }
+  if (profile) fill(byId('cycles-key'), ACTIVITIES.map((activity, i) => keyEntry(activity, ACTIVITY_NAMES[i])));
   for (const name of ['source', 'listing']) byId(name).onkeydown = (event) => stepThrough(name, event);
   byId('file').onchange = ({ target }) => update({ place: { file: target.value, line: 0 } });
   watch(['tile', 'place'], showCode);

@@ -44,7 +44,7 @@ export const keyEntry = (kind, text) => element('span', element(`i.swatch.${kind
 const COUNT_FORMAT = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });
 export const countText = (count) => (count > 0 && count < 1 ? '<1' : COUNT_FORMAT.format(count));
 export const counted = (count, noun) => `${countText(count)} ${noun}${count === 1 ? '' : 's'}`;
-export const percentText = (share) => `${(100 * share).toFixed(share > 0 && share < 0.1 ? 1 : 0)}%`;
+export const percentText = (share) => (share > 0 && share < 0.01 ? '<1%' : `${Math.round(100 * share)}%`);
 export const fileName = (file) => file.slice(file.lastIndexOf('/') + 1);
 export const placeText = ({ file, line }) => `${fileName(file)}:${line}`;
 export const sum = (amounts) => amounts.reduce((total, amount) => total + amount, 0);

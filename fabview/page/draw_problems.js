@@ -30,14 +30,14 @@ function drawFarMarks(context) {
 
 // They sit on the tile's lower edge, clear of its name.
 function drawNearMarks(context) {
-  const size = clamp(camera.scale / 6.5, 9, 20);
+  const size = clamp(camera.scale / 12, 7, 15);
   setFont(context, size, 700);
   eachVisibleTile((tile, x, y) => {
     if (!problemMarks[tile]) return;
     const symbols = PROBLEM_KINDS.filter((_, rank) => (problemMarks[tile] >> rank) & 1).map(({ symbol }) => symbol);
     const reach = camera.scale * TILE_REACH;
     symbols.forEach((symbol, index) => {
-      const [left, top] = [x - reach + size * (0.35 + 1.25 * index), y + reach - size * 0.1];
+      const [left, top] = [x - reach + size * (0.3 + 1.35 * index), y + reach - size * 0.1];
       context.beginPath();
       context.arc(left, top, size * 0.62, 0, 2 * Math.PI);
       Object.assign(context, { fillStyle: theme.card, strokeStyle: theme.bad, lineWidth: 1 }).fill();

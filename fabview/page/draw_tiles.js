@@ -115,13 +115,14 @@ export function drawLabels(context, layer) {
 export function drawAxes(context) {
   const { x0, x1, y0, y1 } = visibleArea();
   const every = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((step) => step * camera.scale >= 36) ?? 1000;
-  const [left, bottom] = [Math.max(screenX(0) - 14, 14), Math.min(screenY(0) + 11, camera.height - 9)];
+  const [left, bottom] = [Math.max(screenX(0) - 4, 28), Math.min(screenY(0) + 11, camera.height - 9)];
   context.fillStyle = theme.card;
-  if (screenX(0) < 28) context.fillRect(0, 0, 28, camera.height);
+  if (screenX(0) < 32) context.fillRect(0, 0, 32, camera.height);
   if (screenY(0) > camera.height - 18) context.fillRect(0, camera.height - 18, camera.width, 18);
   setFont(context, 11);
   context.fillStyle = theme.muted;
   for (let x = Math.ceil(x0 / every) * every; x < x1; x += every) context.fillText(x, screenX(x + 0.5), bottom);
+  context.textAlign = 'right';
   for (let y = Math.ceil(y0 / every) * every; y < y1; y += every) context.fillText(y, left, screenY(y + 0.5));
 }
 

@@ -2,13 +2,11 @@
 import { camera, centerOf, clamp, eachVisibleTile } from './camera.js';
 import { countText } from './dom.js';
 import { drawText, LABEL_SCALE, setFont, TILE_REACH } from './draw_tiles.js';
-import { profile } from './model.js';
-import { CORE, hasOutput, inputOf, PORT_STEPS, PORTS, routesAt, usedColors, waveletsAt } from './routes.js';
+import { CORE, hasOutput, inputOf, PORT_STEPS, PORTS, routesAt, routingLookAt, SIDES, usedColors, waveletsAt } from './routes.js';
 import { state } from './state.js';
-import { heatOf, inkOn, routeHue, theme } from './theme.js';
+import { heatOf, routeHue, theme } from './theme.js';
 import { hopsAt, trace } from './trace.js';
 
-const SIDES = PORTS.filter((port) => port !== CORE);
 const laneCount = () => (state.color === null ? usedColors.length : 1);
 const laneGap = () => camera.scale * Math.min(0.13, (laneCount() > 8 ? 0.66 : 0.44) / laneCount());
 const wireWidth = () => clamp(Math.min(laneGap() * 0.42, camera.scale / 36), 1, 4);
@@ -19,9 +17,9 @@ function laneOf(color) {
 }
 
 // Where a lane meets the line that is `reach` from the tile's middle, toward a port.
-function lanePoint(x, y, lane, port, reach) {
+function lanePoint(lane, port, reach) {
   const [right, down] = PORT_STEPS[port];
-  return [x + (right ? right * reach : lane), y + (down ? down * reach : lane)];
+  return [right ? right * reach : lane, down ? down * reach : lane];
 }
 
 function addLine(path, from, to) {
@@ -42,37 +40,39 @@ export function addArrowhead(path, [x, y], [right, down], size) {
 }
 
 // A route that swaps colors comes in on its partner's lane.
-function addPosition(paths, line, route, position, x, y) {
+function addPosition(paths, line, route, position) {
   const [lane, half, width] = [laneOf(route.color), camera.scale / 2, wireWidth()];
-  const junction = [x + lane, y + lane];
+  const junction = [lane, lane];
   const input = inputOf(position);
   if (input < CORE) {
     const entry = laneOf(route.from);
-    line.moveTo(...lanePoint(x, y, entry, input, half));
-    if (entry !== lane) line.lineTo(...lanePoint(x, y, entry, input, camera.scale * TILE_REACH * 0.85));
+    line.moveTo(...lanePoint(entry, input, half));
+    if (entry !== lane) line.lineTo(...lanePoint(entry, input, camera.scale * TILE_REACH * 0.85));
     line.lineTo(...junction);
   }
   for (const port of SIDES.filter((side) => hasOutput(position, side))) {
-    addLine(line, junction, lanePoint(x, y, lane, port, half));
-    if (line === paths.current) addArrowhead(paths.solid, lanePoint(x, y, lane, port, half), PORT_STEPS[port], 1 + width * 1.5);
+    addLine(line, junction, lanePoint(lane, port, half));
+    if (line === paths.current) addArrowhead(paths.solid, lanePoint(lane, port, half), PORT_STEPS[port], 1 + width * 1.5);
   }
   if (line !== paths.current) return;
   if (input === CORE) addDot(paths.hollow, junction, 1 + width * 1.4);
   if (hasOutput(position, CORE)) addDot(paths.solid, junction, input === CORE ? width * 0.7 : 1 + width * 1.4);
 }
 
-function drawColor(context, color) {
+// The sides by which a color has left the tile, though its route no longer leads there.
+function earlierSides(tile, color) {
+  const positions = routesAt(tile).find((route) => route.color === color)?.positions ?? [];
+  return SIDES.filter((port) => !positions.some((position) => hasOutput(position, port)) && waveletsAt(tile, port, color));
+}
+
+// Draws about the origin.
+function drawColor(context, tile, color) {
   const paths = Object.fromEntries(['current', 'other', 'earlier', 'hollow', 'solid'].map((name) => [name, new Path2D()]));
   const lane = laneOf(color);
-  eachVisibleTile((tile, x, y) => {
-    const route = routesAt(tile).find((candidate) => candidate.color === color);
-    route?.positions.forEach((position, index) =>
-      addPosition(paths, index === route.start ? paths.current : paths.other, route, position, x, y));
-    for (const port of profile ? SIDES : []) {
-      if (route?.positions.some((position) => hasOutput(position, port)) || !waveletsAt(tile, port, color)) continue;
-      addLine(paths.earlier, [x + lane, y + lane], lanePoint(x, y, lane, port, camera.scale / 2));
-    }
-  });
+  const route = routesAt(tile).find((candidate) => candidate.color === color);
+  route?.positions.forEach((position, index) =>
+    addPosition(paths, index === route.start ? paths.current : paths.other, route, position));
+  for (const port of earlierSides(tile, color)) addLine(paths.earlier, [lane, lane], lanePoint(lane, port, camera.scale / 2));
   const width = wireWidth();
   Object.assign(context, { strokeStyle: routeHue(color), lineWidth: width * 0.7, lineJoin: 'round', fillStyle: theme.card });
   context.setLineDash([width, width * 1.5]);
@@ -89,56 +89,72 @@ function drawColor(context, color) {
 }
 
 // Hues repeat, and not every reader tells them apart, so a route has its color's number where there is room.
-function drawColorNumbers(context, colors) {
-  if (laneGap() < 11) return;
-  setFont(context, 11, 600);
+function drawColorNumbers(context, tile, colors) {
+  for (const route of routesAt(tile).filter(({ color }) => colors.includes(color))) {
+    const port = SIDES.find((side) => hasOutput(route.positions[route.start], side));
+    if (port === undefined) continue;
+    drawText(context, route.color, ...lanePoint(laneOf(route.color), port, camera.scale * 0.31), theme.ink, theme.card);
+  }
+}
+
+// Most tiles look like many others, so each look is drawn once a frame and then stamped. `draw` draws a tile
+// about the origin, no further than `reach` tiles from it.
+function stampTiles(context, reach, lookOf, draw) {
+  const side = 2 * Math.ceil((camera.scale * reach + 8) * devicePixelRatio);
+  const stamps = new Map();
+  context.save();
+  context.resetTransform();
   eachVisibleTile((tile, x, y) => {
-    for (const route of routesAt(tile).filter(({ color }) => colors.includes(color))) {
-      const port = SIDES.find((side) => hasOutput(route.positions[route.start], side));
-      if (port === undefined) continue;
-      drawText(context, route.color, ...lanePoint(x, y, laneOf(route.color), port, camera.scale * 0.31), theme.ink, theme.card);
+    const look = lookOf(tile);
+    if (!stamps.has(look)) {
+      const stamp = Object.assign(document.createElement('canvas'), { width: side, height: side }).getContext('2d');
+      stamp.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, side / 2, side / 2);
+      setFont(stamp, 11, 600);
+      draw(stamp, tile);
+      stamps.set(look, stamp.canvas);
     }
+    context.drawImage(stamps.get(look), ...[x, y].map((middle) => Math.round(middle * devicePixelRatio) - side / 2));
   });
+  context.restore();
 }
 
 export function drawRoutes(context) {
   const colors = state.color === null ? usedColors : [state.color];
-  for (const color of colors) drawColor(context, color);
-  drawColorNumbers(context, colors);
+  stampTiles(context, 0.5, routingLookAt, (stamp, tile) => {
+    for (const color of colors) drawColor(stamp, tile, color);
+    if (laneGap() >= 11) drawColorNumbers(stamp, tile, colors);
+  });
 }
 
 // Links keep to the right, so that the two of a pair of tiles lie side by side. Width repeats what color says.
-function drawLink(context, x, y, port, share) {
+// Returns a place for its label.
+function drawLink(context, port, share) {
   const [right, down] = PORT_STEPS[port];
-  const along = (distance) => [x + (right * distance - down * 0.11) * camera.scale, y + (down * distance + right * 0.11) * camera.scale];
+  const point = (ahead, aside) => [(right * ahead - down * aside) * camera.scale, (down * ahead + right * aside) * camera.scale];
   const width = camera.scale * (0.025 + 0.065 * share);
   const [shaft, head] = [new Path2D(), new Path2D()];
-  addLine(shaft, along(0.24), along(0.66));
-  addArrowhead(head, along(0.68), PORT_STEPS[port], width * 0.6 + camera.scale * 0.04);
+  addLine(shaft, point(0.24, 0.11), point(0.66, 0.11));
+  addArrowhead(head, point(0.68, 0.11), PORT_STEPS[port], width * 0.6 + camera.scale * 0.04);
   Object.assign(context, { strokeStyle: heatOf(share), fillStyle: heatOf(share), lineWidth: width });
   context.stroke(shaft);
   context.fill(head);
-  return [x + (right * 0.47 - down * 0.26) * camera.scale, y + (down * 0.47 + right * 0.24) * camera.scale];
+  return point(0.47, 0.25);
 }
 
 export function drawTraffic(context, most) {
   const labelled = camera.scale >= 1.5 * LABEL_SCALE;
-  setFont(context, 11, 600);
-  eachVisibleTile((tile, x, y) => {
-    for (const port of PORTS) {
-      const wavelets = waveletsAt(tile, port, state.color);
-      if (!wavelets) continue;
-      if (port === CORE) {
-        const [dot, heat] = [new Path2D(), heatOf(wavelets / most)];
-        addDot(dot, [x, y], camera.scale * 0.14);
-        context.fillStyle = heat;
-        context.fill(dot);
-        if (labelled) drawText(context, countText(wavelets), x, y, inkOn(heat), heat);
-      } else {
-        const beside = drawLink(context, x, y, port, wavelets / most);
-        if (labelled) drawText(context, countText(wavelets), ...beside, theme.ink, theme.card);
-      }
+  const trafficAt = (tile) => PORTS.map((port) => waveletsAt(tile, port, state.color));
+  stampTiles(context, 0.8, (tile) => trafficAt(tile).join(), (stamp, tile) => {
+    const traffic = trafficAt(tile);
+    for (const port of SIDES.filter((side) => traffic[side])) {
+      const beside = drawLink(stamp, port, traffic[port] / most);
+      if (labelled) drawText(stamp, countText(traffic[port]), ...beside, theme.ink, theme.card);
     }
+    if (!traffic[CORE]) return;
+    const dot = new Path2D();
+    addDot(dot, [0, 0], camera.scale * (labelled ? 0.14 : 0.07));
+    Object.assign(stamp, { fillStyle: theme.muted }).fill(dot);
+    if (labelled) drawText(stamp, countText(traffic[CORE]), 0, 0, theme.card, theme.muted);
   });
 }
 
@@ -148,7 +164,7 @@ export function drawWavelets(context) {
   const paths = new Map();
   for (const hop of hopsAt(state.cycle)) {
     if (state.color !== null && hop.color !== state.color) continue;
-    const progress = (state.cycle - hop.cycle) / trace.hopCycles;
+    const progress = (state.cycle - hop.cycle + 0.5) / (trace.hopCycles + 0.5);
     const [x, y] = centerOf(hop.tile);
     const [right, down] = PORT_STEPS[hop.port].map((step) => laneOf(hop.color) + step * progress * camera.scale);
     if (!paths.has(hop.color)) paths.set(hop.color, new Path2D());

@@ -7,7 +7,7 @@
 import { frameTiles } from './camera.js';
 import { button, counted, countText, element, keyEntry, percentText, swatch } from './dom.js';
 import { fabric, kernelAt, planeOf, profile, regionIndexAt, regions, tileCount } from './model.js';
-import { CORE, PORTS, routesAt, usedColors, waveletsAt } from './routes.js';
+import { CORE, routesAt, SIDES, usedColors, waveletsAt } from './routes.js';
 import { state, update } from './state.js';
 import { blend, heatOf, hueOf, routeHue, theme } from './theme.js';
 import { activityAt, trace } from './trace.js';
@@ -16,6 +16,11 @@ import { elementAt, valueText } from './variables.js';
 // With more colors than this, routes would hide what a layer is about.
 const FEW_COLORS = 6;
 const MAX_LEGEND_REGIONS = 40;
+const CORE_MARKS = ['○ from the core', '● to the core'];
+// A heat map of cycles ends at the first of these shares of the run that no tile exceeds.
+const RAMP_ENDS = [0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1];
+
+const marksKey = (marks) => element('span.key', marks.map((mark) => mark && element('span', mark)));
 
 function rampLegend(title, low, high) {
   const ramp = element('i.ramp');
@@ -48,9 +53,10 @@ function measure(valueAt) {
 }
 
 function kernelsLayer() {
-  const tints = (share) => regions.map(({ index }) => blend(theme.card, hueOf(index), share));
-  const [far, near] = [tints(0.7), tints(0.3)];
   const wires = usedColors.length <= FEW_COLORS ? 'routes' : undefined;
+  // Regions take the hues after those of the routes that cross them.
+  const tints = (share) => regions.map(({ index }) => blend(theme.card, hueOf(index + (wires ? usedColors.length : 0)), share));
+  const [far, near] = [tints(0.7), tints(0.28)];
   const entry = (region) => {
     const names = [...region.kernelNames].join(', ');
     const show = () => {
@@ -66,8 +72,9 @@ function kernelsLayer() {
     fill: (tile) => far[regionIndexAt(tile)],
     nearFill: (tile) => (wires ? near : far)[regionIndexAt(tile)],
     caption: (tile) => (regions[regionIndexAt(tile)]?.name === kernelAt(tile)?.name ? '' : kernelAt(tile).name),
-    legend: () => [shown.slice(0, MAX_LEGEND_REGIONS).map(entry),
-      shown.length > MAX_LEGEND_REGIONS && `and ${shown.length - MAX_LEGEND_REGIONS} more`, wires && colorChips()],
+    legend: (isNear) => [shown.slice(0, MAX_LEGEND_REGIONS).map(entry),
+      shown.length > MAX_LEGEND_REGIONS && `and ${shown.length - MAX_LEGEND_REGIONS} more`,
+      wires && isNear && usedColors.length > 0 && [colorChips(), marksKey(CORE_MARKS)]],
   };
 }
 
@@ -75,13 +82,13 @@ function routesLayer() {
   const shownAt = (tile) => routesAt(tile).filter(({ color }) => state.color === null || color === state.color).length;
   const { values, most } = measure(shownAt);
   const hue = routeHue(state.color);
-  const marks = ['○ from the core', '● to the core', '┅ another switch position', profile && '┈ used earlier'];
+  const marks = [...CORE_MARKS, '┅ another switch position', profile && '┈ used earlier'];
   return {
     wires: 'routes',
     fill: (tile) => (values[tile] === 0 ? undefined : state.color === null ? heatOf(values[tile] / most) : hue),
     nearFill: () => undefined,
     caption: () => '',
-    legend: (near) => [colorChips(), near ? element('span.key', marks.map((mark) => mark && element('span', mark)))
+    legend: (near) => [colorChips(), near ? marksKey(marks)
       : [state.color === null && rampLegend('Routes on a tile', '0', String(most)), element('span.muted', 'Zoom in to see them.')]],
   };
 }
@@ -89,18 +96,19 @@ function routesLayer() {
 function cyclesLayer(activity, title) {
   const cycles = planeOf(profile.tiles[activity]);
   const { most } = measure((tile) => cycles[tile]);
-  const share = (count) => percentText(count / (fabric.cycles || 1));
+  const share = (count) => count / (fabric.cycles || 1);
+  const end = RAMP_ENDS.find((candidate) => share(most) <= candidate) ?? 1;
   return {
-    fill: (tile) => (kernelAt(tile) ? heatOf(cycles[tile] / (most || 1)) : undefined),
-    caption: (tile) => (kernelAt(tile) ? share(cycles[tile]) : ''),
-    legend: () => (most ? rampLegend(title, '0%', `${share(most)} of the run`) : [element('b', title), 'none']),
+    fill: (tile) => (kernelAt(tile) ? heatOf(share(cycles[tile]) / end) : undefined),
+    caption: (tile) => (kernelAt(tile) ? percentText(share(cycles[tile])) : ''),
+    legend: () => rampLegend(title, '0%', `${percentText(end)} of the run`),
   };
 }
 
 function trafficLayer() {
   const { values, most } = measure((tile) => {
     let busiest = 0;
-    for (const port of PORTS) busiest = Math.max(busiest, waveletsAt(tile, port, state.color));
+    for (const port of SIDES) busiest = Math.max(busiest, waveletsAt(tile, port, state.color));
     return busiest;
   });
   return {
@@ -109,9 +117,10 @@ function trafficLayer() {
     fill: (tile) => (values[tile] ? heatOf(values[tile] / most) : undefined),
     nearFill: () => undefined,
     caption: () => '',
-    detail: (tile) => `${counted(values[tile], 'wavelet')} on its busiest link, ${countText(waveletsAt(tile, CORE, state.color))} to its core`,
+    detail: (tile) => `${counted(values[tile], 'wavelet')} on its busiest link, `
+      + `${countText(waveletsAt(tile, CORE, state.color))} to its core`,
     legend: (near) => [rampLegend(near ? 'Wavelets on a link' : "Wavelets on a tile's busiest link", '0', countText(most)),
-      near && element('span.key', '● to the core'), colorChips()],
+      near && marksKey(CORE_MARKS.slice(1)), colorChips()],
   };
 }
 
@@ -150,8 +159,8 @@ function timeLayer() {
 }
 
 export const LAYERS = {
-  kernels: { name: 'Kernels', exists: () => true, make: kernelsLayer },
-  routes: { name: 'Routes', exists: () => usedColors.length > 0, make: routesLayer },
+  kernels: { name: 'Kernels', exists: () => true, make: kernelsLayer, showsProblems: true },
+  routes: { name: 'Routes', exists: () => usedColors.length > 0, make: routesLayer, showsProblems: true },
   busy: { name: 'Busy', exists: () => profile, make: () => cyclesLayer(0, 'Cycles spent issuing') },
   receiving: { name: 'Receive waits', exists: () => profile, make: () => cyclesLayer(1, 'Cycles spent waiting to receive') },
   sending: { name: 'Send waits', exists: () => profile, make: () => cyclesLayer(2, 'Cycles spent waiting to send') },

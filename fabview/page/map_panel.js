@@ -20,7 +20,7 @@ const shown = { layer: null, bitmap: null, painted: false, near: false, drawPend
 
 function showLegend() {
   const focused = byId('legend').contains(document.activeElement) && document.activeElement.id;
-  const marks = state.layer === 'time' ? [] : problemKindsPresent;
+  const marks = LAYERS[state.layer].showsProblems ? problemKindsPresent : [];
   shown.near = isNear();
   fill(byId('legend'), shown.layer.legend(shown.near),
     marks.map(({ symbol, name }) => element('span', element('b.symbol', symbol), name)));
@@ -45,7 +45,7 @@ function drawMap() {
     drawSelection(context, state.tile, layer);
   }
   if (state.layer === 'time') drawWavelets(context);
-  else drawProblems(context);
+  if (LAYERS[state.layer].showsProblems) drawProblems(context);
   drawAxes(context);
 }
 

@@ -5,6 +5,7 @@ export const data = JSON.parse(document.getElementById('data').textContent);
 export const { fabric, kernels, outcome, profile } = data;
 export const tileCount = fabric.width * fabric.height;
 export const ACTIVITIES = ['issuing', 'receiving', 'sending'];
+export const ACTIVITY_NAMES = ['issuing', 'receive wait', 'send wait'];
 
 // Remembers a function's result for each argument.
 export function cached(compute) {

@@ -4,7 +4,8 @@ import { eachTileOfSet } from './unpack.js';
 
 const PORT_LETTERS = 'LRUDC';
 export const CORE = 4;
-export const PORTS = [0, 1, 2, 3, CORE];
+export const SIDES = [0, 1, 2, 3];
+export const PORTS = [...SIDES, CORE];
 export const PORT_NAMES = ['left', 'right', 'up', 'down', 'to the core'];
 // On the screen, where y grows downward.
 export const PORT_STEPS = [[-1, 0], [1, 0], [0, -1], [0, 1], [0, 0]];
@@ -43,11 +44,16 @@ export const usedColors = [...new Set([
   ...links.map((link) => link.color),
 ])].sort((a, b) => a - b);
 
+const linkPlane = (link) => (link.plane ??= planeOf(link.wavelets));
+
+// It is the same for tiles that have the same routes, and whose traffic took the same colors and ports.
+export const routingLookAt = (tile) => `${routePlane[tile]} ${links.map((link) => (linkPlane(link)[tile] ? 1 : 0)).join('')}`;
+
 // A color of null stands for all.
 export function waveletsAt(tile, port, color) {
   let wavelets = 0;
   for (const link of linksByPort[port]) {
-    if (color === null || link.color === color) wavelets += (link.plane ??= planeOf(link.wavelets))[tile];
+    if (color === null || link.color === color) wavelets += linkPlane(link)[tile];
   }
   return wavelets;
 }

@@ -1,6 +1,7 @@
 // The run as a whole: the page's heading, its problems and its hottest lines.
 import { frameTiles, reveal } from './camera.js';
 import { button, byId, counted, countText, element, fill, percentText, placeText, stack, sum } from './dom.js';
+import { LAYERS } from './layers.js';
 import { fabric, hottestFirst, kernelAt, kernels, linesOf, outcome, planeOf, profile, sourceLines, tileName } from './model.js';
 import { problemKindsPresent, problems } from './problems.js';
 import { usedColors } from './routes.js';
@@ -36,7 +37,7 @@ function showHeading() {
 // `at` is the problem itself, one of its notes or a member of its ring.
 export function showProblem(problem, at = problem.ring?.[0] ?? problem) {
   const tile = at.tile ?? problem.tile ?? state.tile;
-  const layer = state.layer === 'time' ? 'kernels' : state.layer;
+  const layer = LAYERS[state.layer].showsProblems ? state.layer : 'kernels';
   update({ problem, tile, layer, place: at.line ? { file: at.file, line: at.line } : null });
   frameTiles([tile, ...problem.ring?.map((member) => member.tile) ?? []]);
 }
@@ -48,7 +49,8 @@ function problemEntry(problem) {
   const ring = problem.ring?.slice(0, MAX_RING_LINKS) ?? [];
   return element('li',
     button('button.link.headline', () => showProblem(problem), element('b.symbol', problem.style.symbol), problem.message),
-    ring.length > 0 ? element('p.ring', ring.map((member) => [placeLink(member), ' → ']), problem.length > ring.length ? '…' : tileName(ring[0].tile))
+    ring.length > 0
+      ? element('p.ring', ring.map((member) => [placeLink(member), ' → ']), problem.length > ring.length ? '…' : tileName(ring[0].tile))
       : isPlaced(problem) && element('p', placeLink(problem), problem.count > 1 && ` and ${counted(problem.count - 1, 'more tile')}`),
     problem.notes.map((note) => element('p', note.message, ' ', note.line > 0 && link(note, 'Show'))),
     problem.hint && element('p', element('b', 'Hint: '), problem.hint));
@@ -59,7 +61,8 @@ function showProblems() {
   const entries = problems.map(problemEntry);
   const list = element('ol', entries);
   fill(byId('problems'), element('div.bar', element('h2', counted(outcome.messageCount, 'problem')),
-    outcome.messageCount > problems.length && element('span.muted', `the first ${countText(problems.length)} are shown`)), list).hidden = false;
+    outcome.messageCount > problems.length && element('span.muted', `the first ${countText(problems.length)} are shown`)), list);
+  byId('problems').hidden = false;
   watch(['problem'], () => {
     entries.forEach((entry, index) => entry.setAttribute('aria-current', problems[index] === state.problem));
     const current = entries[problems.indexOf(state.problem)];

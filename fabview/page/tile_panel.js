@@ -1,7 +1,9 @@
 // All about the chosen tile: its cycles, queues, routes, variables and memory.
 import { button, byId, counted, countText, element, fill, keyEntry, percentText, stack, sum, swatch } from './dom.js';
 import { goToTile } from './map_panel.js';
-import { ACTIVITIES, cyclesAt, fabric, kernelAt, profile, regionIndexAt, regions, tileName, tileX, tileY } from './model.js';
+import {
+  ACTIVITIES, ACTIVITY_NAMES, cyclesAt, fabric, kernelAt, profile, regionIndexAt, regions, tileName, tileX, tileY,
+} from './model.js';
 import { problems } from './problems.js';
 import { PORT_NAMES, PORTS, positionText, routesAt, waveletsAt } from './routes.js';
 import { state, update, watch } from './state.js';
@@ -19,10 +21,10 @@ function declarationLink(kernel, { file, line }, text) {
 
 function cyclesSection(tile) {
   const cycles = cyclesAt(tile);
-  const names = ['issuing', 'receive wait', 'send wait', 'idle'];
+  const amount = (count) => [countText(count), element('span.muted', ` · ${percentText(count / (fabric.cycles || 1))}`)];
   return [element('h3', 'Cycles'), stack(cycles, fabric.cycles),
     tableOf([...cycles, fabric.cycles - sum(cycles)].map((count, i) =>
-      [keyEntry(ACTIVITIES[i] ?? 'idle', names[i]), [countText(count), element('span.muted', ` · ${percentText(count / (fabric.cycles || 1))}`)]]))];
+      [keyEntry(ACTIVITIES[i] ?? 'idle', ACTIVITY_NAMES[i] ?? 'idle'), amount(count)]))];
 }
 
 // Wavelets that the run left in a queue of this color.
@@ -75,9 +77,10 @@ function variableEntry(tile, kernel, symbol) {
 
 function memorySection({ dataWords, codeWords }) {
   const bytes = (words) => counted(2 * words, 'byte');
-  return [element('h3', `Memory: ${percentText((dataWords + codeWords) / fabric.memoryWords)} of ${fabric.memoryWords / 512} KiB`),
+  return [element('h3', 'Memory'),
     stack([dataWords, codeWords], fabric.memoryWords, ['data', 'instructions']),
-    element('span.key', keyEntry('data', `${bytes(dataWords)} of data`), keyEntry('instructions', `${bytes(codeWords)} of code`))];
+    element('span.key', keyEntry('data', `${bytes(dataWords)} of data`), keyEntry('instructions', `${bytes(codeWords)} of code`),
+      keyEntry('idle', `${bytes(fabric.memoryWords - dataWords - codeWords)} free`))];
 }
 
 function showTile() {
@@ -89,7 +92,7 @@ function showTile() {
   fill(byId('tile-details'),
     kernel && [profile && cyclesSection(tile), memorySection(kernel), queuesSection(tile, kernel)],
     routesSection(tile),
-    kernel && titled('Variables', kernel.symbols, (symbols) => element('div', symbols.map((symbol) => variableEntry(tile, kernel, symbol)))));
+    kernel && titled('Variables', kernel.symbols.map((symbol) => variableEntry(tile, kernel, symbol)), (rows) => element('div', rows)));
 }
 
 export function startTilePanel() {

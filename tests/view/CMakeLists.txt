@@ -1,0 +1,2 @@
+scheelite_python_test(test_inputs.py)
+scheelite_python_test(test_page.py)

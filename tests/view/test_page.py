@@ -1,0 +1,159 @@
+"""The page, driven in a browser as a reader would drive it."""
+
+import html
+import json
+import tempfile
+import unittest
+from pathlib import Path
+
+from browser import CHROMIUM, Browser
+from harness import run
+from programs import DEADLOCK, GRID, PAIR, page_of
+
+CHOSEN_SOURCE = "#source [aria-selected=true] .text"
+CHOSEN_LISTING = "#listing [aria-selected=true] .text"
+# Counts the canvas's pixels that have the color of a property of the style sheet.
+PIXELS = """((name) => {
+    const hex = getComputedStyle(document.body).getPropertyValue(name).trim();
+    const wanted = [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+    const map = document.getElementById('map');
+    const { data } = map.getContext('2d').getImageData(0, 0, map.width, map.height);
+    let count = 0;
+    for (let at = 0; at < data.length; at += 4) count += wanted.every((value, i) => data[at + i] === value);
+    return count;
+})"""
+
+
+@unittest.skipUnless(CHROMIUM, "needs chromium")
+class Page(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        scratch = tempfile.TemporaryDirectory(prefix="scheelite-")
+        cls.addClassCleanup(scratch.cleanup)
+        cls.folder = Path(scratch.name)
+        cls.pair = page_of(cls.folder / "pair", PAIR)
+        cls.deadlock = page_of(cls.folder / "deadlock", DEADLOCK)
+        cls.grid = page_of(cls.folder / "grid", GRID, "trace_tiles=0,0,2,2", "trace_to=20")
+        cls.browser = Browser()
+        cls.addClassCleanup(cls.browser.close)
+
+    def text(self, selector):
+        return " ".join(self.browser.texts(selector))
+
+    def enter(self, selector, value, event):
+        self.browser.evaluate(f"""{{ const input = document.querySelector('{selector}');
+            input.value = {value}; input.dispatchEvent(new Event('{event}')); }}""")
+        self.browser.settle()
+
+    def test_a_click_on_a_tile_shows_its_kernel_and_values(self):
+        self.browser.open(self.pair)
+        self.assertEqual(self.text("#verdict"), "✓ Clean run")
+        self.browser.click("#map", right=-60)
+        self.assertEqual(self.text("#tile-name"), "(0, 0) src")
+        self.assertEqual(sorted(self.browser.texts("summary")), ["-7", "0.25, -3", "1.5, -2, 4"])
+        self.assertIn("[C>R]3 right", self.text("#tile-details"))
+        self.browser.click("#map", right=60)
+        self.assertEqual(self.text("#tile-name"), "(1, 0) dst")
+        self.assertIn("3.5", self.browser.texts("summary"))
+
+    def test_a_line_leads_to_its_instructions_and_back(self):
+        self.browser.open(self.pair)
+        self.browser.click("#map", right=60)
+        self.browser.click("#source-3")
+        self.assertIn("fadds", self.text(CHOSEN_LISTING))
+        self.assertNotIn("fmuls", self.text(CHOSEN_LISTING))
+        row = next(n for n, text in enumerate(self.browser.texts("#listing .text"), 1) if "fmuls" in text)
+        self.browser.click(f"#listing-{row}")
+        self.assertEqual(self.text(CHOSEN_SOURCE), PAIR["dst.w"].splitlines()[3])
+
+    def test_each_line_has_the_cycles_of_the_profile(self):
+        self.browser.open(self.pair)
+        self.browser.click("#map", right=60)
+        profile = json.loads((self.pair.parent / "profile.json").read_text())
+        lines = next(kernel["lines"] for kernel in profile["kernels"] if kernel["name"] == "dst")
+        wanted = {line["line"]: str(line["issuing"] + line["receiving"] + line["sending"]) for line in lines}
+        self.assertEqual(self.browser.texts("#source .count"), ["", "", wanted[3], wanted[4]])
+
+    def test_markup_in_a_comment_stays_text_and_nothing_is_fetched(self):
+        self.browser.open(self.pair)
+        self.browser.click("#map", right=-60)
+        self.assertEqual(self.browser.texts("#source .text"), PAIR["src.w"].splitlines())
+        self.assertEqual(self.browser.evaluate("document.title"), "bench · Scheelite report")
+        requests = [event["params"]["request"]["url"] for event in self.browser.events
+                    if event["method"] == "Network.requestWillBeSent"]
+        self.assertEqual(requests, [self.pair.as_uri()])
+
+    def test_a_deadlock_is_the_first_view_and_leads_to_each_line(self):
+        self.browser.open(self.deadlock)
+        self.assertEqual(self.text("#verdict"), "↻ Deadlock")
+        self.assertEqual(self.text(".ring"), "(0, 0) ping.w:3 → (1, 0) pong.w:4 → (0, 0)")
+        self.assertEqual(self.text("#source [aria-selected=true] .number"), "3")
+        self.assertGreater(self.browser.evaluate(f"{PIXELS}('--bad')"), 500)
+        self.browser.click(".ring button:nth-of-type(2)")
+        self.assertEqual(self.text("#tile-name"), "(1, 0) pong")
+        self.assertEqual(self.text("#source [aria-selected=true] .number"), "4")
+        self.assertRegex(self.text("#tile-details"), r"rxinput \d ◆ \d+ left")
+
+    def test_the_keyboard_chooses_tiles_and_lines(self):
+        self.browser.open(self.pair)
+        self.browser.press("#map", "ArrowLeft", "ArrowLeft")
+        self.assertEqual(self.text("#tile-name"), "(0, 0) src")
+        self.browser.press("#map", "ArrowRight")
+        self.browser.press("#source", "ArrowUp")
+        self.assertEqual(self.text(CHOSEN_SOURCE), PAIR["dst.w"].splitlines()[2])
+
+    def test_the_slider_shows_what_a_tile_was_doing(self):
+        events = json.loads((self.pair.parent / "trace.json").read_text())["traceEvents"]
+        wait = next(event for event in events if event["name"] == "wait to receive")
+        self.browser.open(self.pair)
+        x, y = self.browser.middle("#map")
+        for cycle, doing in ((wait["ts"], "waits to receive"), (wait["ts"] + wait["dur"], "main")):
+            self.enter("#slider", cycle, "input")
+            self.browser.mouse("mouseMoved", x + 60 + cycle, y)
+            self.assertEqual(self.text("#tip"), f"(1, 0) dst\n{doing}")
+
+    def test_every_layer_draws_near_and_far_in_light_and_dark(self):
+        for page, dark in ((self.deadlock, True), (self.grid, False)):
+            self.browser.open(page, dark=dark)
+            self.assertEqual(self.browser.evaluate("getComputedStyle(document.body).colorScheme"),
+                             "dark" if dark else "light")
+            pictures = set()
+            for layer in ("kernels", "routes", "busy", "sending", "time"):
+                self.browser.click(f"[value={layer}] + span")
+                self.assertTrue(self.text("#legend"))
+                pictures.add(self.browser.evaluate("document.getElementById('map').toDataURL()"))
+            self.assertEqual(len(pictures), 5)
+
+    def test_each_tile_of_a_large_fabric_has_its_own_values_cycles_and_routes(self):
+        self.browser.open(self.grid)
+        series = json.loads((self.grid.parent / "profile.json").read_text())["tiles"]["issuing"]
+        issuing = {first + i * step: value for first, count, step, value in zip(*[iter(series)] * 4)
+                   for i in range(count)}
+        for x, y in ((3, 0), (41, 33), (89, 69)):
+            self.enter("#tile-x", x, "change")
+            self.enter("#tile-y", y, "change")
+            self.assertEqual(self.browser.texts("summary"), [str(100 * x + y), str(x)])
+            self.assertIn(f"issuing{issuing[90 * y + x]:,} ", self.text("#tile-details"))
+            self.assertIn("color 7[C>C]", self.text("#tile-details"))
+        self.browser.click(".variable > button")
+        self.assertIn("k.place, first element 08969", " ".join(self.browser.texts("#legend > *")))
+
+    def test_an_assembled_image_that_never_ran_is_disassembled(self):
+        (self.folder / "k.s").write_text("task main id(8) status(active) {\n  mov16 R1 = 5;\n}\n")
+        run("asm", "source=k.s", "image=k.pe", cwd=self.folder)
+        run("fabview", "core=k.pe", "out=plain.html", cwd=self.folder)
+        self.browser.open(self.folder / "plain.html")
+        self.assertEqual(self.text("#verdict"), "Not run")
+        self.assertIn("mov16 R1 = 0x0005", self.text("#listing .linked .text"))
+        self.assertEqual(self.browser.texts("#layers label:not([hidden])"), ["Kernels"])
+
+    def test_the_page_works_in_a_sandboxed_frame(self):
+        probe = '<script type="module">parent.postMessage(verdict.textContent, "*")</script>'
+        inner = html.escape(self.pair.read_text(encoding="utf-8") + probe)
+        (self.folder / "notebook.html").write_text(
+            "<meta charset=utf-8>"
+            "<script>said = new Promise((done) => onmessage = (e) => done(e.data))</script>"
+            f'<iframe sandbox="allow-scripts" width=900 height=720 srcdoc="{inner}"></iframe>',
+            encoding="utf-8")
+        self.browser.open(self.folder / "notebook.html")
+        self.assertEqual(self.browser.evaluate("said"), "✓ Clean run")
