@@ -78,10 +78,10 @@ static void gather_outcome(Simulation *simulation, Arena *arena, Outcome *outcom
   for (size_t i = 0; i < team->size; i++) findings_pack(&team->members[i].band, &own);
   const Parcel *parcels = ranks_gather(team->ranks, (Parcel){own.chars, own.length}, &scratch);
   if (ranks_is_first(team->ranks)) {
-    const char *next = NULL;
-    for (size_t band = 0; band < team->layout->band_count; band++) {
-      if (band % team->size == 0) next = parcels[band / team->size].bytes;
-      next = findings_add(next, team->layout, band, arena, outcome, profile);
+    for (size_t band = 0, rank = 0; band < team->layout->band_count; rank++) {
+      const char *next = parcels[rank].bytes;
+      for (size_t i = 0; i < team->size; i++)
+        next = findings_add(next, team->layout, band++, arena, outcome, profile);
     }
     findings_sort(team->layout, arena, outcome, profile);
   }

@@ -20,7 +20,7 @@ static inline uint32_t plain_elements(int32_t address, int32_t stride, int words
                                       uint32_t count) {
   int32_t last = address + stride * (int32_t)(count - 1), high = limits.high - words;
   if (address < limits.low || address > high || (address | stride) & (words - 1)) return 0;
-  if (__builtin_expect(last >= limits.low && last <= high, 1)) return count;
+  if (__builtin_expect(last >= limits.low && last <= high, 1) || stride == 0) return count;
   return (uint32_t)(((stride > 0 ? high : limits.low) - address) / stride + 1);
 }
 
@@ -33,7 +33,8 @@ static inline uint32_t lane_open_fifo(Lane *lane, const Core *core, uint16_t *fi
   count = fewer(count, fewer(pushes ? capacity - used : used, capacity - offset) >> (words - 1));
   int32_t address = (int32_t)(fifo[FIFO_BASE] + offset);
   if (count > 0) count = plain_elements(address, words, words, (Bounds){0, core->owned}, count);
-  *lane = (Lane){.run = {core->memory + (count ? address : 0), words}, .cursor.place = fifo};
+  lane->run = (Run){core->memory + (count ? address : 0), words};
+  lane->cursor.place = fifo;
   return count;
 }
 

@@ -7,7 +7,7 @@ static inline uint32_t lane_rows(const Lane *lane, const Core *core, const Side 
                                  uint32_t rows, ptrdiff_t *pitch) {
   const uint16_t *place = lane->cursor.place, *origin = lane->cursor.origin;
   *pitch = (ptrdiff_t)row * lane->run.stride;
-  if (side->is_proven || side->kind <= SIDE_VALUE) return rows;
+  if (side->is_proven || side->kind <= SIDE_VALUE || row == 0) return rows;
   if (place && cursor_row(place, origin) > row) {
     rows = fewer(rows, cursor_row(place, origin) / row);
   } else if (place) {

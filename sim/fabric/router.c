@@ -85,8 +85,8 @@ Router *router_at(Band *band, uint32_t tile) {
                      .hold = NEVER,
                      .core = band_core(band, tile)};
   // Rivals look at one another.
-  for (uint8_t color = 0; color < COLOR_COUNT; color++)
-    if (layout_painted(band->layout, tile)->rivals[color]) router_stage(band, *place, color);
+  for (int color = 0; color < COLOR_COUNT; color++)
+    if (layout_painted(band->layout, tile)->rivals[color]) router_stage(band, *place, (uint8_t)color);
   return *place;
 }
 
@@ -138,8 +138,9 @@ void router_rewire(Band *band, Stage *stage) {
     if (source->arrivals[port]) assign(band, router, source->arrivals[port], routes);
   uint32_t rivals[COLOR_COUNT];
   routes_find_rivals(routes, rivals);
-  for (uint8_t color = 0; color < COLOR_COUNT; color++)
-    if (rivals[color] || router->stages[color]) router_stage(band, router, color)->rivals = rivals[color];
+  for (int color = 0; color < COLOR_COUNT; color++)
+    if (rivals[color] || router->stages[color])
+      router_stage(band, router, (uint8_t)color)->rivals = rivals[color];
   refresh(stage);
 }
 

@@ -130,7 +130,7 @@ static void survey_ring(Band *band, const Ring *ring, Time end) {
 static void survey_queues(Band *band, const Core *core) {
   QueueColors colors = {.tile = core->tile};
   bool recolored = false;
-  for (uint8_t queue = 0; queue < QUEUE_COUNT; queue++) {
+  for (uint8_t queue = 0; queue < (uint8_t)QUEUE_COUNT; queue++) {
     colors.input[queue] = core_input_color(core, queue);
     colors.output[queue] = core_output_color(core, queue);
     recolored |= colors.input[queue] != core->program->input_colors[queue] ||
@@ -165,12 +165,21 @@ static void survey_core(Band *band, Core *core, Time end) {
   if (core->extras || core_holds_wavelets(core)) survey_queues(band, core);
 }
 
+// A program may write any input port, and those past the last all mean none.
+static Route as_in_an_image(Route route) {
+  for (int i = 0; i < SWITCH_POSITIONS; i++)
+    if (position_input(route.positions[i]) > PORT_NONE)
+      route.positions[i] = (uint8_t)(PORT_NONE << 5 | position_outputs(route.positions[i]));
+  return route;
+}
+
 static void survey_stage(Band *band, const Stage *stage) {
   uint32_t tile = stage->router->tile;
   uint8_t color = stage->route.color;
   if (stage->changed)
-    VEC_PUSH(&band->arena, band->outcome.routes,
-             (RouteEnd){tile, stage->route, stage->in_teardown, stage->moved_by, stage->moved_at});
+    VEC_PUSH(
+        &band->arena, band->outcome.routes,
+        (RouteEnd){tile, as_in_an_image(stage->route), stage->in_teardown, stage->moved_by, stage->moved_at});
   for (Port port = PORT_L; port < PORT_NONE; port++) {
     if (stage->given[port] == 0) continue;
     if (stage->spills >> port & 1)

@@ -95,6 +95,14 @@ class Ends(ListingTest):
         self.assertIn(f"IDLE after {32 * 140000000 + 13} cycles", log)
         self.assertEqual(self.values("take.got"), [1])
 
+    def test_a_port_or_a_color_past_the_last_is_none(self):
+        for code in ("mov16 [0x7c03] = 0xf0;", "mov16 [0x7bc0] = 31;"):
+            self.build(PAIR.format(route="[D>C]"), give=main_task("mov32 [T20] = 1 count(3);", GIVE),
+                       take=main_task(code + "add16 [got] = [got], [T10] count(6);", TAKE))
+            log = self.simulate()
+            self.assertIn("3 wavelets", log)
+            self.assertIn("0 of 6", log)
+
     def test_memory_that_no_variable_covers_reads_zero_and_keeps_what_is_written(self):
         self.build("code(tile() 'k)", k=main_task(
             "mov16 R1 = 5; mov16 [got] = [0x4000]; mov16 [0x4000] = R1; add16 [got+1] = [0x4000], R1;",
