@@ -79,7 +79,8 @@ class Generator(unittest.TestCase):
         def has_sum(trial):
             return any(isinstance(node, s.Sum) for node in s.walk(trial.program))
 
-        trial = next(filter(has_sum, (Trial(*generate(seed)) for seed in range(200))))
-        small = shrink(trial, has_sum)
+        # A sum of receives would rightly keep its sender too.
+        trials = (Trial(*generate(seed)) for seed in range(200))
+        small = shrink(next(trial for trial in trials if not trial.program.links and has_sum(trial)), has_sum)
         self.assertTrue(has_sum(small))
         self.assertLessEqual(sum(isinstance(node, s.Stmt) for node in s.walk(small.program)), 6)
