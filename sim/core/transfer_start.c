@@ -4,6 +4,16 @@
 #include "core/record.h"
 #include "core/transfer.h"
 
+static bool stays_inside(const uint16_t *walk, const Side *side) {
+  int64_t low = walk[CURSOR_BASE], high = low, odd = low;
+  for (int loop = 0; loop < cursor_loops(walk); loop++) {
+    int64_t reach = (int64_t)cursor_stride(walk, loop) * (cursor_count(walk, loop) - 1);
+    *(reach < 0 ? &low : &high) += reach;
+    odd |= cursor_stride(walk, loop);
+  }
+  return low >= side->limits.low && high + side->words <= side->limits.high && !(odd & (side->words - 1));
+}
+
 static Footing resolve_side(const Step *step, Transfer *transfer, Slot slot) {
   const Side *side = &transfer->plan->sides[slot];
   uint16_t address = (uint16_t)transfer->values[slot];
@@ -13,6 +23,7 @@ static Footing resolve_side(const Step *step, Transfer *transfer, Slot slot) {
     uint32_t elements = cursor_copy_shape(step, walk, address, side->shape);
     bool counted = step->op->instruction.count_kind != COUNT_SHORTEST;
     if (elements == 0 || (!counted && elements < transfer->count)) transfer->count = elements;
+    if (elements > 0 && stays_inside(walk, side)) transfer->proven_walks |= 1U << slot;
     return (Footing){true, address, cursor_stride(walk, 0)};
   }
   if (side->kind != SIDE_CURSOR) return (Footing){side->kind == SIDE_VECTOR, address, side->stride};

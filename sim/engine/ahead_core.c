@@ -159,8 +159,10 @@ void ahead_run_core(Band *band, Core *core) {
     if (core->gathers && shortcut_gather(band, core)) return;
     if (core->joined && shortcut_run_messages(band, core)) return;
     if (core->live <= MAIN_BIT && core->pc && core->actor.clock < band->limit) {
-      if (stalls_alone(band, core)) return;
-      if (!core->live || !goes_on_streaming(band, core)) shortcut_run_main(band, core);
+      if (!core->live || !goes_on_streaming(band, core)) {
+        if (stalls_alone(band, core)) return;
+        shortcut_run_main(band, core);
+      }
       if (stalls_alone(band, core)) return;
       if (core->joined) continue;
     }

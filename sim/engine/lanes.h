@@ -61,6 +61,11 @@ SPECIALIZED uint32_t lane_open(Lane *lane, const Core *core, Transfer *transfer,
   if (__builtin_expect(side->kind == SIDE_FIFO, 0))
     return lane_open_fifo(lane, core, core->memory + transfer->values[slot], side->words, slot == SLOT_D,
                           count);
+  if (side->kind == SIDE_WALK && transfer->proven_walks >> slot & 1) {
+    uint16_t *walk = core->extras->privates[transfer->plan->thread]->walks[slot];
+    *lane = (Lane){{core->memory + walk[CURSOR_ADDRESS], cursor_stride(walk, 0)}, {walk, walk}, side->limits};
+    return fewer(count, cursor_row(walk, walk));
+  }
   int32_t address = 0, stride = side->stride;
   lane->limits = side->limits;
   if (side->kind == SIDE_VECTOR) {

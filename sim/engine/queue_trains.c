@@ -28,12 +28,19 @@ SPECIALIZED void stamp(unsigned sides, const Track tracks[SLOT_S], uint32_t i, T
 enum { FOUR = 4 };
 typedef Time FourTimes __attribute__((vector_size(FOUR * sizeof(Time))));
 
+SPECIALIZED void stamp_four(unsigned sides, const Track tracks[SLOT_S], size_t i, FourTimes times) {
+  FourTimes d = times + tracks[SLOT_D].delay, a = times + tracks[SLOT_A].delay,
+            b = times + tracks[SLOT_B].delay;
+  if (sides & ON_D) memcpy(tracks[SLOT_D].stamps + i, &d, sizeof d);
+  if (sides & ON_A) memcpy(tracks[SLOT_A].stamps + i, &a, sizeof a);
+  if (sides & ON_B) memcpy(tracks[SLOT_B].stamps + i, &b, sizeof b);
+}
+
 // Stamps at least four steps in consecutive cycles. The last four may overlap those before.
-static inline void stamp_in_a_row(Track track, uint32_t count, Time at) {
-  FourTimes times = (FourTimes){0, 1, 2, 3} + (at + track.delay), last = times + (Time)(count - FOUR);
-  for (Time *next = track.stamps; next + FOUR < track.stamps + count; next += FOUR, times += FOUR)
-    memcpy(next, &times, sizeof times);
-  memcpy(track.stamps + count - FOUR, &last, sizeof last);
+SPECIALIZED void stamp_in_a_row(unsigned sides, const Track tracks[SLOT_S], uint32_t count, Time at) {
+  FourTimes times = (FourTimes){0, 1, 2, 3} + at;
+  stamp_four(sides, tracks, count - FOUR, times + (Time)(count - FOUR));
+  for (size_t i = 0; i < count - FOUR; i += FOUR, times += FOUR) stamp_four(sides, tracks, i, times);
 }
 
 typedef struct Train {
@@ -50,9 +57,7 @@ SPECIALIZED uint32_t time_steps(unsigned sides, const Track tracks[SLOT_S], uint
     Time first = latest(sides, tracks, 0, now), last = first + (Time)count - 1;
     if (latest(sides, tracks, count - 1, last) == last && last < train->stop &&
         (train->may_pause || first == now)) {
-      if (sides & ON_D) stamp_in_a_row(tracks[SLOT_D], count, first);
-      if (sides & ON_A) stamp_in_a_row(tracks[SLOT_A], count, first);
-      if (sides & ON_B) stamp_in_a_row(tracks[SLOT_B], count, first);
+      stamp_in_a_row(sides, tracks, count, first);
       train->now = last + 1;
       return count;
     }

@@ -51,7 +51,8 @@ typedef struct Transfer {
   uint32_t values[SLOT_COUNT]; // each side's value, or the address of its first element or of its block
   uint8_t queues[SLOT_S];      // or NO_QUEUE; a cursor may turn out to have one
   uint8_t step_elements, step_cycles;
-  bool latched; // a and b have one source, and this element's a has been read from it
+  uint8_t proven_walks; // a bit for each walk whose every element is aligned and within its limits
+  bool latched;         // a and b have one source, and this element's a has been read from it
   bool regular; // a full step moves one whole wavelet on each queue, and nothing but memory can go wrong
 } Transfer;
 
