@@ -15,13 +15,6 @@ int32_t *image_patch_grid(const Image *image, Arena *arena) {
   return grid;
 }
 
-uint64_t region_tile_count(const Image *image, uint32_t region) {
-  uint64_t count = 0;
-  VEC_EACH (patch, image->patches)
-    if (patch->region == (int32_t)region) count += (uint64_t)patch->tiles.columns * patch->tiles.rows;
-  return count;
-}
-
 static void add_patch(ImageRegion *region, Arena *arena, const Patch *patch) {
   region->tile_count += (uint64_t)patch->tiles.columns * patch->tiles.rows;
   VEC_PUSH(arena, region->patches, patch);
@@ -71,12 +64,5 @@ SymbolList region_exports(const ImageRegion *region, Arena *arena) {
   if (region->kernels.count == 0) return list;
   VEC_EACH (symbol, region->kernels.items[0]->symbols)
     if (symbol->exported && shared_by_all(region, symbol)) VEC_PUSH(arena, list, symbol);
-  return list;
-}
-
-SymbolList region_symbols(const Image *image, Arena *arena, uint32_t region) {
-  Arena scratch = {0};
-  SymbolList list = region_exports(&image_regions(image, &scratch)[region], arena);
-  arena_free(&scratch);
   return list;
 }

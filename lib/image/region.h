@@ -6,12 +6,8 @@
 
 // Each tile's patch or NO_INDEX, at y * width + x.
 int32_t *image_patch_grid(const Image *image, Arena *arena);
-uint64_t region_tile_count(const Image *image, uint32_t region);
 
 typedef VEC(const Symbol *) SymbolList;
-
-// The exported symbols that have one shape in all of the region's kernels, as its first tile has them.
-SymbolList region_symbols(const Image *image, Arena *arena, uint32_t region);
 
 // A region with what its patches say about it.
 typedef struct ImageRegion {
@@ -24,7 +20,7 @@ typedef struct ImageRegion {
 
 // All of the regions, by index, in one pass over the patches.
 ImageRegion *image_regions(const Image *image, Arena *arena);
-// As region_symbols, but with no pass over the patches.
+// The exported symbols that have one shape in all of the region's kernels, as its first tile has them.
 SymbolList region_exports(const ImageRegion *region, Arena *arena);
 
 // Appends the map file's text.
