@@ -183,9 +183,3 @@ Location source_location(const Source *source, int line, int column) {
   }
   return (Location){source, offset};
 }
-
-const char *source_line(Arena *arena, const Source *source, int line) {
-  if (!has_line(source, line)) return "";
-  const char *start = source->text + source->line_starts.items[line - 1];
-  return arena_strndup(arena, start, strcspn(start, "\n"));
-}

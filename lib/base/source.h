@@ -36,5 +36,3 @@ int location_line(Location at);
 int location_column(Location at);
 // The place of a line and column that another tool reported.
 Location source_location(const Source *source, int line, int column);
-// A line's text, without its end.
-const char *source_line(Arena *arena, const Source *source, int line);

@@ -17,6 +17,7 @@ ARCH ?= sdr
 MODE ?= sim
 SIMFABRIC ?= simfabric
 VIEWNAME ?= bench
+flute_view_trace = $(if $(filter no,$(VIEWTRACE)),,trace=$*-trace.json)
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 NUMPY_PYTHON ?= $(call flute_quote,$(shell $(call flute_quote,$(flute_folder)/find-python)))
 
@@ -68,9 +69,9 @@ flute_paint = paint source=$< image=$*.obj map=$*.map listing=$*-listing.json de
 # A run that fails is the one most worth seeing, so only the lack of a core file stops this.
 %-report.html: %.elf flute-force
 	@rm -f $@ $*-view.core
-	$(SIMFABRIC) elf=$< core=$*-view.core profile=$*-profile.json trace=$*-trace.json $(SIMFLAGS) \
+	$(SIMFABRIC) elf=$< core=$*-view.core profile=$*-profile.json $(flute_view_trace) $(SIMFLAGS) \
 	  $(VIEWFLAGS) || test -f $*-view.core
-	fabview core=$*-view.core profile=$*-profile.json trace=$*-trace.json out=$@
+	fabview core=$*-view.core profile=$*-profile.json $(flute_view_trace) out=$@
 
 flute_targets := .obj .map -listing.json .img .elf .elf-core -sim.core -sim.log -paint.terms -sim.terms
 flute_by_products := .obj.d -paint.log -sim.log.part -view.core -profile.json -trace.json -report.html

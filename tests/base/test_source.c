@@ -69,8 +69,6 @@ TEST(columns_count_characters_both_ways) {
   assert_int_equal(location_column(at), 4);
   assert_int_equal(location_column(source_location(source, 1, 99)), 2);
   assert_int_equal(location_line(source_location(source, 99, 1)), 2);
-  assert_string_equal(source_line(&capture.arena, source, 2), "∀ρ x");
-  assert_string_equal(source_line(&capture.arena, source, 3), "");
   capture_end(&capture);
 }
 

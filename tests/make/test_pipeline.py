@@ -111,3 +111,8 @@ class Pipeline(ToolTest):
         self.write("k.w", "xp param N;\nxp x;\nx <- N / x;\n")
         self.assertIn("test-row/report.html", self.make("view", "TEST=row").out)
         self.assertIn("<html", self.read("test-row/report.html"))
+
+    def test_view_can_leave_out_the_trace(self):
+        self.make("view", "TEST=row", "VIEWTRACE=no")
+        self.assertIn("<html", self.read("test-row/report.html"))
+        self.assertFalse((self.folder / "test-row/bench-trace.json").exists())
