@@ -21,7 +21,7 @@ from island import Core
 from script_kernels import STEP_WORDS, STEPS
 from traffic import random_group, random_island
 
-GROUP = 25  # seeds
+GROUP_SIZES = (1, 25, 250)  # 250 islands are at most 1000 tiles wide
 LONGEST_RUN = 12000  # cycles; random routes may close a ring
 TIMEOUT_S = 120
 PROFILE = "profile.json"
@@ -47,6 +47,7 @@ class Bench:
     tools: Path
     folder: Path
     mpirun: str
+    group_size: int
     terms: str = ""  # for every run of it
     window: str = ""  # for the default engine: bands that meet this often are slow on a busy machine
 
@@ -58,7 +59,7 @@ class Bench:
             raise RuntimeError(f"{name} exited {done.returncode}: {shown[0]}")
 
     def build(self, seeds: range) -> None:
-        rng = random.Random(f"group {seeds[0] // GROUP}")
+        rng = random.Random(f"group {seeds[0] // self.group_size}")
         group = random_group(rng)
         cores: dict[tuple[int, int], Core] = {}  # by y and then x, the order of a data file
         self.terms = rng.choice(["", "window=200 "]) + f"profile={PROFILE}" * (rng.random() < 0.25)
@@ -148,10 +149,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("tools", type=Path, help="the build's bin folder")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=100, help="how many seeds")
-    parser.add_argument("--together",
-                        type=int,
-                        default=GROUP,
-                        help="how many seeds of a group share a fabric")
+    parser.add_argument("--group", type=int, choices=GROUP_SIZES, default=25, help="the seeds in one fabric")
     parser.add_argument("--engines", nargs="+", choices=list(ENGINES)[1:], default=list(ENGINES)[1:],
                         help="those to compare with the reference engine")
     parser.add_argument("--mpirun", default="mpirun", help="the MPI launcher")
@@ -163,9 +161,9 @@ def main() -> int:
     options = parse_arguments()
     first, end, seen, fabrics = options.first, options.first + options.count, Counter[str](), 0
     while first < end:
-        seeds = range(first, min(end, first + options.together, first - first % GROUP + GROUP))
+        seeds = range(first, min(end, first - first % options.group + options.group))
         with tempfile.TemporaryDirectory() as folder:
-            bench = Bench(options.tools.resolve(), Path(folder), options.mpirun)
+            bench = Bench(options.tools.resolve(), Path(folder), options.mpirun, options.group)
             try:
                 found = first_disagreement(bench, seeds, options.engines, seen)
                 problem = found and narrow(bench, seeds, *found)
