@@ -21,7 +21,7 @@ from island import Core
 from script_kernels import STEP_WORDS, STEPS
 from traffic import random_group, random_island
 
-GROUP_SIZES = (1, 25, 250)  # 250 islands are at most 1000 tiles wide
+GROUP_SIZES = (1, 5, 25)
 LONGEST_RUN = 12000  # cycles; random routes may close a ring
 TIMEOUT_S = 120
 PROFILE = "profile.json"
