@@ -14,8 +14,8 @@ static inline bool transfer_has_queue(const Transfer *transfer) {
   return !(transfer->queues[SLOT_D] & transfer->queues[SLOT_A] & transfer->queues[SLOT_B] & NO_QUEUE);
 }
 
-static inline Time train_run(Band *band, Core *core, Transfer *transfer, Time now, Time stop, bool may_pause) {
-  if (!transfer_has_queue(transfer))
-    return train_in_memory(band, core, transfer, now, stop);
+static inline Time train_run(Band *band, Core *core, Transfer *transfer, Time now, Time stop,
+                             bool may_pause) {
+  if (!transfer_has_queue(transfer)) return train_in_memory(band, core, transfer, now, stop);
   return train_with_queues(band, core, transfer, now, stop, may_pause);
 }

@@ -34,6 +34,7 @@ def single_inputs(function: str, count: int) -> Array:
     draw = np.random.default_rng(7)
     limit = {"sin": SINE_RANGE, "cos": SINE_RANGE, "exp": 110}.get(function, 12)
     special = [0, -0.0, np.inf, -np.inf, np.nan, 1e-45, -1e-45, 1e-40, 1.1754944e-38, 3.4028235e38, 1, -1]
+    values: Array
     values = np.concatenate([np.array(special, np.float32),
                              draw.integers(0, 2**32, count // 3, np.uint32).view(np.float32),
                              draw.uniform(-limit, limit, count // 3).astype(np.float32),

@@ -19,7 +19,7 @@ class Phase(NamedTuple):
     kind: str
     queues: list[int]
     words: int
-    count: int
+    length: int
 
 
 def random_phases(draw: random.Random) -> list[Phase]:
@@ -144,7 +144,7 @@ class Listing:
     def compute(self, phase: Phase) -> None:
         for _ in range(self.draw.randint(1, 8)):
             self.draw.choice([self.scalar, self.scalar, self.odd_job,
-                              lambda: self.vector(phase.words, self.draw.choice([1, 3, phase.count]))])()
+                              lambda: self.vector(phase.words, self.draw.choice([1, 3, phase.length]))])()
 
     def message(self, queue: int, thread: int, count: int, sends: bool) -> None:
         fields = f".qid={queue}, .length={count}, .upr={thread}"
@@ -158,12 +158,12 @@ class Listing:
         jobs = [(queue, sends) for sends in (True, False) for queue in phase.queues]
         if self.draw.random() < 0.3:
             self.draw.shuffle(jobs)
-        as_messages = phase.words == 2 and phase.count < 8 and (phase.count == 1 or self.draw.random() < 0.5)
+        as_messages = phase.words == 2 and phase.length < 8 and (phase.length == 1 or self.draw.random() < 0.5)
         for thread, (queue, sends) in enumerate(jobs):
             if as_messages:
-                self.message(queue, thread, phase.count, sends)
+                self.message(queue, thread, phase.length, sends)
             else:
-                self.vector(phase.words, phase.count, f", .upr={thread}", -1 if sends else queue,
+                self.vector(phase.words, phase.length, f", .upr={thread}", -1 if sends else queue,
                             queue if sends else -1)
         if phase.kind == "background":
             self.compute(phase)
@@ -174,11 +174,11 @@ class Listing:
         if leads:
             self.threads(phase._replace(queues=[queue]))
         else:
-            self.vector(phase.words, phase.count, take=queue, give=queue)
+            self.vector(phase.words, phase.length, take=queue, give=queue)
 
     def buffered(self, phase: Phase) -> None:
         """Sends and receives on one queue, the latter through a FIFO."""
-        words, count, queue = phase.words, phase.count, phase.queues[0]
+        words, count, queue = phase.words, phase.length, phase.queues[0]
         capacity = words * self.draw.randint(1, 24)
         block = self.declare("local u16", f"[n=4] = {{ {self.place(2)}, {capacity} }}")
         self.vector(words, count, ", .upr=0", give=queue)
@@ -198,9 +198,9 @@ class Listing:
                 self.buffered(phase)
             elif phase.kind == "main":
                 for queue in phase.queues:
-                    self.vector(phase.words, phase.count, give=queue)
+                    self.vector(phase.words, phase.length, give=queue)
                 for queue in phase.queues:
-                    self.vector(phase.words, phase.count, take=queue)
+                    self.vector(phase.words, phase.length, take=queue)
             else:
                 self.threads(phase)
         arrays = [f"variable u16 {name}[n={WORDS}] address({address}) = "
