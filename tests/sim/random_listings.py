@@ -158,7 +158,8 @@ class Listing:
         jobs = [(queue, sends) for sends in (True, False) for queue in phase.queues]
         if self.draw.random() < 0.3:
             self.draw.shuffle(jobs)
-        as_messages = phase.words == 2 and phase.length < 8 and (phase.length == 1 or self.draw.random() < 0.5)
+        as_messages = phase.words == 2 and phase.length < 8 and (
+            phase.length == 1 or self.draw.random() < 0.5)
         for thread, (queue, sends) in enumerate(jobs):
             if as_messages:
                 self.message(queue, thread, phase.length, sends)
