@@ -128,9 +128,23 @@ Tally team_meet(Member *member, Tally own) {
   return tally;
 }
 
+// A new thread starts on its parent's core, and the system may take seconds to move it. So each goes to a
+// core of its own, and is then free again.
+static void move_to_own_core(const Member *member) {
+  cpu_set_t allowed, own;
+  int core = member->team->first_core;
+  if (core < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  for (ptrdiff_t left = member - member->team->members; left > 0; left -= CPU_ISSET(core, &allowed) != 0)
+    core = (core + 1) % CPU_SETSIZE;
+  CPU_ZERO(&own);
+  CPU_SET(core, &own);
+  if (sched_setaffinity(0, sizeof own, &own) == 0) sched_setaffinity(0, sizeof allowed, &allowed);
+}
+
 static void *run_member(void *argument) {
   Member *member = argument;
   await_generation(member->team, 0);
+  if (member->team->size > 1) move_to_own_core(member);
   if (!member->team->disbanded) member->team->work(member, member->team->context);
   return NULL;
 }
@@ -160,6 +174,7 @@ bool team_run(Team *team, const Layout *layout, const Ranks *ranks, size_t size,
   while (started < size &&
          pthread_create(&team->members[started].thread, NULL, run_member, &team->members[started]) == 0)
     started++;
+  team->first_core = sched_getcpu();
   team->disbanded = !ranks_least(ranks, started == size);
   next_generation(team);
   run_member(team->members);

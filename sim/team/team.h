@@ -42,6 +42,7 @@ typedef struct Team {
 
   atomic_uint arrived, generation;
   bool disbanded; // a thread could not be started, so the others do no work
+  int first_core; // the host core of the first thread, or -1
   pthread_mutex_t lock;
   pthread_cond_t moved_on;
 
