@@ -51,8 +51,8 @@ static Nodes loops_of(Lower *lower, Node *sum) {
 }
 
 // It outlasts the statement only in a kernel that may go on from it.
-static Value accumulator(Lower *lower, const Type *type, bool is_nested) {
-  if (!lower->checked->keeps_sums || is_nested)
+static Value accumulator(Lower *lower, const Type *type, bool is_private) {
+  if (!lower->checked->keeps_sums || is_private)
     return (Value){.kind = VALUE_VARIABLE,
                    .type = type,
                    .expr = ir_temp(lower->program, ir_new_temp(lower->program, type->scalar, "sum"))};
@@ -62,13 +62,13 @@ static Value accumulator(Lower *lower, const Type *type, bool is_nested) {
 }
 
 // Adds the term in the innermost loop, and returns the accumulator.
-static Value add_term(Lower *lower, Node *sum, Hint hint, bool is_nested) {
+static Value add_term(Lower *lower, Node *sum, Hint hint, bool is_private) {
   Product term = lower_product(lower, sum->left, hint);
   if (term.count == 1) term.factors[0].value = settle(lower, term.factors[0].value, NULL, hint);
   Value shape = product_shape(&term);
   if (shape.kind == VALUE_ERROR) return shape;
   const Type *type = hint.type && !hint.is_weak ? hint.type : literal_type(shape, hint);
-  Value total = accumulator(lower, type, is_nested);
+  Value total = accumulator(lower, type, is_private);
   total.at = sum->at;
   store(lower, total,
         convert(lower, accumulate(lower, OPERATOR_ADD, (Held){.value = to_number(lower, total)}, term, hint),
@@ -80,20 +80,27 @@ Value lower_sum(Lower *lower, Node *node, Hint hint) {
   Context outside = lower->context;
   Nodes loops = loops_of(lower, node);
   bool goes_on = outside.attributes.values[ATTRIBUTE_DOT_STATE] && !outside.in_sum;
+  // Threads interleave, so a fresh sum in one reaches the kept accumulator only when it is complete.
+  bool is_private = outside.in_sum || (outside.in_thread && !goes_on);
   outside.frame->sums = true;
   IrBlock adding = {0};
   lower->context.block = &adding;
   lower->context.in_sum = true;
   lower->context.is_nest = false;
   Value total = {.kind = VALUE_NOTHING};
-  if (open_loops(lower, loops)) total = add_term(lower, node, hint, outside.in_sum);
+  if (open_loops(lower, loops)) total = add_term(lower, node, hint, is_private);
   close_loops(lower, outside.loops);
   lower->context = outside;
   if (total.kind == VALUE_ERROR) return total;
   if (total.kind == VALUE_NOTHING)
-    total = accumulator(lower, hint.type ? hint.type : type_scalar(TYPE_F32), outside.in_sum);
+    total = accumulator(lower, hint.type ? hint.type : type_scalar(TYPE_F32), is_private);
   if (!goes_on) store(lower, total, ir_const(lower->program, total.type->scalar, 0));
   emit_block(lower, &adding);
   total.at = node->at;
+  if (is_private && !outside.in_sum && lower->checked->keeps_sums) {
+    Value kept = accumulator(lower, total.type, false);
+    kept.at = node->at;
+    store(lower, kept, total.expr);
+  }
   return to_number(lower, total);
 }
