@@ -1,8 +1,8 @@
 // The stages in order: evaluate, compile, link, write.
 #include "run.h"
 
-#include "build/compile.h"
-#include "build/link.h"
+#include "driver/compile.h"
+#include "driver/link.h"
 #include "language/evaluate.h"
 #include "outputs/outputs.h"
 

@@ -1,5 +1,5 @@
 // The JSON outputs: `listing=`, about the kernels, and `regiondump=`, about the tiles.
-#include "build/link.h"
+#include "driver/link.h"
 #include "image/region.h"
 #include "outputs/json.h"
 #include "outputs/outputs.h"

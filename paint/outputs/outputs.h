@@ -1,7 +1,7 @@
 // The files that Paint writes.
 #pragma once
 
-#include "build/fabric.h"
+#include "driver/fabric.h"
 
 // A finished build.
 typedef struct Product {

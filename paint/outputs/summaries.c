@@ -1,5 +1,5 @@
 // The outputs in plain text: `entrymap=`, `note=` and `depend=`.
-#include "build/handlers.h"
+#include "driver/handlers.h"
 #include "outputs/outputs.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 // Handler files as Paint reads them, from `carbide rpc=`.
-#include "build/interface.h"
+#include "driver/interface.h"
 #include "fuzz.h"
 
 #include <sys/mman.h>

@@ -1,7 +1,7 @@
 // Regions and their lattices, against a plain grid that holds every tile.
 #include "unit.h"
 
-#include "build/lattice.h"
+#include "driver/lattice.h"
 #include "layout/region.h"
 #include "syntax/syntax.h"
 

@@ -1,5 +1,5 @@
 // Reads a job's log, one JSON message a line, and reports it as Paint's own.
-#include "build/relay.h"
+#include "driver/relay.h"
 
 #include "base/file.h"
 #include "syntax/syntax.h"

@@ -1,7 +1,7 @@
 // Checking a `code` call's map against what its kernel declares.
 #pragma once
 
-#include "build/fabric.h"
+#include "driver/fabric.h"
 
 void bindings_check(Paint *paint, const Variant *variant);
 // Gives a listing's queues and sockets the colors that the map binds, and warns if it was compiled for other

@@ -1,7 +1,7 @@
 // Sets of the dispatches that a send can reach.
 #pragma once
 
-#include "build/fabric.h"
+#include "driver/fabric.h"
 
 // The sockets on one color of the variants that share a model.
 typedef uint32_t Listener;

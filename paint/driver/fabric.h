@@ -1,7 +1,7 @@
 // The final layout, as its distinct tiles and kernel variants, with every color numbered.
 #pragma once
 
-#include "build/interface.h"
+#include "driver/interface.h"
 #include "layout/region.h"
 
 // One kernel with one set of bindings. Each stage of the build fills in more of it.

@@ -1,7 +1,7 @@
 // Builds the image's tables, keeping each route set and region name once.
-#include "build/link.h"
+#include "driver/link.h"
 
-#include "build/lattice.h"
+#include "driver/lattice.h"
 
 #include <string.h>
 

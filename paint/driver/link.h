@@ -1,7 +1,7 @@
 // Linking: the kernels, routes and regions of a fabric become one image.
 #pragma once
 
-#include "build/fabric.h"
+#include "driver/fabric.h"
 
 // Kernel k of the image is variant k.
 Image link_image(Paint *paint, const Fabric *fabric);

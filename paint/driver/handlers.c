@@ -1,8 +1,8 @@
 // Handlers of one name that one sender reaches form a group, with one ID and one encoding. Groups that can
 // meet on a PE, as handlers or as calls, get different IDs.
-#include "build/handlers.h"
+#include "driver/handlers.h"
 
-#include "build/reach.h"
+#include "driver/reach.h"
 #include "outputs/json.h"
 
 typedef VEC(Handler *) Handlers;

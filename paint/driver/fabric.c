@@ -1,5 +1,5 @@
 // Turns the evaluated layout into sites and variants, and looks up the kernels' files.
-#include "build/fabric.h"
+#include "driver/fabric.h"
 
 #include "base/file.h"
 #include "layout/color.h"

@@ -1,7 +1,7 @@
 // The warnings about routes. Tiles with the same story share one.
 #pragma once
 
-#include "build/fabric.h"
+#include "driver/fabric.h"
 
 typedef enum Mishap {
   MISHAP_NONE,

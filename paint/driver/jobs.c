@@ -1,8 +1,8 @@
 // Starting tools by argument vector, waiting for them, and cleaning up whatever ends the run.
-#include "build/jobs.h"
+#include "driver/jobs.h"
 
 #include "base/file.h"
-#include "build/relay.h"
+#include "driver/relay.h"
 
 #include <ctype.h>
 #include <dirent.h>

@@ -1,11 +1,11 @@
 // The commands of a build, in order.
-#include "build/compile.h"
+#include "driver/compile.h"
 
 #include "base/file.h"
-#include "build/bindings.h"
-#include "build/follow.h"
-#include "build/handlers.h"
-#include "build/jobs.h"
+#include "driver/bindings.h"
+#include "driver/follow.h"
+#include "driver/handlers.h"
+#include "driver/jobs.h"
 
 #include <inttypes.h>
 #include <string.h>

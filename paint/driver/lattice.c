@@ -1,5 +1,5 @@
 // Finds the strided repeats in each row, and then the same way among the rows that share one.
-#include "build/lattice.h"
+#include "driver/lattice.h"
 
 enum { MAX_RUNS_IN_PERIOD = 8 };
 

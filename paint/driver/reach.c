@@ -1,5 +1,5 @@
 // Interning and joining sets of listeners.
-#include "build/reach.h"
+#include "driver/reach.h"
 
 static const Reach *intern(Reaches *reaches, const Listener *listeners, uint32_t count) {
   size_t size = count * sizeof *listeners;

@@ -1,5 +1,5 @@
 // Names with no value, values with no taker, and listings that must follow their bindings.
-#include "build/bindings.h"
+#include "driver/bindings.h"
 
 #include "syntax/syntax.h"
 

@@ -1,7 +1,7 @@
 // Running `carbide` and `asm` side by side, in a private folder that is gone when Paint ends.
 #pragma once
 
-#include "build/fabric.h"
+#include "driver/fabric.h"
 
 #include <signal.h>
 

@@ -1,5 +1,5 @@
 // Gathering and wording the warnings about routes.
-#include "build/route_report.h"
+#include "driver/route_report.h"
 
 #include "syntax/syntax.h"
 

@@ -2,7 +2,7 @@
 // `asm`.
 #pragma once
 
-#include "build/fabric.h"
+#include "driver/fabric.h"
 
 // Sets each variant's interface, listing and kernel. False after an error.
 bool compile_variants(Paint *paint, const Fabric *fabric);

@@ -1,5 +1,5 @@
 // Reading a kernel's interface, from a handler file or from its machine code.
-#include "build/interface.h"
+#include "driver/interface.h"
 
 #include "base/file.h"
 #include "base/text.h"

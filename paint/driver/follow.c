@@ -1,10 +1,10 @@
 // A search of the graph whose nodes are wavelets entering routers. Two things keep it cheap. Each node is
 // searched once, whatever the number of senders (Tarjan's algorithm, since paths may close rings). And a path
 // that stays among a tile's four neighbours is followed for only one of all the tiles with those neighbours.
-#include "build/follow.h"
+#include "driver/follow.h"
 
-#include "build/reach.h"
-#include "build/route_report.h"
+#include "driver/reach.h"
+#include "driver/route_report.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // Making senders and receivers agree on each handler's task ID and encoding.
 #pragma once
 
-#include "build/fabric.h"
+#include "driver/fabric.h"
 
 // Gives each variant its model. Variants with the same handlers are settled as one.
 void handlers_find_models(Paint *paint, const Fabric *fabric);
