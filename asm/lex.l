@@ -13,7 +13,7 @@
 
 %{
 #define YY_USER_ACTION                                            \
-  *yylloc = (Location){yyextra->listing->source, yyextra->offset}; \
+  *yylloc = (Location){yyextra->listing->source, yyextra->offset, (uint32_t)yyleng}; \
   yyextra->offset += (uint32_t)yyleng;
 %}
 

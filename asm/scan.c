@@ -92,7 +92,7 @@ static char read_escape(const char **at) {
 static const char *unquote(Parser *parser, const char *text, size_t length, Location at) {
   char *string = arena_alloc(parser->arena, length), *next = string;
   for (const char *from = text + 1; from < text + length - 1; from++) {
-    Location here = {at.source, at.offset + (uint32_t)(from - text)};
+    Location here = {at.source, at.offset + (uint32_t)(from - text), 0};
     *next = *from == '\\' ? read_escape(&from) : *from;
     if (*next++) continue;
     diag_error(parser->diagnostics, here, "unknown escape: use \\n, \\t, \\\", \\\\, or \\x01 to \\xff");

@@ -36,8 +36,6 @@ typedef struct Unit {
   Table reported;
 } Unit;
 
-typedef enum Severity { SEVERITY_ERROR, SEVERITY_WARNING } Severity;
-
 // A function is lowered once for each use, so these say a thing only once for a place. They return whether
 // they spoke, and so whether notes may follow.
 bool unit_report(Unit *unit, Severity severity, Location at, const char *format, va_list arguments);

@@ -43,7 +43,7 @@ void paint_fail(Paint *paint, Location at, const char *format, ...) {
 
 void paint_charge(Paint *paint, const Node *node, size_t steps) {
   if (steps > (size_t)(MAX_STEPS - paint->steps))
-    paint_fail(paint, node ? node->at : (Location){paint->source, 0},
+    paint_fail(paint, node ? node->at : (Location){.source = paint->source},
                "too many steps: the limit is %d; build large layouts with repeats, not tile by tile",
                MAX_STEPS);
   paint->steps += (int64_t)steps;

@@ -159,7 +159,7 @@ static bool tell(Job *job, const Report *report, double seconds) {
 static int run_image(Job *job) {
   bool first = ranks_is_first(job->options.ranks);
   ProgressLine progress;
-  progress_start(&progress, &job->options, sees_user(job) && !job->diagnostics.json);
+  progress_start(&progress, &job->options, sees_user(job) && job->diagnostics.sink != print_as_json);
   catch_interrupts();
   Outcome outcome = {0};
   Simulation *simulation = simulate(&job->image, &job->options, &job->arena, &job->diagnostics, &outcome);

@@ -65,7 +65,7 @@ void parser_syntax_error(Parser *parser, const char *const *expected, size_t cou
     const Token *opener = &parser->tokens.items[parser->open.items[parser->open.count - 1].token];
     diag_note(unit->diagnostics, parser_at(parser, opener->span), "this is never closed");
   } else if (parser->next > 1 && has(expected, count, "';'") && !has(expected, count, "'if'")) {
-    Location after = {parser->source, token[-1].span.end};
+    Location after = {parser->source, token[-1].span.end, 0};
     if (location_line(after) != location_line(parser_at(parser, token->span)))
       diag_note(unit->diagnostics, after, "a ';' may be missing here");
   }

@@ -40,7 +40,7 @@ static const struct {
 };
 
 Location parser_at(const Parser *parser, Span span) {
-  return (Location){parser->source, span.start};
+  return (Location){parser->source, span.start, 0};
 }
 
 void parser_error(Parser *parser, Span span, const char *format, ...) {

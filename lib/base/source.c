@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
 
@@ -96,13 +97,13 @@ static Source *decode(Arena *arena, Diagnostics *diagnostics, const char *path, 
   source->text = "";
   if (length > limit) {
     index_lines(arena, source);
-    diag_error(diagnostics, (Location){source, 0}, "file too large: the limit is %zu MiB (%zu bytes)",
+    diag_error(diagnostics, (Location){.source = source}, "file too large: the limit is %zu MiB (%zu bytes)",
                limit >> 20, limit);
     return NULL;
   }
   const uint8_t *start = length ? bytes : "";
   Decoder decoder = {start, start + length, encoding_of(start, length)};
-  Location at = {source, 0};
+  Location at = {.source = source};
   const uint8_t *bad = convert(arena, decoder, source, &at.offset);
   index_lines(arena, source);
   if (!bad) return source;
@@ -126,11 +127,50 @@ Source *source_from_large_bytes(Arena *arena, Diagnostics *diagnostics, const ch
   return decode(arena, diagnostics, path, bytes, length, 1U << 30);
 }
 
+static const char *find_on_disk(void *context, Arena *arena, const char *folder, const char *name) {
+  (void)context;
+  return file_find(arena, folder, name);
+}
+
+static const void *read_from_disk(void *context, Arena *arena, const char *path, size_t limit,
+                                  size_t *length) {
+  (void)context;
+  return file_read_start(arena, path, limit, length);
+}
+
+static const char *identify_on_disk(void *context, Arena *arena, const char *path) {
+  (void)context;
+  char *real = realpath(*path ? path : ".", NULL);
+  const char *identity = arena_strdup(arena, real ? real : path);
+  free(real);
+  return identity;
+}
+
+const SourceProvider DISK_SOURCES = {
+    .find = find_on_disk, .read = read_from_disk, .identify = identify_on_disk};
+
+const char *source_find(Arena *arena, const SourceProvider *provider, const char *folder, const char *name) {
+  if (!provider) provider = &DISK_SOURCES;
+  return provider->find(provider->context, arena, folder, name);
+}
+
+const char *source_identity(Arena *arena, const SourceProvider *provider, const char *path) {
+  if (!provider) provider = &DISK_SOURCES;
+  return provider->identify(provider->context, arena, path);
+}
+
 Source *source_read(Arena *arena, Diagnostics *diagnostics, const char *path, Location from) {
+  return source_load(arena, diagnostics, &DISK_SOURCES, path, from);
+}
+
+Source *source_load(Arena *arena, Diagnostics *diagnostics, const SourceProvider *provider, const char *path,
+                    Location from) {
+  if (!provider) provider = &DISK_SOURCES;
   Arena scratch = {0};
   size_t length = 0;
   Source *source = NULL;
-  const void *bytes = file_read_start(&scratch, path, (size_t)SOURCE_MAX_BYTES + 1, &length);
+  const void *bytes =
+      provider->read(provider->context, &scratch, path, (size_t)SOURCE_MAX_BYTES + 1, &length);
   if (bytes)
     source = source_from_bytes(arena, diagnostics, path, bytes, length);
   else if (from.source)
@@ -169,17 +209,25 @@ int location_column(Location at) {
   return column;
 }
 
+Location location_end(Location at) {
+  return (Location){at.source, at.offset + at.length, 0};
+}
+
+Location location_join(Location first, Location last) {
+  return (Location){first.source, first.offset, last.offset + last.length - first.offset};
+}
+
 static bool has_line(const Source *source, int line) {
   return source && line >= 1 && (size_t)line <= source->line_starts.count;
 }
 
 Location source_location(const Source *source, int line, int column) {
   if (!source) return (Location){0};
-  if (!has_line(source, line)) return (Location){source, line < 1 ? 0 : (uint32_t)source->length};
+  if (!has_line(source, line)) return (Location){source, line < 1 ? 0 : (uint32_t)source->length, 0};
   uint32_t offset = source->line_starts.items[line - 1];
   for (; column > 1 && source->text[offset] && source->text[offset] != '\n'; column--) {
     offset++;
     while (!starts_character(source->text[offset])) offset++;
   }
-  return (Location){source, offset};
+  return (Location){source, offset, 0};
 }

@@ -17,13 +17,34 @@ typedef struct Source {
   VEC(uint32_t) line_starts;
 } Source;
 
-// A zeroed Location is nowhere.
+// A span of a source, in bytes of its `text`. With no length it is a point, and zeroed it is nowhere.
 typedef struct Location {
   const Source *source;
-  uint32_t offset;
+  uint32_t offset, length;
 } Location;
 
-// Both return NULL after an error. `from` is the place that asked for the file, if any.
+// Where a front end gets its sources. An editor can supply text that is not saved yet, and a cache can see
+// each byte that a build reads. Wherever one is asked for, NULL means DISK_SOURCES.
+typedef struct SourceProvider {
+  // The path of the file `name` in `folder`, or NULL if there is none.
+  const char *(*find)(void *context, Arena *arena, const char *folder, const char *name);
+  // At most `limit` bytes of the file. NULL leaves the cause in errno.
+  const void *(*read)(void *context, Arena *arena, const char *path, size_t limit, size_t *length);
+  // A string that is the same for every path to one file or folder.
+  const char *(*identify)(void *context, Arena *arena, const char *path);
+  void *context;
+} SourceProvider;
+
+// Its functions use no context, so another provider may borrow them.
+extern const SourceProvider DISK_SOURCES;
+
+const char *source_find(Arena *arena, const SourceProvider *provider, const char *folder, const char *name);
+const char *source_identity(Arena *arena, const SourceProvider *provider, const char *path);
+
+// These return NULL after an error. `from` is the place that asked for the file, if any.
+Source *source_load(Arena *arena, Diagnostics *diagnostics, const SourceProvider *provider, const char *path,
+                    Location from);
+// The same from the disk.
 Source *source_read(Arena *arena, Diagnostics *diagnostics, const char *path, Location from);
 Source *source_from_bytes(Arena *arena, Diagnostics *diagnostics, const char *path, const void *bytes,
                           size_t length);
@@ -34,5 +55,9 @@ Source *source_from_large_bytes(Arena *arena, Diagnostics *diagnostics, const ch
 // Both count from 1, columns in characters; nowhere gives 0.
 int location_line(Location at);
 int location_column(Location at);
-// The place of a line and column that another tool reported.
+// The point just past the span.
+Location location_end(Location at);
+// The span from the start of `first` to the end of `last`, which is in the same source and no earlier.
+Location location_join(Location first, Location last);
+// The point at a line and column that another tool reported.
 Location source_location(const Source *source, int line, int column);

@@ -120,7 +120,7 @@ bool terms_parse(Terms *terms, Arena *arena, Diagnostics *diagnostics, const Too
                  char **argv, int *status) {
   CommandLine line = {arena, diagnostics, tool, argv + 1, argv + argc};
   *terms = (Terms){0};
-  if (is_given(&line, "diagnostics=json")) diagnostics->json = true;
+  if (is_given(&line, "diagnostics=json")) diagnostics->sink = print_as_json;
   if (answer_question(&line)) {
     *status = stdout_finish(diagnostics) ? EXIT_OK : EXIT_FAILED;
     return false;

@@ -16,6 +16,8 @@ typedef struct Text {
 void text_add(Text *text, const char *chars);
 void text_add_bytes(Text *text, const void *bytes, size_t length);
 void text_printf(Text *text, const char *format, ...) PRINTF_LIKE(2);
+// Adds the bytes as valid UTF-8: each byte that is no part of a character becomes U+FFFD.
+void text_add_repaired(Text *text, const char *bytes, size_t length);
 // Never NULL, and always terminated.
 const char *text_string(const Text *text);
 
@@ -24,6 +26,8 @@ bool string_starts_with(const char *text, const char *prefix);
 bool string_ends_with(const char *text, const char *suffix);
 // Decimal or 0x, with an optional sign. False unless the whole string is a number that fits.
 bool string_to_integer(const char *text, int64_t *value);
+// The same repair as text_add_repaired. Valid text is returned as it is, with no copy.
+const char *string_repaired(Arena *arena, const char *text);
 // The NFC form of valid UTF-8; other bytes come back as they are.
 char *string_nfc(Arena *arena, const char *text, size_t length);
 

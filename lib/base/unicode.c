@@ -1,8 +1,9 @@
-// The Unicode half of text.h: normal forms, the characters of names, and look-alikes.
+// The Unicode half of text.h: repair, normal forms, the characters of names, and look-alikes.
 #include "base/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 #include <utf8proc.h>
 
 // The length of the character at `text`, or 0 if there is no valid one.
@@ -10,6 +11,31 @@ static size_t decode(const char *text, size_t available, int32_t *code) {
   utf8proc_ssize_t length =
       utf8proc_iterate((const uint8_t *)text, available < 4 ? (utf8proc_ssize_t)available : 4, code);
   return length > 0 ? (size_t)length : 0;
+}
+
+// How many bytes at the start are valid UTF-8.
+static size_t valid_length(const char *bytes, size_t length) {
+  size_t valid = 0;
+  for (size_t step = 1; step && valid < length; valid += step)
+    step = (unsigned char)bytes[valid] < 0x80 ? 1 : decode(bytes + valid, length - valid, &(int32_t){0});
+  return valid;
+}
+
+void text_add_repaired(Text *text, const char *bytes, size_t length) {
+  for (size_t at = 0; at < length; at++) {
+    size_t valid = valid_length(bytes + at, length - at);
+    text_add_bytes(text, bytes + at, valid);
+    at += valid;
+    if (at < length) text_add(text, "\uFFFD");
+  }
+}
+
+const char *string_repaired(Arena *arena, const char *text) {
+  size_t length = strlen(text);
+  if (valid_length(text, length) == length) return text;
+  Text repaired = {.arena = arena};
+  text_add_repaired(&repaired, text, length);
+  return text_string(&repaired);
 }
 
 char *string_nfc(Arena *arena, const char *text, size_t length) {

@@ -34,7 +34,7 @@ typedef struct TableReader {
 } TableReader;
 
 static Location place_of(const TableReader *reader, const char *at) {
-  return (Location){reader->source, (uint32_t)(at - reader->source->text)};
+  return (Location){reader->source, (uint32_t)(at - reader->source->text), 0};
 }
 
 // False at the end of the row.

@@ -88,7 +88,7 @@ bool map_parse(Map *map, Arena *arena, Diagnostics *diagnostics, const Source *s
     table_set(arena, &reader.by_line, without_spaces(arena, line_of(arena, entry)), entry);
   for (size_t offset = 0; offset < source->length;) {
     size_t length = strcspn(source->text + offset, "\n");
-    if (!read_line(&reader, (Location){source, (uint32_t)offset},
+    if (!read_line(&reader, (Location){source, (uint32_t)offset, (uint32_t)length},
                    arena_strndup(arena, source->text + offset, length)))
       return false;
     offset += length + 1;

@@ -195,7 +195,7 @@ static Region evaluate_program(Evaluator *evaluator) {
   bind_settings(evaluator);
   Value value = evaluate_file(evaluator, paint->source);
   if (!evaluator->result)
-    paint_fail(paint, (Location){paint->source, 0},
+    paint_fail(paint, (Location){.source = paint->source},
                "no layout: the file must end with an expression that is a region");
   if (value.kind != VALUE_REGION || !value.region->rows)
     paint_fail(paint, evaluator->result->at,

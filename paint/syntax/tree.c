@@ -11,7 +11,7 @@ int parser_error(Parser *parser, Offset at, const char *format, ...) {
   va_start(arguments, format);
   const char *message = arena_vprintf(parser->paint->arena, format, arguments);
   va_end(arguments);
-  diag_error(parser->paint->diagnostics, (Location){parser->source, at}, "%s", message);
+  diag_error(parser->paint->diagnostics, (Location){parser->source, at, 0}, "%s", message);
   return PAINT_YYerror;
 }
 
@@ -34,17 +34,18 @@ void parser_unexpected(Parser *parser, Offset at, const char *found, const char 
     text_add(&message, "; a call has no space before its `(`");
   parser_error(parser, at, "%s", text_string(&message));
   if (open && open->at < at && parser->previous != ')' && parser->previous != ']' && parser->previous != '}')
-    diag_note(parser->paint->diagnostics, (Location){parser->source, open->at}, "this bracket is still open");
+    diag_note(parser->paint->diagnostics, (Location){parser->source, open->at, 0},
+              "this bracket is still open");
 }
 
 void parser_extension(Parser *parser, Offset at, const char *what) {
-  paint_extension(parser->paint, (Location){parser->source, at}, what);
+  paint_extension(parser->paint, (Location){parser->source, at, 0}, what);
 }
 
 Node *node_new(Parser *parser, NodeKind kind, Offset at) {
   Node *node = ARENA_NEW(parser->paint->arena, Node);
   node->kind = kind;
-  node->at = (Location){parser->source, at};
+  node->at = (Location){parser->source, at, 0};
   return node;
 }
 

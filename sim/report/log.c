@@ -112,11 +112,12 @@ void report_print(const Report *report, const Diagnostics *diagnostics, FILE *ou
           stop_name(interrupted ? STOP_CYCLE_LIMIT : ending->outcome->stop), ending->outcome->cycles,
           interrupted ? "The run was interrupted\n" : "");
   if (report->clean) fputs("All router state is clean\n", out);
-  Log log = {ending->arena, ending->image, diagnostics->json ? diagnostics->out : out, color, {0}};
+  bool json = diagnostics->sink == print_as_json;
+  Log log = {ending->arena, ending->image, json ? diagnostics->out : out, color, {0}};
   size_t counts[MESSAGE_KIND_COUNT] = {0};
   VEC_EACH (message, report->messages)
     if (counts[(*message)->kind]++ < MAX_SHOWN_OF_A_KIND)
-      (diagnostics->json ? print_json_lines : print_message)(&log, *message);
+      (json ? print_json_lines : print_message)(&log, *message);
   for (int kind = 0; kind < MESSAGE_KIND_COUNT; kind++)
     if (counts[kind] > MAX_SHOWN_OF_A_KIND)
       fprintf(out, "%zu more `%s` entries are in the core file, which fabview shows\n",

@@ -45,7 +45,7 @@ typedef struct Report {
 Report report_new(Arena *arena, const Image *image, const Outcome *outcome);
 // `IDLE`, `CYCLE LIMIT`, `INTERRUPT` or `FAULT`
 const char *stop_name(Stop stop);
-// Prints the stop line and the messages. With `diagnostics->json`, the messages go to its stream instead.
+// Prints the stop line and the messages. With `diagnostics=json`, the messages go to its stream instead.
 void report_print(const Report *report, const Diagnostics *diagnostics, FILE *out, bool color);
 // The core file's attachment `outcome`.
 const char *report_json(const Report *report);

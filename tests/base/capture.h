@@ -15,7 +15,7 @@ typedef struct Capture {
 } Capture;
 
 static inline void capture_start(Capture *capture) {
-  *capture = (Capture){.diagnostics.tool = "tool"};
+  *capture = (Capture){.diagnostics = {.sink = print_for_people, .tool = "tool"}};
   capture->diagnostics.out = open_memstream(&capture->said, &capture->length);
   assert_int_equal(fflush(capture->diagnostics.out), 0);
 }

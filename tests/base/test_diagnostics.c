@@ -5,7 +5,8 @@ static const Location NOWHERE = {0};
 
 static void complain_at_x(Capture *capture, const char *text) {
   const Source *source = capture_source(capture, text);
-  diag_error(&capture->diagnostics, (Location){source, (uint32_t)(strchr(text, 'x') - text)}, "bad");
+  say_error(&capture->diagnostics, CODE_NOT_DECLARED,
+            (Location){source, (uint32_t)(strchr(text, 'x') - text), 1}, "bad");
 }
 
 TEST(the_caret_allows_for_tabs_marks_and_wide_characters) {
@@ -44,14 +45,15 @@ TEST(control_characters_never_reach_the_terminal) {
 TEST(json_is_one_valid_line_a_message) {
   Capture capture;
   capture_start(&capture);
-  capture.diagnostics.json = true;
+  capture.diagnostics.sink = print_as_json;
   complain_at_x(&capture, " x");
   diag_file_error(&capture.diagnostics, "a\xff", "\"\n");
   assert_string_equal(
-      capture.said, "{\"tool\": \"tool\", \"severity\": \"error\", \"message\": \"bad\", \"file\": \"k.w\", "
-                    "\"line\": 1, \"column\": 2}\n"
-                    "{\"tool\": \"tool\", \"severity\": \"error\", \"message\": \"\\\"\\n\", "
-                    "\"file\": \"a\uFFFD\"}\n");
+      capture.said,
+      "{\"tool\": \"tool\", \"severity\": \"error\", \"message\": \"bad\", \"file\": \"k.w\", "
+      "\"line\": 1, \"column\": 2, \"end_line\": 1, \"end_column\": 3, \"code\": \"not-declared\"}\n"
+      "{\"tool\": \"tool\", \"severity\": \"error\", \"message\": \"\\\"\\n\", "
+      "\"file\": \"a\uFFFD\"}\n");
   capture_end(&capture);
 }
 

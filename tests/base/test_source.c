@@ -53,7 +53,7 @@ TEST(a_source_may_be_16_mib_and_no_more) {
 TEST(a_missing_file_is_reported_where_it_was_asked_for) {
   Capture capture;
   capture_start(&capture);
-  Location from = {capture_source(&capture, "import gone;"), 7};
+  Location from = {capture_source(&capture, "import gone;"), 7, 4};
   assert_null(source_read(&capture.arena, &capture.diagnostics, "gone.w", from));
   assert_said(&capture, "k.w:1:8: error: cannot find gone.w");
   capture_end(&capture);

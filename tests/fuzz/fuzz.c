@@ -21,7 +21,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
   FILE *nowhere = fopencookie(NULL, "w", (cookie_io_functions_t){0});
   fuzz_require(nowhere != NULL, "the host has memory");
   Arena arena = {0};
-  Diagnostics diagnostics = {.tool = "fuzz", .out = nowhere, .json = length % 8 == 0};
+  Diagnostics diagnostics = {
+      .sink = length % 8 ? print_for_people : print_as_json, .tool = "fuzz", .out = nowhere};
   bool accepted = fuzz_one(&arena, &diagnostics, bytes, length);
   fuzz_require(accepted == (diagnostics.errors == 0), "an input is refused exactly if it gets an error");
   arena_free(&arena);

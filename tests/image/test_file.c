@@ -42,7 +42,7 @@ static int tear_down(void **state) {
 static void assert_refused(const void *bytes, size_t length, const char *phrase) {
   char said[400] = {0};
   Arena arena = {0};
-  Diagnostics diagnostics = {.out = fmemopen(said, sizeof said - 1, "w")};
+  Diagnostics diagnostics = {.sink = print_for_people, .out = fmemopen(said, sizeof said - 1, "w")};
   Image image;
   assert_false(image_parse(&image, &arena, &diagnostics, "x.img", bytes, length));
   fclose(diagnostics.out);

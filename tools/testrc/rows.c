@@ -16,7 +16,7 @@ typedef struct Reader {
 } Reader;
 
 static Location here(const Reader *reader) {
-  return (Location){reader->source, (uint32_t)(reader->next - reader->source->text)};
+  return (Location){reader->source, (uint32_t)(reader->next - reader->source->text), 0};
 }
 
 // Moves to the next word of this line, if there is one.

@@ -1,0 +1,120 @@
+// The streaming JSON writer. A trace has millions of numbers, so nothing here goes through printf.
+#include "base/json_writer.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+static void put_char(JsonWriter *json, char c) {
+  if (json->out) putc_unlocked(c, json->out);
+  json->bytes++;
+}
+
+static void put_bytes(JsonWriter *json, const char *bytes, size_t length) {
+  if (json->out) fwrite_unlocked(bytes, 1, length, json->out);
+  json->bytes += length;
+}
+
+static void put_escape(JsonWriter *json, unsigned char c) {
+  static const char named[] = "\"\\\b\f\n\r\t", names[] = "\"\\bfnrt", digits[] = "0123456789ABCDEF";
+  const char *found = strchr(named, c);
+  if (found)
+    put_bytes(json, (char[]){'\\', names[found - named]}, 2);
+  else
+    put_bytes(json, (char[]){'\\', 'u', '0', '0', digits[c / 16], digits[c % 16]}, 6);
+}
+
+static void put_quoted(JsonWriter *json, const char *text) {
+  Arena arena = {0};
+  text = string_repaired(&arena, text);
+  put_char(json, '"');
+  for (; *text; text++) {
+    if ((unsigned char)*text < ' ' || *text == '"' || *text == '\\')
+      put_escape(json, (unsigned char)*text);
+    else
+      put_char(json, *text);
+  }
+  put_char(json, '"');
+  arena_free(&arena);
+}
+
+static void put_line_break(JsonWriter *json) {
+  put_char(json, '\n');
+  for (int i = 0; i < json->depth * json->indent; i++) put_char(json, ' ');
+  json->breaks_line = false;
+}
+
+static void begin_value(JsonWriter *json, const char *key) {
+  if (json->needs_comma) put_char(json, ',');
+  if (json->breaks_line || (json->indent && json->depth)) put_line_break(json);
+  json->needs_comma = true;
+  if (!key) return;
+  put_quoted(json, key);
+  put_char(json, ':');
+  if (json->indent) put_char(json, ' ');
+}
+
+static void begin_bracket(JsonWriter *json, const char *key, char bracket) {
+  begin_value(json, key);
+  put_char(json, bracket);
+  json->depth++;
+  json->needs_comma = false;
+}
+
+static void end_bracket(JsonWriter *json, char bracket) {
+  json->depth--;
+  if (json->breaks_line || (json->indent && json->needs_comma)) put_line_break(json);
+  put_char(json, bracket);
+  json->needs_comma = json->depth > 0;
+  if (!json->depth) put_char(json, '\n');
+}
+
+void json_begin_object(JsonWriter *json, const char *key) {
+  begin_bracket(json, key, '{');
+}
+
+void json_end_object(JsonWriter *json) {
+  end_bracket(json, '}');
+}
+
+void json_begin_array(JsonWriter *json, const char *key) {
+  begin_bracket(json, key, '[');
+}
+
+void json_end_array(JsonWriter *json) {
+  end_bracket(json, ']');
+}
+
+void json_put_string(JsonWriter *json, const char *key, const char *text) {
+  begin_value(json, key);
+  if (text)
+    put_quoted(json, text);
+  else
+    put_bytes(json, "null", strlen("null"));
+}
+
+static void put_digits(JsonWriter *json, uint64_t number) {
+  if (number >= 10) put_digits(json, number / 10);
+  put_char(json, (char)('0' + number % 10));
+}
+
+void json_put_integer(JsonWriter *json, const char *key, int64_t number) {
+  begin_value(json, key);
+  if (number < 0) put_char(json, '-');
+  put_digits(json, number < 0 ? -(uint64_t)number : (uint64_t)number);
+}
+
+void json_put_unsigned(JsonWriter *json, const char *key, uint64_t number) {
+  begin_value(json, key);
+  put_digits(json, number);
+}
+
+void json_put_bool(JsonWriter *json, const char *key, bool value) {
+  begin_value(json, key);
+  const char *word = value ? "true" : "false";
+  put_bytes(json, word, strlen(word));
+}
+
+void json_break_line(JsonWriter *json) {
+  json->breaks_line = true;
+}
