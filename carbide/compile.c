@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 #include "lower/lower.h"
-#include "syntax/syntax.h"
+#include "syntax/import.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -38,8 +38,8 @@ static bool generate(IrProgram *program, Dump dump, Outputs *outputs) {
 }
 
 static bool run_stages(Unit *unit, const Source *source, Outputs *outputs) {
-  const Options *options = unit->options;
-  Node *kernel = parse_kernel(unit, source);
+  const CompileOptions *options = unit->options;
+  AstNode *kernel = parse_kernel(unit, source);
   if (!kernel) return false;
   if (options->dump == DUMP_AST) {
     ast_dump(kernel, &outputs->dump);
@@ -69,7 +69,7 @@ static void *run_job(void *data) {
 }
 
 // Every stage recurses over trees, and the deepest that the limits allow outgrow a default stack.
-bool compile(Arena *arena, Diagnostics *diagnostics, const Options *options, const Source *source,
+bool compile(Arena *arena, Diagnostics *diagnostics, const CompileOptions *options, const Source *source,
              Outputs *outputs) {
   enum { STACK_BYTES = 512 << 20 };
   *outputs = (Outputs){{.arena = arena}, {.arena = arena}, {.arena = arena}};

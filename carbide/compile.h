@@ -2,12 +2,12 @@
 #pragma once
 
 #include "base/text.h"
-#include "unit.h"
+#include "front/unit.h"
 
 typedef struct Outputs {
   Text listing, handlers, dump; // `handlers` only under `collect`, and `listing` only without it
 } Outputs;
 
 // False after an error. A dump of a stage before the error is still there.
-bool compile(Arena *arena, Diagnostics *diagnostics, const Options *options, const Source *source,
+bool compile(Arena *arena, Diagnostics *diagnostics, const CompileOptions *options, const Source *source,
              Outputs *outputs);

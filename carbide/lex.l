@@ -1,14 +1,14 @@
 /* Tungsten's scanner. Every word is a TOKEN_NAME here; syntax/tokens.c tells the keywords among them. */
 %option reentrant noyywrap nounput never-interactive 8bit nodefault
-%option prefix="tungsten_" extra-type="Parser *"
+%option prefix="tungsten_" extra-type="FileParser *"
 
 %{
 #include "parse.h"
 
-#define YY_USER_ACTION span = (Span){yyextra->scanned, yyextra->scanned + (uint32_t)yyleng}; yyextra->scanned = span.end;
+#define YY_USER_ACTION span = (TextSpan){yyextra->scanned, yyextra->scanned + (uint32_t)yyleng}; yyextra->scanned = span.end;
 #define EMIT_WITH(kind, op) do { parser_add_token(yyextra, kind, op, span); if (yyextra->failed) return 0; } while (0)
-#define EMIT(kind) EMIT_WITH(kind, OPERATOR_NONE)
-#define FAIL(...) do { parser_error(yyextra, __VA_ARGS__); return 0; } while (0)
+#define EMIT(kind) EMIT_WITH(kind, AST_OP_NONE)
+#define FAIL(...) do { parser_fail(yyextra, __VA_ARGS__); return 0; } while (0)
 %}
 
 %x COMMENT
@@ -21,7 +21,7 @@ number    {decimal}|{hexfloat}|0[xX]{hex}+
 wide      [\xc0-\xff][\x80-\xbf]*
 
 %%
-  Span span = {0}, comment = {0};
+  TextSpan span = {0}, comment = {0};
 
 [ \t\n\r\f\v]+      ;
 "//".*              ;
@@ -39,16 +39,16 @@ wide      [\xc0-\xff][\x80-\xbf]*
 "∞"                 EMIT(TOKEN_ENDLESS);
 
 "<-"|"←"            EMIT(TOKEN_LEFT_ARROW);
-"<+-"|"+="|"←"\xcc\x9f EMIT_WITH(TOKEN_UPDATE, OPERATOR_ADD);
-"-="                EMIT_WITH(TOKEN_UPDATE, OPERATOR_SUBTRACT);
-"*="                EMIT_WITH(TOKEN_UPDATE, OPERATOR_MULTIPLY);
-"/="                EMIT_WITH(TOKEN_UPDATE, OPERATOR_DIVIDE);
-"%="                EMIT_WITH(TOKEN_UPDATE, OPERATOR_REMAINDER);
-"&="                EMIT_WITH(TOKEN_UPDATE, OPERATOR_BIT_AND);
-"|="                EMIT_WITH(TOKEN_UPDATE, OPERATOR_BIT_OR);
-"^="                EMIT_WITH(TOKEN_UPDATE, OPERATOR_BIT_XOR);
-"<<="               EMIT_WITH(TOKEN_UPDATE, OPERATOR_SHIFT_LEFT);
-">>="               EMIT_WITH(TOKEN_UPDATE, OPERATOR_SHIFT_RIGHT);
+"<+-"|"+="|"←"\xcc\x9f EMIT_WITH(TOKEN_UPDATE, AST_OP_ADD);
+"-="                EMIT_WITH(TOKEN_UPDATE, AST_OP_SUBTRACT);
+"*="                EMIT_WITH(TOKEN_UPDATE, AST_OP_MULTIPLY);
+"/="                EMIT_WITH(TOKEN_UPDATE, AST_OP_DIVIDE);
+"%="                EMIT_WITH(TOKEN_UPDATE, AST_OP_REMAINDER);
+"&="                EMIT_WITH(TOKEN_UPDATE, AST_OP_BIT_AND);
+"|="                EMIT_WITH(TOKEN_UPDATE, AST_OP_BIT_OR);
+"^="                EMIT_WITH(TOKEN_UPDATE, AST_OP_BIT_XOR);
+"<<="               EMIT_WITH(TOKEN_UPDATE, AST_OP_SHIFT_LEFT);
+">>="               EMIT_WITH(TOKEN_UPDATE, AST_OP_SHIFT_RIGHT);
 "∀"                 EMIT(TOKEN_FORALL);
 "∈"                 EMIT(TOKEN_IN);
 "∑"                 EMIT(TOKEN_SUM);
@@ -80,15 +80,15 @@ wide      [\xc0-\xff][\x80-\xbf]*
 
 %%
 
-void scan_tokens(Parser *parser) {
+void scan_tokens(FileParser *parser) {
   yyscan_t scanner;
   if (yylex_init_extra(parser, &scanner)) {
-    parser_error(parser, (Span){0}, "out of host memory");
+    parser_fail(parser, (TextSpan){0}, "out of host memory");
     return;
   }
   yy_scan_bytes(parser->source->text, (int)parser->source->length, scanner);
   yylex(scanner);
   yylex_destroy(scanner);
-  Span last = parser->tokens.count ? parser->tokens.items[parser->tokens.count - 1].span : (Span){0};
+  TextSpan last = parser->tokens.count ? parser->tokens.items[parser->tokens.count - 1].span : (TextSpan){0};
   VEC_PUSH(parser->unit->arena, parser->tokens, (Token){.span = {last.end, last.end}});
 }

@@ -53,12 +53,13 @@ static bool read_dump(const char *stage, Diagnostics *diagnostics, Dump *dump) {
 }
 
 // False after a usage error.
-static bool read_options(const Terms *terms, Arena *arena, Diagnostics *diagnostics, Options *options) {
-  *options = (Options){.machine = machine_find(terms_get(terms, "arch")),
-                       .installed_library = path_installed(arena, "share/tungsten"),
-                       .collect = terms_get(terms, "rpc"),
-                       .portable = terms_get(terms, "portable"),
-                       .explain = terms_get(terms, "explain")};
+static bool read_options(const Terms *terms, Arena *arena, Diagnostics *diagnostics,
+                         CompileOptions *options) {
+  *options = (CompileOptions){.machine = machine_find(terms_get(terms, "arch")),
+                              .installed_library = path_installed(arena, "share/tungsten"),
+                              .collect = terms_get(terms, "rpc"),
+                              .portable = terms_get(terms, "portable"),
+                              .explain = terms_get(terms, "explain")};
   if (!options->machine)
     diag_error(diagnostics, (Location){0}, "unknown arch '%s'; the machine is sdr", terms_get(terms, "arch"));
   VEC_EACH (term, terms->given) {
@@ -82,7 +83,7 @@ static bool write_if_asked(Diagnostics *diagnostics, const char *path, const Tex
 }
 
 static int run(const Terms *terms, Arena *arena, Diagnostics *diagnostics) {
-  Options options;
+  CompileOptions options;
   if (!read_options(terms, arena, diagnostics, &options)) return EXIT_USAGE;
   const char *agreed = terms_get(terms, "rpco");
   const Source *source = source_read(arena, diagnostics, terms_get(terms, "source"), (Location){0});

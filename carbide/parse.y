@@ -4,11 +4,11 @@
 %define api.prefix {tungsten_grammar_}
 %define api.token.prefix {TOKEN_}
 %define api.value.type union
-%define api.location.type {Span}
+%define api.location.type {TextSpan}
 %define parse.error custom
 %locations
 %expect 0
-%param {Parser *parser}
+%param {FileParser *parser}
 
 %code requires {
 #include "syntax/parser.h"
@@ -19,19 +19,19 @@
 #include <string.h>
 
 #define YYLLOC_DEFAULT(result, rhs, count) \
-  ((result) = (Span){(count) ? YYRHSLOC(rhs, 1).start : YYRHSLOC(rhs, 0).end, YYRHSLOC(rhs, count).end})
+  ((result) = (TextSpan){(count) ? YYRHSLOC(rhs, 1).start : YYRHSLOC(rhs, 0).end, YYRHSLOC(rhs, count).end})
 // The stack has room for every token, so that our own limits are the ones that speak.
 #define YYMAXDEPTH (2 * MAX_TOKENS)
 
-static int yylex(YYSTYPE *value, Span *span, Parser *parser) {
+static int yylex(YYSTYPE *value, TextSpan *span, FileParser *parser) {
   const Token *token = parser_next_token(parser);
   *span = token->span;
   value->TOKEN_UPDATE = token->op;
   return parser->failed ? TOKEN_TUNGSTEN_GRAMMAR_error : token->kind;
 }
 
-static void yyerror(const Span *span, Parser *parser, const char *message) {
-  parser_error(parser, *span, "%s", message);
+static void yyerror(const TextSpan *span, FileParser *parser, const char *message) {
+  parser_fail(parser, *span, "%s", message);
 }
 }
 
@@ -45,14 +45,14 @@ static void yyerror(const Span *span, Parser *parser, const char *message) {
 %token FORALL "'∀'" IN "'in'" SUM "'∑'" LEFT_ARROW "'<-'" RIGHT_ARROW "'->'"
 %token SHIFT_LEFT "'<<'" SHIFT_RIGHT "'>>'" LESS_EQUAL "'<='" GREATER_EQUAL "'>='"
 %token EQUAL "'=='" NOT_EQUAL "'!='" AND "'&&'" OR "'||'"
-%token <Operator> UPDATE "'<+-'"
+%token <AstOp> UPDATE "'<+-'"
 
-%type <Node *> statement block simple binding declaration specifiers type plain_type declarator initialized
-%type <Node *> function result parameter dispatch dispatch_head handler loop range attribute attribute_name
-%type <Node *> initializer value list element expression sum unary postfix primary number argument
-%type <Nodes> statements bindings declarators members generics generic_list parameters parameter_list handlers
-%type <Nodes> loops attributes attribute_list elements arguments argument_list
-%type <Operator> assignment prefix
+%type <AstNode *> statement block simple binding declaration specifiers type plain_type declarator initialized
+%type <AstNode *> function result parameter dispatch dispatch_head handler loop range attribute attribute_name
+%type <AstNode *> initializer value list element expression sum unary postfix primary number argument
+%type <AstNodes> statements bindings declarators members generics generic_list parameters parameter_list handlers
+%type <AstNodes> loops attributes attribute_list elements arguments argument_list
+%type <AstOp> assignment prefix
 %type <bool> record
 %type <size_t> scope
 
@@ -78,82 +78,82 @@ file: statements { parser->statements = $1; (void)yynerrs; };
 /* ---- Statements */
 
 statements:
-  %empty               { $$ = (Nodes){0}; }
+  %empty               { $$ = (AstNodes){0}; }
 | statements statement { $$ = parser_append(parser, $1, $2); }
 ;
 
 scope: %empty { $$ = parser->names->declared.count; };
 
-block: '{' scope statements '}' { $$ = parser_block(parser, NODE_BLOCK, @1, $3); parser_close_scope(parser, $2); };
+block: '{' scope statements '}' { $$ = parser_block(parser, AST_BLOCK, @1, $3); parser_close_scope(parser, $2); };
 
 statement:
   block
 | function
 | dispatch
 | simple ';'
-| ';'                  { $$ = parser_node(parser, NODE_BLOCK, @1); }
+| ';'                  { $$ = parser_node(parser, AST_BLOCK, @1); }
 | IMPORT NAME ';'      { $$ = parser_import(parser, @2); }
-| MAIN block           { $$ = parser_compound(parser, NODE_MAIN, @1, $2); }
-| PARALLEL block       { $$ = parser_block(parser, NODE_PARALLEL, @1, $2->items); }
+| MAIN block           { $$ = parser_compound(parser, AST_MAIN, @1, $2); }
+| PARALLEL block       { $$ = parser_block(parser, AST_PARALLEL, @1, $2->items); }
 | attributes statement { $$ = $2; $$->attributes = parser_join(parser, $1, $2->attributes); }
-| loop statement       { $$ = parser_compound(parser, NODE_FOR, @1, $2); $$->left = $1; }
-| WHILE '(' expression ')' statement { $$ = parser_compound(parser, NODE_WHILE, @1, $5); $$->condition = $3; }
+| loop statement       { $$ = parser_compound(parser, AST_FOR, @1, $2); $$->left = $1; }
+| WHILE '(' expression ')' statement { $$ = parser_compound(parser, AST_WHILE, @1, $5); $$->condition = $3; }
 | IF '(' expression ')' statement %prec THEN     { $$ = parser_if(parser, @1, $3, $5, NULL); }
 | IF '(' expression ')' statement ELSE statement { $$ = parser_if(parser, @1, $3, $5, $7); }
 | FOREVER statement {
     $$ = $2;
-    if ($2->kind == NODE_DISPATCH) $$->is_forever = true;
-    else $$ = parser_compound(parser, NODE_FOREVER, @1, $2);
+    if ($2->kind == AST_DISPATCH) $$->is_forever = true;
+    else $$ = parser_compound(parser, AST_FOREVER, @1, $2);
   }
 | PRAGMA {
-    $$ = parser_node(parser, NODE_PRAGMA, @1);
+    $$ = parser_node(parser, AST_PRAGMA, @1);
     $$->left = ast_attribute(parser->unit->arena, $$->at, strstr(parser_text(parser, @1), "pragma") + strlen("pragma"));
   }
 ;
 
 simple:
   declaration
-| LET bindings           { $$ = parser_node(parser, NODE_LET, @1); $$->items = $2; }
-| unary assignment value { $$ = parser_node(parser, NODE_ASSIGN, @1); $$->left = $1; $$->op = $2; $$->right = $3; }
-| unary                  { $$ = parser_node(parser, NODE_EVALUATE, @1); $$->left = $1; }
-| RESET postfix          { $$ = parser_node(parser, NODE_RESET, @1); $$->left = $2; }
-| RETURN expression      { $$ = parser_node(parser, NODE_RETURN, @1); $$->left = $2; }
-| RETURN                 { $$ = parser_node(parser, NODE_RETURN, @1); }
-| BREAK                  { $$ = parser_node(parser, NODE_BREAK, @1); }
-| CONTINUE               { $$ = parser_node(parser, NODE_CONTINUE, @1); }
+| LET bindings           { $$ = parser_node(parser, AST_LET, @1); $$->items = $2; }
+| unary assignment value { $$ = parser_node(parser, AST_ASSIGN, @1); $$->left = $1; $$->op = $2; $$->right = $3; }
+| unary                  { $$ = parser_node(parser, AST_EVALUATE, @1); $$->left = $1; }
+| RESET postfix          { $$ = parser_node(parser, AST_RESET, @1); $$->left = $2; }
+| RETURN expression      { $$ = parser_node(parser, AST_RETURN, @1); $$->left = $2; }
+| RETURN                 { $$ = parser_node(parser, AST_RETURN, @1); }
+| BREAK                  { $$ = parser_node(parser, AST_BREAK, @1); }
+| CONTINUE               { $$ = parser_node(parser, AST_CONTINUE, @1); }
 ;
 
 becomes: '=' | LEFT_ARROW;
-assignment: becomes { $$ = OPERATOR_NONE; } | UPDATE;
+assignment: becomes { $$ = AST_OP_NONE; } | UPDATE;
 
 bindings:
-  binding              { $$ = parser_append(parser, (Nodes){0}, $1); }
+  binding              { $$ = parser_append(parser, (AstNodes){0}, $1); }
 | bindings ',' binding { $$ = parser_append(parser, $1, $3); }
 ;
 
 binding:
   range                   { $$ = $1; parser_declare(parser, $$->name, false); }
-| NAME becomes expression { $$ = parser_named(parser, NODE_VIEW, @1); $$->right = $3; parser_declare(parser, $$->name, false); }
+| NAME becomes expression { $$ = parser_named(parser, AST_VIEW, @1); $$->right = $3; parser_declare(parser, $$->name, false); }
 ;
 
-range: INDEX IN '[' expression ',' expression ')' { $$ = parser_named(parser, NODE_RANGE, @1); $$->left = $4; $$->right = $6; };
+range: INDEX IN '[' expression ',' expression ')' { $$ = parser_named(parser, AST_RANGE, @1); $$->left = $4; $$->right = $6; };
 
 loop:
   range
 | FORALL range { $$ = $2; }
-| FORALL NAME  { $$ = parser_named(parser, NODE_NAME, @2); }
-| SUM_INDEX    { $$ = parser_named(parser, NODE_NAME, @1); }
+| FORALL NAME  { $$ = parser_named(parser, AST_NAME, @2); }
+| SUM_INDEX    { $$ = parser_named(parser, AST_NAME, @1); }
 ;
 
 loops:
-  loop       { $$ = parser_append(parser, (Nodes){0}, $1); }
+  loop       { $$ = parser_append(parser, (AstNodes){0}, $1); }
 | loops loop { $$ = parser_append(parser, $1, $2); }
 ;
 
 attributes: ATTRIBUTES attribute_list ']' ']' { $$ = $2; };
 
 attribute_list:
-  attribute                    { $$ = parser_append(parser, (Nodes){0}, $1); }
+  attribute                    { $$ = parser_append(parser, (AstNodes){0}, $1); }
 | attribute_list ',' attribute { $$ = parser_append(parser, $1, $3); }
 ;
 
@@ -164,9 +164,9 @@ attribute:
 ;
 
 attribute_name:
-  NAME          { $$ = parser_named(parser, NODE_ATTRIBUTE, @1); }
+  NAME          { $$ = parser_named(parser, AST_ATTRIBUTE, @1); }
 | NAME '.' NAME {
-    $$ = parser_named(parser, NODE_ATTRIBUTE, @1);
+    $$ = parser_named(parser, AST_ATTRIBUTE, @1);
     $$->name = arena_printf(parser->unit->arena, "%s.%s", $$->name, parser_text(parser, @3));
   }
 ;
@@ -174,61 +174,61 @@ attribute_name:
 /* ---- Declarations */
 
 declaration:
-  specifiers             { $$ = parser_declaration(parser, $1, (Nodes){0}); }
+  specifiers             { $$ = parser_declaration(parser, $1, (AstNodes){0}); }
 | specifiers declarators { $$ = parser_declaration(parser, $1, $2); }
 ;
 
 specifiers:
-  type            { $$ = parser_node(parser, NODE_DECLARATION, @1); parser_add_type(parser, $$, $1); }
-| ROLE            { $$ = parser_node(parser, NODE_DECLARATION, @1); parser_add_role(parser, $$, @1); }
+  type            { $$ = parser_node(parser, AST_DECLARATION, @1); parser_add_type(parser, $$, $1); }
+| ROLE            { $$ = parser_node(parser, AST_DECLARATION, @1); parser_add_role(parser, $$, @1); }
 | specifiers type { $$ = $1; parser_add_type(parser, $$, $2); }
 | specifiers ROLE { $$ = $1; parser_add_role(parser, $$, @2); }
 ;
 
 plain_type:
-  TYPE      { $$ = parser_named(parser, NODE_BUILTIN_TYPE, @1); }
-| TYPE_NAME { $$ = parser_named(parser, NODE_NAME, @1); }
+  TYPE      { $$ = parser_named(parser, AST_BUILTIN_TYPE, @1); }
+| TYPE_NAME { $$ = parser_named(parser, AST_NAME, @1); }
 ;
 
 type:
   plain_type
-| record NAME                 { $$ = parser_named(parser, NODE_TAG, @2); $$->is_union = $1; }
-| record NAME '{' members '}' { $$ = parser_named(parser, NODE_RECORD, @2); $$->is_union = $1; $$->items = $4; }
-| record '{' members '}'      { $$ = parser_node(parser, NODE_RECORD, @1); $$->is_union = $1; $$->items = $3; }
+| record NAME                 { $$ = parser_named(parser, AST_TAG, @2); $$->is_union = $1; }
+| record NAME '{' members '}' { $$ = parser_named(parser, AST_RECORD, @2); $$->is_union = $1; $$->items = $4; }
+| record '{' members '}'      { $$ = parser_node(parser, AST_RECORD, @1); $$->is_union = $1; $$->items = $3; }
 ;
 
 record: STRUCT { $$ = false; } | UNION { $$ = true; };
 
 members:
-  %empty                        { $$ = (Nodes){0}; }
+  %empty                        { $$ = (AstNodes){0}; }
 | members scope declaration ';' { $$ = parser_append(parser, $1, $3); parser_close_scope(parser, $2); }
 ;
 
 declarators:
-  initialized                 { $$ = parser_append(parser, (Nodes){0}, $1); }
+  initialized                 { $$ = parser_append(parser, (AstNodes){0}, $1); }
 | declarators ',' initialized { $$ = parser_append(parser, $1, $3); }
 ;
 
 initialized: declarator | declarator becomes initializer { $$ = $1; $$->right = $3; };
 
 declarator:
-  NAME                  { $$ = parser_named(parser, NODE_DECLARATOR, @1); }
+  NAME                  { $$ = parser_named(parser, AST_DECLARATOR, @1); }
 | declarator attributes { $$ = $1; $$->attributes = parser_join(parser, $$->attributes, $2); }
-| declarator '[' ']'    { $$ = $1; $$->items = parser_append(parser, $$->items, parser_node(parser, NODE_DIMENSION, @2)); }
+| declarator '[' ']'    { $$ = $1; $$->items = parser_append(parser, $$->items, parser_node(parser, AST_DIMENSION, @2)); }
 | declarator '[' expression ']' {
-    Node *dimension = parser_node(parser, NODE_DIMENSION, @2);
+    AstNode *dimension = parser_node(parser, AST_DIMENSION, @2);
     dimension->left = $3;
     $$ = $1;
     $$->items = parser_append(parser, $$->items, dimension);
   }
 | declarator '[' NAME '=' expression ']' {
-    Node *dimension = parser_named(parser, NODE_DIMENSION, @3);
+    AstNode *dimension = parser_named(parser, AST_DIMENSION, @3);
     dimension->left = $5;
     $$ = $1;
     $$->items = parser_append(parser, $$->items, dimension);
   }
 | declarator NAME '(' expression ')' {
-    Node *placement = parser_named(parser, NODE_PLACEMENT, @2);
+    AstNode *placement = parser_named(parser, AST_PLACEMENT, @2);
     placement->left = $4;
     $$ = $1;
     $$->extras = parser_append(parser, $$->extras, placement);
@@ -237,29 +237,29 @@ declarator:
 
 initializer:
   value
-| loops expression { $$ = parser_node(parser, NODE_WALK, @1); $$->items = $1; $$->left = $2; }
+| loops expression { $$ = parser_node(parser, AST_WALK, @1); $$->items = $1; $$->left = $2; }
 ;
 
 value: expression | list;
 
 list:
-  '{' '}'              { $$ = parser_node(parser, NODE_LIST, @1); }
-| '{' elements '}'     { $$ = parser_node(parser, NODE_LIST, @1); $$->items = $2; }
-| '{' elements ',' '}' { $$ = parser_node(parser, NODE_LIST, @1); $$->items = $2; }
+  '{' '}'              { $$ = parser_node(parser, AST_LIST, @1); }
+| '{' elements '}'     { $$ = parser_node(parser, AST_LIST, @1); $$->items = $2; }
+| '{' elements ',' '}' { $$ = parser_node(parser, AST_LIST, @1); $$->items = $2; }
 ;
 
 elements:
-  element              { $$ = parser_append(parser, (Nodes){0}, $1); }
+  element              { $$ = parser_append(parser, (AstNodes){0}, $1); }
 | elements ',' element { $$ = parser_append(parser, $1, $3); }
 ;
 
-element: value | '.' NAME becomes value { $$ = parser_named(parser, NODE_FIELD, @2); $$->left = $4; };
+element: value | '.' NAME becomes value { $$ = parser_named(parser, AST_FIELD, @2); $$->left = $4; };
 
 /* ---- Functions and handlers */
 
 function:
   FUNCTION NAME scope generics '(' parameters ')' result block {
-    $$ = parser_named(parser, NODE_FUNCTION, @2);
+    $$ = parser_named(parser, AST_FUNCTION, @2);
     $$->extras = $4;
     $$->items = $6;
     $$->type = $8;
@@ -269,15 +269,15 @@ function:
 | INLINE function { $$ = $2; $$->is_inline = true; }
 ;
 
-generics: %empty { $$ = (Nodes){0}; } | '<' generic_list '>' { $$ = $2; };
+generics: %empty { $$ = (AstNodes){0}; } | '<' generic_list '>' { $$ = $2; };
 
 generic_list:
   NAME {
-    $$ = parser_append(parser, (Nodes){0}, parser_named(parser, NODE_GENERIC, @1));
+    $$ = parser_append(parser, (AstNodes){0}, parser_named(parser, AST_GENERIC, @1));
     parser_declare(parser, parser_text(parser, @1), true);
   }
 | generic_list ',' NAME {
-    $$ = parser_append(parser, $1, parser_named(parser, NODE_GENERIC, @3));
+    $$ = parser_append(parser, $1, parser_named(parser, AST_GENERIC, @3));
     parser_declare(parser, parser_text(parser, @3), true);
   }
 ;
@@ -285,41 +285,41 @@ generic_list:
 result:
   %empty                  { $$ = NULL; }
 | RIGHT_ARROW plain_type  { $$ = $2; }
-| RIGHT_ARROW record NAME { $$ = parser_named(parser, NODE_TAG, @3); $$->is_union = $2; }
+| RIGHT_ARROW record NAME { $$ = parser_named(parser, AST_TAG, @3); $$->is_union = $2; }
 ;
 
-parameters: %empty { $$ = (Nodes){0}; } | parameter_list;
+parameters: %empty { $$ = (AstNodes){0}; } | parameter_list;
 
 parameter_list:
-  parameter                    { $$ = parser_append(parser, (Nodes){0}, $1); }
+  parameter                    { $$ = parser_append(parser, (AstNodes){0}, $1); }
 | parameter_list ',' parameter { $$ = parser_append(parser, $1, $3); }
 ;
 
 parameter:
-  specifiers declarator { $$ = parser_declaration(parser, $1, parser_append(parser, (Nodes){0}, $2)); }
+  specifiers declarator { $$ = parser_declaration(parser, $1, parser_append(parser, (AstNodes){0}, $2)); }
 | FUNCTION NAME {
-    $$ = parser_node(parser, NODE_DECLARATION, @1);
-    $$->role = ROLE_FUNCTION;
-    parser_declaration(parser, $$, parser_append(parser, (Nodes){0}, parser_named(parser, NODE_DECLARATOR, @2)));
+    $$ = parser_node(parser, AST_DECLARATION, @1);
+    $$->role = DECL_FUNCTION;
+    parser_declaration(parser, $$, parser_append(parser, (AstNodes){0}, parser_named(parser, AST_DECLARATOR, @2)));
   }
 ;
 
 dispatch: dispatch_head '(' expression ')' '{' handlers '}' { $$ = $1; $$->left = $3; $$->items = $6; };
 
 dispatch_head:
-  DISPATCH      { $$ = parser_node(parser, NODE_DISPATCH, @1); }
-| NAME DISPATCH { $$ = parser_named(parser, NODE_DISPATCH, @1); }
+  DISPATCH      { $$ = parser_node(parser, AST_DISPATCH, @1); }
+| NAME DISPATCH { $$ = parser_named(parser, AST_DISPATCH, @1); }
 ;
 
 handlers:
-  %empty                      { $$ = (Nodes){0}; }
+  %empty                      { $$ = (AstNodes){0}; }
 | handlers ';'
 | handlers handler            { $$ = parser_append(parser, $1, $2); }
 | handlers attributes handler { $$ = parser_append(parser, $1, $3); $3->attributes = $2; }
 ;
 
 handler: NAME '(' scope parameters ')' block {
-  $$ = parser_named(parser, NODE_HANDLER, @1);
+  $$ = parser_named(parser, AST_HANDLER, @1);
   $$->items = $4;
   $$->body = $6;
   parser_close_scope(parser, $3);
@@ -330,26 +330,26 @@ handler: NAME '(' scope parameters ')' block {
 expression:
   unary
 | sum
-| expression '+' expression           { $$ = parser_binary(parser, OPERATOR_ADD, @2, $1, $3); }
-| expression '-' expression           { $$ = parser_binary(parser, OPERATOR_SUBTRACT, @2, $1, $3); }
-| expression '*' expression           { $$ = parser_binary(parser, OPERATOR_MULTIPLY, @2, $1, $3); }
-| expression '/' expression           { $$ = parser_binary(parser, OPERATOR_DIVIDE, @2, $1, $3); }
-| expression '%' expression           { $$ = parser_binary(parser, OPERATOR_REMAINDER, @2, $1, $3); }
-| expression '&' expression           { $$ = parser_binary(parser, OPERATOR_BIT_AND, @2, $1, $3); }
-| expression '|' expression           { $$ = parser_binary(parser, OPERATOR_BIT_OR, @2, $1, $3); }
-| expression '^' expression           { $$ = parser_binary(parser, OPERATOR_BIT_XOR, @2, $1, $3); }
-| expression SHIFT_LEFT expression    { $$ = parser_binary(parser, OPERATOR_SHIFT_LEFT, @2, $1, $3); }
-| expression SHIFT_RIGHT expression   { $$ = parser_binary(parser, OPERATOR_SHIFT_RIGHT, @2, $1, $3); }
-| expression EQUAL expression         { $$ = parser_binary(parser, OPERATOR_EQUAL, @2, $1, $3); }
-| expression NOT_EQUAL expression     { $$ = parser_binary(parser, OPERATOR_NOT_EQUAL, @2, $1, $3); }
-| expression '<' expression           { $$ = parser_binary(parser, OPERATOR_LESS, @2, $1, $3); }
-| expression LESS_EQUAL expression    { $$ = parser_binary(parser, OPERATOR_LESS_EQUAL, @2, $1, $3); }
-| expression '>' expression           { $$ = parser_binary(parser, OPERATOR_GREATER, @2, $1, $3); }
-| expression GREATER_EQUAL expression { $$ = parser_binary(parser, OPERATOR_GREATER_EQUAL, @2, $1, $3); }
-| expression AND expression           { $$ = parser_binary(parser, OPERATOR_AND, @2, $1, $3); }
-| expression OR expression            { $$ = parser_binary(parser, OPERATOR_OR, @2, $1, $3); }
+| expression '+' expression           { $$ = parser_binary(parser, AST_OP_ADD, @2, $1, $3); }
+| expression '-' expression           { $$ = parser_binary(parser, AST_OP_SUBTRACT, @2, $1, $3); }
+| expression '*' expression           { $$ = parser_binary(parser, AST_OP_MULTIPLY, @2, $1, $3); }
+| expression '/' expression           { $$ = parser_binary(parser, AST_OP_DIVIDE, @2, $1, $3); }
+| expression '%' expression           { $$ = parser_binary(parser, AST_OP_REMAINDER, @2, $1, $3); }
+| expression '&' expression           { $$ = parser_binary(parser, AST_OP_BIT_AND, @2, $1, $3); }
+| expression '|' expression           { $$ = parser_binary(parser, AST_OP_BIT_OR, @2, $1, $3); }
+| expression '^' expression           { $$ = parser_binary(parser, AST_OP_BIT_XOR, @2, $1, $3); }
+| expression SHIFT_LEFT expression    { $$ = parser_binary(parser, AST_OP_SHIFT_LEFT, @2, $1, $3); }
+| expression SHIFT_RIGHT expression   { $$ = parser_binary(parser, AST_OP_SHIFT_RIGHT, @2, $1, $3); }
+| expression EQUAL expression         { $$ = parser_binary(parser, AST_OP_EQUAL, @2, $1, $3); }
+| expression NOT_EQUAL expression     { $$ = parser_binary(parser, AST_OP_NOT_EQUAL, @2, $1, $3); }
+| expression '<' expression           { $$ = parser_binary(parser, AST_OP_LESS, @2, $1, $3); }
+| expression LESS_EQUAL expression    { $$ = parser_binary(parser, AST_OP_LESS_EQUAL, @2, $1, $3); }
+| expression '>' expression           { $$ = parser_binary(parser, AST_OP_GREATER, @2, $1, $3); }
+| expression GREATER_EQUAL expression { $$ = parser_binary(parser, AST_OP_GREATER_EQUAL, @2, $1, $3); }
+| expression AND expression           { $$ = parser_binary(parser, AST_OP_AND, @2, $1, $3); }
+| expression OR expression            { $$ = parser_binary(parser, AST_OP_OR, @2, $1, $3); }
 | expression '?' expression ':' expression {
-    $$ = parser_expression(parser, NODE_CHOICE, @2, $3, $5);
+    $$ = parser_expression(parser, AST_CHOICE, @2, $3, $5);
     $$->condition = $1;
     parser_measured(parser, $$);
   }
@@ -357,37 +357,37 @@ expression:
 
 /* A sum reaches over a product, so it is no `unary`, though a prefix may stand before it. */
 sum:
-  SUM expression         { $$ = parser_expression(parser, NODE_SUM, @1, $2, NULL); }
-| SUM loops expression   { $$ = parser_expression(parser, NODE_SUM, @1, $3, NULL); $$->items = $2; }
+  SUM expression         { $$ = parser_expression(parser, AST_SUM, @1, $2, NULL); }
+| SUM loops expression   { $$ = parser_expression(parser, AST_SUM, @1, $3, NULL); $$->items = $2; }
 | prefix sum             { $$ = parser_unary(parser, $1, @1, $2); }
-| '(' plain_type ')' sum { $$ = parser_expression(parser, NODE_CAST, @1, $4, NULL); $$->type = $2; }
+| '(' plain_type ')' sum { $$ = parser_expression(parser, AST_CAST, @1, $4, NULL); $$->type = $2; }
 ;
 
 unary:
   postfix
 | prefix unary             { $$ = parser_unary(parser, $1, @1, $2); }
-| '(' plain_type ')' unary { $$ = parser_expression(parser, NODE_CAST, @1, $4, NULL); $$->type = $2; }
+| '(' plain_type ')' unary { $$ = parser_expression(parser, AST_CAST, @1, $4, NULL); $$->type = $2; }
 | TYPE ':' postfix {
-    $$ = parser_expression(parser, NODE_TAGGED, @1, $3, NULL);
-    $$->type = parser_named(parser, NODE_BUILTIN_TYPE, @1);
+    $$ = parser_expression(parser, AST_TAGGED, @1, $3, NULL);
+    $$->type = parser_named(parser, AST_BUILTIN_TYPE, @1);
   }
 ;
 
 prefix:
-  '+' { $$ = OPERATOR_ADD; }
-| '-' { $$ = OPERATOR_SUBTRACT; }
-| '!' { $$ = OPERATOR_NOT; }
-| '~' { $$ = OPERATOR_COMPLEMENT; }
-| '&' { $$ = OPERATOR_ADDRESS; }
+  '+' { $$ = AST_OP_ADD; }
+| '-' { $$ = AST_OP_SUBTRACT; }
+| '!' { $$ = AST_OP_NOT; }
+| '~' { $$ = AST_OP_COMPLEMENT; }
+| '&' { $$ = AST_OP_ADDRESS; }
 ;
 
 postfix:
   primary
-| postfix '[' expression ']' { $$ = parser_expression(parser, NODE_INDEX, @1, $1, $3); }
-| postfix '[' ']'            { $$ = parser_expression(parser, NODE_NEXT, @1, $1, NULL); }
-| postfix '.' NAME           { $$ = parser_expression(parser, NODE_MEMBER, @1, $1, NULL); $$->name = parser_text(parser, @3); }
+| postfix '[' expression ']' { $$ = parser_expression(parser, AST_INDEX, @1, $1, $3); }
+| postfix '[' ']'            { $$ = parser_expression(parser, AST_NEXT, @1, $1, NULL); }
+| postfix '.' NAME           { $$ = parser_expression(parser, AST_MEMBER, @1, $1, NULL); $$->name = parser_text(parser, @3); }
 | postfix '(' arguments ')' {
-    $$ = parser_expression(parser, NODE_CALL, @1, $1, NULL);
+    $$ = parser_expression(parser, AST_CALL, @1, $1, NULL);
     $$->items = $3;
     $$->integer = @4.start;
     parser_measured(parser, $$);
@@ -397,28 +397,28 @@ postfix:
 primary:
   number
 | number SUFFIX plain_type { $$ = $1; $$->type = $3; }
-| NAME                     { $$ = parser_named(parser, NODE_NAME, @1); }
+| NAME                     { $$ = parser_named(parser, AST_NAME, @1); }
 | STRING                   { $$ = parser_string(parser, @1); }
 | '(' expression ')'       { $$ = $2; }
 ;
 
 number:
   NUMBER   { $$ = parser_number(parser, @1); }
-| ENDLESS { $$ = parser_node(parser, NODE_FLOAT, @1); $$->real = HUGE_VAL; }
+| ENDLESS { $$ = parser_node(parser, AST_FLOAT, @1); $$->real = HUGE_VAL; }
 ;
 
-arguments: %empty { $$ = (Nodes){0}; } | argument_list;
+arguments: %empty { $$ = (AstNodes){0}; } | argument_list;
 
 argument_list:
-  argument                   { $$ = parser_append(parser, (Nodes){0}, $1); }
+  argument                   { $$ = parser_append(parser, (AstNodes){0}, $1); }
 | argument_list ',' argument { $$ = parser_append(parser, $1, $3); }
 ;
 
-argument: value | TYPE { $$ = parser_named(parser, NODE_BUILTIN_TYPE, @1); };
+argument: value | TYPE { $$ = parser_named(parser, AST_BUILTIN_TYPE, @1); };
 
 %%
 
-static int yyreport_syntax_error(const yypcontext_t *context, Parser *parser) {
+static int yyreport_syntax_error(const yypcontext_t *context, FileParser *parser) {
   yysymbol_kind_t kinds[YYNTOKENS];
   const char *names[YYNTOKENS];
   int count = yypcontext_expected_tokens(context, kinds, YYNTOKENS);

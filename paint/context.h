@@ -15,7 +15,6 @@ enum {
 };
 
 typedef struct Node Node;
-typedef VEC(const char *) Strings;
 
 typedef struct Setting {
   const char *name, *value;

@@ -26,7 +26,7 @@ static const struct {
 // These tune the vendor's compiler, and their keys are not published.
 static const char *const ignored_families[] = {"socket", "fifo", "timer", "math"};
 
-static AttributeKey recognise(Checker *checker, const Node *attribute, bool on_socket) {
+static AttributeKey recognise(Checker *checker, const AstNode *attribute, bool on_socket) {
   Nearest nearest = {.word = attribute->name};
   for (size_t i = 0; i < COUNT_OF(known); i++) {
     if (known[i].on_socket != on_socket) continue;
@@ -49,16 +49,16 @@ static AttributeKey recognise(Checker *checker, const Node *attribute, bool on_s
 }
 
 // `on` and `off` become numbers, and no value at all is `on`.
-static void check_value(Checker *checker, Node *attribute) {
+static void check_value(Checker *checker, AstNode *attribute) {
   if (!attribute->left) {
-    attribute->left = ast_new(checker->unit->arena, NODE_INTEGER, attribute->at);
+    attribute->left = ast_new(checker->unit->arena, AST_INTEGER, attribute->at);
     attribute->left->integer = 1;
   }
-  Node *value = attribute->left;
-  const char *word = value->kind == NODE_NAME ? value->name : "";
+  AstNode *value = attribute->left;
+  const char *word = value->kind == AST_NAME ? value->name : "";
   bool on = string_equal(word, "on") || string_equal(word, "true");
   if (on || string_equal(word, "off") || string_equal(word, "false"))
-    *value = (Node){.kind = NODE_INTEGER, .at = value->at, .integer = on};
+    *value = (AstNode){.kind = AST_INTEGER, .at = value->at, .integer = on};
   else if (!*word || scope_find(checker, value))
     check_expression(checker, value);
   else {
@@ -69,7 +69,7 @@ static void check_value(Checker *checker, Node *attribute) {
   }
 }
 
-void check_attribute(Checker *checker, Node *attribute, bool on_socket) {
+void check_attribute(Checker *checker, AstNode *attribute, bool on_socket) {
   AttributeKey key = recognise(checker, attribute, on_socket);
   attribute->integer = key;
   if (key == ATTRIBUTE_VECTORIZE || key == ATTRIBUTE_OUTPUT_QUEUE)

@@ -20,14 +20,14 @@ typedef enum AttributeKey {
 } AttributeKey;
 
 typedef struct Checked {
-  Node *kernel, *main; // `main` may be NULL
-  Nodes bound;         // the declarators that Paint binds, in order: parameters and sockets
-  Nodes defaults;      // the attributes of the command line
-  bool keeps_sums;     // `dot.state` appears somewhere
+  AstNode *kernel, *main; // `main` may be NULL
+  AstNodes bound;         // the declarators that Paint binds, in order: parameters and sockets
+  AstNodes defaults;      // the attributes of the command line
+  bool keeps_sums;        // `dot.state` appears somewhere
 } Checked;
 
 // Fills in the tree's "what `check` finds". False after an error.
-bool check_kernel(Unit *unit, Node *kernel, Checked *checked);
+bool check_kernel(Unit *unit, AstNode *kernel, Checked *checked);
 
 // Whether a call of this name, where no function has it, means a built-in.
 bool is_builtin_function(const char *name);

@@ -11,37 +11,37 @@ bool is_builtin_function(const char *name) {
   return false;
 }
 
-static bool is_callable(const Node *declaration) {
-  return declaration && (declaration->kind == NODE_FUNCTION || declaration->role == ROLE_FUNCTION);
+static bool is_callable(const AstNode *declaration) {
+  return declaration && (declaration->kind == AST_FUNCTION || declaration->role == DECL_FUNCTION);
 }
 
-static void check_name(Checker *checker, Node *name) {
+static void check_name(Checker *checker, AstNode *name) {
   if (!scope_find(checker, name) && is_builtin_function(name->name)) return;
   scope_resolve(checker, name);
   note_function_use(checker, name);
 }
 
-static void mark_addressed(const Node *node) {
-  if (node->kind == NODE_NAME && node->declaration) node->declaration->is_addressed = true;
+static void mark_addressed(const AstNode *node) {
+  if (node->kind == AST_NAME && node->declaration) node->declaration->is_addressed = true;
 }
 
 // One number may stand for an array, so a variable that is passed for one must be in memory.
-static void mark_passed_for_arrays(const Node *call) {
-  const Node *function = call->left->declaration;
-  if (!function || function->kind != NODE_FUNCTION) return;
+static void mark_passed_for_arrays(const AstNode *call) {
+  const AstNode *function = call->left->declaration;
+  if (!function || function->kind != AST_FUNCTION) return;
   for (size_t k = 0; k < call->items.count && k < function->items.count; k++) {
-    const Node *parameter = function->items.items[k]->items.items[0];
-    const Node *passed = call->items.items[k]->declaration;
-    if (parameter->items.count && passed && passed->kind == NODE_DECLARATOR &&
-        passed->role == ROLE_VARIABLE && !passed->items.count)
+    const AstNode *parameter = function->items.items[k]->items.items[0];
+    const AstNode *passed = call->items.items[k]->declaration;
+    if (parameter->items.count && passed && passed->kind == AST_DECLARATOR && passed->role == DECL_VARIABLE &&
+        !passed->items.count)
       mark_addressed(call->items.items[k]);
   }
 }
 
 // A variable does not hide a built-in or a handler: a kernel may have an array `control` and call `control`.
-static void check_call(Checker *checker, Node *call, bool may_be_handler) {
-  Node *callee = call->left;
-  if (callee->kind != NODE_NAME || is_callable(scope_find(checker, callee)) ||
+static void check_call(Checker *checker, AstNode *call, bool may_be_handler) {
+  AstNode *callee = call->left;
+  if (callee->kind != AST_NAME || is_callable(scope_find(checker, callee)) ||
       !(may_be_handler || is_builtin_function(callee->name)))
     check_expression(checker, callee);
   VEC_EACH (argument, call->items) {
@@ -50,14 +50,14 @@ static void check_call(Checker *checker, Node *call, bool may_be_handler) {
   mark_passed_for_arrays(call);
 }
 
-void check_range(Checker *checker, Node *range) {
-  Node *limit = range->right;
-  if (limit->kind == NODE_NAME && string_equal(limit->name, "inf")) {
+void check_range(Checker *checker, AstNode *range) {
+  AstNode *limit = range->right;
+  if (limit->kind == AST_NAME && string_equal(limit->name, "inf")) {
     // `let inf in [0, inf)` must not mean itself.
-    const Node *found = scope_find(checker, limit);
-    if (!found || found->kind == NODE_RANGE) {
+    const AstNode *found = scope_find(checker, limit);
+    if (!found || found->kind == AST_RANGE) {
       unit_extension(checker->unit, limit->at, "'inf'");
-      *limit = (Node){.kind = NODE_FLOAT, .at = limit->at, .real = HUGE_VAL};
+      *limit = (AstNode){.kind = AST_FLOAT, .at = limit->at, .real = HUGE_VAL};
     }
   }
   check_expression(checker, range->left);
@@ -65,23 +65,23 @@ void check_range(Checker *checker, Node *range) {
   scope_declare(checker, range);
 }
 
-void check_loop_header(Checker *checker, Node *header) {
-  if (header->kind == NODE_RANGE) {
+void check_loop_header(Checker *checker, AstNode *header) {
+  if (header->kind == AST_RANGE) {
     check_range(checker, header);
     return;
   }
   scope_resolve(checker, header);
-  if (header->declaration && header->declaration->kind != NODE_RANGE &&
+  if (header->declaration && header->declaration->kind != AST_RANGE &&
       unit_error(checker->unit, header->at, "'%s' is not a range; name one with 'let %s in [0, N);'",
                  header->name, header->name))
     diag_note(checker->unit->diagnostics, header->declaration->at, "it is declared here");
 }
 
-static void check_under_loops(Checker *checker, Node *node) {
-  Scope *outer = checker->position.scope;
-  if (node->items.count > MAX_NESTING) {
+static void check_under_loops(Checker *checker, AstNode *node) {
+  NameScope *outer = checker->position.scope;
+  if (node->items.count > AST_MAX_NESTING) {
     unit_error(checker->unit, node->at, "nested too deeply: more than %d loops, one inside another",
-               MAX_NESTING);
+               AST_MAX_NESTING);
     return;
   }
   scope_open(checker);
@@ -90,13 +90,13 @@ static void check_under_loops(Checker *checker, Node *node) {
   checker->position.scope = outer;
 }
 
-void check_expression(Checker *checker, Node *node) {
+void check_expression(Checker *checker, AstNode *node) {
   if (!node) return;
   switch (node->kind) {
-  case NODE_NAME: check_name(checker, node); return;
-  case NODE_CALL: check_call(checker, node, false); return;
-  case NODE_SUM:
-  case NODE_WALK: check_under_loops(checker, node); return;
+  case AST_NAME: check_name(checker, node); return;
+  case AST_CALL: check_call(checker, node, false); return;
+  case AST_SUM:
+  case AST_WALK: check_under_loops(checker, node); return;
   default: break;
   }
   check_type(checker, node->type);
@@ -104,21 +104,21 @@ void check_expression(Checker *checker, Node *node) {
   check_expression(checker, node->left);
   check_expression(checker, node->right);
   VEC_EACH (item, node->items) check_expression(checker, *item);
-  if (node->op == OPERATOR_ADDRESS || (node->kind == NODE_MEMBER && string_equal(node->name, "base")))
+  if (node->op == AST_OP_ADDRESS || (node->kind == AST_MEMBER && string_equal(node->name, "base")))
     mark_addressed(node->left);
 }
 
-void check_assignment(Checker *checker, Node *node) {
-  Node *target = node->left->kind == NODE_TAGGED ? node->left->left : node->left;
+void check_assignment(Checker *checker, AstNode *node) {
+  AstNode *target = node->left->kind == AST_TAGGED ? node->left->left : node->left;
   check_expression(checker, target);
-  if (node->right->kind == NODE_CALL)
+  if (node->right->kind == AST_CALL)
     check_call(
         checker, node->right,
-        target->kind == NODE_NEXT && target->left->declaration &&
-            (target->left->declaration->role == ROLE_SOCKET || target->left->declaration->kind == NODE_VIEW));
+        target->kind == AST_NEXT && target->left->declaration &&
+            (target->left->declaration->role == DECL_SOCKET || target->left->declaration->kind == AST_VIEW));
   else
     check_expression(checker, node->right);
   if (target->declaration) target->declaration->is_assigned = true;
-  if (target->kind == NODE_MEMBER && string_equal(target->name, "base") && target->left->declaration)
+  if (target->kind == AST_MEMBER && string_equal(target->name, "base") && target->left->declaration)
     target->left->declaration->is_repointed = true;
 }

@@ -2,11 +2,11 @@
 #include "check/checker.h"
 
 typedef struct Calls {
-  Nodes uses;
+  AstNodes uses;
   bool on_path, finished;
 } Calls;
 
-static Calls *calls_of(Checker *checker, const Node *function) {
+static Calls *calls_of(Checker *checker, const AstNode *function) {
   uintptr_t key = (uintptr_t)function;
   Calls *calls = table_get(&checker->calls, &key, sizeof key);
   if (!calls) {
@@ -16,15 +16,15 @@ static Calls *calls_of(Checker *checker, const Node *function) {
   return calls;
 }
 
-void note_function_use(Checker *checker, Node *use) {
-  if (!checker->position.function || !use->declaration || use->declaration->kind != NODE_FUNCTION) return;
+void note_function_use(Checker *checker, AstNode *use) {
+  if (!checker->position.function || !use->declaration || use->declaration->kind != AST_FUNCTION) return;
   Calls *calls = calls_of(checker, checker->position.function);
   VEC_PUSH(checker->unit->arena, calls->uses, use);
 }
 
 // The last use on `path` closes the cycle.
-static void report_cycle(Checker *checker, Nodes path) {
-  const Node *closing = path.items[path.count - 1], *caller = closing->declaration;
+static void report_cycle(Checker *checker, AstNodes path) {
+  const AstNode *closing = path.items[path.count - 1], *caller = closing->declaration;
   size_t first = path.count - 1;
   while (first > 0 && path.items[first - 1]->declaration != caller) first--;
   if (!unit_error(checker->unit, closing->at,
@@ -37,7 +37,7 @@ static void report_cycle(Checker *checker, Nodes path) {
   }
 }
 
-static void visit(Checker *checker, const Node *function, Nodes *path) {
+static void visit(Checker *checker, const AstNode *function, AstNodes *path) {
   Calls *calls = calls_of(checker, function);
   if (calls->finished) return;
   if (calls->on_path && path->count) {
@@ -55,6 +55,6 @@ static void visit(Checker *checker, const Node *function, Nodes *path) {
 }
 
 void check_recursion(Checker *checker) {
-  Nodes path = {0};
+  AstNodes path = {0};
   VEC_EACH (function, checker->functions) visit(checker, *function, &path);
 }

@@ -1,28 +1,28 @@
 // Walks the declarations and statements of a kernel.
 #include "check/checker.h"
 
-static void check_statement(Checker *checker, Node *node);
+static void check_statement(Checker *checker, AstNode *node);
 
 // ---- Declarations
 
-static bool mark_shaping(Node *node, void *data) {
-  Node *declaration = node->declaration;
+static bool mark_shaping(AstNode *node, void *data) {
+  AstNode *declaration = node->declaration;
   if (!declaration || declaration->is_global || declaration->shapes_data) return false;
   declaration->shapes_data = true;
-  if (declaration->role == ROLE_CONST) ast_find(declaration->right, mark_shaping, data);
+  if (declaration->role == DECL_CONST) ast_find(declaration->right, mark_shaping, data);
   return false;
 }
 
-static void check_dimensions(Checker *checker, Node *declarator) {
+static void check_dimensions(Checker *checker, AstNode *declarator) {
   VEC_EACH (dimension, declarator->items) check_expression(checker, (*dimension)->left);
 }
 
-static void check_record(Checker *checker, Node *record) {
+static void check_record(Checker *checker, AstNode *record) {
   VEC_EACH (group, record->items) {
     check_type(checker, (*group)->type);
     VEC_EACH (member, (*group)->items) {
       check_dimensions(checker, *member);
-      if ((*member)->role != ROLE_VARIABLE || (*member)->right || (*member)->extras.count)
+      if ((*member)->role != DECL_VARIABLE || (*member)->right || (*member)->extras.count)
         unit_error(checker->unit, (*member)->at, "a member has only a type, a name and dimensions");
     }
   }
@@ -30,63 +30,63 @@ static void check_record(Checker *checker, Node *record) {
   if (record->name) scope_declare(checker, record);
 }
 
-void check_type(Checker *checker, Node *type) {
-  if (!type || type->kind == NODE_BUILTIN_TYPE) return;
-  if (type->kind == NODE_RECORD) {
+void check_type(Checker *checker, AstNode *type) {
+  if (!type || type->kind == AST_BUILTIN_TYPE) return;
+  if (type->kind == AST_RECORD) {
     check_record(checker, type);
     return;
   }
   scope_resolve(checker, type);
-  const Node *found = type->declaration;
-  if (found && type->kind == NODE_NAME && found->kind != NODE_GENERIC && found->role != ROLE_TYPEDEF)
+  const AstNode *found = type->declaration;
+  if (found && type->kind == AST_NAME && found->kind != AST_GENERIC && found->role != DECL_TYPEDEF)
     unit_error(checker->unit, type->at, "'%s' is not a type", type->name);
 }
 
 // `[counter]` and `.tick=wavelet` are words of the filter's own.
-static void check_filter(Checker *checker, Node *filter) {
-  if (!filter->right || filter->right->kind != NODE_LIST) return;
+static void check_filter(Checker *checker, AstNode *filter) {
+  if (!filter->right || filter->right->kind != AST_LIST) return;
   VEC_EACH (field, filter->right->items) {
-    if ((*field)->kind != NODE_FIELD || !string_equal((*field)->name, "tick"))
+    if ((*field)->kind != AST_FIELD || !string_equal((*field)->name, "tick"))
       check_expression(checker, *field);
   }
 }
 
-static void check_declarator(Checker *checker, Node *node) {
-  if (node->role == ROLE_FILTER) {
+static void check_declarator(Checker *checker, AstNode *node) {
+  if (node->role == DECL_FILTER) {
     check_filter(checker, node);
   } else {
     check_dimensions(checker, node);
     check_expression(checker, node->right);
   }
   VEC_EACH (placement, node->extras) check_expression(checker, (*placement)->left);
-  VEC_EACH (attribute, node->attributes) check_attribute(checker, *attribute, node->role == ROLE_SOCKET);
-  if (node->role > ROLE_CONST && node->extras.count)
+  VEC_EACH (attribute, node->attributes) check_attribute(checker, *attribute, node->role == DECL_SOCKET);
+  if (node->role > DECL_CONST && node->extras.count)
     unit_error(checker->unit, node->extras.items[0]->at, "only a variable can be placed, and '%s' is a %s",
                node->name, role_text(node->role));
-  if (node->role >= ROLE_PARAM && node->role != ROLE_TYPEDEF && node->role != ROLE_FILTER &&
+  if (node->role >= DECL_PARAM && node->role != DECL_TYPEDEF && node->role != DECL_FILTER &&
       node->items.count)
     unit_error(checker->unit, node->at, "a %s cannot be an array", role_text(node->role));
   scope_declare(checker, node);
 }
 
-static void check_declaration(Checker *checker, Node *node) {
+static void check_declaration(Checker *checker, AstNode *node) {
   check_type(checker, node->type);
   VEC_EACH (each, node->items) {
-    Node *declarator = *each;
+    AstNode *declarator = *each;
     check_declarator(checker, declarator);
     VEC_EACH (dimension, declarator->items) ast_find(*dimension, mark_shaping, NULL);
-    if (node->role == ROLE_ITERATOR) ast_find(declarator->right, mark_shaping, NULL);
-    if (node->role != ROLE_PARAM && node->role != ROLE_SOCKET) continue;
+    if (node->role == DECL_ITERATOR) ast_find(declarator->right, mark_shaping, NULL);
+    if (node->role != DECL_PARAM && node->role != DECL_SOCKET) continue;
     // Paint binds these by name, wherever they are declared.
     declarator->is_global = true;
     VEC_PUSH(checker->unit->arena, checker->checked->bound, declarator);
   }
 }
 
-static void check_let(Checker *checker, Node *node) {
+static void check_let(Checker *checker, AstNode *node) {
   VEC_EACH (each, node->items) {
-    Node *item = *each;
-    if (item->kind == NODE_RANGE) {
+    AstNode *item = *each;
+    if (item->kind == AST_RANGE) {
       check_range(checker, item);
       continue;
     }
@@ -98,37 +98,37 @@ static void check_let(Checker *checker, Node *node) {
 
 // ---- Functions and handlers
 
-static void enter_owner(Checker *checker, Node *owner) {
+static void enter_owner(Checker *checker, AstNode *owner) {
   checker->position.owner = owner;
   checker->position.loops = NULL;
   checker->position.in_arm = false;
   scope_open(checker);
 }
 
-static void check_parameters(Checker *checker, Node *owner) {
+static void check_parameters(Checker *checker, AstNode *owner) {
   VEC_EACH (each, owner->items) {
-    Node *parameter = (*each)->items.items[0];
+    AstNode *parameter = (*each)->items.items[0];
     check_type(checker, (*each)->type);
     check_declarator(checker, parameter);
-    if (parameter->role == ROLE_PARAM || parameter->role == ROLE_TYPEDEF || parameter->role == ROLE_FILTER)
+    if (parameter->role == DECL_PARAM || parameter->role == DECL_TYPEDEF || parameter->role == DECL_FILTER)
       unit_error(checker->unit, parameter->at, "a %s cannot be passed", role_text(parameter->role));
     else if (parameter->extras.count)
       unit_error(checker->unit, parameter->at, "a parameter cannot be placed");
-    else if (parameter->role != ROLE_VARIABLE)
+    else if (parameter->role != DECL_VARIABLE)
       unit_extension(checker->unit, parameter->at,
                      arena_printf(checker->unit->arena, "a %s as a parameter", role_text(parameter->role)));
   }
 }
 
 // A function or `main` runs later, but under the pragmas that stand above it.
-static void inherit_pragmas(Checker *checker, Node *node) {
-  Nodes attributes = {0};
+static void inherit_pragmas(Checker *checker, AstNode *node) {
+  AstNodes attributes = {0};
   VEC_EACH (pragma, checker->position.pragmas) VEC_PUSH(checker->unit->arena, attributes, *pragma);
   VEC_EACH (own, node->attributes) VEC_PUSH(checker->unit->arena, attributes, *own);
   node->attributes = attributes;
 }
 
-static void check_function(Checker *checker, Node *node) {
+static void check_function(Checker *checker, AstNode *node) {
   if (node->attributes.count) unit_extension(checker->unit, node->at, "an attribute on a function");
   if (node->extras.count) unit_extension(checker->unit, node->extras.items[0]->at, "a generic function");
   inherit_pragmas(checker, node);
@@ -146,8 +146,8 @@ static void check_function(Checker *checker, Node *node) {
   checker->position = outer;
 }
 
-static void check_main(Checker *checker, Node *node) {
-  const Node *first = checker->checked->main;
+static void check_main(Checker *checker, AstNode *node) {
+  const AstNode *first = checker->checked->main;
   if (first && unit_error(checker->unit, node->at, "'main' is already declared; a kernel has one"))
     diag_note(checker->unit->diagnostics, first->at, "it was declared here");
   checker->checked->main = node;
@@ -158,7 +158,7 @@ static void check_main(Checker *checker, Node *node) {
   checker->position = outer;
 }
 
-static void check_dispatch(Checker *checker, Node *node) {
+static void check_dispatch(Checker *checker, AstNode *node) {
   Unit *unit = checker->unit;
   check_expression(checker, node->left);
   if (!node->is_forever) unit_extension(unit, node->at, "a dispatch without 'forever'");
@@ -166,8 +166,8 @@ static void check_dispatch(Checker *checker, Node *node) {
     unit_error(unit, node->at, "a dispatch needs a handler, such as 'wavelet(sp x) { }'");
   Table names = {0};
   VEC_EACH (each, node->items) {
-    Node *handler = *each;
-    const Node *first = table_find(&names, handler->name);
+    AstNode *handler = *each;
+    const AstNode *first = table_find(&names, handler->name);
     if (first && first->items.count == handler->items.count &&
         unit_error(unit, handler->at, "'%s' is already declared in this dispatch", handler->name))
       diag_note(unit->diagnostics, first->at, "it was declared here");
@@ -186,18 +186,18 @@ static void check_dispatch(Checker *checker, Node *node) {
 
 // ---- Statements
 
-static bool asks_for_teardown(const Node *attribute) {
+static bool asks_for_teardown(const AstNode *attribute) {
   return attribute->integer == ATTRIBUTE_TEARDOWN &&
-         (attribute->left->kind != NODE_INTEGER || attribute->left->integer);
+         (attribute->left->kind != AST_INTEGER || attribute->left->integer);
 }
 
-static void check_sequence(Checker *checker, Nodes statements) {
+static void check_sequence(Checker *checker, AstNodes statements) {
   for (size_t i = 0; i < statements.count; i++) {
-    Node *node = statements.items[i];
+    AstNode *node = statements.items[i];
     check_statement(checker, node);
-    if (node->kind != NODE_PRAGMA || !asks_for_teardown(node->left)) continue;
+    if (node->kind != AST_PRAGMA || !asks_for_teardown(node->left)) continue;
     size_t next = i + 1;
-    while (next < statements.count && statements.items[next]->kind == NODE_PRAGMA) next++;
+    while (next < statements.count && statements.items[next]->kind == AST_PRAGMA) next++;
     if (next < statements.count)
       statements.items[next]->is_teardown = true;
     else
@@ -205,14 +205,14 @@ static void check_sequence(Checker *checker, Nodes statements) {
   }
 }
 
-static void check_nested(Checker *checker, Node *node) {
-  Scope *outer = checker->position.scope;
+static void check_nested(Checker *checker, AstNode *node) {
+  NameScope *outer = checker->position.scope;
   scope_open(checker);
   if (node) check_statement(checker, node);
   checker->position.scope = outer;
 }
 
-static void check_loop(Checker *checker, Node *node) {
+static void check_loop(Checker *checker, AstNode *node) {
   Position outer = checker->position;
   scope_open(checker);
   if (node->left) check_loop_header(checker, node->left);
@@ -223,30 +223,30 @@ static void check_loop(Checker *checker, Node *node) {
   checker->position = outer;
 }
 
-static void check_jump(Checker *checker, Node *node) {
+static void check_jump(Checker *checker, AstNode *node) {
   const Position *position = &checker->position;
-  const char *word = node->kind == NODE_RETURN ? "return" : node->kind == NODE_BREAK ? "break" : "continue";
+  const char *word = node->kind == AST_RETURN ? "return" : node->kind == AST_BREAK ? "break" : "continue";
   check_expression(checker, node->left);
-  if (position->in_arm && (node->kind == NODE_RETURN || !position->loops))
+  if (position->in_arm && (node->kind == AST_RETURN || !position->loops))
     unit_error(checker->unit, node->at, "'%s' cannot leave a thread of 'parallel'", word);
-  else if (node->kind != NODE_RETURN && !position->loops)
+  else if (node->kind != AST_RETURN && !position->loops)
     unit_error(checker->unit, node->at, "'%s' is not in a loop", word);
-  else if (node->left && (!position->owner || position->owner->kind != NODE_FUNCTION))
+  else if (node->left && (!position->owner || position->owner->kind != AST_FUNCTION))
     unit_error(checker->unit, node->at, "only a function can return a value");
-  for (EnclosingLoop *loop = position->loops; loop; loop = node->kind == NODE_RETURN ? loop->outer : NULL)
+  for (EnclosingLoop *loop = position->loops; loop; loop = node->kind == AST_RETURN ? loop->outer : NULL)
     loop->node->exits_early = true;
 }
 
-static void check_block(Checker *checker, Node *node) {
+static void check_block(Checker *checker, AstNode *node) {
   Position outer = checker->position;
-  if (node->kind == NODE_IMPORT && node->items.count)
+  if (node->kind == AST_IMPORT && node->items.count)
     checker->position.scope =
         unit_in_library(checker->unit, node->items.items[0]->at) ? &checker->library : &checker->globals;
-  if (node->kind == NODE_IMPORT)
-    checker->position.pragmas = (Nodes){0};
+  if (node->kind == AST_IMPORT)
+    checker->position.pragmas = (AstNodes){0};
   else
     scope_open(checker);
-  if (node->kind == NODE_PARALLEL) {
+  if (node->kind == AST_PARALLEL) {
     checker->position.loops = NULL;
     checker->position.in_arm = true;
   }
@@ -254,31 +254,31 @@ static void check_block(Checker *checker, Node *node) {
   checker->position = outer;
 }
 
-static void check_pragma(Checker *checker, Node *node) {
+static void check_pragma(Checker *checker, AstNode *node) {
   check_attribute(checker, node->left, false);
   if (scope_is_global(checker) && node->left->integer < ATTRIBUTE_COUNT)
     VEC_PUSH(checker->unit->arena, checker->position.pragmas, node->left);
 }
 
-static void check_by_kind(Checker *checker, Node *node) {
+static void check_by_kind(Checker *checker, AstNode *node) {
   switch (node->kind) {
-  case NODE_DECLARATION: check_declaration(checker, node); break;
-  case NODE_LET: check_let(checker, node); break;
-  case NODE_FUNCTION: check_function(checker, node); break;
-  case NODE_MAIN: check_main(checker, node); break;
-  case NODE_DISPATCH: check_dispatch(checker, node); break;
-  case NODE_PRAGMA: check_pragma(checker, node); break;
-  case NODE_ASSIGN: check_assignment(checker, node); break;
-  case NODE_IMPORT:
-  case NODE_BLOCK:
-  case NODE_PARALLEL: check_block(checker, node); break;
-  case NODE_FOR:
-  case NODE_WHILE:
-  case NODE_FOREVER: check_loop(checker, node); break;
-  case NODE_BREAK:
-  case NODE_CONTINUE:
-  case NODE_RETURN: check_jump(checker, node); break;
-  case NODE_IF:
+  case AST_DECLARATION: check_declaration(checker, node); break;
+  case AST_LET: check_let(checker, node); break;
+  case AST_FUNCTION: check_function(checker, node); break;
+  case AST_MAIN: check_main(checker, node); break;
+  case AST_DISPATCH: check_dispatch(checker, node); break;
+  case AST_PRAGMA: check_pragma(checker, node); break;
+  case AST_ASSIGN: check_assignment(checker, node); break;
+  case AST_IMPORT:
+  case AST_BLOCK:
+  case AST_PARALLEL: check_block(checker, node); break;
+  case AST_FOR:
+  case AST_WHILE:
+  case AST_FOREVER: check_loop(checker, node); break;
+  case AST_BREAK:
+  case AST_CONTINUE:
+  case AST_RETURN: check_jump(checker, node); break;
+  case AST_IF:
     check_expression(checker, node->condition);
     check_nested(checker, node->body);
     check_nested(checker, node->otherwise);
@@ -288,21 +288,21 @@ static void check_by_kind(Checker *checker, Node *node) {
 }
 
 // Before a declaration of sockets, attributes are those of each socket.
-static void hand_attributes_down(Checker *checker, Node *declaration) {
+static void hand_attributes_down(Checker *checker, AstNode *declaration) {
   VEC_EACH (declarator, declaration->items) {
     VEC_EACH (attribute, declaration->attributes)
       VEC_PUSH(checker->unit->arena, (*declarator)->attributes, *attribute);
   }
-  declaration->attributes = (Nodes){0};
+  declaration->attributes = (AstNodes){0};
 }
 
-static void check_statement(Checker *checker, Node *node) {
-  if (node->role == ROLE_SOCKET) hand_attributes_down(checker, node);
+static void check_statement(Checker *checker, AstNode *node) {
+  if (node->role == DECL_SOCKET) hand_attributes_down(checker, node);
   VEC_EACH (attribute, node->attributes) {
     check_attribute(checker, *attribute, false);
     if (asks_for_teardown(*attribute)) node->is_teardown = true;
   }
-  bool is_definition = node->kind == NODE_FUNCTION || node->kind == NODE_MAIN || node->kind == NODE_IMPORT;
+  bool is_definition = node->kind == AST_FUNCTION || node->kind == AST_MAIN || node->kind == AST_IMPORT;
   if (is_definition && !scope_is_global(checker))
     unit_error(checker->unit, node->at, "'%s' belongs at the top level of a file",
                node->name ? node->name : "main");
@@ -310,7 +310,7 @@ static void check_statement(Checker *checker, Node *node) {
     check_by_kind(checker, node);
     return;
   }
-  if (is_definition || node->kind == NODE_DECLARATION || node->kind == NODE_LET) {
+  if (is_definition || node->kind == AST_DECLARATION || node->kind == AST_LET) {
     unit_error(checker->unit, node->at, "'#pragma teardown on' must be followed by a block");
     check_by_kind(checker, node);
     return;
@@ -321,14 +321,14 @@ static void check_statement(Checker *checker, Node *node) {
   checker->position = outer;
 }
 
-bool check_kernel(Unit *unit, Node *kernel, Checked *checked) {
+bool check_kernel(Unit *unit, AstNode *kernel, Checked *checked) {
   int errors = unit->diagnostics->errors;
   *checked = (Checked){.kernel = kernel};
   Checker checker = {.unit = unit, .checked = checked};
   checker.globals.outer = &checker.library;
   checker.position.scope = &checker.globals;
   VEC_EACH (text, unit->options->attributes) {
-    Node *attribute = ast_attribute(unit->arena, kernel->at, *text);
+    AstNode *attribute = ast_attribute(unit->arena, kernel->at, *text);
     unit_extension(unit, kernel->at, "an attribute from the layout");
     check_attribute(&checker, attribute, false);
     VEC_PUSH(unit->arena, checked->defaults, attribute);

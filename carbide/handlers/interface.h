@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/text.h"
+#include "front/unit.h"
 #include "image/kernel.h"
-#include "unit.h"
 
 typedef struct Signature {
   const char *name;

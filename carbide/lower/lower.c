@@ -1,5 +1,14 @@
 // Lowers a whole kernel: what Paint binds, then the program, then what needs all of it.
-#include "lower/parts.h"
+#include "lower/lower.h"
+
+#include "lower/attributes.h"
+#include "lower/bindings.h"
+#include "lower/channels/dispatch.h"
+#include "lower/channels/queues.h"
+#include "lower/declarations/declarations.h"
+#include "lower/declarations/placement.h"
+#include "lower/declarations/settings.h"
+#include "lower/statements/statements.h"
 
 static void declare_bound(Lower *lower) {
   VEC_EACH (declarator, lower->checked->bound) {
@@ -34,9 +43,9 @@ bool lower_kernel(Unit *unit, const Checked *checked, IrProgram *program, Interf
       .unit = unit, .arena = unit->arena, .checked = checked, .program = program, .interface = interface};
   if (unit->options->agreed && !interface_read(&lower.agreed, unit, unit->options->agreed)) return false;
   *interface = (Interface){.complete = true};
-  const Node *start = checked->main                  ? checked->main
-                      : checked->kernel->items.count ? checked->kernel->items.items[0]
-                                                     : checked->kernel;
+  const AstNode *start = checked->main                  ? checked->main
+                         : checked->kernel->items.count ? checked->kernel->items.items[0]
+                                                        : checked->kernel;
   program->main = ir_new_function(program, "main", start->at);
   // What must precede every statement goes straight into `main`, and the rest follows it.
   IrBlock body = {0};

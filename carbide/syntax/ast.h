@@ -2,12 +2,12 @@
 #pragma once
 
 #include "base/text.h"
-#include "unit.h"
+#include "front/unit.h"
 
-enum { MAX_NESTING = 256 };
+enum { AST_MAX_NESTING = 256 };
 
 // KIND(name, its word in the dump), and the fields that it uses.
-#define NODE_KINDS(KIND)                                                                                     \
+#define AST_KINDS(KIND)                                                                                      \
   KIND(INTEGER, "integer")         /* integer, type (its suffix) */                                          \
   KIND(FLOAT, "float")             /* real, type */                                                          \
   KIND(STRING, "string")           /* name */                                                                \
@@ -56,61 +56,61 @@ enum { MAX_NESTING = 256 };
   KIND(DISPATCH, "dispatch") /* name dispatch(left) {items}, is_forever */                                   \
   KIND(HANDLER, "handler")   /* name(items) body; `integer` counts handlers in order of appearance */
 
-typedef enum NodeKind {
-#define KIND(name, word) NODE_##name,
-  NODE_KINDS(KIND)
+typedef enum AstKind {
+#define KIND(name, word) AST_##name,
+  AST_KINDS(KIND)
 #undef KIND
-} NodeKind;
+} AstKind;
 
-typedef enum Operator {
-  OPERATOR_NONE,
-  OPERATOR_ADD,
-  OPERATOR_SUBTRACT,
-  OPERATOR_MULTIPLY,
-  OPERATOR_DIVIDE,
-  OPERATOR_MIN,
-  OPERATOR_MAX,
-  OPERATOR_REMAINDER, // from here to SHIFT_RIGHT, operands are integers
-  OPERATOR_BIT_AND,
-  OPERATOR_BIT_OR,
-  OPERATOR_BIT_XOR,
-  OPERATOR_SHIFT_LEFT,
-  OPERATOR_SHIFT_RIGHT,
-  OPERATOR_EQUAL, // from here to GREATER_EQUAL, the comparisons
-  OPERATOR_NOT_EQUAL,
-  OPERATOR_LESS,
-  OPERATOR_LESS_EQUAL,
-  OPERATOR_GREATER,
-  OPERATOR_GREATER_EQUAL,
-  OPERATOR_AND,
-  OPERATOR_OR,
-  OPERATOR_NOT,
-  OPERATOR_COMPLEMENT,
-  OPERATOR_ADDRESS,
-  OPERATOR_ABS,
-} Operator;
+typedef enum AstOp {
+  AST_OP_NONE,
+  AST_OP_ADD,
+  AST_OP_SUBTRACT,
+  AST_OP_MULTIPLY,
+  AST_OP_DIVIDE,
+  AST_OP_MIN,
+  AST_OP_MAX,
+  AST_OP_REMAINDER, // from here to SHIFT_RIGHT, operands are integers
+  AST_OP_BIT_AND,
+  AST_OP_BIT_OR,
+  AST_OP_BIT_XOR,
+  AST_OP_SHIFT_LEFT,
+  AST_OP_SHIFT_RIGHT,
+  AST_OP_EQUAL, // from here to GREATER_EQUAL, the comparisons
+  AST_OP_NOT_EQUAL,
+  AST_OP_LESS,
+  AST_OP_LESS_EQUAL,
+  AST_OP_GREATER,
+  AST_OP_GREATER_EQUAL,
+  AST_OP_AND,
+  AST_OP_OR,
+  AST_OP_NOT,
+  AST_OP_COMPLEMENT,
+  AST_OP_ADDRESS,
+  AST_OP_ABS,
+} AstOp;
 
 // What a declarator declares.
-typedef enum Role {
-  ROLE_VARIABLE,
-  ROLE_CONST,
-  ROLE_PARAM,
-  ROLE_TYPEDEF,
-  ROLE_SOCKET,
-  ROLE_FIFO,
-  ROLE_STREAM,
-  ROLE_ITERATOR,
-  ROLE_FILTER,
-  ROLE_FUNCTION, // a parameter only
-} Role;
+typedef enum DeclRole {
+  DECL_VARIABLE,
+  DECL_CONST,
+  DECL_PARAM,
+  DECL_TYPEDEF,
+  DECL_SOCKET,
+  DECL_FIFO,
+  DECL_STREAM,
+  DECL_ITERATOR,
+  DECL_FILTER,
+  DECL_FUNCTION, // a parameter only
+} DeclRole;
 
-typedef struct Node Node;
-typedef VEC(Node *) Nodes;
+typedef struct AstNode AstNode;
+typedef VEC(AstNode *) AstNodes;
 
-struct Node {
-  NodeKind kind;
-  Operator op;
-  Role role;
+struct AstNode {
+  AstKind kind;
+  AstOp op;
+  DeclRole role;
   bool is_union, is_forever, is_inline;
   // How deep and how long it is, for the parser's limits.
   uint16_t depth, length;
@@ -118,13 +118,14 @@ struct Node {
   const char *name;
   int64_t integer;
   double real;
-  Node *type, *condition, *left, *right, *body, *otherwise;
-  Nodes items, extras, attributes;
-  Node *group; // a declarator's declaration, which has its type
+  AstNode *type, *condition, *left, *right, *body, *otherwise;
+  AstNodes items, extras, attributes;
+  AstNode *group; // a declarator's declaration, which has its type
 
   // What `check` finds.
-  Node *declaration; // what a name or a tag means; NULL for a built-in, or a handler at a socket's other end
-  Node *owner;       // the function, handler or teardown block that a local is declared in
+  AstNode
+      *declaration; // what a name or a tag means; NULL for a built-in, or a handler at a socket's other end
+  AstNode *owner;   // the function, handler or teardown block that a local is declared in
   bool is_global;
   bool is_assigned;
   bool is_addressed; // its address is taken
@@ -135,14 +136,14 @@ struct Node {
   bool exits_early;  // a loop with a `break`, `continue` or `return` inside
 };
 
-Node *ast_new(Arena *arena, NodeKind kind, Location at);
-// `family key value`, with any punctuation between, as a NODE_ATTRIBUTE.
-Node *ast_attribute(Arena *arena, Location at, const char *text);
+AstNode *ast_new(Arena *arena, AstKind kind, Location at);
+// `family key value`, with any punctuation between, as a AST_ATTRIBUTE.
+AstNode *ast_attribute(Arena *arena, Location at, const char *text);
 
 // Visits `node` and all below it until `test` holds, and returns that node or NULL.
-typedef bool NodeTest(Node *node, void *data);
-Node *ast_find(Node *node, NodeTest *test, void *data);
+typedef bool AstTest(AstNode *node, void *data);
+AstNode *ast_find(AstNode *node, AstTest *test, void *data);
 
-const char *operator_text(Operator op);
-const char *role_text(Role role);
-void ast_dump(const Node *node, Text *out);
+const char *operator_text(AstOp op);
+const char *role_text(DeclRole role);
+void ast_dump(const AstNode *node, Text *out);

@@ -11,7 +11,7 @@ static const char *identity_of(Arena *arena, const char *path) {
   return identity;
 }
 
-static bool parse_file(Parser *parser, bool in_library) {
+static bool parse_file(FileParser *parser, bool in_library) {
   Unit *unit = parser->unit;
   VEC_PUSH(unit->arena, unit->files,
            (UnitFile){parser->source, identity_of(unit->arena, parser->source->path), in_library});
@@ -19,16 +19,16 @@ static bool parse_file(Parser *parser, bool in_library) {
   return !parser->failed && tungsten_grammar_parse(parser) == 0 && !parser->failed;
 }
 
-Node *parse_kernel(Unit *unit, const Source *source) {
+AstNode *parse_kernel(Unit *unit, const Source *source) {
   KnownNames names = {0};
-  Parser parser = {.unit = unit, .source = source, .names = &names, .open_files = 1};
+  FileParser parser = {.unit = unit, .source = source, .names = &names, .open_files = 1};
   if (!parse_file(&parser, false)) return NULL;
-  Node *kernel = parser_node(&parser, NODE_BLOCK, (Span){0});
+  AstNode *kernel = parser_node(&parser, AST_BLOCK, (TextSpan){0});
   kernel->items = parser.statements;
   return kernel;
 }
 
-static const char *find_import(Parser *parser, const Node *import, Span name) {
+static const char *find_import(FileParser *parser, const AstNode *import, TextSpan name) {
   Unit *unit = parser->unit;
   Strings folders = {0};
   VEC_PUSH(unit->arena, folders, path_folder(unit->arena, parser->source->path));
@@ -42,13 +42,13 @@ static const char *find_import(Parser *parser, const Node *import, Span name) {
     if (path) return path;
     text_printf(&searched, "%s%s", searched.length ? ", " : "", **folder ? *folder : ".");
   }
-  parser_error(parser, name, "cannot find %s; searched %s", file, text_string(&searched));
+  parser_fail(parser, name, "cannot find %s; searched %s", file, text_string(&searched));
   return NULL;
 }
 
-Node *parser_import(Parser *parser, Span name) {
+AstNode *parser_import(FileParser *parser, TextSpan name) {
   Unit *unit = parser->unit;
-  Node *import = parser_named(parser, NODE_IMPORT, name);
+  AstNode *import = parser_named(parser, AST_IMPORT, name);
   const char *path = parser->failed ? NULL : find_import(parser, import, name);
   if (!path) return import;
   const char *library = unit->options->installed_library;
@@ -61,11 +61,11 @@ Node *parser_import(Parser *parser, Span name) {
     if (string_equal(file->identity, identity)) return import;
   }
   if (parser->open_files >= MAX_OPEN_FILES) {
-    parser_error(parser, name, "nested too deeply: more than %d files are open through 'import'",
-                 MAX_OPEN_FILES);
+    parser_fail(parser, name, "nested too deeply: more than %d files are open through 'import'",
+                MAX_OPEN_FILES);
     return import;
   }
-  Parser inner = {.unit = unit, .names = parser->names, .open_files = parser->open_files + 1};
+  FileParser inner = {.unit = unit, .names = parser->names, .open_files = parser->open_files + 1};
   inner.source = source_read(unit->arena, unit->diagnostics, path, import->at);
   if (inner.source && parse_file(&inner, in_library))
     import->items = inner.statements;

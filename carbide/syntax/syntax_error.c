@@ -24,7 +24,7 @@ static const char *describe_expected(Arena *arena, const char *const *names, siz
   return text_string(&text);
 }
 
-static const char *likely_slip(const Parser *parser, const Token *token, const char *text) {
+static const char *likely_slip(const FileParser *parser, const Token *token, const char *text) {
   bool in_brackets = parser->open.count &&
                      parser->tokens.items[parser->open.items[parser->open.count - 1].token].kind != '{';
   if (string_equal(text, "<-")) return "; '<-' assigns, so to compare with a negative number write a < -1";
@@ -41,7 +41,7 @@ static const char *likely_slip(const Parser *parser, const Token *token, const c
   return "";
 }
 
-void parser_syntax_error(Parser *parser, const char *const *expected, size_t count) {
+void parser_syntax_error(FileParser *parser, const char *const *expected, size_t count) {
   if (parser->failed) return;
   Unit *unit = parser->unit;
   const Token *token = &parser->tokens.items[parser->next - 1];
@@ -59,8 +59,8 @@ void parser_syntax_error(Parser *parser, const char *const *expected, size_t cou
   bool unclosed = !token->kind && parser->open.count;
   const char *wanted =
       unclosed && has(expected, count, "'}'") ? "'}'" : describe_expected(unit->arena, expected, count);
-  parser_error(parser, token->span, "syntax error: unexpected %s; expected %s%s", found, wanted,
-               likely_slip(parser, token, text));
+  parser_fail(parser, token->span, "syntax error: unexpected %s; expected %s%s", found, wanted,
+              likely_slip(parser, token, text));
   if (unclosed) {
     const Token *opener = &parser->tokens.items[parser->open.items[parser->open.count - 1].token];
     diag_note(unit->diagnostics, parser_at(parser, opener->span), "this is never closed");

@@ -39,11 +39,11 @@ static const struct {
     {"filter", TOKEN_NAME, TOKEN_ROLE},
 };
 
-Location parser_at(const Parser *parser, Span span) {
+Location parser_at(const FileParser *parser, TextSpan span) {
   return (Location){parser->source, span.start, 0};
 }
 
-void parser_error(Parser *parser, Span span, const char *format, ...) {
+void parser_fail(FileParser *parser, TextSpan span, const char *format, ...) {
   if (parser->failed) return;
   parser->failed = true;
   va_list arguments;
@@ -52,18 +52,18 @@ void parser_error(Parser *parser, Span span, const char *format, ...) {
   va_end(arguments);
 }
 
-const char *parser_text(const Parser *parser, Span span) {
+const char *parser_text(const FileParser *parser, TextSpan span) {
   return string_nfc(parser->unit->arena, parser->source->text + span.start, span.end - span.start);
 }
 
-static bool spells(const Parser *parser, Span span, const char *word) {
+static bool spells(const FileParser *parser, TextSpan span, const char *word) {
   size_t length = span.end - span.start;
   return strlen(word) == length && !memcmp(parser->source->text + span.start, word, length);
 }
 
 // ---- Names in scope
 
-void parser_declare(Parser *parser, const char *name, bool is_type) {
+void parser_declare(FileParser *parser, const char *name, bool is_type) {
   KnownNames *names = parser->names;
   KnownName *known = ARENA_NEW(parser->unit->arena, KnownName);
   *known = (KnownName){name, is_type, table_find(&names->innermost, name)};
@@ -71,7 +71,7 @@ void parser_declare(Parser *parser, const char *name, bool is_type) {
   VEC_PUSH(parser->unit->arena, names->declared, known);
 }
 
-void parser_close_scope(Parser *parser, size_t count) {
+void parser_close_scope(FileParser *parser, size_t count) {
   KnownNames *names = parser->names;
   while (names->declared.count > count) {
     const KnownName *known = names->declared.items[--names->declared.count];
@@ -79,14 +79,14 @@ void parser_close_scope(Parser *parser, size_t count) {
   }
 }
 
-static const KnownName *known_name(const Parser *parser, size_t i) {
+static const KnownName *known_name(const FileParser *parser, size_t i) {
   return table_find(&parser->names->innermost, parser_text(parser, parser->tokens.items[i].span));
 }
 
-void parser_add_token(Parser *parser, int kind, Operator op, Span span) {
+void parser_add_token(FileParser *parser, int kind, AstOp op, TextSpan span) {
   size_t count = parser->tokens.count;
   if (count == MAX_TOKENS)
-    parser_error(parser, span, "file too large: it has more than %d tokens", MAX_TOKENS);
+    parser_fail(parser, span, "file too large: it has more than %d tokens", MAX_TOKENS);
   for (size_t i = 0; kind == TOKEN_NAME && i < COUNT_OF(reserved); i++)
     if (spells(parser, span, reserved[i].word)) kind = reserved[i].kind;
   // A function may be called before its definition.
@@ -98,11 +98,11 @@ void parser_add_token(Parser *parser, int kind, Operator op, Span span) {
 // ---- Looking around. Tokens before the current one are settled, and later ones are as scanned.
 
 // An index before the first token wraps around, so both ends read as the end of the file.
-static int kind_at(const Parser *parser, size_t i) {
+static int kind_at(const FileParser *parser, size_t i) {
   return i < parser->tokens.count ? parser->tokens.items[i].kind : 0;
 }
 
-static bool is_word(const Parser *parser, size_t i, const char *word) {
+static bool is_word(const FileParser *parser, size_t i, const char *word) {
   return kind_at(parser, i) == TOKEN_NAME && spells(parser, parser->tokens.items[i].span, word);
 }
 
@@ -114,11 +114,11 @@ static bool is_among(int kind, const int *kinds, size_t count) {
 #define IS_AMONG(kind, ...) is_among(kind, (const int[]){__VA_ARGS__}, COUNT_OF(((const int[]){__VA_ARGS__})))
 
 // `in [a, b)` starts a range, and `in[a]` is an element of an array.
-static bool starts_range(const Parser *parser, size_t i) {
+static bool starts_range(const FileParser *parser, size_t i) {
   if (kind_at(parser, i) == TOKEN_IN) return true;
   if (!is_word(parser, i, "in") || kind_at(parser, i + 1) != '[') return false;
   int depth = 1;
-  for (int k = 2; depth > 0 && depth <= MAX_NESTING + 1; k++) {
+  for (int k = 2; depth > 0 && depth <= AST_MAX_NESTING + 1; k++) {
     int kind = kind_at(parser, i + k);
     if (kind == 0 || kind == ';') return false;
     if (kind == ',' && depth == 1) return true;
@@ -127,16 +127,16 @@ static bool starts_range(const Parser *parser, size_t i) {
   return depth > 0;
 }
 
-static bool starts_placement(const Parser *parser, size_t i) {
+static bool starts_placement(const FileParser *parser, size_t i) {
   return kind_at(parser, i + 1) == '(' &&
          (is_word(parser, i, "address") || is_word(parser, i, "bank") || is_word(parser, i, "align"));
 }
 
-static bool starts_statement(const Parser *parser, size_t i) {
+static bool starts_statement(const FileParser *parser, size_t i) {
   return IS_AMONG(kind_at(parser, i - 1), 0, ';', '{', '}', TOKEN_PRAGMA);
 }
 
-static bool may_start_operand(const Parser *parser, size_t i) {
+static bool may_start_operand(const FileParser *parser, size_t i) {
   int before = kind_at(parser, i - 1);
   if (before == ')')
     return IS_AMONG(kind_at(parser, i - 2), TOKEN_TYPE, TOKEN_TYPE_NAME) || starts_range(parser, i + 2);
@@ -146,7 +146,7 @@ static bool may_start_operand(const Parser *parser, size_t i) {
                   TOKEN_AND, TOKEN_OR);
 }
 
-static bool is_sum(const Parser *parser, size_t i) {
+static bool is_sum(const FileParser *parser, size_t i) {
   if ((!is_word(parser, i, "sum") && !is_word(parser, i, "Σ")) || !may_start_operand(parser, i)) return false;
   int after = kind_at(parser, i + 1);
   if (after == TOKEN_NAME) return !starts_placement(parser, i + 1);
@@ -154,7 +154,7 @@ static bool is_sum(const Parser *parser, size_t i) {
   return IS_AMONG(after, '(', '-', '+') && !known_name(parser, i);
 }
 
-static bool is_type_name(const Parser *parser, size_t i) {
+static bool is_type_name(const FileParser *parser, size_t i) {
   int before = kind_at(parser, i - 1), after = kind_at(parser, i + 1);
   if (before == TOKEN_RIGHT_ARROW || before == TOKEN_SUFFIX) return true;
   bool declares = (after == TOKEN_NAME && !starts_placement(parser, i + 1)) || after == TOKEN_ROLE;
@@ -168,7 +168,7 @@ static bool is_type_name(const Parser *parser, size_t i) {
   return kind_at(parser, i + 2) != '(' && (starts_statement(parser, i) || before == '(' || before == ',');
 }
 
-static int settle_name(const Parser *parser, size_t i) {
+static int settle_name(const FileParser *parser, size_t i) {
   int before = kind_at(parser, i - 1), after = kind_at(parser, i + 1);
   if (before == '.') return TOKEN_NAME;
   if (before == TOKEN_INDEX) return TOKEN_IN;
@@ -194,7 +194,7 @@ static int settle_name(const Parser *parser, size_t i) {
   return is_type_name(parser, i) ? TOKEN_TYPE_NAME : TOKEN_NAME;
 }
 
-static int settle(const Parser *parser, size_t i) {
+static int settle(const FileParser *parser, size_t i) {
   const Token *token = &parser->tokens.items[i];
   int before = kind_at(parser, i - 1), after = kind_at(parser, i + 1);
   if (token->kind == ':' && (before == TOKEN_NUMBER || before == TOKEN_ENDLESS)) {
@@ -213,7 +213,7 @@ static int settle(const Parser *parser, size_t i) {
   return token->kind == TOKEN_NAME ? settle_name(parser, i) : token->kind;
 }
 
-static void count_brackets(Parser *parser, size_t i) {
+static void count_brackets(FileParser *parser, size_t i) {
   int kind = kind_at(parser, i);
   if (IS_AMONG(kind, ')', ']', '}') && parser->open.count) parser->open.count--;
   int opened = kind == TOKEN_ATTRIBUTES ? 2 : IS_AMONG(kind, '(', '[', '{');
@@ -221,25 +221,25 @@ static void count_brackets(Parser *parser, size_t i) {
   size_t head = kind_at(parser, i - 1) == TOKEN_NAME ? i - 2 : i - 1;
   bool holds_members = kind == '{' && IS_AMONG(kind_at(parser, head), TOKEN_STRUCT, TOKEN_UNION) &&
                        kind_at(parser, head - 1) != TOKEN_RIGHT_ARROW;
-  while (opened--) VEC_PUSH(parser->unit->arena, parser->open, (Bracket){i, holds_members});
-  if (parser->open.count > MAX_NESTING)
-    parser_error(parser, parser->tokens.items[i].span,
-                 "nested too deeply: more than %d brackets are open; name a part of it", MAX_NESTING);
+  while (opened--) VEC_PUSH(parser->unit->arena, parser->open, (OpenBracket){i, holds_members});
+  if (parser->open.count > AST_MAX_NESTING)
+    parser_fail(parser, parser->tokens.items[i].span,
+                "nested too deeply: more than %d brackets are open; name a part of it", AST_MAX_NESTING);
 }
 
-static void note_extension(Parser *parser, const Token *token) {
+static void note_extension(FileParser *parser, const Token *token) {
   if (!parser->unit->options->portable) return;
   bool is_spelled_out =
       name_length(parser->source->text + token->span.start, token->span.end - token->span.start);
   if (IS_AMONG(token->kind, TOKEN_BREAK, TOKEN_CONTINUE) ||
       (IS_AMONG(token->kind, TOKEN_FORALL, TOKEN_SUM) && is_spelled_out) ||
-      (token->kind == TOKEN_UPDATE && token->op != OPERATOR_ADD) ||
+      (token->kind == TOKEN_UPDATE && token->op != AST_OP_ADD) ||
       (token->kind == TOKEN_TYPE && spells(parser, token->span, "i32")))
     unit_extension(parser->unit, parser_at(parser, token->span),
                    arena_printf(parser->unit->arena, "'%s'", parser_text(parser, token->span)));
 }
 
-const Token *parser_next_token(Parser *parser) {
+const Token *parser_next_token(FileParser *parser) {
   size_t i = parser->next < parser->tokens.count ? parser->next++ : parser->tokens.count - 1;
   Token *token = &parser->tokens.items[i];
   token->kind = settle(parser, i);

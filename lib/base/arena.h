@@ -31,6 +31,8 @@ void arena_free(Arena *arena);
     size_t count, capacity;                                                                                  \
   }
 
+typedef VEC(const char *) Strings;
+
 // Returns `items` or a larger copy, with room for at least one more than `count`.
 void *arena_grow(Arena *arena, void *items, size_t count, size_t *capacity, size_t item_size);
 

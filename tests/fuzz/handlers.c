@@ -10,7 +10,7 @@ static const char kernel[] = "socket rx, tx;\n"
                              "}\n";
 
 bool fuzz_one(Arena *arena, Diagnostics *diagnostics, const uint8_t *bytes, size_t length) {
-  Options options = {.agreed = source_from_bytes(arena, diagnostics, "fuzz.rpco.json", bytes, length)};
+  CompileOptions options = {.agreed = source_from_bytes(arena, diagnostics, "fuzz.rpco.json", bytes, length)};
   VEC_PUSH(arena, options.settings, "rx={.color=23}");
   VEC_PUSH(arena, options.settings, "tx={.color=22}");
   const Source *source = source_from_bytes(arena, diagnostics, "fuzz.w", kernel, sizeof kernel - 1);

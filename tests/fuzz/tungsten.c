@@ -11,7 +11,7 @@ static const char *name_in(const json_t *object) {
 }
 
 // NULL after an error.
-static json_t *collect(Arena *arena, Diagnostics *diagnostics, Options options, const Source *source) {
+static json_t *collect(Arena *arena, Diagnostics *diagnostics, CompileOptions options, const Source *source) {
   options.collect = true;
   Outputs outputs;
   if (!compile(arena, diagnostics, &options, source, &outputs)) return NULL;
@@ -20,7 +20,7 @@ static json_t *collect(Arena *arena, Diagnostics *diagnostics, Options options, 
   return needs;
 }
 
-static void bind_all(Arena *arena, const json_t *needs, Options *options) {
+static void bind_all(Arena *arena, const json_t *needs, CompileOptions *options) {
   size_t i;
   const json_t *item;
   options->settings.count = 0;
@@ -68,9 +68,9 @@ bool fuzz_one(Arena *arena, Diagnostics *diagnostics, const uint8_t *bytes, size
       source_from_bytes(arena, diagnostics, PROJECT_FOLDER "/tests/fuzz/fuzz.w", bytes, length);
   if (!source) return false;
   if (fuzz_reaches_outside(source)) return true;
-  Options options = {.installed_library = PROJECT_FOLDER "/lib/tungsten",
-                     .portable = length % 2,
-                     .explain = length % 3 == 0};
+  CompileOptions options = {.installed_library = PROJECT_FOLDER "/lib/tungsten",
+                            .portable = length % 2,
+                            .explain = length % 3 == 0};
   json_t *needs = collect(arena, diagnostics, options, source);
   if (needs && !json_is_true(json_object_get(needs, "complete"))) {
     bind_all(arena, needs, &options);

@@ -1,0 +1,45 @@
+// One run of the compiler: what it was asked, the files that it has read, and how the front end reports.
+#pragma once
+
+#include "base/diagnostics.h"
+#include "base/table.h"
+#include "isa/machine.h"
+
+typedef enum Dump { DUMP_NOTHING, DUMP_AST, DUMP_LOWERED, DUMP_IR, DUMP_TASKS, DUMP_ASM } Dump;
+
+// A zeroed Options compiles a kernel on its own, with no library.
+typedef struct CompileOptions {
+  const Machine *machine;
+  Strings library_paths;
+  const char *installed_library; // a folder, or NULL
+  Strings settings;              // `N=4`, `tx={.color=23}`
+  Strings attributes;            // `family.key=value`
+  const Source *agreed;          // the file of `rpco=`, or NULL
+  bool collect;                  // Paint's first pass: list the handlers, give no warning, and stop
+  bool portable, explain;
+  Dump dump;
+} CompileOptions;
+
+typedef struct UnitFile {
+  const Source *source;
+  const char *identity; // the same however the path is spelled
+  bool in_library;
+} UnitFile;
+
+typedef struct Unit {
+  Arena *arena;
+  Diagnostics *diagnostics;
+  const CompileOptions *options;
+  VEC(UnitFile) files; // the kernel first
+  Table reported;
+} Unit;
+
+// A function is lowered once for each use, so these say a thing only once for a place. They return whether
+// they spoke, and so whether notes may follow.
+bool unit_report(Unit *unit, Severity severity, Location at, const char *format, va_list arguments);
+bool unit_error(Unit *unit, Location at, const char *format, ...) PRINTF_LIKE(3);
+bool unit_warning(Unit *unit, Location at, const char *format, ...) PRINTF_LIKE(3);
+// Under `portable`, warns that the construct `what` is ours and not the vendor's.
+void unit_extension(Unit *unit, Location at, const char *what);
+
+bool unit_in_library(const Unit *unit, Location at);

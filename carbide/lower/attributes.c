@@ -1,0 +1,19 @@
+// Applying an attribute or a pragma to the statements that follow.
+#include "lower/attributes.h"
+
+#include "lower/report.h"
+#include "lower/values/constants.h"
+
+void apply_attribute(Lower *lower, AstNode *attribute, bool is_default) {
+  int64_t key = attribute->integer, value;
+  if (key >= ATTRIBUTE_COUNT || !constant_integer(lower, attribute->left, "an attribute's value", &value))
+    return;
+  if (key == ATTRIBUTE_DOT_ID && (value < 0 || value >= (int64_t)COUNT_OF(lower->accumulators))) {
+    lower_error(lower, attribute->at, "no such accumulator: 'dot.id' is 0 to 3");
+    return;
+  }
+  AttributeSet *attributes = &lower->context.attributes;
+  if (is_default && attributes->given >> key & 1) return;
+  attributes->values[key] = key == ATTRIBUTE_DOT_ID ? (int)value : value != 0;
+  if (!is_default) attributes->given |= 1U << key;
+}

@@ -1,0 +1,17 @@
+// Passing arguments: what is known at compile time is built into the callee, and the rest become its
+// parameters.
+#pragma once
+
+#include "lower/context.h"
+
+typedef struct Arguments {
+  LowerFrame *callee;
+  VEC(IrExpr *) values;
+  VEC(IrTemp *) params;
+  Text key;         // all that is built into the callee
+  bool by_address;  // arrays come as addresses, so that one copy serves them all
+  IrBlock prologue; // of the callee
+} Arguments;
+
+// Evaluates a call's arguments and binds the callee's parameters. False after an error.
+bool pass_arguments(Lower *lower, AstNode *call, Arguments *arguments, Hint hint);

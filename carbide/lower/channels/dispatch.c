@@ -1,0 +1,244 @@
+// The receiver's side of a dispatch: its handlers, their arguments and their task IDs.
+#include "lower/channels/dispatch.h"
+
+#include "lower/attributes.h"
+#include "lower/bindings.h"
+#include "lower/channels/channels.h"
+#include "lower/channels/sockets.h"
+#include "lower/declarations/declarations.h"
+#include "lower/emit.h"
+#include "lower/report.h"
+#include "lower/statements/statements.h"
+#include "lower/values/bounds.h"
+#include "lower/values/types.h"
+#include "lower/values/value.h"
+
+#include <stdlib.h>
+
+// How a handler's arguments arrive is settled last, when every dispatch on its socket has been seen.
+struct Receiver {
+  Channel *socket;
+  const AstNode *node;
+  IrDispatch *dispatch;
+  size_t position;
+  Context context;
+  Signature own, *settled;
+  VEC(IrTemp *) arguments;
+  ScaledIndex indexes[2];
+};
+
+Context enter_task(Lower *lower, const char *name, Location at) {
+  Context outside = lower->context;
+  IrFunction *function = ir_new_function(lower->program, name, at);
+  LowerFrame *frame = frame_new(lower, NULL, function);
+  frame->outer = outside.frame;
+  frame->outer_block = outside.block;
+  lower->context = (Context){.frame = frame,
+                             .block = &function->body,
+                             .at = at,
+                             .site = outside.site,
+                             .attributes = outside.attributes,
+                             .thread = ++lower->threads};
+  return outside;
+}
+
+void leave_task(Lower *lower, Context outside) {
+  const LowerFrame *frame = lower->context.frame;
+  lower->context = outside;
+  outside.frame->sums |= frame->sums;
+  outside.frame->waits = true;
+  VEC_EACH (overrun, frame->overruns) {
+    if (!outside.conditional) add_overrun(lower, *overrun);
+  }
+}
+
+static bool may_travel_scaled(const Receiver *receiver, size_t k) {
+  const Signature *own = &receiver->own;
+  const AstNode *parameter = receiver->node->items.items[k]->items.items[0];
+  return is_data_handler(own->name) && own->types.count == 2 && own->types.items[k] == TYPE_I16 &&
+         type_words(own->types.items[1 - k]) == 1 && !parameter->is_assigned && !parameter->is_addressed &&
+         !parameter->is_captured;
+}
+
+static void bind_arguments(Lower *lower, Receiver *receiver) {
+  VEC_EACH (group, receiver->node->items) {
+    AstNode *parameter = (*group)->items.items[0];
+    const Type *type =
+        parameter->role <= DECL_CONST ? declared_type(lower, parameter, true) : type_descriptor();
+    if (type && !is_scalar(type))
+      lower_error(lower, parameter->at,
+                  "a handler's argument must be a number; send an array's elements one by one");
+    IrTemp *temp = ir_new_temp(lower->program, is_scalar(type) ? type->scalar : TYPE_I32, parameter->name);
+    VEC_PUSH(lower->arena, receiver->own.types, temp->type);
+    VEC_PUSH(lower->arena, receiver->arguments, temp);
+    if (is_scalar(type))
+      bind_scalar(lower, parameter, type, temp);
+    else
+      bind_value(lower, parameter, ERROR_VALUE);
+  }
+  for (size_t k = 0; k < receiver->arguments.count; k++) {
+    if (!may_travel_scaled(receiver, k)) continue;
+    receiver->indexes[k].scaled = ir_new_temp(lower->program, TYPE_I16, receiver->arguments.items[k]->name);
+    binding_if_made(lower, receiver->node->items.items[k]->items.items[0])->index = &receiver->indexes[k];
+  }
+}
+
+static void lower_handler(Lower *lower, Channel *socket, IrDispatch *dispatch, AstNode *node) {
+  Receiver *receiver = ARENA_NEW(lower->arena, Receiver);
+  *receiver = (Receiver){.socket = socket,
+                         .node = node,
+                         .dispatch = dispatch,
+                         .position = dispatch->handlers.count,
+                         .own = {.name = node->name, .at = node->at, .id = NO_INDEX, .index = NO_INDEX}};
+  Context outside = enter_task(lower, node->name, node->at);
+  lower->context.in_thread = outside.in_thread;
+  VEC_EACH (attribute, node->attributes) apply_attribute(lower, *attribute, false);
+  receiver->context = lower->context;
+  bind_arguments(lower, receiver);
+  lower_statement(lower, node->body);
+  leave_task(lower, outside);
+  for (int k = 0; k < 2; k++) {
+    if (!receiver->indexes[k].stride || receiver->indexes[k].is_read) continue;
+    receiver->own.index = k;
+    receiver->own.scale = receiver->indexes[k].stride;
+  }
+  VEC_PUSH(lower->arena, dispatch->handlers,
+           (IrHandler){.name = node->name, .at = node->at, .function = receiver->context.frame->ir});
+  VEC_PUSH(lower->arena, lower->receivers, receiver);
+}
+
+void lower_dispatch(Lower *lower, AstNode *node) {
+  Channel *socket = lower_channel(lower, node->left, true);
+  if (!socket) return;
+  LowerFrame *frame = lower->context.frame;
+  Location at = user_location(lower, node->at);
+  note_use(lower, socket, false, node->at);
+  note_first(&socket->facts->dispatch, at);
+  VEC_PUSH(lower->arena, frame->uses, (SocketUse){socket, false, at});
+  frame->may_stop = true;
+  frame->yields |= !node->is_forever;
+  IrDispatch *dispatch = ARENA_NEW(lower->arena, IrDispatch);
+  dispatch->name = node->name ? node->name : socket->ir->name;
+  dispatch->forever = node->is_forever;
+  VEC_EACH (handler, node->items) lower_handler(lower, socket, dispatch, *handler);
+  IrStmt *stmt = emit(lower, IR_DISPATCH);
+  stmt->dispatch = dispatch;
+  stmt->channel = socket->ir;
+}
+
+// ---- Settling the signatures
+
+static int by_appearance(const void *a, const void *b) {
+  const Receiver *first = *(Receiver *const *)a, *second = *(Receiver *const *)b;
+  if (first->node != second->node) return first->node->integer < second->node->integer ? -1 : 1;
+  return first->context.thread < second->context.thread ? -1 : 1;
+}
+
+static bool same_types(const Signature *a, const Signature *b) {
+  for (size_t k = 0; k < a->types.count && k < b->types.count; k++)
+    if (a->types.items[k] != b->types.items[k]) return false;
+  return a->types.count == b->types.count;
+}
+
+static bool merge_signature(Lower *lower, Receiver *receiver) {
+  Signatures *handlers = &receiver->socket->facts->handlers;
+  Signature *own = &receiver->own, *first = signature_find(*handlers, own->name);
+  receiver->settled = first ? first : own;
+  if (!first) VEC_PUSH(lower->arena, *handlers, own);
+  if (first && (first->index != own->index || first->scale != own->scale)) first->index = NO_INDEX;
+  if (!first || same_types(first, own)) return true;
+  Diagnostics *diagnostics = lower->unit->diagnostics;
+  diag_file_error(diagnostics, own->at.source->path,
+                  "Cannot define functions with the same name but different signatures on the same socket");
+  diag_note(diagnostics, first->at, "one is %s", signature_text(lower->arena, first));
+  diag_note(diagnostics, own->at, "the other is %s", signature_text(lower->arena, own));
+  return false;
+}
+
+typedef struct TaskIds {
+  const Signature *holders[TASK_COUNT];
+} TaskIds;
+
+static void adopt_agreed(Lower *lower, const Receiver *receiver, TaskIds *ids) {
+  Signature *settled = receiver->settled;
+  const Signature *agreed =
+      receiver->socket->agreed ? signature_find(receiver->socket->agreed->handlers, settled->name) : NULL;
+  if (!agreed) return;
+  bool is_named = !is_data_handler(settled->name);
+  if ((is_named && ids->holders[agreed->id] && ids->holders[agreed->id] != settled &&
+       !string_equal(ids->holders[agreed->id]->name, settled->name)) ||
+      (agreed->index != NO_INDEX && (agreed->index != settled->index || agreed->scale != settled->scale)))
+    unit_error(lower->unit, settled->at,
+               "bad handler file: %s gives '%s' an ID or an index that it cannot have",
+               lower->unit->options->agreed->path, settled->name);
+  settled->index = agreed->index == NO_INDEX ? NO_INDEX : settled->index;
+  if (is_named) ids->holders[settled->id = agreed->id] = settled;
+}
+
+static bool give_id(Lower *lower, Signature *signature, TaskIds *ids) {
+  for (int id = TASK_COUNT - 1; id >= TASK_FIRST_NAMED; id--) {
+    if (ids->holders[id]) continue;
+    ids->holders[signature->id = id] = signature;
+    return true;
+  }
+  if (!unit_error(lower->unit, signature->at,
+                  "out of task IDs: none of the %d for named handlers is left for '%s'; give one handler an "
+                  "argument in place of several",
+                  TASK_COUNT - TASK_FIRST_NAMED, signature->name))
+    return false;
+  for (int id = TASK_COUNT - 1; id >= TASK_FIRST_NAMED; id--)
+    diag_note(lower->unit->diagnostics, ids->holders[id]->at, "'%s' holds task %d", ids->holders[id]->name,
+              id);
+  return false;
+}
+
+static IrExpr *starting_wavelet(Lower *lower, IrHandler *handler, const IrTemp *argument) {
+  handler->wavelet = ir_new_temp(lower->program, argument->type, argument->name);
+  return ir_temp(lower->program, handler->wavelet);
+}
+
+static void receive_arguments(Lower *lower, Receiver *receiver) {
+  IrHandler *handler = &receiver->dispatch->handlers.items[receiver->position];
+  const Signature *settled = receiver->settled;
+  bool is_data = is_data_handler(settled->name);
+  IrBlock prologue = {0};
+  lower->context = receiver->context;
+  lower->context.block = &prologue;
+  // The rest of a message is on its way, so the core is held for it. But two PEs that did so, each with a
+  // call of its own half sent, would wait for each other.
+  lower->context.in_thread = lower->pauses_in_calls;
+  lower->context.attributes.values[ATTRIBUTE_UTHREAD] = 0;
+  for (size_t k = 0; k < receiver->arguments.count; k++) {
+    IrTemp *argument = receiver->arguments.items[k];
+    const ScaledIndex *index = k < 2 && receiver->indexes[k].stride ? &receiver->indexes[k] : NULL;
+    if ((int)k == settled->index) {
+      handler->index = receiver->indexes[k].scaled;
+      continue;
+    }
+    IrExpr *value =
+        is_data && !handler->wavelet
+            ? starting_wavelet(lower, handler, argument)
+            : low_half(lower, ir_read(lower->program, TYPE_U32, receiver->socket->ir), argument->type);
+    value = emit_set(lower, argument, value);
+    if (index)
+      emit_set(lower, index->scaled, word_op(lower, IR_MUL, value, word_constant(lower, index->stride)));
+  }
+  emit_block(lower, &handler->function->body);
+  handler->function->body = prologue;
+  handler->task = is_data ? receiver->socket->ir->input_queue : settled->id;
+}
+
+void finish_handlers(Lower *lower) {
+  if (lower->receivers.count)
+    qsort(lower->receivers.items, lower->receivers.count, sizeof(Receiver *), by_appearance);
+  TaskIds ids = {0};
+  VEC_EACH (receiver, lower->receivers) {
+    if (!merge_signature(lower, *receiver)) return;
+  }
+  VEC_EACH (receiver, lower->receivers) adopt_agreed(lower, *receiver, &ids);
+  VEC_EACH (receiver, lower->receivers) {
+    Signature *settled = (*receiver)->settled;
+    if (!is_data_handler(settled->name) && settled->id == NO_INDEX && !give_id(lower, settled, &ids)) return;
+    receive_arguments(lower, *receiver);
+  }
+}

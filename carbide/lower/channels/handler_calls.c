@@ -1,0 +1,128 @@
+// The sender's side of a dispatch: a call of a handler becomes wavelets (docs/handler-files.md).
+#include "lower/channels/handler_calls.h"
+
+#include "lower/channels/transfers.h"
+#include "lower/emit.h"
+#include "lower/expressions/builtins.h"
+#include "lower/report.h"
+#include "lower/values/order.h"
+#include "lower/values/types.h"
+#include "lower/values/value.h"
+
+static Signature *reached(const Channel *socket, const char *name) {
+  return socket->agreed ? signature_find(socket->agreed->reaches, name) : NULL;
+}
+
+// A function of the user's own wins over a handler, and a handler over the library and the built-ins.
+bool is_handler_call(Lower *lower, const Channel *socket, const AstNode *call) {
+  const AstNode *callee = call->left, *function = callee->declaration;
+  bool is_users = function && (function->kind != AST_FUNCTION || !unit_in_library(lower->unit, function->at));
+  if (is_users || string_equal(callee->name, "control")) return false;
+  if (!function && !is_builtin_function(callee->name)) return true;
+  if (unit_in_library(lower->unit, call->at)) return false;
+  bool suits = function ? function->items.count == call->items.count
+                        : may_send_builtin(callee->name, call->items.count);
+  return reached(socket, callee->name) || !suits;
+}
+
+static void report_unmatched(Lower *lower, const Channel *socket, const AstNode *call) {
+  Diagnostics *diagnostics = lower->unit->diagnostics;
+  const char *name = call->left->name, *key = arena_printf(lower->arena, "handler %s", name);
+  if (table_find(&lower->unit->reported, key)) return;
+  table_set(lower->arena, &lower->unit->reported, key, lower);
+  diag_file_error(diagnostics, call->at.source->path, "RPC function declaration for [%s] not found in scope.",
+                  name);
+  Signatures reaches = socket->agreed ? socket->agreed->reaches : (Signatures){0};
+  diag_note(diagnostics, call->at, "this call, with %zu argument%s, goes out on '%s'%s", call->items.count,
+            call->items.count == 1 ? "" : "s", socket->ir->name,
+            reaches.count ? "" : ", which reaches no dispatch");
+  VEC_EACH (handler, reaches) {
+    diag_note(diagnostics, (*handler)->at.source ? (*handler)->at : call->at, "it reaches %s",
+              signature_text(lower->arena, *handler));
+  }
+}
+
+// With no layout to say, each value keeps its type, and names take IDs in the order of their first calls.
+static Signature *assumed_signature(Lower *lower, Channel *socket, const AstNode *call,
+                                    const Deferred *arguments) {
+  Signature *signature = ARENA_NEW(lower->arena, Signature);
+  *signature = (Signature){.name = call->left->name, .id = TASK_COUNT - 1, .index = NO_INDEX};
+  Table earlier = {0};
+  for (const HandlerCall *other = socket->facts->calls.items; !string_equal(other->name, signature->name);
+       other++) {
+    if (!is_data_handler(other->name)) table_set(lower->arena, &earlier, other->name, signature);
+  }
+  signature->id -= (int)(earlier.count % (TASK_COUNT - TASK_FIRST_NAMED));
+  for (size_t k = 0; k < call->items.count; k++) {
+    Lowered value = arguments[k].value;
+    const Type *type = value.kind == LOWERED_RECEIVE ? hint_of(value.channel->type).type : value.type;
+    bool is_wide = value.kind == LOWERED_CONSTANT && value.integer != (int16_t)value.integer;
+    VEC_PUSH(lower->arena, signature->types, is_wide ? TYPE_I32 : type ? type->scalar : TYPE_I16);
+  }
+  return signature;
+}
+
+static void note_call(Lower *lower, Channel *socket, const AstNode *call) {
+  VEC_EACH (known, socket->facts->calls) {
+    if (string_equal(known->name, call->left->name) && known->arguments == call->items.count) return;
+  }
+  VEC_PUSH(lower->arena, socket->facts->calls,
+           (HandlerCall){call->left->name, call->items.count, user_location(lower, call->at)});
+}
+
+static void send_message(Lower *lower, Channel *socket, const Signature *signature, IrExpr **values) {
+  enum { TASK_SHIFT = 16 };
+  IrProgram *program = lower->program;
+  if (signature->index != NO_INDEX) {
+    if (signature->index == 1 && are_ordered(lower, values[0], values[1]))
+      values[0] = frozen(lower, values[0]);
+    IrExpr *scaled = word_op(lower, IR_MUL, values[signature->index], word_constant(lower, signature->scale));
+    write_channel(lower, socket,
+                  ir_op(program, IR_MERGE, TYPE_U32, scaled, values[1 - signature->index], NULL), PACK_PAIRS);
+    return;
+  }
+  // No part of a message leaves until all of it is known.
+  bool has_parts = signature->types.count + !is_data_handler(signature->name) > 1;
+  lower->pauses_in_calls |=
+      has_parts && (lower->context.in_thread || lower->context.attributes.values[ATTRIBUTE_UTHREAD]);
+  for (size_t k = 0; has_parts && k < signature->types.count; k++)
+    if (values[k]->traits & TRAITS_ORDERED) values[k] = frozen(lower, values[k]);
+  if (!is_data_handler(signature->name))
+    write_channel(lower, socket, ir_const(program, TYPE_U32, (int64_t)signature->id << TASK_SHIFT),
+                  PACK_CONTROL);
+  else if (!signature->types.count)
+    write_channel(lower, socket, ir_const(program, TYPE_U32, 0), PACK_PAIRS);
+  for (size_t k = 0; k < signature->types.count; k++) write_channel(lower, socket, values[k], PACK_WHOLE);
+}
+
+void lower_handler_call(Lower *lower, Channel *socket, AstNode *call) {
+  size_t count = call->items.count;
+  note_call(lower, socket, call);
+  const Signature *signature = reached(socket, call->left->name);
+  // `wavelet()` ignores what it is sent, so any call of that name starts it.
+  bool ignores = signature && is_data_handler(signature->name) && !signature->types.count;
+  if (lower->unit->options->agreed && (!signature || (signature->types.count != count && !ignores))) {
+    report_unmatched(lower, socket, call);
+    return;
+  }
+  Deferred *arguments = ARENA_ARRAY(lower->arena, Deferred, count),
+           **order = ARENA_ARRAY(lower->arena, Deferred *, count);
+  for (size_t k = 0; k < count; k++) {
+    Hint hint = signature && !ignores ? hint_of(type_scalar(signature->types.items[k]))
+                                      : (Hint){type_scalar(TYPE_I32), true};
+    arguments[k] = defer_number(lower, call->items.items[k], hint);
+    order[k] = &arguments[k];
+  }
+  const Signature *passed =
+      signature && !ignores ? signature : assumed_signature(lower, socket, call, arguments);
+  for (size_t k = 0; k < count; k++)
+    arguments[k].value =
+        convert_value(lower, arguments[k].value, type_scalar(passed->types.items[k]), passed != signature);
+  emit_deferred(lower, order, count);
+  IrExpr **values = ARENA_ARRAY(lower->arena, IrExpr *, count);
+  for (size_t k = 0; k < count; k++) {
+    values[k] = convert(lower, arguments[k].value, type_scalar(passed->types.items[k]));
+    if (ignores) values[k] = frozen(lower, values[k]);
+  }
+  send_message(lower, socket, signature ? signature : passed, values);
+}

@@ -1,0 +1,74 @@
+// Sockets: their declarations, and the directions that they are used in.
+#include "lower/channels/sockets.h"
+
+#include "lower/bindings.h"
+#include "lower/declarations/settings.h"
+#include "lower/report.h"
+#include "lower/values/constants.h"
+#include "lower/values/types.h"
+#include "lower/values/value.h"
+
+bool share_color(const IrChannel *a, const IrChannel *b) {
+  return a == b || (a->color != NO_INDEX && a->color == b->color);
+}
+
+static bool direction_is(const Channel *socket, const char *word) {
+  return socket->direction && socket->direction->kind == AST_NAME &&
+         string_equal(socket->direction->name, word);
+}
+
+static void apply_direction(Lower *lower, Channel *socket, const AstNode *attribute) {
+  socket->direction = attribute->left;
+  if (direction_is(socket, "in") || direction_is(socket, "out") || direction_is(socket, "inout")) return;
+  lower_warning(lower, attribute->at, "unknown attribute value is ignored; 'dir' is in, out or inout");
+  socket->direction = NULL;
+}
+
+static void apply_queue(Lower *lower, Channel *socket, const AstNode *attribute) {
+  int64_t queue;
+  if (!constant_integer(lower, attribute->left, "a queue's number", &queue)) return;
+  if (queue < 0 || queue >= QUEUE_COUNT) {
+    lower_error(lower, attribute->at, "no such queue: they are 0 to %d, not %lld", QUEUE_COUNT - 1,
+                (long long)queue);
+    return;
+  }
+  bool is_output = attribute->integer == ATTRIBUTE_OUTPUT_QUEUE ||
+                   (attribute->integer == ATTRIBUTE_QUEUE && direction_is(socket, "out"));
+  *(is_output ? &socket->pinned_output : &socket->pinned_input) = (int)queue;
+}
+
+void declare_socket(Lower *lower, AstNode *node) {
+  Channel *socket = ARENA_NEW(lower->arena, Channel);
+  *socket = (Channel){.ir = ir_new_channel(lower->program, CHANNEL_SOCKET, node->name, node->at),
+                      .type = node->group->type ? resolve_type(lower, node->group->type) : NULL,
+                      .facts = ARENA_NEW(lower->arena, SocketFacts),
+                      .pinned_input = NO_INDEX,
+                      .pinned_output = NO_INDEX};
+  socket->ir->color = bound_color(lower, node);
+  *socket->facts = (SocketFacts){.name = node->name, .at = node->at, .color = socket->ir->color};
+  if (node->right) lower_error(lower, node->right->at, "a socket takes no value; Paint binds it to a color");
+  VEC_EACH (attribute, node->attributes) {
+    if ((*attribute)->integer == ATTRIBUTE_DIRECTION) apply_direction(lower, socket, *attribute);
+  }
+  VEC_EACH (attribute, node->attributes) {
+    int64_t key = (*attribute)->integer;
+    if (key >= ATTRIBUTE_QUEUE && key <= ATTRIBUTE_OUTPUT_QUEUE) apply_queue(lower, socket, *attribute);
+  }
+  VEC_EACH (agreed, lower->agreed.sockets) {
+    if (string_equal((*agreed)->name, node->name)) socket->agreed = *agreed;
+  }
+  VEC_PUSH(lower->arena, lower->sockets, socket);
+  VEC_PUSH(lower->arena, lower->interface->sockets, socket->facts);
+  bind_value(lower, node, (Lowered){.kind = LOWERED_CHANNEL, .channel = socket});
+}
+
+void note_first(Location *first, Location at) {
+  if (!first->source) *first = at;
+}
+
+void note_use(Lower *lower, Channel *socket, bool sends, Location at) {
+  if (direction_is(socket, sends ? "in" : "out"))
+    lower_warning(lower, at, "wrong direction: '%s' is declared dir=%s, but this %s", socket->ir->name,
+                  socket->direction->name, sends ? "sends" : "receives");
+  note_first(sends ? &socket->facts->sends : &socket->facts->receives, user_location(lower, at));
+}

@@ -1,0 +1,107 @@
+// The values that Paint or the command line gives to parameters and sockets.
+#include "lower/declarations/settings.h"
+
+#include "lower/bindings.h"
+#include "lower/report.h"
+#include "lower/values/constants.h"
+#include "lower/values/evaluate.h"
+#include "lower/values/order.h"
+#include "lower/values/types.h"
+#include "lower/values/value.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *setting_name(Lower *lower, const char *setting) {
+  return string_nfc(lower->arena, setting, strcspn(setting, "="));
+}
+
+// The last value given, or NULL.
+static const char *setting_of(Lower *lower, const char *name) {
+  const char *value = NULL;
+  VEC_EACH (setting, lower->unit->options->settings) {
+    const char *equals = strchr(*setting, '=');
+    if (equals && string_equal(setting_name(lower, *setting), name)) value = equals + 1;
+  }
+  return value;
+}
+
+// A number, or a color as `{.color=23}`.
+static Lowered setting_value(Lower *lower, const AstNode *node, const char *text) {
+  static const char opening[] = "{.color=";
+  Text bare = {.arena = lower->arena};
+  for (const char *c = text; *c; c++)
+    if (*c != ' ') text_add_bytes(&bare, c, 1);
+  const char *number = text_string(&bare);
+  if (string_starts_with(number, opening) && string_ends_with(number, "}"))
+    number = arena_strndup(lower->arena, number + strlen(opening), bare.length - strlen(opening) - 1);
+  Lowered value = integer_constant(node->at, 0);
+  value.is_literal = true;
+  if (string_to_integer(number, &value.integer)) return value;
+  char *end;
+  value.type = type_scalar(TYPE_F32);
+  value.real = strtod(number, &end);
+  if (*number && !*end) return value;
+  return lower_error(lower, node->at, "bad value: '%s' is bound to '%s', which is not a %s", node->name, text,
+                     node->role == DECL_SOCKET ? "color" : "number");
+}
+
+static Lowered param_value(Lower *lower, AstNode *node, const Type *type, const char *text) {
+  if (text) {
+    Lowered value = setting_value(lower, node, text);
+    if (value.kind != LOWERED_ERROR && is_float(value.type) && !is_float(type) &&
+        value.real != nearbyint(value.real))
+      return lower_error(lower, node->at, "%s does not fit in %s, the type of '%s'; declare it sp", text,
+                         type->name, node->name);
+    return convert_value(lower, value, type, false);
+  }
+  if (!node->right) {
+    lower->interface->complete = false;
+    if (lower->unit->options->collect) return ERROR_VALUE;
+    return lower_error(lower, node->at, "the parameter '%s' is not bound; give it a value, as in set=%s=4",
+                       node->name, node->name);
+  }
+  Deferred deferred = lower_computed(lower, node->right, type);
+  if (deferred.value.kind != LOWERED_SCALAR && !deferred.before.count) return deferred.value;
+  report_not_constant(lower, node->right->at, "a parameter's default");
+  return ERROR_VALUE;
+}
+
+void declare_param(Lower *lower, AstNode *node) {
+  const Type *type = resolve_type(lower, node->group->type);
+  if (type && !is_scalar(type))
+    lower_error(lower, node->at, "a parameter must be a number, not %s", type_text(lower->arena, type));
+  if (!is_scalar(type)) return;
+  const char *text = setting_of(lower, node->name);
+  VEC_PUSH(lower->arena, lower->interface->params,
+           (ParamFacts){node->name, type_name(type->scalar), node->at, text != NULL, node->right != NULL});
+  bind_value(lower, node, param_value(lower, node, type, text));
+}
+
+int bound_color(Lower *lower, const AstNode *socket) {
+  const char *text = setting_of(lower, socket->name);
+  Lowered value = text ? setting_value(lower, socket, text) : ERROR_VALUE;
+  if (value.kind == LOWERED_ERROR) return NO_INDEX;
+  if (!is_float(value.type) && value.integer >= 0 && value.integer < COLOR_COUNT) return (int)value.integer;
+  lower_error(lower, socket->at, "no such color: '%s' is bound to %s, but colors are 0 to %d", socket->name,
+              text, COLOR_COUNT - 1);
+  return NO_INDEX;
+}
+
+// Under Paint, it reports these itself, at the `code` call.
+void check_settings(Lower *lower) {
+  if (lower->unit->options->agreed || lower->unit->options->collect) return;
+  VEC_EACH (setting, lower->unit->options->settings) {
+    Nearest nearest = {.word = setting_name(lower, *setting)};
+    bool taken = false;
+    VEC_EACH (declarator, lower->checked->bound) {
+      taken |= string_equal((*declarator)->name, nearest.word);
+      nearest_offer(&nearest, (*declarator)->name);
+    }
+    if (taken) continue;
+    const char *hint = nearest.best ? arena_printf(lower->arena, "; did you mean '%s'?", nearest.best) : "";
+    diag_warning(lower->unit->diagnostics, lower->checked->kernel->at,
+                 "unused binding: the kernel has no parameter or socket '%s'%s", nearest.word, hint);
+  }
+}

@@ -1,0 +1,58 @@
+// Lowering's messages, which show the calls that led to them, and its limits on size and depth.
+#include "lower/report.h"
+
+#include "lower/values/value.h"
+
+enum { MAX_STEPS = 2000000, MAX_DEPTH = 50000, MAX_CALLS_SHOWN = 16 };
+
+static void report(Lower *lower, Severity severity, Location at, const char *format, va_list arguments) {
+  if (lower->context.tentative || lower->stopped ||
+      !unit_report(lower->unit, severity, at, format, arguments))
+    return;
+  int shown = 0;
+  for (const LowerFrame *frame = lower->context.frame; frame;
+       frame = frame->outer ? frame->outer : frame->caller) {
+    if (frame->caller && (shown++ < MAX_CALLS_SHOWN || !frame->caller->caller))
+      diag_note(lower->unit->diagnostics, frame->call, "in this call of '%s'", frame->function->name);
+  }
+}
+
+Lowered lower_error(Lower *lower, Location at, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  report(lower, SEVERITY_ERROR, at, format, arguments);
+  va_end(arguments);
+  return ERROR_VALUE;
+}
+
+void lower_warning(Lower *lower, Location at, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  report(lower, SEVERITY_WARNING, at, format, arguments);
+  va_end(arguments);
+}
+
+Location user_location(const Lower *lower, Location at) {
+  return lower->context.site.source ? lower->context.site : at;
+}
+
+bool descend(Lower *lower, Location at) {
+  if (lower->stopped || diag_gave_up(lower->unit->diagnostics)) return false;
+  if (++lower->steps <= MAX_STEPS && lower->depth < MAX_DEPTH) {
+    lower->depth++;
+    return true;
+  }
+  if (lower->steps > MAX_STEPS)
+    unit_error(lower->unit, at,
+               "too many steps: with its functions specialized, the kernel has more than %d parts",
+               MAX_STEPS);
+  else
+    unit_error(lower->unit, at, "nested too deeply: more than %d levels of calls, statements and operators",
+               MAX_DEPTH);
+  lower->stopped = true;
+  return false;
+}
+
+void ascend(Lower *lower) {
+  lower->depth--;
+}

@@ -1,0 +1,13 @@
+// Lowering's messages, which show the calls that led to them, and its limits on size and depth.
+#pragma once
+
+#include "lower/context.h"
+
+// Both show the calls that led here. The error returns ERROR_VALUE.
+Lowered lower_error(Lower *lower, Location at, const char *format, ...) PRINTF_LIKE(3);
+void lower_warning(Lower *lower, Location at, const char *format, ...) PRINTF_LIKE(3);
+// `at`, or inside the library, the user's call that led there.
+Location user_location(const Lower *lower, Location at);
+// Brackets the lowering of a node. False once the program has proved too large or too deep.
+bool descend(Lower *lower, Location at);
+void ascend(Lower *lower);

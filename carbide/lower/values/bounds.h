@@ -1,0 +1,16 @@
+// Offsets as functions of the loops' indexes, and the warning for constant ranges that leave an array.
+#pragma once
+
+#include "lower/context.h"
+
+// An offset as `rest` plus a constant multiple of each loop's index, innermost first.
+typedef struct AffineOffset {
+  IrExpr *rest;
+  int64_t *strides;
+  size_t count;
+} AffineOffset;
+
+// Over the `count` innermost loops. False if it has no such form.
+bool affine_offset(Lower *lower, IrExpr *offset, size_t count, AffineOffset *affine);
+void check_ranges(Lower *lower, Lowered place);
+void add_overrun(Lower *lower, Overrun *overrun);

@@ -1,0 +1,168 @@
+// Constant expressions: computed in 64-bit integers or doubles, and converted once.
+#include "lower/values/constants.h"
+
+#include "float/float.h"
+#include "lower/report.h"
+#include "lower/values/evaluate.h"
+#include "lower/values/order.h"
+#include "lower/values/types.h"
+#include "lower/values/value.h"
+
+#include <math.h>
+
+Lowered integer_constant(Location at, int64_t integer) {
+  return (Lowered){.kind = LOWERED_CONSTANT, .at = at, .type = type_scalar(TYPE_I16), .integer = integer};
+}
+
+double constant_real(Lowered constant) {
+  return is_float(constant.type) ? constant.real : (double)constant.integer;
+}
+
+static uint32_t does_not_fit(Lower *lower, Lowered constant, const Type *type) {
+  const char *text = is_float(constant.type)
+                         ? arena_printf(lower->arena, "%.15g", constant.real)
+                         : arena_printf(lower->arena, "%lld", (long long)constant.integer);
+  const char *wider = type->scalar == TYPE_F16 ? "; use sp" : type->words == 1 ? "; use a 32-bit type" : "";
+  lower_error(lower, constant.at, "%s does not fit in %s%s", text, type->name, wider);
+  return 0;
+}
+
+static uint32_t float_bits(Lower *lower, Lowered constant, const Type *type, bool is_cast) {
+  double real = constant_real(constant);
+  bool is_half = type->scalar == TYPE_F16;
+  uint32_t bits = is_half ? half_from_double(real, ROUND_NEAREST) : single_from_double(real, ROUND_NEAREST);
+  bool overflows = !isinf(real) && isinf(is_half ? half_to_double((uint16_t)bits) : single_to_double(bits));
+  return overflows && !is_cast ? does_not_fit(lower, constant, type) : bits;
+}
+
+uint32_t constant_bits(Lower *lower, Lowered constant, const Type *type, bool is_cast) {
+  if (is_float(type) && constant.type->is_wavelet)
+    return (uint32_t)constant.integer & (type->words == 1 ? UINT16_MAX : UINT32_MAX);
+  if (is_float(type)) return float_bits(lower, constant, type, is_cast);
+  if (type->is_wavelet && is_float(constant.type)) return float_bits(lower, constant, constant.type, is_cast);
+  int64_t high = type->words == 1 ? UINT16_MAX : UINT32_MAX, low = -(high + 1) / 2;
+  if (!is_float(constant.type)) {
+    if (!is_cast && !constant.type->is_wavelet && (constant.integer < low || constant.integer > high))
+      return does_not_fit(lower, constant, type);
+    return (uint32_t)(constant.integer & high);
+  }
+  double whole = nearbyint(constant.real);
+  if (!is_cast && !(whole >= (double)low && whole <= (double)high))
+    return does_not_fit(lower, constant, type);
+  if (isnan(whole)) return 0;
+  bool is_signed = type_is_signed(type->scalar);
+  whole = fmin(fmax(whole, is_signed ? (double)low : 0), (double)(is_signed ? -low - 1 : high));
+  return (uint32_t)((int64_t)whole & high);
+}
+
+Lowered constant_from_bits(Lower *lower, Location at, const Type *type, uint32_t bits) {
+  IrExpr *expr = ir_const(lower->program, type->scalar, bits);
+  Lowered constant = {.kind = LOWERED_CONSTANT, .at = at, .type = type};
+  if (!is_float(type)) {
+    constant.integer = ir_const_value(expr);
+    return constant;
+  }
+  constant.real = type->scalar == TYPE_F16 ? half_to_double((uint16_t)bits) : single_to_double(bits);
+  // A double would lose a NaN's other bits.
+  return isnan(constant.real) ? scalar_value(at, type, expr) : constant;
+}
+
+static bool compare(AstOp op, bool less, bool equal, bool greater) {
+  switch (op) {
+  case AST_OP_EQUAL: return equal;
+  case AST_OP_NOT_EQUAL: return !equal;
+  case AST_OP_LESS: return less;
+  case AST_OP_LESS_EQUAL: return less || equal;
+  case AST_OP_GREATER: return greater;
+  default: return greater || equal;
+  }
+}
+
+static double fold_reals(AstOp op, double a, double b) {
+  switch (op) {
+  case AST_OP_ADD: return a + b;
+  case AST_OP_SUBTRACT: return a - b;
+  case AST_OP_MULTIPLY: return a * b;
+  case AST_OP_DIVIDE: return a / b;
+  case AST_OP_MIN: return a == b && signbit(a) ? a : a == b ? b : fmin(a, b);
+  default: return a == b && signbit(a) ? b : a == b ? a : fmax(a, b);
+  }
+}
+
+// False if 64 bits cannot hold the result. The divisor is not 0.
+static bool fold_integers(AstOp op, int64_t a, int64_t b, int64_t *result) {
+  bool shifts_all = (uint64_t)b > 62;
+  switch (op) {
+  case AST_OP_ADD: return !__builtin_add_overflow(a, b, result);
+  case AST_OP_SUBTRACT: return !__builtin_sub_overflow(a, b, result);
+  case AST_OP_MULTIPLY: return !__builtin_mul_overflow(a, b, result);
+  case AST_OP_DIVIDE:
+    if (b == -1) return !__builtin_sub_overflow(0, a, result);
+    *result = a / b;
+    break;
+  case AST_OP_REMAINDER: *result = b == -1 ? 0 : a % b; break;
+  case AST_OP_MIN: *result = a < b ? a : b; break;
+  case AST_OP_MAX: *result = a < b ? b : a; break;
+  case AST_OP_BIT_AND: *result = a & b; break;
+  case AST_OP_BIT_OR: *result = a | b; break;
+  case AST_OP_BIT_XOR: *result = a ^ b; break;
+  case AST_OP_SHIFT_LEFT: return !__builtin_mul_overflow(a, shifts_all ? 0 : (int64_t)1 << b, result);
+  default: *result = a >> (shifts_all ? 63 : b);
+  }
+  return true;
+}
+
+Lowered fold_binary(Lower *lower, Location at, AstOp op, Lowered a, Lowered b) {
+  bool floats = is_float(a.type) || is_float(b.type);
+  double x = constant_real(a), y = constant_real(b);
+  Lowered result = integer_constant(at, 0);
+  result.is_literal = a.is_literal && b.is_literal;
+  if (op >= AST_OP_EQUAL) {
+    result.integer = floats ? compare(op, x<y, x == y, x> y)
+                            : compare(op, a.integer<b.integer, a.integer == b.integer, a.integer> b.integer);
+    return result;
+  }
+  bool shifts = op == AST_OP_SHIFT_LEFT || op == AST_OP_SHIFT_RIGHT;
+  result.type = shifts && !a.is_literal ? a.type : common_type(a, b);
+  if (floats)
+    result.real = fold_reals(op, x, y);
+  else if (!fold_integers(op, a.integer, b.integer, &result.integer))
+    return lower_error(lower, at, "the result does not fit in the 64 bits that constants are computed in");
+  return result;
+}
+
+Lowered fold_unary(Lower *lower, Location at, AstOp op, Lowered a) {
+  a.at = at;
+  a.is_wrapped = false;
+  if (op == AST_OP_COMPLEMENT) {
+    a.integer ^= type_is_signed(a.type->scalar) ? -1
+                 : a.type->words == 1           ? (int64_t)UINT16_MAX
+                                                : (int64_t)UINT32_MAX;
+    return a;
+  }
+  if (is_float(a.type)) {
+    a.real = op == AST_OP_ABS ? fabs(a.real) : -a.real;
+    return a;
+  }
+  Lowered zero = a;
+  zero.integer = 0;
+  return op == AST_OP_ABS && a.integer >= 0 ? a : fold_binary(lower, at, AST_OP_SUBTRACT, zero, a);
+}
+
+bool constant_integer(Lower *lower, AstNode *node, const char *what, int64_t *integer) {
+  Deferred deferred = lower_computed(lower, node, NULL);
+  Lowered value = deferred.value;
+  if (value.kind == LOWERED_ERROR) return false;
+  if (value.kind != LOWERED_CONSTANT || deferred.before.count) {
+    report_not_constant(lower, node->at, what);
+    return false;
+  }
+  if (is_float(value.type)) {
+    lower_error(lower, node->at, "%s must be an integer, not %s", what, value.type->name);
+    return false;
+  }
+  note_computed(lower, node);
+  // Nothing that is asked for here can be negative, so an `xp` that was given as 40000 means 40000.
+  *integer = value.is_wrapped ? (uint16_t)value.integer : value.integer;
+  return true;
+}

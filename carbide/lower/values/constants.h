@@ -1,0 +1,14 @@
+// Constant expressions: computed in 64-bit integers or doubles, and converted once.
+#pragma once
+
+#include "lower/context.h"
+
+Lowered integer_constant(Location at, int64_t integer);
+double constant_real(Lowered constant);
+// The bits as `type`. What does not fit is an error, unless it is a cast, which wraps or saturates.
+uint32_t constant_bits(Lower *lower, Lowered constant, const Type *type, bool is_cast);
+Lowered constant_from_bits(Lower *lower, Location at, const Type *type, uint32_t bits);
+Lowered fold_binary(Lower *lower, Location at, AstOp op, Lowered a, Lowered b);
+Lowered fold_unary(Lower *lower, Location at, AstOp op, Lowered a);
+// `what` names the thing in an error. False after one.
+bool constant_integer(Lower *lower, AstNode *node, const char *what, int64_t *integer);

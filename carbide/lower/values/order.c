@@ -1,0 +1,98 @@
+// Keeping the order in which operands are computed.
+#include "lower/values/order.h"
+
+#include "lower/channels/sockets.h"
+#include "lower/emit.h"
+#include "lower/expressions/expressions.h"
+#include "lower/values/value.h"
+
+IrExpr *stable(Lower *lower, IrExpr *expr) {
+  return expr->traits & (TRAIT_LOADS | TRAITS_OBSERVABLE | TRAIT_ROUNDS) ? emit_set(lower, NULL, expr) : expr;
+}
+
+IrExpr *frozen(Lower *lower, IrExpr *expr) {
+  return expr->kind == EXPR_CONST ? expr : emit_set(lower, NULL, expr);
+}
+
+static const Type *map_lengths(Lower *lower, const Type *type, ExprMap *map, void *data) {
+  if (type->kind != KIND_ARRAY) return type;
+  IrExpr *length =
+      type->length && type->length->kind != EXPR_CONST ? map(lower, type->length, data) : type->length;
+  const Type *element = map_lengths(lower, type->element, map, data);
+  if (length == type->length && element == type->element) return type;
+  Type *copy = arena_copy(lower->arena, type, sizeof *type);
+  copy->length = length;
+  copy->element = element;
+  return copy;
+}
+
+Lowered map_computed(Lower *lower, Lowered value, ExprMap *map, void *data) {
+  if (value.kind != LOWERED_SCALAR && value.kind != LOWERED_PLACE) return value;
+  if (value.expr->kind != EXPR_CONST) value.expr = map(lower, value.expr, data);
+  value.type = map_lengths(lower, value.type, map, data);
+  return value;
+}
+
+static IrExpr *freeze_part(Lower *lower, IrExpr *expr, void *data) {
+  (void)data;
+  return frozen(lower, expr);
+}
+
+static IrExpr *stabilize_part(Lower *lower, IrExpr *expr, void *data) {
+  (void)data;
+  return stable(lower, expr);
+}
+
+Lowered freeze_value(Lower *lower, Lowered value) {
+  return map_computed(lower, value, freeze_part, NULL);
+}
+
+Deferred defer_number(Lower *lower, AstNode *node, Hint hint) {
+  Deferred deferred = {0};
+  IrBlock *outer = emit_into(lower, &deferred.before);
+  deferred.value = lower_number(lower, node, hint);
+  emit_into(lower, outer);
+  return deferred;
+}
+
+void emit_deferred(Lower *lower, Deferred *const *deferred, size_t count) {
+  size_t last = 0;
+  for (size_t i = 0; i < count; i++)
+    if (deferred[i]->before.count) last = i;
+  for (size_t i = 0; i < count; i++) {
+    emit_block(lower, &deferred[i]->before);
+    deferred[i]->before = (IrBlock){0};
+    if (i < last) deferred[i]->value = map_computed(lower, deferred[i]->value, stabilize_part, NULL);
+  }
+}
+
+typedef struct Sources {
+  Arena *arena;
+  VEC(const IrChannel *) channels;
+  bool comparing, clash;
+} Sources;
+
+// A stream may be reading any socket.
+static void note_source(void *data, const IrExpr *expr) {
+  Sources *sources = data;
+  if (expr->kind != EXPR_READ) return;
+  const IrChannel *channel = expr->channel;
+  if (!sources->comparing) VEC_PUSH(sources->arena, sources->channels, channel);
+  for (size_t i = 0; sources->comparing && i < sources->channels.count; i++) {
+    const IrChannel *other = sources->channels.items[i];
+    bool both_queues = (channel->kind == CHANNEL_SOCKET || channel->kind == CHANNEL_STREAM) &&
+                       (other->kind == CHANNEL_SOCKET || other->kind == CHANNEL_STREAM);
+    sources->clash |= share_color(channel, other) ||
+                      (both_queues && (channel->kind == CHANNEL_STREAM || other->kind == CHANNEL_STREAM));
+  }
+}
+
+bool are_ordered(Lower *lower, IrExpr *a, IrExpr *b) {
+  if (!(a->traits & TRAITS_ORDERED) || !(b->traits & TRAITS_ORDERED)) return false;
+  if ((a->traits | b->traits) & TRAIT_VOLATILE) return true;
+  Sources sources = {.arena = lower->arena};
+  ir_visit_expr(a, note_source, &sources);
+  sources.comparing = true;
+  ir_visit_expr(b, note_source, &sources);
+  return sources.clash;
+}

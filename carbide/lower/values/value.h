@@ -1,0 +1,72 @@
+// What an expression stands for while it is being lowered.
+#pragma once
+
+#include "lower/values/types.h"
+
+typedef struct Channel {
+  IrChannel *ir;
+  const Type *type;   // NULL if none was declared
+  SocketFacts *facts; // the rest is for a socket
+  const SocketFacts *agreed;
+  const AstNode *direction;
+  int pinned_input, pinned_output;
+} Channel;
+
+typedef enum LoweredKind {
+  LOWERED_ERROR, // already reported; whatever uses it says nothing more
+  LOWERED_NOTHING,
+  LOWERED_CONSTANT, // `integer` or `real`, by the type, and not yet narrowed to it
+  LOWERED_SCALAR,   // expr
+  LOWERED_RECEIVE,  // from `channel`; what it stands beside will give its type
+  LOWERED_VARIABLE, // the temp in `expr`
+  LOWERED_PLACE,    // `expr` words into `object`, or the address `expr`
+  LOWERED_CHANNEL,
+  LOWERED_FUNCTION, // `function`, or the built-in `name`
+  LOWERED_TYPE,
+} LoweredKind;
+
+typedef struct Lowered {
+  LoweredKind kind;
+  bool is_literal; // a constant with no type of its own yet
+  bool is_wrapped; // a named constant that was given past 32767
+  bool is_whole;   // a receive of one whole wavelet
+  bool is_read_only;
+  bool is_unchecked; // a place whose indexes may pass its declared size
+  Location at;
+  const char *name;
+  const Type *type;
+  int64_t integer;
+  double real;
+  IrExpr *expr;
+  IrObject *object;
+  Channel *channel;
+  AstNode *function;
+} Lowered;
+
+// The destination's type. A weak one gives way to a socket's own.
+typedef struct Hint {
+  const Type *type;
+  bool is_weak;
+} Hint;
+
+#define NO_HINT ((Hint){0})
+#define ERROR_VALUE ((Lowered){.kind = LOWERED_ERROR})
+
+static inline Hint hint_of(const Type *type) {
+  return (Hint){.type = is_scalar(type) ? type : NULL};
+}
+
+Lowered scalar_value(Location at, const Type *type, IrExpr *expr);
+const char *describe_value(Lower *lower, Lowered value);
+// A constant, a scalar or a receive.
+Lowered to_number(Lower *lower, Lowered value);
+// Gives a receive its type. `beside` is the other operand, if any.
+Lowered settle(Lower *lower, Lowered value, const Lowered *beside, Hint hint);
+// Never NULL, even after an error.
+IrExpr *convert(Lower *lower, Lowered value, const Type *type);
+Lowered convert_value(Lower *lower, Lowered value, const Type *type, bool is_cast);
+const Type *common_type(Lowered a, Lowered b);
+// The type that a literal takes where only a destination can say.
+const Type *literal_type(Lowered value, Hint hint);
+IrExpr *truth(Lower *lower, Lowered value);
+IrExpr *low_half(Lower *lower, IrExpr *wavelet, ScalarType type);

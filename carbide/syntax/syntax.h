@@ -1,7 +1,0 @@
-// Source text to a syntax tree.
-#pragma once
-
-#include "syntax/ast.h"
-
-// The kernel as a NODE_BLOCK, with the files that it imports inside. NULL after an error.
-Node *parse_kernel(Unit *unit, const Source *source);
