@@ -6,10 +6,10 @@
 static void read_header(Assembler *assembler, const Statement *header) {
   static const AttributeRule rules[] = {{"arch", 1, 1, false}, {"bindings", 1, 1, false}, {0}};
   if (!attributes_check(assembler, header, header->attributes, rules)) return;
-  const Value *bindings = attribute_value(header->attributes, "bindings");
+  const AsmValue *bindings = attribute_value(header->attributes, "bindings");
   assembler->kernel.name = header->name.name;
   assembler->kernel.arch = attribute_arch(assembler, header->attributes);
-  if (bindings) assembler->kernel.bindings = value_string(assembler, bindings);
+  if (bindings) assembler->kernel.bindings = asm_value_string(assembler, bindings);
 }
 
 static void declare_all(Assembler *assembler) {

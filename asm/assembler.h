@@ -38,43 +38,43 @@ typedef struct AttributeRule {
 } AttributeRule;
 
 // `rules` ends with a NULL name. The look-ups below are for attributes that passed.
-bool attributes_check(Assembler *assembler, const Statement *owner, Attributes attributes,
+bool attributes_check(Assembler *assembler, const Statement *owner, AsmAttributes attributes,
                       const AttributeRule *rules);
-const Attribute *attribute_find(Attributes attributes, const char *name);
+const AsmAttribute *attribute_find(AsmAttributes attributes, const char *name);
 // Its first value, or NULL if it is absent.
-const Value *attribute_value(Attributes attributes, const char *name);
-int64_t attribute_integer(Assembler *assembler, Attributes attributes, const char *name, int64_t low,
+const AsmValue *attribute_value(AsmAttributes attributes, const char *name);
+int64_t attribute_integer(Assembler *assembler, AsmAttributes attributes, const char *name, int64_t low,
                           int64_t high, int64_t if_absent);
 // The architecture, by default `sdr`.
-const char *attribute_arch(Assembler *assembler, Attributes attributes);
+const char *attribute_arch(Assembler *assembler, AsmAttributes attributes);
 
 // values.c
 
-bool value_is_name(const Value *value);
-bool value_is_word(const Value *value, const char *word);
-const char *value_string(Assembler *assembler, const Value *value);
-int64_t value_integer(Assembler *assembler, const Value *value, int64_t low, int64_t high);
+bool asm_value_is_name(const AsmValue *value);
+bool asm_value_is_word(const AsmValue *value, const char *word);
+const char *asm_value_string(Assembler *assembler, const AsmValue *value);
+int64_t asm_value_integer(Assembler *assembler, const AsmValue *value, int64_t low, int64_t high);
 // The index of the word among `choices`.
-int value_choice(Assembler *assembler, const Value *value, const char *const *choices, size_t count);
+int asm_value_choice(Assembler *assembler, const AsmValue *value, const char *const *choices, size_t count);
 // Its name's address plus its numbers, as that many words. The caller looks at any register or brackets.
-uint32_t value_sum(Assembler *assembler, const Value *value, int words);
+uint32_t asm_value_sum(Assembler *assembler, const AsmValue *value, int words);
 // The bits of a number, an address or a float, as a value of that type.
-uint32_t value_bits(Assembler *assembler, const Value *value, ScalarType type);
+uint32_t asm_value_bits(Assembler *assembler, const AsmValue *value, ScalarType type);
 // Warns of a `2` where `2.0` was surely meant, and returns whether it did.
-bool warn_of_decimal_bits(Assembler *assembler, const Value *value, ScalarType type);
+bool warn_of_decimal_bits(Assembler *assembler, const AsmValue *value, ScalarType type);
 // How many words a list gives to a variable of that type, and then the words.
-uint64_t words_count(Values words, ScalarType type);
-void words_fill(Assembler *assembler, Values words, ScalarType type, uint16_t *to);
+uint64_t words_count(AsmValues words, ScalarType type);
+void words_fill(Assembler *assembler, AsmValues words, ScalarType type, uint16_t *to);
 
 // names.c
 
 Name *name_declare(Assembler *assembler, const Statement *statement);
 Name *name_of(const Assembler *assembler, const Statement *statement);
 // NULL after an error.
-const Name *name_find(Assembler *assembler, const Value *value);
+const Name *name_find(Assembler *assembler, const AsmValue *value);
 // The variable or the task that the value names, or NO_INDEX.
-int32_t name_symbol(const Assembler *assembler, const Value *value);
-int32_t name_task(const Assembler *assembler, const Value *value);
+int32_t name_symbol(const Assembler *assembler, const AsmValue *value);
+int32_t name_task(const Assembler *assembler, const AsmValue *value);
 SourceLine source_line_of(Assembler *assembler, const Statement *statement);
 // Puts the kernel's files in an order that does not depend on the order of its declarations.
 void files_renumber(Assembler *assembler);
@@ -91,7 +91,7 @@ void descriptors_fill(Assembler *assembler);
 
 // operands.c
 
-Operand operand_build(Assembler *assembler, const Value *value, ScalarType type);
+Operand operand_build(Assembler *assembler, const AsmValue *value, ScalarType type);
 // Also fills in all of the note but its address and line.
 Instruction instruction_build(Assembler *assembler, const Statement *statement, Note *note);
 

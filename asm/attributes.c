@@ -6,7 +6,7 @@ static const AttributeRule *find_rule(const AttributeRule *rules, const char *na
   return rules->name ? rules : NULL;
 }
 
-static void report_unknown(Assembler *assembler, const Statement *owner, const Attribute *attribute,
+static void report_unknown(Assembler *assembler, const Statement *owner, const AsmAttribute *attribute,
                            const AttributeRule *rules) {
   Text known = {.arena = assembler->arena};
   for (const AttributeRule *rule = rules; rule->name; rule++)
@@ -15,7 +15,7 @@ static void report_unknown(Assembler *assembler, const Statement *owner, const A
              attribute->name, owner->keyword, known.length ? text_string(&known) : "none");
 }
 
-static bool check_values(Assembler *assembler, const Attribute *attribute, const AttributeRule *rule) {
+static bool check_values(Assembler *assembler, const AsmAttribute *attribute, const AttributeRule *rule) {
   if (attribute->values.count >= rule->least && attribute->values.count <= rule->most) return true;
   const char *range = rule->least == rule->most ? "" : arena_printf(assembler->arena, "%d to ", rule->least);
   diag_error(assembler->diagnostics, attribute->at, "wrong number of values: '%s' takes %s%d, not %zu",
@@ -23,7 +23,7 @@ static bool check_values(Assembler *assembler, const Attribute *attribute, const
   return false;
 }
 
-bool attributes_check(Assembler *assembler, const Statement *owner, Attributes attributes,
+bool attributes_check(Assembler *assembler, const Statement *owner, AsmAttributes attributes,
                       const AttributeRule *rules) {
   VEC_EACH (attribute, attributes) {
     const AttributeRule *rule = find_rule(rules, attribute->name);
@@ -46,26 +46,26 @@ bool attributes_check(Assembler *assembler, const Statement *owner, Attributes a
   return true;
 }
 
-const Attribute *attribute_find(Attributes attributes, const char *name) {
+const AsmAttribute *attribute_find(AsmAttributes attributes, const char *name) {
   VEC_EACH (attribute, attributes)
     if (string_equal(attribute->name, name)) return attribute;
   return NULL;
 }
 
-const Value *attribute_value(Attributes attributes, const char *name) {
-  const Attribute *attribute = attribute_find(attributes, name);
+const AsmValue *attribute_value(AsmAttributes attributes, const char *name) {
+  const AsmAttribute *attribute = attribute_find(attributes, name);
   return attribute ? attribute->values.items : NULL;
 }
 
-int64_t attribute_integer(Assembler *assembler, Attributes attributes, const char *name, int64_t low,
+int64_t attribute_integer(Assembler *assembler, AsmAttributes attributes, const char *name, int64_t low,
                           int64_t high, int64_t if_absent) {
-  const Value *value = attribute_value(attributes, name);
-  return value ? value_integer(assembler, value, low, high) : if_absent;
+  const AsmValue *value = attribute_value(attributes, name);
+  return value ? asm_value_integer(assembler, value, low, high) : if_absent;
 }
 
-const char *attribute_arch(Assembler *assembler, Attributes attributes) {
-  const Value *value = attribute_value(attributes, "arch");
-  const char *usual = machine_find(NULL)->name, *arch = value ? value_string(assembler, value) : usual;
+const char *attribute_arch(Assembler *assembler, AsmAttributes attributes) {
+  const AsmValue *value = attribute_value(attributes, "arch");
+  const char *usual = machine_find(NULL)->name, *arch = value ? asm_value_string(assembler, value) : usual;
   if (value && !machine_find(arch))
     diag_error(assembler->diagnostics, value->at, "unknown architecture '%s'; the usual one is %s", arch,
                usual);

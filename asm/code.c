@@ -16,7 +16,7 @@ static void complete_task(Assembler *assembler, Statement *task) {
   VEC_PUSH(assembler->arena, task->body, exit);
 }
 
-static void check_task_id(Assembler *assembler, const Value *id, int32_t task) {
+static void check_task_id(Assembler *assembler, const AsmValue *id, int32_t task) {
   if (assembler_failed(assembler)) return;
   VEC_EACH (other, assembler->kernel.blocks)
     if (other->task == task)
@@ -27,17 +27,17 @@ void block_declare(Assembler *assembler, Statement *statement) {
   static const AttributeRule with_id[] = {
       {"id", 1, 1, true}, {"status", 1, 1, false}, {"handler", 1, 1, false}, {0}};
   static const AttributeRule without_id[] = {{"handler", 1, 1, false}, {0}};
-  Attributes attributes = statement->attributes;
+  AsmAttributes attributes = statement->attributes;
   CodeBlock block = {.name = statement->name.name, .is_task = string_equal(statement->keyword, "task")};
   bool has_id = block.is_task && attributes.count > (attribute_find(attributes, "handler") ? 1 : 0);
   if (!attributes_check(assembler, statement, attributes, has_id ? with_id : without_id)) return;
   block.task = (int32_t)attribute_integer(assembler, attributes, "id", 0, TASK_COUNT - 1, NO_INDEX);
   if (has_id) check_task_id(assembler, attribute_value(attributes, "id"), block.task);
-  const Value *status = attribute_value(attributes, "status"),
-              *handler = attribute_value(attributes, "handler");
+  const AsmValue *status = attribute_value(attributes, "status"),
+                 *handler = attribute_value(attributes, "handler");
   if (status)
-    block.status = (BlockStatus)value_choice(assembler, status, status_names, COUNT_OF(status_names));
-  block.handler = handler ? value_string(assembler, handler) : implied_handler(&block);
+    block.status = (BlockStatus)asm_value_choice(assembler, status, status_names, COUNT_OF(status_names));
+  block.handler = handler ? asm_value_string(assembler, handler) : implied_handler(&block);
   block.at = source_line_of(assembler, statement);
   VEC_PUSH(assembler->arena, assembler->kernel.blocks, block);
 
@@ -123,7 +123,7 @@ static void add_probe_instruction(Assembler *assembler, const Statement *stateme
   for (size_t i = 0; i < length; i++) VEC_PUSH(assembler->arena, probe->code, words[i]);
 }
 
-static void add_probe_value(Assembler *assembler, const Attribute *part, Probe *probe) {
+static void add_probe_value(Assembler *assembler, const AsmAttribute *part, Probe *probe) {
   ProbeValue value = {0};
   if (type_from_name(part->name, &value.type))
     value.operand = operand_build(assembler, part->values.items, value.type);

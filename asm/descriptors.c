@@ -33,47 +33,48 @@ void descriptor_declare(Assembler *assembler, const Statement *statement) {
   name_declare(assembler, statement);
 }
 
-static void read_thread(Assembler *assembler, Attributes fields, Descriptor *descriptor) {
-  const Value *thread = attribute_value(fields, "upr");
+static void read_thread(Assembler *assembler, AsmAttributes fields, Descriptor *descriptor) {
+  const AsmValue *thread = attribute_value(fields, "upr");
   descriptor->microthread = MAIN_THREAD;
-  if (thread && !value_is_word(thread, "NONE"))
-    descriptor->microthread = (int8_t)value_integer(assembler, thread, 0, MICROTHREAD_COUNT - 1);
+  if (thread && !asm_value_is_word(thread, "NONE"))
+    descriptor->microthread = (int8_t)asm_value_integer(assembler, thread, 0, MICROTHREAD_COUNT - 1);
   for (Completion done = DONE_ACTIVATE; done <= DONE_ARRIVE; done++) {
-    const Value *task = attribute_value(fields, completion_names[done]);
+    const AsmValue *task = attribute_value(fields, completion_names[done]);
     if (!task) continue;
     if (descriptor->done != DONE_NOTHING)
       diag_error(assembler->diagnostics, task->at, "a completion is given twice: keep .%s or .%s",
                  completion_names[descriptor->done], completion_names[done]);
     descriptor->done = done;
     int32_t named = name_task(assembler, task);
-    Value id = named == NO_INDEX ? *task : (Value){.at = task->at, .number = named};
-    descriptor->task = (uint8_t)value_integer(assembler, &id, 0, TASK_FIRST_NAMED - 1);
+    AsmValue id = named == NO_INDEX ? *task : (AsmValue){.at = task->at, .number = named};
+    descriptor->task = (uint8_t)asm_value_integer(assembler, &id, 0, TASK_FIRST_NAMED - 1);
   }
 }
 
-static uint16_t address_field(Assembler *assembler, Attributes fields, const char *name) {
-  const Value *value = attribute_value(fields, name);
-  return value ? (uint16_t)value_bits(assembler, value, TYPE_U16) : 0;
+static uint16_t address_field(Assembler *assembler, AsmAttributes fields, const char *name) {
+  const AsmValue *value = attribute_value(fields, name);
+  return value ? (uint16_t)asm_value_bits(assembler, value, TYPE_U16) : 0;
 }
 
 static Descriptor read_fields(Assembler *assembler, const Statement *statement) {
-  Attributes fields = statement->parts;
+  AsmAttributes fields = statement->parts;
   Descriptor descriptor = {.kind = kind_of(statement), .length = LENGTH_ENDLESS};
   descriptor.base = address_field(assembler, fields, descriptor.kind <= DESCRIPTOR_WALK ? "base" : "state");
   descriptor.shape = address_field(assembler, fields, "shape");
   descriptor.stride = (int16_t)attribute_integer(assembler, fields, "stride", INT16_MIN, INT16_MAX, 0);
   descriptor.queue = (uint8_t)attribute_integer(assembler, fields, "qid", 0, QUEUE_COUNT - 1, 0);
   descriptor.add_index = attribute_find(fields, "index");
-  const Value *length = attribute_value(fields, "length"), *packing = attribute_value(fields, "pack");
-  if (length && !value_is_word(length, "inf"))
-    descriptor.length = (uint16_t)value_integer(assembler, length, 0, LENGTH_ENDLESS - 1);
+  const AsmValue *length = attribute_value(fields, "length"), *packing = attribute_value(fields, "pack");
+  if (length && !asm_value_is_word(length, "inf"))
+    descriptor.length = (uint16_t)asm_value_integer(assembler, length, 0, LENGTH_ENDLESS - 1);
   if (packing)
-    descriptor.packing = (Packing)value_choice(assembler, packing, packing_names, COUNT_OF(packing_names));
+    descriptor.packing =
+        (Packing)asm_value_choice(assembler, packing, packing_names, COUNT_OF(packing_names));
   read_thread(assembler, fields, &descriptor);
   return descriptor;
 }
 
-static uint16_t claim_register(Assembler *assembler, const Value *value, const Value **holders) {
+static uint16_t claim_register(Assembler *assembler, const AsmValue *value, const AsmValue **holders) {
   if (value->letter != 'T' || value->name || value->has_number || value->bracketed) {
     diag_error(assembler->diagnostics, value->at, "expected a descriptor register, from T00 to T2f");
   } else if (holders[value->register_number]) {
@@ -88,12 +89,12 @@ static uint16_t claim_register(Assembler *assembler, const Value *value, const V
 }
 
 void descriptors_fill(Assembler *assembler) {
-  const Value *holders[DESCRIPTOR_REGISTERS] = {0};
+  const AsmValue *holders[DESCRIPTOR_REGISTERS] = {0};
   VEC_EACH (each, assembler->statements) {
     const Statement *statement = *each;
     if (statement->kind != STATEMENT_DESCRIPTOR) continue;
-    const Value *preset = attribute_value(statement->attributes, "register");
-    const Value *base = attribute_value(statement->parts, "base");
+    const AsmValue *preset = attribute_value(statement->attributes, "register");
+    const AsmValue *base = attribute_value(statement->parts, "base");
     NamedDescriptor named = {.name = statement->name.name, .in_register = preset != NULL};
     named.place =
         preset ? claim_register(assembler, preset, holders) : name_of(assembler, statement)->address;
@@ -120,17 +121,17 @@ void queue_declare(Assembler *assembler, const Statement *statement) {
   static const AttributeRule input[] = {
       {"in", 0, 0, true}, {"id", 1, 1, true}, {"color", 1, 1, true}, {"filter", 3, 3, false}, {0}};
   static const AttributeRule output[] = {{"out", 0, 0, true}, {"id", 1, 1, true}, {"color", 1, 1, true}, {0}};
-  Attributes attributes = statement->attributes;
+  AsmAttributes attributes = statement->attributes;
   Queue queue = {.socket = statement->name.name, .output = attribute_find(attributes, "out")};
   if (!attributes_check(assembler, statement, attributes, queue.output ? output : input)) return;
   queue.id = (uint8_t)attribute_integer(assembler, attributes, "id", 0, QUEUE_COUNT - 1, 0);
   queue.color = (uint8_t)attribute_integer(assembler, attributes, "color", 0, COLOR_COUNT - 1, 0);
-  const Value *filter = attribute_value(attributes, "filter");
+  const AsmValue *filter = attribute_value(attributes, "filter");
   if (filter) {
     queue.filtered = true;
-    queue.filter_limit = (uint32_t)value_integer(assembler, &filter[0], 0, UINT32_MAX);
-    queue.filter_maxpass = (uint32_t)value_integer(assembler, &filter[1], 0, UINT32_MAX);
-    queue.filter_start = (uint32_t)value_integer(assembler, &filter[2], 0, UINT32_MAX);
+    queue.filter_limit = (uint32_t)asm_value_integer(assembler, &filter[0], 0, UINT32_MAX);
+    queue.filter_maxpass = (uint32_t)asm_value_integer(assembler, &filter[1], 0, UINT32_MAX);
+    queue.filter_start = (uint32_t)asm_value_integer(assembler, &filter[2], 0, UINT32_MAX);
   }
   queue.at = source_line_of(assembler, statement);
   if (!assembler_failed(assembler)) check_sharing(assembler, statement, &queue);

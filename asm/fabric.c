@@ -11,16 +11,16 @@
 // A short text can repeat a word many times. More than this must come from a file.
 enum { MAX_LISTED_WORDS = 1 << 28 };
 
-typedef struct Fabric {
+typedef struct FabricBuilder {
   Assembler *assembler;
   Image *image;
   Table regions; // to indexes
   bool *taken;   // for each tile
   ExternalWords external;
   uint64_t listed_words, external_words;
-} Fabric;
+} FabricBuilder;
 
-static void add_region(Fabric *fabric, const Statement *statement) {
+static void add_region(FabricBuilder *fabric, const Statement *statement) {
   static const AttributeRule none[] = {{0}};
   Assembler *assembler = fabric->assembler;
   attributes_check(assembler, statement, statement->attributes, none);
@@ -32,15 +32,15 @@ static void add_region(Fabric *fabric, const Statement *statement) {
   VEC_PUSH(assembler->arena, fabric->image->regions, name);
 }
 
-static int32_t find_region(Fabric *fabric, const Value *value) {
-  const int32_t *index = value_is_name(value) ? table_find(&fabric->regions, value->name) : NULL;
+static int32_t find_region(FabricBuilder *fabric, const AsmValue *value) {
+  const int32_t *index = asm_value_is_name(value) ? table_find(&fabric->regions, value->name) : NULL;
   if (!index)
     diag_error(fabric->assembler->diagnostics, value->at, "this region is not declared; add `region NAME;`");
   return index ? *index : NO_INDEX;
 }
 
-static uint8_t read_position(Assembler *assembler, const Value *value) {
-  const char *text = value_is_name(value) ? value->name : "";
+static uint8_t read_position(Assembler *assembler, const AsmValue *value) {
+  const char *text = asm_value_is_name(value) ? value->name : "";
   const char *input = *text ? strchr(port_letters, *text) : NULL, *arrow = input ? text + 1 : text;
   if (*arrow != '>' || arrow[1 + strspn(arrow + 1, port_letters)]) {
     diag_error(assembler->diagnostics, value->at,
@@ -53,14 +53,14 @@ static uint8_t read_position(Assembler *assembler, const Value *value) {
   return (uint8_t)position;
 }
 
-static Route read_route(Assembler *assembler, Attributes attributes) {
+static Route read_route(Assembler *assembler, AsmAttributes attributes) {
   Route route = {.color = (uint8_t)attribute_integer(assembler, attributes, "color", 0, COLOR_COUNT - 1, 0)};
   route.from_color =
       (uint8_t)attribute_integer(assembler, attributes, "from", 0, COLOR_COUNT - 1, route.color);
   memset(route.positions, UNUSED_POSITION, sizeof route.positions);
   VEC_EACH (position, attribute_find(attributes, "positions")->values)
     route.positions[route.position_count++] = read_position(assembler, position);
-  const Attribute *unused = attribute_find(attributes, "unused");
+  const AsmAttribute *unused = attribute_find(attributes, "unused");
   if (unused && unused->values.count + route.position_count != SWITCH_POSITIONS)
     diag_error(assembler->diagnostics, unused->at,
                "wrong number of values: with 'positions' there must be %d", SWITCH_POSITIONS);
@@ -69,12 +69,12 @@ static Route read_route(Assembler *assembler, Attributes attributes) {
       route.positions[route.position_count + i] = read_position(assembler, &unused->values.items[i]);
   route.start = (uint8_t)attribute_integer(assembler, attributes, "start", 0, route.position_count - 1, 0);
   route.ring = attribute_find(attributes, "ring");
-  const Value *pop = attribute_value(attributes, "pop");
-  if (pop) route.pop = (Pop)value_choice(assembler, pop, pop_names, COUNT_OF(pop_names));
+  const AsmValue *pop = attribute_value(attributes, "pop");
+  if (pop) route.pop = (Pop)asm_value_choice(assembler, pop, pop_names, COUNT_OF(pop_names));
   return route;
 }
 
-static void add_route_set(Fabric *fabric, const Statement *statement) {
+static void add_route_set(FabricBuilder *fabric, const Statement *statement) {
   static const AttributeRule rules[] = {{"color", 1, 1, true},
                                         {"from", 1, 1, false},
                                         {"positions", 1, SWITCH_POSITIONS, true},
@@ -100,17 +100,17 @@ static void add_route_set(Fabric *fabric, const Statement *statement) {
 }
 
 // `x(first, count, step)`, of which the last two may be left out.
-static void read_span(Assembler *assembler, const Attribute *span, int limit, uint16_t *first,
+static void read_span(Assembler *assembler, const AsmAttribute *span, int limit, uint16_t *first,
                       uint16_t *count, uint16_t *step) {
-  const Value *values = span->values.items;
-  *first = (uint16_t)value_integer(assembler, &values[0], 0, limit - 1);
-  *step = span->values.count > 2 ? (uint16_t)value_integer(assembler, &values[2], 1, UINT16_MAX) : 1;
+  const AsmValue *values = span->values.items;
+  *first = (uint16_t)asm_value_integer(assembler, &values[0], 0, limit - 1);
+  *step = span->values.count > 2 ? (uint16_t)asm_value_integer(assembler, &values[2], 1, UINT16_MAX) : 1;
   *count = span->values.count > 1
-               ? (uint16_t)value_integer(assembler, &values[1], 1, (limit - 1 - *first) / *step + 1)
+               ? (uint16_t)asm_value_integer(assembler, &values[1], 1, (limit - 1 - *first) / *step + 1)
                : 1;
 }
 
-static void take_tiles(Fabric *fabric, const Statement *statement, Lattice tiles) {
+static void take_tiles(FabricBuilder *fabric, const Statement *statement, Lattice tiles) {
   for (int i = 0; i < tiles.rows * tiles.columns; i++) {
     int x = tiles.x + i % tiles.columns * tiles.dx, y = tiles.y + i / tiles.columns * tiles.dy;
     bool *taken = &fabric->taken[y * fabric->image->width + x];
@@ -123,17 +123,17 @@ static void take_tiles(Fabric *fabric, const Statement *statement, Lattice tiles
   }
 }
 
-static int32_t read_index(Assembler *assembler, Attributes attributes, const char *name, size_t count) {
-  const Value *value = attribute_value(attributes, name);
+static int32_t read_index(Assembler *assembler, AsmAttributes attributes, const char *name, size_t count) {
+  const AsmValue *value = attribute_value(attributes, name);
   if (!value || count > 0)
     return (int32_t)attribute_integer(assembler, attributes, name, 0, (int64_t)count - 1, NO_INDEX);
   diag_error(assembler->diagnostics, value->at, "this is not declared: the listing has no `%s`", name);
   return NO_INDEX;
 }
 
-static void add_patch(Fabric *fabric, const Statement *statement) {
+static void add_patch(FabricBuilder *fabric, const Statement *statement) {
   Assembler *assembler = fabric->assembler;
-  Attributes attributes = statement->attributes;
+  AsmAttributes attributes = statement->attributes;
   bool runs = attribute_find(attributes, "kernel") || attribute_find(attributes, "region");
   const AttributeRule rules[] = {{"x", 1, 3, true},      {"y", 1, 3, true},       {"kernel", 1, 1, runs},
                                  {"region", 1, 1, runs}, {"routes", 1, 1, false}, {0}};
@@ -151,7 +151,7 @@ static void add_patch(Fabric *fabric, const Statement *statement) {
 }
 
 // NULL after an error.
-static const Symbol *blob_symbol(Assembler *assembler, const ImageRegion *region, const Value *name) {
+static const Symbol *blob_symbol(Assembler *assembler, const ImageRegion *region, const AsmValue *name) {
   const Symbol *first = region->kernels.count ? kernel_symbol(region->kernels.items[0], name->name) : NULL;
   VEC_EACH (kernel, region->kernels) {
     const Symbol *symbol = kernel_symbol(*kernel, name->name);
@@ -164,7 +164,7 @@ static const Symbol *blob_symbol(Assembler *assembler, const ImageRegion *region
   return first;
 }
 
-static const uint16_t *listed_words(Fabric *fabric, const Statement *statement, ScalarType type,
+static const uint16_t *listed_words(FabricBuilder *fabric, const Statement *statement, ScalarType type,
                                     uint64_t count) {
   Assembler *assembler = fabric->assembler;
   uint64_t given = words_count(statement->values, type);
@@ -185,7 +185,7 @@ static const uint16_t *listed_words(Fabric *fabric, const Statement *statement, 
   return words;
 }
 
-static const uint16_t *external_words(Fabric *fabric, const Statement *statement, uint64_t count) {
+static const uint16_t *external_words(FabricBuilder *fabric, const Statement *statement, uint64_t count) {
   if (!fabric->external.path || statement->values.count > 0)
     diag_error(fabric->assembler->diagnostics, statement->name.at,
                "an external blob takes its words from data=FILE, and from there alone");
@@ -196,7 +196,7 @@ static const uint16_t *external_words(Fabric *fabric, const Statement *statement
              : NULL;
 }
 
-static void add_blob(Fabric *fabric, const Statement *statement, const ImageRegion *regions) {
+static void add_blob(FabricBuilder *fabric, const Statement *statement, const ImageRegion *regions) {
   static const AttributeRule rules[] = {{"uniform", 0, 0, false}, {"external", 0, 0, false}, {0}};
   Assembler *assembler = fabric->assembler;
   int32_t region = find_region(fabric, &statement->region);
@@ -211,7 +211,7 @@ static void add_blob(Fabric *fabric, const Statement *statement, const ImageRegi
   VEC_PUSH(assembler->arena, fabric->image->blobs, blob);
 }
 
-static void add_blobs(Fabric *fabric) {
+static void add_blobs(FabricBuilder *fabric) {
   Assembler *assembler = fabric->assembler;
   const ImageRegion *regions = image_regions(fabric->image, assembler->arena);
   VEC_EACH (statement, assembler->listing->statements)
@@ -223,20 +223,20 @@ static void add_blobs(Fabric *fabric) {
                     fabric->external_words, fabric->external.count);
 }
 
-static void add_attachment(Fabric *fabric, const Statement *statement) {
+static void add_attachment(FabricBuilder *fabric, const Statement *statement) {
   Assembler *assembler = fabric->assembler;
   Text text = {.arena = assembler->arena};
   VEC_EACH (piece, statement->values) {
     if (piece->repeat != 1)
       diag_error(assembler->diagnostics, piece->at, "expected a string that is not repeated");
-    text_add(&text, value_string(assembler, piece));
+    text_add(&text, asm_value_string(assembler, piece));
   }
   VEC_PUSH(assembler->arena, fabric->image->attachments,
            (Attachment){statement->name.name, text_string(&text)});
 }
 
-static uint64_t read_build_id(Assembler *assembler, const Value *value) {
-  const char *digits = value_is_name(value) ? value->name : "";
+static uint64_t read_build_id(Assembler *assembler, const AsmValue *value) {
+  const char *digits = asm_value_is_name(value) ? value->name : "";
   if (strlen(digits) != 16 || strspn(digits, "0123456789abcdef") != 16)
     diag_error(assembler->diagnostics, value->at, "expected 16 hexadecimal digits in quotes");
   return strtoull(digits, NULL, 16);
@@ -250,7 +250,7 @@ void fabric_build(Assembler *assembler, Image *image, const Statement *header, E
   image->width = (uint16_t)attribute_integer(assembler, header->attributes, "width", 1, FABRIC_MAX_WIDTH, 1);
   image->height =
       (uint16_t)attribute_integer(assembler, header->attributes, "height", 1, FABRIC_MAX_HEIGHT, 1);
-  Fabric fabric = {assembler, image, .external = external};
+  FabricBuilder fabric = {assembler, image, .external = external};
   fabric.taken = ARENA_ARRAY(assembler->arena, bool, image->width * image->height);
   VEC_EACH (statement, assembler->listing->statements) {
     if ((*statement)->kind == STATEMENT_REGION) add_region(&fabric, *statement);
@@ -262,6 +262,6 @@ void fabric_build(Assembler *assembler, Image *image, const Statement *header, E
     if ((*statement)->kind == STATEMENT_PATCH) add_patch(&fabric, *statement);
   if (assembler_failed(assembler)) return;
   add_blobs(&fabric);
-  const Value *build = attribute_value(header->attributes, "build");
+  const AsmValue *build = attribute_value(header->attributes, "build");
   image->build_id = build ? read_build_id(assembler, build) : image_build_id(image);
 }

@@ -1,5 +1,5 @@
 /* The tokens of a listing. */
-%option reentrant bison-bridge bison-locations prefix="asm_" extra-type="Parser *"
+%option reentrant bison-bridge bison-locations prefix="asm_" extra-type="AsmParser *"
 %option noyywrap nounput noinput nodefault never-interactive 8bit
 
 %top{
@@ -24,29 +24,29 @@ OPEN_TEXT \"([^"\\\n]|\\.)*
 %%
 
 [ \t\n\f\v]+
-"//@".*       { if (!scan_mark(yyextra, yytext + 3, (size_t)yyleng - 3, *yylloc)) return ASM_error; }
+"//@".*       { if (!asm_scan_mark(yyextra, yytext + 3, (size_t)yyleng - 3, *yylloc)) return ASM_error; }
 "//".*
 
 {FLOAT} {
-  yylval->value = (Value){.at = *yylloc, .name = arena_strdup(yyextra->arena, yytext), .is_float = true};
+  yylval->value = (AsmValue){.at = *yylloc, .name = arena_strdup(yyextra->arena, yytext), .is_float = true};
   return TOKEN_FLOAT;
 }
-[0-9][0-9A-Za-z_]* return scan_integer(yyextra, yylval, yytext, *yylloc);
+[0-9][0-9A-Za-z_]* return asm_scan_integer(yyextra, yylval, yytext, *yylloc);
 
 [A-Za-z_\x80-\xff][A-Za-z0-9_.'\x80-\xff]* {
   size_t length = isa_name_length(yytext, (size_t)yyleng);
-  if (length == 0) return scan_stray(yyextra, *yylloc);
+  if (length == 0) return asm_scan_stray(yyextra, *yylloc);
   yyless((int)length);
   yyextra->offset = yylloc->offset + (uint32_t)length;
-  return scan_word(yyextra, yylval, yytext, length, *yylloc);
+  return asm_scan_word(yyextra, yylval, yytext, length, *yylloc);
 }
 
-{OPEN_TEXT}\" return scan_string(yyextra, yylval, yytext, (size_t)yyleng, *yylloc);
+{OPEN_TEXT}\" return asm_scan_string(yyextra, yylval, yytext, (size_t)yyleng, *yylloc);
 {OPEN_TEXT} {
   diag_error(yyextra->diagnostics, *yylloc, "unterminated string: close it with \" on the same line");
   return ASM_error;
 }
 
 [][(){};:,.=+*!?-] return yytext[0];
-.             return scan_stray(yyextra, *yylloc);
+.             return asm_scan_stray(yyextra, *yylloc);
 <<EOF>>       { *yylloc = yyextra->previous_at; return ASM_EOF; }

@@ -21,7 +21,7 @@ Name *name_of(const Assembler *assembler, const Statement *statement) {
   return table_find(&assembler->names, statement->name.name);
 }
 
-const Name *name_find(Assembler *assembler, const Value *value) {
+const Name *name_find(Assembler *assembler, const AsmValue *value) {
   const Name *name = table_find(&assembler->names, value->name);
   if (name || diag_gave_up(assembler->diagnostics)) return name;
   Nearest nearest = {.word = value->name};
@@ -31,13 +31,13 @@ const Name *name_find(Assembler *assembler, const Value *value) {
   return NULL;
 }
 
-int32_t name_symbol(const Assembler *assembler, const Value *value) {
+int32_t name_symbol(const Assembler *assembler, const AsmValue *value) {
   const Name *name = value->name ? table_find(&assembler->names, value->name) : NULL;
   return name ? name->symbol : NO_INDEX;
 }
 
-int32_t name_task(const Assembler *assembler, const Value *value) {
-  const Name *name = value_is_name(value) ? table_find(&assembler->names, value->name) : NULL;
+int32_t name_task(const Assembler *assembler, const AsmValue *value) {
+  const Name *name = asm_value_is_name(value) ? table_find(&assembler->names, value->name) : NULL;
   return name ? name->task : NO_INDEX;
 }
 

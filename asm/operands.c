@@ -3,23 +3,24 @@
 
 #include "reference.h"
 
-static bool is_lone_register(const Value *value) {
+static bool is_lone_register(const AsmValue *value) {
   return value->letter && !value->name && !value->has_number;
 }
 
-static Operand memory_operand(Assembler *assembler, const Value *value) {
+static Operand memory_operand(Assembler *assembler, const AsmValue *value) {
   if (value->letter == 'T' && is_lone_register(value))
     return (Operand){OPERAND_DESCRIPTOR, value->register_number, 0};
   if (value->letter && value->letter != 'R')
     diag_error(assembler->diagnostics, value->at,
                "bad operand: only a register from R0 to Rf can index memory");
   return (Operand){value->letter ? OPERAND_INDEXED : OPERAND_MEMORY, value->register_number,
-                   value_sum(assembler, value, 1)};
+                   asm_value_sum(assembler, value, 1)};
 }
 
-Operand operand_build(Assembler *assembler, const Value *value, ScalarType type) {
+Operand operand_build(Assembler *assembler, const AsmValue *value, ScalarType type) {
   if (value->bracketed) return memory_operand(assembler, value);
-  if (!is_lone_register(value)) return (Operand){OPERAND_IMMEDIATE, 0, value_bits(assembler, value, type)};
+  if (!is_lone_register(value))
+    return (Operand){OPERAND_IMMEDIATE, 0, asm_value_bits(assembler, value, type)};
   uint8_t number = value->register_number;
   if (value->letter == 'P') return (Operand){OPERAND_PREDICATE, number, 0};
   bool wide = type_words(type) == 2;
@@ -38,7 +39,7 @@ static bool takes_task(Opcode opcode) {
          opcode == OP_EXPECT || opcode == OP_ARRIVE;
 }
 
-static Operand slot_operand(Assembler *assembler, Opcode opcode, Slot slot, const Value *value) {
+static Operand slot_operand(Assembler *assembler, Opcode opcode, Slot slot, const AsmValue *value) {
   if (opcode == OP_LDT && slot == SLOT_D && value->letter == 'T' && is_lone_register(value))
     return (Operand){OPERAND_DESCRIPTOR, value->register_number, 0};
   if (slot == SLOT_A && takes_task(opcode) && name_task(assembler, value) != NO_INDEX)
@@ -62,25 +63,26 @@ static bool has_its_operands(Assembler *assembler, const Statement *statement) {
   return false;
 }
 
-static void read_count(Assembler *assembler, const Value *count, Instruction *instruction) {
+static void read_count(Assembler *assembler, const AsmValue *count, Instruction *instruction) {
   if (is_lone_register(count) && !count->bracketed && (count->letter == 'R' || count->letter == 'D')) {
     instruction->count_kind = count->letter == 'D' ? COUNT_REGISTER32 : COUNT_REGISTER16;
     instruction->count = count->register_number;
   } else {
     instruction->count_kind = COUNT_IMMEDIATE;
-    instruction->count = (uint32_t)value_integer(assembler, count, 0, ISA_MAX_COUNT);
+    instruction->count = (uint32_t)asm_value_integer(assembler, count, 0, ISA_MAX_COUNT);
   }
 }
 
-static Operand read_counter(Assembler *assembler, const Value *value, ScalarType type) {
+static Operand read_counter(Assembler *assembler, const AsmValue *value, ScalarType type) {
   Operand counter = operand_build(assembler, value, type);
   if (counter.kind == OPERAND_DESCRIPTOR)
     diag_error(assembler->diagnostics, value->at, "bad operand: a descriptor cannot count turns");
   return counter;
 }
 
-static void read_suffixes(Assembler *assembler, Attributes attributes, Instruction *instruction, Note *note) {
-  const Value *count = attribute_value(attributes, "count"), *left = attribute_value(attributes, "left");
+static void read_suffixes(Assembler *assembler, AsmAttributes attributes, Instruction *instruction,
+                          Note *note) {
+  const AsmValue *count = attribute_value(attributes, "count"), *left = attribute_value(attributes, "left");
   if (count) read_count(assembler, count, instruction);
   instruction->ends_task = attribute_find(attributes, "end");
   note->forever = attribute_find(attributes, "forever");
@@ -88,7 +90,7 @@ static void read_suffixes(Assembler *assembler, Attributes attributes, Instructi
   if (left)
     note->left =
         read_counter(assembler, left, note->range > UINT16_MAX || left->letter == 'D' ? TYPE_U32 : TYPE_U16);
-  const Value *turns = attribute_value(attributes, "turns");
+  const AsmValue *turns = attribute_value(attributes, "turns");
   if (turns) note->turns = read_counter(assembler, turns, TYPE_U16);
 }
 
@@ -106,7 +108,7 @@ Instruction instruction_build(Assembler *assembler, const Statement *statement, 
   if (!has_its_operands(assembler, statement) ||
       !attributes_check(assembler, statement, statement->attributes, rules))
     return harmless;
-  const Value *guard = &statement->guard, *value = statement->values.items;
+  const AsmValue *guard = &statement->guard, *value = statement->values.items;
   if (guard->letter && guard->letter != 'P')
     diag_error(assembler->diagnostics, guard->at, "bad operand: a guard is P0, P1 or P2");
   Instruction instruction = {.opcode = statement->opcode,

@@ -7,7 +7,7 @@
 %define parse.lac full
 %locations
 %expect 0
-%param {Parser *parser}
+%param {AsmParser *parser}
 
 %code requires {
 #include "scan.h"
@@ -21,18 +21,18 @@
 #undef yylex
 #define yylex next_token
 
-static int next_token(ASM_STYPE *value, Location *at, Parser *parser);
-static void asm_error(const Location *at, Parser *parser, const char *message);
-static bool add_term(Parser *parser, Value *sum, Value term, bool negative);
-static Attribute attribute_of(Parser *parser, Value name, Value value);
-static Location marked_brace(const Parser *parser, Location opening, Location closing);
+static int next_token(ASM_STYPE *value, Location *at, AsmParser *parser);
+static void asm_error(const Location *at, AsmParser *parser, const char *message);
+static bool add_term(AsmParser *parser, AsmValue *sum, AsmValue term, bool negative);
+static AsmAttribute attribute_of(AsmParser *parser, AsmValue name, AsmValue value);
+static Location marked_brace(const AsmParser *parser, Location opening, Location closing);
 }
 
 %union {
-  Value value;
-  Values values;
-  Attribute attribute;
-  Attributes attributes;
+  AsmValue value;
+  AsmValues values;
+  AsmAttribute attribute;
+  AsmAttributes attributes;
   Statement *statement;
   Statements statements;
 }
@@ -86,19 +86,19 @@ routes
   ;
 
 dimensions
-  : %empty                            { $$ = (Attributes){0}; }
+  : %empty                            { $$ = (AsmAttributes){0}; }
   | dimensions '[' name '=' value ']' { PUSHED($$, $1, attribute_of(parser, $3, $5)); }
   ;
 
 initializer
-  : %empty            { $$ = (Values){0}; }
+  : %empty            { $$ = (AsmValues){0}; }
   | '=' '{' words '}' { $$ = $3; }
   ;
 
-words: %empty { $$ = (Values){0}; } | word_list | word_list ',' { $$ = $1; } ;
+words: %empty { $$ = (AsmValues){0}; } | word_list | word_list ',' { $$ = $1; } ;
 
 word_list
-  : word               { PUSHED($$, (Values){0}, $1); }
+  : word               { PUSHED($$, (AsmValues){0}, $1); }
   | word_list ',' word { PUSHED($$, $1, $3); }
   ;
 
@@ -107,15 +107,15 @@ word
   | value '*' TOKEN_INTEGER { $$ = $1; $$.repeat = (uint32_t)$3.number; }
   ;
 
-fields: %empty { $$ = (Attributes){0}; } | field_list | field_list ',' { $$ = $1; } ;
+fields: %empty { $$ = (AsmAttributes){0}; } | field_list | field_list ',' { $$ = $1; } ;
 
 field_list
-  : field                { PUSHED($$, (Attributes){0}, $1); }
+  : field                { PUSHED($$, (AsmAttributes){0}, $1); }
   | field_list ',' field { PUSHED($$, $1, $3); }
   ;
 
 field
-  : '.' TOKEN_WORD           { $$ = (Attribute){.at = @2, .name = $2.name}; }
+  : '.' TOKEN_WORD           { $$ = (AsmAttribute){.at = @2, .name = $2.name}; }
   | '.' TOKEN_WORD '=' value { $$ = attribute_of(parser, $2, $4); }
   ;
 
@@ -133,10 +133,10 @@ item
     { $$ = $1; $$->attributes = $2; $$->name = $3; $$->parts = $5; $$->body = $8; $$->last = @9; }
   ;
 
-probe_values: %empty { $$ = (Attributes){0}; } | probe_value_list ;
+probe_values: %empty { $$ = (AsmAttributes){0}; } | probe_value_list ;
 
 probe_value_list
-  : probe_value                      { PUSHED($$, (Attributes){0}, $1); }
+  : probe_value                      { PUSHED($$, (AsmAttributes){0}, $1); }
   | probe_value_list ',' probe_value { PUSHED($$, $1, $3); }
   ;
 
@@ -167,17 +167,17 @@ operation
   ;
 
 attributes
-  : %empty               { $$ = (Attributes){0}; }
+  : %empty               { $$ = (AsmAttributes){0}; }
   | attributes attribute { PUSHED($$, $1, $2); }
   ;
 
 attribute
-  : TOKEN_WORD                { $$ = (Attribute){.at = @1, .name = $1.name}; }
-  | TOKEN_WORD '(' values ')' { $$ = (Attribute){@1, $1.name, $3}; }
+  : TOKEN_WORD                { $$ = (AsmAttribute){.at = @1, .name = $1.name}; }
+  | TOKEN_WORD '(' values ')' { $$ = (AsmAttribute){@1, $1.name, $3}; }
   ;
 
 values
-  : value            { PUSHED($$, (Values){0}, $1); }
+  : value            { PUSHED($$, (AsmValues){0}, $1); }
   | values ',' value { PUSHED($$, $1, $3); }
   ;
 
@@ -191,7 +191,7 @@ value
 sum
   : term
   | '-' term {
-      $$ = (Value){.at = @1, .is_decimal = $2.is_decimal};
+      $$ = (AsmValue){.at = @1, .is_decimal = $2.is_decimal};
       if (!add_term(parser, &$$, $2, true)) YYABORT;
     }
   | sum '+' term { $$ = $1; if (!add_term(parser, &$$, $3, false)) YYABORT; }
@@ -204,7 +204,7 @@ name: TOKEN_WORD | TOKEN_STRING ;
 
 %%
 
-static int next_token(ASM_STYPE *value, Location *at, Parser *parser) {
+static int next_token(ASM_STYPE *value, Location *at, AsmParser *parser) {
   int token = asm_lex(value, at, parser->scanner);
   bool opens_list = token == '{' && parser->previous_token == '=';
   parser->statement_start = token > 0 && token < 128 && strchr(";{}:?", token) && !opens_list;
@@ -213,11 +213,11 @@ static int next_token(ASM_STYPE *value, Location *at, Parser *parser) {
   return token;
 }
 
-static void asm_error(const Location *at, Parser *parser, const char *message) {
+static void asm_error(const Location *at, AsmParser *parser, const char *message) {
   diag_error(parser->diagnostics, *at, "%s", message);
 }
 
-static bool add_term(Parser *parser, Value *sum, Value term, bool negative) {
+static bool add_term(AsmParser *parser, AsmValue *sum, AsmValue term, bool negative) {
   if (term.has_number) {
     sum->number += negative ? -term.number : term.number;
     sum->has_number = true;
@@ -234,18 +234,18 @@ static bool add_term(Parser *parser, Value *sum, Value term, bool negative) {
   return true;
 }
 
-static Attribute attribute_of(Parser *parser, Value name, Value value) {
-  return (Attribute){name.at, name.name, {arena_copy(parser->arena, &value, sizeof value), 1, 1}};
+static AsmAttribute attribute_of(AsmParser *parser, AsmValue name, AsmValue value) {
+  return (AsmAttribute){name.at, name.name, {arena_copy(parser->arena, &value, sizeof value), 1, 1}};
 }
 
 // A block's mark may follow either brace. The scanner has passed the first, but perhaps not the second.
-static Location marked_brace(const Parser *parser, Location opening, Location closing) {
+static Location marked_brace(const AsmParser *parser, Location opening, Location closing) {
   return table_get(&parser->listing->marks, &opening.offset, sizeof opening.offset) ? opening : closing;
 }
 
 bool listing_parse(Listing *listing, Arena *arena, Diagnostics *diagnostics, const Source *source) {
   *listing = (Listing){.source = source};
-  Parser parser = {arena, diagnostics, listing, .previous_at = {source, 0}, .statement_start = true};
+  AsmParser parser = {arena, diagnostics, listing, .previous_at = {source, 0}, .statement_start = true};
   for (const OpInfo *info = isa_ops; info < isa_ops + OPCODE_COUNT; info++)
     table_set(arena, &parser.mnemonics, info->mnemonic, (void *)info);
   if (asm_lex_init_extra(&parser, &parser.scanner) != 0) {

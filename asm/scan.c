@@ -38,7 +38,7 @@ static const Keyword keywords[] = {
     {"attachment", TOKEN_ATTACHMENT, STATEMENT_ATTACHMENT},
 };
 
-static int unknown_keyword(Parser *parser, const char *word, Location at) {
+static int unknown_keyword(AsmParser *parser, const char *word, Location at) {
   Nearest nearest = {.word = word};
   for (size_t i = 0; i < COUNT_OF(keywords); i++) nearest_offer(&nearest, keywords[i].word);
   for (size_t i = 0; i < OPCODE_COUNT; i++) nearest_offer(&nearest, isa_ops[i].mnemonic);
@@ -48,7 +48,7 @@ static int unknown_keyword(Parser *parser, const char *word, Location at) {
   return ASM_error;
 }
 
-static int scan_keyword(Parser *parser, ASM_STYPE *value, const char *word, Location at) {
+static int scan_keyword(AsmParser *parser, ASM_STYPE *value, const char *word, Location at) {
   Statement *statement = value->statement = ARENA_NEW(parser->arena, Statement);
   *statement = (Statement){STATEMENT_INSTRUCTION, .keyword = word, .at = at};
   const OpInfo *info = table_find(&parser->mnemonics, word);
@@ -64,17 +64,17 @@ static int scan_keyword(Parser *parser, ASM_STYPE *value, const char *word, Loca
   return unknown_keyword(parser, word, at);
 }
 
-int scan_word(Parser *parser, ASM_STYPE *value, const char *text, size_t length, Location at) {
+int asm_scan_word(AsmParser *parser, ASM_STYPE *value, const char *text, size_t length, Location at) {
   const char *word = string_nfc(parser->arena, text, length), *after = at.source->text + at.offset + length;
   char letter;
   uint8_t number;
   if (isa_register_from_name(word, &letter, &number)) {
-    value->value = (Value){.at = at, .letter = letter, .register_number = number};
+    value->value = (AsmValue){.at = at, .letter = letter, .register_number = number};
     return TOKEN_REGISTER;
   }
   bool is_label = after[strspn(after, " \t")] == ':';
   if (parser->statement_start && !is_label) return scan_keyword(parser, value, word, at);
-  value->value = (Value){.at = at, .name = word};
+  value->value = (AsmValue){.at = at, .name = word};
   return TOKEN_WORD;
 }
 
@@ -89,7 +89,7 @@ static char read_escape(const char **at) {
 }
 
 // The text between the quotes, or NULL after an error.
-static const char *unquote(Parser *parser, const char *text, size_t length, Location at) {
+static const char *unquote(AsmParser *parser, const char *text, size_t length, Location at) {
   char *string = arena_alloc(parser->arena, length), *next = string;
   for (const char *from = text + 1; from < text + length - 1; from++) {
     Location here = {at.source, at.offset + (uint32_t)(from - text), 0};
@@ -101,14 +101,14 @@ static const char *unquote(Parser *parser, const char *text, size_t length, Loca
   return string;
 }
 
-int scan_string(Parser *parser, ASM_STYPE *value, const char *text, size_t length, Location at) {
-  value->value = (Value){.at = at, .name = unquote(parser, text, length, at)};
+int asm_scan_string(AsmParser *parser, ASM_STYPE *value, const char *text, size_t length, Location at) {
+  value->value = (AsmValue){.at = at, .name = unquote(parser, text, length, at)};
   return value->value.name ? TOKEN_STRING : ASM_error;
 }
 
-int scan_integer(Parser *parser, ASM_STYPE *value, const char *text, Location at) {
+int asm_scan_integer(AsmParser *parser, ASM_STYPE *value, const char *text, Location at) {
   bool decimal = tolower((unsigned char)text[1]) != 'x';
-  value->value = (Value){.at = at, .has_number = true, .is_decimal = decimal};
+  value->value = (AsmValue){.at = at, .has_number = true, .is_decimal = decimal};
   if (string_to_integer(text, &value->value.number) && value->value.number <= UINT32_MAX)
     return TOKEN_INTEGER;
   diag_error(parser->diagnostics, at, "bad number '%s': write one of at most 32 bits, in decimal or after 0x",
@@ -116,7 +116,7 @@ int scan_integer(Parser *parser, ASM_STYPE *value, const char *text, Location at
   return ASM_error;
 }
 
-int scan_stray(Parser *parser, Location at) {
+int asm_scan_stray(AsmParser *parser, Location at) {
   const char *text = at.source->text + at.offset;
   const char *instead = look_alike(text, at.source->length - at.offset);
   diag_error(parser->diagnostics, at, "syntax error: this character has no meaning in a listing%s",
@@ -124,7 +124,7 @@ int scan_stray(Parser *parser, Location at) {
   return ASM_error;
 }
 
-bool scan_mark(Parser *parser, const char *text, size_t length, Location at) {
+bool asm_scan_mark(AsmParser *parser, const char *text, size_t length, Location at) {
   while (length > 0 && isblank((unsigned char)text[length - 1])) length--;
   const char *colon = memrchr(text, ':', length);
   uint32_t token = parser->previous_at.offset;

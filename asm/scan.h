@@ -3,7 +3,7 @@
 
 #include "syntax.h"
 
-typedef struct Parser {
+typedef struct AsmParser {
   Arena *arena;
   Diagnostics *diagnostics;
   Listing *listing;
@@ -13,15 +13,15 @@ typedef struct Parser {
   int previous_token; // 0 before the first
   Location previous_at;
   bool statement_start; // only there is a word a keyword, so none is reserved
-} Parser;
+} AsmParser;
 
 union ASM_STYPE;
 
 // Each of these takes a token's text and place, fills in its value and returns its kind.
-int scan_word(Parser *parser, union ASM_STYPE *value, const char *text, size_t length, Location at);
-int scan_string(Parser *parser, union ASM_STYPE *value, const char *text, size_t length, Location at);
-int scan_integer(Parser *parser, union ASM_STYPE *value, const char *text, Location at);
+int asm_scan_word(AsmParser *parser, union ASM_STYPE *value, const char *text, size_t length, Location at);
+int asm_scan_string(AsmParser *parser, union ASM_STYPE *value, const char *text, size_t length, Location at);
+int asm_scan_integer(AsmParser *parser, union ASM_STYPE *value, const char *text, Location at);
 // Reports a character that starts no token.
-int scan_stray(Parser *parser, Location at);
+int asm_scan_stray(AsmParser *parser, Location at);
 // Records the text after `//@`, unless it is no `file:line` and so a plain comment. False after an error.
-bool scan_mark(Parser *parser, const char *text, size_t length, Location at);
+bool asm_scan_mark(AsmParser *parser, const char *text, size_t length, Location at);

@@ -6,7 +6,7 @@
 #include "isa/isa.h"
 
 // A float, or a sum of numbers with at most one name and one register.
-typedef struct Value {
+typedef struct AsmValue {
   Location at;
   const char *name; // or a float's text
   int64_t number;
@@ -14,18 +14,18 @@ typedef struct Value {
   char letter;     // the register's, or 0
   uint8_t register_number;
   bool is_float : 1, has_number : 1, is_decimal : 1, bracketed : 1;
-} Value;
+} AsmValue;
 
-typedef VEC(Value) Values;
+typedef VEC(AsmValue) AsmValues;
 
 // `name`, `name(values)`, a field `.name=value`, a dimension `[name=size]`, or a probe's `type value`.
-typedef struct Attribute {
+typedef struct AsmAttribute {
   Location at;
   const char *name;
-  Values values;
-} Attribute;
+  AsmValues values;
+} AsmAttribute;
 
-typedef VEC(Attribute) Attributes;
+typedef VEC(AsmAttribute) AsmAttributes;
 
 typedef enum StatementKind {
   STATEMENT_KERNEL,
@@ -54,15 +54,15 @@ struct Statement {
   const char *keyword;
   Location at;   // of the keyword or mnemonic
   Location last; // of the token that a `//@file:line` would follow
-  Value name;    // or a probe's text
-  Attributes attributes;
-  Attributes parts; // dimensions, fields or a probe's values
-  Values values;    // operands or words
+  AsmValue name; // or a probe's text
+  AsmAttributes attributes;
+  AsmAttributes parts; // dimensions, fields or a probe's values
+  AsmValues values;    // operands or words
   Statements body;
-  Attribute type; // of a variable
-  Value region;   // of a blob
+  AsmAttribute type; // of a variable
+  AsmValue region;   // of a blob
   Opcode opcode;
-  Value guard;
+  AsmValue guard;
   bool negated, has_destination;
   uint64_t length; // the words of code that it takes, once measured
 };

@@ -7,16 +7,16 @@
 #include <math.h>
 #include <stdlib.h>
 
-bool value_is_name(const Value *value) {
+bool asm_value_is_name(const AsmValue *value) {
   return value->name && !value->is_float && !value->has_number && !value->letter && !value->bracketed;
 }
 
-bool value_is_word(const Value *value, const char *word) {
-  return value_is_name(value) && string_equal(value->name, word);
+bool asm_value_is_word(const AsmValue *value, const char *word) {
+  return asm_value_is_name(value) && string_equal(value->name, word);
 }
 
-const char *value_string(Assembler *assembler, const Value *value) {
-  if (value_is_name(value)) return value->name;
+const char *asm_value_string(Assembler *assembler, const AsmValue *value) {
+  if (asm_value_is_name(value)) return value->name;
   diag_error(assembler->diagnostics, value->at, "expected a name or a string");
   return "";
 }
@@ -28,30 +28,30 @@ static int64_t in_range(Assembler *assembler, Location at, int64_t number, int64
   return low;
 }
 
-int64_t value_integer(Assembler *assembler, const Value *value, int64_t low, int64_t high) {
+int64_t asm_value_integer(Assembler *assembler, const AsmValue *value, int64_t low, int64_t high) {
   if (!value->name && !value->letter && !value->bracketed)
     return in_range(assembler, value->at, value->number, low, high);
   diag_error(assembler->diagnostics, value->at, "expected a number from %" PRId64 " to %" PRId64, low, high);
   return low;
 }
 
-int value_choice(Assembler *assembler, const Value *value, const char *const *choices, size_t count) {
+int asm_value_choice(Assembler *assembler, const AsmValue *value, const char *const *choices, size_t count) {
   for (size_t i = 0; i < count; i++)
-    if (value_is_word(value, choices[i])) return (int)i;
+    if (asm_value_is_word(value, choices[i])) return (int)i;
   Text known = {.arena = assembler->arena};
   for (size_t i = 0; i < count; i++) text_printf(&known, "%s%s", i ? ", " : "", choices[i]);
   diag_error(assembler->diagnostics, value->at, "expected one of %s", text_string(&known));
   return 0;
 }
 
-uint32_t value_sum(Assembler *assembler, const Value *value, int words) {
+uint32_t asm_value_sum(Assembler *assembler, const AsmValue *value, int words) {
   const Name *name = value->name ? name_find(assembler, value) : NULL;
   int64_t sum = value->number + (name ? name->address : 0);
   if (words == 1) return (uint16_t)in_range(assembler, value->at, sum, INT16_MIN, UINT16_MAX);
   return (uint32_t)in_range(assembler, value->at, sum, INT32_MIN, UINT32_MAX);
 }
 
-static uint32_t float_bits(Assembler *assembler, const Value *value, ScalarType type) {
+static uint32_t float_bits(Assembler *assembler, const AsmValue *value, ScalarType type) {
   if (!type_is_float(type)) {
     diag_error(assembler->diagnostics, value->at, "expected an integer or an address: the type here is %s",
                type_name(type));
@@ -65,30 +65,30 @@ static uint32_t float_bits(Assembler *assembler, const Value *value, ScalarType 
   return bits;
 }
 
-static uint32_t bits_in_words(Assembler *assembler, const Value *value, ScalarType type, int words) {
+static uint32_t bits_in_words(Assembler *assembler, const AsmValue *value, ScalarType type, int words) {
   if (value->letter || value->bracketed) {
     diag_error(assembler->diagnostics, value->at,
                "expected a number or an address, with no register or brackets");
     return 0;
   }
-  return value->is_float ? float_bits(assembler, value, type) : value_sum(assembler, value, words);
+  return value->is_float ? float_bits(assembler, value, type) : asm_value_sum(assembler, value, words);
 }
 
-uint32_t value_bits(Assembler *assembler, const Value *value, ScalarType type) {
+uint32_t asm_value_bits(Assembler *assembler, const AsmValue *value, ScalarType type) {
   return bits_in_words(assembler, value, type, type_words(type));
 }
 
-static int words_of(const Value *value, ScalarType type) {
+static int words_of(const AsmValue *value, ScalarType type) {
   return value->is_float ? type_words(type) : 1;
 }
 
-uint64_t words_count(Values words, ScalarType type) {
+uint64_t words_count(AsmValues words, ScalarType type) {
   uint64_t count = 0;
   VEC_EACH (value, words) count += (uint64_t)value->repeat * (uint64_t)words_of(value, type);
   return count;
 }
 
-void words_fill(Assembler *assembler, Values words, ScalarType type, uint16_t *to) {
+void words_fill(Assembler *assembler, AsmValues words, ScalarType type, uint16_t *to) {
   bool warned = false;
   VEC_EACH (value, words) {
     int width = words_of(value, type);
@@ -98,7 +98,7 @@ void words_fill(Assembler *assembler, Values words, ScalarType type, uint16_t *t
   }
 }
 
-bool warn_of_decimal_bits(Assembler *assembler, const Value *value, ScalarType type) {
+bool warn_of_decimal_bits(Assembler *assembler, const AsmValue *value, ScalarType type) {
   if (!type_is_float(type) || !value->is_decimal || value->number == 0 || value->name || value->letter ||
       value->bracketed)
     return false;

@@ -6,10 +6,10 @@
 
 enum { WINDOW_WORDS = WINDOW_END - WINDOW_FIRST };
 
-static void read_type(Assembler *assembler, const Attribute *type, Symbol *symbol) {
+static void read_type(Assembler *assembler, const AsmAttribute *type, Symbol *symbol) {
   symbol->type = TYPE_U16;
   if (string_equal(type->name, "words") && type->values.count == 1)
-    symbol->element_words = (uint16_t)value_integer(assembler, type->values.items, 0, MEMORY_WORDS);
+    symbol->element_words = (uint16_t)asm_value_integer(assembler, type->values.items, 0, MEMORY_WORDS);
   else if (type->values.count == 0 && type_from_name(type->name, &symbol->type))
     symbol->element_words = (uint16_t)type_words(symbol->type);
   else
@@ -23,7 +23,8 @@ static void read_dimensions(Assembler *assembler, const Statement *statement, Sy
       diag_error(assembler->diagnostics, part->at, "too many dimensions: the limit is %d", MAX_DIMENSIONS);
       return;
     }
-    uint32_t size = (uint32_t)value_integer(assembler, part->values.items, 0, (int64_t)(UINT32_MAX / bound));
+    uint32_t size =
+        (uint32_t)asm_value_integer(assembler, part->values.items, 0, (int64_t)(UINT32_MAX / bound));
     if (size > 0) bound *= size;
     VEC_PUSH(assembler->arena, symbol->dimensions, (Dimension){part->name, size});
   }
@@ -48,14 +49,14 @@ static void place(Assembler *assembler, const Statement *statement, bool pinned)
   if (!is_variable &&
       (statement->kind != STATEMENT_DESCRIPTOR || attribute_find(statement->attributes, "register")))
     return;
-  const Value *given = attribute_value(statement->attributes, "address");
+  const AsmValue *given = attribute_value(statement->attributes, "address");
   if (pinned != (given != NULL) || (!pinned && assembler_failed(assembler))) return;
   Name *name = name_of(assembler, statement);
   Symbol *symbol = is_variable ? &assembler->kernel.symbols.items[name->symbol] : NULL;
   size_t *data_words = &assembler->kernel.data.count,
          words = symbol ? symbol_words(symbol) : DESCRIPTOR_WORDS;
   size_t address = *data_words + (symbol && symbol->element_words % 2 ? 0 : *data_words % 2);
-  if (given) address = (size_t)value_integer(assembler, given, 0, UINT16_MAX);
+  if (given) address = (size_t)asm_value_integer(assembler, given, 0, UINT16_MAX);
   name->address = (uint16_t)address;
   if (symbol) symbol->address = name->address;
   if (symbol && address >= WINDOW_FIRST && address + words <= WINDOW_END) return;
@@ -82,9 +83,9 @@ typedef struct Window {
 
 static void fill(Assembler *assembler, const Statement *statement, Window *window) {
   Symbol *symbol = &assembler->kernel.symbols.items[name_of(assembler, statement)->symbol];
-  const Value *walks = attribute_value(statement->attributes, "walks");
+  const AsmValue *walks = attribute_value(statement->attributes, "walks");
   if (walks) symbol->walks = name_symbol(assembler, walks);
-  if (walks && (symbol->walks == NO_INDEX || !value_is_name(walks)))
+  if (walks && (symbol->walks == NO_INDEX || !asm_value_is_name(walks)))
     diag_error(assembler->diagnostics, walks->at, "expected the name of a variable");
   uint64_t count = words_count(statement->values, symbol->type);
   if (count > symbol_words(symbol)) {

@@ -22,7 +22,7 @@ static json_t *queue_of(const Queue *queue) {
 }
 
 // Each is its address, its source file and line, and its line in the listing.
-static json_t *instructions_of(const Kernel *kernel, const Listing *listing, Arena *arena) {
+static json_t *instructions_of(const Kernel *kernel, const KernelListing *listing, Arena *arena) {
   Text code = {.arena = arena};
   VEC_EACH (note, kernel->notes) {
     pack_number(&code, note->address);
@@ -42,7 +42,7 @@ static json_t *kernel_of(const Image *image, size_t index, size_t *listing_bytes
   VEC_EACH (queue, kernel->queues) json_array_append_new(queues, queue_of(queue));
 
   Arena scratch = {0};
-  Listing listing = listing_of(image, index, &scratch);
+  KernelListing listing = listing_of(image, index, &scratch);
   *listing_bytes += strlen(listing.text);
   json_t *json =
       json_pack("{so so sI sI so so so so so}", "name", string_of(kernel->name), "bindings",

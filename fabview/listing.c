@@ -29,7 +29,7 @@ static const char *first_word(const char *line) {
 }
 
 // False unless every instruction is accounted for, as when a hand-written line holds several.
-static bool find_instructions(const Kernel *kernel, const Listing *listing) {
+static bool find_instructions(const Kernel *kernel, const KernelListing *listing) {
   size_t next = 0, blocks = 0;
   uint32_t number = 1;
   Instruction instruction;
@@ -53,7 +53,7 @@ static bool find_instructions(const Kernel *kernel, const Listing *listing) {
   return true;
 }
 
-static Listing disassemble(const Kernel *kernel, Arena *arena) {
+static KernelListing disassemble(const Kernel *kernel, Arena *arena) {
   uint32_t *lines = ARENA_ARRAY(arena, uint32_t, kernel->notes.count), number = 0;
   Text text = {.arena = arena};
   const CodeBlock *open = NULL;
@@ -74,12 +74,12 @@ static Listing disassemble(const Kernel *kernel, Arena *arena) {
     lines[note - kernel->notes.items] = ++number;
   }
   if (open) text_add(&text, "}\n");
-  return (Listing){text_string(&text), lines};
+  return (KernelListing){text_string(&text), lines};
 }
 
-Listing listing_of(const Image *image, size_t kernel, Arena *arena) {
+KernelListing listing_of(const Image *image, size_t kernel, Arena *arena) {
   const Kernel *code = &image->kernels.items[kernel];
-  Listing listing = {image_attachment(image, arena_printf(arena, "listing/%zu", kernel)),
-                     ARENA_ARRAY(arena, uint32_t, code->notes.count)};
+  KernelListing listing = {image_attachment(image, arena_printf(arena, "listing/%zu", kernel)),
+                           ARENA_ARRAY(arena, uint32_t, code->notes.count)};
   return listing.text && find_instructions(code, &listing) ? listing : disassemble(code, arena);
 }

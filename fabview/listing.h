@@ -3,10 +3,10 @@
 
 #include "image/image.h"
 
-typedef struct Listing {
+typedef struct KernelListing {
   const char *text;
   uint32_t *lines; // for each of Kernel.notes: its line from 1, or 0 for an `exit` that asm added
-} Listing;
+} KernelListing;
 
 // The listing that the image carries or, failing that, the kernel's code disassembled.
-Listing listing_of(const Image *image, size_t kernel, Arena *arena);
+KernelListing listing_of(const Image *image, size_t kernel, Arena *arena);

@@ -9,7 +9,7 @@
 
 enum { MAX_CALL_NOTES = 8, BYTES_COMPARED_PER_STEP = 128, BYTES_KEPT_PER_STEP = 16, STEPS_PER_ENTRY = 12 };
 
-static int count_calls(const Frame *frame, const Node *call) {
+static int count_calls(const CallFrame *frame, const PaintNode *call) {
   int count = 0;
   for (; frame; frame = frame->caller) count += frame->call == call;
   return count;
@@ -17,8 +17,8 @@ static int count_calls(const Frame *frame, const Node *call) {
 
 void paint_abandon(Paint *paint) {
   int notes = 0;
-  for (const Frame *frame = paint->frame; frame; frame = frame->caller) {
-    const Node *call = frame->call;
+  for (const CallFrame *frame = paint->frame; frame; frame = frame->caller) {
+    const PaintNode *call = frame->call;
     if (frame->caller && notes >= MAX_CALL_NOTES) continue;
     if (!paint_first_mention(paint, call->at, "call in progress")) continue;
     int times = count_calls(frame, call);
@@ -41,7 +41,7 @@ void paint_fail(Paint *paint, Location at, const char *format, ...) {
   paint_abandon(paint);
 }
 
-void paint_charge(Paint *paint, const Node *node, size_t steps) {
+void paint_charge(Paint *paint, const PaintNode *node, size_t steps) {
   if (steps > (size_t)(MAX_STEPS - paint->steps))
     paint_fail(paint, node ? node->at : (Location){.source = paint->source},
                "too many steps: the limit is %d; build large layouts with repeats, not tile by tile",
@@ -91,8 +91,8 @@ void paint_add_input(Paint *paint, const char *path) {
     VEC_PUSH(paint->arena, paint->inputs, arena_strdup(paint->arena, path));
 }
 
-const Node *paint_user_call(const Paint *paint, const Node *call) {
-  for (const Frame *frame = paint->frame; frame && paint_is_library(paint, call->at.source);
+const PaintNode *paint_user_call(const Paint *paint, const PaintNode *call) {
+  for (const CallFrame *frame = paint->frame; frame && paint_is_library(paint, call->at.source);
        frame = frame->caller)
     call = frame->call;
   return call;
@@ -125,7 +125,7 @@ void report_not_found(Paint *paint, Location at, const char *name, const Strings
              text_string(&searched));
 }
 
-void report_too_many_variants(Paint *paint, const Node *code_call) {
+void report_too_many_variants(Paint *paint, const PaintNode *code_call) {
   diag_error(
       paint->diagnostics, code_call->at,
       "too many kernel variants: the limit is %d, and this call makes the most; load what differs between "

@@ -14,30 +14,30 @@ enum {
   COLOR_HANDLES = 2 * COLOR_COUNT,
 };
 
-typedef struct Node Node;
+typedef struct PaintNode PaintNode;
 
-typedef struct Setting {
+typedef struct PaintSetting {
   const char *name, *value;
-} Setting;
+} PaintSetting;
 
-typedef struct Options {
+typedef struct PaintOptions {
   const char *arch;
   Strings libraries; // the `lib=` folders that exist
-  VEC(Setting) settings;
+  VEC(PaintSetting) settings;
   int threads;
   bool verbose, portable, explain, annotate;
   const char *image, *map, *listing, *entrymap, *regiondump, *note, *picture, *depend; // outputs, or NULL
-} Options;
+} PaintOptions;
 
 // A call of a `define` that is in progress.
-typedef struct Frame {
-  const Node *call;
-  const struct Frame *caller;
+typedef struct CallFrame {
+  const PaintNode *call;
+  const struct CallFrame *caller;
   int depth;
-} Frame;
+} CallFrame;
 
 typedef struct Colors {
-  const Node *holders[COLOR_HANDLES]; // the first call that gave each handle
+  const PaintNode *holders[COLOR_HANDLES]; // the first call that gave each handle
   int fresh, count;
   uint64_t partners[COLOR_HANDLES]; // a bit for each handle that `colorpair` has joined it to, anywhere
 } Colors;
@@ -45,14 +45,14 @@ typedef struct Colors {
 typedef struct Paint {
   Arena *arena;
   Diagnostics *diagnostics;
-  const Options *options;
+  const PaintOptions *options;
   const Source *source;
   Strings inputs;                    // every file that was read
   VEC(const Source *) library_files; // the included files that came from the installed library
 
   jmp_buf *boundary;
-  const Frame *frame;
-  const Node *call; // the built-in that is running
+  const CallFrame *frame;
+  const PaintNode *call; // the built-in that is running
   int64_t steps;
 
   Colors colors;
@@ -64,7 +64,7 @@ typedef struct Paint {
 _Noreturn void paint_abandon(Paint *paint);
 _Noreturn void paint_fail(Paint *paint, Location at, const char *format, ...) PRINTF_LIKE(3);
 // Counts against MAX_STEPS, which bounds memory as well as time.
-void paint_charge(Paint *paint, const Node *node, size_t steps);
+void paint_charge(Paint *paint, const PaintNode *node, size_t steps);
 
 // The one copy of these bytes, so that equal things are equal pointers. They must have no padding.
 const void *paint_intern(Paint *paint, const void *bytes, size_t length);
@@ -78,9 +78,9 @@ void paint_extension(Paint *paint, Location at, const char *what);
 void paint_add_input(Paint *paint, const char *path);
 bool paint_is_library(const Paint *paint, const Source *source);
 // The call itself, or if it is in the installed library, the user's call that led to it.
-const Node *paint_user_call(const Paint *paint, const Node *call);
+const PaintNode *paint_user_call(const Paint *paint, const PaintNode *call);
 
 // The path of `name` in the first folder that has it, or NULL.
 const char *find_in_folders(Arena *arena, const Strings *folders, const char *name);
 void report_not_found(Paint *paint, Location at, const char *name, const Strings *folders);
-void report_too_many_variants(Paint *paint, const Node *code_call);
+void report_too_many_variants(Paint *paint, const PaintNode *code_call);

@@ -1,6 +1,6 @@
 /* Paint's scanner. A call's `(`, a prefix `-` and a whole route are tokens of their own. */
 %option reentrant bison-bridge noyywrap nounput noinput nodefault never-interactive 8bit
-%option prefix="paint_yy" extra-type="struct Parser *"
+%option prefix="paint_yy" extra-type="struct PaintParser *"
 
 %{
 #include "parse.h"
@@ -38,51 +38,51 @@ position {edge}?({ports}?{gap}">"{gap}{ports}?|{ports}X{ports}){gap}("|"{gap}{po
 <COMMENT>{
   "(*" {
     yyextra->comment_depth++;
-    parser_extension(yyextra, yyextra->start, "a comment within a comment");
+    paint_parser_extension(yyextra, yyextra->start, "a comment within a comment");
   }
   "*)"         if (--yyextra->comment_depth == 0) BEGIN(INITIAL);
   [^(*]+|[(*]  ;
-  <<EOF>>      return parser_error(yyextra, yyextra->comment_start, "unterminated comment: it needs a `*)`");
+  <<EOF>>      return paint_parser_error(yyextra, yyextra->comment_start, "unterminated comment: it needs a `*)`");
 }
 
-"let"     { scan_word(yyextra, NODE, NODE_NAME, 0); return LET; }
-"define"  { scan_word(yyextra, NODE, NODE_NAME, 0); return DEFINE; }
-"include" { scan_word(yyextra, NODE, NODE_NAME, 0); return INCLUDE; }
+"let"     { paint_scan_word(yyextra, NODE, PAINT_NODE_NAME, 0); return LET; }
+"define"  { paint_scan_word(yyextra, NODE, PAINT_NODE_NAME, 0); return DEFINE; }
+"include" { paint_scan_word(yyextra, NODE, PAINT_NODE_NAME, 0); return INCLUDE; }
 
-{word}("."{word})*         return scan_word(yyextra, NODE, NODE_NAME, 0);
-"@"{word}                  return scan_word(yyextra, NODE, NODE_PLACEHOLDER, 1);
-"'"({letter}|[-0-9./])+    return scan_word(yyextra, NODE, NODE_STRING, 1);
-\"([^"\\\n]|\\.)*\"        return scan_string(yyextra, NODE);
-\"                         return parser_error(yyextra, yyextra->start, "unterminated string: it needs a `\"` on its line");
+{word}("."{word})*         return paint_scan_word(yyextra, NODE, PAINT_NODE_NAME, 0);
+"@"{word}                  return paint_scan_word(yyextra, NODE, PAINT_NODE_PLACEHOLDER, 1);
+"'"({letter}|[-0-9./])+    return paint_scan_word(yyextra, NODE, PAINT_NODE_STRING, 1);
+\"([^"\\\n]|\\.)*\"        return paint_scan_string(yyextra, NODE);
+\"                         return paint_parser_error(yyextra, yyextra->start, "unterminated string: it needs a `\"` on its line");
 
-{digits}|0[xX][0-9A-Fa-f]+                                       return scan_integer(yyextra, NODE);
-({digits}"."[0-9]*|"."{digits}){exponent}?|{digits}{exponent}    return scan_float(yyextra, NODE);
+{digits}|0[xX][0-9A-Fa-f]+                                       return paint_scan_integer(yyextra, NODE);
+({digits}"."[0-9]*|"."{digits}){exponent}?|{digits}{exponent}    return paint_scan_float(yyextra, NODE);
 
-"["{gap}{position}("*"{gap})?((";"|"ring"|"pop")[^\[\]]*)?"]"    return scan_route(yyextra, NODE);
+"["{gap}{position}("*"{gap})?((";"|"ring"|"pop")[^\[\]]*)?"]"    return paint_scan_route(yyextra, NODE);
 
-"+"   return scan_operator(yyextra, NODE, OPERATOR_ADD);
-"-"   return scan_minus(yyextra, NODE);
-"*"   return scan_operator(yyextra, NODE, OPERATOR_MULTIPLY);
-"/"   return scan_operator(yyextra, NODE, OPERATOR_DIVIDE);
-"//"  return scan_operator(yyextra, NODE, OPERATOR_FLOOR_DIVIDE);
-"%"   return scan_operator(yyextra, NODE, OPERATOR_REMAINDER);
-"=="  return scan_operator(yyextra, NODE, OPERATOR_EQUAL);
-"!="  return scan_operator(yyextra, NODE, OPERATOR_NOT_EQUAL);
-"<"   return scan_operator(yyextra, NODE, OPERATOR_LESS);
-"<="  return scan_operator(yyextra, NODE, OPERATOR_LESS_EQUAL);
-">"   return scan_operator(yyextra, NODE, OPERATOR_GREATER);
-">="  return scan_operator(yyextra, NODE, OPERATOR_GREATER_EQUAL);
+"+"   return paint_scan_operator(yyextra, NODE, PAINT_ADD);
+"-"   return paint_scan_minus(yyextra, NODE);
+"*"   return paint_scan_operator(yyextra, NODE, PAINT_MULTIPLY);
+"/"   return paint_scan_operator(yyextra, NODE, PAINT_DIVIDE);
+"//"  return paint_scan_operator(yyextra, NODE, PAINT_FLOOR_DIVIDE);
+"%"   return paint_scan_operator(yyextra, NODE, PAINT_REMAINDER);
+"=="  return paint_scan_operator(yyextra, NODE, PAINT_EQUAL);
+"!="  return paint_scan_operator(yyextra, NODE, PAINT_NOT_EQUAL);
+"<"   return paint_scan_operator(yyextra, NODE, PAINT_LESS);
+"<="  return paint_scan_operator(yyextra, NODE, PAINT_LESS_EQUAL);
+">"   return paint_scan_operator(yyextra, NODE, PAINT_GREATER);
+">="  return paint_scan_operator(yyextra, NODE, PAINT_GREATER_EQUAL);
 
-[(\[{]  return scan_open(yyextra);
-[)\]}]  return scan_close(yyextra);
+[(\[{]  return paint_scan_open(yyextra);
+[)\]}]  return paint_scan_close(yyextra);
 [:=,]   return yytext[0];
-.       return scan_stray(yyextra, yyextra->start);
-<<EOF>> return scan_end(yyextra);
+.       return paint_scan_stray(yyextra, yyextra->start);
+<<EOF>> return paint_scan_end(yyextra);
 
 %%
 
-const Node *paint_parse(Paint *paint, const Source *source) {
-  Parser parser = {.paint = paint, .source = source};
+const PaintNode *paint_parse(Paint *paint, const Source *source) {
+  PaintParser parser = {.paint = paint, .source = source};
   yyscan_t scanner;
   if (yylex_init_extra(&parser, &scanner)) {
     diag_file_error(paint->diagnostics, source->path, "out of host memory");

@@ -52,7 +52,7 @@ static const char *nonempty(const Terms *terms, const char *key) {
   return value && *value ? value : NULL;
 }
 
-static bool read_lists(Options *options, Arena *arena, Diagnostics *diagnostics, const Terms *terms) {
+static bool read_lists(PaintOptions *options, Arena *arena, Diagnostics *diagnostics, const Terms *terms) {
   VEC_EACH (term, terms->given) {
     if (string_equal(term->key, "lib") && folder_exists(term->value))
       VEC_PUSH(arena, options->libraries, term->value);
@@ -64,12 +64,12 @@ static bool read_lists(Options *options, Arena *arena, Diagnostics *diagnostics,
       return false;
     }
     VEC_PUSH(arena, options->settings,
-             (Setting){arena_strndup(arena, term->value, (size_t)(equals - term->value)), equals + 1});
+             (PaintSetting){arena_strndup(arena, term->value, (size_t)(equals - term->value)), equals + 1});
   }
   return true;
 }
 
-static bool read_options(Options *options, Arena *arena, Diagnostics *diagnostics, const Terms *terms) {
+static bool read_options(PaintOptions *options, Arena *arena, Diagnostics *diagnostics, const Terms *terms) {
   const Machine *machine = machine_find(terms_get(terms, "arch"));
   if (!machine) {
     diag_error(diagnostics, (Location){0}, "`arch=%s`: no such machine; the default is `%s`",
@@ -78,7 +78,7 @@ static bool read_options(Options *options, Arena *arena, Diagnostics *diagnostic
   }
   int64_t cores = usable_cores(), threads = cores;
   if (!terms_integer(terms, diagnostics, "threads", 1, MAX_THREADS, &threads)) return false;
-  *options = (Options){
+  *options = (PaintOptions){
       .arch = machine->name,
       .threads = (int)(threads < cores ? threads : cores),
       .verbose = terms_get(terms, "verbose") != NULL,
@@ -100,7 +100,7 @@ static bool read_options(Options *options, Arena *arena, Diagnostics *diagnostic
 static int run(Arena *arena, int argc, char **argv) {
   Diagnostics diagnostics = diagnostics_open(PAINT.name);
   Terms terms;
-  Options options;
+  PaintOptions options;
   int status;
   if (!terms_parse(&terms, arena, &diagnostics, &PAINT, argc, argv, &status)) return status;
   if (!read_options(&options, arena, &diagnostics, &terms)) return EXIT_USAGE;

@@ -7,7 +7,7 @@
 %define parse.error custom
 %define parse.lac full
 %locations
-%param {void *scanner} {Parser *parser}
+%param {void *scanner} {PaintParser *parser}
 
 %code requires {
 #include "syntax/parser.h"
@@ -22,10 +22,10 @@ int paint_scan(PAINT_YYSTYPE *value, void *scanner);
 
 #define YYLLOC_DEFAULT(result, parts, count) ((result) = YYRHSLOC(parts, (count) ? 1 : 0))
 // Room for MAX_NESTING brackets, each after MAX_NESTING prefix operators.
-#define YYMAXDEPTH (2 * MAX_NESTING * MAX_NESTING)
+#define YYMAXDEPTH (2 * PAINT_MAX_NESTING * PAINT_MAX_NESTING)
 #define CHECKED(result, node) if (!((result) = (node))) YYABORT
 
-static int yylex(YYSTYPE *value, Offset *at, void *scanner, Parser *parser) {
+static int yylex(YYSTYPE *value, Offset *at, void *scanner, PaintParser *parser) {
   int token = paint_scan(value, scanner);
   *at = parser->start;
   parser->previous = token;
@@ -33,15 +33,15 @@ static int yylex(YYSTYPE *value, Offset *at, void *scanner, Parser *parser) {
   return token;
 }
 
-static void yyerror(const Offset *at, void *scanner, Parser *parser, const char *message) {
+static void yyerror(const Offset *at, void *scanner, PaintParser *parser, const char *message) {
   (void)scanner;
-  parser_error(parser, *at, "%s", message);
+  paint_parser_error(parser, *at, "%s", message);
 }
 }
 
 %union {
-  Node *node;
-  Nodes nodes;
+  PaintNode *node;
+  PaintNodes nodes;
 }
 
 %token <node> LET "`let`" DEFINE "`define`" INCLUDE "`include`"
@@ -61,65 +61,65 @@ static void yyerror(const Offset *at, void *scanner, Parser *parser, const char 
 
 file: block { parser->file = $1; (void)yynerrs; };
 
-block: statements { $$ = node_with(node_new(parser, NODE_BLOCK, @1), NODE_BLOCK, $1); };
+block: statements { $$ = paint_node_with(paint_node_new(parser, PAINT_NODE_BLOCK, @1), PAINT_NODE_BLOCK, $1); };
 
 statements
-  : %empty               { $$ = (Nodes){0}; }
-  | statements statement { $$ = nodes_append($1, $2); }
+  : %empty               { $$ = (PaintNodes){0}; }
+  | statements statement { $$ = paint_nodes_append($1, $2); }
   ;
 
 statement
-  : LET NAME '=' expression                       { $$ = node_over($2, NODE_LET, $4); }
-  | NAME ':' NAME open arguments ')'              { $$ = node_update(parser, $1, $3, $5); }
-  | DEFINE NAME open parameters ')' '{' block '}' { CHECKED($$, node_define(parser, $2, $4, $7)); }
-  | INCLUDE STRING                                { $$ = $2; $$->kind = NODE_INCLUDE; $$->at = $1->at; }
+  : LET NAME '=' expression                       { $$ = paint_node_over($2, PAINT_NODE_LET, $4); }
+  | NAME ':' NAME open arguments ')'              { $$ = paint_node_update(parser, $1, $3, $5); }
+  | DEFINE NAME open parameters ')' '{' block '}' { CHECKED($$, paint_node_define(parser, $2, $4, $7)); }
+  | INCLUDE STRING                                { $$ = $2; $$->kind = PAINT_NODE_INCLUDE; $$->at = $1->at; }
   | expression
   ;
 
 open: CALL | '(';
 
 parameters
-  : %empty                { $$ = (Nodes){0}; }
-  | parameters NAME comma { $$ = nodes_append($1, $2); }
+  : %empty                { $$ = (PaintNodes){0}; }
+  | parameters NAME comma { $$ = paint_nodes_append($1, $2); }
   ;
 
 arguments
-  : %empty                     { $$ = (Nodes){0}; }
-  | arguments expression comma { $$ = nodes_append($1, $2); }
+  : %empty                     { $$ = (PaintNodes){0}; }
+  | arguments expression comma { $$ = paint_nodes_append($1, $2); }
   ;
 
 items
-  : %empty           { $$ = (Nodes){0}; }
-  | items item comma { $$ = nodes_append($1, $2); }
+  : %empty           { $$ = (PaintNodes){0}; }
+  | items item comma { $$ = paint_nodes_append($1, $2); }
   ;
 
 item
   : expression
-  | key ':' expression { $$ = node_over($1, NODE_ENTRY, $3); }
+  | key ':' expression { $$ = paint_node_over($1, PAINT_NODE_ENTRY, $3); }
   ;
 
 key: NAME | STRING | LET | DEFINE | INCLUDE;
 
 comma
   : %empty
-  | ',' { parser_extension(parser, @1, "a comma"); }
+  | ',' { paint_parser_extension(parser, @1, "a comma"); }
   ;
 
 expression
   : NUMBER | STRING | ROUTE | NAME | PLACEHOLDER
-  | NAME CALL arguments ')'        { $$ = node_with($1, NODE_CALL, $3); }
-  | '[' items ']'                  { CHECKED($$, node_brackets(parser, @1, $2)); }
+  | NAME CALL arguments ')'        { $$ = paint_node_with($1, PAINT_NODE_CALL, $3); }
+  | '[' items ']'                  { CHECKED($$, paint_node_brackets(parser, @1, $2)); }
   | '(' expression ')'             { $$ = $2; }
-  | NEGATE expression              { $$ = node_over($1, NODE_NEGATE, $2); }
-  | expression COMPARE expression  { CHECKED($$, node_operation(parser, $1, $2, $3)); }
-  | expression ADD expression      { CHECKED($$, node_operation(parser, $1, $2, $3)); }
-  | expression MULTIPLY expression { CHECKED($$, node_operation(parser, $1, $2, $3)); }
+  | NEGATE expression              { $$ = paint_node_over($1, PAINT_NODE_NEGATE, $2); }
+  | expression COMPARE expression  { CHECKED($$, paint_node_operation(parser, $1, $2, $3)); }
+  | expression ADD expression      { CHECKED($$, paint_node_operation(parser, $1, $2, $3)); }
+  | expression MULTIPLY expression { CHECKED($$, paint_node_operation(parser, $1, $2, $3)); }
   ;
 
 %%
 
 // Bison's own message gives up when more than four tokens could follow, as they can wherever a value may start.
-static int yyreport_syntax_error(const yypcontext_t *context, void *scanner, Parser *parser) {
+static int yyreport_syntax_error(const yypcontext_t *context, void *scanner, PaintParser *parser) {
   (void)scanner;
   yysymbol_kind_t expected[YYNTOKENS];
   int count = yypcontext_expected_tokens(context, expected, YYNTOKENS);
@@ -135,6 +135,6 @@ static int yyreport_syntax_error(const yypcontext_t *context, void *scanner, Par
     const char *name = yysymbol_name(expected[i]);
     if (name[0] == '\'' && strchr(")]}", name[1])) closer = name;
   }
-  parser_unexpected(parser, *yypcontext_location(context), yysymbol_name(yypcontext_token(context)), wanted, closer);
+  paint_parser_unexpected(parser, *yypcontext_location(context), yysymbol_name(yypcontext_token(context)), wanted, closer);
   return 0;
 }

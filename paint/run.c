@@ -13,7 +13,7 @@ static bool build(Paint *paint, Region layout) {
   if (!compile_variants(paint, &fabric)) return false;
   paint->steps = 0;
   Image image = link_image(paint, &fabric);
-  return outputs_write(&(Product){paint, &fabric, &image});
+  return outputs_write(&(FinishedBuild){paint, &fabric, &image});
 }
 
 bool paint_run(Paint *paint) {

@@ -58,7 +58,7 @@ static bool check_or_write_map(Tool *tool, const char *path) {
   return write_text(tool, path, text_string(&text));
 }
 
-bool link_image(Tool *tool) {
+bool serve_link_terms(Tool *tool) {
   const char *map = tool_term(tool, "map"), *note = tool_term(tool, "note");
   return tool_read_image(tool, "image") && (!map || check_or_write_map(tool, map)) &&
          (!note || write_text(tool, note, memory_table(tool))) &&

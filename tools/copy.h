@@ -8,6 +8,6 @@ bool copy_image(Tool *tool, const char *key);
 // A table of the words that each kernel uses.
 const char *memory_table(Tool *tool);
 // Serves `image=`, `map=`, `note=` and `out=`, for milink and weight.
-bool link_image(Tool *tool);
+bool serve_link_terms(Tool *tool);
 
 extern const TermSpec link_terms[];

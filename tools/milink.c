@@ -2,7 +2,7 @@
 #include "copy.h"
 
 static int run(Tool *tool) {
-  return tool_status(link_image(tool) && (tool_term(tool, "out") || copy_image(tool, "image")));
+  return tool_status(serve_link_terms(tool) && (tool_term(tool, "out") || copy_image(tool, "image")));
 }
 
 int main(int argc, char **argv) {

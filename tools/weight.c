@@ -2,7 +2,7 @@
 #include "copy.h"
 
 static int run(Tool *tool) {
-  if (!link_image(tool)) return EXIT_FAILED;
+  if (!serve_link_terms(tool)) return EXIT_FAILED;
   fputs(memory_table(tool), stdout);
   return EXIT_OK;
 }

@@ -3,21 +3,21 @@
 
 #include <inttypes.h>
 
-static Span span_of(const bool *occupied, uint32_t limit) {
-  Span span = {.step = 1};
+static Spread spread_of(const bool *occupied, uint32_t limit) {
+  Spread spread = {.step = 1};
   uint32_t last = 0;
   for (uint32_t at = 0; at < limit; at++) {
     if (!occupied[at]) continue;
-    if (span.count == 0)
-      span.first = at;
-    else if (span.count == 1)
-      span.step = at - last;
-    else if (span.step != at - last)
-      span.step = 0;
-    span.count++;
+    if (spread.count == 0)
+      spread.first = at;
+    else if (spread.count == 1)
+      spread.step = at - last;
+    else if (spread.step != at - last)
+      spread.step = 0;
+    spread.count++;
     last = at;
   }
-  return span;
+  return spread;
 }
 
 Footprint region_footprint(const ImageRegion *region) {
@@ -27,7 +27,7 @@ Footprint region_footprint(const ImageRegion *region) {
     for (size_t i = 0; i < tiles.columns; i++) columns[tiles.x + i * tiles.dx] = true;
     for (size_t i = 0; i < tiles.rows; i++) rows[tiles.y + i * tiles.dy] = true;
   }
-  return (Footprint){span_of(columns, FABRIC_MAX_WIDTH), span_of(rows, FABRIC_MAX_HEIGHT),
+  return (Footprint){spread_of(columns, FABRIC_MAX_WIDTH), spread_of(rows, FABRIC_MAX_HEIGHT),
                      region->tile_count};
 }
 

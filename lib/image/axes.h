@@ -4,13 +4,13 @@
 #include "image/region.h"
 
 // The distinct columns, or rows, that a region occupies.
-typedef struct Span {
+typedef struct Spread {
   uint32_t first, count;
   uint32_t step; // 0 if they are not evenly spaced
-} Span;
+} Spread;
 
 typedef struct Footprint {
-  Span columns, rows;
+  Spread columns, rows;
   uint64_t tile_count;
 } Footprint;
 

@@ -16,7 +16,7 @@ typedef void RecordCoder(Coder *coder, void *record);
 
 // An unsigned integer or an enum of `size` bytes.
 void code_number(Coder *coder, void *field, size_t size);
-#define CODE_NUMBER(coder, field) code_number(coder, &(field), sizeof(field))
+#define CODER_NUMBER(coder, field) code_number(coder, &(field), sizeof(field))
 void code_flag(Coder *coder, bool *flag);
 // An index, or -1 for none.
 void code_index(Coder *coder, int32_t *index);
@@ -27,4 +27,4 @@ void code_string(Coder *coder, const char **string);
 void code_word_list(Coder *coder, void *vec);
 void code_record(Coder *coder, void *record, RecordCoder *fields);
 void code_list(Coder *coder, void *vec, size_t item_size, RecordCoder *fields);
-#define CODE_LIST(coder, vec, fields) code_list(coder, &(vec), sizeof(__typeof__(*(vec).items)), fields)
+#define CODER_LIST(coder, vec, fields) code_list(coder, &(vec), sizeof(__typeof__(*(vec).items)), fields)

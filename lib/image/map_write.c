@@ -12,12 +12,13 @@ static void add_field(Text *text, const char *field, size_t columns, size_t leas
   text_printf(text, "%s%*s", field, (int)spaces, "");
 }
 
-static const char *coordinate(Arena *arena, Span span, const char *axis, const char *function, bool is_grid) {
+static const char *coordinate(Arena *arena, Spread spread, const char *axis, const char *function,
+                              bool is_grid) {
   if (!is_grid) return arena_printf(arena, "%s(t)", function);
-  if (span.count == 1) return arena_printf(arena, "%u", span.first);
-  if (span.step == 0) return arena_printf(arena, "%s(%s)", function, axis);
-  if (span.step == 1) return arena_printf(arena, "%u+%s", span.first, axis);
-  return arena_printf(arena, "%u+%u*%s", span.first, span.step, axis);
+  if (spread.count == 1) return arena_printf(arena, "%u", spread.first);
+  if (spread.step == 0) return arena_printf(arena, "%s(%s)", function, axis);
+  if (spread.step == 1) return arena_printf(arena, "%u+%s", spread.first, axis);
+  return arena_printf(arena, "%u+%u*%s", spread.first, spread.step, axis);
 }
 
 static void add_line(Text *text, Arena *scratch, const char *name, const Axes *axes, uint16_t address,

@@ -11,35 +11,35 @@ static void code_name(Coder *coder, void *record) {
 }
 
 static void code_place(Coder *coder, SourceLine *at) {
-  CODE_NUMBER(coder, at->file);
-  CODE_NUMBER(coder, at->line);
+  CODER_NUMBER(coder, at->file);
+  CODER_NUMBER(coder, at->line);
 }
 
 static void code_operand(Coder *coder, Operand *operand) {
-  CODE_NUMBER(coder, operand->kind);
-  CODE_NUMBER(coder, operand->number);
-  CODE_NUMBER(coder, operand->value);
+  CODER_NUMBER(coder, operand->kind);
+  CODER_NUMBER(coder, operand->number);
+  CODER_NUMBER(coder, operand->value);
 }
 
 static void code_preset(Coder *coder, void *record) {
   Preset *preset = record;
-  CODE_NUMBER(coder, preset->address);
-  CODE_NUMBER(coder, preset->value);
+  CODER_NUMBER(coder, preset->address);
+  CODER_NUMBER(coder, preset->value);
 }
 
 static void code_dimension(Coder *coder, void *record) {
   Dimension *dimension = record;
   code_string(coder, &dimension->name);
-  CODE_NUMBER(coder, dimension->size);
+  CODER_NUMBER(coder, dimension->size);
 }
 
 static void code_symbol_shape(Coder *coder, void *record) {
   Symbol *symbol = record;
   code_string(coder, &symbol->name);
-  CODE_NUMBER(coder, symbol->address);
-  CODE_NUMBER(coder, symbol->type);
-  CODE_NUMBER(coder, symbol->element_words);
-  CODE_LIST(coder, symbol->dimensions, code_dimension);
+  CODER_NUMBER(coder, symbol->address);
+  CODER_NUMBER(coder, symbol->type);
+  CODER_NUMBER(coder, symbol->element_words);
+  CODER_LIST(coder, symbol->dimensions, code_dimension);
   code_flag(coder, &symbol->exported);
 }
 
@@ -52,24 +52,24 @@ static void code_symbol(Coder *coder, void *record) {
 
 static void code_descriptor(Coder *coder, void *record) {
   Descriptor *descriptor = record;
-  CODE_NUMBER(coder, descriptor->kind);
-  CODE_NUMBER(coder, descriptor->base);
-  CODE_NUMBER(coder, descriptor->length);
-  CODE_NUMBER(coder, descriptor->shape);
-  CODE_NUMBER(coder, descriptor->stride);
-  CODE_NUMBER(coder, descriptor->queue);
-  CODE_NUMBER(coder, descriptor->packing);
+  CODER_NUMBER(coder, descriptor->kind);
+  CODER_NUMBER(coder, descriptor->base);
+  CODER_NUMBER(coder, descriptor->length);
+  CODER_NUMBER(coder, descriptor->shape);
+  CODER_NUMBER(coder, descriptor->stride);
+  CODER_NUMBER(coder, descriptor->queue);
+  CODER_NUMBER(coder, descriptor->packing);
   code_flag(coder, &descriptor->add_index);
-  CODE_NUMBER(coder, descriptor->microthread);
-  CODE_NUMBER(coder, descriptor->done);
-  CODE_NUMBER(coder, descriptor->task);
+  CODER_NUMBER(coder, descriptor->microthread);
+  CODER_NUMBER(coder, descriptor->done);
+  CODER_NUMBER(coder, descriptor->task);
 }
 
 static void code_named_descriptor(Coder *coder, void *record) {
   NamedDescriptor *named = record;
   code_string(coder, &named->name);
   code_flag(coder, &named->in_register);
-  CODE_NUMBER(coder, named->place);
+  CODER_NUMBER(coder, named->place);
   code_record(coder, &named->descriptor, code_descriptor);
   code_index(coder, &named->within);
   code_place(coder, &named->at);
@@ -79,22 +79,22 @@ static void code_queue(Coder *coder, void *record) {
   Queue *queue = record;
   code_string(coder, &queue->socket);
   code_flag(coder, &queue->output);
-  CODE_NUMBER(coder, queue->id);
-  CODE_NUMBER(coder, queue->color);
+  CODER_NUMBER(coder, queue->id);
+  CODER_NUMBER(coder, queue->color);
   code_flag(coder, &queue->filtered);
-  CODE_NUMBER(coder, queue->filter_limit);
-  CODE_NUMBER(coder, queue->filter_maxpass);
-  CODE_NUMBER(coder, queue->filter_start);
+  CODER_NUMBER(coder, queue->filter_limit);
+  CODER_NUMBER(coder, queue->filter_maxpass);
+  CODER_NUMBER(coder, queue->filter_start);
   code_place(coder, &queue->at);
 }
 
 static void code_block(Coder *coder, void *record) {
   CodeBlock *block = record;
   code_string(coder, &block->name);
-  CODE_NUMBER(coder, block->address);
+  CODER_NUMBER(coder, block->address);
   code_index(coder, &block->task);
   code_flag(coder, &block->is_task);
-  CODE_NUMBER(coder, block->status);
+  CODER_NUMBER(coder, block->status);
   code_optional_string(coder, &block->handler);
   code_place(coder, &block->at);
 }
@@ -102,35 +102,35 @@ static void code_block(Coder *coder, void *record) {
 static void code_label(Coder *coder, void *record) {
   Label *label = record;
   code_string(coder, &label->name);
-  CODE_NUMBER(coder, label->address);
+  CODER_NUMBER(coder, label->address);
 }
 
 static void code_note(Coder *coder, void *record) {
   Note *note = record;
-  CODE_NUMBER(coder, note->address);
+  CODER_NUMBER(coder, note->address);
   code_place(coder, &note->at);
   for (int slot = 0; slot < SLOT_S; slot++) code_index(coder, &note->within[slot]);
   code_flag(coder, &note->forever);
-  CODE_NUMBER(coder, note->range);
+  CODER_NUMBER(coder, note->range);
   code_operand(coder, &note->left);
   code_operand(coder, &note->turns);
 }
 
 static void code_probe_value(Coder *coder, void *record) {
   ProbeValue *value = record;
-  CODE_NUMBER(coder, value->type);
+  CODER_NUMBER(coder, value->type);
   code_operand(coder, &value->operand);
 }
 
 static void code_probe(Coder *coder, void *record) {
   Probe *probe = record;
-  CODE_NUMBER(coder, probe->address);
+  CODER_NUMBER(coder, probe->address);
   code_flag(coder, &probe->fall_through_only);
   code_flag(coder, &probe->is_assert);
   code_flag(coder, &probe->conditional);
   code_string(coder, &probe->text);
   code_word_list(coder, &probe->code);
-  CODE_LIST(coder, probe->values, code_probe_value);
+  CODER_LIST(coder, probe->values, code_probe_value);
   code_place(coder, &probe->at);
 }
 
@@ -141,41 +141,41 @@ static void code_kernel(Coder *coder, void *record) {
   code_string(coder, &kernel->bindings);
   code_word_list(coder, &kernel->data);
   code_word_list(coder, &kernel->code);
-  CODE_LIST(coder, kernel->presets, code_preset);
-  CODE_LIST(coder, kernel->files, code_name);
-  CODE_LIST(coder, kernel->symbols, code_symbol);
-  CODE_LIST(coder, kernel->descriptors, code_named_descriptor);
-  CODE_LIST(coder, kernel->queues, code_queue);
-  CODE_LIST(coder, kernel->blocks, code_block);
-  CODE_LIST(coder, kernel->labels, code_label);
-  CODE_LIST(coder, kernel->notes, code_note);
-  CODE_LIST(coder, kernel->probes, code_probe);
+  CODER_LIST(coder, kernel->presets, code_preset);
+  CODER_LIST(coder, kernel->files, code_name);
+  CODER_LIST(coder, kernel->symbols, code_symbol);
+  CODER_LIST(coder, kernel->descriptors, code_named_descriptor);
+  CODER_LIST(coder, kernel->queues, code_queue);
+  CODER_LIST(coder, kernel->blocks, code_block);
+  CODER_LIST(coder, kernel->labels, code_label);
+  CODER_LIST(coder, kernel->notes, code_note);
+  CODER_LIST(coder, kernel->probes, code_probe);
 }
 
 static void code_route(Coder *coder, void *record) {
   Route *route = record;
-  CODE_NUMBER(coder, route->color);
-  CODE_NUMBER(coder, route->from_color);
-  CODE_NUMBER(coder, route->position_count);
-  CODE_NUMBER(coder, route->start);
-  for (int i = 0; i < SWITCH_POSITIONS; i++) CODE_NUMBER(coder, route->positions[i]);
+  CODER_NUMBER(coder, route->color);
+  CODER_NUMBER(coder, route->from_color);
+  CODER_NUMBER(coder, route->position_count);
+  CODER_NUMBER(coder, route->start);
+  for (int i = 0; i < SWITCH_POSITIONS; i++) CODER_NUMBER(coder, route->positions[i]);
   code_flag(coder, &route->ring);
-  CODE_NUMBER(coder, route->pop);
+  CODER_NUMBER(coder, route->pop);
 }
 
 static void code_route_set(Coder *coder, void *record) {
   RouteSet *set = record;
-  CODE_LIST(coder, set->routes, code_route);
+  CODER_LIST(coder, set->routes, code_route);
 }
 
 static void code_patch(Coder *coder, void *record) {
   Patch *patch = record;
-  CODE_NUMBER(coder, patch->tiles.x);
-  CODE_NUMBER(coder, patch->tiles.y);
-  CODE_NUMBER(coder, patch->tiles.columns);
-  CODE_NUMBER(coder, patch->tiles.rows);
-  CODE_NUMBER(coder, patch->tiles.dx);
-  CODE_NUMBER(coder, patch->tiles.dy);
+  CODER_NUMBER(coder, patch->tiles.x);
+  CODER_NUMBER(coder, patch->tiles.y);
+  CODER_NUMBER(coder, patch->tiles.columns);
+  CODER_NUMBER(coder, patch->tiles.rows);
+  CODER_NUMBER(coder, patch->tiles.dx);
+  CODER_NUMBER(coder, patch->tiles.dy);
   code_index(coder, &patch->kernel);
   code_index(coder, &patch->region);
   code_index(coder, &patch->routes);
@@ -183,10 +183,10 @@ static void code_patch(Coder *coder, void *record) {
 
 static void code_blob(Coder *coder, void *record) {
   Blob *blob = record;
-  CODE_NUMBER(coder, blob->region);
+  CODER_NUMBER(coder, blob->region);
   code_string(coder, &blob->symbol);
   code_flag(coder, &blob->uniform);
-  CODE_NUMBER(coder, blob->count);
+  CODER_NUMBER(coder, blob->count);
 }
 
 static void code_attachment(Coder *coder, void *record) {
@@ -196,33 +196,33 @@ static void code_attachment(Coder *coder, void *record) {
 }
 
 static void code_layout(Coder *coder, Image *image) {
-  CODE_NUMBER(coder, image->width);
-  CODE_NUMBER(coder, image->height);
-  CODE_LIST(coder, image->regions, code_name);
-  CODE_LIST(coder, image->route_sets, code_route_set);
-  CODE_LIST(coder, image->patches, code_patch);
+  CODER_NUMBER(coder, image->width);
+  CODER_NUMBER(coder, image->height);
+  CODER_LIST(coder, image->regions, code_name);
+  CODER_LIST(coder, image->route_sets, code_route_set);
+  CODER_LIST(coder, image->patches, code_patch);
 }
 
 static void code_fabric(Coder *coder, void *record) {
   Image *image = record;
-  CODE_NUMBER(coder, image->build_id);
+  CODER_NUMBER(coder, image->build_id);
   code_string(coder, &image->arch);
   code_layout(coder, image);
 }
 
 static void code_kernels(Coder *coder, void *record) {
   Image *image = record;
-  CODE_LIST(coder, image->kernels, code_kernel);
+  CODER_LIST(coder, image->kernels, code_kernel);
 }
 
 static void code_blobs(Coder *coder, void *record) {
   Image *image = record;
-  CODE_LIST(coder, image->blobs, code_blob);
+  CODER_LIST(coder, image->blobs, code_blob);
 }
 
 static void code_attachments(Coder *coder, void *record) {
   Image *image = record;
-  CODE_LIST(coder, image->attachments, code_attachment);
+  CODER_LIST(coder, image->attachments, code_attachment);
 }
 
 const ImageTable image_tables[IMAGE_TABLE_COUNT] = {
@@ -241,7 +241,7 @@ uint64_t image_build_id(const Image *image) {
   code_layout(&coder, &fields);
   VEC_EACH (kernel, fields.kernels) {
     code_word_list(&coder, &kernel->code);
-    CODE_LIST(&coder, kernel->symbols, code_symbol_shape);
+    CODER_LIST(&coder, kernel->symbols, code_symbol_shape);
   }
   uint64_t id = checksum_of(bytes.chars, bytes.length);
   arena_free(&arena);

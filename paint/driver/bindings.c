@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static const Value *bound_value(const Variant *variant, const char *name) {
+static const PaintValue *bound_value(const Variant *variant, const char *name) {
   for (size_t i = 0; i < variant->bindings->count; i++)
     if (string_equal(variant->bindings->entries[i].key, name)) return &variant->bindings->entries[i].value;
   return NULL;
@@ -19,7 +19,7 @@ static bool is_declared(const Interface *interface, const char *name) {
   return false;
 }
 
-static bool is_first_unused(Paint *paint, const Node *call, const char *name) {
+static bool is_first_unused(Paint *paint, const PaintNode *call, const char *name) {
   return paint_first_mention(paint, call->at, arena_printf(paint->arena, "unused %s", name));
 }
 
@@ -55,7 +55,7 @@ static void report_unused(Paint *paint, const Variant *variant, const char *name
 
 // A bare number would not hold its color, which `color()` could then give out again.
 static void check_socket(Paint *paint, const Variant *variant, const Socket *socket) {
-  const Value *value = bound_value(variant, socket->name);
+  const PaintValue *value = bound_value(variant, socket->name);
   Location at = variant->calls.items[0]->at;
   if (!value && socket->used && socket->color == NO_INDEX)
     report_unbound(paint, variant, "socket", socket->name, socket->at);
@@ -71,7 +71,7 @@ void bindings_check(Paint *paint, const Variant *variant) {
     if (!parameter->has_value) report_unbound(paint, variant, "parameter", parameter->name, parameter->at);
   VEC_EACH (socket, interface->sockets) check_socket(paint, variant, socket);
   for (size_t i = 0; i < variant->bindings->count; i++) {
-    const Entry *entry = &variant->bindings->entries[i];
+    const ValueEntry *entry = &variant->bindings->entries[i];
     // Machine code has no parameters left to declare.
     bool may_be_compiled_in =
         !variant->source && entry->value.kind != VALUE_COLOR && *variant->kernel.bindings;
@@ -83,7 +83,7 @@ static void check_compiled_values(Paint *paint, const Variant *variant) {
   char *rest = arena_strdup(paint->arena, variant->kernel.bindings);
   for (char *term; (term = strsep(&rest, " "));) {
     const char *name = strsep(&term, "=");
-    const Value *value = term ? bound_value(variant, name) : NULL;
+    const PaintValue *value = term ? bound_value(variant, name) : NULL;
     int64_t compiled;
     if (!value || value->kind != VALUE_INTEGER || !string_to_integer(term, &compiled) ||
         compiled == value->integer)
@@ -92,13 +92,13 @@ static void check_compiled_values(Paint *paint, const Variant *variant) {
                             arena_printf(paint->arena, "compiled %s", name)))
       diag_warning(paint->diagnostics, variant->calls.items[0]->at,
                    "unused binding: `%s` was compiled with %s=%s, and cannot take %s", variant->given_listing,
-                   name, term, value_text(paint, *value));
+                   name, term, paint_value_text(paint, *value));
   }
 }
 
 void bindings_apply_to_listing(Paint *paint, Variant *variant) {
   VEC_EACH (queue, variant->kernel.queues) {
-    const Value *value = bound_value(variant, queue->socket);
+    const PaintValue *value = bound_value(variant, queue->socket);
     if (value && value->kind == VALUE_COLOR) queue->color = (uint8_t)value->integer;
     VEC_EACH (socket, variant->interface.sockets)
       if (string_equal(socket->name, queue->socket)) socket->color = queue->color;

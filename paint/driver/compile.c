@@ -21,29 +21,29 @@ static const char *work_file(Build *build, const Variant *variant, const char *e
   return workspace_path(build->paint->arena, &build->workspace, variant, ending);
 }
 
-static void add_term(Arena *arena, Job *job, const char *key, const char *value) {
+static void add_term(Arena *arena, ToolJob *job, const char *key, const char *value) {
   VEC_PUSH(arena, job->arguments, arena_printf(arena, "%s=%s", key, value));
 }
 
-static Job carbide_job(Build *build, Variant *variant) {
+static ToolJob carbide_job(Build *build, Variant *variant) {
   Paint *paint = build->paint;
   Arena *arena = paint->arena;
-  Job job = {.variant = variant};
+  ToolJob job = {.variant = variant};
   VEC_PUSH(arena, job.arguments, build->carbide);
   add_term(arena, &job, "source", variant->source);
   add_term(arena, &job, "arch", paint->options->arch);
   VEC_EACH (library, paint->options->libraries) add_term(arena, &job, "libpath", *library);
   for (size_t i = 0; i < variant->bindings->count; i++) {
-    const Entry *entry = &variant->bindings->entries[i];
+    const ValueEntry *entry = &variant->bindings->entries[i];
     const char *value = entry->value.kind == VALUE_COLOR
                             ? arena_printf(arena, "{.color=%" PRId64 "}", entry->value.integer)
-                            : value_text(paint, entry->value);
+                            : paint_value_text(paint, entry->value);
     add_term(arena, &job, "set", arena_printf(arena, "%s=%s", entry->key, value));
   }
   for (size_t i = 0; i < variant->attributes->count; i++) {
-    const Entry *entry = &variant->attributes->entries[i];
+    const ValueEntry *entry = &variant->attributes->entries[i];
     add_term(arena, &job, "attribute",
-             arena_printf(arena, "%s=%s", entry->key, value_text(paint, entry->value)));
+             arena_printf(arena, "%s=%s", entry->key, paint_value_text(paint, entry->value)));
   }
   return job;
 }
@@ -74,10 +74,10 @@ static bool load_kernel(Build *build, Variant *variant) {
 // The listings that the user gave, or those that the compiler wrote.
 static bool assemble(Build *build, bool given) {
   Arena *arena = build->paint->arena;
-  Jobs jobs = {0};
+  ToolJobs jobs = {0};
   VEC_EACH (variant, build->fabric->variants) {
     if (((*variant)->given_listing != NULL) != given) continue;
-    Job job = {.variant = *variant};
+    ToolJob job = {.variant = *variant};
     VEC_PUSH(arena, job.arguments, build->assembler);
     add_term(arena, &job, "source", listing_file(build, *variant));
     add_term(arena, &job, "image", work_file(build, *variant, ".pe"));
@@ -110,10 +110,10 @@ static bool read_interface(Build *build, Variant *variant) {
 
 static bool collect_handlers(Build *build) {
   Paint *paint = build->paint;
-  Jobs jobs = {0};
+  ToolJobs jobs = {0};
   VEC_EACH (variant, build->fabric->variants) {
     if (!(*variant)->source) continue;
-    Job job = carbide_job(build, *variant);
+    ToolJob job = carbide_job(build, *variant);
     add_term(paint->arena, &job, "rpc", work_file(build, *variant, ".rpc.json"));
     VEC_PUSH(paint->arena, jobs, job);
   }
@@ -131,13 +131,13 @@ static bool agree_on_handlers(Build *build) {
 
 static bool compile_against_handlers(Build *build) {
   Paint *paint = build->paint;
-  Jobs jobs = {0};
+  ToolJobs jobs = {0};
   VEC_EACH (variant, build->fabric->variants) {
     if ((*variant)->given_listing) continue;
     const char *path = work_file(build, *variant, ".rpco.json"),
                *text = handlers_file_text(paint, build->fabric, *variant);
     if (!file_write(paint->diagnostics, path, text, strlen(text))) return false;
-    Job job = carbide_job(build, *variant);
+    ToolJob job = carbide_job(build, *variant);
     add_term(paint->arena, &job, "rpco", path);
     add_term(paint->arena, &job, "listing", listing_file(build, *variant));
     if (paint->options->portable) VEC_PUSH(paint->arena, job.arguments, "portable");

@@ -28,15 +28,16 @@ const char *tiles_text(Arena *arena, uint64_t count, Point first) {
 const char *variant_parameters(Paint *paint, const Variant *variant) {
   Text text = {.arena = paint->arena};
   for (size_t i = 0; i < variant->bindings->count; i++) {
-    const Entry *entry = &variant->bindings->entries[i];
+    const ValueEntry *entry = &variant->bindings->entries[i];
     if (entry->value.kind != VALUE_COLOR)
-      text_printf(&text, "%s%s=%s", text.length ? " " : "", entry->key, value_text(paint, entry->value));
+      text_printf(&text, "%s%s=%s", text.length ? " " : "", entry->key,
+                  paint_value_text(paint, entry->value));
   }
   return text_string(&text);
 }
 
 // `k` is `k.w`, or else `k.s`. Beside a listing that is asked for by name, `k.w` still gives the handlers.
-static KernelFiles search_for_kernel(Paint *paint, const Code *code) {
+static KernelFiles search_for_kernel(Paint *paint, const TileCode *code) {
   Arena *arena = paint->arena;
   const char *installed = path_installed(arena, "share/tungsten"), *name = code->kernel;
   Strings folders = {0};
@@ -66,7 +67,7 @@ static KernelFiles search_for_kernel(Paint *paint, const Code *code) {
   return files;
 }
 
-static const KernelFiles *find_kernel(Census *census, const Code *code) {
+static const KernelFiles *find_kernel(Census *census, const TileCode *code) {
   Paint *paint = census->paint;
   const void *key[] = {code->call->at.source, code->kernel};
   KernelFiles *files = table_get(&census->files, (const void *)key, sizeof key);
@@ -80,23 +81,24 @@ static const KernelFiles *find_kernel(Census *census, const Code *code) {
 }
 
 static int compare_entries(const void *a, const void *b) {
-  return strcmp(((const Entry *)a)->key, ((const Entry *)b)->key);
+  return strcmp(((const ValueEntry *)a)->key, ((const ValueEntry *)b)->key);
 }
 
-static const Map *final_map(Paint *paint, const Map *map) {
-  size_t size = sizeof(Map) + map->count * sizeof(Entry);
-  Map *sorted = arena_copy(paint->arena, map, size);
-  qsort(sorted->entries, sorted->count, sizeof(Entry), compare_entries);
-  for (Entry *entry = sorted->entries; entry < sorted->entries + sorted->count; entry++)
+static const ValueMap *final_map(Paint *paint, const ValueMap *map) {
+  size_t size = sizeof(ValueMap) + map->count * sizeof(ValueEntry);
+  ValueMap *sorted = arena_copy(paint->arena, map, size);
+  qsort(sorted->entries, sorted->count, sizeof(ValueEntry), compare_entries);
+  for (ValueEntry *entry = sorted->entries; entry < sorted->entries + sorted->count; entry++)
     if (entry->value.kind == VALUE_COLOR)
       entry->value.integer = color_number(paint, (int)entry->value.integer);
   return paint_intern(paint, sorted, size);
 }
 
-static Variant *variant_of(Census *census, const Code *code) {
+static Variant *variant_of(Census *census, const TileCode *code) {
   Paint *paint = census->paint;
   const KernelFiles *files = find_kernel(census, code);
-  const Map *bindings = final_map(paint, code->bindings), *attributes = final_map(paint, code->attributes);
+  const ValueMap *bindings = final_map(paint, code->bindings),
+                 *attributes = final_map(paint, code->attributes);
   const void *key[] = {files->source, files->listing, bindings, attributes};
   Variant *variant = table_get(&census->variants, (const void *)key, sizeof key);
   if (!variant) {
@@ -182,7 +184,7 @@ static const void *sites_of_row(void *context, const void *row, const void *none
 static void check_variant_count(Paint *paint, const Fabric *fabric) {
   if (fabric->variants.count <= MAX_VARIANTS) return;
   Table counts = {0};
-  const Node *worst = fabric->variants.items[0]->calls.items[0];
+  const PaintNode *worst = fabric->variants.items[0]->calls.items[0];
   size_t most = 0;
   VEC_EACH (variant, fabric->variants) {
     VEC_EACH (call, (*variant)->calls) {

@@ -10,9 +10,9 @@ typedef struct Variant {
   const char *name;
   const char *source;        // its `.w` file, or NULL
   const char *given_listing; // the `.s` file that is used in place of the compiler's, or NULL
-  const Map *bindings;       // by name; a color's `integer` is now its number
-  const Map *attributes;
-  VEC(const Node *) calls; // the `code` calls that make it
+  const ValueMap *bindings;  // by name; a color's `integer` is now its number
+  const ValueMap *attributes;
+  VEC(const PaintNode *) calls; // the `code` calls that make it
   uint64_t tile_count;
 
   Interface interface;
@@ -30,7 +30,7 @@ typedef struct SiteRoute {
 // The tiles that are alike.
 typedef struct Site {
   Variant *variant; // NULL if they have no kernel
-  const Node *code_call;
+  const PaintNode *code_call;
   const char *region;
   VEC(SiteRoute) routes;        // by color
   uint32_t takers[COLOR_COUNT]; // for each color that can arrive, a bit for each of `routes` that takes it

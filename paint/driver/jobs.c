@@ -60,7 +60,7 @@ const char *workspace_path(Arena *arena, const Workspace *workspace, const Varia
 }
 
 // Quoted so that it can be pasted into a shell.
-static void print_command(const Job *job) {
+static void print_command(const ToolJob *job) {
   VEC_EACH (argument, job->arguments) {
     bool plain = true;
     for (const char *c = *argument; *c; c++)
@@ -79,7 +79,7 @@ static void print_command(const Job *job) {
   fflush(stdout);
 }
 
-static bool start(Paint *paint, const Workspace *workspace, Job *job) {
+static bool start(Paint *paint, const Workspace *workspace, ToolJob *job) {
   if (paint->options->verbose) print_command(job);
   // Messages come back as JSON, to be merged and then shown in the form that the user asked for.
   VEC_PUSH(paint->arena, job->arguments, "diagnostics=json");
@@ -108,7 +108,7 @@ static bool start(Paint *paint, const Workspace *workspace, Job *job) {
   return false;
 }
 
-static _Noreturn void end_by_signal(Workspace *workspace, const Jobs *jobs, int number) {
+static _Noreturn void end_by_signal(Workspace *workspace, const ToolJobs *jobs, int number) {
   VEC_EACH (job, *jobs)
     if (job->process && !job->ended && kill(job->process, SIGKILL) == 0) waitpid(job->process, NULL, 0);
   workspace_close(workspace);
@@ -117,12 +117,12 @@ static _Noreturn void end_by_signal(Workspace *workspace, const Jobs *jobs, int 
 }
 
 // Returns a job that has just ended, of those before `started`.
-static Job *wait_for_one(Workspace *workspace, Jobs *jobs, size_t started) {
+static ToolJob *wait_for_one(Workspace *workspace, ToolJobs *jobs, size_t started) {
   for (;;) {
     int status;
     pid_t process = waitpid(-1, &status, WNOHANG);
     for (size_t i = started; process > 0 && i-- > 0;) {
-      Job *job = &jobs->items[i];
+      ToolJob *job = &jobs->items[i];
       if (job->process != process || job->ended) continue;
       job->ended = true;
       job->status = status;
@@ -133,13 +133,13 @@ static Job *wait_for_one(Workspace *workspace, Jobs *jobs, size_t started) {
   }
 }
 
-static const char *job_file(const Job *job) {
+static const char *job_file(const ToolJob *job) {
   return job->variant->source ? job->variant->source : job->variant->given_listing;
 }
 
 // Jobs start in order, so a file's first failure is the same in every run. Its later variants are left out:
 // they would only repeat the mistake.
-static bool relay_in_order(Paint *paint, const Jobs *jobs) {
+static bool relay_in_order(Paint *paint, const ToolJobs *jobs) {
   Table failed = {0};
   VEC_EACH (job, *jobs) {
     if (!job->ended || table_find(&failed, job_file(job))) continue;
@@ -149,18 +149,18 @@ static bool relay_in_order(Paint *paint, const Jobs *jobs) {
   return !failed.count;
 }
 
-bool jobs_run(Paint *paint, Workspace *workspace, Jobs *jobs) {
+bool jobs_run(Paint *paint, Workspace *workspace, ToolJobs *jobs) {
   Table failed = {0};
   bool can_start = true;
   size_t next = 0;
   for (int running = 0; running || (can_start && next < jobs->count);) {
     if (can_start && next < jobs->count && running < paint->options->threads) {
-      Job *job = &jobs->items[next++];
+      ToolJob *job = &jobs->items[next++];
       if (table_find(&failed, job_file(job))) continue;
       can_start = start(paint, workspace, job);
       running += can_start;
     } else {
-      Job *job = wait_for_one(workspace, jobs, next);
+      ToolJob *job = wait_for_one(workspace, jobs, next);
       running--;
       if (job->status) table_set(paint->arena, &failed, job_file(job), job);
     }

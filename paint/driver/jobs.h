@@ -11,16 +11,16 @@ typedef struct Workspace {
   sigset_t held, previous;
 } Workspace;
 
-typedef struct Job {
+typedef struct ToolJob {
   Variant *variant;
   Strings arguments; // the first is the tool's path
   const char *log;   // takes all that it prints
   pid_t process;
   bool ended;
   int status; // as waitpid gives it
-} Job;
+} ToolJob;
 
-typedef VEC(Job) Jobs;
+typedef VEC(ToolJob) ToolJobs;
 
 bool workspace_open(Paint *paint, Workspace *workspace);
 void workspace_close(Workspace *workspace);
@@ -28,4 +28,4 @@ const char *workspace_path(Arena *arena, const Workspace *workspace, const Varia
                            const char *ending);
 
 // Repeats their messages in the jobs' order, whichever ends first. False if one failed.
-bool jobs_run(Paint *paint, Workspace *workspace, Jobs *jobs);
+bool jobs_run(Paint *paint, Workspace *workspace, ToolJobs *jobs);

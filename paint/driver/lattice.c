@@ -14,7 +14,7 @@ typedef VEC(Stride) Strides;
 // The runs of one value along one direction.
 typedef struct Runs {
   const void *value;
-  VEC(Run) runs;
+  VEC(LineRun) runs;
 } Runs;
 
 typedef struct RunsByValue {
@@ -22,7 +22,7 @@ typedef struct RunsByValue {
   VEC(Runs *) in_order;
 } RunsByValue;
 
-static void add_run(Arena *arena, RunsByValue *all, const void *key, size_t size, Run run) {
+static void add_run(Arena *arena, RunsByValue *all, const void *key, size_t size, LineRun run) {
   Runs *runs = table_get(&all->known, key, size);
   if (!runs) {
     runs = ARENA_NEW(arena, Runs);
@@ -30,7 +30,7 @@ static void add_run(Arena *arena, RunsByValue *all, const void *key, size_t size
     table_put(arena, &all->known, key, size, runs);
     VEC_PUSH(arena, all->in_order, runs);
   }
-  Run *last = runs->runs.count ? &runs->runs.items[runs->runs.count - 1] : NULL;
+  LineRun *last = runs->runs.count ? &runs->runs.items[runs->runs.count - 1] : NULL;
   if (last && last->end == run.start)
     last->end = run.end;
   else
@@ -46,7 +46,7 @@ static int count_repeats(const uint16_t *length_at, int start, int step) {
 
 // `length_at` is zero before and after; between, it holds the length of each run that is not yet covered.
 static void find_strides(Arena *arena, const Runs *runs, uint16_t *length_at, Strides *strides) {
-  const Run *items = runs->runs.items;
+  const LineRun *items = runs->runs.items;
   VEC_EACH (run, runs->runs) length_at[run->start] = (uint16_t)(run->end - run->start);
   for (size_t i = 0; i < runs->runs.count; i++) {
     int start = items[i].start, length = length_at[start], count = 1, step = 1;
@@ -94,7 +94,7 @@ Cover cover_with_lattices(Arena *arena, const Line *rows) {
   LINE_EACH (band, rows) {
     const Strides *strides = strides_of_row(&scratch, &known_rows, band->value);
     VEC_EACH (stride, *strides)
-      add_run(&scratch, &by_stride, stride, sizeof *stride, (Run){band->start, band->end, stride});
+      add_run(&scratch, &by_stride, stride, sizeof *stride, (LineRun){band->start, band->end, stride});
   }
   Cover cover = {0};
   Strides columns = strides_of_all(&scratch, &by_stride);

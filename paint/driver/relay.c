@@ -11,7 +11,7 @@
 
 typedef struct Relay {
   Paint *paint;
-  const Job *job;
+  const ToolJob *job;
   bool has_parent, parent_shown; // of the notes that come next
   bool saw_error, owes_call;
 } Relay;
@@ -78,7 +78,7 @@ static bool relay_line(Relay *relay, const char *line) {
   return is_message;
 }
 
-static void report_silent_failure(Paint *paint, const Job *job) {
+static void report_silent_failure(Paint *paint, const ToolJob *job) {
   const char *how = WIFSIGNALED(job->status)
                         ? strsignal(WTERMSIG(job->status))
                         : arena_printf(paint->arena, "exit status %d", WEXITSTATUS(job->status));
@@ -87,7 +87,7 @@ static void report_silent_failure(Paint *paint, const Job *job) {
              path_stem(paint->arena, job->arguments.items[0]), job->variant->name, how);
 }
 
-void relay_messages(Paint *paint, const Job *job) {
+void relay_messages(Paint *paint, const ToolJob *job) {
   Relay relay = {.paint = paint, .job = job};
   char *log = file_read(paint->arena, paint->diagnostics, job->log, NULL);
   Text other = {.arena = paint->arena};

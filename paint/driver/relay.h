@@ -4,4 +4,4 @@
 #include "driver/jobs.h"
 
 // Shows each message that no other variant has given. A job that failed always leaves an error.
-void relay_messages(Paint *paint, const Job *job);
+void relay_messages(Paint *paint, const ToolJob *job);

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-void register_builtins(Evaluator *evaluator) {
+void register_builtins(PaintEvaluator *evaluator) {
   const Builtin *tables[] = {VALUE_BUILTINS, REGION_BUILTINS};
   for (size_t i = 0; i < COUNT_OF(tables); i++)
     for (const Builtin *builtin = tables[i]; builtin->name; builtin++)
@@ -19,15 +19,15 @@ void bad_argument(const Call *call, const char *format, ...) {
              call->builtin->usage, problem);
 }
 
-static bool is_list_of_regions(Value value) {
+static bool is_list_of_regions(PaintValue value) {
   for (size_t i = 0; value.kind == VALUE_LIST && i < value.list->count; i++)
     if (value.list->items[i].kind != VALUE_REGION) return false;
   return value.kind == VALUE_LIST;
 }
 
 // NULL if the value suits the letter, and otherwise what would.
-static const char *unmet(char letter, Value value) {
-  ValueKind kind;
+static const char *unmet(char letter, PaintValue value) {
+  PaintValueKind kind;
   switch (letter) {
   case 'R': return value.kind == VALUE_REGION || is_list_of_regions(value) ? NULL : "a region";
   case 's':
@@ -55,17 +55,18 @@ static void check_arguments(const Call *call) {
   const char *letter = signature;
   for (size_t i = 0; i < call->count; i++) {
     if (*letter == '?') letter++;
-    Value value = call->arguments[i];
+    PaintValue value = call->arguments[i];
     const char *wanted = unmet(*letter, value);
     if (wanted)
       bad_argument(call, "argument %zu is %s%s, not %s", i + 1,
-                   value.kind == VALUE_STRING ? "the string " : "", value_text(call->paint, value), wanted);
+                   value.kind == VALUE_STRING ? "the string " : "", paint_value_text(call->paint, value),
+                   wanted);
     if (letter[1] != '*') letter++;
   }
 }
 
-Value call_builtin(Evaluator *evaluator, const Builtin *builtin, const Node *node, const Value *arguments,
-                   size_t count) {
+PaintValue call_builtin(PaintEvaluator *evaluator, const Builtin *builtin, const PaintNode *node,
+                        const PaintValue *arguments, size_t count) {
   Paint *paint = evaluator->paint;
   if (builtin->is_extension && paint->options->portable) paint_extension(paint, node->at, builtin->name);
   for (size_t i = 0; builtin->waits && i < count; i++)
@@ -73,14 +74,14 @@ Value call_builtin(Evaluator *evaluator, const Builtin *builtin, const Node *nod
       return pending_operation(evaluator, node, builtin, arguments, count);
   Call call = {evaluator, paint, node, builtin, arguments, count};
   check_arguments(&call);
-  const Node *outer = paint->call;
+  const PaintNode *outer = paint->call;
   paint->call = node;
-  Value result = builtin->run(&call);
+  PaintValue result = builtin->run(&call);
   paint->call = outer;
   return result;
 }
 
-const Map *map_argument(const Call *call, size_t index) {
+const ValueMap *map_argument(const Call *call, size_t index) {
   bool given = index < call->count && call->arguments[index].kind == VALUE_MAP;
   return given ? call->arguments[index].map : map_new(call->paint, call->node, 0);
 }

@@ -4,24 +4,24 @@
 #include "language/value.h"
 #include "syntax/syntax.h"
 
-typedef struct Evaluator Evaluator;
+typedef struct PaintEvaluator PaintEvaluator;
 
 // A variable or a function. Bindings are never changed, only hidden by later ones.
-typedef struct Binding {
+typedef struct NameBinding {
   const char *name;
-  const Node *define; // NULL for a variable
-  Value value;
-  const struct Binding *hides; // the local before it, or the top-level binding of the same name before it
-  int64_t time;                // when a top-level name was bound
+  const PaintNode *define; // NULL for a variable
+  PaintValue value;
+  const struct NameBinding *hides; // the local before it, or the top-level binding of the same name before it
+  int64_t time;                    // when a top-level name was bound
   bool is_local;
-} Binding;
+} NameBinding;
 
 // Where an expression stands. It stays valid, so a choice that waits for a placeholder can keep it.
-typedef struct Scope {
-  const Binding *locals;
+typedef struct PaintScope {
+  const NameBinding *locals;
   int64_t time; // it sees the top-level names bound up to this time
   bool in_define;
-} Scope;
+} PaintScope;
 
 // The installed library has names of its own, so that neither it nor a user's program can disturb the other.
 typedef struct Namespace {
@@ -31,28 +31,28 @@ typedef struct Namespace {
 
 typedef struct OpenFile {
   const char *identity;
-  const Node *include; // NULL for the main file
+  const PaintNode *include; // NULL for the main file
   const struct OpenFile *includer;
   int depth;
 } OpenFile;
 
-struct Evaluator {
+struct PaintEvaluator {
   Paint *paint;
   Namespace user, library;
   int64_t time;
   Table builtins, files;
   const OpenFile *file;
-  const Node *result; // the statement that gave the last top-level value
+  const PaintNode *result; // the statement that gave the last top-level value
   const char *stack_start;
 };
 
 // A built-in's arguments, which have been checked against its signature.
 typedef struct Call {
-  Evaluator *evaluator;
+  PaintEvaluator *evaluator;
   Paint *paint;
-  const Node *node;
+  const PaintNode *node;
   const struct Builtin *builtin;
-  const Value *arguments;
+  const PaintValue *arguments;
   size_t count;
 } Call;
 
@@ -63,7 +63,7 @@ typedef struct Builtin {
   // the last.
   const char *signature;
   const char *usage;
-  Value (*run)(const Call *call);
+  PaintValue (*run)(const Call *call);
   bool is_extension;
   bool waits; // given a placeholder, it runs when that is filled
 } Builtin;
@@ -72,44 +72,46 @@ typedef struct Builtin {
 extern const Builtin VALUE_BUILTINS[], REGION_BUILTINS[];
 
 // evaluate.c
-Value evaluate(Evaluator *evaluator, const Node *node, const Scope *scope);
-Value evaluate_block(Evaluator *evaluator, const Node *block, Scope scope);
+PaintValue evaluate(PaintEvaluator *evaluator, const PaintNode *node, const PaintScope *scope);
+PaintValue evaluate_block(PaintEvaluator *evaluator, const PaintNode *block, PaintScope scope);
 // The branch of a `setif` call that a condition picks.
-const Node *chosen_branch(Evaluator *evaluator, const Node *call, Value condition);
-void check_stack(Evaluator *evaluator, const Node *node);
+const PaintNode *chosen_branch(PaintEvaluator *evaluator, const PaintNode *call, PaintValue condition);
+void check_stack(PaintEvaluator *evaluator, const PaintNode *node);
 
 // names.c
-void bind_settings(Evaluator *evaluator);
+void bind_settings(PaintEvaluator *evaluator);
 // A `let`, a `:` statement, a parameter or a `define`.
-void bind_name(Evaluator *evaluator, Scope *scope, const Node *node, Value value);
-Value variable_value(Evaluator *evaluator, const Scope *scope, const Node *name);
+void bind_name(PaintEvaluator *evaluator, PaintScope *scope, const PaintNode *node, PaintValue value);
+PaintValue variable_value(PaintEvaluator *evaluator, const PaintScope *scope, const PaintNode *name);
 // NULL if the call is not of a `define`.
-const Binding *find_function(Evaluator *evaluator, const Scope *scope, const Node *call);
-_Noreturn void report_undeclared(Evaluator *evaluator, const Scope *scope, const Node *node);
+const NameBinding *find_function(PaintEvaluator *evaluator, const PaintScope *scope, const PaintNode *call);
+_Noreturn void report_undeclared(PaintEvaluator *evaluator, const PaintScope *scope, const PaintNode *node);
 
 // include.c
-Value evaluate_file(Evaluator *evaluator, const Source *source);
-Value evaluate_include(Evaluator *evaluator, const Node *include);
+PaintValue evaluate_file(PaintEvaluator *evaluator, const Source *source);
+PaintValue evaluate_include(PaintEvaluator *evaluator, const PaintNode *include);
 
 // builtins.c
-void register_builtins(Evaluator *evaluator);
-Value call_builtin(Evaluator *evaluator, const Builtin *builtin, const Node *node, const Value *arguments,
-                   size_t count);
+void register_builtins(PaintEvaluator *evaluator);
+PaintValue call_builtin(PaintEvaluator *evaluator, const Builtin *builtin, const PaintNode *node,
+                        const PaintValue *arguments, size_t count);
 _Noreturn void bad_argument(const Call *call, const char *format, ...) PRINTF_LIKE(2);
 // One that is left out, or written `[]`, is empty.
-const Map *map_argument(const Call *call, size_t index);
+const ValueMap *map_argument(const Call *call, size_t index);
 
 // arithmetic.c
-Value operate(Evaluator *evaluator, const Node *node, Operator operation, Value a, Value b);
-Value negate(Evaluator *evaluator, const Node *node, Value value);
+PaintValue operate(PaintEvaluator *evaluator, const PaintNode *node, PaintOperator operation, PaintValue a,
+                   PaintValue b);
+PaintValue negate(PaintEvaluator *evaluator, const PaintNode *node, PaintValue value);
 
 // placeholder.c
-Value pending_placeholder(Evaluator *evaluator, const Node *placeholder);
+PaintValue pending_placeholder(PaintEvaluator *evaluator, const PaintNode *placeholder);
 // `node` is an operator, a negation, or a call of `builtin`.
-Value pending_operation(Evaluator *evaluator, const Node *node, const Builtin *builtin,
-                        const Value *arguments, size_t count);
-Value pending_choice(Evaluator *evaluator, const Node *call, const Scope *scope, Value condition);
+PaintValue pending_operation(PaintEvaluator *evaluator, const PaintNode *node, const Builtin *builtin,
+                             const PaintValue *arguments, size_t count);
+PaintValue pending_choice(PaintEvaluator *evaluator, const PaintNode *call, const PaintScope *scope,
+                          PaintValue condition);
 // Gives values to the placeholders that are the map's keys.
-Value fill_value(Evaluator *evaluator, Value value, const Map *fills);
+PaintValue fill_value(PaintEvaluator *evaluator, PaintValue value, const ValueMap *fills);
 // The first placeholder that a pending value waits for.
-const Node *pending_cause(Value value);
+const PaintNode *pending_cause(PaintValue value);

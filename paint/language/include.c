@@ -15,36 +15,37 @@ static const char *file_identity(Arena *arena, const char *path) {
   return identity;
 }
 
-static const Node *parse_or_abandon(Paint *paint, const Source *source) {
-  const Node *block = source ? paint_parse(paint, source) : NULL;
+static const PaintNode *parse_or_abandon(Paint *paint, const Source *source) {
+  const PaintNode *block = source ? paint_parse(paint, source) : NULL;
   if (!block) paint_abandon(paint);
   paint_add_input(paint, source->path);
   return block;
 }
 
-static Value run_file(Evaluator *evaluator, const Node *block, const char *identity, const Node *include) {
+static PaintValue run_file(PaintEvaluator *evaluator, const PaintNode *block, const char *identity,
+                           const PaintNode *include) {
   OpenFile file = {identity, include, evaluator->file, evaluator->file ? evaluator->file->depth + 1 : 1};
   evaluator->file = &file;
   // A function may be called from above its definition, unless the name already has a meaning there.
-  for (const Node *statement = block->children.first; statement; statement = statement->next) {
-    Scope scope = {.time = evaluator->time};
-    Node call = {.kind = NODE_CALL, .at = statement->at, .text = statement->text};
-    if (statement->kind == NODE_DEFINE && !find_function(evaluator, &scope, &call) &&
+  for (const PaintNode *statement = block->children.first; statement; statement = statement->next) {
+    PaintScope scope = {.time = evaluator->time};
+    PaintNode call = {.kind = PAINT_NODE_CALL, .at = statement->at, .text = statement->text};
+    if (statement->kind == PAINT_NODE_DEFINE && !find_function(evaluator, &scope, &call) &&
         !table_find(&evaluator->builtins, call.text))
-      bind_name(evaluator, &scope, statement, (Value){0});
+      bind_name(evaluator, &scope, statement, (PaintValue){0});
   }
-  Value value = evaluate_block(evaluator, block, (Scope){0});
+  PaintValue value = evaluate_block(evaluator, block, (PaintScope){0});
   evaluator->file = file.includer;
   return value;
 }
 
-Value evaluate_file(Evaluator *evaluator, const Source *source) {
+PaintValue evaluate_file(PaintEvaluator *evaluator, const Source *source) {
   Paint *paint = evaluator->paint;
   return run_file(evaluator, parse_or_abandon(paint, source), file_identity(paint->arena, source->path),
                   NULL);
 }
 
-static void check_nesting(Evaluator *evaluator, const Node *include, const char *identity) {
+static void check_nesting(PaintEvaluator *evaluator, const PaintNode *include, const char *identity) {
   Paint *paint = evaluator->paint;
   const OpenFile *repeated = evaluator->file;
   while (repeated && !string_equal(repeated->identity, identity)) repeated = repeated->includer;
@@ -60,7 +61,7 @@ static void check_nesting(Evaluator *evaluator, const Node *include, const char 
                MAX_OPEN_FILES);
 }
 
-Value evaluate_include(Evaluator *evaluator, const Node *include) {
+PaintValue evaluate_include(PaintEvaluator *evaluator, const PaintNode *include) {
   Paint *paint = evaluator->paint;
   Arena *arena = paint->arena;
   paint_charge(paint, include, STEPS_PER_INCLUDE);
@@ -78,8 +79,8 @@ Value evaluate_include(Evaluator *evaluator, const Node *include) {
   check_nesting(evaluator, include, identity);
 
   bool is_library = string_starts_with(path, arena_printf(arena, "%s/", installed));
-  const Node *block = table_find(&evaluator->files, identity);
-  if (block && is_library) return (Value){0};
+  const PaintNode *block = table_find(&evaluator->files, identity);
+  if (block && is_library) return (PaintValue){0};
   if (!block) {
     const Source *source = source_read(arena, paint->diagnostics, path, include->at);
     if (is_library) {

@@ -12,7 +12,7 @@ static Table *table_of(Namespace *space, bool functions) {
   return functions ? &space->functions : &space->variables;
 }
 
-static void bind_top_level(Evaluator *evaluator, Namespace *space, Binding *binding) {
+static void bind_top_level(PaintEvaluator *evaluator, Namespace *space, NameBinding *binding) {
   Arena *arena = evaluator->paint->arena;
   Table *table = table_of(space, binding->define != NULL);
   binding->hides = table_find(table, binding->name);
@@ -21,43 +21,43 @@ static void bind_top_level(Evaluator *evaluator, Namespace *space, Binding *bind
   table_set(arena, table, binding->name, binding);
 }
 
-static Binding *binding_new(Paint *paint, const char *name, Value value) {
-  Binding *binding = ARENA_NEW(paint->arena, Binding);
+static NameBinding *binding_new(Paint *paint, const char *name, PaintValue value) {
+  NameBinding *binding = ARENA_NEW(paint->arena, NameBinding);
   binding->name = name;
   binding->value = value;
   return binding;
 }
 
-static Value setting_value(Paint *paint, const char *text) {
+static PaintValue setting_value(Paint *paint, const char *text) {
   int64_t integer;
   if (string_to_integer(text, &integer)) return value_integer(integer);
   char *end;
   double real = strtod(text, &end);
   if (*end || !strpbrk(text, "0123456789"))
-    return (Value){.kind = VALUE_STRING, .string = paint_name(paint, text, strlen(text))};
+    return (PaintValue){.kind = VALUE_STRING, .string = paint_name(paint, text, strlen(text))};
   if (!isfinite(real) || !strpbrk(text, ".eEpP"))
     paint_fail(paint, (Location){0}, "%s, from the command line, does not fit in 64 bits", text);
-  return (Value){.kind = VALUE_FLOAT, .real = real};
+  return (PaintValue){.kind = VALUE_FLOAT, .real = real};
 }
 
-void bind_settings(Evaluator *evaluator) {
+void bind_settings(PaintEvaluator *evaluator) {
   Paint *paint = evaluator->paint;
   const char *center = paint_name(paint, "CENTER", strlen("CENTER"));
   bind_top_level(evaluator, &evaluator->library,
-                 binding_new(paint, center, (Value){.kind = VALUE_STRING, .string = center}));
+                 binding_new(paint, center, (PaintValue){.kind = VALUE_STRING, .string = center}));
   VEC_EACH (setting, paint->options->settings) {
     // Makefiles pass every variable that they know of, set or not.
-    Value value = *setting->value ? setting_value(paint, setting->value) : (Value){0};
+    PaintValue value = *setting->value ? setting_value(paint, setting->value) : (PaintValue){0};
     bind_top_level(evaluator, &evaluator->user,
                    binding_new(paint, paint_name(paint, setting->name, strlen(setting->name)), value));
   }
 }
 
-void bind_name(Evaluator *evaluator, Scope *scope, const Node *node, Value value) {
+void bind_name(PaintEvaluator *evaluator, PaintScope *scope, const PaintNode *node, PaintValue value) {
   Paint *paint = evaluator->paint;
   paint_charge(paint, node, 1);
-  Binding *binding = binding_new(paint, node->text, value);
-  if (node->kind == NODE_DEFINE) binding->define = node;
+  NameBinding *binding = binding_new(paint, node->text, value);
+  if (node->kind == PAINT_NODE_DEFINE) binding->define = node;
   if (!scope->in_define) {
     if (table_find(table_of(&evaluator->user, !binding->define), node->text) &&
         paint_first_mention(paint, (Location){0}, arena_printf(paint->arena, "shared %s", node->text)))
@@ -72,16 +72,17 @@ void bind_name(Evaluator *evaluator, Scope *scope, const Node *node, Value value
   scope->locals = binding;
 }
 
-static const Binding *find_top_level(Namespace *space, const Scope *scope, const Node *node) {
-  const Binding *binding = table_find(table_of(space, node->kind == NODE_CALL), node->text);
+static const NameBinding *find_top_level(Namespace *space, const PaintScope *scope, const PaintNode *node) {
+  const NameBinding *binding = table_find(table_of(space, node->kind == PAINT_NODE_CALL), node->text);
   while (binding && binding->time > scope->time) binding = binding->hides;
   return binding;
 }
 
-static const Binding *find_binding(Evaluator *evaluator, const Scope *scope, const Node *node) {
-  bool is_call = node->kind == NODE_CALL;
+static const NameBinding *find_binding(PaintEvaluator *evaluator, const PaintScope *scope,
+                                       const PaintNode *node) {
+  bool is_call = node->kind == PAINT_NODE_CALL;
   size_t passed = 0;
-  const Binding *binding = scope->locals;
+  const NameBinding *binding = scope->locals;
   for (; binding && (binding->name != node->text || (binding->define != NULL) != is_call); passed++)
     binding = binding->hides;
   paint_charge(evaluator->paint, node, passed / LOCALS_PASSED_PER_STEP);
@@ -93,24 +94,24 @@ static const Binding *find_binding(Evaluator *evaluator, const Scope *scope, con
   return find_top_level(in_library ? &evaluator->user : &evaluator->library, scope, node);
 }
 
-const Binding *find_function(Evaluator *evaluator, const Scope *scope, const Node *call) {
+const NameBinding *find_function(PaintEvaluator *evaluator, const PaintScope *scope, const PaintNode *call) {
   return find_binding(evaluator, scope, call);
 }
 
-Value variable_value(Evaluator *evaluator, const Scope *scope, const Node *name) {
-  const Binding *binding = find_binding(evaluator, scope, name);
+PaintValue variable_value(PaintEvaluator *evaluator, const PaintScope *scope, const PaintNode *name) {
+  const NameBinding *binding = find_binding(evaluator, scope, name);
   if (!binding) report_undeclared(evaluator, scope, name);
-  if (binding->value.kind == VALUE_NOTHING)
+  if (binding->value.kind == VALUE_NONE)
     paint_fail(evaluator->paint, name->at,
                "`%s` is not declared with a value: `set %s=` is empty, or its `let` gave nothing", name->text,
                name->text);
   return binding->value;
 }
 
-static const char *nearest_name(Evaluator *evaluator, const Scope *scope, const Node *node) {
-  bool is_call = node->kind == NODE_CALL;
+static const char *nearest_name(PaintEvaluator *evaluator, const PaintScope *scope, const PaintNode *node) {
+  bool is_call = node->kind == PAINT_NODE_CALL;
   Nearest nearest = {.word = node->text};
-  for (const Binding *local = scope->locals; local; local = local->hides)
+  for (const NameBinding *local = scope->locals; local; local = local->hides)
     if ((local->define != NULL) == is_call) nearest_offer(&nearest, local->name);
   Namespace *spaces[] = {&evaluator->user, &evaluator->library};
   const Builtin *builtins[] = {VALUE_BUILTINS, REGION_BUILTINS};
@@ -125,20 +126,20 @@ static const char *nearest_name(Evaluator *evaluator, const Scope *scope, const 
   return nearest.best;
 }
 
-void report_undeclared(Evaluator *evaluator, const Scope *scope, const Node *node) {
+void report_undeclared(PaintEvaluator *evaluator, const PaintScope *scope, const PaintNode *node) {
   Paint *paint = evaluator->paint;
   const char *name = node->text, *nearest = nearest_name(evaluator, scope, node);
   const char *source = node->at.source->text + node->at.offset;
   Text hint = {.arena = paint->arena};
-  if (node->kind == NODE_NAME && node->at.offset && source[-1] == '[' &&
+  if (node->kind == PAINT_NODE_NAME && node->at.offset && source[-1] == '[' &&
       source[strspn(source, "LRUDClrudc")] == '>')
     text_add(&hint, "; if this is a route, its ports are L, R, U, D and C, as in [L>CR]");
-  else if (node->kind == NODE_NAME &&
+  else if (node->kind == PAINT_NODE_NAME &&
            (table_find(&evaluator->builtins, name) || table_find(&evaluator->user.functions, name)))
     text_add(&hint, " as a variable; a call has no space before its `(`");
   else if (nearest)
     text_printf(&hint, "; did you mean `%s`?", nearest);
-  else if (node->kind == NODE_NAME)
+  else if (node->kind == PAINT_NODE_NAME)
     text_printf(&hint, "; give it a value with `let`, or with `set %s=...` on the command line", name);
   paint_fail(paint, node->at, "`%s` is not declared%s", name, text_string(&hint));
 }

@@ -8,59 +8,60 @@ enum { FEW_OPERANDS = 4 };
 
 // The placeholders filled since a choice was met, latest first. Its branches may use them too.
 typedef struct Filled {
-  const Map *fills;
+  const ValueMap *fills;
   const struct Filled *earlier;
 } Filled;
 
 // Interned, so that copies whose expressions have become equal are one again.
 typedef struct Pending {
-  const Node *node;
+  const PaintNode *node;
   const Builtin *builtin;
-  const Scope *scope; // only for a choice, whose one operand is its condition
+  const PaintScope *scope; // only for a choice, whose one operand is its condition
   const Filled *filled;
   size_t count;
-  Value operands[];
+  PaintValue operands[];
 } Pending;
 
-static Value pending_new(Evaluator *evaluator, const Pending *head, const Value *operands) {
+static PaintValue pending_new(PaintEvaluator *evaluator, const Pending *head, const PaintValue *operands) {
   Paint *paint = evaluator->paint;
-  size_t size = sizeof *head + head->count * sizeof(Value);
-  char few[sizeof *head + FEW_OPERANDS * sizeof(Value)];
+  size_t size = sizeof *head + head->count * sizeof(PaintValue);
+  char few[sizeof *head + FEW_OPERANDS * sizeof(PaintValue)];
   char *bytes = size > sizeof few ? arena_alloc(paint->arena, size) : few;
   memcpy(bytes, head, sizeof *head);
   int32_t depth = 0;
   for (size_t i = 0; i < head->count; i++) {
-    memcpy(bytes + sizeof *head + i * sizeof(Value), &operands[i], sizeof(Value));
+    memcpy(bytes + sizeof *head + i * sizeof(PaintValue), &operands[i], sizeof(PaintValue));
     if (operands[i].depth >= depth) depth = operands[i].depth + 1;
   }
   if (depth > MAX_OPERATORS)
     paint_fail(paint, head->node->at, "expression too long: the limit is %d operators on a placeholder",
                MAX_OPERATORS);
   if (head->count) paint_extension(paint, head->node->at, "a placeholder in an expression");
-  return (Value){.kind = VALUE_PENDING, .depth = depth, .pending = paint_intern(paint, bytes, size)};
+  return (PaintValue){.kind = VALUE_PENDING, .depth = depth, .pending = paint_intern(paint, bytes, size)};
 }
 
-Value pending_placeholder(Evaluator *evaluator, const Node *placeholder) {
+PaintValue pending_placeholder(PaintEvaluator *evaluator, const PaintNode *placeholder) {
   return pending_new(evaluator, &(Pending){.node = placeholder}, NULL);
 }
 
-Value pending_operation(Evaluator *evaluator, const Node *node, const Builtin *builtin,
-                        const Value *arguments, size_t count) {
+PaintValue pending_operation(PaintEvaluator *evaluator, const PaintNode *node, const Builtin *builtin,
+                             const PaintValue *arguments, size_t count) {
   return pending_new(evaluator, &(Pending){.node = node, .builtin = builtin, .count = count}, arguments);
 }
 
-Value pending_choice(Evaluator *evaluator, const Node *call, const Scope *scope, Value condition) {
-  const Scope *kept = arena_copy(evaluator->paint->arena, scope, sizeof *scope);
+PaintValue pending_choice(PaintEvaluator *evaluator, const PaintNode *call, const PaintScope *scope,
+                          PaintValue condition) {
+  const PaintScope *kept = arena_copy(evaluator->paint->arena, scope, sizeof *scope);
   return pending_new(evaluator, &(Pending){.node = call, .scope = kept, .count = 1}, &condition);
 }
 
-static Value fill_again(Evaluator *evaluator, Value value, const Filled *filled) {
+static PaintValue fill_again(PaintEvaluator *evaluator, PaintValue value, const Filled *filled) {
   if (!filled || value.kind != VALUE_PENDING) return value;
   return fill_value(evaluator, fill_again(evaluator, value, filled->earlier), filled->fills);
 }
 
-static Value fill_choice(Evaluator *evaluator, const Pending *choice, const Map *fills) {
-  Value condition = fill_value(evaluator, choice->operands[0], fills);
+static PaintValue fill_choice(PaintEvaluator *evaluator, const Pending *choice, const ValueMap *fills) {
+  PaintValue condition = fill_value(evaluator, choice->operands[0], fills);
   Filled filled = {fills, choice->filled};
   if (condition.kind != VALUE_PENDING)
     return fill_again(evaluator,
@@ -71,30 +72,30 @@ static Value fill_choice(Evaluator *evaluator, const Pending *choice, const Map 
   return pending_new(evaluator, &later, &condition);
 }
 
-static Value fill_operation(Evaluator *evaluator, const Pending *pending, const Map *fills) {
-  Value few[FEW_OPERANDS] = {0};
-  Value *operands =
+static PaintValue fill_operation(PaintEvaluator *evaluator, const Pending *pending, const ValueMap *fills) {
+  PaintValue few[FEW_OPERANDS] = {0};
+  PaintValue *operands =
       pending->count > FEW_OPERANDS ? list_new(evaluator->paint, pending->node, pending->count)->items : few;
   for (size_t i = 0; i < pending->count; i++)
     operands[i] = fill_value(evaluator, pending->operands[i], fills);
-  if (pending->node->kind == NODE_NEGATE) return negate(evaluator, pending->node, operands[0]);
+  if (pending->node->kind == PAINT_NODE_NEGATE) return negate(evaluator, pending->node, operands[0]);
   if (!pending->builtin)
     return operate(evaluator, pending->node, pending->node->operation, operands[0], operands[1]);
   return call_builtin(evaluator, pending->builtin, pending->node, operands, pending->count);
 }
 
-Value fill_value(Evaluator *evaluator, Value value, const Map *fills) {
+PaintValue fill_value(PaintEvaluator *evaluator, PaintValue value, const ValueMap *fills) {
   if (value.kind != VALUE_PENDING) return value;
   const Pending *pending = value.pending;
   paint_charge(evaluator->paint, pending->node, 1);
   check_stack(evaluator, pending->node);
   if (pending->scope) return fill_choice(evaluator, pending, fills);
   if (pending->count) return fill_operation(evaluator, pending, fills);
-  const Value *fill = map_value(fills, pending->node->text);
+  const PaintValue *fill = value_of_key(fills, pending->node->text);
   return fill ? *fill : value;
 }
 
-const Node *pending_cause(Value value) {
+const PaintNode *pending_cause(PaintValue value) {
   for (size_t i = 0; i < value.pending->count; i++)
     if (value.pending->operands[i].kind == VALUE_PENDING) return pending_cause(value.pending->operands[i]);
   return value.pending->node;

@@ -17,36 +17,38 @@ static Point point_argument(const Call *call, size_t index) {
   return (Point){call->arguments[index].integer, call->arguments[index + 1].integer};
 }
 
-static Value run_tile(const Call *call) {
+static PaintValue run_tile(const Call *call) {
   if (call->count == 1) bad_argument(call, "this call gives it 1");
   return value_region(
       call->paint, region_rectangle(call->paint, call->count ? point_argument(call, 0) : (Point){0}, 1, 1));
 }
 
-static Value run_rect(const Call *call) {
+static PaintValue run_rect(const Call *call) {
   Point size = point_argument(call, 2);
   return value_region(call->paint, region_rectangle(call->paint, point_argument(call, 0), size.x, size.y));
 }
 
 // The interned map with its placeholders filled. Each value must be one that a command line can carry.
-static const Map *kernel_map(Evaluator *evaluator, const Node *call, const Map *map, const Map *fills) {
+static const ValueMap *kernel_map(PaintEvaluator *evaluator, const PaintNode *call, const ValueMap *map,
+                                  const ValueMap *fills) {
   Paint *paint = evaluator->paint;
   struct {
     size_t count;
-    Entry entries[FEW_BINDINGS];
+    ValueEntry entries[FEW_BINDINGS];
   } few;
   few.count = map->count;
-  Map *many = map->count > FEW_BINDINGS ? map_new(paint, call, map->count) : NULL;
-  Entry *entries = many ? many->entries : few.entries;
+  ValueMap *many = map->count > FEW_BINDINGS ? map_new(paint, call, map->count) : NULL;
+  ValueEntry *entries = many ? many->entries : few.entries;
   for (size_t i = 0; i < map->count; i++) {
-    Value value = fills ? fill_value(evaluator, map->entries[i].value, fills) : map->entries[i].value;
+    PaintValue value = fills ? fill_value(evaluator, map->entries[i].value, fills) : map->entries[i].value;
     if (!value_is_number(value) && value.kind != VALUE_COLOR && value.kind != VALUE_STRING &&
         value.kind != VALUE_PENDING)
       paint_fail(paint, call->at, "bad argument: `code` takes a map of numbers and colors, and `%s` is %s",
                  map->entries[i].key, value_kind_name(value.kind));
-    entries[i] = (Entry){map->entries[i].key, value};
+    entries[i] = (ValueEntry){map->entries[i].key, value};
   }
-  return paint_intern(paint, many ? (const void *)many : &few, sizeof(Map) + map->count * sizeof(Entry));
+  return paint_intern(paint, many ? (const void *)many : &few,
+                      sizeof(ValueMap) + map->count * sizeof(ValueEntry));
 }
 
 // A name given before the kernel is kept for it.
@@ -58,13 +60,13 @@ static const Tile *add_code(Paint *paint, const Tile *tile, const Tile *layer, P
   return tile_intern(paint, merged);
 }
 
-static Value run_code(const Call *call) {
+static PaintValue run_code(const Call *call) {
   Paint *paint = call->paint;
   if (call->count == 2) paint_extension(paint, call->node->at, "`code` with no map");
   if (call->count == 4) paint_extension(paint, call->node->at, "a map of attributes");
-  Code code = {paint_user_call(paint, call->node), call->arguments[1].string,
-               kernel_map(call->evaluator, call->node, map_argument(call, 2), NULL),
-               kernel_map(call->evaluator, call->node, map_argument(call, 3), NULL)};
+  TileCode code = {paint_user_call(paint, call->node), call->arguments[1].string,
+                   kernel_map(call->evaluator, call->node, map_argument(call, 2), NULL),
+                   kernel_map(call->evaluator, call->node, map_argument(call, 3), NULL)};
   const Tile *tile = tile_intern(paint, (Tile){.code = paint_intern(paint, &code, sizeof code)});
   Region region = region_argument(call);
   return value_region(paint,
@@ -77,7 +79,7 @@ static const Tile *rename_tile(Paint *paint, const Tile *tile, const void *name)
   return tile_intern(paint, named);
 }
 
-static Value run_name(const Call *call) {
+static PaintValue run_name(const Call *call) {
   const char *name = call->arguments[1].string;
   if (!*name || strpbrk(name, " \t#[]()"))
     bad_argument(call, "a name in the map cannot be empty or hold a space, a bracket or `#`");
@@ -86,12 +88,12 @@ static Value run_name(const Call *call) {
   return value_region(call->paint, named);
 }
 
-static Value run_paint(const Call *call) {
+static PaintValue run_paint(const Call *call) {
   return value_region(call->paint, region_paint(call->paint, region_argument(call),
                                                 (int)call->arguments[1].integer, call->arguments[2].route));
 }
 
-static Value run_colorpair(const Call *call) {
+static PaintValue run_colorpair(const Call *call) {
   int a = (int)call->arguments[1].integer, b = (int)call->arguments[2].integer;
   if (a == b) bad_argument(call, "a color cannot be its own partner");
   Region parts[] = {region_argument(call),
@@ -101,14 +103,14 @@ static Value run_colorpair(const Call *call) {
 
 static Regions region_arguments(const Call *call) {
   Regions regions = {0};
-  for (const Value *argument = call->arguments; argument < call->arguments + call->count; argument++) {
+  for (const PaintValue *argument = call->arguments; argument < call->arguments + call->count; argument++) {
     bool is_list = argument->kind == VALUE_LIST;
     if (is_list) paint_extension(call->paint, call->node->at, "a list of regions");
     regions.capacity += is_list ? argument->list->count : 1;
   }
   paint_charge(call->paint, call->node, STEPS_PER_COPY * regions.capacity);
   regions.items = ARENA_ARRAY(call->paint->arena, Region, regions.capacity);
-  for (const Value *argument = call->arguments; argument < call->arguments + call->count; argument++) {
+  for (const PaintValue *argument = call->arguments; argument < call->arguments + call->count; argument++) {
     if (argument->kind == VALUE_REGION) regions.items[regions.count++] = *argument->region;
     for (size_t i = 0; argument->kind == VALUE_LIST && i < argument->list->count; i++)
       regions.items[regions.count++] = *argument->list->items[i].region;
@@ -116,12 +118,12 @@ static Regions region_arguments(const Call *call) {
   return regions;
 }
 
-static Value run_union(const Call *call) {
+static PaintValue run_union(const Call *call) {
   Regions regions = region_arguments(call);
   return value_region(call->paint, region_union(call->paint, regions.items, regions.count));
 }
 
-static Value stack(const Call *call, Direction direction) {
+static PaintValue stack(const Call *call, Direction direction) {
   Regions regions = region_arguments(call);
   const Region *last = NULL;
   VEC_EACH (region, regions) {
@@ -137,15 +139,15 @@ static Value stack(const Call *call, Direction direction) {
   return value_region(call->paint, region_union(call->paint, regions.items, regions.count));
 }
 
-static Value run_hstack(const Call *call) {
+static PaintValue run_hstack(const Call *call) {
   return stack(call, HORIZONTAL);
 }
 
-static Value run_vstack(const Call *call) {
+static PaintValue run_vstack(const Call *call) {
   return stack(call, VERTICAL);
 }
 
-static Value stack_copies(const Call *call, Direction direction) {
+static PaintValue stack_copies(const Call *call, Direction direction) {
   Region region = region_argument(call);
   int64_t gap = call->count > 2 ? call->arguments[2].integer : 0;
   int64_t step =
@@ -155,43 +157,43 @@ static Value stack_copies(const Call *call, Direction direction) {
                                     direction == HORIZONTAL ? (Point){step, 0} : (Point){0, step}));
 }
 
-static Value run_hstackrep(const Call *call) {
+static PaintValue run_hstackrep(const Call *call) {
   return stack_copies(call, HORIZONTAL);
 }
 
-static Value run_vstackrep(const Call *call) {
+static PaintValue run_vstackrep(const Call *call) {
   return stack_copies(call, VERTICAL);
 }
 
-static Value run_place(const Call *call) {
+static PaintValue run_place(const Call *call) {
   return value_region(call->paint, region_move(call->paint, region_argument(call), point_argument(call, 1)));
 }
 
-static Value run_hflip(const Call *call) {
+static PaintValue run_hflip(const Call *call) {
   return value_region(call->paint, region_flip(call->paint, region_argument(call), HORIZONTAL));
 }
 
-static Value run_vflip(const Call *call) {
+static PaintValue run_vflip(const Call *call) {
   return value_region(call->paint, region_flip(call->paint, region_argument(call), VERTICAL));
 }
 
 // The copies that one `rep` or `arrayplace` makes one by one.
 typedef struct Copier {
-  Evaluator *evaluator;
-  const Map *fills;
+  PaintEvaluator *evaluator;
+  const ValueMap *fills;
   Table variants;
   Regions copies;
 } Copier;
 
-static bool is_filled(const Map *map) {
+static bool is_filled(const ValueMap *map) {
   for (size_t i = 0; i < map->count; i++)
     if (map->entries[i].value.kind == VALUE_PENDING) return false;
   return true;
 }
 
 // Stops a repeat early that would otherwise make a million variants only to have them refused.
-static void count_variant(Paint *paint, Copier *copier, Code code) {
-  const Node *call = code.call;
+static void count_variant(Paint *paint, Copier *copier, TileCode code) {
+  const PaintNode *call = code.call;
   code.call = NULL;
   if (table_get(&copier->variants, &code, sizeof code)) return;
   paint_charge(paint, call, 8);
@@ -205,7 +207,7 @@ static void count_variant(Paint *paint, Copier *copier, Code code) {
 static const Tile *fill_tile(Paint *paint, const Tile *tile, const void *context) {
   Copier *copier = *(Copier *const *)context;
   if (!tile->code) return tile;
-  Code code = *tile->code;
+  TileCode code = *tile->code;
   if (!is_filled(code.bindings))
     code.bindings = kernel_map(copier->evaluator, code.call, code.bindings, copier->fills);
   if (!is_filled(code.attributes))
@@ -217,14 +219,14 @@ static const Tile *fill_tile(Paint *paint, const Tile *tile, const void *context
   return tile_intern(paint, filled);
 }
 
-static void add_copy(const Call *call, Copier *copier, const Map *fills, Point offset) {
+static void add_copy(const Call *call, Copier *copier, const ValueMap *fills, Point offset) {
   paint_charge(call->paint, call->node, (size_t)2 * STEPS_PER_COPY);
   copier->fills = fills;
   Region copy = region_map(call->paint, region_argument(call), fill_tile, (const void *)&copier);
   VEC_PUSH(call->paint->arena, copier->copies, region_move(call->paint, copy, offset));
 }
 
-static Value run_rep(const Call *call) {
+static PaintValue run_rep(const Call *call) {
   Paint *paint = call->paint;
   Region region = region_argument(call);
   int64_t count = call->arguments[2].integer;
@@ -232,8 +234,8 @@ static Value run_rep(const Call *call) {
   region_check_repeat(paint, region, count, step);
   Copier copier = {.evaluator = call->evaluator};
   for (int64_t i = 0; region.rows && i < count; i++) {
-    Map *fills = map_new(paint, call->node, 1);
-    fills->entries[0] = (Entry){call->arguments[1].string, value_integer(i)};
+    ValueMap *fills = map_new(paint, call->node, 1);
+    fills->entries[0] = (ValueEntry){call->arguments[1].string, value_integer(i)};
     add_copy(call, &copier, fills, (Point){i * step.x, i * step.y});
     if (copier.copies.items[0].rows == region.rows) break;
     paint_extension(paint, call->node->at, "a placeholder that `rep` fills");
@@ -244,10 +246,10 @@ static Value run_rep(const Call *call) {
   return value_region(paint, region_union(paint, copier.copies.items, copier.copies.count));
 }
 
-static Value run_arrayplace(const Call *call) {
-  const List *rows = call->arguments[1].list;
-  const Map *columns = map_argument(call, 2);
-  for (const Entry *column = columns->entries; column < columns->entries + columns->count; column++)
+static PaintValue run_arrayplace(const Call *call) {
+  const ValueList *rows = call->arguments[1].list;
+  const ValueMap *columns = map_argument(call, 2);
+  for (const ValueEntry *column = columns->entries; column < columns->entries + columns->count; column++)
     if (column->value.kind != VALUE_LIST || column->value.list->count < rows->count)
       bad_argument(call, "`%s` is not a list with a value for each of the %zu copies", column->key,
                    rows->count);
@@ -255,18 +257,18 @@ static Value run_arrayplace(const Call *call) {
   for (size_t i = 0; i < rows->count; i++) {
     if (rows->items[i].kind != VALUE_INTEGER)
       bad_argument(call, "a y is %s", value_kind_name(rows->items[i].kind));
-    Map *fills = map_new(call->paint, call->node, columns->count);
+    ValueMap *fills = map_new(call->paint, call->node, columns->count);
     for (size_t k = 0; k < columns->count; k++)
-      fills->entries[k] = (Entry){columns->entries[k].key, columns->entries[k].value.list->items[i]};
+      fills->entries[k] = (ValueEntry){columns->entries[k].key, columns->entries[k].value.list->items[i]};
     add_copy(call, &copier, fills, (Point){0, rows->items[i].integer});
   }
   return value_region(call->paint, region_union(call->paint, copier.copies.items, copier.copies.count));
 }
 
-static Value run_terminal(const Call *call) {
+static PaintValue run_terminal(const Call *call) {
   Region region = region_argument(call);
   Points points = region_points(call->paint, region);
-  const List *shape = call->count > 5 ? call->arguments[5].list : NULL;
+  const ValueList *shape = call->count > 5 ? call->arguments[5].list : NULL;
   if (shape && shape->count == 1 && shape->items[0].kind == VALUE_INTEGER &&
       shape->items[0].integer != (int64_t)points.count)
     bad_argument(call, "n is %" PRId64 " where the region has %zu tiles", shape->items[0].integer,
@@ -277,25 +279,25 @@ static Value run_terminal(const Call *call) {
   return value_region(call->paint, region);
 }
 
-static Value run_transport(const Call *call) {
+static PaintValue run_transport(const Call *call) {
   return value_region(call->paint,
                       (Region){.marks = marks_of_transport(call->paint, call->arguments[0].string,
                                                            call->arguments[1].string)});
 }
 
-static Value run_left(const Call *call) {
+static PaintValue run_left(const Call *call) {
   return value_integer(region_argument(call).corner.x);
 }
 
-static Value run_bottom(const Call *call) {
+static PaintValue run_bottom(const Call *call) {
   return value_integer(region_argument(call).corner.y);
 }
 
-static Value run_width(const Call *call) {
+static PaintValue run_width(const Call *call) {
   return value_integer(region_argument(call).width);
 }
 
-static Value run_height(const Call *call) {
+static PaintValue run_height(const Call *call) {
   return value_integer(region_argument(call).height);
 }
 

@@ -9,33 +9,33 @@
 #include <stdlib.h>
 #include <string.h>
 
-Value value_region(Paint *paint, Region region) {
-  return (Value){.kind = VALUE_REGION, .region = arena_copy(paint->arena, &region, sizeof region)};
+PaintValue value_region(Paint *paint, Region region) {
+  return (PaintValue){.kind = VALUE_REGION, .region = arena_copy(paint->arena, &region, sizeof region)};
 }
 
-List *list_new(Paint *paint, const Node *node, size_t count) {
+ValueList *list_new(Paint *paint, const PaintNode *node, size_t count) {
   paint_charge(paint, node, count);
-  List *list = arena_alloc(paint->arena, sizeof(List) + count * sizeof(Value));
+  ValueList *list = arena_alloc(paint->arena, sizeof(ValueList) + count * sizeof(PaintValue));
   list->count = count;
   return list;
 }
 
-Map *map_new(Paint *paint, const Node *node, size_t count) {
+ValueMap *map_new(Paint *paint, const PaintNode *node, size_t count) {
   paint_charge(paint, node, count);
-  Map *map = arena_alloc(paint->arena, sizeof(Map) + count * sizeof(Entry));
+  ValueMap *map = arena_alloc(paint->arena, sizeof(ValueMap) + count * sizeof(ValueEntry));
   map->count = count;
   return map;
 }
 
-const Value *map_value(const Map *map, const char *key) {
+const PaintValue *value_of_key(const ValueMap *map, const char *key) {
   for (size_t i = 0; i < map->count; i++)
     if (map->entries[i].key == key) return &map->entries[i].value;
   return NULL;
 }
 
-const char *value_kind_name(ValueKind kind) {
+const char *value_kind_name(PaintValueKind kind) {
   static const char *const names[] = {
-      [VALUE_NOTHING] = "nothing", [VALUE_INTEGER] = "an integer",
+      [VALUE_NONE] = "nothing",    [VALUE_INTEGER] = "an integer",
       [VALUE_FLOAT] = "a float",   [VALUE_STRING] = "a string",
       [VALUE_LIST] = "a list",     [VALUE_MAP] = "a map",
       [VALUE_ROUTE] = "a route",   [VALUE_COLOR] = "a color",
@@ -52,7 +52,7 @@ static const char *float_text(Arena *arena, double real) {
   return strpbrk(text, ".e") ? text : arena_printf(arena, "%s.0", text);
 }
 
-const char *value_text(Paint *paint, Value value) {
+const char *paint_value_text(Paint *paint, PaintValue value) {
   switch (value.kind) {
   case VALUE_INTEGER: return arena_printf(paint->arena, "%" PRId64, value.integer);
   case VALUE_FLOAT: return float_text(paint->arena, value.real);

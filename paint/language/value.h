@@ -5,8 +5,8 @@
 
 typedef struct Region Region;
 
-typedef enum ValueKind {
-  VALUE_NOTHING, // what a block with no expression gives
+typedef enum PaintValueKind {
+  VALUE_NONE, // what a block with no expression gives
   VALUE_INTEGER,
   VALUE_FLOAT,
   VALUE_STRING,
@@ -16,59 +16,59 @@ typedef enum ValueKind {
   VALUE_COLOR,
   VALUE_REGION,
   VALUE_PENDING, // it depends on a placeholder
-} ValueKind;
+} PaintValueKind;
 
 // It has no padding, and `integer` covers every member, so that it can be interned.
-typedef struct Value {
-  ValueKind kind;
+typedef struct PaintValue {
+  PaintValueKind kind;
   int32_t depth; // of a pending value's expression
   union {
     int64_t integer; // a color's handle too
     double real;
     const char *string; // from paint_name
-    const struct List *list;
-    const struct Map *map;
+    const struct ValueList *list;
+    const struct ValueMap *map;
     const struct RouteText *route;
     const Region *region;
     const struct Pending *pending;
   };
-} Value;
+} PaintValue;
 
-typedef struct List {
+typedef struct ValueList {
   size_t count;
-  Value items[];
-} List;
+  PaintValue items[];
+} ValueList;
 
-typedef struct Entry {
+typedef struct ValueEntry {
   const char *key; // from paint_name
-  Value value;
-} Entry;
+  PaintValue value;
+} ValueEntry;
 
-typedef struct Map {
+typedef struct ValueMap {
   size_t count;
-  Entry entries[];
-} Map;
+  ValueEntry entries[];
+} ValueMap;
 
-static inline Value value_integer(int64_t integer) {
-  return (Value){.kind = VALUE_INTEGER, .integer = integer};
+static inline PaintValue value_integer(int64_t integer) {
+  return (PaintValue){.kind = VALUE_INTEGER, .integer = integer};
 }
 
-static inline bool value_is_number(Value value) {
+static inline bool value_is_number(PaintValue value) {
   return value.kind == VALUE_INTEGER || value.kind == VALUE_FLOAT;
 }
 
-static inline double value_real(Value number) {
+static inline double value_real(PaintValue number) {
   return number.kind == VALUE_FLOAT ? number.real : (double)number.integer;
 }
 
-Value value_region(Paint *paint, Region region);
+PaintValue value_region(Paint *paint, Region region);
 // The caller fills in the items. Each is a step.
-List *list_new(Paint *paint, const Node *node, size_t count);
-Map *map_new(Paint *paint, const Node *node, size_t count);
+ValueList *list_new(Paint *paint, const PaintNode *node, size_t count);
+ValueMap *map_new(Paint *paint, const PaintNode *node, size_t count);
 // NULL if the key is absent.
-const Value *map_value(const Map *map, const char *key);
+const PaintValue *value_of_key(const ValueMap *map, const char *key);
 
 // `an integer`
-const char *value_kind_name(ValueKind kind);
+const char *value_kind_name(PaintValueKind kind);
 // A number as carbide reads it back exactly, a string as it is, and anything else by its kind.
-const char *value_text(Paint *paint, Value value);
+const char *paint_value_text(Paint *paint, PaintValue value);

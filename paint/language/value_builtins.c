@@ -5,54 +5,54 @@
 
 #include <string.h>
 
-static Value run_idiv(const Call *call) {
-  return operate(call->evaluator, call->node, OPERATOR_DIVIDE, call->arguments[0], call->arguments[1]);
+static PaintValue run_idiv(const Call *call) {
+  return operate(call->evaluator, call->node, PAINT_DIVIDE, call->arguments[0], call->arguments[1]);
 }
 
-static Value run_mod(const Call *call) {
-  return operate(call->evaluator, call->node, OPERATOR_MODULO, call->arguments[0], call->arguments[1]);
+static PaintValue run_mod(const Call *call) {
+  return operate(call->evaluator, call->node, PAINT_MODULO, call->arguments[0], call->arguments[1]);
 }
 
-static Value extreme(const Call *call, Operator beats) {
-  Value best = call->arguments[0];
+static PaintValue extreme(const Call *call, PaintOperator beats) {
+  PaintValue best = call->arguments[0];
   for (size_t i = 1; i < call->count; i++)
     if (operate(call->evaluator, call->node, beats, call->arguments[i], best).integer)
       best = call->arguments[i];
   return best;
 }
 
-static Value run_min(const Call *call) {
-  return extreme(call, OPERATOR_LESS);
+static PaintValue run_min(const Call *call) {
+  return extreme(call, PAINT_LESS);
 }
 
-static Value run_max(const Call *call) {
-  return extreme(call, OPERATOR_GREATER);
+static PaintValue run_max(const Call *call) {
+  return extreme(call, PAINT_GREATER);
 }
 
-static Value run_color(const Call *call) {
+static PaintValue run_color(const Call *call) {
   int handle = call->count ? color_fixed(call->paint, call->arguments[0].integer) : color_fresh(call->paint);
-  return (Value){.kind = VALUE_COLOR, .integer = handle};
+  return (PaintValue){.kind = VALUE_COLOR, .integer = handle};
 }
 
-static Value run_range(const Call *call) {
+static PaintValue run_range(const Call *call) {
   int64_t first = call->arguments[0].integer, end = call->arguments[1].integer;
-  List *list = list_new(call->paint, call->node, end > first ? (uint64_t)end - (uint64_t)first : 0);
+  ValueList *list = list_new(call->paint, call->node, end > first ? (uint64_t)end - (uint64_t)first : 0);
   for (size_t i = 0; i < list->count; i++) list->items[i] = value_integer(first + (int64_t)i);
-  return (Value){.kind = VALUE_LIST, .list = list};
+  return (PaintValue){.kind = VALUE_LIST, .list = list};
 }
 
-static Value run_length(const Call *call) {
-  Value items = call->arguments[0];
+static PaintValue run_length(const Call *call) {
+  PaintValue items = call->arguments[0];
   if (items.kind != VALUE_LIST && items.kind != VALUE_MAP)
     bad_argument(call, "this is %s", value_kind_name(items.kind));
   return value_integer((int64_t)(items.kind == VALUE_LIST ? items.list->count : items.map->count));
 }
 
-static Value run_at(const Call *call) {
-  Value items = call->arguments[0], key = call->arguments[1];
+static PaintValue run_at(const Call *call) {
+  PaintValue items = call->arguments[0], key = call->arguments[1];
   if (items.kind == VALUE_MAP && key.kind == VALUE_STRING) {
     paint_charge(call->paint, call->node, items.map->count / 16);
-    const Value *found = map_value(items.map, key.string);
+    const PaintValue *found = value_of_key(items.map, key.string);
     if (!found && call->count < 3) bad_argument(call, "the map has no key `%s`", key.string);
     return found ? *found : call->arguments[2];
   }
@@ -63,83 +63,84 @@ static Value run_at(const Call *call) {
   if (!is_list || (key.kind != VALUE_INTEGER && items.list->count))
     bad_argument(call, "these are %s and %s", value_kind_name(items.kind), value_kind_name(key.kind));
   if (call->count < 3)
-    bad_argument(call, "index %s is out of bounds for size %zu", value_text(call->paint, key),
+    bad_argument(call, "index %s is out of bounds for size %zu", paint_value_text(call->paint, key),
                  items.list->count);
   return call->arguments[2];
 }
 
-static Value run_concat(const Call *call) {
+static PaintValue run_concat(const Call *call) {
   size_t count = 0;
   for (size_t i = 0; i < call->count; i++) count += call->arguments[i].list->count;
-  List *joined = list_new(call->paint, call->node, count);
-  Value *next = joined->items;
+  ValueList *joined = list_new(call->paint, call->node, count);
+  PaintValue *next = joined->items;
   for (size_t i = 0; i < call->count; i++) {
-    const List *list = call->arguments[i].list;
-    memcpy(next, list->items, list->count * sizeof(Value));
+    const ValueList *list = call->arguments[i].list;
+    memcpy(next, list->items, list->count * sizeof(PaintValue));
     next += list->count;
   }
-  return (Value){.kind = VALUE_LIST, .list = joined};
+  return (PaintValue){.kind = VALUE_LIST, .list = joined};
 }
 
-static Value run_merge(const Call *call) {
+static PaintValue run_merge(const Call *call) {
   size_t most = 0;
   for (size_t i = 0; i < call->count; i++) most += map_argument(call, i)->count;
-  Map *merged = map_new(call->paint, call->node, most);
+  ValueMap *merged = map_new(call->paint, call->node, most);
   paint_charge(call->paint, call->node, most * most / 64);
   merged->count = 0;
   for (size_t i = 0; i < call->count; i++) {
-    const Map *map = map_argument(call, i);
-    for (const Entry *entry = map->entries; entry < map->entries + map->count; entry++) {
+    const ValueMap *map = map_argument(call, i);
+    for (const ValueEntry *entry = map->entries; entry < map->entries + map->count; entry++) {
       size_t place = 0;
       while (place < merged->count && merged->entries[place].key != entry->key) place++;
       merged->entries[place] = *entry;
       if (place == merged->count) merged->count++;
     }
   }
-  return (Value){.kind = VALUE_MAP, .map = merged};
+  return (PaintValue){.kind = VALUE_MAP, .map = merged};
 }
 
 static Text joined_text(const Call *call, size_t first) {
   Text text = {.arena = call->paint->arena};
   for (size_t i = first; i < call->count; i++) {
-    const char *part = value_text(call->paint, call->arguments[i]);
+    const char *part = paint_value_text(call->paint, call->arguments[i]);
     paint_charge(call->paint, call->node, 4 + strlen(part) / 4);
     text_add(&text, part);
   }
   return text;
 }
 
-static Value run_text(const Call *call) {
+static PaintValue run_text(const Call *call) {
   Text text = joined_text(call, 0);
-  return (Value){.kind = VALUE_STRING, .string = paint_name(call->paint, text_string(&text), text.length)};
+  return (PaintValue){.kind = VALUE_STRING,
+                      .string = paint_name(call->paint, text_string(&text), text.length)};
 }
 
-static Value run_entry(const Call *call) {
-  Map *map = map_new(call->paint, call->node, 1);
-  map->entries[0] = (Entry){call->arguments[0].string, call->arguments[1]};
-  return (Value){.kind = VALUE_MAP, .map = map};
+static PaintValue run_entry(const Call *call) {
+  ValueMap *map = map_new(call->paint, call->node, 1);
+  map->entries[0] = (ValueEntry){call->arguments[0].string, call->arguments[1]};
+  return (PaintValue){.kind = VALUE_MAP, .map = map};
 }
 
 // A library's complaint is about the user's call, so that is where it is placed.
 static _Noreturn void complain(const Call *call, size_t first) {
   Location at = call->node->at;
-  const Frame *frame = call->paint->frame;
+  const CallFrame *frame = call->paint->frame;
   for (; frame && paint_is_library(call->paint, at.source); frame = frame->caller) at = frame->call->at;
   call->paint->frame = frame;
   Text message = joined_text(call, first);
   paint_fail(call->paint, at, "%s", message.length ? text_string(&message) : "assertion failed");
 }
 
-static Value run_error(const Call *call) {
+static PaintValue run_error(const Call *call) {
   complain(call, 0);
 }
 
-static Value run_assert(const Call *call) {
+static PaintValue run_assert(const Call *call) {
   if (value_real(call->arguments[0]) == 0) complain(call, 1);
-  return (Value){0};
+  return (PaintValue){0};
 }
 
-static Value run_unsupported(const Call *call) {
+static PaintValue run_unsupported(const Call *call) {
   paint_fail(call->paint, call->node->at,
              "`%s` is not supported: there are no header-routed messages; use `paint` or `transport`",
              call->builtin->name);

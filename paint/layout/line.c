@@ -16,15 +16,16 @@ struct BlendCache {
 
 void line_add(LineBuilder *builder, int start, int end, const void *value) {
   if (!value || start >= end) return;
-  Run *last = builder->count ? &builder->runs[builder->count - 1] : NULL;
+  LineRun *last = builder->count ? &builder->runs[builder->count - 1] : NULL;
   if (last && last->end == start && last->value == value)
     last->end = end;
   else
-    builder->runs[builder->count++] = (Run){start, end, value};
+    builder->runs[builder->count++] = (LineRun){start, end, value};
 }
 
 const Line *line_finish(Paint *paint, const LineBuilder *builder) {
-  return builder->count ? paint_intern(paint, builder, sizeof(Line) + builder->count * sizeof(Run)) : NULL;
+  return builder->count ? paint_intern(paint, builder, sizeof(Line) + builder->count * sizeof(LineRun))
+                        : NULL;
 }
 
 const Line *line_of_one_run(Paint *paint, int start, int end, const void *value) {
@@ -68,7 +69,7 @@ static const void *read_at(Reader *reader, int at, int *until) {
   size_t count = reader->line ? reader->line->count : 0;
   while (reader->next < count && reader->line->runs[reader->next].end + reader->shift <= at) reader->next++;
   if (reader->next >= count) return NULL;
-  const Run *run = &reader->line->runs[reader->next];
+  const LineRun *run = &reader->line->runs[reader->next];
   bool inside = run->start + reader->shift <= at;
   int change = (inside ? run->end : run->start) + reader->shift;
   if (change < *until) *until = change;

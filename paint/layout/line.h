@@ -5,21 +5,21 @@
 #include "context.h"
 
 // The cells from `start` up to, but not including, `end`.
-typedef struct Run {
+typedef struct LineRun {
   int32_t start, end;
   const void *value;
-} Run;
+} LineRun;
 
 // Runs ascend, and those that touch differ. The empty line is NULL.
 typedef struct Line {
   size_t count;
-  Run runs[];
+  LineRun runs[];
 } Line;
 
 // Laid out as the longest Line. Only `count` needs a first value.
 typedef struct LineBuilder {
   size_t count;
-  Run runs[FABRIC_MAX_HEIGHT];
+  LineRun runs[FABRIC_MAX_HEIGHT];
 } LineBuilder;
 
 // Runs are added in ascending order. A NULL value adds nothing.
@@ -42,5 +42,5 @@ const Line *line_blend(Paint *paint, const Blender *blender, const Line *a, int 
                        int b_shift);
 
 #define LINE_EACH(run, line)                                                                                 \
-  for (const Run *(run) = (line) ? (line)->runs : NULL; (run) && (run) < (line)->runs + (line)->count;       \
+  for (const LineRun *(run) = (line) ? (line)->runs : NULL; (run) && (run) < (line)->runs + (line)->count;   \
        (run)++)

@@ -42,27 +42,27 @@ Region region_move(Paint *paint, Region region, Point by) {
   return region;
 }
 
-typedef struct Mapping {
+typedef struct TileMapper {
   Paint *paint;
   TileChange *change;
   const void *context;
   Blender tiles;
-} Mapping;
+} TileMapper;
 
 static const void *map_tile(void *context, const void *tile, const void *none, int x) {
   (void)none, (void)x;
-  const Mapping *mapping = context;
+  const TileMapper *mapping = context;
   return mapping->change(mapping->paint, tile, mapping->context);
 }
 
 static const void *map_row(void *context, const void *row, const void *none, int y) {
   (void)none, (void)y;
-  const Mapping *mapping = context;
+  const TileMapper *mapping = context;
   return line_blend(mapping->paint, &mapping->tiles, row, 0, NULL, 0);
 }
 
 Region region_map(Paint *paint, Region region, TileChange *change, const void *context) {
-  Mapping mapping = {.paint = paint, .change = change, .context = context};
+  TileMapper mapping = {.paint = paint, .change = change, .context = context};
   mapping.tiles = blender_new(paint, map_tile, &mapping);
   Blender rows = blender_new(paint, map_row, &mapping);
   region.rows = line_blend(paint, &rows, region.rows, 0, NULL, 0);
@@ -216,7 +216,7 @@ Region region_repeat(Paint *paint, Region region, int64_t count, Point step) {
 
 static const void *first_of_row(void *paint, const void *row, const void *none, int y) {
   (void)none, (void)y;
-  const Run *first = ((const Line *)row)->runs;
+  const LineRun *first = ((const Line *)row)->runs;
   return line_of_one_run(paint, first->start, first->start + 1, first->value);
 }
 

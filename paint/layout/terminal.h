@@ -17,7 +17,7 @@ typedef struct Qualifier {
 } Qualifier;
 
 typedef struct Terminal {
-  const Node *call;
+  const PaintNode *call;
   const char *name;
   const Qualifier *qualifiers;
   int color;
@@ -28,7 +28,7 @@ typedef struct Terminal {
 typedef VEC(Terminal) Terminals;
 
 typedef struct Transport {
-  const Node *call;
+  const PaintNode *call;
   const char *from, *to;
   Terminals sources, sinks; // empty until it is in one region with both; several are copies, in order
 } Transport;

@@ -9,14 +9,14 @@ typedef struct Point {
 } Point;
 
 // What a `code` call put on a tile.
-typedef struct Code {
-  const Node *call;
+typedef struct TileCode {
+  const PaintNode *call;
   const char *kernel;
-  const Map *bindings, *attributes;
-} Code;
+  const ValueMap *bindings, *attributes;
+} TileCode;
 
 typedef struct PaintedRoute {
-  const Node *call;
+  const PaintNode *call;
   uint8_t color; // a handle
   Wiring wiring;
   uint8_t padding[6]; // zero
@@ -33,7 +33,7 @@ typedef struct Pairs {
 
 // Any part may be NULL.
 typedef struct Tile {
-  const Code *code;
+  const TileCode *code;
   const char *name;
   const Routes *routes;
   const Pairs *pairs;

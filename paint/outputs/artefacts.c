@@ -13,14 +13,14 @@ typedef struct Tally {
   size_t count, named;
 } Tally;
 
-static const char *artefact_folder(const Product *product, const Variant *variant) {
+static const char *artefact_folder(const FinishedBuild *product, const Variant *variant) {
   Arena *arena = product->paint->arena;
   const char *image = product->paint->options->image;
   return path_join(arena, image ? path_folder(arena, image) : ".",
                    arena_printf(arena, "%s_artefacts", variant->name));
 }
 
-void artefacts_choose_paths(const Product *product) {
+void artefacts_choose_paths(const FinishedBuild *product) {
   Arena *arena = product->paint->arena;
   Table tallies = {0};
   VEC_EACH (variant, product->fabric->variants) {
@@ -56,7 +56,7 @@ static bool is_listing_name(const char *file, const char *kernel) {
   return string_equal(digits ? file + 1 + digits : file, ".s");
 }
 
-static void remove_stale(const Product *product, const Variant *variant, const Table *current,
+static void remove_stale(const FinishedBuild *product, const Variant *variant, const Table *current,
                          const Strings *given) {
   const char *path = artefact_folder(product, variant);
   DIR *folder = opendir(path);
@@ -78,7 +78,7 @@ static const char *annotated(Paint *paint, const Variant *variant) {
   return text_string(&text);
 }
 
-bool artefacts_write(const Product *product) {
+bool artefacts_write(const FinishedBuild *product) {
   Paint *paint = product->paint;
   Strings given = {0};
   Table current = {0}, swept = {0};

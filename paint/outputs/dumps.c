@@ -7,10 +7,10 @@
 
 enum { DUMP_VERSION = 1 };
 
-static json_t *values_json(const Map *map, bool colors) {
+static json_t *values_json(const ValueMap *map, bool colors) {
   json_t *object = json_object();
-  for (const Entry *entry = map->entries; entry < map->entries + map->count; entry++) {
-    Value value = entry->value;
+  for (const ValueEntry *entry = map->entries; entry < map->entries + map->count; entry++) {
+    PaintValue value = entry->value;
     if ((value.kind == VALUE_COLOR) != colors) continue;
     json_object_set_new(object, entry->key,
                         value.kind == VALUE_FLOAT    ? json_real(value.real)
@@ -35,7 +35,7 @@ static json_t *variant_json(Arena *arena, const Variant *variant) {
       (json_int_t)variant->kernel.code.count, "calls", calls, "regions", "text", variant->listing);
 }
 
-const char *listing_text(const Product *product) {
+const char *listing_text(const FinishedBuild *product) {
   Arena *arena = product->paint->arena;
   json_t *kernels = json_array();
   VEC_EACH (variant, product->fabric->variants) json_array_append_new(kernels, variant_json(arena, *variant));
@@ -70,7 +70,7 @@ static json_t *route_set_json(Arena *arena, const RouteSet *set) {
   return routes;
 }
 
-const char *regiondump_text(const Product *product) {
+const char *regiondump_text(const FinishedBuild *product) {
   Arena *arena = product->paint->arena;
   const Image *image = product->image;
   json_t *kernels = json_array(), *regions = json_array(), *route_sets = json_array(),

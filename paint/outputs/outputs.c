@@ -4,18 +4,18 @@
 #include "base/file.h"
 #include "image/region.h"
 
-static const char *map_text(const Product *product) {
+static const char *map_text(const FinishedBuild *product) {
   Text text = {.arena = product->paint->arena};
   map_format(product->image, &text);
   return text_string(&text);
 }
 
-bool outputs_write(const Product *product) {
-  const Options *options = product->paint->options;
+bool outputs_write(const FinishedBuild *product) {
+  const PaintOptions *options = product->paint->options;
   Diagnostics *diagnostics = product->paint->diagnostics;
   struct {
     const char *path;
-    const char *(*text)(const Product *);
+    const char *(*text)(const FinishedBuild *);
   } const files[] = {{options->depend, depend_text},   {options->map, map_text},
                      {options->listing, listing_text}, {options->regiondump, regiondump_text},
                      {options->note, note_text},       {options->entrymap, entrymap_text},

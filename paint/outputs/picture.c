@@ -86,7 +86,7 @@ static void add_legend(Text *text, const Image *image, uint32_t colors) {
     if (colors & 1U << color) text_printf(text, "(color %d) %d wire key\n", color, color);
 }
 
-const char *picture_text(const Product *product) {
+const char *picture_text(const FinishedBuild *product) {
   const Image *image = product->image;
   double scale = fmin(MAX_TILE_POINTS, PAGE_POINTS / fmax(image->width, image->height));
   bool with_routes = scale >= MIN_ROUTED_TILE_POINTS;

@@ -20,7 +20,7 @@ static void add_entries(Paint *paint, Text *text, const Variant *variant, const 
   }
 }
 
-const char *entrymap_text(const Product *product) {
+const char *entrymap_text(const FinishedBuild *product) {
   Text text = {.arena = product->paint->arena};
   for (int color = 0; color < COLOR_COUNT; color++) {
     VEC_EACH (variant, product->fabric->variants) {
@@ -38,7 +38,7 @@ static int count_queues(const Kernel *kernel, bool output) {
   return __builtin_popcount(used);
 }
 
-const char *note_text(const Product *product) {
+const char *note_text(const FinishedBuild *product) {
   const Fabric *fabric = product->fabric;
   uint64_t with_kernels = 0, routed[COLOR_COUNT] = {0};
   VEC_EACH (site, fabric->sites) {
@@ -75,7 +75,7 @@ static void add_make_name(Text *text, const char *path, bool is_target) {
   }
 }
 
-const char *depend_text(const Product *product) {
+const char *depend_text(const FinishedBuild *product) {
   const Paint *paint = product->paint;
   Text text = {.arena = paint->arena};
   const char *targets[] = {paint->options->image, paint->options->map, paint->options->listing};

@@ -3,64 +3,64 @@
 
 #include "context.h"
 
-enum { MAX_NESTING = 256, MAX_OPERATORS = 4096 };
+enum { PAINT_MAX_NESTING = 256, MAX_OPERATORS = 4096 };
 
-typedef enum NodeKind {
-  NODE_INTEGER,
-  NODE_FLOAT,
-  NODE_STRING, // a symbol too
-  NODE_ROUTE,
-  NODE_NAME,
-  NODE_PLACEHOLDER,
-  NODE_LIST,
-  NODE_MAP,   // children: entries
-  NODE_ENTRY, // text: the key; child: the value
-  NODE_CALL,  // text: the function
-  NODE_NEGATE,
-  NODE_CHAIN,    // children: an operand, then operators; flat, so that a long sum needs no deep recursion
-  NODE_OPERATOR, // child: the right operand
-  NODE_LET,      // text: the name; child: the value
-  NODE_UPDATE,   // `x : f(a)`; text: the name; child: the call `f(x a)`
-  NODE_DEFINE,   // text: the name; children: the body, then the parameters
-  NODE_INCLUDE,  // text: the file
-  NODE_BLOCK,
-} NodeKind;
+typedef enum PaintNodeKind {
+  PAINT_NODE_INTEGER,
+  PAINT_NODE_FLOAT,
+  PAINT_NODE_STRING, // a symbol too
+  PAINT_NODE_ROUTE,
+  PAINT_NODE_NAME,
+  PAINT_NODE_PLACEHOLDER,
+  PAINT_NODE_LIST,
+  PAINT_NODE_MAP,   // children: entries
+  PAINT_NODE_ENTRY, // text: the key; child: the value
+  PAINT_NODE_CALL,  // text: the function
+  PAINT_NODE_NEGATE,
+  PAINT_NODE_CHAIN, // children: an operand, then operators; flat, so that a long sum needs no deep recursion
+  PAINT_NODE_OPERATOR, // child: the right operand
+  PAINT_NODE_LET,      // text: the name; child: the value
+  PAINT_NODE_UPDATE,   // `x : f(a)`; text: the name; child: the call `f(x a)`
+  PAINT_NODE_DEFINE,   // text: the name; children: the body, then the parameters
+  PAINT_NODE_INCLUDE,  // text: the file
+  PAINT_NODE_BLOCK,
+} PaintNodeKind;
 
-typedef enum Operator {
-  OPERATOR_ADD,
-  OPERATOR_SUBTRACT,
-  OPERATOR_MULTIPLY,
-  OPERATOR_DIVIDE,
-  OPERATOR_FLOOR_DIVIDE,
-  OPERATOR_REMAINDER,
-  OPERATOR_MODULO, // only as `mod(a b)`
-  OPERATOR_EQUAL,
-  OPERATOR_NOT_EQUAL,
-  OPERATOR_LESS,
-  OPERATOR_LESS_EQUAL,
-  OPERATOR_GREATER,
-  OPERATOR_GREATER_EQUAL,
-} Operator;
+typedef enum PaintOperator {
+  PAINT_ADD,
+  PAINT_SUBTRACT,
+  PAINT_MULTIPLY,
+  PAINT_DIVIDE,
+  PAINT_FLOOR_DIVIDE,
+  PAINT_REMAINDER,
+  PAINT_MODULO, // only as `mod(a b)`
+  PAINT_EQUAL,
+  PAINT_NOT_EQUAL,
+  PAINT_LESS,
+  PAINT_LESS_EQUAL,
+  PAINT_GREATER,
+  PAINT_GREATER_EQUAL,
+} PaintOperator;
 
-typedef struct Nodes {
-  Node *first, *last;
+typedef struct PaintNodes {
+  PaintNode *first, *last;
   size_t count;
-} Nodes;
+} PaintNodes;
 
-struct Node {
-  NodeKind kind;
+struct PaintNode {
+  PaintNodeKind kind;
   int operators; // how many this expression has, outside calls and lists
   Location at;
   union {
     const char *text; // from paint_name
     int64_t integer;
     double real;
-    Operator operation;
+    PaintOperator operation;
     const struct RouteText *route;
   };
-  Nodes children;
-  Node *next;
+  PaintNodes children;
+  PaintNode *next;
 };
 
-// A NODE_BLOCK, or NULL after an error. It never leaves through the error boundary.
-const Node *paint_parse(Paint *paint, const Source *source);
+// A PAINT_NODE_BLOCK, or NULL after an error. It never leaves through the error boundary.
+const PaintNode *paint_parse(Paint *paint, const Source *source);

@@ -8,80 +8,81 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *token_text(const Parser *parser) {
+static const char *token_text(const PaintParser *parser) {
   return arena_strndup(parser->paint->arena, parser->source->text + parser->start,
                        parser->end - parser->start);
 }
 
 // `2x` would otherwise be two arguments.
-static int finish_number(Parser *parser) {
+static int finish_number(PaintParser *parser) {
   const char *after = parser->source->text + parser->end;
   if (*after == '.' || name_length(after, parser->source->length - parser->end))
-    return parser_error(parser, parser->end,
-                        "syntax error: expected a space or an operator after the number");
+    return paint_parser_error(parser, parser->end,
+                              "syntax error: expected a space or an operator after the number");
   return NUMBER;
 }
 
-int scan_integer(Parser *parser, Node **node) {
-  *node = node_new(parser, NODE_INTEGER, parser->start);
+int paint_scan_integer(PaintParser *parser, PaintNode **node) {
+  *node = paint_node_new(parser, PAINT_NODE_INTEGER, parser->start);
   const char *text = token_text(parser);
   if (!string_to_integer(text, &(*node)->integer) || (*node)->integer < 0)
-    return parser_error(parser, parser->start, "%.40s does not fit in a 64-bit integer", text);
+    return paint_parser_error(parser, parser->start, "%.40s does not fit in a 64-bit integer", text);
   return finish_number(parser);
 }
 
-int scan_float(Parser *parser, Node **node) {
-  *node = node_new(parser, NODE_FLOAT, parser->start);
+int paint_scan_float(PaintParser *parser, PaintNode **node) {
+  *node = paint_node_new(parser, PAINT_NODE_FLOAT, parser->start);
   const char *text = token_text(parser);
   (*node)->real = strtod(text, NULL);
-  if (isinf((*node)->real)) return parser_error(parser, parser->start, "%.40s does not fit in a float", text);
+  if (isinf((*node)->real))
+    return paint_parser_error(parser, parser->start, "%.40s does not fit in a float", text);
   return finish_number(parser);
 }
 
-int scan_string(Parser *parser, Node **node) {
+int paint_scan_string(PaintParser *parser, PaintNode **node) {
   Text text = {.arena = parser->paint->arena};
   const char *chars = parser->source->text;
   for (Offset at = parser->start + 1; at + 1 < parser->end; at++) {
     if (chars[at] == '\\' && (chars[at + 1] == '"' || chars[at + 1] == '\\')) at++;
     text_add_bytes(&text, chars + at, 1);
   }
-  *node = node_new(parser, NODE_STRING, parser->start);
+  *node = paint_node_new(parser, PAINT_NODE_STRING, parser->start);
   (*node)->text = paint_name(parser->paint, text_string(&text), text.length);
   return STRING;
 }
 
-int scan_route(Parser *parser, Node **node) {
+int paint_scan_route(PaintParser *parser, PaintNode **node) {
   RouteText *route = ARENA_NEW(parser->paint->arena, RouteText);
   size_t read = 0;
   const char *problem = route_parse(route, parser->source->text + parser->start, &read);
-  if (problem) return parser_error(parser, parser->start + (Offset)read, "%s", problem);
-  if (route->route.pop == POP_ALWAYS) parser_extension(parser, parser->start, "`pop=always`");
-  *node = node_new(parser, NODE_ROUTE, parser->start);
+  if (problem) return paint_parser_error(parser, parser->start + (Offset)read, "%s", problem);
+  if (route->route.pop == POP_ALWAYS) paint_parser_extension(parser, parser->start, "`pop=always`");
+  *node = paint_node_new(parser, PAINT_NODE_ROUTE, parser->start);
   (*node)->route = route;
   return ROUTE;
 }
 
-int scan_word(Parser *parser, Node **node, NodeKind kind, size_t mark) {
+int paint_scan_word(PaintParser *parser, PaintNode **node, PaintNodeKind kind, size_t mark) {
   const char *text = parser->source->text + parser->start + mark;
   size_t length = parser->end - parser->start - mark;
   // The pattern took every byte outside ASCII for a letter.
   for (size_t at = 0; at < length;) {
     size_t name = name_length(text + at, length - at);
-    if (!name && (text[at] & 0x80)) return scan_stray(parser, parser->start + (Offset)(mark + at));
+    if (!name && (text[at] & 0x80)) return paint_scan_stray(parser, parser->start + (Offset)(mark + at));
     at += name ? name : 1;
   }
-  *node = node_new(parser, kind, parser->start);
+  *node = paint_node_new(parser, kind, parser->start);
   (*node)->text = paint_name(parser->paint, text, length);
-  if (kind == NODE_NAME) return NAME;
-  return kind == NODE_STRING ? STRING : PLACEHOLDER;
+  if (kind == PAINT_NODE_NAME) return NAME;
+  return kind == PAINT_NODE_STRING ? STRING : PLACEHOLDER;
 }
 
-int scan_operator(Parser *parser, Node **node, Operator operation) {
-  *node = node_new(parser, NODE_OPERATOR, parser->start);
+int paint_scan_operator(PaintParser *parser, PaintNode **node, PaintOperator operation) {
+  *node = paint_node_new(parser, PAINT_NODE_OPERATOR, parser->start);
   (*node)->operation = operation;
-  if (operation == OPERATOR_REMAINDER) parser_extension(parser, parser->start, "`%`");
-  if (operation < OPERATOR_EQUAL) return operation < OPERATOR_MULTIPLY ? ADD : MULTIPLY;
-  parser_extension(parser, parser->start, "a comparison");
+  if (operation == PAINT_REMAINDER) paint_parser_extension(parser, parser->start, "`%`");
+  if (operation < PAINT_EQUAL) return operation < PAINT_MULTIPLY ? ADD : MULTIPLY;
+  paint_parser_extension(parser, parser->start, "a comparison");
   return COMPARE;
 }
 
@@ -91,7 +92,7 @@ static bool ends_operand(int token) {
 }
 
 // Whether a `-` that follows an operand belongs to the next item rather than joining the two.
-static bool starts_next_item(const Parser *parser) {
+static bool starts_next_item(const PaintParser *parser) {
   const char *text = parser->source->text;
   size_t gap = parser->start - parser->previous_end;
   if (!gap || isspace((unsigned char)text[parser->end])) return false;
@@ -103,23 +104,24 @@ static bool starts_next_item(const Parser *parser) {
   return false;
 }
 
-int scan_minus(Parser *parser, Node **node) {
+int paint_scan_minus(PaintParser *parser, PaintNode **node) {
   if (ends_operand(parser->previous)) {
-    if (!starts_next_item(parser)) return scan_operator(parser, node, OPERATOR_SUBTRACT);
-    parser_extension(parser, parser->start, "a `-` that starts a new argument");
+    if (!starts_next_item(parser)) return paint_scan_operator(parser, node, PAINT_SUBTRACT);
+    paint_parser_extension(parser, parser->start, "a `-` that starts a new argument");
   }
   parser->prefix_operators = parser->previous == NEGATE ? parser->prefix_operators + 1 : 1;
-  if (parser->prefix_operators > MAX_NESTING)
-    return parser_error(parser, parser->start, "nested too deeply: the limit is %d prefix operators in a row",
-                        MAX_NESTING);
-  *node = node_new(parser, NODE_NEGATE, parser->start);
+  if (parser->prefix_operators > PAINT_MAX_NESTING)
+    return paint_parser_error(parser, parser->start,
+                              "nested too deeply: the limit is %d prefix operators in a row",
+                              PAINT_MAX_NESTING);
+  *node = paint_node_new(parser, PAINT_NODE_NEGATE, parser->start);
   return NEGATE;
 }
 
-int scan_open(Parser *parser) {
-  if (parser->open_count == MAX_NESTING)
-    return parser_error(parser, parser->start, "nested too deeply: the limit is %d brackets open at once",
-                        MAX_NESTING);
+int paint_scan_open(PaintParser *parser) {
+  if (parser->open_count == PAINT_MAX_NESTING)
+    return paint_parser_error(parser, parser->start,
+                              "nested too deeply: the limit is %d brackets open at once", PAINT_MAX_NESTING);
   int token = (unsigned char)parser->source->text[parser->start];
   Surroundings holds = token == '{' ? AMONG_STATEMENTS : AMONG_ARGUMENTS;
   if (token == '(') {
@@ -128,33 +130,33 @@ int scan_open(Parser *parser) {
     else
       holds = IN_PARENTHESES;
   }
-  parser->open[parser->open_count++] = (Bracket){holds, parser->start};
+  parser->open[parser->open_count++] = (OpenBracket){holds, parser->start};
   return token;
 }
 
-int scan_close(Parser *parser) {
+int paint_scan_close(PaintParser *parser) {
   if (parser->open_count) parser->open_count--;
   return parser->source->text[parser->start];
 }
 
-int scan_stray(Parser *parser, Offset at) {
+int paint_scan_stray(PaintParser *parser, Offset at) {
   const char *text = parser->source->text + at;
   int length = 1;
   while ((text[length] & 0xc0) == 0x80) length++;
   const char *instead = look_alike(text, parser->source->length - at);
   if (instead)
-    return parser_error(parser, at, "syntax error: unexpected `%.*s`; type `%s` instead", length, text,
-                        instead);
+    return paint_parser_error(parser, at, "syntax error: unexpected `%.*s`; type `%s` instead", length, text,
+                              instead);
   if ((unsigned char)*text < ' ')
-    return parser_error(parser, at, "syntax error: unexpected byte %#04x", *text);
+    return paint_parser_error(parser, at, "syntax error: unexpected byte %#04x", *text);
   const char *hint = "";
   if (*text == ';') hint = "; nothing separates statements, and a route is written as in [C>R; L>R]";
   if (*text == '|') hint = "; a route's ports are L, R, U, D and C, as in [L>CR|R]";
   if (*text == '#') hint = "; a comment is written (* like this *)";
-  return parser_error(parser, at, "syntax error: unexpected `%.*s`%s", length, text, hint);
+  return paint_parser_error(parser, at, "syntax error: unexpected `%.*s`%s", length, text, hint);
 }
 
-int scan_end(Parser *parser) {
+int paint_scan_end(PaintParser *parser) {
   parser->start = parser->previous_end;
   return PAINT_YYEOF;
 }

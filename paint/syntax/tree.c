@@ -4,7 +4,7 @@
 
 enum { MAX_TOKEN_SHOWN = 40 };
 
-int parser_error(Parser *parser, Offset at, const char *format, ...) {
+int paint_parser_error(PaintParser *parser, Offset at, const char *format, ...) {
   if (parser->failed) return PAINT_YYerror;
   parser->failed = true;
   va_list arguments;
@@ -15,7 +15,8 @@ int parser_error(Parser *parser, Offset at, const char *format, ...) {
   return PAINT_YYerror;
 }
 
-void parser_unexpected(Parser *parser, Offset at, const char *found, const char *wanted, const char *closer) {
+void paint_parser_unexpected(PaintParser *parser, Offset at, const char *found, const char *wanted,
+                             const char *closer) {
   if (parser->failed) return;
   Text message = {.arena = parser->paint->arena};
   const char *token = parser->source->text + at;
@@ -29,95 +30,98 @@ void parser_unexpected(Parser *parser, Offset at, const char *found, const char 
   if (closer && !string_equal(closer, wanted)) text_printf(&message, " or %s", closer);
   if (string_starts_with(token, "//"))
     text_add(&message, "; `//` is floor division, and a comment is written (* like this *)");
-  const Bracket *open = closer && parser->open_count ? &parser->open[parser->open_count - 1] : NULL;
+  const OpenBracket *open = closer && parser->open_count ? &parser->open[parser->open_count - 1] : NULL;
   if (open && open->holds == IN_PARENTHESES && !is_end)
     text_add(&message, "; a call has no space before its `(`");
-  parser_error(parser, at, "%s", text_string(&message));
+  paint_parser_error(parser, at, "%s", text_string(&message));
   if (open && open->at < at && parser->previous != ')' && parser->previous != ']' && parser->previous != '}')
     diag_note(parser->paint->diagnostics, (Location){parser->source, open->at, 0},
               "this bracket is still open");
 }
 
-void parser_extension(Parser *parser, Offset at, const char *what) {
+void paint_parser_extension(PaintParser *parser, Offset at, const char *what) {
   paint_extension(parser->paint, (Location){parser->source, at, 0}, what);
 }
 
-Node *node_new(Parser *parser, NodeKind kind, Offset at) {
-  Node *node = ARENA_NEW(parser->paint->arena, Node);
+PaintNode *paint_node_new(PaintParser *parser, PaintNodeKind kind, Offset at) {
+  PaintNode *node = ARENA_NEW(parser->paint->arena, PaintNode);
   node->kind = kind;
   node->at = (Location){parser->source, at, 0};
   return node;
 }
 
-Nodes nodes_append(Nodes nodes, Node *node) {
+PaintNodes paint_nodes_append(PaintNodes nodes, PaintNode *node) {
   if (nodes.last) nodes.last->next = node;
-  return (Nodes){nodes.first ? nodes.first : node, node, nodes.count + 1};
+  return (PaintNodes){nodes.first ? nodes.first : node, node, nodes.count + 1};
 }
 
-static Nodes nodes_prepend(Node *node, Nodes nodes) {
+static PaintNodes nodes_prepend(PaintNode *node, PaintNodes nodes) {
   node->next = nodes.first;
-  return (Nodes){node, nodes.last ? nodes.last : node, nodes.count + 1};
+  return (PaintNodes){node, nodes.last ? nodes.last : node, nodes.count + 1};
 }
 
-Node *node_with(Node *node, NodeKind kind, Nodes children) {
+PaintNode *paint_node_with(PaintNode *node, PaintNodeKind kind, PaintNodes children) {
   node->kind = kind;
   node->children = children;
   return node;
 }
 
-Node *node_over(Node *node, NodeKind kind, Node *child) {
+PaintNode *paint_node_over(PaintNode *node, PaintNodeKind kind, PaintNode *child) {
   node->operators = child->operators;
-  return node_with(node, kind, nodes_append((Nodes){0}, child));
+  return paint_node_with(node, kind, paint_nodes_append((PaintNodes){0}, child));
 }
 
 // A chain is evaluated from the left, so whatever chain stands on the left can simply go on.
-Node *node_operation(Parser *parser, Node *left, Node *operation, Node *right) {
-  if (left->kind != NODE_CHAIN)
-    left = node_over(node_new(parser, NODE_CHAIN, left->at.offset), NODE_CHAIN, left);
-  left->children = nodes_append(left->children, node_over(operation, NODE_OPERATOR, right));
+PaintNode *paint_node_operation(PaintParser *parser, PaintNode *left, PaintNode *operation,
+                                PaintNode *right) {
+  if (left->kind != PAINT_NODE_CHAIN)
+    left = paint_node_over(paint_node_new(parser, PAINT_NODE_CHAIN, left->at.offset), PAINT_NODE_CHAIN, left);
+  left->children = paint_nodes_append(left->children, paint_node_over(operation, PAINT_NODE_OPERATOR, right));
   left->operators += 1 + right->operators;
   if (left->operators <= MAX_OPERATORS) return left;
-  parser_error(parser, operation->at.offset,
-               "expression too long: the limit is %d operators; name a part with `let`", MAX_OPERATORS);
+  paint_parser_error(parser, operation->at.offset,
+                     "expression too long: the limit is %d operators; name a part with `let`", MAX_OPERATORS);
   return NULL;
 }
 
-Node *node_brackets(Parser *parser, Offset at, Nodes items) {
-  if (!items.first) parser_extension(parser, at, "an empty `[]`");
-  bool is_map = items.first && items.first->kind == NODE_ENTRY;
+PaintNode *paint_node_brackets(PaintParser *parser, Offset at, PaintNodes items) {
+  if (!items.first) paint_parser_extension(parser, at, "an empty `[]`");
+  bool is_map = items.first && items.first->kind == PAINT_NODE_ENTRY;
   Table keys = {0};
-  for (const Node *item = items.first; item; item = item->next) {
-    if ((item->kind == NODE_ENTRY) != is_map) {
-      parser_error(parser, item->at.offset,
-                   "syntax error: expected %s, like the first item in these brackets",
-                   is_map ? "`name:value`" : "a value with no key");
+  for (const PaintNode *item = items.first; item; item = item->next) {
+    if ((item->kind == PAINT_NODE_ENTRY) != is_map) {
+      paint_parser_error(parser, item->at.offset,
+                         "syntax error: expected %s, like the first item in these brackets",
+                         is_map ? "`name:value`" : "a value with no key");
       return NULL;
     }
     if (!is_map) continue;
     if (table_find(&keys, item->text)) {
-      parser_error(parser, item->at.offset, "`%s` is given twice in this map", item->text);
+      paint_parser_error(parser, item->at.offset, "`%s` is given twice in this map", item->text);
       return NULL;
     }
     table_set(parser->paint->arena, &keys, item->text, parser);
   }
-  NodeKind kind = is_map ? NODE_MAP : NODE_LIST;
-  return node_with(node_new(parser, kind, at), kind, items);
+  PaintNodeKind kind = is_map ? PAINT_NODE_MAP : PAINT_NODE_LIST;
+  return paint_node_with(paint_node_new(parser, kind, at), kind, items);
 }
 
-Node *node_define(Parser *parser, Node *name, Nodes parameters, Node *body) {
+PaintNode *paint_node_define(PaintParser *parser, PaintNode *name, PaintNodes parameters, PaintNode *body) {
   Table seen = {0};
-  for (const Node *parameter = parameters.first; parameter; parameter = parameter->next) {
+  for (const PaintNode *parameter = parameters.first; parameter; parameter = parameter->next) {
     if (table_find(&seen, parameter->text)) {
-      parser_error(parser, parameter->at.offset, "`%s` is given twice as a parameter", parameter->text);
+      paint_parser_error(parser, parameter->at.offset, "`%s` is given twice as a parameter", parameter->text);
       return NULL;
     }
     table_set(parser->paint->arena, &seen, parameter->text, parser);
   }
-  return node_with(name, NODE_DEFINE, nodes_prepend(body, parameters));
+  return paint_node_with(name, PAINT_NODE_DEFINE, nodes_prepend(body, parameters));
 }
 
-Node *node_update(Parser *parser, Node *name, Node *function, Nodes arguments) {
-  Node *update = node_new(parser, NODE_UPDATE, name->at.offset);
+PaintNode *paint_node_update(PaintParser *parser, PaintNode *name, PaintNode *function,
+                             PaintNodes arguments) {
+  PaintNode *update = paint_node_new(parser, PAINT_NODE_UPDATE, name->at.offset);
   update->text = name->text;
-  return node_over(update, NODE_UPDATE, node_with(function, NODE_CALL, nodes_prepend(name, arguments)));
+  return paint_node_over(update, PAINT_NODE_UPDATE,
+                         paint_node_with(function, PAINT_NODE_CALL, nodes_prepend(name, arguments)));
 }

@@ -10,10 +10,10 @@ bool fuzz_one(Arena *arena, Diagnostics *diagnostics, const uint8_t *bytes, size
       source_from_bytes(arena, diagnostics, PROJECT_FOLDER "/lib/paint/fuzz.paint", bytes, length);
   if (!source) return false;
   if (fuzz_reaches_outside(source)) return true;
-  Options options = {.arch = machine_find(NULL)->name, .portable = length % 2};
-  VEC_PUSH(arena, options.settings, (Setting){"N", "4"});
-  VEC_PUSH(arena, options.settings, (Setting){"W", "3"});
-  VEC_PUSH(arena, options.settings, (Setting){"H", "2"});
+  PaintOptions options = {.arch = machine_find(NULL)->name, .portable = length % 2};
+  VEC_PUSH(arena, options.settings, (PaintSetting){"N", "4"});
+  VEC_PUSH(arena, options.settings, (PaintSetting){"W", "3"});
+  VEC_PUSH(arena, options.settings, (PaintSetting){"H", "2"});
   Paint paint = {arena, diagnostics, &options, source, .steps = MAX_STEPS - STEPS_ALLOWED};
   Region layout;
   return paint_evaluate(&paint, &layout);

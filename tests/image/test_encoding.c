@@ -11,7 +11,7 @@ typedef struct Record {
 } Record;
 
 static void code_old_fields(Coder *coder, void *record) {
-  CODE_NUMBER(coder, ((Record *)record)->number);
+  CODER_NUMBER(coder, ((Record *)record)->number);
 }
 
 static void code_new_fields(Coder *coder, void *fields) {

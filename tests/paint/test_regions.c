@@ -15,7 +15,7 @@ typedef struct Grid {
 typedef struct Fixture {
   Arena arena;
   Diagnostics diagnostics;
-  Node call;
+  PaintNode call;
   Paint paint;
   uint64_t random;
 } Fixture;

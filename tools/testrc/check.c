@@ -26,7 +26,7 @@ static int inherited_tally(void) {
 }
 
 // The row's own settings come first, in their order.
-static Settings settings_of(const Job *job, const Row *row) {
+static Settings settings_of(const RowsJob *job, const Row *row) {
   Settings settings = {0};
   VEC_EACH (setting, row->settings) VEC_PUSH(job->arena, settings, *setting);
   VEC_EACH (override, job->overrides) {
@@ -41,7 +41,7 @@ static Settings settings_of(const Job *job, const Row *row) {
   return settings;
 }
 
-static int make_row(const Job *job, const Row *row, const char *folder, Settings settings) {
+static int make_row(const RowsJob *job, const Row *row, const char *folder, Settings settings) {
   Arena *arena = job->arena;
   // `-I ..` lets the Makefile include files by their paths from its own folder.
   const char *fixed[] = {"-f",       path_join(arena, "..", job->makefile),     "-C", folder, "-I", "..",
@@ -69,7 +69,7 @@ static const char *folder_name(Arena *arena) {
 }
 
 // `named` starts the result with the current folder's name, to tell it from other folders' results.
-static bool run_row(const Job *job, const Row *row, bool named) {
+static bool run_row(const RowsJob *job, const Row *row, bool named) {
   const char *folder = arena_printf(job->arena, "test-%s", row->label);
   Settings settings = settings_of(job, row);
   int lock = folder_enter(job, folder, settings);
@@ -91,7 +91,7 @@ static bool run_row(const Job *job, const Row *row, bool named) {
   return !status;
 }
 
-static void report_no_row(const Job *job, Rows rows) {
+static void report_no_row(const RowsJob *job, Rows rows) {
   enum { LABELS_SHOWN = 12 };
   Nearest nearest = {.word = job->pattern};
   Text labels = {.arena = job->arena};
@@ -111,7 +111,7 @@ static void report_no_row(const Job *job, Rows rows) {
                     text_string(&labels));
 }
 
-static bool check_here(const Job *job) {
+static bool check_here(const RowsJob *job) {
   int tally = inherited_tally();
   unsetenv(TALLY_VARIABLE);
   Rows rows = {0};
@@ -128,14 +128,14 @@ static bool check_here(const Job *job) {
   return matched && passed;
 }
 
-static Words subfolders_with_makefiles(const Job *job) {
+static Words subfolders_with_makefiles(const RowsJob *job) {
   Words folders = {0}, makefiles = paths_matching(job->arena, "*/Makefile");
   VEC_EACH (makefile, makefiles) VEC_PUSH(job->arena, folders, path_folder(job->arena, *makefile));
   return folders;
 }
 
 // Make hands TEST and the rest of its command line down by itself.
-static bool make_in_each(const Job *job, Words folders, const char *goal) {
+static bool make_in_each(const RowsJob *job, Words folders, const char *goal) {
   bool passed = true;
   VEC_EACH (folder, folders) {
     const char *arguments[] = {"-C", *folder, goal};
@@ -144,7 +144,7 @@ static bool make_in_each(const Job *job, Words folders, const char *goal) {
   return passed;
 }
 
-static bool check_below(const Job *job) {
+static bool check_below(const RowsJob *job) {
   Words folders = subfolders_with_makefiles(job);
   if (!folders.count) {
     diag_file_error(job->diagnostics, ROWS_FILE, "cannot find this file, nor a subfolder with a Makefile");
@@ -162,11 +162,11 @@ static bool check_below(const Job *job) {
   return passed && matched;
 }
 
-bool check_rows(const Job *job) {
+bool check_rows(const RowsJob *job) {
   return file_exists(ROWS_FILE) ? check_here(job) : check_below(job);
 }
 
-bool clean_rows(const Job *job) {
+bool clean_rows(const RowsJob *job) {
   return folders_remove(job) &&
          (file_exists(ROWS_FILE) || make_in_each(job, subfolders_with_makefiles(job), "cleanup"));
 }

@@ -4,5 +4,5 @@
 #include "job.h"
 
 // Both return false if anything failed.
-bool check_rows(const Job *job);
-bool clean_rows(const Job *job);
+bool check_rows(const RowsJob *job);
+bool clean_rows(const RowsJob *job);

@@ -40,7 +40,7 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 }
 
 // Leaves the record, so that the folder is still known as ours if this is interrupted.
-static bool empty_folder(const Job *job, const char *folder) {
+static bool empty_folder(const RowsJob *job, const char *folder) {
   enum { OPEN_FOLDERS = 16 };
   if (nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) == 0) return true;
   diag_file_error(job->diagnostics, folder, "cannot empty this folder: %s", strerror(errno));
@@ -55,7 +55,7 @@ static void add_version(Text *record, const char *path) {
                 status.st_mtim.tv_nsec);
 }
 
-static const char *record_of(const Job *job, Settings settings) {
+static const char *record_of(const RowsJob *job, Settings settings) {
   static const char *const makers[] = {"bin/paint", "bin/carbide", "bin/asm", "bin/simfabric",
                                        "share/build/flute.mk"};
   Text record = {.arena = job->arena};
@@ -68,7 +68,7 @@ static const char *record_of(const Job *job, Settings settings) {
   return text_string(&record);
 }
 
-static bool prepare(const Job *job, const char *folder, Settings settings) {
+static bool prepare(const RowsJob *job, const char *folder, Settings settings) {
   if (!is_ours(job->arena, folder) && !is_empty(folder)) {
     diag_file_error(job->diagnostics, folder,
                     "folder in the way: it holds files that no row made; move it, or rename the row");
@@ -82,7 +82,7 @@ static bool prepare(const Job *job, const char *folder, Settings settings) {
 }
 
 // Waits for any other run of the row. A file system without locks goes unguarded.
-static int lock_folder(const Job *job, const char *folder) {
+static int lock_folder(const RowsJob *job, const char *folder) {
   int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (lock < 0)
     diag_file_error(job->diagnostics, folder, "cannot open this folder: %s", strerror(errno));
@@ -91,19 +91,19 @@ static int lock_folder(const Job *job, const char *folder) {
   return lock;
 }
 
-int folder_enter(const Job *job, const char *folder, Settings settings) {
+int folder_enter(const RowsJob *job, const char *folder, Settings settings) {
   int lock = folder_create(job->diagnostics, folder) ? lock_folder(job, folder) : -1;
   if (lock < 0 || prepare(job, folder, settings)) return lock;
   close(lock);
   return -1;
 }
 
-void folder_leave(const Job *job, const char *folder, int lock, bool finished) {
+void folder_leave(const RowsJob *job, const char *folder, int lock, bool finished) {
   if (finished) file_write(job->diagnostics, path_join(job->arena, folder, FINISHED), "", 0);
   close(lock);
 }
 
-bool folders_remove(const Job *job) {
+bool folders_remove(const RowsJob *job) {
   Words folders = paths_matching(job->arena, "test-*");
   VEC_EACH (folder, folders) {
     if (!is_ours(job->arena, *folder)) continue;

@@ -18,7 +18,7 @@ Words paths_matching(Arena *arena, const char *pattern) {
   return paths;
 }
 
-int run_make(const Job *job, Words arguments, int log) {
+int run_make(const RowsJob *job, Words arguments, int log) {
   Words command = {0};
   VEC_PUSH(job->arena, command, job->make);
   VEC_PUSH(job->arena, command, "--no-print-directory");

@@ -5,29 +5,29 @@
 
 typedef VEC(const char *) Words;
 
-typedef struct Job {
+typedef struct RowsJob {
   Arena *arena;
   Diagnostics *diagnostics;
   const char *make, *makefile;
   const char *pattern; // empty for the first row
   Settings overrides;  // from make's command line
   bool view;
-} Job;
+} RowsJob;
 
 // In the order of the C locale.
 Words paths_matching(Arena *arena, const char *pattern);
 // Runs the job's make with these arguments, its output going to `log` unless that is -1. Returns the status
 // as waitpid gives it, or -1 after an error.
-int run_make(const Job *job, Words arguments, int log);
+int run_make(const RowsJob *job, Words arguments, int log);
 
 // A row's folder, test-LABEL (folder.c).
 
 // Makes and locks the folder, and empties it unless all that is there was built from the same settings,
 // Makefile and tools. Returns the lock, or -1 after an error.
-int folder_enter(const Job *job, const char *folder, Settings settings);
+int folder_enter(const RowsJob *job, const char *folder, Settings settings);
 // Unless `finished`, the next run starts afresh: a make that was killed may have left half a file.
-void folder_leave(const Job *job, const char *folder, int lock, bool finished);
-bool folders_remove(const Job *job);
+void folder_leave(const RowsJob *job, const char *folder, int lock, bool finished);
+bool folders_remove(const RowsJob *job);
 
 // What is shown under a row's result (notices.c).
 

@@ -34,12 +34,12 @@ static const char *term_or(const Terms *terms, const char *key, const char *othe
 
 static int run(Arena *arena, Diagnostics *diagnostics, const Terms *terms) {
   const char *pattern = term_or(terms, "test", "");
-  Job job = {.arena = arena,
-             .diagnostics = diagnostics,
-             .make = term_or(terms, "make", "make"),
-             .makefile = term_or(terms, "makefile", "Makefile"),
-             .pattern = string_nfc(arena, pattern, strlen(pattern)),
-             .view = terms_get(terms, "view")};
+  RowsJob job = {.arena = arena,
+                 .diagnostics = diagnostics,
+                 .make = term_or(terms, "make", "make"),
+                 .makefile = term_or(terms, "makefile", "Makefile"),
+                 .pattern = string_nfc(arena, pattern, strlen(pattern)),
+                 .view = terms_get(terms, "view")};
   VEC_EACH (term, terms->given) {
     if (!string_equal(term->key, "set")) continue;
     size_t length = strcspn(term->value, "=");
@@ -48,7 +48,7 @@ static int run(Arena *arena, Diagnostics *diagnostics, const Terms *terms) {
       return EXIT_USAGE;
     }
     VEC_PUSH(arena, job.overrides,
-             (Setting){arena_strndup(arena, term->value, length), term->value + length + 1});
+             (RowSetting){arena_strndup(arena, term->value, length), term->value + length + 1});
   }
   bool passed = terms_get(terms, "clean") ? clean_rows(&job) : check_rows(&job);
   return stdout_finish(diagnostics) && passed && !diagnostics->errors ? EXIT_OK : EXIT_FAILED;

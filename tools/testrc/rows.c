@@ -65,7 +65,7 @@ static const char *add_word(Arena *arena, Row *row, const char *word) {
   if (!row->label) return "a row starts with its label, before any VAR=value";
   if (!length || name_length(name, strlen(name)) != strlen(name))
     return "expected a variable's name, with no space before its `=`";
-  VEC_PUSH(arena, row->settings, (Setting){name, word + length + 1});
+  VEC_PUSH(arena, row->settings, (RowSetting){name, word + length + 1});
   return NULL;
 }
 

@@ -3,11 +3,11 @@
 
 #include "base/diagnostics.h"
 
-typedef struct Setting {
+typedef struct RowSetting {
   const char *name, *value;
-} Setting;
+} RowSetting;
 
-typedef VEC(Setting) Settings;
+typedef VEC(RowSetting) Settings;
 
 typedef struct Row {
   const char *label;
