@@ -25,9 +25,9 @@ static bool is_lone_kernel(const Image *image) {
 static void print_positions(Text *text, const char *attribute, const uint8_t *positions, int count) {
   text_printf(text, " %s(", attribute);
   for (int i = 0; i < count; i++) {
-    text_printf(text, "%s\"%.1s>", i ? ", " : "", &port_letters[position_input(positions[i])]);
+    text_printf(text, "%s\"%.1s>", i ? ", " : "", &PORT_LETTERS[position_input(positions[i])]);
     for (int port = PORT_L; port <= PORT_C; port++)
-      if (position_outputs(positions[i]) >> port & 1) text_add_bytes(text, &port_letters[port], 1);
+      if (position_outputs(positions[i]) >> port & 1) text_add_bytes(text, &PORT_LETTERS[port], 1);
     text_add(text, "\"");
   }
   text_add(text, ")");
@@ -35,7 +35,7 @@ static void print_positions(Text *text, const char *attribute, const uint8_t *po
 
 static void print_route(Text *text, const Route *route) {
   uint8_t usual[SWITCH_POSITIONS];
-  memset(usual, UNUSED_POSITION, sizeof usual);
+  memset(usual, POSITION_UNUSED, sizeof usual);
   text_printf(text, "  route color(%u)", route->color);
   if (route->from_color != route->color) text_printf(text, " from(%u)", route->from_color);
   print_positions(text, "positions", route->positions, route->position_count);

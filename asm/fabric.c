@@ -41,23 +41,23 @@ static int32_t find_region(FabricBuilder *fabric, const AsmValue *value) {
 
 static uint8_t read_position(Assembler *assembler, const AsmValue *value) {
   const char *text = asm_value_is_name(value) ? value->name : "";
-  const char *input = *text ? strchr(port_letters, *text) : NULL, *arrow = input ? text + 1 : text;
-  if (*arrow != '>' || arrow[1 + strspn(arrow + 1, port_letters)]) {
+  const char *input = *text ? strchr(PORT_LETTERS, *text) : NULL, *arrow = input ? text + 1 : text;
+  if (*arrow != '>' || arrow[1 + strspn(arrow + 1, PORT_LETTERS)]) {
     diag_error(assembler->diagnostics, value->at,
-               "expected a position such as \"L>RC\": an input, and outputs, from %s", port_letters);
+               "expected a position such as \"L>RC\": an input, and outputs, from %s", PORT_LETTERS);
     return 0;
   }
-  unsigned position = (unsigned)(input ? input - port_letters : PORT_NONE) << 5;
+  unsigned outputs = 0;
   for (const char *output = arrow + 1; *output; output++)
-    position |= 1U << (strchr(port_letters, *output) - port_letters);
-  return (uint8_t)position;
+    outputs |= 1U << (strchr(PORT_LETTERS, *output) - PORT_LETTERS);
+  return position_of(input ? (Port)(input - PORT_LETTERS) : PORT_NONE, outputs);
 }
 
 static Route read_route(Assembler *assembler, AsmAttributes attributes) {
   Route route = {.color = (uint8_t)attribute_integer(assembler, attributes, "color", 0, COLOR_COUNT - 1, 0)};
   route.from_color =
       (uint8_t)attribute_integer(assembler, attributes, "from", 0, COLOR_COUNT - 1, route.color);
-  memset(route.positions, UNUSED_POSITION, sizeof route.positions);
+  memset(route.positions, POSITION_UNUSED, sizeof route.positions);
   VEC_EACH (position, attribute_find(attributes, "positions")->values)
     route.positions[route.position_count++] = read_position(assembler, position);
   const AsmAttribute *unused = attribute_find(attributes, "unused");

@@ -5,12 +5,10 @@
 #pragma once
 
 #include "ir/ir.h"
+#include "isa/wavelet.h"
 
 typedef struct Block Block;
 typedef struct Routine Routine;
-
-// Where a task finds its wavelet, and the register that `.index` adds to a base.
-enum { WAVELET_REGISTER = 2, INDEX_REGISTER = 4 };
 
 // A virtual register of one routine. It may be assigned many times.
 typedef struct Reg {

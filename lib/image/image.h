@@ -7,21 +7,7 @@
 
 enum { IMAGE_FORMAT_VERSION = 1 };
 
-typedef enum Port { PORT_L, PORT_R, PORT_U, PORT_D, PORT_C, PORT_NONE } Port;
 typedef enum Pop { POP_NEVER, POP_ADVANCE, POP_ALWAYS } Pop;
-
-// Of L, R, U or D: the port at the other end of its link.
-static inline Port port_opposite(Port port) {
-  return (Port)(port ^ 1U);
-}
-
-// A switch position as the route registers hold it: outputs in bits 0 to 4, and the input port above.
-static inline Port position_input(uint8_t position) {
-  return (Port)(position >> 5);
-}
-static inline unsigned position_outputs(uint8_t position) {
-  return position & 31U;
-}
 
 typedef struct Route {
   uint8_t color;

@@ -3,7 +3,7 @@
 
 #include "base/arena.h"
 #include "isa/descriptor.h"
-#include "isa/machine.h"
+#include "isa/window.h"
 
 enum { NO_INDEX = -1, MAX_DIMENSIONS = 8 };
 

@@ -1,4 +1,4 @@
-// The machine's sizes, task numbers, register addresses and timing.
+// The machine's sizes, task IDs and timing. The tests check docs/machine.md against them.
 #pragma once
 
 #include "isa/isa.h"
@@ -24,22 +24,6 @@ enum {
   TASK_TEARDOWN = 29,
   TASK_FIRST_NAMED = 32,
   TASK_COUNT = 64
-};
-
-enum {
-  WINDOW_FIRST = 0x7b00,
-  WINDOW_CLOCK = 0x7b30,
-  WINDOW_CLOCK_CONTROL = 0x7b34,
-  WINDOW_OUTPUT_QUEUES = 0x7b80,
-  WINDOW_INPUT_QUEUES = 0x7bc0,
-  WINDOW_ROUTES = 0x7c00,
-  WINDOW_Y = 0x7c45,
-  WINDOW_X = 0x7c46,
-  WINDOW_SWITCHES = 0x7c80,
-  WINDOW_SWITCHES_END = 0x7ce0,
-  WINDOW_FLOAT_CONTROL = 0x7e0c,
-  WINDOW_SCRATCH = 0x7f00,
-  WINDOW_END = 0x7f10,
 };
 
 // A step of a vector instruction on contiguous memory handles `elements` and takes `cycles`, or

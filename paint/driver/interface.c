@@ -118,9 +118,7 @@ static Socket *socket_named(Arena *arena, Interface *interface, const char *name
 
 static bool places_routes(const Kernel *kernel) {
   VEC_EACH (symbol, kernel->symbols)
-    if (symbol->address < WINDOW_SWITCHES_END &&
-        symbol->address + symbol_words(symbol) > WINDOW_OUTPUT_QUEUES)
-      return true;
+    if (window_overlaps_routing(symbol->address, symbol_words(symbol))) return true;
   return false;
 }
 

@@ -4,12 +4,6 @@
 #include <ctype.h>
 #include <string.h>
 
-static const char PORT_LETTERS[] = "LRUDC";
-
-char port_letter(Port port) {
-  return PORT_LETTERS[port];
-}
-
 // Skips blanks, and then `word` if it is next.
 static bool take(const char **cursor, const char *word) {
   while (isspace((unsigned char)**cursor)) ++*cursor;

@@ -20,10 +20,6 @@ typedef struct RouteText {
   uint8_t input_edges[SWITCH_POSITIONS], output_edges[SWITCH_POSITIONS];
 } RouteText;
 
-static inline uint8_t position_of(Port input, unsigned outputs) {
-  return (uint8_t)((unsigned)input << 5 | outputs);
-}
-
 static inline int port_dx(Port port) {
   return (port == PORT_R) - (port == PORT_L);
 }
@@ -31,8 +27,6 @@ static inline int port_dx(Port port) {
 static inline int port_dy(Port port) {
   return (port == PORT_U) - (port == PORT_D);
 }
-
-char port_letter(Port port);
 
 // `text` starts at a `[` and has a `]`. Returns NULL, or what is wrong at `text + *read`.
 const char *route_parse(RouteText *route, const char *text, size_t *read);

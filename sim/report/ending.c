@@ -54,10 +54,6 @@ const char *tile_text(Arena *arena, const Image *image, uint32_t tile) {
   return arena_printf(arena, "(%u, %u)", tile % image->width, tile / image->width);
 }
 
-char port_letter(Port port) {
-  return "LRUDC-"[port < PORT_NONE ? port : PORT_NONE];
-}
-
 // ---- Routes and queues
 
 const RouteEnd *ending_route_change(const Ending *ending, uint32_t tile, uint8_t color) {

@@ -35,7 +35,6 @@ const Kernel *ending_kernel(const Ending *ending, uint32_t tile);
 uint32_t ending_neighbour(const Ending *ending, uint32_t tile, Port port);
 // `(2, 0)`
 const char *tile_text(Arena *arena, const Image *image, uint32_t tile);
-char port_letter(Port port);
 
 // NULL if the route is as the image has it.
 const RouteEnd *ending_route_change(const Ending *ending, uint32_t tile, uint8_t color);

@@ -1,6 +1,7 @@
 // The sender's side of a dispatch: a call of a handler becomes wavelets (docs/handler-files.md).
 #include "lower/channels/handler_calls.h"
 
+#include "isa/wavelet.h"
 #include "lower/channels/transfers.h"
 #include "lower/emit.h"
 #include "lower/expressions/builtins.h"
@@ -71,7 +72,6 @@ static void note_call(Lower *lower, Channel *socket, const AstNode *call) {
 }
 
 static void send_message(Lower *lower, Channel *socket, const Signature *signature, IrExpr **values) {
-  enum { TASK_SHIFT = 16 };
   IrProgram *program = lower->program;
   if (signature->index != NO_INDEX) {
     if (signature->index == 1 && are_ordered(lower, values[0], values[1]))
@@ -88,7 +88,8 @@ static void send_message(Lower *lower, Channel *socket, const Signature *signatu
   for (size_t k = 0; has_parts && k < signature->types.count; k++)
     if (values[k]->traits & TRAITS_ORDERED) values[k] = frozen(lower, values[k]);
   if (!is_data_handler(signature->name))
-    write_channel(lower, socket, ir_const(program, TYPE_U32, (int64_t)signature->id << TASK_SHIFT),
+    write_channel(lower, socket,
+                  ir_const(program, TYPE_U32, bits_make(CONTROL_TASK, (uint32_t)signature->id)),
                   PACK_CONTROL);
   else if (!signature->types.count)
     write_channel(lower, socket, ir_const(program, TYPE_U32, 0), PACK_PAIRS);

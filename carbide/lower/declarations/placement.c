@@ -26,7 +26,7 @@ static void set_address(Lower *lower, IrObject *object, Location at, int64_t add
   if (address % object->align)
     misaligned(lower, object, at, arena_printf(lower->arena, "its address is 0x%04x", (unsigned)address));
   object->address = (int32_t)address;
-  lower->interface->routes_at_run_time |= address < WINDOW_SWITCHES_END && end > WINDOW_OUTPUT_QUEUES;
+  lower->interface->routes_at_run_time |= window_overlaps_routing(address, object->words);
   lower->sets_rounding |= address <= WINDOW_FLOAT_CONTROL && end > WINDOW_FLOAT_CONTROL;
 }
 
