@@ -2,10 +2,10 @@
 
 import json
 import re
-import shutil
 import unittest
 
 from harness import ROOT, ToolTest
+from skips import need
 
 VIM = ROOT / "editors" / "vim"
 VSCODE = ROOT / "editors" / "vscode"
@@ -116,14 +116,13 @@ class TextMate(unittest.TestCase):
         self.assertLessEqual(SYMBOLS.items(), {entry["prefix"]: entry["body"] for entry in snippets}.items())
 
 
-@unittest.skipUnless(shutil.which("vim"), "needs vim")
 class Vim(ToolTest):
     def vim(self, file, script):
         """Gives what the script leaves in `result`."""
         self.write("test.vim", f"set encoding=utf-8 runtimepath^={VIM}\nfiletype plugin on\nsyntax on\n"
                                f"edit {file}\n{script}\n"
                                "call writefile([json_encode(result)], 'out')\nqall!\n")
-        self.tool("vim", "-u", "NONE", "-i", "NONE", "-N", "-n", "-es", "-S", "test.vim")
+        self.tool(need("vim"), "-u", "NONE", "-i", "NONE", "-N", "-n", "-es", "-S", "test.vim")
         return json.loads(self.read("out"))
 
     def test_tokens_have_their_groups(self):

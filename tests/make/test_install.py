@@ -1,9 +1,9 @@
 """The installed tree and the .deb: a copy of the tutorial runs from each, wherever the tree is moved."""
 
 import shutil
-import unittest
 
 from harness import BIN, ToolTest, plain_environment
+from skips import need
 
 LESSON = "copy/main-2-between-pes/07-tasks-and-dispatch"
 PASSES = "PASS tutorial [ N=4 W=4 NVEC=1 ARCH=sdr ]\nPASS two [ N=4 W=4 NVEC=2 ARCH=sdr ]\n"
@@ -36,8 +36,8 @@ class Installed(ToolTest):
         self.assert_lesson_passes(PATH=f"{moved}/bin:/usr/bin:/bin")
         self.assert_lesson_passes(FLUTEMK=f"{moved}/share/build/flute.mk".replace(" ", "\\ "))
 
-    @unittest.skipUnless(shutil.which("dpkg-shlibdeps"), "this is not a Debian system")
     def test_the_package_names_its_dependencies_and_runs_the_tutorial(self):
+        need("dpkg-shlibdeps")
         self.tool("cpack", "--config", BIN.parent / "CPackConfig.cmake", "-B", self.folder)
         [package] = self.folder.glob("scheelite_*.deb")
         depends = self.tool("dpkg-deb", "--field", package, "Depends").out

@@ -7,6 +7,9 @@ if(NOT SCHEELITE_PYTHON)
   set(SCHEELITE_PYTHON ${python})
 endif()
 
+# A test that lacks a program exits with the status of skips.py, which is a failure unless CTest is told of it.
+option(SCHEELITE_ALLOW_SKIPS "Report a test that lacks a program as skipped, and not as failed" ON)
+
 # scheelite_test(NAME COMMAND words... [LABELS labels...]) runs any command in the current source folder.
 function(scheelite_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" "COMMAND;LABELS")
@@ -19,6 +22,9 @@ function(scheelite_test name)
       PYTHONUTF8=1)
   set_tests_properties(${folder}/${name} PROPERTIES ENVIRONMENT "${environment}" LABELS "${test_LABELS}"
                                                     TIMEOUT 600)
+  if(SCHEELITE_ALLOW_SKIPS)
+    set_tests_properties(${folder}/${name} PROPERTIES SKIP_RETURN_CODE 77)
+  endif()
 endfunction()
 
 # scheelite_c_test(test_x.c [more.c...] [LIBRARIES asm_core...] [LABELS threads...]) builds a cmocka program,
@@ -38,7 +44,7 @@ endfunction()
 # scheelite_python_test(test_x.py [LABELS threads...]) runs a unittest module, which may import `harness`.
 function(scheelite_python_test source)
   get_filename_component(name ${source} NAME_WE)
-  scheelite_test(${name} COMMAND ${SCHEELITE_PYTHON} -m unittest ${source} ${ARGN})
+  scheelite_test(${name} COMMAND ${SCHEELITE_PYTHON} -m skips ${source} ${ARGN})
 endfunction()
 
 # scheelite_cases(NAME PATH) runs a folder of cases, or the examples of a page.

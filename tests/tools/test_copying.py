@@ -1,10 +1,9 @@
 """The tools that check and copy images, and what every tool does about bad files and a full disk."""
 
 import os
-import shutil
-import unittest
 
 from sample import SampleTest
+from skips import need
 
 READERS = ["miset image=s.img out=new symbol=vxp data=v.bin", "miget image=s.img symbol=vxp data=new",
            "mielf image=s.img elf=new", "elfmi elf=s.img image=new", "milink image=s.img out=new",
@@ -26,13 +25,12 @@ class Copying(SampleTest):
         rows = [line.split() for line in self.tool("weight", "image=s.img").out.splitlines()]
         self.assertIn("6 23 2 24551 0.1% inner N=4".split(), rows)
 
-    @unittest.skipUnless(shutil.which("readelf"), "needs binutils")
     def test_readelf_has_no_complaint(self):
         self.tool("miset", "image=s.img", "out=data.img", "symbol=vxp",
                   f"data={self.write('v.bin', bytes(8))}")
         self.build(1, 1, 1)
         for image in ("s.img", "data.img"):
-            done = self.tool("readelf", "-a", image)
+            done = self.tool(need("readelf"), "-a", image)
             self.assertEqual(done.err, "")
             self.assert_says(done.out, ".kernels", "Scheelite")
 

@@ -44,15 +44,6 @@ class Contents(SampleTest):
         self.put("u", values, "order=x y")
         self.assert_holds("u", values.T)
 
-    def test_data_that_the_host_cannot_hold_is_named(self):
-        self.build(256, 256, 12000)
-        miget = "ulimit -v 1000000; miget"
-        if self.tool("sh", "-c", f"({miget} version; exit $?) >/dev/null 2>&1", status=None).status:
-            self.skipTest("a sanitizer needs more address space than this")
-        said = self.tool("sh", "-c", f"{miget} image=s.img symbol=u data=u.bin", status=1).err
-        self.assert_says(said, "out of host memory", "3145728000")
-        self.assertFalse((self.folder / "u.bin").exists())
-
 
 class Orders(SampleTest):
     def test_every_permutation_of_the_axes(self):

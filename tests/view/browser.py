@@ -4,14 +4,14 @@ import base64
 import json
 import os
 import select
-import shutil
 import signal
 import subprocess
 import tempfile
 from pathlib import Path
 from typing import Any
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+from skips import need
+
 FLAGS = ("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
          "--disable-component-update", "--disable-sync", "--remote-debugging-pipe")
 TIMEOUT_S = 120
@@ -22,11 +22,12 @@ class Browser:
     """One tab. An exception in the page, or an error on its console, fails the next call."""
 
     def __init__(self) -> None:
+        chromium = need("chromium", "chromium-browser")
         self._profile = tempfile.TemporaryDirectory(prefix="scheelite-", ignore_cleanup_errors=True)
         flags = [*FLAGS, f"--user-data-dir={self._profile.name}"] + ["--no-sandbox"] * (os.geteuid() == 0)
         # Chromium reads commands from descriptor 3 and answers on 4.
         self._process = subprocess.Popen(
-            ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh", str(CHROMIUM), *flags,
+            ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh", chromium, *flags,
              "about:blank"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0, start_new_session=True)
         self._unread = b""
         self._calls = 0

@@ -6,7 +6,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from browser import CHROMIUM, Browser
+from browser import Browser
 from harness import run
 from programs import DEADLOCK, GRID, PAIR, page_of
 
@@ -24,18 +24,17 @@ PIXELS = """((name) => {
 })"""
 
 
-@unittest.skipUnless(CHROMIUM, "needs chromium")
 class Page(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
+        cls.browser = Browser()
+        cls.addClassCleanup(cls.browser.close)
         scratch = tempfile.TemporaryDirectory(prefix="scheelite-")
         cls.addClassCleanup(scratch.cleanup)
         cls.folder = Path(scratch.name)
         cls.pair = page_of(cls.folder / "pair", PAIR)
         cls.deadlock = page_of(cls.folder / "deadlock", DEADLOCK)
         cls.grid = page_of(cls.folder / "grid", GRID, "trace_tiles=0,0,2,2", "trace_to=20")
-        cls.browser = Browser()
-        cls.addClassCleanup(cls.browser.close)
 
     def text(self, selector):
         return " ".join(self.browser.texts(selector))
