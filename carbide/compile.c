@@ -2,6 +2,7 @@
 #include "compile.h"
 
 #include "base/file.h"
+#include "front/handler_files.h"
 #include "lower/lower.h"
 #include "syntax/import.h"
 
@@ -21,7 +22,7 @@ static const char *describe_bindings(const Unit *unit, const Interface *interfac
   VEC_EACH (setting, unit->options->settings) {
     const char *name = string_nfc(unit->arena, *setting, strcspn(*setting, "="));
     bool is_param = false;
-    VEC_EACH (param, interface->params) is_param |= string_equal(param->name, name);
+    VEC_EACH (param, interface->parameters) is_param |= string_equal(param->name, name);
     if (is_param) text_printf(&text, "%s%s", text.length ? " " : "", *setting);
   }
   return text_string(&text);
@@ -56,7 +57,7 @@ static bool run_stages(Unit *unit, const Source *source, Outputs *outputs) {
     return false;
   program.bindings = describe_bindings(unit, &interface);
   if (!options->collect) return generate(&program, options->dump, outputs);
-  interface_write(&interface, unit, program.name, &outputs->handlers);
+  write_offered_handlers(unit, &interface, &outputs->handlers);
   return true;
 }
 

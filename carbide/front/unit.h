@@ -10,6 +10,7 @@ typedef enum Dump { DUMP_NOTHING, DUMP_AST, DUMP_LOWERED, DUMP_IR, DUMP_TASKS, D
 // A zeroed Options compiles a kernel on its own, with no library.
 typedef struct CompileOptions {
   const Machine *machine;
+  const SourceProvider *sources; // of every file that the front end reads; NULL for the disk
   Strings library_paths;
   const char *installed_library; // a folder, or NULL
   Strings settings;              // `N=4`, `tx={.color=23}`
@@ -31,6 +32,7 @@ typedef struct Unit {
   Diagnostics *diagnostics;
   const CompileOptions *options;
   VEC(UnitFile) files; // the kernel first
+  Table other_kernels; // the sources that a handler file names, by path
   Table reported;
 } Unit;
 

@@ -1,6 +1,7 @@
 // Lowers a whole kernel: what Paint binds, then the program, then what needs all of it.
 #include "lower/lower.h"
 
+#include "front/handler_files.h"
 #include "lower/attributes.h"
 #include "lower/bindings.h"
 #include "lower/channels/dispatch.h"
@@ -37,12 +38,21 @@ static void report_overruns(Lower *lower) {
   }
 }
 
+static void finish_program(Lower *lower) {
+  report_overruns(lower);
+  finish_objects(lower);
+  assign_queues(lower);
+  finish_handlers(lower);
+}
+
 bool lower_kernel(Unit *unit, const Checked *checked, IrProgram *program, Interface *interface) {
   int errors = unit->diagnostics->errors;
   Lower lower = {
       .unit = unit, .arena = unit->arena, .checked = checked, .program = program, .interface = interface};
-  if (unit->options->agreed && !interface_read(&lower.agreed, unit, unit->options->agreed)) return false;
-  *interface = (Interface){.complete = true};
+  if (unit->options->agreed && !read_agreed_handlers(unit, unit->options->agreed, &lower.agreed))
+    return false;
+  *interface = (Interface){.kernel = program->name, .complete = true};
+  VEC_EACH (file, unit->files) VEC_PUSH(unit->arena, interface->files, file->source->path);
   const AstNode *start = checked->main                  ? checked->main
                          : checked->kernel->items.count ? checked->kernel->items.items[0]
                                                         : checked->kernel;
@@ -56,13 +66,11 @@ bool lower_kernel(Unit *unit, const Checked *checked, IrProgram *program, Interf
       .attributes.values = {[ATTRIBUTE_VECTORIZE] = 1, [ATTRIBUTE_DOT_LOAD] = 1},
   };
   declare_bound(&lower);
-  if (!interface->complete) return unit->diagnostics->errors == errors;
-  lower_program(&lower);
-  ir_append_block(program, &program->main->body, &body);
-  if (unit->diagnostics->errors > errors) return false;
-  report_overruns(&lower);
-  finish_objects(&lower);
-  assign_queues(&lower);
-  finish_handlers(&lower);
+  if (interface->complete) {
+    lower_program(&lower);
+    ir_append_block(program, &program->main->body, &body);
+    if (unit->diagnostics->errors == errors) finish_program(&lower);
+  }
+  VEC_EACH (socket, lower.sockets) VEC_PUSH(unit->arena, interface->sockets, *(*socket)->facts);
   return unit->diagnostics->errors == errors;
 }

@@ -54,7 +54,7 @@ static void report_unused(Paint *paint, const Variant *variant, const char *name
 }
 
 // A bare number would not hold its color, which `color()` could then give out again.
-static void check_socket(Paint *paint, const Variant *variant, const Socket *socket) {
+static void check_socket(Paint *paint, const Variant *variant, const SocketFacts *socket) {
   const PaintValue *value = bound_value(variant, socket->name);
   Location at = variant->calls.items[0]->at;
   if (!value && socket->used && socket->color == NO_INDEX)
@@ -68,7 +68,8 @@ static void check_socket(Paint *paint, const Variant *variant, const Socket *soc
 void bindings_check(Paint *paint, const Variant *variant) {
   const Interface *interface = &variant->interface;
   VEC_EACH (parameter, interface->parameters)
-    if (!parameter->has_value) report_unbound(paint, variant, "parameter", parameter->name, parameter->at);
+    if (!parameter->bound && !parameter->has_default)
+      report_unbound(paint, variant, "parameter", parameter->name, parameter->at);
   VEC_EACH (socket, interface->sockets) check_socket(paint, variant, socket);
   for (size_t i = 0; i < variant->bindings->count; i++) {
     const ValueEntry *entry = &variant->bindings->entries[i];

@@ -103,7 +103,7 @@ static bool read_interface(Build *build, Variant *variant) {
   }
   paint_add_input(paint, listing ? listing : variant->source);
   if (listing) bindings_apply_to_listing(paint, variant);
-  interface_summarize(&variant->interface);
+  variant->colors = interface_colors(&variant->interface);
   bindings_check(paint, variant);
   return true;
 }

@@ -16,6 +16,7 @@ typedef struct Variant {
   uint64_t tile_count;
 
   Interface interface;
+  ColorsUsed colors;
   const struct Variant *model; // the first variant with the same handlers; it holds what is agreed
   const struct Reach *reaches[COLOR_COUNT]; // what its sends on each color reach, or NULL
   const char *listing, *listing_path;       // the text, and where the user finds it

@@ -84,7 +84,7 @@ static Exit exit_by(const Follower *follower, Arrival from, const SiteRoute *rou
   if (!next) {
     exit.mishap = MISHAP_OFF_FABRIC;
   } else if (output == PORT_C) {
-    if (!next->variant || !(next->variant->interface.receive_colors & 1U << exit.to.color))
+    if (!next->variant || !(next->variant->colors.receive & 1U << exit.to.color))
       exit.mishap = MISHAP_NO_RECEIVER;
   } else {
     exit.to = (Arrival){(uint16_t)(from.x + port_dx(output)), (uint16_t)(from.y + port_dy(output)),
@@ -242,7 +242,7 @@ static void follow_all_tiles(Follower *follower) {
   for (int y = 0; y < fabric->height; y++) {
     for (int x = 0; x < fabric->width; x++) {
       const Variant *variant = fabric->grid[y][x]->variant;
-      if (!variant || !variant->interface.send_colors) continue;
+      if (!variant || !variant->colors.send) continue;
       const Site *sites[] = {site_at(fabric, x - 1, y), site_at(fabric, x + 1, y), site_at(fabric, x, y + 1),
                              site_at(fabric, x, y - 1), fabric->grid[y][x]};
       if (!last || memcmp((const void *)last->sites, (const void *)sites, sizeof sites) != 0)
@@ -253,7 +253,7 @@ static void follow_all_tiles(Follower *follower) {
       }
       Neighbourhood *met = ARENA_NEW(&follower->scratch, Neighbourhood);
       memcpy((void *)met->sites, (const void *)sites, sizeof sites);
-      met->far_colors = follow_tile(follower, x, y, variant->interface.send_colors, true);
+      met->far_colors = follow_tile(follower, x, y, variant->colors.send, true);
       table_put(&follower->scratch, &known, (const void *)sites, sizeof sites, met);
       last = met;
     }
@@ -267,7 +267,7 @@ static void reach_by_color(Follower *follower) {
   VEC_EACH (sender, follower->fabric->variants) {
     VEC_EACH (socket, (*sender)->interface.sockets) {
       int color = socket->color;
-      if (!(*sender)->interface.routes_at_run_time || !socket->has_calls || color == NO_INDEX ||
+      if (!(*sender)->interface.routes_at_run_time || !socket->calls.count || color == NO_INDEX ||
           (*sender)->reaches[color])
         continue;
       if (!on_color[color]) {

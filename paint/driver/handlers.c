@@ -3,13 +3,13 @@
 #include "driver/handlers.h"
 
 #include "driver/reach.h"
-#include "outputs/json.h"
+#include "handlers/files.h"
 
-typedef VEC(Handler *) Handlers;
+typedef VEC(Signature *) Handlers;
 
 // A group, as the handler that speaks for it, and the models whose PEs have it or are sent it.
 typedef struct Group {
-  Handler *leader;
+  Signature *leader;
   VEC(const Variant *) models;
   bool is_fixed; // its ID stands in a listing with no source
 } Group;
@@ -19,7 +19,7 @@ typedef struct Agreement {
   const Fabric *fabric;
   Table by_leader;
   VEC(Group *) groups;
-  const Handler *(*holders)[TASK_COUNT]; // for each model
+  const Signature *(*holders)[TASK_COUNT]; // for each model
 } Agreement;
 
 void handlers_find_models(Paint *paint, const Fabric *fabric) {
@@ -31,8 +31,8 @@ void handlers_find_models(Paint *paint, const Fabric *fabric) {
     VEC_EACH (socket, variant->interface.sockets) {
       text_printf(&key, "%s %d %d\n", socket->name, socket->color, socket->plain_receive.file != NULL);
       VEC_EACH (handler, socket->handlers)
-        text_printf(&key, "%s %d %d %d\n", handler_signature(paint->arena, handler), handler->id,
-                    handler->index, handler->scale);
+        text_printf(&key, "%s %d %d %d\n", signature_text(paint->arena, handler), handler->id, handler->index,
+                    handler->scale);
     }
     variant->model = table_find(&models, text_string(&key));
     if (variant->model) continue;
@@ -41,14 +41,14 @@ void handlers_find_models(Paint *paint, const Fabric *fabric) {
   }
 }
 
-static Handler *leader_of(Handler *handler) {
-  Handler *leader = handler;
+static Signature *leader_of(Signature *handler) {
+  Signature *leader = handler;
   while (leader->agrees_with) leader = leader->agrees_with;
   if (leader != handler) handler->agrees_with = leader;
   return leader;
 }
 
-Handler handler_agreed(Handler *handler) {
+Signature handler_agreed(Signature *handler) {
   return *leader_of(handler);
 }
 
@@ -70,8 +70,9 @@ static Handlers reached_handlers(Arena *arena, const Fabric *fabric, const Reach
   return all;
 }
 
-static void join(Paint *paint, const Variant *sender, const Socket *socket, Handler *first, Handler *other) {
-  const char *ours = handler_signature(paint->arena, first), *theirs = handler_signature(paint->arena, other);
+static void join(Paint *paint, const Variant *sender, const SocketFacts *socket, Signature *first,
+                 Signature *other) {
+  const char *ours = signature_text(paint->arena, first), *theirs = signature_text(paint->arena, other);
   if (!string_equal(ours, theirs)) {
     Location at = place_location(paint, other->at);
     if (!paint_first_mention(paint, at, ours)) return;
@@ -90,11 +91,12 @@ static void join(Paint *paint, const Variant *sender, const Socket *socket, Hand
   if (first->index != other->index || first->scale != other->scale) first->index = first->scale = NO_INDEX;
 }
 
-static void join_reached(Paint *paint, const Fabric *fabric, const Variant *sender, const Socket *socket) {
+static void join_reached(Paint *paint, const Fabric *fabric, const Variant *sender,
+                         const SocketFacts *socket) {
   Table by_name = {0};
   Handlers handlers = reached_handlers(paint->arena, fabric, sender->reaches[socket->color]);
   VEC_EACH (handler, handlers) {
-    Handler *first = table_find(&by_name, (*handler)->name);
+    Signature *first = table_find(&by_name, (*handler)->name);
     if (first)
       join(paint, sender, socket, first, *handler);
     else
@@ -102,7 +104,7 @@ static void join_reached(Paint *paint, const Fabric *fabric, const Variant *send
   }
 }
 
-static void check_plain_sends(Paint *paint, const Socket *socket, const Variant *receiver, int color) {
+static void check_plain_sends(Paint *paint, const SocketFacts *socket, const Variant *receiver, int color) {
   Place dispatch = {0};
   bool has_wavelet = false;
   VEC_EACH (reader, receiver->interface.sockets) {
@@ -131,9 +133,9 @@ static void check_plain_sends(Paint *paint, const Socket *socket, const Variant 
   diag_note(paint->diagnostics, place_location(paint, dispatch), "the dispatch is here");
 }
 
-static Group *group_of(Agreement *agreement, Handler *handler) {
+static Group *group_of(Agreement *agreement, Signature *handler) {
   Arena *arena = agreement->paint->arena;
-  Handler *leader = leader_of(handler);
+  Signature *leader = leader_of(handler);
   Group *group = table_get(&agreement->by_leader, (const void *)&leader, sizeof leader);
   if (group) return group;
   group = ARENA_NEW(arena, Group);
@@ -143,7 +145,7 @@ static Group *group_of(Agreement *agreement, Handler *handler) {
   return group;
 }
 
-static void report_clash(Paint *paint, const Handler *handler, const Handler *other, const char *why) {
+static void report_clash(Paint *paint, const Signature *handler, const Signature *other, const char *why) {
   diag_error(paint->diagnostics, place_location(paint, handler->at),
              "out of task IDs: one sender reaches two handlers `%s`, and %s", handler->name, why);
   diag_note(paint->diagnostics, place_location(paint, other->at), "this is the other");
@@ -155,7 +157,7 @@ static void add_own_handlers(Agreement *agreement, const Variant *model) {
     VEC_EACH (handler, socket->handlers) {
       if (handler->id == NO_INDEX) continue;
       Group *group = group_of(agreement, handler);
-      const Handler *twin = table_get(&own, (const void *)&group, sizeof group);
+      const Signature *twin = table_get(&own, (const void *)&group, sizeof group);
       if (twin && twin->id != handler->id)
         report_clash(agreement->paint, handler, twin,
                      "they are in one kernel, so they cannot share an ID; rename one");
@@ -184,9 +186,9 @@ static void add_visiting_calls(Agreement *agreement, const Reach *reach) {
   }
 }
 
-static const Handler *holder_of(const Agreement *agreement, const Group *group, int id) {
+static const Signature *holder_of(const Agreement *agreement, const Group *group, int id) {
   VEC_EACH (model, group->models) {
-    const Handler *holder = agreement->holders[(*model)->index][id];
+    const Signature *holder = agreement->holders[(*model)->index][id];
     // Machine code offers one task on each of its sockets.
     if (holder && !(group->is_fixed && string_equal(holder->name, group->leader->name))) return holder;
   }
@@ -203,7 +205,7 @@ static bool assign_id(Agreement *agreement, Group *group) {
                "is %d named handlers",
                group->leader->name, TASK_COUNT - TASK_FIRST_NAMED);
     for (int held = TASK_COUNT - 1; held >= TASK_FIRST_NAMED; held--) {
-      const Handler *holder = holder_of(agreement, group, held);
+      const Signature *holder = holder_of(agreement, group, held);
       if (holder)
         diag_note(paint->diagnostics, place_location(paint, holder->at), "`%s` holds ID %d", holder->name,
                   held);
@@ -248,38 +250,28 @@ bool handlers_agree(Paint *paint, const Fabric *fabric) {
   return !paint->diagnostics->errors && assign_ids(&agreement);
 }
 
-static json_t *handler_json(Handler *handler) {
-  Handler agreed = handler_agreed(handler);
-  json_t *types = json_array();
-  VEC_EACH (type, handler->types) json_array_append_new(types, json_string(*type));
-  json_t *object = json_pack("{s:s, s:o}", "name", handler->name, "types", types);
-  if (agreed.id != NO_INDEX) json_object_set_new(object, "id", json_integer(agreed.id));
-  if (agreed.index != NO_INDEX) {
-    json_object_set_new(object, "index", json_integer(agreed.index));
-    json_object_set_new(object, "scale", json_integer(agreed.scale));
-  }
-  if (handler->at.file)
-    json_object_set_new(object, "at",
-                        json_pack("{s:s, s:i, s:i}", "file", handler->at.file, "line", handler->at.line,
-                                  "column", handler->at.column));
-  return object;
+// What was agreed for its group, at its own place.
+static Signature as_agreed(Signature *handler) {
+  Signature agreed = handler_agreed(handler);
+  agreed.at = handler->at;
+  return agreed;
 }
 
 const char *handlers_file_text(Paint *paint, const Fabric *fabric, const Variant *variant) {
-  json_t *sockets = json_array();
+  Arena *arena = paint->arena;
+  Interface agreed = {0};
   VEC_EACH (socket, variant->model->interface.sockets) {
-    json_t *own = json_array(), *reached = json_array();
-    VEC_EACH (handler, socket->handlers) json_array_append_new(own, handler_json(handler));
-    Handlers handlers = reached_handlers(paint->arena, fabric,
-                                         socket->color == NO_INDEX ? NULL : variant->reaches[socket->color]);
+    SocketFacts facts = {.name = socket->name};
+    VEC_EACH (handler, socket->handlers) VEC_PUSH(arena, facts.handlers, as_agreed(handler));
+    Handlers handlers =
+        reached_handlers(arena, fabric, socket->color == NO_INDEX ? NULL : variant->reaches[socket->color]);
     Table listed = {0};
     VEC_EACH (handler, handlers) {
       if (table_find(&listed, (*handler)->name)) continue;
-      table_set(paint->arena, &listed, (*handler)->name, *handler);
-      json_array_append_new(reached, handler_json(*handler));
+      table_set(arena, &listed, (*handler)->name, *handler);
+      VEC_PUSH(arena, facts.reaches, as_agreed(*handler));
     }
-    json_array_append_new(
-        sockets, json_pack("{s:s, s:o, s:o}", "name", socket->name, "handlers", own, "reaches", reached));
+    VEC_PUSH(arena, agreed.sockets, facts);
   }
-  return json_to_text(paint->arena, json_pack("{s:i, s:o}", "version", 1, "sockets", sockets));
+  return handler_file_write(arena, HANDLERS_AGREED, &agreed);
 }

@@ -8,6 +8,6 @@ void handlers_find_models(Paint *paint, const Fabric *fabric);
 // After the routes have been followed. False after an error.
 bool handlers_agree(Paint *paint, const Fabric *fabric);
 // What was agreed for one of a model's handlers.
-Handler handler_agreed(Handler *handler);
+Signature handler_agreed(Signature *handler);
 // The file that `carbide rpco=` reads.
 const char *handlers_file_text(Paint *paint, const Fabric *fabric, const Variant *variant);

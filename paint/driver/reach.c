@@ -14,7 +14,7 @@ static const Reach *intern(Reaches *reaches, const Listener *listeners, uint32_t
 }
 
 const Reach *reach_of(Reaches *reaches, const Variant *variant, int color) {
-  if (!variant || !(variant->interface.dispatch_colors & 1U << color)) return NULL;
+  if (!variant || !(variant->colors.dispatch & 1U << color)) return NULL;
   Listener listener = (Listener)(variant->model->index * COLOR_COUNT + (size_t)color);
   return intern(reaches, &listener, 1);
 }

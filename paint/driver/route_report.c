@@ -122,7 +122,7 @@ static bool has_route(const Site *site, int color, bool sending) {
 
 typedef struct Unrouted {
   const Site *first;
-  const Socket *socket;
+  const SocketFacts *socket;
   bool sending;
   uint64_t count;
 } Unrouted;
@@ -132,7 +132,7 @@ typedef struct UnroutedSockets {
   VEC(Unrouted *) in_order;
 } UnroutedSockets;
 
-static void add_unrouted(Arena *arena, UnroutedSockets *all, const Site *site, const Socket *socket,
+static void add_unrouted(Arena *arena, UnroutedSockets *all, const Site *site, const SocketFacts *socket,
                          bool sending) {
   if (!(sending ? socket->sends : socket->receives).file || has_route(site, socket->color, sending)) return;
   const char *key =

@@ -10,13 +10,13 @@ static const char *variant_title(Paint *paint, const Variant *variant) {
   return *parameters ? arena_printf(paint->arena, "%s [%s]", variant->name, parameters) : variant->name;
 }
 
-static void add_entries(Paint *paint, Text *text, const Variant *variant, const Socket *socket) {
+static void add_entries(Paint *paint, Text *text, const Variant *variant, const SocketFacts *socket) {
   VEC_EACH (handler, socket->handlers) {
     int task = handler_agreed(handler).id;
     VEC_EACH (queue, variant->kernel.queues)
       if (task == NO_INDEX && !queue->output && queue->color == socket->color) task = queue->id;
     text_printf(text, "color %-2d  task %-2d  %s.%s  %s\n", socket->color, task, socket->name,
-                handler_signature(paint->arena, handler), variant_title(paint, variant));
+                signature_text(paint->arena, handler), variant_title(paint, variant));
   }
 }
 

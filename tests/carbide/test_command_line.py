@@ -112,7 +112,17 @@ class HandlerFiles(KernelTest):
         self.assertIn("k.w: error: RPC function declaration for [flush] not found in scope.\n", said)
         self.assertIn("flush(sp)", said)
 
-    def test_a_bad_file_is_refused(self):
-        for handler in ({"name": "f", "types": []}, {"name": "f", "types": [], "id": 3}, {"types": []},
-                        {"name": "wavelet", "types": ["sp", "xp"], "index": 1, "scale": 2}):
-            self.assertIn("bad handler file", self.against("", {"name": "s", "reaches": [handler]}, status=1))
+    def test_a_bad_file_is_refused_with_its_reason(self):
+        for reaches, reason in (([{"name": "f", "types": []}], "a named handler needs an id"),
+                                ([{"name": "f", "types": [], "id": 3}], "an id, index or scale is out of"),
+                                ([{"types": []}], "each socket and handler needs a name"),
+                                ([{"name": "wavelet"}], "each handler needs a list of types"),
+                                ([{"name": "wavelet", "types": ["wv"]}], "a handler has an unknown type"),
+                                ([WAVELET | {"types": ["sp", "xp"], "index": 1, "scale": 2}], "an index needs"),
+                                (WAVELET, "handlers come in lists")):
+            said = self.against("", {"name": "s", "reaches": reaches}, status=1)
+            self.assertIn(f"agreed.json: error: bad handler file: {reason}", said)
+
+    def test_a_bad_place_in_an_agreed_file_does_no_harm(self):
+        handlers = [{"name": "flush", "types": [], "id": 40, "at": {"file": 1, "line": -1}}]
+        self.assertIn("id(40)", self.against(RECEIVER, {"name": "rx", "handlers": handlers}, "set=N=3"))

@@ -13,8 +13,8 @@ bool fuzz_one(Arena *arena, Diagnostics *diagnostics, const uint8_t *bytes, size
   bool accepted = interface_read(&paint, &interface, arena_printf(arena, "/dev/fd/%d", file));
   close(file);
   if (!accepted) return false;
-  interface_summarize(&interface);
+  interface_colors(&interface);
   VEC_EACH (socket, interface.sockets)
-    VEC_EACH (handler, socket->handlers) handler_signature(arena, handler);
+    VEC_EACH (handler, socket->handlers) signature_text(arena, handler);
   return true;
 }

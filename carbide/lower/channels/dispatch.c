@@ -22,7 +22,8 @@ struct Receiver {
   IrDispatch *dispatch;
   size_t position;
   Context context;
-  Signature own, *settled;
+  Signature signature;
+  Receiver *first; // of those with this name on this socket; its signature is settled for them all
   VEC(IrTemp *) arguments;
   ScaledIndex indexes[2];
 };
@@ -53,7 +54,7 @@ void leave_task(Lower *lower, Context outside) {
 }
 
 static bool may_travel_scaled(const Receiver *receiver, size_t k) {
-  const Signature *own = &receiver->own;
+  const Signature *own = &receiver->signature;
   const AstNode *parameter = receiver->node->items.items[k]->items.items[0];
   return is_data_handler(own->name) && own->types.count == 2 && own->types.items[k] == TYPE_I16 &&
          type_words(own->types.items[1 - k]) == 1 && !parameter->is_assigned && !parameter->is_addressed &&
@@ -69,7 +70,7 @@ static void bind_arguments(Lower *lower, Receiver *receiver) {
       lower_error(lower, parameter->at,
                   "a handler's argument must be a number; send an array's elements one by one");
     IrTemp *temp = ir_new_temp(lower->program, is_scalar(type) ? type->scalar : TYPE_I32, parameter->name);
-    VEC_PUSH(lower->arena, receiver->own.types, temp->type);
+    VEC_PUSH(lower->arena, receiver->signature.types, temp->type);
     VEC_PUSH(lower->arena, receiver->arguments, temp);
     if (is_scalar(type))
       bind_scalar(lower, parameter, type, temp);
@@ -85,11 +86,12 @@ static void bind_arguments(Lower *lower, Receiver *receiver) {
 
 static void lower_handler(Lower *lower, Channel *socket, IrDispatch *dispatch, AstNode *node) {
   Receiver *receiver = ARENA_NEW(lower->arena, Receiver);
-  *receiver = (Receiver){.socket = socket,
-                         .node = node,
-                         .dispatch = dispatch,
-                         .position = dispatch->handlers.count,
-                         .own = {.name = node->name, .at = node->at, .id = NO_INDEX, .index = NO_INDEX}};
+  *receiver =
+      (Receiver){.socket = socket,
+                 .node = node,
+                 .dispatch = dispatch,
+                 .position = dispatch->handlers.count,
+                 .signature = {.name = node->name, .id = NO_INDEX, .index = NO_INDEX, .scale = NO_INDEX}};
   Context outside = enter_task(lower, node->name, node->at);
   lower->context.in_thread = outside.in_thread;
   VEC_EACH (attribute, node->attributes) apply_attribute(lower, *attribute, false);
@@ -99,8 +101,8 @@ static void lower_handler(Lower *lower, Channel *socket, IrDispatch *dispatch, A
   leave_task(lower, outside);
   for (int k = 0; k < 2; k++) {
     if (!receiver->indexes[k].stride || receiver->indexes[k].is_read) continue;
-    receiver->own.index = k;
-    receiver->own.scale = receiver->indexes[k].stride;
+    receiver->signature.index = k;
+    receiver->signature.scale = receiver->indexes[k].stride;
   }
   VEC_PUSH(lower->arena, dispatch->handlers,
            (IrHandler){.name = node->name, .at = node->at, .function = receiver->context.frame->ir});
@@ -140,55 +142,56 @@ static bool same_types(const Signature *a, const Signature *b) {
   return a->types.count == b->types.count;
 }
 
-static bool merge_signature(Lower *lower, Receiver *receiver) {
-  Signatures *handlers = &receiver->socket->facts->handlers;
-  Signature *own = &receiver->own, *first = signature_find(*handlers, own->name);
-  receiver->settled = first ? first : own;
-  if (!first) VEC_PUSH(lower->arena, *handlers, own);
-  if (first && (first->index != own->index || first->scale != own->scale)) first->index = NO_INDEX;
-  if (!first || same_types(first, own)) return true;
+// `firsts` has the first receiver of each name on each socket.
+static bool merge_signature(Lower *lower, Table *firsts, Receiver *receiver) {
+  const char *key = arena_printf(lower->arena, "%u %s", receiver->socket->ir->id, receiver->node->name);
+  receiver->first = table_find(firsts, key);
+  if (!receiver->first) table_set(lower->arena, firsts, key, receiver->first = receiver);
+  Signature *own = &receiver->signature, *first = &receiver->first->signature;
+  if (first->index != own->index || first->scale != own->scale) first->index = first->scale = NO_INDEX;
+  if (same_types(first, own)) return true;
   Diagnostics *diagnostics = lower->unit->diagnostics;
-  diag_file_error(diagnostics, own->at.source->path,
+  diag_file_error(diagnostics, receiver->node->at.source->path,
                   "Cannot define functions with the same name but different signatures on the same socket");
-  diag_note(diagnostics, first->at, "one is %s", signature_text(lower->arena, first));
-  diag_note(diagnostics, own->at, "the other is %s", signature_text(lower->arena, own));
+  diag_note(diagnostics, receiver->first->node->at, "one is %s", signature_text(lower->arena, first));
+  diag_note(diagnostics, receiver->node->at, "the other is %s", signature_text(lower->arena, own));
   return false;
 }
 
 typedef struct TaskIds {
-  const Signature *holders[TASK_COUNT];
+  const Receiver *holders[TASK_COUNT];
 } TaskIds;
 
-static void adopt_agreed(Lower *lower, const Receiver *receiver, TaskIds *ids) {
-  Signature *settled = receiver->settled;
+static void adopt_agreed(Lower *lower, Receiver *first, TaskIds *ids) {
+  Signature *settled = &first->signature;
   const Signature *agreed =
-      receiver->socket->agreed ? signature_find(receiver->socket->agreed->handlers, settled->name) : NULL;
+      first->socket->agreed ? signature_find(first->socket->agreed->handlers, settled->name) : NULL;
   if (!agreed) return;
-  bool is_named = !is_data_handler(settled->name);
-  if ((is_named && ids->holders[agreed->id] && ids->holders[agreed->id] != settled &&
-       !string_equal(ids->holders[agreed->id]->name, settled->name)) ||
+  const Receiver *holder = agreed->id == NO_INDEX ? NULL : ids->holders[agreed->id];
+  if ((holder && !string_equal(holder->signature.name, settled->name)) ||
       (agreed->index != NO_INDEX && (agreed->index != settled->index || agreed->scale != settled->scale)))
-    unit_error(lower->unit, settled->at,
+    unit_error(lower->unit, first->node->at,
                "bad handler file: %s gives '%s' an ID or an index that it cannot have",
                lower->unit->options->agreed->path, settled->name);
-  settled->index = agreed->index == NO_INDEX ? NO_INDEX : settled->index;
-  if (is_named) ids->holders[settled->id = agreed->id] = settled;
+  if (agreed->index == NO_INDEX) settled->index = settled->scale = NO_INDEX;
+  if (agreed->id != NO_INDEX) ids->holders[settled->id = agreed->id] = first;
 }
 
-static bool give_id(Lower *lower, Signature *signature, TaskIds *ids) {
+static bool give_id(Lower *lower, Receiver *first, TaskIds *ids) {
+  if (is_data_handler(first->signature.name) || first->signature.id != NO_INDEX) return true;
   for (int id = TASK_COUNT - 1; id >= TASK_FIRST_NAMED; id--) {
     if (ids->holders[id]) continue;
-    ids->holders[signature->id = id] = signature;
+    ids->holders[first->signature.id = id] = first;
     return true;
   }
-  if (!unit_error(lower->unit, signature->at,
+  if (!unit_error(lower->unit, first->node->at,
                   "out of task IDs: none of the %d for named handlers is left for '%s'; give one handler an "
                   "argument in place of several",
-                  TASK_COUNT - TASK_FIRST_NAMED, signature->name))
+                  TASK_COUNT - TASK_FIRST_NAMED, first->node->name))
     return false;
   for (int id = TASK_COUNT - 1; id >= TASK_FIRST_NAMED; id--)
-    diag_note(lower->unit->diagnostics, ids->holders[id]->at, "'%s' holds task %d", ids->holders[id]->name,
-              id);
+    diag_note(lower->unit->diagnostics, ids->holders[id]->node->at, "'%s' holds task %d",
+              ids->holders[id]->node->name, id);
   return false;
 }
 
@@ -199,7 +202,7 @@ static IrExpr *starting_wavelet(Lower *lower, IrHandler *handler, const IrTemp *
 
 static void receive_arguments(Lower *lower, Receiver *receiver) {
   IrHandler *handler = &receiver->dispatch->handlers.items[receiver->position];
-  const Signature *settled = receiver->settled;
+  const Signature *settled = &receiver->first->signature;
   bool is_data = is_data_handler(settled->name);
   IrBlock prologue = {0};
   lower->context = receiver->context;
@@ -231,14 +234,18 @@ static void receive_arguments(Lower *lower, Receiver *receiver) {
 void finish_handlers(Lower *lower) {
   if (lower->receivers.count)
     qsort(lower->receivers.items, lower->receivers.count, sizeof(Receiver *), by_appearance);
+  Table firsts = {0};
   TaskIds ids = {0};
   VEC_EACH (receiver, lower->receivers) {
-    if (!merge_signature(lower, *receiver)) return;
+    if (!merge_signature(lower, &firsts, *receiver)) return;
   }
-  VEC_EACH (receiver, lower->receivers) adopt_agreed(lower, *receiver, &ids);
-  VEC_EACH (receiver, lower->receivers) {
-    Signature *settled = (*receiver)->settled;
-    if (!is_data_handler(settled->name) && settled->id == NO_INDEX && !give_id(lower, settled, &ids)) return;
-    receive_arguments(lower, *receiver);
+  VEC_EACH (receiver, lower->receivers) adopt_agreed(lower, (*receiver)->first, &ids);
+  VEC_EACH (each, lower->receivers) {
+    Receiver *receiver = *each;
+    if (!give_id(lower, receiver->first, &ids)) return;
+    receive_arguments(lower, receiver);
+    if (receiver->first != receiver) continue;
+    receiver->signature.at = place_of(receiver->node->at);
+    VEC_PUSH(lower->arena, receiver->socket->facts->handlers, receiver->signature);
   }
 }

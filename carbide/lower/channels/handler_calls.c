@@ -1,6 +1,7 @@
 // The sender's side of a dispatch: a call of a handler becomes wavelets (docs/handler-files.md).
 #include "lower/channels/handler_calls.h"
 
+#include "front/handler_files.h"
 #include "isa/wavelet.h"
 #include "lower/channels/transfers.h"
 #include "lower/emit.h"
@@ -10,7 +11,7 @@
 #include "lower/values/types.h"
 #include "lower/values/value.h"
 
-static Signature *reached(const Channel *socket, const char *name) {
+static const Signature *reached(const Channel *socket, const char *name) {
   return socket->agreed ? signature_find(socket->agreed->reaches, name) : NULL;
 }
 
@@ -38,8 +39,8 @@ static void report_unmatched(Lower *lower, const Channel *socket, const AstNode 
             call->items.count == 1 ? "" : "s", socket->ir->name,
             reaches.count ? "" : ", which reaches no dispatch");
   VEC_EACH (handler, reaches) {
-    diag_note(diagnostics, (*handler)->at.source ? (*handler)->at : call->at, "it reaches %s",
-              signature_text(lower->arena, *handler));
+    Location at = agreed_location(lower->unit, handler->at);
+    diag_note(diagnostics, at.source ? at : call->at, "it reaches %s", signature_text(lower->arena, handler));
   }
 }
 
@@ -47,7 +48,8 @@ static void report_unmatched(Lower *lower, const Channel *socket, const AstNode 
 static Signature *assumed_signature(Lower *lower, Channel *socket, const AstNode *call,
                                     const Deferred *arguments) {
   Signature *signature = ARENA_NEW(lower->arena, Signature);
-  *signature = (Signature){.name = call->left->name, .id = TASK_COUNT - 1, .index = NO_INDEX};
+  *signature =
+      (Signature){.name = call->left->name, .id = TASK_COUNT - 1, .index = NO_INDEX, .scale = NO_INDEX};
   Table earlier = {0};
   for (const HandlerCall *other = socket->facts->calls.items; !string_equal(other->name, signature->name);
        other++) {
@@ -65,10 +67,10 @@ static Signature *assumed_signature(Lower *lower, Channel *socket, const AstNode
 
 static void note_call(Lower *lower, Channel *socket, const AstNode *call) {
   VEC_EACH (known, socket->facts->calls) {
-    if (string_equal(known->name, call->left->name) && known->arguments == call->items.count) return;
+    if (string_equal(known->name, call->left->name) && known->arguments == (int)call->items.count) return;
   }
   VEC_PUSH(lower->arena, socket->facts->calls,
-           (HandlerCall){call->left->name, call->items.count, user_location(lower, call->at)});
+           (HandlerCall){call->left->name, (int)call->items.count, place_of(user_location(lower, call->at))});
 }
 
 static void send_message(Lower *lower, Channel *socket, const Signature *signature, IrExpr **values) {

@@ -14,7 +14,7 @@ static int *queue_of(const Queues *queues, Channel *socket) {
 }
 
 static bool needs_queue(const Queues *queues, Channel *socket) {
-  return (queues->is_output ? socket->facts->sends : socket->facts->receives).source &&
+  return (queues->is_output ? socket->facts->sends : socket->facts->receives).file &&
          *queue_of(queues, socket) == NO_INDEX;
 }
 

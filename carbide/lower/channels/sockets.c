@@ -45,7 +45,7 @@ void declare_socket(Lower *lower, AstNode *node) {
                       .pinned_input = NO_INDEX,
                       .pinned_output = NO_INDEX};
   socket->ir->color = bound_color(lower, node);
-  *socket->facts = (SocketFacts){.name = node->name, .at = node->at, .color = socket->ir->color};
+  *socket->facts = (SocketFacts){.name = node->name, .at = place_of(node->at), .color = socket->ir->color};
   if (node->right) lower_error(lower, node->right->at, "a socket takes no value; Paint binds it to a color");
   VEC_EACH (attribute, node->attributes) {
     if ((*attribute)->integer == ATTRIBUTE_DIRECTION) apply_direction(lower, socket, *attribute);
@@ -55,20 +55,20 @@ void declare_socket(Lower *lower, AstNode *node) {
     if (key >= ATTRIBUTE_QUEUE && key <= ATTRIBUTE_OUTPUT_QUEUE) apply_queue(lower, socket, *attribute);
   }
   VEC_EACH (agreed, lower->agreed.sockets) {
-    if (string_equal((*agreed)->name, node->name)) socket->agreed = *agreed;
+    if (string_equal(agreed->name, node->name)) socket->agreed = agreed;
   }
   VEC_PUSH(lower->arena, lower->sockets, socket);
-  VEC_PUSH(lower->arena, lower->interface->sockets, socket->facts);
   bind_value(lower, node, (Lowered){.kind = LOWERED_CHANNEL, .channel = socket});
 }
 
-void note_first(Location *first, Location at) {
-  if (!first->source) *first = at;
+void note_first(Place *first, Location at) {
+  if (!first->file) *first = place_of(at);
 }
 
 void note_use(Lower *lower, Channel *socket, bool sends, Location at) {
   if (direction_is(socket, sends ? "in" : "out"))
     lower_warning(lower, at, "wrong direction: '%s' is declared dir=%s, but this %s", socket->ir->name,
                   socket->direction->name, sends ? "sends" : "receives");
+  socket->facts->used = true;
   note_first(sends ? &socket->facts->sends : &socket->facts->receives, user_location(lower, at));
 }

@@ -74,8 +74,9 @@ void declare_param(Lower *lower, AstNode *node) {
     lower_error(lower, node->at, "a parameter must be a number, not %s", type_text(lower->arena, type));
   if (!is_scalar(type)) return;
   const char *text = setting_of(lower, node->name);
-  VEC_PUSH(lower->arena, lower->interface->params,
-           (ParamFacts){node->name, type_name(type->scalar), node->at, text != NULL, node->right != NULL});
+  VEC_PUSH(lower->arena, lower->interface->parameters,
+           (ParamFacts){node->name, type_name(type->scalar), text != NULL, node->right != NULL,
+                        place_of(node->at)});
   bind_value(lower, node, param_value(lower, node, type, text));
 }
 

@@ -1,9 +1,17 @@
-// Finding and describing a handler's signature.
+// Places, and finding and describing a handler's signature.
 #include "handlers/interface.h"
 
-Signature *signature_find(Signatures signatures, const char *name) {
+Place place_of(Location at) {
+  return (Place){at.source ? at.source->path : NULL, location_line(at), location_column(at)};
+}
+
+bool is_data_handler(const char *name) {
+  return string_equal(name, "wavelet");
+}
+
+const Signature *signature_find(Signatures signatures, const char *name) {
   VEC_EACH (signature, signatures) {
-    if (string_equal((*signature)->name, name)) return *signature;
+    if (string_equal(signature->name, name)) return signature;
   }
   return NULL;
 }

@@ -1,0 +1,67 @@
+// A kernel's *interface* is what it shows to the layout: its parameters, its sockets, and the handlers on
+// them. `carbide` finds it, and Paint uses it to make senders and receivers agree. It travels between the two
+// in the files of handlers/files.h.
+#pragma once
+
+#include "base/source.h"
+#include "base/text.h"
+#include "image/kernel.h"
+
+// A place in a kernel's source, as one tool tells it to another. With no file, it is nowhere.
+typedef struct Place {
+  const char *file;
+  int line, column;
+} Place;
+
+typedef struct Signature {
+  const char *name;
+  VEC(ScalarType) types;
+  int id;           // a named handler's task; NO_INDEX for `wavelet`
+  int index, scale; // the argument that travels multiplied by `scale`; both NO_INDEX if none does
+  Place at;
+  // Only in Paint's memory: toward the one that speaks for all that must agree, and NULL in that one.
+  struct Signature *agrees_with;
+} Signature;
+
+typedef VEC(Signature) Signatures;
+
+typedef struct HandlerCall {
+  const char *name;
+  int arguments;
+  Place at;
+} HandlerCall;
+
+// Each place is the first of its kind, or nowhere.
+typedef struct SocketFacts {
+  const char *name;
+  int color; // NO_INDEX if it is not bound
+  bool used;
+  Place at, sends, plain_send, packed_send, receives, plain_receive, dispatch;
+  VEC(HandlerCall) calls;
+  Signatures handlers;
+  Signatures reaches; // the handlers that its sends reach, which only Paint knows
+} SocketFacts;
+
+typedef struct ParamFacts {
+  const char *name, *type;
+  bool bound, has_default;
+  Place at;
+} ParamFacts;
+
+typedef struct Interface {
+  const char *kernel;
+  bool complete; // false if a parameter has no value, so that only the declarations could be read
+  Strings files;
+  bool routes_at_run_time;
+  VEC(ParamFacts) parameters;
+  VEC(SocketFacts) sockets;
+} Interface;
+
+Place place_of(Location at);
+
+// Data wavelets start the handler `wavelet`. Every other handler is *named*: a control wavelet starts it.
+bool is_data_handler(const char *name);
+// As in `wavelet(hp, xp)`.
+const char *signature_text(Arena *arena, const Signature *signature);
+// NULL if there is none.
+const Signature *signature_find(Signatures signatures, const char *name);
