@@ -51,8 +51,8 @@ static void add_kernels(Assembler *assembler, Image *image, const Statement *fab
     bool in_kernel = statement->kind < STATEMENT_FABRIC;
     bool starts_another = statement->kind == STATEMENT_KERNEL && statements.count > 0;
     if (!fabric && (!in_kernel || starts_another)) {
-      diag_error(assembler->diagnostics, statement->at,
-                 "this `%s` needs a fabric: without `fabric`, a listing is one kernel", statement->keyword);
+      say_error(assembler->diagnostics, CODE_NEEDS_A_FABRIC, statement->at,
+                "this `%s` needs a fabric: without `fabric`, a listing is one kernel", statement->keyword);
       return;
     }
     if (starts_another) {
@@ -69,7 +69,8 @@ static const Statement *find_fabric(const Listing *listing, Diagnostics *diagnos
   const Statement *fabric = NULL;
   VEC_EACH (statement, listing->statements) {
     if ((*statement)->kind != STATEMENT_FABRIC) continue;
-    if (fabric) diag_error(diagnostics, (*statement)->at, "the fabric is already declared");
+    if (fabric)
+      say_error(diagnostics, CODE_ALREADY_DECLARED, (*statement)->at, "the fabric is already declared");
     fabric = *statement;
   }
   return fabric;
@@ -83,10 +84,11 @@ bool assemble(Image *image, Arena *arena, Diagnostics *diagnostics, const Source
   const Statement *fabric = find_fabric(&listing, diagnostics);
   Assembler assembler = {arena, diagnostics, &listing, .own_lines = !fabric && listing.marks.count == 0};
   if (listing.statements.count == 0)
-    diag_file_error(diagnostics, source->path, "nothing to assemble: it declares nothing");
+    say_file_error(diagnostics, CODE_NOTHING_TO_ASSEMBLE, source->path,
+                   "nothing to assemble: it declares nothing");
   if (!fabric && external.count > 0)
-    diag_file_error(diagnostics, external.path,
-                    "wrong size: the listing has no external blobs to take its words");
+    say_file_error(diagnostics, CODE_WRONG_SIZE, external.path,
+                   "wrong size: the listing has no external blobs to take its words");
   add_kernels(&assembler, image, fabric);
   if (assembler_failed(&assembler)) return false;
   if (fabric)

@@ -11,15 +11,17 @@ static void report_unknown(Assembler *assembler, const Statement *owner, const A
   Text known = {.arena = assembler->arena};
   for (const AttributeRule *rule = rules; rule->name; rule++)
     text_printf(&known, "%s%s", rule == rules ? "" : ", ", rule->name);
-  diag_error(assembler->diagnostics, attribute->at, "unknown attribute '%s': here `%s` takes %s",
-             attribute->name, owner->keyword, known.length ? text_string(&known) : "none");
+  say_error(assembler->diagnostics, CODE_UNKNOWN_ATTRIBUTE, attribute->at,
+            "unknown attribute '%s': here `%s` takes %s", attribute->name, owner->keyword,
+            known.length ? text_string(&known) : "none");
 }
 
 static bool check_values(Assembler *assembler, const AsmAttribute *attribute, const AttributeRule *rule) {
   if (attribute->values.count >= rule->least && attribute->values.count <= rule->most) return true;
   const char *range = rule->least == rule->most ? "" : arena_printf(assembler->arena, "%d to ", rule->least);
-  diag_error(assembler->diagnostics, attribute->at, "wrong number of values: '%s' takes %s%d, not %zu",
-             rule->name, range, rule->most, attribute->values.count);
+  say_error(assembler->diagnostics, CODE_WRONG_NUMBER_OF_VALUES, attribute->at,
+            "wrong number of values: '%s' takes %s%d, not %zu", rule->name, range, rule->most,
+            attribute->values.count);
   return false;
 }
 
@@ -32,15 +34,16 @@ bool attributes_check(Assembler *assembler, const Statement *owner, AsmAttribute
       return false;
     }
     if (attribute_find(attributes, attribute->name) != attribute) {
-      diag_error(assembler->diagnostics, attribute->at, "'%s' is given twice; remove one", attribute->name);
+      say_error(assembler->diagnostics, CODE_GIVEN_TWICE, attribute->at, "'%s' is given twice; remove one",
+                attribute->name);
       return false;
     }
     if (!check_values(assembler, attribute, rule)) return false;
   }
   for (const AttributeRule *rule = rules; rule->name; rule++) {
     if (!rule->required || attribute_find(attributes, rule->name)) continue;
-    diag_error(assembler->diagnostics, owner->at, "missing attribute: this `%s` needs '%s'", owner->keyword,
-               rule->name);
+    say_error(assembler->diagnostics, CODE_MISSING_ATTRIBUTE, owner->at,
+              "missing attribute: this `%s` needs '%s'", owner->keyword, rule->name);
     return false;
   }
   return true;
@@ -67,7 +70,7 @@ const char *attribute_arch(Assembler *assembler, AsmAttributes attributes) {
   const AsmValue *value = attribute_value(attributes, "arch");
   const char *usual = machine_find(NULL)->name, *arch = value ? asm_value_string(assembler, value) : usual;
   if (value && !machine_find(arch))
-    diag_error(assembler->diagnostics, value->at, "unknown architecture '%s'; the usual one is %s", arch,
-               usual);
+    say_error(assembler->diagnostics, CODE_UNKNOWN_ARCHITECTURE, value->at,
+              "unknown architecture '%s'; the usual one is %s", arch, usual);
   return arch;
 }

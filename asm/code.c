@@ -20,7 +20,8 @@ static void check_task_id(Assembler *assembler, const AsmValue *id, int32_t task
   if (assembler_failed(assembler)) return;
   VEC_EACH (other, assembler->kernel.blocks)
     if (other->task == task)
-      diag_error(assembler->diagnostics, id->at, "task ID already taken: '%s' has %d", other->name, task);
+      say_error(assembler->diagnostics, CODE_TASK_ID_ALREADY_TAKEN, id->at,
+                "task ID already taken: '%s' has %d", other->name, task);
 }
 
 void block_declare(Assembler *assembler, Statement *statement) {
@@ -53,7 +54,8 @@ static uint64_t measure(Assembler *assembler, const Statement *item) {
   if (item->kind == STATEMENT_WORDS) {
     uint64_t count = words_count(item->values, TYPE_U16);
     if (count == 0 || count % 2)
-      diag_error(assembler->diagnostics, item->at, "wrong number of values: code takes words in pairs");
+      say_error(assembler->diagnostics, CODE_WRONG_NUMBER_OF_VALUES, item->at,
+                "wrong number of values: code takes words in pairs");
     return count;
   }
   if (item->kind != STATEMENT_INSTRUCTION) return 0;
@@ -65,9 +67,9 @@ static uint64_t measure(Assembler *assembler, const Statement *item) {
 
 static void report_overflow(Assembler *assembler, const Statement *item, uint64_t code_words) {
   size_t data_words = assembler->kernel.data.count;
-  diag_error(assembler->diagnostics, item->at,
-             "out of PE memory: %zu words of data and %zu of code make %zu, and there are %d", data_words,
-             (size_t)code_words, data_words + (size_t)code_words, MEMORY_WORDS);
+  say_error(assembler->diagnostics, CODE_OUT_OF_PE_MEMORY, item->at,
+            "out of PE memory: %zu words of data and %zu of code make %zu, and there are %d", data_words,
+            (size_t)code_words, data_words + (size_t)code_words, MEMORY_WORDS);
 }
 
 static void give_addresses(Assembler *assembler) {
@@ -116,8 +118,8 @@ static void add_probe_instruction(Assembler *assembler, const Statement *stateme
   OperandKind destination = instruction.operands[SLOT_D].kind;
   if (isa_ops[instruction.opcode].form < FORM_UNARY || isa_is_vector(&instruction) ||
       (destination != OPERAND_REGISTER && destination != OPERAND_PREDICATE))
-    diag_error(assembler->diagnostics, statement->at,
-               "bad probe: its instructions may only compute scalars into registers");
+    say_error(assembler->diagnostics, CODE_BAD_PROBE, statement->at,
+              "bad probe: its instructions may only compute scalars into registers");
   uint16_t words[ISA_MAX_WORDS];
   size_t length = isa_encode(&instruction, words);
   for (size_t i = 0; i < length; i++) VEC_PUSH(assembler->arena, probe->code, words[i]);
@@ -128,9 +130,11 @@ static void add_probe_value(Assembler *assembler, const AsmAttribute *part, Prob
   if (type_from_name(part->name, &value.type))
     value.operand = operand_build(assembler, part->values.items, value.type);
   else
-    diag_error(assembler->diagnostics, part->at, "unknown type: use xp, u16, hp, i32, u32 or sp");
+    say_error(assembler->diagnostics, CODE_UNKNOWN_TYPE, part->at,
+              "unknown type: use xp, u16, hp, i32, u32 or sp");
   if (value.operand.kind == OPERAND_DESCRIPTOR)
-    diag_error(assembler->diagnostics, part->values.items->at, "bad probe: it cannot read a descriptor");
+    say_error(assembler->diagnostics, CODE_BAD_PROBE, part->values.items->at,
+              "bad probe: it cannot read a descriptor");
   VEC_PUSH(assembler->arena, probe->values, value);
 }
 
@@ -143,7 +147,7 @@ static void add_probe(Assembler *assembler, const Statement *statement, uint16_t
                  .text = statement->name.name,
                  .at = source_line_of(assembler, statement)};
   if ((probe.is_assert || probe.conditional) && statement->parts.count == 0)
-    diag_error(assembler->diagnostics, statement->at, "bad probe: it needs a value to test");
+    say_error(assembler->diagnostics, CODE_BAD_PROBE, statement->at, "bad probe: it needs a value to test");
   VEC_EACH (part, statement->parts) add_probe_value(assembler, part, &probe);
   VEC_EACH (instruction, statement->body) add_probe_instruction(assembler, *instruction, &probe);
   VEC_PUSH(assembler->arena, assembler->kernel.probes, probe);
@@ -170,8 +174,8 @@ static void add_code(Assembler *assembler, const Statement *item, uint16_t addre
     if (isa_encode(&instruction, words) == item->length)
       memcpy(to, words, item->length * sizeof *words);
     else if (!assembler_failed(assembler))
-      diag_error(
-          assembler->diagnostics, item->at,
+      say_error(
+          assembler->diagnostics, CODE_BAD_ADDRESS, item->at,
           "bad address: this instruction's length depends on where the code lies; write a plain number");
   }
   note.address = address;

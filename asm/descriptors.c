@@ -42,8 +42,9 @@ static void read_thread(Assembler *assembler, AsmAttributes fields, Descriptor *
     const AsmValue *task = attribute_value(fields, completion_names[done]);
     if (!task) continue;
     if (descriptor->done != DONE_NOTHING)
-      diag_error(assembler->diagnostics, task->at, "a completion is given twice: keep .%s or .%s",
-                 completion_names[descriptor->done], completion_names[done]);
+      say_error(assembler->diagnostics, CODE_GIVEN_TWICE, task->at,
+                "a completion is given twice: keep .%s or .%s", completion_names[descriptor->done],
+                completion_names[done]);
     descriptor->done = done;
     int32_t named = name_task(assembler, task);
     AsmValue id = named == NO_INDEX ? *task : (AsmValue){.at = task->at, .number = named};
@@ -76,12 +77,15 @@ static Descriptor read_fields(Assembler *assembler, const Statement *statement) 
 
 static uint16_t claim_register(Assembler *assembler, const AsmValue *value, const AsmValue **holders) {
   if (value->letter != 'T' || value->name || value->has_number || value->bracketed) {
-    diag_error(assembler->diagnostics, value->at, "expected a descriptor register, from T00 to T2f");
+    say_error(assembler->diagnostics, CODE_WRONG_VALUE, value->at,
+              "expected a descriptor register, from T00 to T2f");
   } else if (holders[value->register_number]) {
-    diag_error(assembler->diagnostics, value->at,
-               "T%02x is already preset; put one descriptor in memory, and load it with ldt",
-               value->register_number);
-    diag_note(assembler->diagnostics, holders[value->register_number]->at, "the first is here");
+    Diagnostic error =
+        diagnostic_error(CODE_ALREADY_PRESET, value->at,
+                         "T%02x is already preset; put one descriptor in memory, and load it with ldt",
+                         value->register_number);
+    diagnostic_note(&error, holders[value->register_number]->at, "the first is here");
+    say_diagnostic(assembler->diagnostics, &error);
   } else {
     holders[value->register_number] = value;
   }
@@ -110,9 +114,9 @@ static void check_sharing(Assembler *assembler, const Statement *statement, cons
   VEC_EACH (other, assembler->kernel.queues) {
     if (other->output != queue->output || other->id != queue->id) continue;
     if (other->color != queue->color)
-      diag_error(assembler->diagnostics, statement->name.at,
-                 "queue already taken: '%s' has queue %d, with color %d", other->socket, other->id,
-                 other->color);
+      say_error(assembler->diagnostics, CODE_QUEUE_ALREADY_TAKEN, statement->name.at,
+                "queue already taken: '%s' has queue %d, with color %d", other->socket, other->id,
+                other->color);
     return;
   }
 }

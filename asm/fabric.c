@@ -26,7 +26,8 @@ static void add_region(FabricBuilder *fabric, const Statement *statement) {
   attributes_check(assembler, statement, statement->attributes, none);
   const char *name = statement->name.name;
   if (table_find(&fabric->regions, name))
-    diag_error(assembler->diagnostics, statement->name.at, "the region '%s' is already declared", name);
+    say_error(assembler->diagnostics, CODE_ALREADY_DECLARED, statement->name.at,
+              "the region '%s' is already declared", name);
   int32_t index = (int32_t)fabric->image->regions.count;
   table_set(assembler->arena, &fabric->regions, name, arena_copy(assembler->arena, &index, sizeof index));
   VEC_PUSH(assembler->arena, fabric->image->regions, name);
@@ -35,7 +36,8 @@ static void add_region(FabricBuilder *fabric, const Statement *statement) {
 static int32_t find_region(FabricBuilder *fabric, const AsmValue *value) {
   const int32_t *index = asm_value_is_name(value) ? table_find(&fabric->regions, value->name) : NULL;
   if (!index)
-    diag_error(fabric->assembler->diagnostics, value->at, "this region is not declared; add `region NAME;`");
+    say_error(fabric->assembler->diagnostics, CODE_NOT_DECLARED, value->at,
+              "this region is not declared; add `region NAME;`");
   return index ? *index : NO_INDEX;
 }
 
@@ -43,7 +45,7 @@ static uint8_t read_position(Assembler *assembler, const AsmValue *value) {
   const char *text = asm_value_is_name(value) ? value->name : "";
   const char *input = *text ? strchr(PORT_LETTERS, *text) : NULL, *arrow = input ? text + 1 : text;
   if (*arrow != '>' || arrow[1 + strspn(arrow + 1, PORT_LETTERS)]) {
-    diag_error(assembler->diagnostics, value->at,
+    say_error(assembler->diagnostics, CODE_WRONG_VALUE, value->at,
                "expected a position such as \"L>RC\": an input, and outputs, from %s", PORT_LETTERS);
     return 0;
   }
@@ -62,8 +64,8 @@ static Route read_route(Assembler *assembler, AsmAttributes attributes) {
     route.positions[route.position_count++] = read_position(assembler, position);
   const AsmAttribute *unused = attribute_find(attributes, "unused");
   if (unused && unused->values.count + route.position_count != SWITCH_POSITIONS)
-    diag_error(assembler->diagnostics, unused->at,
-               "wrong number of values: with 'positions' there must be %d", SWITCH_POSITIONS);
+    say_error(assembler->diagnostics, CODE_WRONG_NUMBER_OF_VALUES, unused->at,
+              "wrong number of values: with 'positions' there must be %d", SWITCH_POSITIONS);
   else if (unused)
     for (size_t i = 0; i < unused->values.count; i++)
       route.positions[route.position_count + i] = read_position(assembler, &unused->values.items[i]);
@@ -89,8 +91,8 @@ static void add_route_set(FabricBuilder *fabric, const Statement *statement) {
     if (!attributes_check(assembler, *each, (*each)->attributes, rules)) continue;
     Route route = read_route(assembler, (*each)->attributes);
     if (by_color[route.color].position_count && !assembler_failed(assembler))
-      diag_error(assembler->diagnostics, (*each)->at, "route conflict: this set already has color %d",
-                 route.color);
+      say_error(assembler->diagnostics, CODE_ROUTE_CONFLICT, (*each)->at,
+                "route conflict: this set already has color %d", route.color);
     by_color[route.color] = route;
   }
   RouteSet set = {0};
@@ -115,8 +117,8 @@ static void take_tiles(FabricBuilder *fabric, const Statement *statement, Lattic
     int x = tiles.x + i % tiles.columns * tiles.dx, y = tiles.y + i / tiles.columns * tiles.dy;
     bool *taken = &fabric->taken[y * fabric->image->width + x];
     if (*taken) {
-      diag_error(fabric->assembler->diagnostics, statement->at,
-                 "patches overlap: an earlier one has tile (%d, %d)", x, y);
+      say_error(fabric->assembler->diagnostics, CODE_PATCHES_OVERLAP, statement->at,
+                "patches overlap: an earlier one has tile (%d, %d)", x, y);
       return;
     }
     *taken = true;
@@ -127,7 +129,8 @@ static int32_t read_index(Assembler *assembler, AsmAttributes attributes, const 
   const AsmValue *value = attribute_value(attributes, name);
   if (!value || count > 0)
     return (int32_t)attribute_integer(assembler, attributes, name, 0, (int64_t)count - 1, NO_INDEX);
-  diag_error(assembler->diagnostics, value->at, "this is not declared: the listing has no `%s`", name);
+  say_error(assembler->diagnostics, CODE_NOT_DECLARED, value->at,
+            "this is not declared: the listing has no `%s`", name);
   return NO_INDEX;
 }
 
@@ -158,9 +161,9 @@ static const Symbol *blob_symbol(Assembler *assembler, const ImageRegion *region
     if (first && (!symbol || symbol_words(symbol) != symbol_words(first))) first = NULL;
   }
   if (!first)
-    diag_error(assembler->diagnostics, name->at,
-               "no such symbol: the kernels of region '%s' share no '%s' of one size", region->name,
-               name->name);
+    say_error(assembler->diagnostics, CODE_NO_SUCH_SYMBOL, name->at,
+              "no such symbol: the kernels of region '%s' share no '%s' of one size", region->name,
+              name->name);
   return first;
 }
 
@@ -169,15 +172,15 @@ static const uint16_t *listed_words(FabricBuilder *fabric, const Statement *stat
   Assembler *assembler = fabric->assembler;
   uint64_t given = words_count(statement->values, type);
   if (given != count) {
-    diag_error(assembler->diagnostics, statement->name.at,
-               "wrong size: this blob needs %" PRIu64 " words, and is given %" PRIu64, count, given);
+    say_error(assembler->diagnostics, CODE_WRONG_SIZE, statement->name.at,
+              "wrong size: this blob needs %" PRIu64 " words, and is given %" PRIu64, count, given);
     return NULL;
   }
   fabric->listed_words += count;
   if (fabric->listed_words > MAX_LISTED_WORDS) {
-    diag_error(assembler->diagnostics, statement->name.at,
-               "too many words: a listing's blobs may hold %d; mark them `external`, and give data=FILE",
-               MAX_LISTED_WORDS);
+    say_error(assembler->diagnostics, CODE_TOO_MANY_WORDS, statement->name.at,
+              "too many words: a listing's blobs may hold %d; mark them `external`, and give data=FILE",
+              MAX_LISTED_WORDS);
     return NULL;
   }
   uint16_t *words = ARENA_ARRAY(assembler->arena, uint16_t, count);
@@ -187,8 +190,8 @@ static const uint16_t *listed_words(FabricBuilder *fabric, const Statement *stat
 
 static const uint16_t *external_words(FabricBuilder *fabric, const Statement *statement, uint64_t count) {
   if (!fabric->external.path || statement->values.count > 0)
-    diag_error(fabric->assembler->diagnostics, statement->name.at,
-               "an external blob takes its words from data=FILE, and from there alone");
+    say_error(fabric->assembler->diagnostics, CODE_EXTERNAL_BLOB, statement->name.at,
+              "an external blob takes its words from data=FILE, and from there alone");
   uint64_t first = fabric->external_words;
   fabric->external_words += count;
   return fabric->external.path && fabric->external_words <= fabric->external.count
@@ -218,9 +221,9 @@ static void add_blobs(FabricBuilder *fabric) {
     if ((*statement)->kind == STATEMENT_BLOB && !assembler_failed(assembler))
       add_blob(fabric, *statement, regions);
   if (!assembler_failed(assembler) && fabric->external_words != fabric->external.count)
-    diag_file_error(assembler->diagnostics, fabric->external.path,
-                    "wrong size: the external blobs need %" PRIu64 " words, and this has %zu",
-                    fabric->external_words, fabric->external.count);
+    say_file_error(assembler->diagnostics, CODE_WRONG_SIZE, fabric->external.path,
+                   "wrong size: the external blobs need %" PRIu64 " words, and this has %zu",
+                   fabric->external_words, fabric->external.count);
 }
 
 static void add_attachment(FabricBuilder *fabric, const Statement *statement) {
@@ -228,7 +231,8 @@ static void add_attachment(FabricBuilder *fabric, const Statement *statement) {
   Text text = {.arena = assembler->arena};
   VEC_EACH (piece, statement->values) {
     if (piece->repeat != 1)
-      diag_error(assembler->diagnostics, piece->at, "expected a string that is not repeated");
+      say_error(assembler->diagnostics, CODE_WRONG_VALUE, piece->at,
+                "expected a string that is not repeated");
     text_add(&text, asm_value_string(assembler, piece));
   }
   VEC_PUSH(assembler->arena, fabric->image->attachments,
@@ -238,7 +242,8 @@ static void add_attachment(FabricBuilder *fabric, const Statement *statement) {
 static uint64_t read_build_id(Assembler *assembler, const AsmValue *value) {
   const char *digits = asm_value_is_name(value) ? value->name : "";
   if (strlen(digits) != 16 || strspn(digits, "0123456789abcdef") != 16)
-    diag_error(assembler->diagnostics, value->at, "expected 16 hexadecimal digits in quotes");
+    say_error(assembler->diagnostics, CODE_WRONG_VALUE, value->at,
+              "expected 16 hexadecimal digits in quotes");
   return strtoull(digits, NULL, 16);
 }
 

@@ -3,6 +3,7 @@
 %option noyywrap nounput noinput nodefault never-interactive 8bit
 
 %top{
+#include "base/scanner.h"
 #include "base/text.h"
 #include "isa/text.h"
 #include "parse.h"
@@ -12,7 +13,7 @@
 }
 
 %{
-#define YY_USER_ACTION                                            \
+#define YY_USER_ACTION                                                               \
   *yylloc = (Location){yyextra->listing->source, yyextra->offset, (uint32_t)yyleng}; \
   yyextra->offset += (uint32_t)yyleng;
 %}
@@ -37,13 +38,15 @@ OPEN_TEXT \"([^"\\\n]|\\.)*
   size_t length = isa_name_length(yytext, (size_t)yyleng);
   if (length == 0) return asm_scan_stray(yyextra, *yylloc);
   yyless((int)length);
-  yyextra->offset = yylloc->offset + (uint32_t)length;
+  yylloc->length = (uint32_t)length;
+  yyextra->offset = location_end(*yylloc).offset;
   return asm_scan_word(yyextra, yylval, yytext, length, *yylloc);
 }
 
 {OPEN_TEXT}\" return asm_scan_string(yyextra, yylval, yytext, (size_t)yyleng, *yylloc);
 {OPEN_TEXT} {
-  diag_error(yyextra->diagnostics, *yylloc, "unterminated string: close it with \" on the same line");
+  say_error(yyextra->diagnostics, CODE_UNTERMINATED, *yylloc,
+            "unterminated string: close it with \" on the same line");
   return ASM_error;
 }
 

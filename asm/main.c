@@ -1,6 +1,7 @@
 // The command line of `asm`.
 #include "assemble.h"
 #include "base/file.h"
+#include "base/program.h"
 #include "base/terms.h"
 #include "disassemble.h"
 #include "image/region.h"
@@ -40,8 +41,8 @@ static bool read_external(ExternalWords *external, Arena *arena, Diagnostics *di
   if (!external->words) return false;
   external->count = length / sizeof(uint16_t);
   if (length % sizeof(uint16_t) == 0) return true;
-  diag_file_error(diagnostics, external->path, "wrong size: %zu bytes are not a whole number of words",
-                  length);
+  say_file_error(diagnostics, CODE_WRONG_SIZE, external->path,
+                 "wrong size: %zu bytes are not a whole number of words", length);
   return false;
 }
 
@@ -61,9 +62,9 @@ static bool print_image(const Image *image, Diagnostics *diagnostics, const char
   Output data = {0};
   if (data_path && !output_open(&data, diagnostics, data_path)) return false;
   if (disassemble(image, stdout, data.stream) > SOURCE_MAX_BYTES)
-    diag_warning(diagnostics, (Location){0}, "file too large: asm reads back at most %d MiB%s",
-                 SOURCE_MAX_BYTES >> 20,
-                 data_path ? "" : "; give data=FILE to keep the data out of the text");
+    say_warning(diagnostics, CODE_FILE_TOO_LARGE, (Location){0},
+                "file too large: asm reads back at most %d MiB%s", SOURCE_MAX_BYTES >> 20,
+                data_path ? "" : "; give data=FILE to keep the data out of the text");
   if (stdout_finish(diagnostics)) return !data_path || output_commit(&data, diagnostics);
   if (data_path) output_abandon(&data);
   return false;
@@ -90,8 +91,8 @@ static int run(const Terms *terms, Arena *arena, Diagnostics *diagnostics) {
   bool assembles = terms_get(terms, "source"), disassembles = terms_get(terms, "disassemble");
   bool describes = terms_get(terms, "instructions"), has_image = terms_get(terms, "image");
   if (assembles + disassembles + describes != 1 || has_image == describes) {
-    diag_error(diagnostics, (Location){0},
-               "give `source=FILE image=FILE`, `disassemble image=FILE` or `instructions`");
+    say_error(diagnostics, CODE_MISSING_TERM, (Location){0},
+              "give `source=FILE image=FILE`, `disassemble image=FILE` or `instructions`");
     return EXIT_USAGE;
   }
   bool ok = describes      ? print_reference(arena, diagnostics)
@@ -101,6 +102,7 @@ static int run(const Terms *terms, Arena *arena, Diagnostics *diagnostics) {
 }
 
 int main(int argc, char **argv) {
+  program_start();
   Arena arena = {0};
   Diagnostics diagnostics = diagnostics_open(tool.name);
   Terms terms;

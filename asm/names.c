@@ -7,9 +7,11 @@ Name *name_declare(Assembler *assembler, const Statement *statement) {
   *name = (Name){statement, .symbol = NO_INDEX, .task = NO_INDEX};
   const Name *earlier = table_find(&assembler->names, word);
   if (earlier) {
-    diag_error(assembler->diagnostics, statement->name.at,
-               "'%s' is already declared; variables, descriptors, blocks and labels share their names", word);
-    diag_note(assembler->diagnostics, earlier->statement->name.at, "the first is here");
+    Diagnostic error = diagnostic_error(
+        CODE_ALREADY_DECLARED, statement->name.at,
+        "'%s' is already declared; variables, descriptors, blocks and labels share their names", word);
+    diagnostic_note(&error, earlier->statement->name.at, "the first is here");
+    say_diagnostic(assembler->diagnostics, &error);
   } else {
     table_set(assembler->arena, &assembler->names, word, name);
     VEC_PUSH(assembler->arena, assembler->name_list, word);
@@ -26,8 +28,8 @@ const Name *name_find(Assembler *assembler, const AsmValue *value) {
   if (name || diag_gave_up(assembler->diagnostics)) return name;
   Nearest nearest = {.word = value->name};
   VEC_EACH (candidate, assembler->name_list) nearest_offer(&nearest, *candidate);
-  diag_error(assembler->diagnostics, value->at, "'%s' is not declared%s", value->name,
-             nearest.best ? arena_printf(assembler->arena, "; did you mean '%s'?", nearest.best) : "");
+  say_error(assembler->diagnostics, CODE_NOT_DECLARED, value->at, "'%s' is not declared%s", value->name,
+            nearest.best ? arena_printf(assembler->arena, "; did you mean '%s'?", nearest.best) : "");
   return NULL;
 }
 

@@ -11,8 +11,8 @@ static Operand memory_operand(Assembler *assembler, const AsmValue *value) {
   if (value->letter == 'T' && is_lone_register(value))
     return (Operand){OPERAND_DESCRIPTOR, value->register_number, 0};
   if (value->letter && value->letter != 'R')
-    diag_error(assembler->diagnostics, value->at,
-               "bad operand: only a register from R0 to Rf can index memory");
+    say_error(assembler->diagnostics, CODE_BAD_OPERAND, value->at,
+              "bad operand: only a register from R0 to Rf can index memory");
   return (Operand){value->letter ? OPERAND_INDEXED : OPERAND_MEMORY, value->register_number,
                    asm_value_sum(assembler, value, 1)};
 }
@@ -25,12 +25,12 @@ Operand operand_build(Assembler *assembler, const AsmValue *value, ScalarType ty
   if (value->letter == 'P') return (Operand){OPERAND_PREDICATE, number, 0};
   bool wide = type_words(type) == 2;
   if (value->letter == 'T')
-    diag_error(assembler->diagnostics, value->at, "bad operand: write [T%02x] for a descriptor's elements",
-               number);
+    say_error(assembler->diagnostics, CODE_BAD_OPERAND, value->at,
+              "bad operand: write [T%02x] for a descriptor's elements", number);
   else if (wide != (value->letter == 'D'))
-    diag_error(assembler->diagnostics, value->at,
-               "bad operand: this one has %d bits, so it needs a register such as %c%x", wide ? 32 : 16,
-               wide ? 'D' : 'R', number & ~1U);
+    say_error(assembler->diagnostics, CODE_BAD_OPERAND, value->at,
+              "bad operand: this one has %d bits, so it needs a register such as %c%x", wide ? 32 : 16,
+              wide ? 'D' : 'R', number & ~1U);
   return (Operand){OPERAND_REGISTER, number, 0};
 }
 
@@ -58,8 +58,8 @@ static bool has_its_operands(Assembler *assembler, const Statement *statement) {
   if (statement->values.count == count &&
       statement->has_destination == isa_has_slot(statement->opcode, SLOT_D))
     return true;
-  diag_error(assembler->diagnostics, statement->at, "wrong operands: write `%s`",
-             instruction_form(assembler->arena, statement->opcode));
+  say_error(assembler->diagnostics, CODE_WRONG_OPERANDS, statement->at, "wrong operands: write `%s`",
+            instruction_form(assembler->arena, statement->opcode));
   return false;
 }
 
@@ -76,7 +76,8 @@ static void read_count(Assembler *assembler, const AsmValue *count, Instruction 
 static Operand read_counter(Assembler *assembler, const AsmValue *value, ScalarType type) {
   Operand counter = operand_build(assembler, value, type);
   if (counter.kind == OPERAND_DESCRIPTOR)
-    diag_error(assembler->diagnostics, value->at, "bad operand: a descriptor cannot count turns");
+    say_error(assembler->diagnostics, CODE_BAD_OPERAND, value->at,
+              "bad operand: a descriptor cannot count turns");
   return counter;
 }
 
@@ -110,7 +111,7 @@ Instruction instruction_build(Assembler *assembler, const Statement *statement, 
     return harmless;
   const AsmValue *guard = &statement->guard, *value = statement->values.items;
   if (guard->letter && guard->letter != 'P')
-    diag_error(assembler->diagnostics, guard->at, "bad operand: a guard is P0, P1 or P2");
+    say_error(assembler->diagnostics, CODE_BAD_OPERAND, guard->at, "bad operand: a guard is P0, P1 or P2");
   Instruction instruction = {.opcode = statement->opcode,
                              .guarded = guard->letter,
                              .negated = statement->negated,
@@ -124,6 +125,6 @@ Instruction instruction_build(Assembler *assembler, const Statement *statement, 
   read_suffixes(assembler, statement->attributes, &instruction, note);
   if (assembler->diagnostics->errors != errors || diag_gave_up(assembler->diagnostics)) return harmless;
   const char *problem = isa_validate(&instruction);
-  if (problem) diag_error(assembler->diagnostics, statement->at, "bad operand: %s", problem);
+  if (problem) say_error(assembler->diagnostics, CODE_BAD_OPERAND, statement->at, "bad operand: %s", problem);
   return problem ? harmless : instruction;
 }

@@ -214,7 +214,7 @@ static int next_token(ASM_STYPE *value, Location *at, AsmParser *parser) {
 }
 
 static void asm_error(const Location *at, AsmParser *parser, const char *message) {
-  diag_error(parser->diagnostics, *at, "%s", message);
+  say_error(parser->diagnostics, CODE_SYNTAX_ERROR, *at, "%s", message);
 }
 
 static bool add_term(AsmParser *parser, AsmValue *sum, AsmValue term, bool negative) {
@@ -222,8 +222,8 @@ static bool add_term(AsmParser *parser, AsmValue *sum, AsmValue term, bool negat
     sum->number += negative ? -term.number : term.number;
     sum->has_number = true;
   } else if (negative || (term.name ? sum->name != NULL : sum->letter != 0)) {
-    diag_error(parser->diagnostics, term.at,
-               "bad address: a sum may add one name and one register, and subtract neither");
+    say_error(parser->diagnostics, CODE_BAD_ADDRESS, term.at,
+              "bad address: a sum may add one name and one register, and subtract neither");
     return false;
   } else if (term.name) {
     sum->name = term.name;
@@ -245,13 +245,10 @@ static Location marked_brace(const AsmParser *parser, Location opening, Location
 
 bool listing_parse(Listing *listing, Arena *arena, Diagnostics *diagnostics, const Source *source) {
   *listing = (Listing){.source = source};
-  AsmParser parser = {arena, diagnostics, listing, .previous_at = {source, 0}, .statement_start = true};
+  AsmParser parser = {arena, diagnostics, listing, .previous_at = {.source = source}, .statement_start = true};
   for (const OpInfo *info = isa_ops; info < isa_ops + OPCODE_COUNT; info++)
     table_set(arena, &parser.mnemonics, info->mnemonic, (void *)info);
-  if (asm_lex_init_extra(&parser, &parser.scanner) != 0) {
-    diag_file_error(diagnostics, source->path, "out of host memory");
-    return false;
-  }
+  if (asm_lex_init_extra(&parser, &parser.scanner) != 0) out_of_memory(0);
   asm__scan_bytes(source->text, (int)source->length, parser.scanner);
   bool ok = asm_parse(&parser) == 0;
   asm_lex_destroy(parser.scanner);

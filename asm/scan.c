@@ -44,7 +44,8 @@ static int unknown_keyword(AsmParser *parser, const char *word, Location at) {
   for (size_t i = 0; i < OPCODE_COUNT; i++) nearest_offer(&nearest, isa_ops[i].mnemonic);
   const char *hint = nearest.best ? arena_printf(parser->arena, "did you mean '%s'?", nearest.best)
                                   : "`asm instructions` lists the instructions";
-  diag_error(parser->diagnostics, at, "unknown instruction or declaration '%s'; %s", word, hint);
+  say_error(parser->diagnostics, CODE_UNKNOWN_INSTRUCTION, at, "unknown instruction or declaration '%s'; %s",
+            word, hint);
   return ASM_error;
 }
 
@@ -92,10 +93,11 @@ static char read_escape(const char **at) {
 static const char *unquote(AsmParser *parser, const char *text, size_t length, Location at) {
   char *string = arena_alloc(parser->arena, length), *next = string;
   for (const char *from = text + 1; from < text + length - 1; from++) {
-    Location here = {at.source, at.offset + (uint32_t)(from - text), 0};
+    Location here = {at.source, at.offset + (uint32_t)(from - text), 2};
     *next = *from == '\\' ? read_escape(&from) : *from;
     if (*next++) continue;
-    diag_error(parser->diagnostics, here, "unknown escape: use \\n, \\t, \\\", \\\\, or \\x01 to \\xff");
+    say_error(parser->diagnostics, CODE_UNKNOWN_ESCAPE, here,
+              "unknown escape: use \\n, \\t, \\\", \\\\, or \\x01 to \\xff");
     return NULL;
   }
   return string;
@@ -111,16 +113,17 @@ int asm_scan_integer(AsmParser *parser, ASM_STYPE *value, const char *text, Loca
   value->value = (AsmValue){.at = at, .has_number = true, .is_decimal = decimal};
   if (string_to_integer(text, &value->value.number) && value->value.number <= UINT32_MAX)
     return TOKEN_INTEGER;
-  diag_error(parser->diagnostics, at, "bad number '%s': write one of at most 32 bits, in decimal or after 0x",
-             text);
+  say_error(parser->diagnostics, CODE_BAD_NUMBER, at,
+            "bad number '%s': write one of at most 32 bits, in decimal or after 0x", text);
   return ASM_error;
 }
 
 int asm_scan_stray(AsmParser *parser, Location at) {
   const char *text = at.source->text + at.offset;
   const char *instead = look_alike(text, at.source->length - at.offset);
-  diag_error(parser->diagnostics, at, "syntax error: this character has no meaning in a listing%s",
-             instead ? arena_printf(parser->arena, "; type %s instead", instead) : "");
+  say_error(parser->diagnostics, CODE_SYNTAX_ERROR, at,
+            "syntax error: this character has no meaning in a listing%s",
+            instead ? arena_printf(parser->arena, "; type %s instead", instead) : "");
   return ASM_error;
 }
 

@@ -17,21 +17,22 @@ bool asm_value_is_word(const AsmValue *value, const char *word) {
 
 const char *asm_value_string(Assembler *assembler, const AsmValue *value) {
   if (asm_value_is_name(value)) return value->name;
-  diag_error(assembler->diagnostics, value->at, "expected a name or a string");
+  say_error(assembler->diagnostics, CODE_WRONG_VALUE, value->at, "expected a name or a string");
   return "";
 }
 
 static int64_t in_range(Assembler *assembler, Location at, int64_t number, int64_t low, int64_t high) {
   if (number >= low && number <= high) return number;
-  diag_error(assembler->diagnostics, at, "%" PRId64 " does not fit here: use %" PRId64 " to %" PRId64, number,
-             low, high);
+  say_error(assembler->diagnostics, CODE_DOES_NOT_FIT, at,
+            "%" PRId64 " does not fit here: use %" PRId64 " to %" PRId64, number, low, high);
   return low;
 }
 
 int64_t asm_value_integer(Assembler *assembler, const AsmValue *value, int64_t low, int64_t high) {
   if (!value->name && !value->letter && !value->bracketed)
     return in_range(assembler, value->at, value->number, low, high);
-  diag_error(assembler->diagnostics, value->at, "expected a number from %" PRId64 " to %" PRId64, low, high);
+  say_error(assembler->diagnostics, CODE_WRONG_VALUE, value->at,
+            "expected a number from %" PRId64 " to %" PRId64, low, high);
   return low;
 }
 
@@ -40,7 +41,7 @@ int asm_value_choice(Assembler *assembler, const AsmValue *value, const char *co
     if (asm_value_is_word(value, choices[i])) return (int)i;
   Text known = {.arena = assembler->arena};
   for (size_t i = 0; i < count; i++) text_printf(&known, "%s%s", i ? ", " : "", choices[i]);
-  diag_error(assembler->diagnostics, value->at, "expected one of %s", text_string(&known));
+  say_error(assembler->diagnostics, CODE_WRONG_VALUE, value->at, "expected one of %s", text_string(&known));
   return 0;
 }
 
@@ -53,22 +54,22 @@ uint32_t asm_value_sum(Assembler *assembler, const AsmValue *value, int words) {
 
 static uint32_t float_bits(Assembler *assembler, const AsmValue *value, ScalarType type) {
   if (!type_is_float(type)) {
-    diag_error(assembler->diagnostics, value->at, "expected an integer or an address: the type here is %s",
-               type_name(type));
+    say_error(assembler->diagnostics, CODE_WRONG_VALUE, value->at,
+              "expected an integer or an address: the type here is %s", type_name(type));
     return 0;
   }
   double number = type == TYPE_F32 ? strtof(value->name, NULL) : strtod(value->name, NULL);
   uint32_t bits = element_from_double(type, number, ROUND_NEAREST);
   if (isinf(element_to_double(type, bits)))
-    diag_error(assembler->diagnostics, value->at, "%s does not fit in %s; write infinity as its bits",
-               value->name, type_name(type));
+    say_error(assembler->diagnostics, CODE_DOES_NOT_FIT, value->at,
+              "%s does not fit in %s; write infinity as its bits", value->name, type_name(type));
   return bits;
 }
 
 static uint32_t bits_in_words(Assembler *assembler, const AsmValue *value, ScalarType type, int words) {
   if (value->letter || value->bracketed) {
-    diag_error(assembler->diagnostics, value->at,
-               "expected a number or an address, with no register or brackets");
+    say_error(assembler->diagnostics, CODE_WRONG_VALUE, value->at,
+              "expected a number or an address, with no register or brackets");
     return 0;
   }
   return value->is_float ? float_bits(assembler, value, type) : asm_value_sum(assembler, value, words);
@@ -102,8 +103,8 @@ bool warn_of_decimal_bits(Assembler *assembler, const AsmValue *value, ScalarTyp
   if (!type_is_float(type) || !value->is_decimal || value->number == 0 || value->name || value->letter ||
       value->bracketed)
     return false;
-  diag_warning(assembler->diagnostics, value->at,
-               "%" PRId64 " is taken as bits: write %" PRId64 ".0 for the float, or the bits after 0x",
-               value->number, value->number);
+  say_warning(assembler->diagnostics, CODE_TAKEN_AS_BITS, value->at,
+              "%" PRId64 " is taken as bits: write %" PRId64 ".0 for the float, or the bits after 0x",
+              value->number, value->number);
   return true;
 }

@@ -13,14 +13,16 @@ static void read_type(Assembler *assembler, const AsmAttribute *type, Symbol *sy
   else if (type->values.count == 0 && type_from_name(type->name, &symbol->type))
     symbol->element_words = (uint16_t)type_words(symbol->type);
   else
-    diag_error(assembler->diagnostics, type->at, "unknown type: use xp, u16, hp, i32, u32, sp or words(N)");
+    say_error(assembler->diagnostics, CODE_UNKNOWN_TYPE, type->at,
+              "unknown type: use xp, u16, hp, i32, u32, sp or words(N)");
 }
 
 static void read_dimensions(Assembler *assembler, const Statement *statement, Symbol *symbol) {
   uint64_t bound = symbol->element_words ? symbol->element_words : 1;
   VEC_EACH (part, statement->parts) {
     if (symbol->dimensions.count == MAX_DIMENSIONS) {
-      diag_error(assembler->diagnostics, part->at, "too many dimensions: the limit is %d", MAX_DIMENSIONS);
+      say_error(assembler->diagnostics, CODE_TOO_MANY_DIMENSIONS, part->at,
+                "too many dimensions: the limit is %d", MAX_DIMENSIONS);
       return;
     }
     uint32_t size =
@@ -61,9 +63,9 @@ static void place(Assembler *assembler, const Statement *statement, bool pinned)
   if (symbol) symbol->address = name->address;
   if (symbol && address >= WINDOW_FIRST && address + words <= WINDOW_END) return;
   if (address + words > MEMORY_WORDS)
-    diag_error(assembler->diagnostics, given ? given->at : statement->name.at,
-               "out of PE memory: the %zu words of '%s' at 0x%04zx do not lie within the %d that there are",
-               words, statement->name.name, address, MEMORY_WORDS);
+    say_error(assembler->diagnostics, CODE_OUT_OF_PE_MEMORY, given ? given->at : statement->name.at,
+              "out of PE memory: the %zu words of '%s' at 0x%04zx do not lie within the %d that there are",
+              words, statement->name.name, address, MEMORY_WORDS);
   else if (address + words > *data_words)
     *data_words = address + words;
 }
@@ -86,12 +88,12 @@ static void fill(Assembler *assembler, const Statement *statement, Window *windo
   const AsmValue *walks = attribute_value(statement->attributes, "walks");
   if (walks) symbol->walks = name_symbol(assembler, walks);
   if (walks && (symbol->walks == NO_INDEX || !asm_value_is_name(walks)))
-    diag_error(assembler->diagnostics, walks->at, "expected the name of a variable");
+    say_error(assembler->diagnostics, CODE_WRONG_VALUE, walks->at, "expected the name of a variable");
   uint64_t count = words_count(statement->values, symbol->type);
   if (count > symbol_words(symbol)) {
-    diag_error(assembler->diagnostics, statement->name.at,
-               "too many words: '%s' has %zu, and is given %" PRIu64, symbol->name, symbol_words(symbol),
-               count);
+    say_error(assembler->diagnostics, CODE_TOO_MANY_WORDS, statement->name.at,
+              "too many words: '%s' has %zu, and is given %" PRIu64, symbol->name, symbol_words(symbol),
+              count);
   } else if (symbol->address < WINDOW_FIRST) {
     words_fill(assembler, statement->values, symbol->type, assembler->kernel.data.items + symbol->address);
   } else {

@@ -3,6 +3,7 @@
 %option prefix="tungsten_" extra-type="FileParser *"
 
 %{
+#include "base/scanner.h"
 #include "parse.h"
 
 #define YY_USER_ACTION span = (TextSpan){yyextra->scanned, yyextra->scanned + (uint32_t)yyleng}; yyextra->scanned = span.end;

@@ -1,5 +1,6 @@
 // The command line of `carbide`.
 #include "base/file.h"
+#include "base/program.h"
 #include "base/terms.h"
 #include "compile.h"
 
@@ -100,6 +101,7 @@ static int run(const Terms *terms, Arena *arena, Diagnostics *diagnostics) {
 }
 
 int main(int argc, char **argv) {
+  program_start();
   Arena arena = {0};
   Diagnostics diagnostics = diagnostics_open(tool.name);
   Terms terms;

@@ -6,10 +6,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-static bool refuse(Input *input, const char *message) {
+static bool refuse(Input *input, DiagnosticCode code, const char *message) {
   if (!input->failed)
-    diag_file_error(input->view->diagnostics, input->path, "%s; run simfabric again with %s=FILE", message,
-                    string_equal(input->kind, "outcome") ? "core" : input->kind);
+    say_file_error(input->view->diagnostics, code, input->path, "%s; run simfabric again with %s=FILE",
+                   message, string_equal(input->kind, "outcome") ? "core" : input->kind);
   input->failed = true;
   return false;
 }
@@ -21,7 +21,7 @@ bool input_fail(Input *input, const char *format, ...) {
   va_start(arguments, format);
   const char *cause = arena_vprintf(arena, format, arguments);
   va_end(arguments);
-  return refuse(input, arena_printf(arena, "bad %s: %s", input->kind, cause));
+  return refuse(input, CODE_BAD_OBSERVATION, arena_printf(arena, "bad %s: %s", input->kind, cause));
 }
 
 json_t *input_parse(Input *input, const char *bytes, size_t length) {
@@ -44,13 +44,15 @@ bool input_check_heading(Input *input, const json_t *heading) {
   const char *wanted = arena_printf(view->arena, "%016" PRIx64, image->build_id);
   if (!string_equal(build, wanted) || input_number(input, heading, "width", MAX_COUNT) != image->width ||
       input_number(input, heading, "height", MAX_COUNT) != image->height)
-    return refuse(input, arena_printf(view->arena, "%s of another program: its build is %s, and %s has %s",
-                                      input->kind, build, view->image_path, wanted));
+    return refuse(input, CODE_OF_ANOTHER_PROGRAM,
+                  arena_printf(view->arena, "%s of another program: its build is %s, and %s has %s",
+                               input->kind, build, view->image_path, wanted));
 
   json_int_t cycles = input_number(input, heading, "cycles", MAX_COUNT);
   if (view->cycles >= 0 && cycles != view->cycles)
-    return refuse(input, arena_printf(view->arena, "%s of another run: it has %lld cycles, and %s has %lld",
-                                      input->kind, cycles, view->cycles_from, view->cycles));
+    return refuse(input, CODE_OF_ANOTHER_RUN,
+                  arena_printf(view->arena, "%s of another run: it has %lld cycles, and %s has %lld",
+                               input->kind, cycles, view->cycles_from, view->cycles));
   view->cycles = cycles;
   view->cycles_from = input->path;
   return !input->failed;

@@ -1,5 +1,6 @@
 // fabview: writes a run as one page for the browser.
 #include "base/file.h"
+#include "base/program.h"
 #include "base/terms.h"
 #include "view.h"
 
@@ -40,6 +41,7 @@ static bool make_page(View *view, const Terms *terms) {
 }
 
 int main(int argc, char **argv) {
+  program_start();
   Arena arena = {0};
   Diagnostics diagnostics = diagnostics_open(tool.name);
   Terms terms = {0};

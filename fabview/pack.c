@@ -3,8 +3,6 @@
 
 #include "view.h"
 
-#include <utf8proc.h>
-
 static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 // Frees the text's arena.
@@ -59,17 +57,8 @@ json_t *pack_words(const uint16_t *words, size_t count) {
 }
 
 json_t *string_of(const char *text) {
-  json_t *string = json_string(text ? text : "");
-  if (string || !text) return string;
-  Text mended = {.arena = &(Arena){0}};
-  while (*text) {
-    utf8proc_int32_t character = 0;
-    utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &character);
-    if (length > 0)
-      text_add_bytes(&mended, text, (size_t)length);
-    else
-      text_add(&mended, "\uFFFD");
-    text += length > 0 ? length : 1;
-  }
-  return finish(&mended);
+  Arena arena = {0};
+  json_t *string = json_string_nocheck(string_repaired(&arena, text ? text : ""));
+  arena_free(&arena);
+  return string;
 }

@@ -1,7 +1,6 @@
 // The services of a Paint run that belong to no one stage.
 #include "context.h"
 
-#include "base/file.h"
 #include "base/text.h"
 #include "syntax/syntax.h"
 
@@ -16,34 +15,43 @@ static int count_calls(const CallFrame *frame, const PaintNode *call) {
 }
 
 void paint_abandon(Paint *paint) {
-  int notes = 0;
-  for (const CallFrame *frame = paint->frame; frame; frame = frame->caller) {
-    const PaintNode *call = frame->call;
-    if (frame->caller && notes >= MAX_CALL_NOTES) continue;
-    if (!paint_first_mention(paint, call->at, "call in progress")) continue;
-    int times = count_calls(frame, call);
-    if (times > 1)
-      diag_note(paint->diagnostics, call->at, "in %d calls of `%s` from here", times, call->text);
-    else
-      diag_note(paint->diagnostics, call->at, "in this call of `%s`", call->text);
-    notes++;
-  }
   paint->frame = NULL;
   longjmp(*paint->boundary, 1);
 }
 
-void paint_fail(Paint *paint, Location at, const char *format, ...) {
+// A call that is in progress several times has one note, and the outermost call always has one.
+static void note_calls(Paint *paint, Diagnostic *error) {
+  Table noted = {0};
+  for (const CallFrame *frame = paint->frame; frame; frame = frame->caller) {
+    const PaintNode *call = frame->call;
+    if (frame->caller && noted.count >= MAX_CALL_NOTES) continue;
+    if (table_get(&noted, (const void *)&call, sizeof call)) continue;
+    table_put(paint->arena, &noted, (const void *)&call, sizeof call, paint);
+    int times = count_calls(frame, call);
+    if (times > 1)
+      diagnostic_note(error, call->at, "in %d calls of `%s` from here", times, call->text);
+    else
+      diagnostic_note(error, call->at, "in this call of `%s`", call->text);
+  }
+}
+
+void paint_fail_with(Paint *paint, Diagnostic *error) {
+  note_calls(paint, error);
+  say_diagnostic(paint->diagnostics, error);
+  paint_abandon(paint);
+}
+
+void paint_fail(Paint *paint, DiagnosticCode code, Location at, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  const char *message = arena_vprintf(paint->arena, format, arguments);
+  Diagnostic error = diagnostic_vnew(SEVERITY_ERROR, code, at, format, arguments);
   va_end(arguments);
-  diag_error(paint->diagnostics, at, "%s", message);
-  paint_abandon(paint);
+  paint_fail_with(paint, &error);
 }
 
 void paint_charge(Paint *paint, const PaintNode *node, size_t steps) {
   if (steps > (size_t)(MAX_STEPS - paint->steps))
-    paint_fail(paint, node ? node->at : (Location){.source = paint->source},
+    paint_fail(paint, CODE_TOO_MANY_STEPS, node ? node->at : (Location){.source = paint->source},
                "too many steps: the limit is %d; build large layouts with repeats, not tile by tile",
                MAX_STEPS);
   paint->steps += (int64_t)steps;
@@ -74,20 +82,25 @@ const char *paint_name(Paint *paint, const char *text, size_t length) {
 
 bool paint_first_mention(Paint *paint, Location at, const char *topic) {
   uint64_t key[] = {(uintptr_t)at.source, at.offset, hash_bytes(0, topic, strlen(topic))};
-  if (table_get(&paint->said, key, sizeof key)) return false;
-  table_put(paint->arena, &paint->said, key, sizeof key, paint);
+  if (table_get(&paint->mentioned, key, sizeof key)) return false;
+  table_put(paint->arena, &paint->mentioned, key, sizeof key, paint);
   return true;
+}
+
+void paint_say_once(Paint *paint, const char *subject, Diagnostic *diagnostic) {
+  diagnostic->subject = subject;
+  say_once(paint->diagnostics, &paint->said, diagnostic);
 }
 
 void paint_extension(Paint *paint, Location at, const char *what) {
   if (!paint->options->portable || paint_is_library(paint, at.source)) return;
-  if (paint_first_mention(paint, at, what))
-    diag_warning(paint->diagnostics, at, "not portable: %s is an extension that the vendor's tools may lack",
-                 what);
+  Diagnostic warning = diagnostic_warning(
+      CODE_NOT_PORTABLE, at, "not portable: %s is an extension that the vendor's tools may lack", what);
+  paint_say_once(paint, what, &warning);
 }
 
 void paint_add_input(Paint *paint, const char *path) {
-  if (paint_first_mention(paint, (Location){0}, arena_printf(paint->arena, "input %s", path)))
+  if (table_add(paint->arena, &paint->known_inputs, path))
     VEC_PUSH(paint->arena, paint->inputs, arena_strdup(paint->arena, path));
 }
 
@@ -105,9 +118,9 @@ bool paint_is_library(const Paint *paint, const Source *source) {
   return false;
 }
 
-const char *find_in_folders(Arena *arena, const Strings *folders, const char *name) {
+const char *find_in_folders(Paint *paint, const Strings *folders, const char *name) {
   VEC_EACH (folder, *folders) {
-    const char *path = file_find(arena, *folder, name);
+    const char *path = source_find(paint->arena, paint->options->sources, *folder, name);
     if (path) return path;
   }
   return NULL;
@@ -117,17 +130,16 @@ void report_not_found(Paint *paint, Location at, const char *name, const Strings
   Text searched = {.arena = paint->arena};
   Table listed = {0};
   VEC_EACH (folder, *folders) {
-    if (table_find(&listed, *folder)) continue;
-    table_set(paint->arena, &listed, *folder, paint);
+    if (!table_add(paint->arena, &listed, *folder)) continue;
     text_printf(&searched, "%s`%s`", searched.length ? ", " : "", **folder ? *folder : ".");
   }
-  diag_error(paint->diagnostics, at, "cannot find `%s` in %s; lib=DIR adds a folder", name,
-             text_string(&searched));
+  say_error(paint->diagnostics, CODE_CANNOT_FIND, at, "cannot find `%s` in %s; lib=DIR adds a folder", name,
+            text_string(&searched));
 }
 
-void report_too_many_variants(Paint *paint, const PaintNode *code_call) {
-  diag_error(
-      paint->diagnostics, code_call->at,
+Diagnostic too_many_variants(const PaintNode *code_call) {
+  return diagnostic_error(
+      CODE_TOO_MANY_KERNEL_VARIANTS, code_call->at,
       "too many kernel variants: the limit is %d, and this call makes the most; load what differs between "
       "tiles with `miset`, not as parameters",
       MAX_VARIANTS);

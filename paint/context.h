@@ -22,7 +22,9 @@ typedef struct PaintSetting {
 
 typedef struct PaintOptions {
   const char *arch;
-  Strings libraries; // the `lib=` folders that exist
+  const SourceProvider *sources; // NULL reads the disk
+  Strings libraries;             // the `lib=` folders that exist
+  const char *installed_library; // the folder of the library's Paint files, or NULL
   VEC(PaintSetting) settings;
   int threads;
   bool verbose, portable, explain, annotate;
@@ -46,7 +48,7 @@ typedef struct Paint {
   Arena *arena;
   Diagnostics *diagnostics;
   const PaintOptions *options;
-  const Source *source;
+  const Source *source;              // the main file
   Strings inputs;                    // every file that was read
   VEC(const Source *) library_files; // the included files that came from the installed library
 
@@ -56,13 +58,18 @@ typedef struct Paint {
   int64_t steps;
 
   Colors colors;
-  Table names, interned, said, kernel_sources;
+  Said said;
+  Table names, interned, mentioned, known_inputs, relayed_output, kernel_sources;
   struct BlendCache *blend_cache;
+  int stop_signal; // the signal that interrupted the build, or 0
 } Paint;
 
-// Adds the calls in progress to the error just reported, and leaves through `boundary`.
+// Leaves through `boundary`, after an error has been said.
 _Noreturn void paint_abandon(Paint *paint);
-_Noreturn void paint_fail(Paint *paint, Location at, const char *format, ...) PRINTF_LIKE(3);
+// These say the error, with a note for each call in progress, and then leave.
+_Noreturn void paint_fail(Paint *paint, DiagnosticCode code, Location at, const char *format, ...)
+    PRINTF_LIKE(4);
+_Noreturn void paint_fail_with(Paint *paint, Diagnostic *error);
 // Counts against MAX_STEPS, which bounds memory as well as time.
 void paint_charge(Paint *paint, const PaintNode *node, size_t steps);
 
@@ -73,6 +80,8 @@ const char *paint_name(Paint *paint, const char *text, size_t length);
 
 // True once for each place and topic, so that one mistake gives one message.
 bool paint_first_mention(Paint *paint, Location at, const char *topic);
+// A function runs many times and a call makes many variants, but a mistake in either gives one message.
+void paint_say_once(Paint *paint, const char *subject, Diagnostic *diagnostic);
 // Under `portable`, warns of a construct that is our own.
 void paint_extension(Paint *paint, Location at, const char *what);
 void paint_add_input(Paint *paint, const char *path);
@@ -81,6 +90,6 @@ bool paint_is_library(const Paint *paint, const Source *source);
 const PaintNode *paint_user_call(const Paint *paint, const PaintNode *call);
 
 // The path of `name` in the first folder that has it, or NULL.
-const char *find_in_folders(Arena *arena, const Strings *folders, const char *name);
+const char *find_in_folders(Paint *paint, const Strings *folders, const char *name);
 void report_not_found(Paint *paint, Location at, const char *name, const Strings *folders);
-void report_too_many_variants(Paint *paint, const PaintNode *code_call);
+Diagnostic too_many_variants(const PaintNode *code_call);

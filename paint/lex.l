@@ -3,6 +3,7 @@
 %option prefix="paint_yy" extra-type="struct PaintParser *"
 
 %{
+#include "base/scanner.h"
 #include "parse.h"
 
 #define YYSTYPE PAINT_YYSTYPE
@@ -31,18 +32,18 @@ position {edge}?({ports}?{gap}">"{gap}{ports}?|{ports}X{ports}){gap}("|"{gap}{po
 {blank}+ ;
 
 "(*" {
-  yyextra->comment_start = yyextra->start;
+  yyextra->comment_start = current_token(yyextra);
   yyextra->comment_depth = 1;
   BEGIN(COMMENT);
 }
 <COMMENT>{
   "(*" {
     yyextra->comment_depth++;
-    paint_parser_extension(yyextra, yyextra->start, "a comment within a comment");
+    paint_parser_extension(yyextra, current_token(yyextra), "a comment within a comment");
   }
   "*)"         if (--yyextra->comment_depth == 0) BEGIN(INITIAL);
   [^(*]+|[(*]  ;
-  <<EOF>>      return paint_parser_error(yyextra, yyextra->comment_start, "unterminated comment: it needs a `*)`");
+  <<EOF>>      return paint_parser_error(yyextra, CODE_UNTERMINATED, yyextra->comment_start, "unterminated comment: it needs a `*)`");
 }
 
 "let"     { paint_scan_word(yyextra, NODE, PAINT_NODE_NAME, 0); return LET; }
@@ -53,7 +54,7 @@ position {edge}?({ports}?{gap}">"{gap}{ports}?|{ports}X{ports}){gap}("|"{gap}{po
 "@"{word}                  return paint_scan_word(yyextra, NODE, PAINT_NODE_PLACEHOLDER, 1);
 "'"({letter}|[-0-9./])+    return paint_scan_word(yyextra, NODE, PAINT_NODE_STRING, 1);
 \"([^"\\\n]|\\.)*\"        return paint_scan_string(yyextra, NODE);
-\"                         return paint_parser_error(yyextra, yyextra->start, "unterminated string: it needs a `\"` on its line");
+\"                         return paint_parser_error(yyextra, CODE_UNTERMINATED, current_token(yyextra), "unterminated string: it needs a `\"` on its line");
 
 {digits}|0[xX][0-9A-Fa-f]+                                       return paint_scan_integer(yyextra, NODE);
 ({digits}"."[0-9]*|"."{digits}){exponent}?|{digits}{exponent}    return paint_scan_float(yyextra, NODE);
@@ -84,10 +85,7 @@ position {edge}?({ports}?{gap}">"{gap}{ports}?|{ports}X{ports}){gap}("|"{gap}{po
 const PaintNode *paint_parse(Paint *paint, const Source *source) {
   PaintParser parser = {.paint = paint, .source = source};
   yyscan_t scanner;
-  if (yylex_init_extra(&parser, &scanner)) {
-    diag_file_error(paint->diagnostics, source->path, "out of host memory");
-    return NULL;
-  }
+  if (yylex_init_extra(&parser, &scanner)) out_of_memory(0);
   yy_scan_bytes(source->text, (int)source->length, scanner);
   bool parsed = paint_yyparse(scanner, &parser) == 0;
   yylex_destroy(scanner);

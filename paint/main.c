@@ -1,10 +1,12 @@
 // paint: lays out a Paint program, builds its kernels and links the image.
 #include "base/file.h"
+#include "base/program.h"
 #include "base/terms.h"
 #include "base/text.h"
 #include "run.h"
 
 #include <sched.h>
+#include <signal.h>
 #include <string.h>
 
 enum { MAX_THREADS = 1024 };
@@ -59,8 +61,8 @@ static bool read_lists(PaintOptions *options, Arena *arena, Diagnostics *diagnos
     if (!string_equal(term->key, "set")) continue;
     const char *equals = strchr(term->value, '=');
     if (!equals || equals == term->value) {
-      diag_error(diagnostics, (Location){0}, "`set %s` needs a name and a value: write `set NAME=VALUE`",
-                 term->value);
+      say_error(diagnostics, CODE_BAD_TERM, (Location){0},
+                "`set %s` needs a name and a value: write `set NAME=VALUE`", term->value);
       return false;
     }
     VEC_PUSH(arena, options->settings,
@@ -72,14 +74,15 @@ static bool read_lists(PaintOptions *options, Arena *arena, Diagnostics *diagnos
 static bool read_options(PaintOptions *options, Arena *arena, Diagnostics *diagnostics, const Terms *terms) {
   const Machine *machine = machine_find(terms_get(terms, "arch"));
   if (!machine) {
-    diag_error(diagnostics, (Location){0}, "`arch=%s`: no such machine; the default is `%s`",
-               terms_get(terms, "arch"), machine_find(NULL)->name);
+    say_error(diagnostics, CODE_BAD_TERM, (Location){0}, "`arch=%s`: no such machine; the default is `%s`",
+              terms_get(terms, "arch"), machine_find(NULL)->name);
     return false;
   }
   int64_t cores = usable_cores(), threads = cores;
   if (!terms_integer(terms, diagnostics, "threads", 1, MAX_THREADS, &threads)) return false;
   *options = (PaintOptions){
       .arch = machine->name,
+      .installed_library = path_installed(arena, "share/paint"),
       .threads = (int)(threads < cores ? threads : cores),
       .verbose = terms_get(terms, "verbose") != NULL,
       .portable = terms_get(terms, "portable") != NULL,
@@ -104,14 +107,17 @@ static int run(Arena *arena, int argc, char **argv) {
   int status;
   if (!terms_parse(&terms, arena, &diagnostics, &PAINT, argc, argv, &status)) return status;
   if (!read_options(&options, arena, &diagnostics, &terms)) return EXIT_USAGE;
-  Paint paint = {.arena = arena,
-                 .diagnostics = &diagnostics,
-                 .options = &options,
-                 .source = source_read(arena, &diagnostics, terms_get(&terms, "source"), (Location){0})};
-  return paint.source && paint_run(&paint) && stdout_finish(&diagnostics) ? EXIT_OK : EXIT_FAILED;
+  Paint paint = {.arena = arena, .diagnostics = &diagnostics, .options = &options};
+  bool built = paint_run(&paint, terms_get(&terms, "source"));
+  // Make and shells tell an interrupt from a failure by how the process ends.
+  if (paint.stop_signal) raise(paint.stop_signal);
+  return built && stdout_finish(&diagnostics) ? EXIT_OK : EXIT_FAILED;
 }
 
 int main(int argc, char **argv) {
+  program_start();
+  // Were it ignored, as a parent may leave it, children would end without a status.
+  signal(SIGCHLD, SIG_DFL);
   Arena arena = {0};
   int status = run(&arena, argc, argv);
   arena_free(&arena);

@@ -3,7 +3,7 @@
 %expect 0
 %define api.pure full
 %define api.prefix {paint_yy}
-%define api.location.type {Offset}
+%define api.location.type {Location}
 %define parse.error custom
 %define parse.lac full
 %locations
@@ -20,22 +20,24 @@ int paint_scan(PAINT_YYSTYPE *value, void *scanner);
 %code {
 #include <string.h>
 
-#define YYLLOC_DEFAULT(result, parts, count) ((result) = YYRHSLOC(parts, (count) ? 1 : 0))
+#define YYLLOC_DEFAULT(result, parts, count) \
+  ((result) = (count) ? location_join(YYRHSLOC(parts, 1), YYRHSLOC(parts, count)) : location_end(YYRHSLOC(parts, 0)))
 // Room for MAX_NESTING brackets, each after MAX_NESTING prefix operators.
 #define YYMAXDEPTH (2 * PAINT_MAX_NESTING * PAINT_MAX_NESTING)
 #define CHECKED(result, node) if (!((result) = (node))) YYABORT
 
-static int yylex(YYSTYPE *value, Offset *at, void *scanner, PaintParser *parser) {
+static int yylex(YYSTYPE *value, Location *at, void *scanner, PaintParser *parser) {
   int token = paint_scan(value, scanner);
-  *at = parser->start;
+  *at = current_token(parser);
   parser->previous = token;
   parser->previous_end = parser->end;
   return token;
 }
 
-static void yyerror(const Offset *at, void *scanner, PaintParser *parser, const char *message) {
+// Syntax errors go to yyreport_syntax_error, so this hears only of a full stack.
+static void yyerror(const Location *at, void *scanner, PaintParser *parser, const char *message) {
   (void)scanner;
-  paint_parser_error(parser, *at, "%s", message);
+  paint_parser_error(parser, CODE_OVER_LIMIT, *at, "%s", message);
 }
 }
 
@@ -72,7 +74,7 @@ statement
   : LET NAME '=' expression                       { $$ = paint_node_over($2, PAINT_NODE_LET, $4); }
   | NAME ':' NAME open arguments ')'              { $$ = paint_node_update(parser, $1, $3, $5); }
   | DEFINE NAME open parameters ')' '{' block '}' { CHECKED($$, paint_node_define(parser, $2, $4, $7)); }
-  | INCLUDE STRING                                { $$ = $2; $$->kind = PAINT_NODE_INCLUDE; $$->at = $1->at; }
+  | INCLUDE STRING                                { $$ = $2; $$->kind = PAINT_NODE_INCLUDE; $$->at = @$; }
   | expression
   ;
 
@@ -108,12 +110,12 @@ comma
 expression
   : NUMBER | STRING | ROUTE | NAME | PLACEHOLDER
   | NAME CALL arguments ')'        { $$ = paint_node_with($1, PAINT_NODE_CALL, $3); }
-  | '[' items ']'                  { CHECKED($$, paint_node_brackets(parser, @1, $2)); }
+  | '[' items ']'                  { CHECKED($$, paint_node_brackets(parser, @$, $2)); }
   | '(' expression ')'             { $$ = $2; }
   | NEGATE expression              { $$ = paint_node_over($1, PAINT_NODE_NEGATE, $2); }
-  | expression COMPARE expression  { CHECKED($$, paint_node_operation(parser, $1, $2, $3)); }
-  | expression ADD expression      { CHECKED($$, paint_node_operation(parser, $1, $2, $3)); }
-  | expression MULTIPLY expression { CHECKED($$, paint_node_operation(parser, $1, $2, $3)); }
+  | expression COMPARE expression  { CHECKED($$, paint_node_operation(parser, $1, $2, $3, @3)); }
+  | expression ADD expression      { CHECKED($$, paint_node_operation(parser, $1, $2, $3, @3)); }
+  | expression MULTIPLY expression { CHECKED($$, paint_node_operation(parser, $1, $2, $3, @3)); }
   ;
 
 %%

@@ -16,9 +16,9 @@ static bool build(Paint *paint, Region layout) {
   return outputs_write(&(FinishedBuild){paint, &fabric, &image});
 }
 
-bool paint_run(Paint *paint) {
+bool paint_run(Paint *paint, const char *path) {
   Region layout;
-  if (!paint_evaluate(paint, &layout)) return false;
+  if (!paint_evaluate(paint, path, &layout)) return false;
   jmp_buf boundary;
   paint->boundary = &boundary;
   if (setjmp(boundary)) {

@@ -3,5 +3,5 @@
 
 #include "context.h"
 
-// False after an error.
-bool paint_run(Paint *paint);
+// False after an error, or if `paint->stop_signal` says that a signal came while tools were running.
+bool paint_run(Paint *paint, const char *path);

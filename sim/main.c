@@ -1,5 +1,6 @@
 // simfabric: runs an image, writes its core file, and says how the run ended.
 #include "base/file.h"
+#include "base/program.h"
 #include "observe/journal.h"
 #include "observe/profile.h"
 #include "observe/progress.h"
@@ -175,6 +176,7 @@ static int run_image(Job *job) {
 }
 
 int main(int argc, char **argv) {
+  program_start();
   Job job = {.diagnostics = diagnostics_open(TOOL.name)};
   int status = EXIT_FAILED;
   if (terms_parse(&job.terms, &job.arena, &job.diagnostics, &TOOL, argc, argv, &status)) {

@@ -61,9 +61,9 @@ static void print_element(const Comparison *comparison, const char *label, uint6
 static bool compare(Tool *tool, const Comparison *comparison) {
   const Side *a = &comparison->a, *b = &comparison->b;
   if (a->count != b->count) {
-    diag_file_error(&tool->diagnostics, a->path,
-                    "wrong size: the lengths differ: it has %" PRIu64 " values, and %s has %" PRIu64,
-                    a->count, b->path, b->count);
+    say_file_error(&tool->diagnostics, CODE_WRONG_SIZE, a->path,
+                   "wrong size: the lengths differ: it has %" PRIu64 " values, and %s has %" PRIu64, a->count,
+                   b->path, b->count);
     return false;
   }
   // An infinity in b would otherwise excuse every difference.
@@ -87,10 +87,10 @@ static bool compare(Tool *tool, const Comparison *comparison) {
     return true;
   }
   fflush(stdout);
-  diag_file_error(&tool->diagnostics, a->path,
-                  "%" PRIu64 " of %" PRIu64
-                  " elements differ from %s by more than %g (limit=%g times its largest magnitude, %g)",
-                  past, a->count, b->path, allowed, comparison->limit, largest);
+  say_file_error(&tool->diagnostics, CODE_VALUES_DIFFER, a->path,
+                 "%" PRIu64 " of %" PRIu64
+                 " elements differ from %s by more than %g (limit=%g times its largest magnitude, %g)",
+                 past, a->count, b->path, allowed, comparison->limit, largest);
   return false;
 }
 
@@ -99,17 +99,17 @@ static bool read_side(Tool *tool, Side *side) {
   if (!data_read(&side->data, &tool->arena, &tool->diagnostics, side->path, side->type)) return false;
   side->count = side->data.bytes / value_bytes;
   if (side->data.bytes % value_bytes == 0) return true;
-  diag_file_error(&tool->diagnostics, side->path,
-                  "wrong size: it has %" PRIu64 " bytes, and each %s takes %" PRIu64, side->data.bytes,
-                  type_name(side->type), value_bytes);
+  say_file_error(&tool->diagnostics, CODE_WRONG_SIZE, side->path,
+                 "wrong size: it has %" PRIu64 " bytes, and each %s takes %" PRIu64, side->data.bytes,
+                 type_name(side->type), value_bytes);
   return false;
 }
 
 static bool parse_type(Tool *tool, const char *key, ScalarType *type) {
   const char *name = terms_get(&tool->terms, key);
   if (type_from_name(name, type)) return true;
-  diag_error(&tool->diagnostics, (Location){0}, "unknown format in %s=%s; use sp, hp, xp, u16, i32 or u32",
-             key, name);
+  say_error(&tool->diagnostics, CODE_BAD_TERM, (Location){0},
+            "unknown format in %s=%s; use sp, hp, xp, u16, i32 or u32", key, name);
   return false;
 }
 
@@ -124,8 +124,8 @@ static bool parse_limit(Tool *tool, Comparison *comparison) {
   comparison->limit =
       text ? strtod(text, &end) : fmax(default_limit(comparison->a.type), default_limit(comparison->b.type));
   if (!text || (!*end && comparison->limit >= 0 && isfinite(comparison->limit))) return true;
-  diag_error(&tool->diagnostics, (Location){0},
-             "limit=%s must be a number that is not negative, such as 1e-3", text);
+  say_error(&tool->diagnostics, CODE_BAD_TERM, (Location){0},
+            "limit=%s must be a number that is not negative, such as 1e-3", text);
   return false;
 }
 

@@ -16,9 +16,9 @@ static int run(Tool *tool) {
     return EXIT_USAGE;
   if (!tool_read_image(tool, "image")) return EXIT_FAILED;
   if (width < tool->image.width || height < tool->image.height)
-    diag_warning(&tool->diagnostics, (Location){0},
-                 "%s is %d by %d tiles, larger than w= and h= say; all of it is kept",
-                 tool_term(tool, "image"), tool->image.width, tool->image.height);
+    say_warning(&tool->diagnostics, CODE_BAD_TERM, (Location){0},
+                "%s is %d by %d tiles, larger than w= and h= say; all of it is kept",
+                tool_term(tool, "image"), tool->image.width, tool->image.height);
   return tool_status(copy_image(tool, "elf"));
 }
 

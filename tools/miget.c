@@ -26,12 +26,7 @@ static const TermSpec terms[] = {
 
 // A region named after a file may not be in UTF-8, which JSON needs.
 static json_t *json_name(Arena *arena, const char *name) {
-  json_t *string = json_string(name);
-  if (string) return string;
-  char *ascii = arena_strdup(arena, name);
-  for (char *at = ascii; *at; at++)
-    if (*at & 0x80) *at = '?';
-  return json_string(ascii);
+  return json_string(string_repaired(arena, name));
 }
 
 static json_t *describe_symbol(const MapEntry *entry, Arena *arena) {
@@ -99,9 +94,9 @@ static bool choose_values(DataArray *array, Tool *tool, const MapEntry *entry, c
   Shape words = order_word_shape(order);
   array->shape = (Shape){.rank = 1, .sizes = {shape_count(&words) / 2}};
   if (symbol_words(entry->symbol) % 2 == 0) return true;
-  diag_file_error(&tool->diagnostics, tool_map_path(tool),
-                  "wrong size: a value of %s takes 2 words, and %s has %zu on a tile", word, entry->name,
-                  symbol_words(entry->symbol));
+  say_file_error(&tool->diagnostics, CODE_WRONG_SIZE, tool_map_path(tool),
+                 "wrong size: a value of %s takes 2 words, and %s has %zu on a tile", word, entry->name,
+                 symbol_words(entry->symbol));
   return false;
 }
 
@@ -109,8 +104,8 @@ static bool choose_values(DataArray *array, Tool *tool, const MapEntry *entry, c
 static bool fits_host(Tool *tool, const MapEntry *entry) {
   uint64_t bytes = symbol_words(entry->symbol) * entry->region->tile_count * sizeof(uint16_t);
   if (bytes / (uint64_t)sysconf(_SC_PAGESIZE) < (uint64_t)sysconf(_SC_PHYS_PAGES)) return true;
-  diag_file_error(&tool->diagnostics, tool_term(tool, "image"),
-                  "out of host memory: %s needs %" PRIu64 " bytes", entry->name, bytes);
+  say_file_error(&tool->diagnostics, CODE_OUT_OF_HOST_MEMORY, tool_term(tool, "image"),
+                 "out of host memory: %s needs %" PRIu64 " bytes", entry->name, bytes);
   return false;
 }
 
@@ -136,14 +131,14 @@ static int run(Tool *tool) {
   if (terms_get(&tool->terms, "list")) return tool_status(list_symbols(tool));
   const char *word = format_word(tool), *path = tool_term(tool, "data");
   if (!tool_term(tool, "symbol"))
-    diag_error(&tool->diagnostics, (Location){0},
-               "missing term symbol=NAME; the term list shows the symbols");
+    say_error(&tool->diagnostics, CODE_MISSING_TERM, (Location){0},
+              "missing term symbol=NAME; the term list shows the symbols");
   else if (word && !is_format(word))
-    diag_error(&tool->diagnostics, (Location){0},
-               "unknown format '%s'; use text, decimal, hex, hp, sp, xp, u16, i32 or u32", word);
+    say_error(&tool->diagnostics, CODE_BAD_TERM, (Location){0},
+              "unknown format '%s'; use text, decimal, hex, hp, sp, xp, u16, i32 or u32", word);
   else if (word && path && data_format_of(path) == DATA_NPY)
-    diag_error(&tool->diagnostics, (Location){0}, "'%s' asks for text, and %s names a NumPy file", word,
-               path);
+    say_error(&tool->diagnostics, CODE_BAD_TERM, (Location){0},
+              "'%s' asks for text, and %s names a NumPy file", word, path);
   else
     return tool_status(get_symbol(tool));
   return EXIT_USAGE;

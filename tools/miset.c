@@ -37,18 +37,21 @@ static bool check_size(Tool *tool, const MapEntry *entry, const Order *order, co
            value_bytes = sizeof(uint16_t) * (size_t)type_words(type);
   if (data->bytes == wanted) return true;
   const char *axes = order_axes_string(&order->axes, &tool->arena);
-  if (data_format_of(path) == DATA_RAW)
-    diag_file_error(&tool->diagnostics, path,
-                    "wrong size: it has %" PRIu64 " bytes, and %s %s takes %" PRIu64 " bytes", data->bytes,
-                    entry->name, axes, wanted);
-  else
-    diag_file_error(&tool->diagnostics, path,
-                    "wrong size: it has %" PRIu64 " values (%" PRIu64 " bytes), and %s %s takes %" PRIu64
-                    " values (%" PRIu64 " bytes)",
-                    data->bytes / value_bytes, data->bytes, entry->name, axes, wanted / value_bytes, wanted);
+  Diagnostic error =
+      data_format_of(path) == DATA_RAW
+          ? diagnostic_error(CODE_WRONG_SIZE, (Location){0},
+                             "wrong size: it has %" PRIu64 " bytes, and %s %s takes %" PRIu64 " bytes",
+                             data->bytes, entry->name, axes, wanted)
+          : diagnostic_error(CODE_WRONG_SIZE, (Location){0},
+                             "wrong size: it has %" PRIu64 " values (%" PRIu64
+                             " bytes), and %s %s takes %" PRIu64 " values (%" PRIu64 " bytes)",
+                             data->bytes / value_bytes, data->bytes, entry->name, axes, wanted / value_bytes,
+                             wanted);
+  error.path = path;
   const char *hint = size_hint(entry, order, data, wanted);
-  if (data->hint) diag_note(&tool->diagnostics, (Location){0}, "%s", data->hint);
-  if (hint) diag_note(&tool->diagnostics, (Location){0}, "%s", hint);
+  if (data->hint) diagnostic_note(&error, (Location){0}, "%s", data->hint);
+  if (hint) diagnostic_note(&error, (Location){0}, "%s", hint);
+  say_diagnostic(&tool->diagnostics, &error);
   return false;
 }
 
@@ -59,10 +62,10 @@ static bool check_shape(Tool *tool, const MapEntry *entry, const Order *order, c
   Shape ours = shape_without_ones(&wanted), theirs = shape_without_ones(&data->shape);
   if (ours.rank != theirs.rank || memcmp(ours.sizes, theirs.sizes, ours.rank * sizeof *ours.sizes) == 0)
     return true;
-  diag_file_error(&tool->diagnostics, path,
-                  "wrong size: its shape is %s, and %s %s takes %s; list the file's axes in order=",
-                  shape_string(&data->shape, &tool->arena), entry->name,
-                  order_axes_string(&order->axes, &tool->arena), shape_string(&wanted, &tool->arena));
+  say_file_error(&tool->diagnostics, CODE_WRONG_SIZE, path,
+                 "wrong size: its shape is %s, and %s %s takes %s; list the file's axes in order=",
+                 shape_string(&data->shape, &tool->arena), entry->name,
+                 order_axes_string(&order->axes, &tool->arena), shape_string(&wanted, &tool->arena));
   return false;
 }
 

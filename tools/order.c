@@ -76,8 +76,8 @@ static const char *arrange(Order *order, Arena *arena, const Axes *axes, const N
 
 static bool report(Tool *tool, const MapEntry *entry, const char *path, const char *problem) {
   Order whole = order_default(entry, &tool->arena);
-  diag_file_error(&tool->diagnostics, path, "bad order: %s; the axes of %s are %s", problem, entry->name,
-                  order_axes_string(&whole.axes, &tool->arena));
+  say_file_error(&tool->diagnostics, CODE_BAD_ORDER, path, "bad order: %s; the axes of %s are %s", problem,
+                 entry->name, order_axes_string(&whole.axes, &tool->arena));
   return false;
 }
 

@@ -2,9 +2,11 @@
 #include "tool.h"
 
 #include "base/file.h"
+#include "base/program.h"
 #include "data/mapping.h"
 
 int tool_main(const ToolSpec *spec, int argc, char **argv, int (*run)(Tool *tool)) {
+  program_start();
   Tool tool = {.diagnostics = diagnostics_open(spec->name)};
   int status = EXIT_OK;
   if (terms_parse(&tool.terms, &tool.arena, &tool.diagnostics, spec, argc, argv, &status))
@@ -36,8 +38,8 @@ bool tool_read_map(Tool *tool, Map *map) {
       source_from_large_bytes(&tool->arena, &(Diagnostics){0}, path, file.bytes, file.length);
   mapping_close(&file);
   if (!source)
-    diag_file_error(&tool->diagnostics, path,
-                    "bad map: it is invalid UTF-8 or not text at all; use the map that paint wrote");
+    say_file_error(&tool->diagnostics, CODE_BAD_MAP, path,
+                   "bad map: it is invalid UTF-8 or not text at all; use the map that paint wrote");
   return source && map_parse(map, &tool->arena, &tool->diagnostics, source, &tool->image,
                              terms_get(&tool->terms, "image"));
 }

@@ -31,9 +31,15 @@ typedef struct ArenaBlock {
   _Alignas(max_align_t) unsigned char bytes[];
 } ArenaBlock;
 
-static _Noreturn void out_of_memory(size_t bytes) {
-  fprintf(stderr, "error: out of host memory: %zu more bytes are needed\n", bytes);
-  _Exit(EXIT_FAILURE);
+static OutOfMemory *out_of_memory_ending;
+
+void on_out_of_memory(OutOfMemory *ending) {
+  out_of_memory_ending = ending;
+}
+
+void out_of_memory(size_t bytes) {
+  if (out_of_memory_ending) out_of_memory_ending(bytes);
+  abort();
 }
 
 static ArenaBlock *new_block(size_t size) {

@@ -12,7 +12,14 @@ typedef struct Arena {
   struct ArenaBlock *blocks;
 } Arena;
 
-// Zeroed and aligned for any type. If the host has no memory left, the tool ends with `out of host memory`.
+// No allocation returns NULL, so a program says once what happens when the host has no memory left. Its
+// function gets the bytes that were wanted, or 0 if that is not known. If it returns, or there is none, that
+// is an abort.
+typedef void OutOfMemory(size_t bytes);
+void on_out_of_memory(OutOfMemory *ending);
+_Noreturn void out_of_memory(size_t bytes);
+
+// Zeroed and aligned for any type.
 void *arena_alloc(Arena *arena, size_t bytes) __attribute__((returns_nonnull));
 void *arena_copy(Arena *arena, const void *from, size_t bytes);
 char *arena_strdup(Arena *arena, const char *text);

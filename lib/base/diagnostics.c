@@ -91,19 +91,23 @@ void say_diagnostic(Diagnostics *diagnostics, Diagnostic *diagnostic) {
   diagnostic_free(diagnostic);
 }
 
-bool say_once(Diagnostics *diagnostics, Said *said, Diagnostic *diagnostic) {
+bool said_add(Said *said, const Diagnostic *diagnostic) {
   Location at = diagnostic->at;
   const char *path = at.source ? at.source->path : diagnostic->path;
+  Arena scratch = {0};
   const char *key =
-      arena_printf(&diagnostic->arena, "%d %d %u %u %s\n%s", diagnostic->code, diagnostic->severity,
-                   at.offset, at.length, path ? path : "", diagnostic->subject ? diagnostic->subject : "");
-  if (table_find(&said->keys, key)) {
-    diagnostic_free(diagnostic);
-    return false;
-  }
-  table_set(said->arena, &said->keys, key, said);
-  say_diagnostic(diagnostics, diagnostic);
-  return true;
+      arena_printf(&scratch, "%d %d %u %u %s\n%s", diagnostic->code, diagnostic->severity, at.offset,
+                   at.length, path ? path : "", diagnostic->subject ? diagnostic->subject : "");
+  bool is_new = table_add(said->arena, &said->keys, key);
+  arena_free(&scratch);
+  return is_new;
+}
+
+bool say_once(Diagnostics *diagnostics, Said *said, Diagnostic *diagnostic) {
+  bool is_new = said_add(said, diagnostic);
+  if (is_new) say_diagnostic(diagnostics, diagnostic);
+  diagnostic_free(diagnostic);
+  return is_new;
 }
 
 void say_error(Diagnostics *diagnostics, DiagnosticCode code, Location at, const char *format, ...) {

@@ -99,9 +99,11 @@ typedef struct Said {
   Table keys;
 } Said;
 
-// For code that may meet one mistake many times, as in each copy of a function. A diagnostic is dropped if
-// `said` has one with the same code, severity, span and subject, whatever its text. Returns whether it was
-// new.
+// False if `said` has a diagnostic with the same code, severity, span and subject, whatever its text.
+// Otherwise this one is added.
+bool said_add(Said *said, const Diagnostic *diagnostic);
+// For code that may meet one mistake many times, as in each copy of a function. It says the diagnostic if
+// said_add finds it new, frees it either way, and returns which.
 bool say_once(Diagnostics *diagnostics, Said *said, Diagnostic *diagnostic);
 
 // True once `too many errors` has been said: the tool should stop.

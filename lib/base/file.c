@@ -45,8 +45,8 @@ void *file_read_start(Arena *arena, const char *path, size_t limit, size_t *leng
 }
 
 void file_report_unread(Diagnostics *diagnostics, const char *path) {
-  diag_file_error(diagnostics, path, "cannot %s this file: %s", errno == ENOENT ? "find" : "read",
-                  strerror(errno));
+  say_file_error(diagnostics, errno == ENOENT ? CODE_CANNOT_FIND : CODE_CANNOT_READ, path,
+                 "cannot %s this file: %s", errno == ENOENT ? "find" : "read", strerror(errno));
 }
 
 void *file_read(Arena *arena, Diagnostics *diagnostics, const char *path, size_t *length) {
@@ -59,8 +59,8 @@ void *file_read(Arena *arena, Diagnostics *diagnostics, const char *path, size_t
     return NULL;
   }
   if (used == limit) {
-    diag_file_error(diagnostics, path, "file too large: the limit for a pipe or device is %d MiB",
-                    STREAM_MAX_BYTES >> 20);
+    say_file_error(diagnostics, CODE_FILE_TOO_LARGE, path,
+                   "file too large: the limit for a pipe or device is %d MiB", STREAM_MAX_BYTES >> 20);
     return NULL;
   }
   if (length) *length = used;
@@ -111,7 +111,8 @@ bool folder_create(Diagnostics *diagnostics, const char *path) {
     const char *folder = arena_strndup(&arena, path, (size_t)(end - path));
     int cause = mkdir(folder, 0777) == 0 ? 0 : errno;
     made = folder_exists(folder);
-    if (!made) diag_file_error(diagnostics, folder, "cannot make this folder: %s", strerror(cause));
+    if (!made)
+      say_file_error(diagnostics, CODE_CANNOT_WRITE, folder, "cannot make this folder: %s", strerror(cause));
   }
   arena_free(&arena);
   return made;

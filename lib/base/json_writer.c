@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 
+#include <jansson.h>
 #include <string.h>
 
 static void put_char(JsonWriter *json, char c) {
@@ -107,6 +108,14 @@ void json_put_integer(JsonWriter *json, const char *key, int64_t number) {
 void json_put_unsigned(JsonWriter *json, const char *key, uint64_t number) {
   begin_value(json, key);
   put_digits(json, number);
+}
+
+void json_put_real(JsonWriter *json, const char *key, double number) {
+  begin_value(json, key);
+  char digits[32];
+  json_t *real = json_real(number);
+  put_bytes(json, digits, json_dumpb(real, digits, sizeof digits, JSON_ENCODE_ANY));
+  json_decref(real);
 }
 
 void json_put_bool(JsonWriter *json, const char *key, bool value) {

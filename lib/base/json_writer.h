@@ -40,6 +40,8 @@ void json_end_array(JsonWriter *json);
 void json_put_string(JsonWriter *json, const char *key, const char *text);
 void json_put_integer(JsonWriter *json, const char *key, int64_t number);
 void json_put_unsigned(JsonWriter *json, const char *key, uint64_t number);
+// It must be finite.
+void json_put_real(JsonWriter *json, const char *key, double number);
 void json_put_bool(JsonWriter *json, const char *key, bool value);
 
 // Starts a new line before the next value, after its comma, or else before the next closing bracket.

@@ -15,7 +15,7 @@
 enum { MAX_LINKS = 40 };
 
 static bool report_unwritten(Diagnostics *diagnostics, const char *path, int cause) {
-  diag_file_error(diagnostics, path, "cannot write this file: %s", strerror(cause));
+  say_file_error(diagnostics, CODE_CANNOT_WRITE, path, "cannot write this file: %s", strerror(cause));
   return false;
 }
 
@@ -80,8 +80,6 @@ static int open_descriptor(Arena *arena, Output *output) {
 }
 
 bool output_open(Output *output, Diagnostics *diagnostics, const char *path) {
-  // Passing `ulimit -f` is then a failed write, with a message, like a full disk.
-  signal(SIGXFSZ, SIG_IGN);
   *output = (Output){.path = path};
   Arena arena = {0};
   int file = open_descriptor(&arena, output);

@@ -21,7 +21,7 @@ typedef struct Entry {
   Severity severity;
   DiagnosticCode code;
   Location at;
-  const char *path, *words;
+  const char *path, *words, *subject;
 } Entry;
 
 bool diag_has_color(FILE *stream) {
@@ -119,6 +119,8 @@ static void add_json(Text *text, const Diagnostics *diagnostics, const Entry *en
                                              location_line(end), "end_column", location_column(end)));
   }
   if (entry->code) json_object_set_new(object, "code", json_string(diagnostic_code_name(entry->code)));
+  if (entry->subject)
+    json_object_set_new(object, "subject", json_string(string_repaired(text->arena, entry->subject)));
   char *line = json_dumps(object, 0);
   if (line) text_printf(text, "%s\n", line);
   free(line);
@@ -137,9 +139,9 @@ static void add_entry(Text *text, const Diagnostics *diagnostics, AddEntry *add,
 static void print(const Diagnostics *diagnostics, const Diagnostic *diagnostic, AddEntry *add) {
   Arena arena = {0};
   Text text = {.arena = &arena};
-  add_entry(
-      &text, diagnostics, add,
-      (Entry){diagnostic->severity, diagnostic->code, diagnostic->at, diagnostic->path, diagnostic->text});
+  add_entry(&text, diagnostics, add,
+            (Entry){diagnostic->severity, diagnostic->code, diagnostic->at, diagnostic->path,
+                    diagnostic->text, diagnostic->subject});
   VEC_EACH (note, diagnostic->notes)
     add_entry(&text, diagnostics, add,
               (Entry){.severity = SEVERITY_NOTE, .at = note->at, .words = note->text});

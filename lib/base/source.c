@@ -5,89 +5,89 @@
 #include "base/text.h"
 
 #include <errno.h>
+#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
-#include <utf8proc.h>
 
-enum { INVALID = -1, BYTE_ORDER_MARK = 0xfeff, REPLACEMENT = 0xfffd };
+// Never a part of UTF-8.
+static const char BAD_BYTE = (char)0xff;
 
-typedef enum Encoding { UTF8, UTF16_LITTLE, UTF16_BIG } Encoding;
-
-typedef struct Decoder {
-  const uint8_t *next, *end;
-  Encoding encoding;
-} Decoder;
-
-// Without a byte-order mark, UTF-16 shows in the zero halves of its first two characters.
-static Encoding encoding_of(const uint8_t *bytes, size_t length) {
-  if (length >= 2 && bytes[0] == 0xff && bytes[1] == 0xfe) return UTF16_LITTLE;
-  if (length >= 2 && bytes[0] == 0xfe && bytes[1] == 0xff) return UTF16_BIG;
-  if (length < 4 || length % 2) return UTF8;
-  if (bytes[0] && !bytes[1] && bytes[2] && !bytes[3]) return UTF16_LITTLE;
-  if (!bytes[0] && bytes[1] && !bytes[2] && bytes[3]) return UTF16_BIG;
-  return UTF8;
+// The byte order of UTF-16, as iconv names it, or NULL for UTF-8. Without a byte-order mark, UTF-16 shows in
+// the zero halves of its first two characters.
+static const char *utf16_order(const uint8_t *bytes, size_t length) {
+  if (length >= 2 && bytes[0] == 0xff && bytes[1] == 0xfe) return "UTF-16LE";
+  if (length >= 2 && bytes[0] == 0xfe && bytes[1] == 0xff) return "UTF-16BE";
+  if (length < 4 || length % 2) return NULL;
+  if (bytes[0] && !bytes[1] && bytes[2] && !bytes[3]) return "UTF-16LE";
+  if (!bytes[0] && bytes[1] && !bytes[2] && bytes[3]) return "UTF-16BE";
+  return NULL;
 }
 
-static int32_t next_utf16_unit(Decoder *decoder) {
-  if (decoder->end - decoder->next < 2) {
-    decoder->next = decoder->end;
-    return INVALID;
+// Each unit that is not valid becomes BAD_BYTE, so that it is reported at its place.
+static const char *from_utf16(Arena *arena, const char *order, const void *bytes, size_t *length) {
+  size_t left = *length, room = 2 * left;
+  char *next = (char *)bytes, *utf8 = arena_alloc(arena, room), *end = utf8;
+  iconv_t converter = iconv_open("UTF-8", order);
+  while (iconv(converter, &next, &left, &end, &room) == (size_t)-1 && left) {
+    size_t unit = left < 2 ? left : 2;
+    next += unit;
+    left -= unit;
+    *end++ = BAD_BYTE;
+    room--;
   }
-  int32_t first = *decoder->next++, second = *decoder->next++;
-  return decoder->encoding == UTF16_BIG ? first << 8 | second : second << 8 | first;
+  iconv_close(converter);
+  *length = (size_t)(end - utf8);
+  return utf8;
 }
 
-static int32_t next_utf16(Decoder *decoder) {
-  int32_t high = next_utf16_unit(decoder);
-  if (high < 0xd800 || high > 0xdfff) return high;
-  int32_t low = high < 0xdc00 ? next_utf16_unit(decoder) : INVALID;
-  return low < 0xdc00 || low > 0xdfff ? INVALID : 0x10000 + ((high - 0xd800) << 10) + (low - 0xdc00);
+// Moves past `word` if it is next.
+static bool take(const char **next, const char *end, const char *word) {
+  size_t length = strlen(word);
+  if ((size_t)(end - *next) < length || memcmp(*next, word, length) != 0) return false;
+  *next += length;
+  return true;
 }
 
-static int32_t next_character(Decoder *decoder) {
-  if (decoder->encoding != UTF8) return next_utf16(decoder);
-  if (*decoder->next < 0x80) return *decoder->next++;
-  int32_t code = INVALID;
-  utf8proc_ssize_t length = utf8proc_iterate(decoder->next, decoder->end - decoder->next, &code);
-  decoder->next += length > 0 ? length : 1;
-  return length > 0 ? code : INVALID;
-}
-
-static int32_t plain_form(int32_t code) {
-  if (code == '\r') return '\n';
-  if (code == 0x00a0 || code == 0x2007 || code == 0x202f) return ' ';
-  return code <= 0 ? REPLACEMENT : code;
-}
-
-// Fills in the text, with a replacement for each bad character. Returns the first one's byte, or NULL.
-static const uint8_t *convert(Arena *arena, Decoder decoder, Source *source, uint32_t *bad_offset) {
-  // No byte gives more than three; pages that are never written cost nothing.
-  uint8_t *text = arena_alloc(arena, 3 * (size_t)(decoder.end - decoder.next) + 2);
-  const uint8_t *bad = NULL;
-  size_t length = 0;
-  for (int32_t previous = 0; decoder.next < decoder.end;) {
-    const uint8_t *start = decoder.next;
-    int32_t code = next_character(&decoder);
-    if (code <= 0 && !bad) {
-      bad = start;
-      *bad_offset = (uint32_t)length;
-    }
-    // Files joined with `cat` have a mark at the start of each.
-    bool dropped = (code == '\n' && previous == '\r') ||
-                   (code == BYTE_ORDER_MARK && (length == 0 || text[length - 1] == '\n'));
-    if (!dropped) length += (size_t)utf8proc_encode_char(plain_form(code), text + length);
-    previous = code;
+// Gives every line one LF at its end, makes no-break spaces plain, and drops byte-order marks. Files joined
+// with `cat` have a mark at the start of each.
+static char *make_plain(Arena *arena, const char *bytes, size_t *length) {
+  char *text = arena_alloc(arena, *length + 2), *to = text;
+  for (const char *next = bytes, *end = bytes + *length; next < end;) {
+    if (take(&next, end, "\r\n") || take(&next, end, "\r"))
+      *to++ = '\n';
+    else if (take(&next, end, "\u00a0") || take(&next, end, "\u2007") || take(&next, end, "\u202f"))
+      *to++ = ' ';
+    else if ((to > text && to[-1] != '\n') || !take(&next, end, "\ufeff"))
+      *to++ = *next++;
   }
-  if (length && text[length - 1] != '\n') text[length++] = '\n';
-  source->text = (const char *)text;
-  source->length = length;
-  return bad;
+  if (to > text && to[-1] != '\n') *to++ = '\n';
+  *length = (size_t)(to - text);
+  return text;
 }
 
 static void index_lines(Arena *arena, Source *source) {
   VEC_PUSH(arena, source->line_starts, 0);
   for (size_t i = 1; i < source->length; i++)
     if (source->text[i - 1] == '\n') VEC_PUSH(arena, source->line_starts, (uint32_t)i);
+}
+
+// The message shows the line, so the source gets a repaired text.
+static void report_not_text(Arena *arena, Diagnostics *diagnostics, Source *source, char *text, size_t offset,
+                            bool is_utf16) {
+  unsigned char byte = (unsigned char)text[offset];
+  for (size_t i = offset; i < source->length; i++)
+    if (!text[i]) text[i] = BAD_BYTE;
+  source->text = string_repaired(arena, text);
+  source->length = strlen(source->text);
+  index_lines(arena, source);
+  Location at = {source, (uint32_t)offset, 0};
+  if (is_utf16)
+    say_error(
+        diagnostics, CODE_INVALID_UTF8, at,
+        "invalid UTF-8: this looks like UTF-16 or UTF-32, but is not valid UTF-16; save the file as UTF-8");
+  else
+    say_error(diagnostics, CODE_INVALID_UTF8, at,
+              "invalid UTF-8: byte 0x%02x is not text; save the file as UTF-8", byte);
 }
 
 static Source *decode(Arena *arena, Diagnostics *diagnostics, const char *path, const void *bytes,
@@ -97,23 +97,22 @@ static Source *decode(Arena *arena, Diagnostics *diagnostics, const char *path, 
   source->text = "";
   if (length > limit) {
     index_lines(arena, source);
-    diag_error(diagnostics, (Location){.source = source}, "file too large: the limit is %zu MiB (%zu bytes)",
-               limit >> 20, limit);
+    say_error(diagnostics, CODE_FILE_TOO_LARGE, (Location){.source = source},
+              "file too large: the limit is %zu MiB (%zu bytes)", limit >> 20, limit);
     return NULL;
   }
-  const uint8_t *start = length ? bytes : "";
-  Decoder decoder = {start, start + length, encoding_of(start, length)};
-  Location at = {.source = source};
-  const uint8_t *bad = convert(arena, decoder, source, &at.offset);
+  const char *order = utf16_order(bytes, length), *utf8 = length ? bytes : "";
+  if (order) utf8 = from_utf16(arena, order, bytes, &length);
+  char *text = make_plain(arena, utf8, &length);
+  size_t valid = utf8_valid_length(text, strlen(text));
+  source->text = text;
+  source->length = length;
+  if (valid < length) {
+    report_not_text(arena, diagnostics, source, text, valid, order != NULL);
+    return NULL;
+  }
   index_lines(arena, source);
-  if (!bad) return source;
-  if (decoder.encoding != UTF8)
-    diag_error(diagnostics, at,
-               "invalid UTF-8: this looks like UTF-16 or UTF-32, but is not valid UTF-16; %s",
-               "save the file as UTF-8");
-  else
-    diag_error(diagnostics, at, "invalid UTF-8: byte 0x%02x is not text; save the file as UTF-8", *bad);
-  return NULL;
+  return source;
 }
 
 Source *source_from_bytes(Arena *arena, Diagnostics *diagnostics, const char *path, const void *bytes,
@@ -174,8 +173,8 @@ Source *source_load(Arena *arena, Diagnostics *diagnostics, const SourceProvider
   if (bytes)
     source = source_from_bytes(arena, diagnostics, path, bytes, length);
   else if (from.source)
-    diag_error(diagnostics, from, "cannot %s %s: %s", errno == ENOENT ? "find" : "read", path,
-               strerror(errno));
+    say_error(diagnostics, errno == ENOENT ? CODE_CANNOT_FIND : CODE_CANNOT_READ, from, "cannot %s %s: %s",
+              errno == ENOENT ? "find" : "read", path, strerror(errno));
   else
     file_report_unread(diagnostics, path);
   arena_free(&scratch);

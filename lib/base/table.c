@@ -76,3 +76,9 @@ void *table_find(const Table *table, const char *name) {
 void table_set(Arena *arena, Table *table, const char *name, void *value) {
   table_put(arena, table, name, strlen(name), value);
 }
+
+bool table_add(Arena *arena, Table *table, const char *name) {
+  if (table_find(table, name)) return false;
+  table_set(arena, table, name, table);
+  return true;
+}

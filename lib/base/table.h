@@ -3,6 +3,7 @@
 
 #include "base/arena.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct Table {
@@ -17,6 +18,8 @@ void table_put(Arena *arena, Table *table, const void *key, size_t length, void 
 // The same, for keys that are C strings.
 void *table_find(const Table *table, const char *name);
 void table_set(Arena *arena, Table *table, const char *name, void *value);
+// For a table that is only a set of strings. False if the name was there already.
+bool table_add(Arena *arena, Table *table, const char *name);
 
 // The same on every host and in every release, so it may be stored.
 uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t length);

@@ -29,15 +29,17 @@ static void report_unknown(const CommandLine *line, const char *key) {
   for (size_t i = 0; i < COUNT_OF(tables); i++)
     for (const TermSpec *spec = tables[i]; spec->key; spec++) nearest_offer(&nearest, spec->key);
   if (nearest.best)
-    diag_error(line->diagnostics, NOWHERE, "unknown term `%s`; did you mean `%s`?", key, nearest.best);
+    say_error(line->diagnostics, CODE_UNKNOWN_TERM, NOWHERE, "unknown term `%s`; did you mean `%s`?", key,
+              nearest.best);
   else
-    diag_error(line->diagnostics, NOWHERE, "unknown term `%s`; terms are written key=value, and `%s help` %s",
-               key, line->tool->name, "lists them");
+    say_error(line->diagnostics, CODE_UNKNOWN_TERM, NOWHERE,
+              "unknown term `%s`; terms are written key=value, and `%s help` %s", key, line->tool->name,
+              "lists them");
 }
 
 static bool report_misuse(const CommandLine *line, const TermSpec *spec, const char *problem) {
-  diag_error(line->diagnostics, NOWHERE, "`%s` %s: write `%s`", spec->key, problem,
-             help_term_form(line->arena, spec));
+  say_error(line->diagnostics, CODE_BAD_TERM, NOWHERE, "`%s` %s: write `%s`", spec->key, problem,
+            help_term_form(line->arena, spec));
   return false;
 }
 
@@ -96,8 +98,8 @@ static bool is_complete(const CommandLine *line, const Terms *terms) {
     if (spec->required && !terms_get(terms, spec->key))
       text_printf(&missing, " %s", help_term_form(line->arena, spec));
   if (missing.length)
-    diag_error(line->diagnostics, NOWHERE, "missing%s; `%s help` has an example", text_string(&missing),
-               line->tool->name);
+    say_error(line->diagnostics, CODE_MISSING_TERM, NOWHERE, "missing%s; `%s help` has an example",
+              text_string(&missing), line->tool->name);
   return !missing.length;
 }
 
@@ -109,8 +111,8 @@ static bool spares_source(const CommandLine *line, const Terms *terms) {
     if (!path || !string_equal(spec->value, "FILE") || string_equal(spec->key, "source") ||
         !file_is_same(path, source))
       continue;
-    diag_error(line->diagnostics, NOWHERE, "`%s=%s` would overwrite the source; name another file", spec->key,
-               path);
+    say_error(line->diagnostics, CODE_OVERWRITES_SOURCE, NOWHERE,
+              "`%s=%s` would overwrite the source; name another file", spec->key, path);
     return false;
   }
   return true;
@@ -148,8 +150,8 @@ bool terms_integer(const Terms *terms, Diagnostics *diagnostics, const char *key
   if (!text) return true;
   int64_t number = 0;
   if (!string_to_integer(text, &number) || number < low || number > high) {
-    diag_error(diagnostics, NOWHERE, "`%s=%s`: expected a whole number from %" PRId64 " to %" PRId64, key,
-               text, low, high);
+    say_error(diagnostics, CODE_BAD_TERM, NOWHERE,
+              "`%s=%s`: expected a whole number from %" PRId64 " to %" PRId64, key, text, low, high);
     return false;
   }
   *value = number;

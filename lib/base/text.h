@@ -26,6 +26,8 @@ bool string_starts_with(const char *text, const char *prefix);
 bool string_ends_with(const char *text, const char *suffix);
 // Decimal or 0x, with an optional sign. False unless the whole string is a number that fits.
 bool string_to_integer(const char *text, int64_t *value);
+// How many bytes at the start are valid UTF-8.
+size_t utf8_valid_length(const char *bytes, size_t length);
 // The same repair as text_add_repaired. Valid text is returned as it is, with no copy.
 const char *string_repaired(Arena *arena, const char *text);
 // The NFC form of valid UTF-8; other bytes come back as they are.

@@ -13,8 +13,7 @@ static size_t decode(const char *text, size_t available, int32_t *code) {
   return length > 0 ? (size_t)length : 0;
 }
 
-// How many bytes at the start are valid UTF-8.
-static size_t valid_length(const char *bytes, size_t length) {
+size_t utf8_valid_length(const char *bytes, size_t length) {
   size_t valid = 0;
   for (size_t step = 1; step && valid < length; valid += step)
     step = (unsigned char)bytes[valid] < 0x80 ? 1 : decode(bytes + valid, length - valid, &(int32_t){0});
@@ -23,7 +22,7 @@ static size_t valid_length(const char *bytes, size_t length) {
 
 void text_add_repaired(Text *text, const char *bytes, size_t length) {
   for (size_t at = 0; at < length; at++) {
-    size_t valid = valid_length(bytes + at, length - at);
+    size_t valid = utf8_valid_length(bytes + at, length - at);
     text_add_bytes(text, bytes + at, valid);
     at += valid;
     if (at < length) text_add(text, "\uFFFD");
@@ -32,7 +31,7 @@ void text_add_repaired(Text *text, const char *bytes, size_t length) {
 
 const char *string_repaired(Arena *arena, const char *text) {
   size_t length = strlen(text);
-  if (valid_length(text, length) == length) return text;
+  if (utf8_valid_length(text, length) == length) return text;
   Text repaired = {.arena = arena};
   text_add_repaired(&repaired, text, length);
   return text_string(&repaired);

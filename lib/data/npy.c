@@ -66,15 +66,21 @@ static bool parse_shape(Header *header, const char *text) {
   return true;
 }
 
-// NULL, or what is wrong.
-static const char *parse_header(Header *header, Arena *arena, const uint8_t *bytes, size_t length) {
+// NULL, or what is wrong, with its kind in `*code`.
+static const char *parse_header(Header *header, Arena *arena, const uint8_t *bytes, size_t length,
+                                DiagnosticCode *code) {
+  *code = CODE_NOT_A_NUMPY_ARRAY;
   if (length >= 2 && memcmp(bytes, "PK", 2) == 0)
     return "not a NumPy array: it is a zip archive, as numpy.savez writes; use numpy.save";
   if (!npy_has_magic(bytes, length))
     return "not a NumPy array: write it with numpy.save, or give raw data a name that does not end in .npy";
+  *code = CODE_TRUNCATED_FILE;
   const char *const truncated = "truncated NumPy file: it ends inside its header";
   if (length < LENGTH_OFFSET + sizeof(uint32_t)) return truncated;
-  if (bytes[MAGIC_BYTES] > 3) return "the NumPy file is of a newer version than 3";
+  if (bytes[MAGIC_BYTES] > 3) {
+    *code = CODE_NEWER_VERSION;
+    return "the NumPy file is of a newer version than 3";
+  }
   size_t start = LENGTH_OFFSET + (bytes[MAGIC_BYTES] == 1 ? sizeof(uint16_t) : sizeof(uint32_t));
   uint32_t header_length = 0;
   memcpy(&header_length, bytes + LENGTH_OFFSET, start - LENGTH_OFFSET);
@@ -89,6 +95,7 @@ static const char *parse_header(Header *header, Arena *arena, const uint8_t *byt
   if (header->descr && (header->fortran_order || string_starts_with(order, "False")) &&
       parse_shape(header, value_of(dictionary, "shape")))
     return NULL;
+  *code = CODE_CORRUPT_FILE;
   return "corrupt NumPy file: its header has no valid descr, fortran_order and shape";
 }
 
@@ -129,23 +136,26 @@ static const uint16_t *in_host_order(const Header *header, Arena *arena, const u
 bool npy_parse(Data *data, Arena *arena, Diagnostics *diagnostics, const char *path, ScalarType type,
                const uint8_t *bytes, size_t length) {
   Header header = {0};
-  const char *problem = parse_header(&header, arena, bytes, length);
+  DiagnosticCode code = CODE_NONE;
+  const char *problem = parse_header(&header, arena, bytes, length, &code);
   if (problem) {
-    diag_file_error(diagnostics, path, "%s", problem);
+    say_file_error(diagnostics, code, path, "%s", problem);
     return false;
   }
   if (!string_equal(without_byte_order(header.descr), numpy_types[type].code)) {
-    diag_file_error(diagnostics, path, "wrong type: expected %s (%s), found %s; convert it with astype('%s')",
-                    npy_type_name(type), type_name(type), describe_type(arena, header.descr),
-                    npy_type_name(type));
+    say_file_error(diagnostics, CODE_WRONG_TYPE, path,
+                   "wrong type: expected %s (%s), found %s; convert it with astype('%s')",
+                   npy_type_name(type), type_name(type), describe_type(arena, header.descr),
+                   npy_type_name(type));
     return false;
   }
   size_t value_bytes = sizeof(uint16_t) * (size_t)type_words(type), found = length - header.values_offset;
   if (found != header.count * value_bytes) {
-    diag_file_error(diagnostics, path,
-                    "%s NumPy file: wrong size: its shape %s takes %" PRIu64 " bytes, and it has %zu",
-                    found < header.count * value_bytes ? "truncated" : "corrupt",
-                    shape_string(&header.shape, arena), header.count * value_bytes, found);
+    bool is_short = found < header.count * value_bytes;
+    say_file_error(diagnostics, is_short ? CODE_TRUNCATED_FILE : CODE_CORRUPT_FILE, path,
+                   "%s NumPy file: wrong size: its shape %s takes %" PRIu64 " bytes, and it has %zu",
+                   is_short ? "truncated" : "corrupt", shape_string(&header.shape, arena),
+                   header.count * value_bytes, found);
     return false;
   }
   *data = (Data){.words = in_host_order(&header, arena, bytes + header.values_offset, value_bytes),

@@ -33,8 +33,9 @@ typedef struct TableReader {
   size_t first_row_length, uneven_row_length, longest_row_length;
 } TableReader;
 
-static Location place_of(const TableReader *reader, const char *at) {
-  return (Location){reader->source, (uint32_t)(at - reader->source->text), 0};
+static Location place_of(const TableReader *reader, Field field) {
+  return (Location){reader->source, (uint32_t)(field.start - reader->source->text),
+                    (uint32_t)(field.end - field.start)};
 }
 
 // False at the end of the row.
@@ -83,8 +84,8 @@ static const char *shown(const TableReader *reader, Field field) {
 }
 
 static bool report_comma(const TableReader *reader, Field field) {
-  diag_error(
-      reader->diagnostics, place_of(reader, field.start),
+  say_error(
+      reader->diagnostics, CODE_AMBIGUOUS_COMMA, place_of(reader, field),
       "ambiguous comma in '%s': it may be a decimal comma, or separate thousands, or separate two values; "
       "write decimals with a point, and use one kind of separator",
       shown(reader, field));
@@ -95,15 +96,16 @@ static void report_invalid(const TableReader *reader, Field field) {
   for (const char *at = field.start; at < field.end; at++) {
     const char *plain = look_alike(at, (size_t)(field.end - at));
     if (!plain) continue;
-    diag_error(reader->diagnostics, place_of(reader, at),
-               "'%s' is not a number: it has a look-alike character; type '%s'", shown(reader, field), plain);
+    say_error(reader->diagnostics, CODE_NOT_A_NUMBER,
+              place_of(reader, (Field){.start = at, .end = field.end}),
+              "'%s' is not a number: it has a look-alike character; type '%s'", shown(reader, field), plain);
     return;
   }
   if (memchr(field.start, ',', (size_t)(field.end - field.start)))
     report_comma(reader, field);
   else
-    diag_error(
-        reader->diagnostics, place_of(reader, field.start),
+    say_error(
+        reader->diagnostics, CODE_NOT_A_NUMBER, place_of(reader, field),
         "'%s' is not a number; only the rows above the first value may hold words, and # starts a comment",
         shown(reader, field));
 }
@@ -118,8 +120,8 @@ static bool report(const TableReader *reader, Field field, NumberResult result) 
   if (result == NUMBER_INVALID)
     report_invalid(reader, field);
   else
-    diag_error(reader->diagnostics, place_of(reader, field.start), "'%s' %s the type %s",
-               shown(reader, field), reasons[result], type_name(reader->type));
+    say_error(reader->diagnostics, CODE_DOES_NOT_FIT, place_of(reader, field), "'%s' %s the type %s",
+              shown(reader, field), reasons[result], type_name(reader->type));
   return false;
 }
 
@@ -171,8 +173,8 @@ static void record_row(TableReader *reader, const char *row, size_t length) {
 
 static bool read_value(TableReader *reader, Field field, bool first) {
   if (field.after_gap && !first) {
-    diag_error(reader->diagnostics, place_of(reader, field.start),
-               "missing value: the field before this one is empty");
+    say_error(reader->diagnostics, CODE_MISSING_VALUE, place_of(reader, field),
+              "missing value: the field before this one is empty");
     return false;
   }
   uint32_t bits = 0;
@@ -210,17 +212,21 @@ static const Source *decode(Arena *arena, Diagnostics *diagnostics, const char *
   return source_from_large_bytes(arena, diagnostics, path, ascii, length);
 }
 
+static Location start_of(const TableReader *reader, const char *row) {
+  return place_of(reader, (Field){.start = row, .end = row});
+}
+
 static const char *size_hint(const TableReader *reader) {
   Text hint = {.arena = reader->arena};
   if (reader->labelled_row)
     text_printf(&hint, "; line %d starts with a word, so it was skipped as a header, numbers and all",
-                location_line(place_of(reader, reader->labelled_row)));
+                location_line(start_of(reader, reader->labelled_row)));
   if (reader->lone_comma && reader->longest_row_length == 2)
     text_printf(&hint, "; line %d was read as two values, and if it has a decimal comma it needs a point",
-                location_line(place_of(reader, reader->lone_comma)));
+                location_line(start_of(reader, reader->lone_comma)));
   if (reader->uneven_row)
     text_printf(&hint, "; the first row has a length of %zu, and line %d of %zu", reader->first_row_length,
-                location_line(place_of(reader, reader->uneven_row)), reader->uneven_row_length);
+                location_line(start_of(reader, reader->uneven_row)), reader->uneven_row_length);
   return hint.length ? hint.chars + strlen("; ") : NULL;
 }
 

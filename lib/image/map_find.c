@@ -50,8 +50,11 @@ static void report_missing(const Map *map, Arena *arena, Diagnostics *diagnostic
     nearest_offer(&nearest, strchr(name, '.') ? entry->name : entry->symbol->name);
   }
   if (!hint && nearest.best) hint = arena_printf(arena, "did you mean '%s'?", nearest.best);
-  diag_file_error(diagnostics, path, "no such symbol '%s'%s%s", name, hint ? ": " : "", hint ? hint : "");
-  diag_note(diagnostics, (Location){0}, "the symbols are: %s", all.count ? text_string(&all.names) : "none");
+  Diagnostic error = diagnostic_error(CODE_NO_SUCH_SYMBOL, (Location){0}, "no such symbol '%s'%s%s", name,
+                                      hint ? ": " : "", hint ? hint : "");
+  error.path = path;
+  diagnostic_note(&error, (Location){0}, "the symbols are: %s", all.count ? text_string(&all.names) : "none");
+  say_diagnostic(diagnostics, &error);
 }
 
 const MapEntry *map_find(const Map *map, Arena *arena, Diagnostics *diagnostics, const char *path,
@@ -68,7 +71,7 @@ const MapEntry *map_find(const Map *map, Arena *arena, Diagnostics *diagnostics,
   if (bare.count == 0)
     report_missing(map, arena, diagnostics, path, name);
   else
-    diag_file_error(diagnostics, path, "the symbol '%s' is ambiguous; name one of: %s", name,
-                    text_string(&bare.names));
+    say_file_error(diagnostics, CODE_AMBIGUOUS_SYMBOL, path, "the symbol '%s' is ambiguous; name one of: %s",
+                   name, text_string(&bare.names));
   return NULL;
 }

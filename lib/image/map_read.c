@@ -41,27 +41,27 @@ static const char *name_on_line(Arena *arena, const char *line) {
 static void report_bad_line(const MapReader *reader, Location at, const char *line) {
   const char *name = name_on_line(reader->arena, line);
   if (!name) {
-    diag_error(reader->diagnostics, at,
-               "bad map: a line has the form 'region.variable  [ axes ] ( address x y )'");
+    say_error(reader->diagnostics, CODE_BAD_MAP, at,
+              "bad map: a line has the form 'region.variable  [ axes ] ( address x y )'");
     return;
   }
   VEC_EACH (entry, reader->whole) {
     if (!string_equal(without_spaces(reader->arena, entry->name), name)) continue;
-    diag_error(reader->diagnostics, at, "bad map: this line points off %s in %s, which has: %s", name,
-               reader->image_path, line_of(reader->arena, entry));
+    say_error(reader->diagnostics, CODE_BAD_MAP, at, "bad map: this line points off %s in %s, which has: %s",
+              name, reader->image_path, line_of(reader->arena, entry));
     return;
   }
-  diag_error(reader->diagnostics, at, "bad map: %s has no %s; use the map that paint wrote with it",
-             reader->image_path, name);
+  say_error(reader->diagnostics, CODE_BAD_MAP, at,
+            "bad map: %s has no %s; use the map that paint wrote with it", reader->image_path, name);
 }
 
 static bool check_build(const MapReader *reader, const char *path, const char *id) {
   const char *wanted = arena_printf(reader->arena, "%016" PRIx64, reader->image->build_id);
   if (strcasecmp(id, wanted) == 0) return true;
-  diag_file_error(reader->diagnostics, path,
-                  "the map is of another build: it has the ID %s, and %s has %s; use the map that paint "
-                  "wrote with the image",
-                  id, reader->image_path, wanted);
+  say_file_error(reader->diagnostics, CODE_ANOTHER_BUILD, path,
+                 "the map is of another build: it has the ID %s, and %s has %s; use the map that paint "
+                 "wrote with the image",
+                 id, reader->image_path, wanted);
   return false;
 }
 

@@ -102,7 +102,8 @@ static bool parse(Reader *reader, Diagnostics *diagnostics, const char *path) {
     if (!problem) problem = image_check(reader->image, reader->arena);
     if (!problem) problem = read_blobs(reader);
     if (!problem) return true;
-    diag_file_error(diagnostics, path, "corrupt image: %s; build or copy it again", problem);
+    say_file_error(diagnostics, CODE_CORRUPT_FILE, path, "corrupt image: %s; build or copy it again",
+                   problem);
   }
   image_close(reader->image);
   *reader->image = (Image){0};

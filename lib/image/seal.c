@@ -57,14 +57,16 @@ static const char *why_not_an_image(const uint8_t *bytes, size_t length) {
 
 static bool check_extent(const Seal *seal, Diagnostics *diagnostics, const char *path, size_t length) {
   if (length < seal->file_length)
-    diag_file_error(diagnostics, path,
-                    "truncated image: it has %zu bytes of %" PRIu64 "; build or copy it again", length,
-                    seal->file_length);
+    say_file_error(diagnostics, CODE_TRUNCATED_FILE, path,
+                   "truncated image: it has %zu bytes of %" PRIu64 "; build or copy it again", length,
+                   seal->file_length);
   else if (length > seal->file_length)
-    diag_file_error(diagnostics, path, "corrupt image: it has %zu bytes, and should end after %" PRIu64,
-                    length, seal->file_length);
+    say_file_error(diagnostics, CODE_CORRUPT_FILE, path,
+                   "corrupt image: it has %zu bytes, and should end after %" PRIu64, length,
+                   seal->file_length);
   else if (seal->version == 0 || seal->data_offset < SEAL_END || seal->data_offset > length)
-    diag_file_error(diagnostics, path, "corrupt image: a field of the header is out of range");
+    say_file_error(diagnostics, CODE_CORRUPT_FILE, path,
+                   "corrupt image: a field of the header is out of range");
   else
     return true;
   return false;
@@ -73,29 +75,30 @@ static bool check_extent(const Seal *seal, Diagnostics *diagnostics, const char 
 bool seal_read(Seal *seal, Diagnostics *diagnostics, const char *path, const uint8_t *bytes, size_t length) {
   const char *why = why_not_an_image(bytes, length);
   if (why) {
-    diag_file_error(diagnostics, path, "not an image: %s", why);
+    say_file_error(diagnostics, CODE_NOT_AN_IMAGE, path, "not an image: %s", why);
     return false;
   }
   if (length < SEAL_END) {
-    diag_file_error(diagnostics, path, "truncated image: it has %zu bytes, and the header alone takes %d",
-                    length, SEAL_END);
+    say_file_error(diagnostics, CODE_TRUNCATED_FILE, path,
+                   "truncated image: it has %zu bytes, and the header alone takes %d", length, SEAL_END);
     return false;
   }
   memcpy(seal, bytes + SEAL_OFFSET, sizeof *seal);
   if (seal->header_checksum != checksum_of(bytes, HEADER_CHECKSUM_OFFSET)) {
-    diag_file_error(diagnostics, path,
-                    "corrupt image: the header fails its checksum; build or copy it again");
+    say_file_error(diagnostics, CODE_CORRUPT_FILE, path,
+                   "corrupt image: the header fails its checksum; build or copy it again");
     return false;
   }
   if (seal->version > IMAGE_FORMAT_VERSION) {
-    diag_file_error(diagnostics, path,
-                    "the image is of a newer version: it has format version %" PRIu64
-                    ", and these tools read up to version %d; upgrade them, or build it again",
-                    seal->version, IMAGE_FORMAT_VERSION);
+    say_file_error(diagnostics, CODE_NEWER_VERSION, path,
+                   "the image is of a newer version: it has format version %" PRIu64
+                   ", and these tools read up to version %d; upgrade them, or build it again",
+                   seal->version, IMAGE_FORMAT_VERSION);
     return false;
   }
   if (!check_extent(seal, diagnostics, path, length)) return false;
   if (seal->tables_checksum == checksum_of(bytes + SEAL_END, seal->data_offset - SEAL_END)) return true;
-  diag_file_error(diagnostics, path, "corrupt image: the tables fail their checksum; build or copy it again");
+  say_file_error(diagnostics, CODE_CORRUPT_FILE, path,
+                 "corrupt image: the tables fail their checksum; build or copy it again");
   return false;
 }

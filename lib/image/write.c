@@ -132,7 +132,8 @@ static const uint8_t *make_front(Writer *writer, Diagnostics *diagnostics, const
   int descriptor = memfd_create("image", MFD_CLOEXEC);
   bool ok = descriptor >= 0 && write_elf(writer, descriptor) &&
             pread(descriptor, front, length, 0) == (ssize_t)length;
-  if (!ok) diag_file_error(diagnostics, path, "cannot write this file: %s", strerror(errno));
+  if (!ok)
+    say_file_error(diagnostics, CODE_CANNOT_WRITE, path, "cannot write this file: %s", strerror(errno));
   if (descriptor >= 0) close(descriptor);
   seal_update(front, length);
   return ok ? front : NULL;
@@ -176,7 +177,8 @@ static bool write_blobs(Writer *writer, FILE *stream) {
 static bool write_file(Writer *writer, Diagnostics *diagnostics, const char *path) {
   const char *problem = image_check(writer->image, &writer->arena);
   if (problem) {
-    diag_file_error(diagnostics, path, "cannot write an image that would not load: %s", problem);
+    say_file_error(diagnostics, CODE_CANNOT_WRITE, path, "cannot write an image that would not load: %s",
+                   problem);
     return false;
   }
   Output output;

@@ -19,10 +19,6 @@ static bool is_declared(const Interface *interface, const char *name) {
   return false;
 }
 
-static bool is_first_unused(Paint *paint, const PaintNode *call, const char *name) {
-  return paint_first_mention(paint, call->at, arena_printf(paint->arena, "unused %s", name));
-}
-
 // A misspelt key is one mistake, though it leaves both a name unbound and a binding unused.
 static void report_unbound(Paint *paint, const Variant *variant, const char *what, const char *name,
                            Place declared) {
@@ -31,13 +27,17 @@ static void report_unbound(Paint *paint, const Variant *variant, const char *wha
     if (!is_declared(&variant->interface, variant->bindings->entries[i].key))
       nearest_offer(&nearest, variant->bindings->entries[i].key);
   VEC_EACH (call, variant->calls) {
-    if (!paint_first_mention(paint, (*call)->at, arena_printf(paint->arena, "unbound %s", name))) continue;
-    if (nearest.best) is_first_unused(paint, *call, nearest.best);
-    diag_error(paint->diagnostics, (*call)->at,
-               "%s `%s` of `%s` is not bound; add `%s:...` to this call's map%s", what, name, variant->name,
-               name,
-               nearest.best ? arena_printf(paint->arena, ", perhaps in place of `%s`", nearest.best) : "");
-    diag_note(paint->diagnostics, place_location(paint, declared), "it is declared here");
+    if (nearest.best)
+      said_add(&paint->said, &(Diagnostic){.code = CODE_UNUSED_BINDING,
+                                           .severity = SEVERITY_WARNING,
+                                           .at = (*call)->at,
+                                           .subject = nearest.best});
+    Diagnostic error = diagnostic_error(
+        CODE_NOT_BOUND, (*call)->at, "%s `%s` of `%s` is not bound; add `%s:...` to this call's map%s", what,
+        name, variant->name, name,
+        nearest.best ? arena_printf(paint->arena, ", perhaps in place of `%s`", nearest.best) : "");
+    diagnostic_note(&error, place_location(paint, declared), "it is declared here");
+    paint_say_once(paint, name, &error);
   }
 }
 
@@ -46,10 +46,11 @@ static void report_unused(Paint *paint, const Variant *variant, const char *name
   VEC_EACH (parameter, variant->interface.parameters) nearest_offer(&nearest, parameter->name);
   VEC_EACH (socket, variant->interface.sockets) nearest_offer(&nearest, socket->name);
   VEC_EACH (call, variant->calls) {
-    if (is_first_unused(paint, *call, name))
-      diag_warning(paint->diagnostics, (*call)->at,
-                   "unused binding: `%s` declares no parameter or socket `%s`%s", variant->name, name,
-                   nearest.best ? arena_printf(paint->arena, "; did you mean `%s`?", nearest.best) : "");
+    Diagnostic warning = diagnostic_warning(
+        CODE_UNUSED_BINDING, (*call)->at, "unused binding: `%s` declares no parameter or socket `%s`%s",
+        variant->name, name,
+        nearest.best ? arena_printf(paint->arena, "; did you mean `%s`?", nearest.best) : "");
+    paint_say_once(paint, name, &warning);
   }
 }
 
@@ -59,10 +60,12 @@ static void check_socket(Paint *paint, const Variant *variant, const SocketFacts
   Location at = variant->calls.items[0]->at;
   if (!value && socket->used && socket->color == NO_INDEX)
     report_unbound(paint, variant, "socket", socket->name, socket->at);
-  if (value && value->kind != VALUE_COLOR && paint_first_mention(paint, at, socket->name))
-    diag_error(paint->diagnostics, at,
-               "bad argument: `code` takes a color for the socket `%s`, not %s; write `color(...)`",
-               socket->name, value_kind_name(value->kind));
+  if (!value || value->kind == VALUE_COLOR) return;
+  Diagnostic error =
+      diagnostic_error(CODE_BAD_ARGUMENT, at,
+                       "bad argument: `code` takes a color for the socket `%s`, not %s; write `color(...)`",
+                       socket->name, value_kind_name(value->kind));
+  paint_say_once(paint, socket->name, &error);
 }
 
 void bindings_check(Paint *paint, const Variant *variant) {
@@ -89,11 +92,11 @@ static void check_compiled_values(Paint *paint, const Variant *variant) {
     if (!value || value->kind != VALUE_INTEGER || !string_to_integer(term, &compiled) ||
         compiled == value->integer)
       continue;
-    if (paint_first_mention(paint, variant->calls.items[0]->at,
-                            arena_printf(paint->arena, "compiled %s", name)))
-      diag_warning(paint->diagnostics, variant->calls.items[0]->at,
-                   "unused binding: `%s` was compiled with %s=%s, and cannot take %s", variant->given_listing,
-                   name, term, paint_value_text(paint, *value));
+    Diagnostic warning =
+        diagnostic_warning(CODE_UNUSED_BINDING, variant->calls.items[0]->at,
+                           "unused binding: `%s` was compiled with %s=%s, and cannot take %s",
+                           variant->given_listing, name, term, paint_value_text(paint, *value));
+    paint_say_once(paint, arena_printf(paint->arena, "compiled %s", name), &warning);
   }
 }
 

@@ -60,8 +60,8 @@ static bool load_kernel(Build *build, Variant *variant) {
   Image image;
   if (!bytes || !image_parse(&image, paint->arena, paint->diagnostics, path, bytes, length)) return false;
   if (image.kernels.count != 1) {
-    diag_file_error(paint->diagnostics, path, "corrupt: `asm` gave %zu kernels, not one",
-                    image.kernels.count);
+    say_file_error(paint->diagnostics, CODE_CORRUPT_FILE, path, "corrupt: `asm` gave %zu kernels, not one",
+                   image.kernels.count);
     return false;
   }
   variant->kernel = image.kernels.items[0];

@@ -16,7 +16,7 @@ typedef struct KernelFiles {
 typedef struct Census {
   Paint *paint;
   Fabric fabric;
-  Table sites, variants, files, variant_calls;
+  Table sites, variants, files, missing, variant_calls;
   Blender tiles;
 } Census;
 
@@ -37,7 +37,8 @@ const char *variant_parameters(Paint *paint, const Variant *variant) {
 }
 
 // `k` is `k.w`, or else `k.s`. Beside a listing that is asked for by name, `k.w` still gives the handlers.
-static KernelFiles search_for_kernel(Paint *paint, const TileCode *code) {
+static KernelFiles search_for_kernel(Census *census, const TileCode *code) {
+  Paint *paint = census->paint;
   Arena *arena = paint->arena;
   const char *installed = path_installed(arena, "share/tungsten"), *name = code->kernel;
   Strings folders = {0};
@@ -48,21 +49,21 @@ static KernelFiles search_for_kernel(Paint *paint, const TileCode *code) {
 
   KernelFiles files = {0};
   if (string_ends_with(name, ".s")) {
-    files.listing = find_in_folders(arena, &folders, name);
+    files.listing = find_in_folders(paint, &folders, name);
     if (files.listing)
-      files.source = find_in_folders(arena, &folders, arena_printf(arena, "%s.w", path_stem(arena, name)));
+      files.source = find_in_folders(paint, &folders, arena_printf(arena, "%s.w", path_stem(arena, name)));
   } else if (string_ends_with(name, ".w")) {
-    files.source = find_in_folders(arena, &folders, name);
+    files.source = find_in_folders(paint, &folders, name);
   } else {
     // A user's own listing wins over the installed library's source.
     Strings own = {folders.items, folders.count - 1, 0};
     name = arena_printf(arena, "%s.w", code->kernel);
-    if (!find_in_folders(arena, &own, name))
-      files.listing = find_in_folders(arena, &own, arena_printf(arena, "%s.s", code->kernel));
-    if (!files.listing) files.source = find_in_folders(arena, &folders, name);
+    if (!find_in_folders(paint, &own, name))
+      files.listing = find_in_folders(paint, &own, arena_printf(arena, "%s.s", code->kernel));
+    if (!files.listing) files.source = find_in_folders(paint, &folders, name);
   }
   if (files.listing) paint_extension(paint, code->call->at, "a kernel in assembly");
-  if (!files.source && !files.listing && paint_first_mention(paint, (Location){0}, name))
+  if (!files.source && !files.listing && table_add(arena, &census->missing, name))
     report_not_found(paint, code->call->at, name, &folders);
   return files;
 }
@@ -73,7 +74,7 @@ static const KernelFiles *find_kernel(Census *census, const TileCode *code) {
   KernelFiles *files = table_get(&census->files, (const void *)key, sizeof key);
   if (files) return files;
   files = ARENA_NEW(paint->arena, KernelFiles);
-  *files = search_for_kernel(paint, code);
+  *files = search_for_kernel(census, code);
   if (files->source) files->source = paint_intern(paint, files->source, strlen(files->source) + 1);
   if (files->listing) files->listing = paint_intern(paint, files->listing, strlen(files->listing) + 1);
   table_put(paint->arena, &census->files, (const void *)key, sizeof key, files);
@@ -126,7 +127,7 @@ static Route final_route(Paint *paint, const Tile *tile, const PaintedRoute *pai
   int color = color_number(paint, painted->color),
       from = wiring->swaps ? tile_partner(paint, tile, painted->color) : painted->color;
   if (from == NO_INDEX)
-    paint_fail(paint, painted->call->at,
+    paint_fail(paint, CODE_NO_PARTNER, painted->call->at,
                "color %d has no partner for the `X` in %s; give its tiles one with `colorpair`", color,
                wiring_text(paint->arena, wiring));
   Route route = {.color = (uint8_t)color,
@@ -197,8 +198,8 @@ static void check_variant_count(Paint *paint, const Fabric *fabric) {
       worst = *call;
     }
   }
-  report_too_many_variants(paint, worst);
-  paint_abandon(paint);
+  Diagnostic error = too_many_variants(worst);
+  paint_fail_with(paint, &error);
 }
 
 static void count_tiles(Fabric *fabric) {

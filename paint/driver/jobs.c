@@ -16,8 +16,6 @@
 
 static void hold_signals(Workspace *workspace) {
   static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
-  // Were it ignored, as a parent may leave it, children would end without a status.
-  signal(SIGCHLD, SIG_DFL);
   sigemptyset(&workspace->held);
   sigaddset(&workspace->held, SIGCHLD);
   for (size_t i = 0; i < COUNT_OF(endings); i++) {
@@ -35,8 +33,8 @@ bool workspace_open(Paint *paint, Workspace *workspace) {
   hold_signals(workspace);
   workspace->folder = mkdtemp(folder);
   if (workspace->folder) return true;
-  diag_file_error(paint->diagnostics, parent, "cannot make a folder here: %s; TMPDIR names another place",
-                  strerror(errno));
+  say_file_error(paint->diagnostics, CODE_CANNOT_WRITE, parent,
+                 "cannot make a folder here: %s; TMPDIR names another place", strerror(errno));
   sigprocmask(SIG_SETMASK, &workspace->previous, NULL);
   return false;
 }
@@ -103,21 +101,18 @@ static bool start(Paint *paint, const Workspace *workspace, ToolJob *job) {
   posix_spawn_file_actions_destroy(&files);
   if (!error) return true;
   job->process = 0;
-  diag_file_error(paint->diagnostics, job->arguments.items[0],
-                  "cannot run this tool, which belongs beside `paint`: %s", strerror(error));
+  say_file_error(paint->diagnostics, CODE_TOOL_FAILED, job->arguments.items[0],
+                 "cannot run this tool, which belongs beside `paint`: %s", strerror(error));
   return false;
 }
 
-static _Noreturn void end_by_signal(Workspace *workspace, const ToolJobs *jobs, int number) {
+static void kill_running(const ToolJobs *jobs) {
   VEC_EACH (job, *jobs)
     if (job->process && !job->ended && kill(job->process, SIGKILL) == 0) waitpid(job->process, NULL, 0);
-  workspace_close(workspace);
-  raise(number);
-  abort(); // unreachable: the signal is neither blocked nor ignored, and has no handler
 }
 
-// Returns a job that has just ended, of those before `started`.
-static ToolJob *wait_for_one(Workspace *workspace, ToolJobs *jobs, size_t started) {
+// Returns a job that has just ended, of those before `started`; or NULL, with `paint->stop_signal` set.
+static ToolJob *wait_for_one(Paint *paint, const Workspace *workspace, ToolJobs *jobs, size_t started) {
   for (;;) {
     int status;
     pid_t process = waitpid(-1, &status, WNOHANG);
@@ -129,7 +124,9 @@ static ToolJob *wait_for_one(Workspace *workspace, ToolJobs *jobs, size_t starte
       return job;
     }
     int number = process > 0 ? SIGCHLD : sigwaitinfo(&workspace->held, NULL);
-    if (number > 0 && number != SIGCHLD) end_by_signal(workspace, jobs, number);
+    if (number <= 0 || number == SIGCHLD) continue;
+    paint->stop_signal = number;
+    return NULL;
   }
 }
 
@@ -149,7 +146,7 @@ static bool relay_in_order(Paint *paint, const ToolJobs *jobs) {
   return !failed.count;
 }
 
-bool jobs_run(Paint *paint, Workspace *workspace, ToolJobs *jobs) {
+bool jobs_run(Paint *paint, const Workspace *workspace, ToolJobs *jobs) {
   Table failed = {0};
   bool can_start = true;
   size_t next = 0;
@@ -160,7 +157,11 @@ bool jobs_run(Paint *paint, Workspace *workspace, ToolJobs *jobs) {
       can_start = start(paint, workspace, job);
       running += can_start;
     } else {
-      ToolJob *job = wait_for_one(workspace, jobs, next);
+      ToolJob *job = wait_for_one(paint, workspace, jobs, next);
+      if (!job) {
+        kill_running(jobs);
+        return false;
+      }
       running--;
       if (job->status) table_set(paint->arena, &failed, job_file(job), job);
     }

@@ -27,5 +27,6 @@ void workspace_close(Workspace *workspace);
 const char *workspace_path(Arena *arena, const Workspace *workspace, const Variant *variant,
                            const char *ending);
 
-// Repeats their messages in the jobs' order, whichever ends first. False if one failed.
-bool jobs_run(Paint *paint, Workspace *workspace, ToolJobs *jobs);
+// Repeats their messages in the jobs' order, whichever ends first. False if one failed, or if a signal
+// stopped them all.
+bool jobs_run(Paint *paint, const Workspace *workspace, ToolJobs *jobs);

@@ -65,18 +65,20 @@ static void print_ring(Paint *paint, const Story *story) {
   if (story->ring_length > MAX_RING_SHOWN)
     text_printf(&tiles, " and %zu more tiles", story->ring_length - MAX_RING_SHOWN);
   if (story->count > 1) text_printf(&tiles, " (the first of %" PRIu64 " such rings)", story->count);
-  diag_warning(paint->diagnostics, story->route->painted->call->at,
-               "route loops: color %d from tile %s goes round %s for ever; a switch position must lead out "
-               "of the ring",
-               story->route->route.color, point_text(arena, story->sender), text_string(&tiles));
+  Diagnostic warning = diagnostic_warning(
+      CODE_ROUTE_LOOPS, story->route->painted->call->at,
+      "route loops: color %d from tile %s goes round %s for ever; a switch position must lead out "
+      "of the ring",
+      story->route->route.color, point_text(arena, story->sender), text_string(&tiles));
   Table listed = {0};
   for (const Passage *passage = story->ring; passage < story->ring + story->ring_length; passage++) {
     const PaintedRoute *painted = passage->route->painted;
     if (table_get(&listed, (const void *)&painted->call, sizeof painted->call)) continue;
     table_put(arena, &listed, (const void *)&painted->call, sizeof painted->call, paint);
-    diag_note(paint->diagnostics, painted->call->at, "it passes %s on tile %s",
-              wiring_text(arena, &painted->wiring), point_text(arena, passage->tile));
+    diagnostic_note(&warning, painted->call->at, "it passes %s on tile %s",
+                    wiring_text(arena, &painted->wiring), point_text(arena, passage->tile));
   }
+  say_diagnostic(paint->diagnostics, &warning);
 }
 
 static void print_end(RouteReport *report, const Story *story) {
@@ -88,25 +90,28 @@ static void print_end(RouteReport *report, const Story *story) {
   const char *route = wiring_text(paint->arena, &story->route->painted->wiring);
   const Site *site = report->fabric->grid[story->first.y][story->first.x];
   if (story->mishap == MISHAP_OFF_FABRIC) {
-    diag_warning(paint->diagnostics, at,
-                 "route leaves the fabric: color %d from tile %s goes by %s over the edge at %s; clip the "
-                 "route there, as in [L>CR|R]",
-                 color, sender, route, tiles);
+    say_warning(paint->diagnostics, CODE_ROUTE_LEAVES_THE_FABRIC, at,
+                "route leaves the fabric: color %d from tile %s goes by %s over the edge at %s; clip the "
+                "route there, as in [L>CR|R]",
+                color, sender, route, tiles);
   } else if (story->mishap == MISHAP_NO_RECEIVER) {
-    diag_warning(
-        paint->diagnostics, at, "route ends nowhere: color %d from tile %s goes by %s to the core of %s, %s",
-        color, sender, route, tiles,
-        site->variant ? arena_printf(paint->arena, "where `%s` never receives it", site->variant->name)
-                      : "which has no kernel");
+    say_warning(paint->diagnostics, CODE_ROUTE_ENDS_NOWHERE, at,
+                "route ends nowhere: color %d from tile %s goes by %s to the core of %s, %s", color, sender,
+                route, tiles,
+                site->variant
+                    ? arena_printf(paint->arena, "where `%s` never receives it", site->variant->name)
+                    : "which has no kernel");
   } else {
-    diag_warning(paint->diagnostics, at,
-                 "route ends nowhere: color %d from tile %s goes by %s into %s, where no route takes it from "
-                 "that side",
-                 color, sender, route, tiles);
+    Diagnostic warning = diagnostic_warning(
+        CODE_ROUTE_ENDS_NOWHERE, at,
+        "route ends nowhere: color %d from tile %s goes by %s into %s, where no route takes it from "
+        "that side",
+        color, sender, route, tiles);
     VEC_EACH (other, site->routes)
       if (other->route.from_color == color)
-        diag_note(paint->diagnostics, other->painted->call->at, "the route there is %s",
-                  wiring_text(paint->arena, &other->painted->wiring));
+        diagnostic_note(&warning, other->painted->call->at, "the route there is %s",
+                        wiring_text(paint->arena, &other->painted->wiring));
+    say_diagnostic(paint->diagnostics, &warning);
   }
 }
 
@@ -159,12 +164,12 @@ static void print_unrouted_sockets(Paint *paint, const Fabric *fabric) {
   }
   VEC_EACH (each, all.in_order) {
     const Unrouted *story = *each;
-    diag_warning(paint->diagnostics, story->first->code_call->at,
-                 "socket has no route: `%s` of `%s` %s on color %d, but on %s, no route %s",
-                 story->socket->name, story->first->variant->name, story->sending ? "sends" : "receives",
-                 story->socket->color, tiles_text(paint->arena, story->count, story->first->first),
-                 story->sending ? "takes it from C; paint one such as [C>R]"
-                                : "gives it to C; paint one such as [L>C]");
+    say_warning(paint->diagnostics, CODE_SOCKET_HAS_NO_ROUTE, story->first->code_call->at,
+                "socket has no route: `%s` of `%s` %s on color %d, but on %s, no route %s",
+                story->socket->name, story->first->variant->name, story->sending ? "sends" : "receives",
+                story->socket->color, tiles_text(paint->arena, story->count, story->first->first),
+                story->sending ? "takes it from C; paint one such as [C>R]"
+                               : "gives it to C; paint one such as [L>C]");
   }
 }
 

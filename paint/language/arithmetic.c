@@ -56,12 +56,13 @@ static PaintValue operate_on_numbers(Paint *paint, const PaintNode *node, PaintO
   if (operation >= PAINT_EQUAL)
     return value_integer(
         compare(operation, integers ? (a.integer > b.integer) - (a.integer < b.integer) : (x > y) - (x < y)));
-  if (operation >= PAINT_DIVIDE && y == 0) paint_fail(paint, node->at, "division by zero");
+  if (operation >= PAINT_DIVIDE && y == 0)
+    paint_fail(paint, CODE_DIVISION_BY_ZERO, node->at, "division by zero");
   PaintValue result = {.kind = integers ? VALUE_INTEGER : VALUE_FLOAT};
   if (!integers) result.real = float_result(operation, x, y);
   if (integers ? !integer_result(operation, a.integer, b.integer, &result.integer) : !isfinite(result.real))
-    paint_fail(paint, node->at, "%s %s %s does not fit in 64 bits", paint_value_text(paint, a),
-               SPELLINGS[operation], paint_value_text(paint, b));
+    paint_fail(paint, CODE_DOES_NOT_FIT, node->at, "%s %s %s does not fit in 64 bits",
+               paint_value_text(paint, a), SPELLINGS[operation], paint_value_text(paint, b));
   return result;
 }
 
@@ -74,16 +75,16 @@ PaintValue operate(PaintEvaluator *evaluator, const PaintNode *node, PaintOperat
   bool is_equality = operation == PAINT_EQUAL || operation == PAINT_NOT_EQUAL;
   if (is_equality && a.kind == b.kind && (a.kind == VALUE_STRING || a.kind == VALUE_COLOR))
     return value_integer(compare(operation, a.integer != b.integer));
-  paint_fail(evaluator->paint, node->at, "bad argument: `%s` takes two numbers%s, not %s and %s%s",
-             SPELLINGS[operation], is_equality ? ", strings or colors" : "", value_kind_name(a.kind),
-             value_kind_name(b.kind),
+  paint_fail(evaluator->paint, CODE_BAD_ARGUMENT, node->at,
+             "bad argument: `%s` takes two numbers%s, not %s and %s%s", SPELLINGS[operation],
+             is_equality ? ", strings or colors" : "", value_kind_name(a.kind), value_kind_name(b.kind),
              operation == PAINT_FLOOR_DIVIDE ? "; a comment is written (* like this *)" : "");
 }
 
 PaintValue negate(PaintEvaluator *evaluator, const PaintNode *node, PaintValue value) {
   if (value.kind == VALUE_PENDING) return pending_operation(evaluator, node, NULL, &value, 1);
   if (!value_is_number(value))
-    paint_fail(evaluator->paint, node->at, "bad argument: `-` takes a number, not %s",
+    paint_fail(evaluator->paint, CODE_BAD_ARGUMENT, node->at, "bad argument: `-` takes a number, not %s",
                value_kind_name(value.kind));
   return operate_on_numbers(evaluator->paint, node, PAINT_MULTIPLY, value_integer(-1), value);
 }

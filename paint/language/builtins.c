@@ -15,8 +15,8 @@ void bad_argument(const Call *call, const char *format, ...) {
   va_start(arguments, format);
   const char *problem = arena_vprintf(call->paint->arena, format, arguments);
   va_end(arguments);
-  paint_fail(call->paint, call->node->at, "bad argument: `%s` takes (%s), and %s", call->builtin->name,
-             call->builtin->usage, problem);
+  paint_fail(call->paint, CODE_BAD_ARGUMENT, call->node->at, "bad argument: `%s` takes (%s), and %s",
+             call->builtin->name, call->builtin->usage, problem);
 }
 
 static bool is_list_of_regions(PaintValue value) {

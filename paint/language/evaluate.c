@@ -11,7 +11,7 @@ enum { MAX_CALLS = 1000, FEW_ARGUMENTS = 4, STACK_BYTES = 512 << 20, STACK_MARGI
 
 void check_stack(PaintEvaluator *evaluator, const PaintNode *node) {
   if (evaluator->stack_start - (const char *)__builtin_frame_address(0) > STACK_BYTES - STACK_MARGIN)
-    paint_fail(evaluator->paint, node->at,
+    paint_fail(evaluator->paint, CODE_OVER_LIMIT, node->at,
                "nested too deeply: the expressions in progress need more than %d MiB", STACK_BYTES >> 20);
 }
 
@@ -23,10 +23,11 @@ static PaintValue call_define(PaintEvaluator *evaluator, const PaintNode *call, 
     Text parameters = {.arena = paint->arena};
     for (const PaintNode *name = body->next; name; name = name->next)
       text_printf(&parameters, "%s%s", name->text, name->next ? " " : "");
-    diag_error(paint->diagnostics, call->at, "bad argument: `%s` takes (%s), and this call gives it %zu",
-               call->text, text_string(&parameters), call->children.count);
-    diag_note(paint->diagnostics, function->define->at, "it is defined here");
-    paint_abandon(paint);
+    Diagnostic error = diagnostic_error(CODE_BAD_ARGUMENT, call->at,
+                                        "bad argument: `%s` takes (%s), and this call gives it %zu",
+                                        call->text, text_string(&parameters), call->children.count);
+    diagnostic_note(&error, function->define->at, "it is defined here");
+    paint_fail_with(paint, &error);
   }
   PaintScope inner = {.locals = function->is_local ? function : NULL, .time = scope->time, .in_define = true};
   const PaintNode *parameter = body->next;
@@ -36,7 +37,7 @@ static PaintValue call_define(PaintEvaluator *evaluator, const PaintNode *call, 
 
   CallFrame frame = {call, paint->frame, paint->frame ? paint->frame->depth + 1 : 1};
   if (frame.depth > MAX_CALLS)
-    paint_fail(paint, call->at,
+    paint_fail(paint, CODE_RECURSION_TOO_DEEP, call->at,
                "recursion too deep: the limit is %d calls in progress; does `%s` reach a case that ends it?",
                MAX_CALLS, call->text);
   paint->frame = &frame;
@@ -48,7 +49,7 @@ static PaintValue call_define(PaintEvaluator *evaluator, const PaintNode *call, 
 const PaintNode *chosen_branch(PaintEvaluator *evaluator, const PaintNode *call, PaintValue condition) {
   const PaintNode *first = call->children.first;
   if (!value_is_number(condition))
-    paint_fail(evaluator->paint, first->at,
+    paint_fail(evaluator->paint, CODE_BAD_ARGUMENT, first->at,
                "bad argument: `setif` takes (condition a b), and the condition is %s, not a number",
                value_kind_name(condition.kind));
   return value_real(condition) != 0 ? first->next : first->next->next;
@@ -56,7 +57,7 @@ const PaintNode *chosen_branch(PaintEvaluator *evaluator, const PaintNode *call,
 
 static PaintValue evaluate_choice(PaintEvaluator *evaluator, const PaintNode *call, const PaintScope *scope) {
   if (call->children.count != 3)
-    paint_fail(evaluator->paint, call->at,
+    paint_fail(evaluator->paint, CODE_BAD_ARGUMENT, call->at,
                "bad argument: `setif` takes (condition a b), and this call gives it %zu",
                call->children.count);
   PaintValue condition = evaluate(evaluator, call->children.first, scope);
@@ -133,19 +134,21 @@ static void warn_if_discarded(PaintEvaluator *evaluator, const PaintNode *statem
   const PaintNode *first = statement->children.first;
   if (!later || later->kind == PAINT_NODE_INCLUDE || !first || first->kind != PAINT_NODE_NAME) return;
   static const char *const changers[] = {"paint", "code", "name", "colorpair", "place", "terminal"};
-  for (size_t i = 0; i < COUNT_OF(changers); i++)
-    if (string_equal(statement->text, changers[i]) &&
-        paint_first_mention(evaluator->paint, statement->at, "unused"))
-      diag_warning(evaluator->paint->diagnostics, statement->at,
-                   "result is unused: `%s` leaves `%s` as it was; write `%s : %s(...)` to change it",
-                   statement->text, first->text, first->text, statement->text);
+  for (size_t i = 0; i < COUNT_OF(changers); i++) {
+    if (!string_equal(statement->text, changers[i])) continue;
+    Diagnostic warning =
+        diagnostic_warning(CODE_UNUSED_RESULT, statement->at,
+                           "result is unused: `%s` leaves `%s` as it was; write `%s : %s(...)` to change it",
+                           statement->text, first->text, first->text, statement->text);
+    paint_say_once(evaluator->paint, NULL, &warning);
+  }
 }
 
 static PaintValue evaluate_statement(PaintEvaluator *evaluator, const PaintNode *statement,
                                      PaintScope *scope) {
   if (statement->kind == PAINT_NODE_INCLUDE) {
     if (scope->in_define)
-      paint_fail(evaluator->paint, statement->at,
+      paint_fail(evaluator->paint, CODE_SYNTAX_ERROR, statement->at,
                  "syntax error: `include` belongs at the top level, not in a `define`");
     return evaluate_include(evaluator, statement);
   }
@@ -177,8 +180,9 @@ static void check_filled(Paint *paint, const ValueMap *map) {
   for (size_t i = 0; i < map->count; i++) {
     if (map->entries[i].value.kind != VALUE_PENDING) continue;
     const PaintNode *placeholder = pending_cause(map->entries[i].value);
-    paint_fail(paint, placeholder->at, "`%s` is not bound: no `rep` or `arrayplace` filled `@%s`",
-               map->entries[i].key, placeholder->text);
+    paint_fail(paint, CODE_NOT_BOUND, placeholder->at,
+               "`%s` is not bound: no `rep` or `arrayplace` filled `@%s`", map->entries[i].key,
+               placeholder->text);
   }
 }
 
@@ -197,10 +201,10 @@ static Region evaluate_program(PaintEvaluator *evaluator) {
   bind_settings(evaluator);
   PaintValue value = evaluate_file(evaluator, paint->source);
   if (!evaluator->result)
-    paint_fail(paint, (Location){.source = paint->source},
+    paint_fail(paint, CODE_NO_LAYOUT, (Location){.source = paint->source},
                "no layout: the file must end with an expression that is a region");
   if (value.kind != VALUE_REGION || !value.region->rows)
-    paint_fail(paint, evaluator->result->at,
+    paint_fail(paint, CODE_NO_LAYOUT, evaluator->result->at,
                "no layout: the last expression must be a region with tiles, and this is %s",
                value.kind == VALUE_REGION ? "empty" : value_kind_name(value.kind));
 
@@ -232,7 +236,10 @@ static void *evaluate_within_boundary(void *argument) {
 
 // 1000 calls in progress, each deep in brackets, need more stack than a process starts with. Only a thread
 // can ask for more, and it pays only for the pages that it touches.
-bool paint_evaluate(Paint *paint, Region *layout) {
+bool paint_evaluate(Paint *paint, const char *path, Region *layout) {
+  paint->said.arena = paint->arena;
+  paint->source = source_load(paint->arena, paint->diagnostics, paint->options->sources, path, (Location){0});
+  if (!paint->source) return false;
   Evaluation evaluation = {paint, layout, false};
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
@@ -241,8 +248,8 @@ bool paint_evaluate(Paint *paint, Region *layout) {
   int error = pthread_create(&thread, &attributes, evaluate_within_boundary, &evaluation);
   pthread_attr_destroy(&attributes);
   if (error)
-    diag_error(paint->diagnostics, (Location){0}, "out of host memory: no room for a stack of %d bytes (%s)",
-               STACK_BYTES, strerror(error));
+    say_error(paint->diagnostics, CODE_OUT_OF_HOST_MEMORY, (Location){0},
+              "out of host memory: no room for a stack of %d bytes (%s)", STACK_BYTES, strerror(error));
   else
     pthread_join(thread, NULL);
   return evaluation.succeeded;

@@ -41,6 +41,7 @@ struct PaintEvaluator {
   Namespace user, library;
   int64_t time;
   Table builtins, files;
+  Table shared_names; // those that are both a variable and a function
   const OpenFile *file;
   const PaintNode *result; // the statement that gave the last top-level value
   const char *stack_start;

@@ -3,17 +3,7 @@
 #include "base/text.h"
 #include "language/evaluator.h"
 
-#include <stdlib.h>
-
 enum { MAX_OPEN_FILES = 64, STEPS_PER_INCLUDE = 256 };
-
-// The same for every path to one file.
-static const char *file_identity(Arena *arena, const char *path) {
-  char *real = realpath(path, NULL);
-  const char *identity = arena_strdup(arena, real ? real : path);
-  free(real);
-  return identity;
-}
 
 static const PaintNode *parse_or_abandon(Paint *paint, const Source *source) {
   const PaintNode *block = source ? paint_parse(paint, source) : NULL;
@@ -41,8 +31,8 @@ static PaintValue run_file(PaintEvaluator *evaluator, const PaintNode *block, co
 
 PaintValue evaluate_file(PaintEvaluator *evaluator, const Source *source) {
   Paint *paint = evaluator->paint;
-  return run_file(evaluator, parse_or_abandon(paint, source), file_identity(paint->arena, source->path),
-                  NULL);
+  return run_file(evaluator, parse_or_abandon(paint, source),
+                  source_identity(paint->arena, paint->options->sources, source->path), NULL);
 }
 
 static void check_nesting(PaintEvaluator *evaluator, const PaintNode *include, const char *identity) {
@@ -50,39 +40,40 @@ static void check_nesting(PaintEvaluator *evaluator, const PaintNode *include, c
   const OpenFile *repeated = evaluator->file;
   while (repeated && !string_equal(repeated->identity, identity)) repeated = repeated->includer;
   if (repeated) {
-    diag_error(paint->diagnostics, include->at,
-               "include cycle: `%s` includes itself; move what is shared to a third file", include->text);
+    Diagnostic error = diagnostic_error(
+        CODE_INCLUDE_CYCLE, include->at,
+        "include cycle: `%s` includes itself; move what is shared to a third file", include->text);
     for (const OpenFile *file = evaluator->file; file && file->include; file = file->includer)
-      diag_note(paint->diagnostics, file->include->at, "`%s` is included here", file->include->text);
-    paint_abandon(paint);
+      diagnostic_note(&error, file->include->at, "`%s` is included here", file->include->text);
+    paint_fail_with(paint, &error);
   }
   if (evaluator->file && evaluator->file->depth == MAX_OPEN_FILES)
-    paint_fail(paint, include->at, "nested too deeply: the limit is %d files open through `include`",
-               MAX_OPEN_FILES);
+    paint_fail(paint, CODE_OVER_LIMIT, include->at,
+               "nested too deeply: the limit is %d files open through `include`", MAX_OPEN_FILES);
 }
 
 PaintValue evaluate_include(PaintEvaluator *evaluator, const PaintNode *include) {
   Paint *paint = evaluator->paint;
   Arena *arena = paint->arena;
   paint_charge(paint, include, STEPS_PER_INCLUDE);
-  const char *installed = path_installed(arena, "share/paint");
+  const char *installed = paint->options->installed_library;
   Strings folders = {0};
   VEC_PUSH(arena, folders, path_folder(arena, include->at.source->path));
   VEC_EACH (library, paint->options->libraries) VEC_PUSH(arena, folders, *library);
-  VEC_PUSH(arena, folders, installed);
-  const char *path = find_in_folders(arena, &folders, include->text);
+  if (installed) VEC_PUSH(arena, folders, installed);
+  const char *path = find_in_folders(paint, &folders, include->text);
   if (!path) {
     report_not_found(paint, include->at, include->text, &folders);
     paint_abandon(paint);
   }
-  const char *identity = file_identity(arena, path);
+  const char *identity = source_identity(arena, paint->options->sources, path);
   check_nesting(evaluator, include, identity);
 
-  bool is_library = string_starts_with(path, arena_printf(arena, "%s/", installed));
+  bool is_library = installed && string_starts_with(path, arena_printf(arena, "%s/", installed));
   const PaintNode *block = table_find(&evaluator->files, identity);
   if (block && is_library) return (PaintValue){0};
   if (!block) {
-    const Source *source = source_read(arena, paint->diagnostics, path, include->at);
+    const Source *source = source_load(arena, paint->diagnostics, paint->options->sources, path, include->at);
     if (is_library) {
       paint_extension(paint, include->at, "the installed library");
       VEC_PUSH(arena, paint->library_files, source);

@@ -36,7 +36,8 @@ static PaintValue setting_value(Paint *paint, const char *text) {
   if (*end || !strpbrk(text, "0123456789"))
     return (PaintValue){.kind = VALUE_STRING, .string = paint_name(paint, text, strlen(text))};
   if (!isfinite(real) || !strpbrk(text, ".eEpP"))
-    paint_fail(paint, (Location){0}, "%s, from the command line, does not fit in 64 bits", text);
+    paint_fail(paint, CODE_DOES_NOT_FIT, (Location){0}, "%s, from the command line, does not fit in 64 bits",
+               text);
   return (PaintValue){.kind = VALUE_FLOAT, .real = real};
 }
 
@@ -60,7 +61,7 @@ void bind_name(PaintEvaluator *evaluator, PaintScope *scope, const PaintNode *no
   if (node->kind == PAINT_NODE_DEFINE) binding->define = node;
   if (!scope->in_define) {
     if (table_find(table_of(&evaluator->user, !binding->define), node->text) &&
-        paint_first_mention(paint, (Location){0}, arena_printf(paint->arena, "shared %s", node->text)))
+        table_add(paint->arena, &evaluator->shared_names, node->text))
       paint_extension(paint, node->at, "a variable and a function of one name");
     bind_top_level(evaluator,
                    paint_is_library(paint, node->at.source) ? &evaluator->library : &evaluator->user,
@@ -102,7 +103,7 @@ PaintValue variable_value(PaintEvaluator *evaluator, const PaintScope *scope, co
   const NameBinding *binding = find_binding(evaluator, scope, name);
   if (!binding) report_undeclared(evaluator, scope, name);
   if (binding->value.kind == VALUE_NONE)
-    paint_fail(evaluator->paint, name->at,
+    paint_fail(evaluator->paint, CODE_NOT_DECLARED, name->at,
                "`%s` is not declared with a value: `set %s=` is empty, or its `let` gave nothing", name->text,
                name->text);
   return binding->value;
@@ -141,5 +142,5 @@ void report_undeclared(PaintEvaluator *evaluator, const PaintScope *scope, const
     text_printf(&hint, "; did you mean `%s`?", nearest);
   else if (node->kind == PAINT_NODE_NAME)
     text_printf(&hint, "; give it a value with `let`, or with `set %s=...` on the command line", name);
-  paint_fail(paint, node->at, "`%s` is not declared%s", name, text_string(&hint));
+  paint_fail(paint, CODE_NOT_DECLARED, node->at, "`%s` is not declared%s", name, text_string(&hint));
 }

@@ -34,8 +34,8 @@ static PaintValue pending_new(PaintEvaluator *evaluator, const Pending *head, co
     if (operands[i].depth >= depth) depth = operands[i].depth + 1;
   }
   if (depth > MAX_OPERATORS)
-    paint_fail(paint, head->node->at, "expression too long: the limit is %d operators on a placeholder",
-               MAX_OPERATORS);
+    paint_fail(paint, CODE_OVER_LIMIT, head->node->at,
+               "expression too long: the limit is %d operators on a placeholder", MAX_OPERATORS);
   if (head->count) paint_extension(paint, head->node->at, "a placeholder in an expression");
   return (PaintValue){.kind = VALUE_PENDING, .depth = depth, .pending = paint_intern(paint, bytes, size)};
 }

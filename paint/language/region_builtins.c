@@ -43,7 +43,8 @@ static const ValueMap *kernel_map(PaintEvaluator *evaluator, const PaintNode *ca
     PaintValue value = fills ? fill_value(evaluator, map->entries[i].value, fills) : map->entries[i].value;
     if (!value_is_number(value) && value.kind != VALUE_COLOR && value.kind != VALUE_STRING &&
         value.kind != VALUE_PENDING)
-      paint_fail(paint, call->at, "bad argument: `code` takes a map of numbers and colors, and `%s` is %s",
+      paint_fail(paint, CODE_BAD_ARGUMENT, call->at,
+                 "bad argument: `code` takes a map of numbers and colors, and `%s` is %s",
                  map->entries[i].key, value_kind_name(value.kind));
     entries[i] = (ValueEntry){map->entries[i].key, value};
   }
@@ -199,9 +200,9 @@ static void count_variant(Paint *paint, Copier *copier, TileCode code) {
   paint_charge(paint, call, 8);
   table_put(paint->arena, &copier->variants, &code, sizeof code, copier);
   if (copier->variants.count <= MAX_VARIANTS) return;
-  report_too_many_variants(paint, call);
-  diag_note(paint->diagnostics, paint->call->at, "its placeholders are filled here");
-  paint_abandon(paint);
+  Diagnostic error = too_many_variants(call);
+  diagnostic_note(&error, paint->call->at, "its placeholders are filled here");
+  paint_fail_with(paint, &error);
 }
 
 static const Tile *fill_tile(Paint *paint, const Tile *tile, const void *context) {

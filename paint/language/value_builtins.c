@@ -128,7 +128,8 @@ static _Noreturn void complain(const Call *call, size_t first) {
   for (; frame && paint_is_library(call->paint, at.source); frame = frame->caller) at = frame->call->at;
   call->paint->frame = frame;
   Text message = joined_text(call, first);
-  paint_fail(call->paint, at, "%s", message.length ? text_string(&message) : "assertion failed");
+  paint_fail(call->paint, CODE_ASSERTION_FAILED, at, "%s",
+             message.length ? text_string(&message) : "assertion failed");
 }
 
 static PaintValue run_error(const Call *call) {
@@ -141,7 +142,7 @@ static PaintValue run_assert(const Call *call) {
 }
 
 static PaintValue run_unsupported(const Call *call) {
-  paint_fail(call->paint, call->node->at,
+  paint_fail(call->paint, CODE_NOT_SUPPORTED, call->node->at,
              "`%s` is not supported: there are no header-routed messages; use `paint` or `transport`",
              call->builtin->name);
 }

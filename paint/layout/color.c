@@ -8,14 +8,14 @@
 static int hold(Paint *paint, int handle) {
   Colors *colors = &paint->colors;
   if (colors->count == COLOR_COUNT) {
-    diag_error(paint->diagnostics, paint_user_call(paint, paint->call)->at,
-               "out of colors: all %d are taken; streams whose routes never share a tile can share a color",
-               COLOR_COUNT);
+    Diagnostic error = diagnostic_error(
+        CODE_OUT_OF_COLORS, paint_user_call(paint, paint->call)->at,
+        "out of colors: all %d are taken; streams whose routes never share a tile can share a color",
+        COLOR_COUNT);
     for (int held = 0; held < COLOR_HANDLES; held++)
       if (colors->holders[held])
-        diag_note(paint->diagnostics, colors->holders[held]->at, "this holds color %d",
-                  color_number(paint, held));
-    paint_abandon(paint);
+        diagnostic_note(&error, colors->holders[held]->at, "this holds color %d", color_number(paint, held));
+    paint_fail_with(paint, &error);
   }
   colors->count++;
   colors->holders[handle] = paint_user_call(paint, paint->call);
@@ -28,8 +28,8 @@ int color_fresh(Paint *paint) {
 
 int color_fixed(Paint *paint, int64_t number) {
   if (number < 0 || number >= COLOR_COUNT)
-    paint_fail(paint, paint->call->at, "no such color: color %" PRId64 " is not one of 0 to %d", number,
-               COLOR_COUNT - 1);
+    paint_fail(paint, CODE_NO_SUCH_COLOR, paint->call->at,
+               "no such color: color %" PRId64 " is not one of 0 to %d", number, COLOR_COUNT - 1);
   return paint->colors.holders[number] ? (int)number : hold(paint, (int)number);
 }
 

@@ -10,7 +10,7 @@ static const int64_t MAX_COORDINATE = INT64_C(1) << 60;
 
 static void check_size(Paint *paint, int64_t width, int64_t height) {
   if (width > FABRIC_MAX_WIDTH || height > FABRIC_MAX_HEIGHT)
-    paint_fail(paint, paint->call->at,
+    paint_fail(paint, CODE_FABRIC_TOO_LARGE, paint->call->at,
                "fabric too large: this region is %" PRId64 " by %" PRId64 " tiles, and the limit is %d by %d",
                width, height, FABRIC_MAX_WIDTH, FABRIC_MAX_HEIGHT);
 }
@@ -19,7 +19,7 @@ int64_t region_coordinate(Paint *paint, int64_t start, int64_t count, int64_t st
   int64_t result;
   if (__builtin_mul_overflow(count, step, &result) || __builtin_add_overflow(start, result, &result) ||
       result > MAX_COORDINATE || result < -MAX_COORDINATE)
-    paint_fail(paint, paint->call->at,
+    paint_fail(paint, CODE_DOES_NOT_FIT, paint->call->at,
                "a position does not fit: the fabric's limit is %d by %d, and a coordinate's is %" PRId64,
                FABRIC_MAX_WIDTH, FABRIC_MAX_HEIGHT, MAX_COORDINATE);
   return result;

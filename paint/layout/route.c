@@ -20,31 +20,36 @@ static unsigned take_ports(const char **cursor) {
   return ports;
 }
 
-static const char *parse_position(RouteText *text, const char **cursor) {
+static RouteProblem parse_position(RouteText *text, const char **cursor) {
   Wiring *route = &text->route;
   int index = route->position_count;
-  if (index == SWITCH_POSITIONS) return "too many positions: a switch has at most 4";
+  if (index == SWITCH_POSITIONS)
+    return (RouteProblem){CODE_TOO_MANY_POSITIONS, "too many positions: a switch has at most 4"};
   unsigned inputs = take_ports(cursor);
   if (take(cursor, "|")) {
     text->input_edges[index] = (uint8_t)inputs;
     inputs = take_ports(cursor);
   }
   if (inputs & (inputs - 1))
-    return "syntax error: a route has one input; to merge, use a switch, as in [L>C; R>C]";
+    return (RouteProblem){CODE_SYNTAX_ERROR,
+                          "syntax error: a route has one input; to merge, use a switch, as in [L>C; R>C]"};
   bool swaps = take(cursor, "X");
   if (!swaps && !take(cursor, ">"))
-    return "syntax error: expected a position such as `L>CR`, or `ring`, `pop=adv` or `pop=always`";
-  if (index && swaps != route->swaps) return "a switch with both `X` and `>` positions is not supported";
+    return (RouteProblem){
+        CODE_SYNTAX_ERROR,
+        "syntax error: expected a position such as `L>CR`, or `ring`, `pop=adv` or `pop=always`"};
+  if (index && swaps != route->swaps)
+    return (RouteProblem){CODE_NOT_SUPPORTED, "a switch with both `X` and `>` positions is not supported"};
   route->swaps = swaps;
   route->positions[index] = position_of(inputs ? (Port)__builtin_ctz(inputs) : PORT_NONE, take_ports(cursor));
   if (take(cursor, "|")) text->output_edges[index] = (uint8_t)take_ports(cursor);
   if ((text->input_edges[index] | text->output_edges[index]) & 1U << PORT_C)
-    return "syntax error: a region's edges are L, R, U and D";
+    return (RouteProblem){CODE_SYNTAX_ERROR, "syntax error: a region's edges are L, R, U and D"};
   route->position_count++;
-  return NULL;
+  return (RouteProblem){0};
 }
 
-static const char *parse_items(RouteText *text, const char **cursor) {
+static RouteProblem parse_items(RouteText *text, const char **cursor) {
   Wiring *route = &text->route;
   bool starred = false, in_options = false;
   while (!take(cursor, "]")) {
@@ -52,32 +57,37 @@ static const char *parse_items(RouteText *text, const char **cursor) {
     if (take(cursor, "ring")) {
       route->ring = in_options = true;
     } else if (take(cursor, "pop")) {
-      if (!take(cursor, "=")) return "syntax error: expected `pop=adv` or `pop=always`";
+      if (!take(cursor, "="))
+        return (RouteProblem){CODE_SYNTAX_ERROR, "syntax error: expected `pop=adv` or `pop=always`"};
       if (take(cursor, "adv"))
         route->pop = POP_ADVANCE;
       else if (take(cursor, "always"))
         route->pop = POP_ALWAYS;
       else
-        return "syntax error: expected `adv` or `always`";
+        return (RouteProblem){CODE_SYNTAX_ERROR, "syntax error: expected `adv` or `always`"};
       in_options = true;
     } else if (in_options) {
-      return "syntax error: expected `ring`, `pop=` or `]`; a route's options come last";
+      return (RouteProblem){CODE_SYNTAX_ERROR,
+                            "syntax error: expected `ring`, `pop=` or `]`; a route's options come last"};
     } else {
-      const char *problem = parse_position(text, cursor);
-      if (problem) return problem;
+      RouteProblem problem = parse_position(text, cursor);
+      if (problem.code) return problem;
       if (!take(cursor, "*")) continue;
-      if (starred) return "syntax error: only one position can have the `*` that starts the switch there";
+      if (starred)
+        return (RouteProblem){
+            CODE_SYNTAX_ERROR,
+            "syntax error: only one position can have the `*` that starts the switch there"};
       starred = true;
       route->start = (uint8_t)(route->position_count - 1);
     }
   }
-  return NULL;
+  return (RouteProblem){0};
 }
 
-const char *route_parse(RouteText *route, const char *text, size_t *read) {
+RouteProblem route_parse(RouteText *route, const char *text, size_t *read) {
   const char *cursor = text + 1;
   *route = (RouteText){0};
-  const char *problem = parse_items(route, &cursor);
+  RouteProblem problem = parse_items(route, &cursor);
   *read = (size_t)(cursor - text);
   return problem;
 }

@@ -28,8 +28,14 @@ static inline int port_dy(Port port) {
   return (port == PORT_U) - (port == PORT_D);
 }
 
-// `text` starts at a `[` and has a `]`. Returns NULL, or what is wrong at `text + *read`.
-const char *route_parse(RouteText *route, const char *text, size_t *read);
+// Zeroed if nothing is wrong.
+typedef struct RouteProblem {
+  DiagnosticCode code;
+  const char *text;
+} RouteProblem;
+
+// `text` starts at a `[` and has a `]`. A problem lies at `text + *read`.
+RouteProblem route_parse(RouteText *route, const char *text, size_t *read);
 const char *wiring_text(Arena *arena, const Wiring *wiring);
 
 Wiring wiring_mirror(Wiring wiring, Direction direction);

@@ -140,17 +140,18 @@ void report_loose_transport(Paint *paint, const Marks *marks, const Transport *t
   found = find_terminals(paint, marks, reference);
   const Terminal *other = odd_one_out(&found);
   if (found.count && other) {
-    diag_error(paint->diagnostics, transport->call->at,
-               "cannot route: terminal `%s` is ambiguous; give its regions different names", reference);
-    diag_note(paint->diagnostics, found.items->call->at, "it may be `%s`",
-              full_name(paint->arena, found.items));
-    diag_note(paint->diagnostics, other->call->at, "or `%s`", full_name(paint->arena, other));
-    paint_abandon(paint);
+    Diagnostic error = diagnostic_error(
+        CODE_CANNOT_ROUTE, transport->call->at,
+        "cannot route: terminal `%s` is ambiguous; give its regions different names", reference);
+    diagnostic_note(&error, found.items->call->at, "it may be `%s`", full_name(paint->arena, found.items));
+    diagnostic_note(&error, other->call->at, "or `%s`", full_name(paint->arena, other));
+    paint_fail_with(paint, &error);
   }
   Nearest nearest = {.word = reference};
   VEC_EACH (terminal, marks->terminals) nearest_offer(&nearest, full_name(paint->arena, terminal));
-  paint_fail(paint, transport->call->at, "cannot route: terminal `%s` is not declared in the layout%s",
-             reference, nearest.best ? arena_printf(paint->arena, "; did you mean `%s`?", nearest.best) : "");
+  paint_fail(paint, CODE_CANNOT_ROUTE, transport->call->at,
+             "cannot route: terminal `%s` is not declared in the layout%s", reference,
+             nearest.best ? arena_printf(paint->arena, "; did you mean `%s`?", nearest.best) : "");
 }
 
 Points terminals_points(Paint *paint, const Terminals *terminals) {

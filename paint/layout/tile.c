@@ -72,13 +72,14 @@ static PaintedRoute merge_route(Paint *paint, const PaintedRoute *a, const Paint
     if (!position_outputs(a->wiring.positions[0])) merged.call = b->call;
     return merged;
   }
-  diag_error(paint->diagnostics, paint->call->at,
-             "route conflict: tile %s has two routes for color %d; use another color, or one route with "
-             "switch positions",
-             point_text(paint->arena, at), color_number(paint, a->color));
-  diag_note(paint->diagnostics, a->call->at, "one is %s", wiring_text(paint->arena, &a->wiring));
-  diag_note(paint->diagnostics, b->call->at, "the other is %s", wiring_text(paint->arena, &b->wiring));
-  paint_abandon(paint);
+  Diagnostic error = diagnostic_error(
+      CODE_ROUTE_CONFLICT, paint->call->at,
+      "route conflict: tile %s has two routes for color %d; use another color, or one route with "
+      "switch positions",
+      point_text(paint->arena, at), color_number(paint, a->color));
+  diagnostic_note(&error, a->call->at, "one is %s", wiring_text(paint->arena, &a->wiring));
+  diagnostic_note(&error, b->call->at, "the other is %s", wiring_text(paint->arena, &b->wiring));
+  paint_fail_with(paint, &error);
 }
 
 static const Routes *merge_routes(Paint *paint, const Routes *a, const Routes *b, Point at) {
@@ -101,7 +102,7 @@ static const Pairs *merge_pairs(Paint *paint, const Pairs *a, const Pairs *b, Po
   for (int color = 0; color < COLOR_HANDLES; color++) {
     int ours = a->partner_after[color], theirs = b->partner_after[color];
     if (ours && theirs && ours != theirs)
-      paint_fail(paint, paint->call->at,
+      paint_fail(paint, CODE_TWO_PARTNERS, paint->call->at,
                  "two partners: on tile %s, color %d is paired with both color %d and color %d",
                  point_text(paint->arena, at), color_number(paint, color), color_number(paint, ours - 1),
                  color_number(paint, theirs - 1));
@@ -112,11 +113,12 @@ static const Pairs *merge_pairs(Paint *paint, const Pairs *a, const Pairs *b, Po
 
 const Tile *tile_merge(Paint *paint, const Tile *a, const Tile *b, Point at) {
   if (a->code && b->code) {
-    diag_error(paint->diagnostics, paint->call->at, "two kernels on tile %s; a tile runs at most one",
-               point_text(paint->arena, at));
-    diag_note(paint->diagnostics, a->code->call->at, "one is `%s`", a->code->kernel);
-    diag_note(paint->diagnostics, b->code->call->at, "the other is `%s`", b->code->kernel);
-    paint_abandon(paint);
+    Diagnostic error =
+        diagnostic_error(CODE_TWO_KERNELS, paint->call->at, "two kernels on tile %s; a tile runs at most one",
+                         point_text(paint->arena, at));
+    diagnostic_note(&error, a->code->call->at, "one is `%s`", a->code->kernel);
+    diagnostic_note(&error, b->code->call->at, "the other is `%s`", b->code->kernel);
+    paint_fail_with(paint, &error);
   }
   // A name belongs to a kernel: a named overlay of routes does not rename the kernels under it.
   Tile merged = a->code || (!b->code && a->name) ? *a : *b;

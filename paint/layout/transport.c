@@ -229,18 +229,19 @@ static _Noreturn void report_obstacle(const Router *router, const Transport *tra
   const char *place = point_text(paint->arena, point_of(router, hop.cell));
   int color = color_number(paint, router->colors[hop.arriving]);
   if (hop.swaps && tile_partner(paint, tile, router->colors[1]) != router->colors[0])
-    paint_fail(paint, transport->call->at,
+    paint_fail(paint, CODE_CANNOT_ROUTE, transport->call->at,
                "cannot route `%s` to `%s`: on tile %s, color %d is not the partner of color %d; join them "
                "with `colorpair`",
                transport->from, transport->to, place, color, color_number(paint, router->colors[0]));
   const PaintedRoute *painted = tile_route(tile, router->colors[hop.arriving]);
-  diag_error(paint->diagnostics, transport->call->at, "cannot route `%s` to `%s`: on tile %s, color %d is %s",
-             transport->from, transport->to, place, color,
-             painted ? "already in use" : "needed by two of its paths");
+  Diagnostic error = diagnostic_error(CODE_CANNOT_ROUTE, transport->call->at,
+                                      "cannot route `%s` to `%s`: on tile %s, color %d is %s",
+                                      transport->from, transport->to, place, color,
+                                      painted ? "already in use" : "needed by two of its paths");
   if (painted)
-    diag_note(paint->diagnostics, painted->call->at, "its route there is %s",
-              wiring_text(paint->arena, &painted->wiring));
-  paint_abandon(paint);
+    diagnostic_note(&error, painted->call->at, "its route there is %s",
+                    wiring_text(paint->arena, &painted->wiring));
+  paint_fail_with(paint, &error);
 }
 
 static void find_paths(Router *router, const Transport *transport) {
@@ -290,8 +291,9 @@ static Region route_transport(Paint *paint, Region layout, const Transport *tran
                    .sinks = terminals_points(paint, &transport->sinks),
                    .colors = {transport->sources.items->color, transport->sinks.items->color}};
   if (router.sources.count != router.sinks.count)
-    paint_fail(paint, transport->call->at, "cannot route `%s` to `%s`: one has %zu tiles and the other %zu",
-               transport->from, transport->to, router.sources.count, router.sinks.count);
+    paint_fail(paint, CODE_CANNOT_ROUTE, transport->call->at,
+               "cannot route `%s` to `%s`: one has %zu tiles and the other %zu", transport->from,
+               transport->to, router.sources.count, router.sinks.count);
   if (router.colors[0] == router.colors[1])
     paint_extension(paint, transport->call->at, "a transport on one color");
   paint_charge(paint, transport->call, cell_count(&router) / TILES_PER_STEP);

@@ -13,29 +13,28 @@ typedef struct Tally {
   size_t count, named;
 } Tally;
 
-static const char *artefact_folder(const FinishedBuild *product, const Variant *variant) {
-  Arena *arena = product->paint->arena;
-  const char *image = product->paint->options->image;
+static const char *artefact_folder(const FinishedBuild *build, const Variant *variant) {
+  Arena *arena = build->paint->arena;
+  const char *image = build->paint->options->image;
   return path_join(arena, image ? path_folder(arena, image) : ".",
                    arena_printf(arena, "%s_artefacts", variant->name));
 }
 
-void artefacts_choose_paths(const FinishedBuild *product) {
-  Arena *arena = product->paint->arena;
+void artefacts_choose_paths(const FinishedBuild *build) {
+  Arena *arena = build->paint->arena;
   Table tallies = {0};
-  VEC_EACH (variant, product->fabric->variants) {
+  VEC_EACH (variant, build->fabric->variants) {
     if (!table_find(&tallies, (*variant)->name))
       table_set(arena, &tallies, (*variant)->name, ARENA_NEW(arena, Tally));
     ((Tally *)table_find(&tallies, (*variant)->name))->count++;
   }
-  VEC_EACH (each, product->fabric->variants) {
+  VEC_EACH (each, build->fabric->variants) {
     Variant *variant = *each;
     Tally *tally = table_find(&tallies, variant->name);
     const char *file = tally->count == 1 ? arena_printf(arena, "%s.s", variant->name)
                                          : arena_printf(arena, "%s-%zu.s", variant->name, ++tally->named);
-    variant->listing_path = variant->given_listing
-                                ? variant->given_listing
-                                : path_join(arena, artefact_folder(product, variant), file);
+    variant->listing_path = variant->given_listing ? variant->given_listing
+                                                   : path_join(arena, artefact_folder(build, variant), file);
   }
 }
 
@@ -56,13 +55,13 @@ static bool is_listing_name(const char *file, const char *kernel) {
   return string_equal(digits ? file + 1 + digits : file, ".s");
 }
 
-static void remove_stale(const FinishedBuild *product, const Variant *variant, const Table *current,
+static void remove_stale(const FinishedBuild *build, const Variant *variant, const Table *current,
                          const Strings *given) {
-  const char *path = artefact_folder(product, variant);
+  const char *path = artefact_folder(build, variant);
   DIR *folder = opendir(path);
   if (!folder) return;
   for (const struct dirent *entry; (entry = readdir(folder));) {
-    const char *file = path_join(product->paint->arena, path, entry->d_name);
+    const char *file = path_join(build->paint->arena, path, entry->d_name);
     if (is_listing_name(entry->d_name, variant->name) && !table_find(current, file) && !is_given(given, file))
       unlink(file);
   }
@@ -78,22 +77,22 @@ static const char *annotated(Paint *paint, const Variant *variant) {
   return text_string(&text);
 }
 
-bool artefacts_write(const FinishedBuild *product) {
-  Paint *paint = product->paint;
+bool artefacts_write(const FinishedBuild *build) {
+  Paint *paint = build->paint;
   Strings given = {0};
   Table current = {0}, swept = {0};
-  VEC_EACH (variant, product->fabric->variants) {
+  VEC_EACH (variant, build->fabric->variants) {
     const char *path = (*variant)->listing_path;
     if ((*variant)->given_listing && !table_find(&current, path)) VEC_PUSH(paint->arena, given, path);
     table_set(paint->arena, &current, path, *variant);
   }
-  VEC_EACH (each, product->fabric->variants) {
+  VEC_EACH (each, build->fabric->variants) {
     const Variant *variant = *each;
     if (variant->given_listing || is_given(&given, variant->listing_path)) continue;
     if (!table_find(&swept, variant->name)) {
       table_set(paint->arena, &swept, variant->name, paint);
-      if (!folder_create(paint->diagnostics, artefact_folder(product, variant))) return false;
-      remove_stale(product, variant, &current, &given);
+      if (!folder_create(paint->diagnostics, artefact_folder(build, variant))) return false;
+      remove_stale(build, variant, &current, &given);
     }
     const char *text = paint->options->annotate ? annotated(paint, variant) : variant->listing;
     if (!file_write(paint->diagnostics, variant->listing_path, text, strlen(text))) return false;

@@ -1,91 +1,156 @@
 // The JSON outputs: `listing=`, about the kernels, and `regiondump=`, about the tiles.
+#include "base/json_writer.h"
 #include "driver/link.h"
 #include "image/region.h"
-#include "outputs/json.h"
 #include "outputs/outputs.h"
 #include "syntax/syntax.h"
 
 enum { DUMP_VERSION = 1 };
 
-static json_t *values_json(const ValueMap *map, bool colors) {
-  json_t *object = json_object();
+// Either the colors of the map, or all its other values.
+static void put_values(JsonWriter *json, const char *key, const ValueMap *map, bool colors) {
+  json_begin_object(json, key);
   for (const ValueEntry *entry = map->entries; entry < map->entries + map->count; entry++) {
     PaintValue value = entry->value;
     if ((value.kind == VALUE_COLOR) != colors) continue;
-    json_object_set_new(object, entry->key,
-                        value.kind == VALUE_FLOAT    ? json_real(value.real)
-                        : value.kind == VALUE_STRING ? json_string(value.string)
-                                                     : json_integer(value.integer));
+    if (value.kind == VALUE_FLOAT)
+      json_put_real(json, entry->key, value.real);
+    else if (value.kind == VALUE_STRING)
+      json_put_string(json, entry->key, value.string);
+    else
+      json_put_integer(json, entry->key, value.integer);
   }
-  return object;
+  json_end_object(json);
 }
 
-static json_t *variant_json(Arena *arena, const Variant *variant) {
-  json_t *calls = json_array();
-  VEC_EACH (call, variant->calls)
-    json_array_append_new(
-        calls, json_pack("{s:o, s:i, s:i}", "file", json_path(arena, (*call)->at.source->path), "line",
-                         location_line((*call)->at), "column", location_column((*call)->at)));
-  return json_pack(
-      "{s:o, s:o, s:o, s:o, s:o, s:o, s:I, s:I, s:I, s:o, s:[], s:s}", "name",
-      json_path(arena, variant->name), "source", json_path(arena, variant->source), "listing",
-      json_path(arena, variant->listing_path), "parameters", values_json(variant->bindings, false), "sockets",
-      values_json(variant->bindings, true), "attributes", values_json(variant->attributes, false), "tiles",
-      (json_int_t)variant->tile_count, "data_words", (json_int_t)variant->kernel.data.count, "code_words",
-      (json_int_t)variant->kernel.code.count, "calls", calls, "regions", "text", variant->listing);
+static void put_bindings(JsonWriter *json, const Variant *variant) {
+  put_values(json, "parameters", variant->bindings, false);
+  put_values(json, "sockets", variant->bindings, true);
 }
 
-const char *listing_text(const FinishedBuild *product) {
-  Arena *arena = product->paint->arena;
-  json_t *kernels = json_array();
-  VEC_EACH (variant, product->fabric->variants) json_array_append_new(kernels, variant_json(arena, *variant));
-  const ImageRegion *regions = image_regions(product->image, arena);
-  for (size_t i = 0; i < product->image->regions.count; i++) {
-    VEC_EACH (kernel, regions[i].kernels) {
-      json_t *object = json_array_get(kernels, (size_t)(*kernel - product->image->kernels.items));
-      json_array_append_new(json_object_get(object, "regions"), json_path(arena, regions[i].name));
-    }
+static void put_calls(JsonWriter *json, const Variant *variant) {
+  json_begin_array(json, "calls");
+  VEC_EACH (call, variant->calls) {
+    json_begin_object(json, NULL);
+    json_put_string(json, "file", (*call)->at.source->path);
+    json_put_integer(json, "line", location_line((*call)->at));
+    json_put_integer(json, "column", location_column((*call)->at));
+    json_end_object(json);
   }
-  return json_to_text(arena, json_pack("{s:i, s:s, s:o}", "version", DUMP_VERSION, "arch",
-                                       product->image->arch, "kernels", kernels));
+  json_end_array(json);
 }
 
-static json_t *index_json(int32_t index) {
-  return index == NO_INDEX ? json_null() : json_integer(index);
+static void put_variant(JsonWriter *json, const Variant *variant, const Strings *regions) {
+  json_begin_object(json, NULL);
+  json_put_string(json, "name", variant->name);
+  json_put_string(json, "source", variant->source);
+  json_put_string(json, "listing", variant->listing_path);
+  put_bindings(json, variant);
+  put_values(json, "attributes", variant->attributes, false);
+  json_put_unsigned(json, "tiles", variant->tile_count);
+  json_put_unsigned(json, "data_words", variant->kernel.data.count);
+  json_put_unsigned(json, "code_words", variant->kernel.code.count);
+  put_calls(json, variant);
+  json_begin_array(json, "regions");
+  VEC_EACH (region, *regions) json_put_string(json, NULL, *region);
+  json_end_array(json);
+  json_put_string(json, "text", variant->listing);
+  json_end_object(json);
 }
 
-static json_t *patch_json(const Patch *patch) {
-  Lattice tiles = patch->tiles;
-  return json_pack("{s:i, s:i, s:i, s:i, s:i, s:i, s:o, s:o, s:o}", "x", tiles.x, "y", tiles.y, "columns",
-                   tiles.columns, "rows", tiles.rows, "dx", tiles.dx, "dy", tiles.dy, "kernel",
-                   index_json(patch->kernel), "region", index_json(patch->region), "routes",
-                   index_json(patch->routes));
-}
-
-static json_t *route_set_json(Arena *arena, const RouteSet *set) {
-  json_t *routes = json_array();
-  VEC_EACH (route, set->routes)
-    json_array_append_new(routes, json_pack("{s:i, s:i, s:s}", "color", route->color, "from_color",
-                                            route->from_color, "route", route_text(arena, route)));
-  return routes;
-}
-
-const char *regiondump_text(const FinishedBuild *product) {
-  Arena *arena = product->paint->arena;
-  const Image *image = product->image;
-  json_t *kernels = json_array(), *regions = json_array(), *route_sets = json_array(),
-         *patches = json_array();
-  VEC_EACH (variant, product->fabric->variants)
-    json_array_append_new(kernels, json_pack("{s:o, s:o, s:o}", "name", json_path(arena, (*variant)->name),
-                                             "parameters", values_json((*variant)->bindings, false),
-                                             "sockets", values_json((*variant)->bindings, true)));
-  const ImageRegion *region = image_regions(image, arena);
+// For each kernel, the names of the regions that it is in.
+static const Strings *regions_by_kernel(Arena *arena, const Image *image) {
+  Strings *names = ARENA_ARRAY(arena, Strings, image->kernels.count);
+  const ImageRegion *regions = image_regions(image, arena);
   for (size_t i = 0; i < image->regions.count; i++)
-    json_array_append_new(regions, json_pack("{s:o, s:I}", "name", json_path(arena, region[i].name), "tiles",
-                                             (json_int_t)region[i].tile_count));
-  VEC_EACH (set, image->route_sets) json_array_append_new(route_sets, route_set_json(arena, set));
-  VEC_EACH (patch, image->patches) json_array_append_new(patches, patch_json(patch));
-  return json_to_text(arena, json_pack("{s:i, s:i, s:i, s:o, s:o, s:o, s:o}", "version", DUMP_VERSION,
-                                       "width", image->width, "height", image->height, "kernels", kernels,
-                                       "regions", regions, "route_sets", route_sets, "patches", patches));
+    VEC_EACH (kernel, regions[i].kernels)
+      VEC_PUSH(arena, names[*kernel - image->kernels.items], regions[i].name);
+  return names;
+}
+
+void write_listing(const FinishedBuild *build, FILE *out) {
+  const Strings *regions = regions_by_kernel(build->paint->arena, build->image);
+  JsonWriter json = {.out = out, .indent = 1};
+  json_begin_object(&json, NULL);
+  json_put_integer(&json, "version", DUMP_VERSION);
+  json_put_string(&json, "arch", build->image->arch);
+  json_begin_array(&json, "kernels");
+  VEC_EACH (variant, build->fabric->variants) put_variant(&json, *variant, &regions[(*variant)->index]);
+  json_end_array(&json);
+  json_end_object(&json);
+}
+
+static void put_kernels(JsonWriter *json, const Fabric *fabric) {
+  json_begin_array(json, "kernels");
+  VEC_EACH (variant, fabric->variants) {
+    json_begin_object(json, NULL);
+    json_put_string(json, "name", (*variant)->name);
+    put_bindings(json, *variant);
+    json_end_object(json);
+  }
+  json_end_array(json);
+}
+
+static void put_regions(JsonWriter *json, Arena *arena, const Image *image) {
+  const ImageRegion *regions = image_regions(image, arena);
+  json_begin_array(json, "regions");
+  for (size_t i = 0; i < image->regions.count; i++) {
+    json_begin_object(json, NULL);
+    json_put_string(json, "name", regions[i].name);
+    json_put_unsigned(json, "tiles", regions[i].tile_count);
+    json_end_object(json);
+  }
+  json_end_array(json);
+}
+
+static void put_route_set(JsonWriter *json, Arena *arena, const RouteSet *set) {
+  json_begin_array(json, NULL);
+  VEC_EACH (route, set->routes) {
+    json_begin_object(json, NULL);
+    json_put_integer(json, "color", route->color);
+    json_put_integer(json, "from_color", route->from_color);
+    json_put_string(json, "route", route_text(arena, route));
+    json_end_object(json);
+  }
+  json_end_array(json);
+}
+
+static void put_index(JsonWriter *json, const char *key, int32_t index) {
+  if (index == NO_INDEX)
+    json_put_string(json, key, NULL);
+  else
+    json_put_integer(json, key, index);
+}
+
+static void put_patch(JsonWriter *json, const Patch *patch) {
+  json_begin_object(json, NULL);
+  json_put_integer(json, "x", patch->tiles.x);
+  json_put_integer(json, "y", patch->tiles.y);
+  json_put_integer(json, "columns", patch->tiles.columns);
+  json_put_integer(json, "rows", patch->tiles.rows);
+  json_put_integer(json, "dx", patch->tiles.dx);
+  json_put_integer(json, "dy", patch->tiles.dy);
+  put_index(json, "kernel", patch->kernel);
+  put_index(json, "region", patch->region);
+  put_index(json, "routes", patch->routes);
+  json_end_object(json);
+}
+
+void write_regiondump(const FinishedBuild *build, FILE *out) {
+  Arena *arena = build->paint->arena;
+  const Image *image = build->image;
+  JsonWriter json = {.out = out, .indent = 1};
+  json_begin_object(&json, NULL);
+  json_put_integer(&json, "version", DUMP_VERSION);
+  json_put_integer(&json, "width", image->width);
+  json_put_integer(&json, "height", image->height);
+  put_kernels(&json, build->fabric);
+  put_regions(&json, arena, image);
+  json_begin_array(&json, "route_sets");
+  VEC_EACH (set, image->route_sets) put_route_set(&json, arena, set);
+  json_end_array(&json);
+  json_begin_array(&json, "patches");
+  VEC_EACH (patch, image->patches) put_patch(&json, patch);
+  json_end_array(&json);
+  json_end_object(&json);
 }

@@ -4,23 +4,23 @@
 #include "base/file.h"
 #include "image/region.h"
 
-static const char *map_text(const FinishedBuild *product) {
-  Text text = {.arena = product->paint->arena};
-  map_format(product->image, &text);
-  return text_string(&text);
+static void write_map(const FinishedBuild *build, FILE *out) {
+  Text text = {.arena = build->paint->arena};
+  map_format(build->image, &text);
+  fputs(text_string(&text), out);
 }
 
-bool outputs_write(const FinishedBuild *product) {
-  const PaintOptions *options = product->paint->options;
-  Diagnostics *diagnostics = product->paint->diagnostics;
+bool outputs_write(const FinishedBuild *build) {
+  const PaintOptions *options = build->paint->options;
+  Diagnostics *diagnostics = build->paint->diagnostics;
   struct {
     const char *path;
-    const char *(*text)(const FinishedBuild *);
-  } const files[] = {{options->depend, depend_text},   {options->map, map_text},
-                     {options->listing, listing_text}, {options->regiondump, regiondump_text},
-                     {options->note, note_text},       {options->entrymap, entrymap_text},
-                     {options->picture, picture_text}};
-  artefacts_choose_paths(product);
+    void (*write)(const FinishedBuild *, FILE *);
+  } const files[] = {{options->depend, write_depend},   {options->map, write_map},
+                     {options->listing, write_listing}, {options->regiondump, write_regiondump},
+                     {options->note, write_note},       {options->entrymap, write_entrymap},
+                     {options->picture, write_picture}};
+  artefacts_choose_paths(build);
   Output outputs[COUNT_OF(files)];
   size_t opened = 0;
   bool ok = true;
@@ -29,12 +29,12 @@ bool outputs_write(const FinishedBuild *product) {
     ok = output_open(&outputs[opened], diagnostics, files[i].path);
     if (!ok) break;
     FILE *stream = outputs[opened++].stream;
+    files[i].write(build, stream);
     // A full disk shows here, before any file is replaced; the commit then says so.
-    if (fputs(files[i].text(product), stream) == EOF || fflush(stream) == EOF)
-      ok = output_commit(&outputs[--opened], diagnostics);
+    if (fflush(stream) == EOF || ferror(stream)) ok = output_commit(&outputs[--opened], diagnostics);
   }
-  ok = ok && artefacts_write(product) &&
-       (!options->image || image_write(product->image, diagnostics, options->image, NULL));
+  ok = ok && artefacts_write(build) &&
+       (!options->image || image_write(build->image, diagnostics, options->image, NULL));
   for (size_t i = 0; i < opened; i++) {
     if (ok)
       ok = output_commit(&outputs[i], diagnostics);

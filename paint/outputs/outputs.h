@@ -11,16 +11,16 @@ typedef struct FinishedBuild {
 } FinishedBuild;
 
 // Writes all that the options ask for. If one cannot be opened or the image cannot be written, none appears.
-bool outputs_write(const FinishedBuild *product);
+bool outputs_write(const FinishedBuild *build);
 
 // artefacts.c
-void artefacts_choose_paths(const FinishedBuild *product);
-bool artefacts_write(const FinishedBuild *product);
+void artefacts_choose_paths(const FinishedBuild *build);
+bool artefacts_write(const FinishedBuild *build);
 
-// Each gives one file's text. docs/paint.md describes them.
-const char *listing_text(const FinishedBuild *product);
-const char *regiondump_text(const FinishedBuild *product);
-const char *entrymap_text(const FinishedBuild *product);
-const char *note_text(const FinishedBuild *product);
-const char *depend_text(const FinishedBuild *product);
-const char *picture_text(const FinishedBuild *product);
+// Each writes one file. docs/paint.md describes them.
+void write_listing(const FinishedBuild *build, FILE *out);
+void write_regiondump(const FinishedBuild *build, FILE *out);
+void write_entrymap(const FinishedBuild *build, FILE *out);
+void write_note(const FinishedBuild *build, FILE *out);
+void write_depend(const FinishedBuild *build, FILE *out);
+void write_picture(const FinishedBuild *build, FILE *out);

@@ -86,8 +86,8 @@ static void add_legend(Text *text, const Image *image, uint32_t colors) {
     if (colors & 1U << color) text_printf(text, "(color %d) %d wire key\n", color, color);
 }
 
-const char *picture_text(const FinishedBuild *product) {
-  const Image *image = product->image;
+void write_picture(const FinishedBuild *build, FILE *out) {
+  const Image *image = build->image;
   double scale = fmin(MAX_TILE_POINTS, PAGE_POINTS / fmax(image->width, image->height));
   bool with_routes = scale >= MIN_ROUTED_TILE_POINTS;
   uint32_t colors = 0;
@@ -98,7 +98,7 @@ const char *picture_text(const FinishedBuild *product) {
   double height = fmax(ceil(scale * image->height),
                        LEGEND_LINE * ((double)image->regions.count + __builtin_popcount(colors)));
 
-  Text text = {.arena = product->paint->arena};
+  Text text = {.arena = build->paint->arena};
   text_printf(&text, "%%!PS-Adobe-3.0 EPSF-3.0\n%%%%BoundingBox: 0 0 %.0f %.0f\n%%%%EndComments\n%s",
               width + LEGEND_POINTS, height + 2 * MARGIN, PROLOG);
   text_printf(&text, "%d %d translate\ngsave %g dup scale 0.02 setlinewidth\n", MARGIN, MARGIN, scale);
@@ -106,5 +106,5 @@ const char *picture_text(const FinishedBuild *product) {
   text_printf(&text, "grestore %.0f %.0f translate\n", width + MARGIN, height - LEGEND_LINE);
   add_legend(&text, image, colors);
   text_add(&text, "showpage\n%%EOF\n");
-  return text_string(&text);
+  fputs(text_string(&text), out);
 }

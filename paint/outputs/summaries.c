@@ -20,15 +20,15 @@ static void add_entries(Paint *paint, Text *text, const Variant *variant, const 
   }
 }
 
-const char *entrymap_text(const FinishedBuild *product) {
-  Text text = {.arena = product->paint->arena};
+void write_entrymap(const FinishedBuild *build, FILE *out) {
+  Text text = {.arena = build->paint->arena};
   for (int color = 0; color < COLOR_COUNT; color++) {
-    VEC_EACH (variant, product->fabric->variants) {
+    VEC_EACH (variant, build->fabric->variants) {
       VEC_EACH (socket, (*variant)->model->interface.sockets)
-        if (socket->color == color) add_entries(product->paint, &text, *variant, socket);
+        if (socket->color == color) add_entries(build->paint, &text, *variant, socket);
     }
   }
-  return text_string(&text);
+  fputs(text_string(&text), out);
 }
 
 static int count_queues(const Kernel *kernel, bool output) {
@@ -38,28 +38,28 @@ static int count_queues(const Kernel *kernel, bool output) {
   return __builtin_popcount(used);
 }
 
-const char *note_text(const FinishedBuild *product) {
-  const Fabric *fabric = product->fabric;
+void write_note(const FinishedBuild *build, FILE *out) {
+  const Fabric *fabric = build->fabric;
   uint64_t with_kernels = 0, routed[COLOR_COUNT] = {0};
   VEC_EACH (site, fabric->sites) {
     if ((*site)->variant) with_kernels += (*site)->tile_count;
     VEC_EACH (entry, (*site)->routes) routed[entry->route.color] += (*site)->tile_count;
   }
-  Text text = {.arena = product->paint->arena};
+  Text text = {.arena = build->paint->arena};
   text_printf(&text, "fabric: %d by %d, with kernels on %" PRIu64 " tiles\n", fabric->width, fabric->height,
               with_kernels);
-  text_printf(&text, "colors: %d of %d\n", product->paint->colors.count, COLOR_COUNT);
+  text_printf(&text, "colors: %d of %d\n", build->paint->colors.count, COLOR_COUNT);
   for (int color = 0; color < COLOR_COUNT; color++)
     if (routed[color]) text_printf(&text, "  color %d: routes on %" PRIu64 " tiles\n", color, routed[color]);
   text_printf(&text, "kernel variants: %zu\n", fabric->variants.count);
   VEC_EACH (variant, fabric->variants) {
     const Kernel *kernel = &(*variant)->kernel;
     text_printf(&text, "  %s: %" PRIu64 " tiles, %zu of %d words, %d input and %d output queues\n",
-                variant_title(product->paint, *variant), (*variant)->tile_count,
+                variant_title(build->paint, *variant), (*variant)->tile_count,
                 kernel->data.count + kernel->code.count, MEMORY_WORDS, count_queues(kernel, false),
                 count_queues(kernel, true));
   }
-  return text_string(&text);
+  fputs(text_string(&text), out);
 }
 
 // `%` is special only in a target. Make has no escape for `=`, so that one is hidden in a function's result.
@@ -75,8 +75,8 @@ static void add_make_name(Text *text, const char *path, bool is_target) {
   }
 }
 
-const char *depend_text(const FinishedBuild *product) {
-  const Paint *paint = product->paint;
+void write_depend(const FinishedBuild *build, FILE *out) {
+  const Paint *paint = build->paint;
   Text text = {.arena = paint->arena};
   const char *targets[] = {paint->options->image, paint->options->map, paint->options->listing};
   for (size_t i = 0; i < COUNT_OF(targets); i++) {
@@ -96,5 +96,5 @@ const char *depend_text(const FinishedBuild *product) {
     add_make_name(&text, *input, true);
     text_add(&text, ":\n");
   }
-  return text_string(&text);
+  fputs(text_string(&text), out);
 }

@@ -50,7 +50,7 @@ typedef struct PaintNodes {
 struct PaintNode {
   PaintNodeKind kind;
   int operators; // how many this expression has, outside calls and lists
-  Location at;
+  Location at;   // of a call or a binding, only the name
   union {
     const char *text; // from paint_name
     int64_t integer;

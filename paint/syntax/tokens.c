@@ -17,25 +17,27 @@ static const char *token_text(const PaintParser *parser) {
 static int finish_number(PaintParser *parser) {
   const char *after = parser->source->text + parser->end;
   if (*after == '.' || name_length(after, parser->source->length - parser->end))
-    return paint_parser_error(parser, parser->end,
+    return paint_parser_error(parser, CODE_SYNTAX_ERROR, location_end(current_token(parser)),
                               "syntax error: expected a space or an operator after the number");
   return NUMBER;
 }
 
 int paint_scan_integer(PaintParser *parser, PaintNode **node) {
-  *node = paint_node_new(parser, PAINT_NODE_INTEGER, parser->start);
+  *node = paint_node_new(parser, PAINT_NODE_INTEGER, current_token(parser));
   const char *text = token_text(parser);
   if (!string_to_integer(text, &(*node)->integer) || (*node)->integer < 0)
-    return paint_parser_error(parser, parser->start, "%.40s does not fit in a 64-bit integer", text);
+    return paint_parser_error(parser, CODE_DOES_NOT_FIT, current_token(parser),
+                              "%.40s does not fit in a 64-bit integer", text);
   return finish_number(parser);
 }
 
 int paint_scan_float(PaintParser *parser, PaintNode **node) {
-  *node = paint_node_new(parser, PAINT_NODE_FLOAT, parser->start);
+  *node = paint_node_new(parser, PAINT_NODE_FLOAT, current_token(parser));
   const char *text = token_text(parser);
   (*node)->real = strtod(text, NULL);
   if (isinf((*node)->real))
-    return paint_parser_error(parser, parser->start, "%.40s does not fit in a float", text);
+    return paint_parser_error(parser, CODE_DOES_NOT_FIT, current_token(parser),
+                              "%.40s does not fit in a float", text);
   return finish_number(parser);
 }
 
@@ -46,7 +48,7 @@ int paint_scan_string(PaintParser *parser, PaintNode **node) {
     if (chars[at] == '\\' && (chars[at + 1] == '"' || chars[at + 1] == '\\')) at++;
     text_add_bytes(&text, chars + at, 1);
   }
-  *node = paint_node_new(parser, PAINT_NODE_STRING, parser->start);
+  *node = paint_node_new(parser, PAINT_NODE_STRING, current_token(parser));
   (*node)->text = paint_name(parser->paint, text_string(&text), text.length);
   return STRING;
 }
@@ -54,10 +56,11 @@ int paint_scan_string(PaintParser *parser, PaintNode **node) {
 int paint_scan_route(PaintParser *parser, PaintNode **node) {
   RouteText *route = ARENA_NEW(parser->paint->arena, RouteText);
   size_t read = 0;
-  const char *problem = route_parse(route, parser->source->text + parser->start, &read);
-  if (problem) return paint_parser_error(parser, parser->start + (Offset)read, "%s", problem);
-  if (route->route.pop == POP_ALWAYS) paint_parser_extension(parser, parser->start, "`pop=always`");
-  *node = paint_node_new(parser, PAINT_NODE_ROUTE, parser->start);
+  RouteProblem problem = route_parse(route, parser->source->text + parser->start, &read);
+  Location stop = {parser->source, parser->start + (Offset)read, 0};
+  if (problem.code) return paint_parser_error(parser, problem.code, stop, "%s", problem.text);
+  if (route->route.pop == POP_ALWAYS) paint_parser_extension(parser, current_token(parser), "`pop=always`");
+  *node = paint_node_new(parser, PAINT_NODE_ROUTE, current_token(parser));
   (*node)->route = route;
   return ROUTE;
 }
@@ -71,18 +74,18 @@ int paint_scan_word(PaintParser *parser, PaintNode **node, PaintNodeKind kind, s
     if (!name && (text[at] & 0x80)) return paint_scan_stray(parser, parser->start + (Offset)(mark + at));
     at += name ? name : 1;
   }
-  *node = paint_node_new(parser, kind, parser->start);
+  *node = paint_node_new(parser, kind, current_token(parser));
   (*node)->text = paint_name(parser->paint, text, length);
   if (kind == PAINT_NODE_NAME) return NAME;
   return kind == PAINT_NODE_STRING ? STRING : PLACEHOLDER;
 }
 
 int paint_scan_operator(PaintParser *parser, PaintNode **node, PaintOperator operation) {
-  *node = paint_node_new(parser, PAINT_NODE_OPERATOR, parser->start);
+  *node = paint_node_new(parser, PAINT_NODE_OPERATOR, current_token(parser));
   (*node)->operation = operation;
-  if (operation == PAINT_REMAINDER) paint_parser_extension(parser, parser->start, "`%`");
+  if (operation == PAINT_REMAINDER) paint_parser_extension(parser, current_token(parser), "`%`");
   if (operation < PAINT_EQUAL) return operation < PAINT_MULTIPLY ? ADD : MULTIPLY;
-  paint_parser_extension(parser, parser->start, "a comparison");
+  paint_parser_extension(parser, current_token(parser), "a comparison");
   return COMPARE;
 }
 
@@ -107,20 +110,20 @@ static bool starts_next_item(const PaintParser *parser) {
 int paint_scan_minus(PaintParser *parser, PaintNode **node) {
   if (ends_operand(parser->previous)) {
     if (!starts_next_item(parser)) return paint_scan_operator(parser, node, PAINT_SUBTRACT);
-    paint_parser_extension(parser, parser->start, "a `-` that starts a new argument");
+    paint_parser_extension(parser, current_token(parser), "a `-` that starts a new argument");
   }
   parser->prefix_operators = parser->previous == NEGATE ? parser->prefix_operators + 1 : 1;
   if (parser->prefix_operators > PAINT_MAX_NESTING)
-    return paint_parser_error(parser, parser->start,
+    return paint_parser_error(parser, CODE_OVER_LIMIT, current_token(parser),
                               "nested too deeply: the limit is %d prefix operators in a row",
                               PAINT_MAX_NESTING);
-  *node = paint_node_new(parser, PAINT_NODE_NEGATE, parser->start);
+  *node = paint_node_new(parser, PAINT_NODE_NEGATE, current_token(parser));
   return NEGATE;
 }
 
 int paint_scan_open(PaintParser *parser) {
   if (parser->open_count == PAINT_MAX_NESTING)
-    return paint_parser_error(parser, parser->start,
+    return paint_parser_error(parser, CODE_OVER_LIMIT, current_token(parser),
                               "nested too deeply: the limit is %d brackets open at once", PAINT_MAX_NESTING);
   int token = (unsigned char)parser->source->text[parser->start];
   Surroundings holds = token == '{' ? AMONG_STATEMENTS : AMONG_ARGUMENTS;
@@ -130,7 +133,7 @@ int paint_scan_open(PaintParser *parser) {
     else
       holds = IN_PARENTHESES;
   }
-  parser->open[parser->open_count++] = (OpenBracket){holds, parser->start};
+  parser->open[parser->open_count++] = (OpenBracket){holds, current_token(parser)};
   return token;
 }
 
@@ -143,20 +146,22 @@ int paint_scan_stray(PaintParser *parser, Offset at) {
   const char *text = parser->source->text + at;
   int length = 1;
   while ((text[length] & 0xc0) == 0x80) length++;
+  Location stray = {parser->source, at, (uint32_t)length};
   const char *instead = look_alike(text, parser->source->length - at);
   if (instead)
-    return paint_parser_error(parser, at, "syntax error: unexpected `%.*s`; type `%s` instead", length, text,
-                              instead);
+    return paint_parser_error(parser, CODE_SYNTAX_ERROR, stray,
+                              "syntax error: unexpected `%.*s`; type `%s` instead", length, text, instead);
   if ((unsigned char)*text < ' ')
-    return paint_parser_error(parser, at, "syntax error: unexpected byte %#04x", *text);
+    return paint_parser_error(parser, CODE_SYNTAX_ERROR, stray, "syntax error: unexpected byte %#04x", *text);
   const char *hint = "";
   if (*text == ';') hint = "; nothing separates statements, and a route is written as in [C>R; L>R]";
   if (*text == '|') hint = "; a route's ports are L, R, U, D and C, as in [L>CR|R]";
   if (*text == '#') hint = "; a comment is written (* like this *)";
-  return paint_parser_error(parser, at, "syntax error: unexpected `%.*s`%s", length, text, hint);
+  return paint_parser_error(parser, CODE_SYNTAX_ERROR, stray, "syntax error: unexpected `%.*s`%s", length,
+                            text, hint);
 }
 
 int paint_scan_end(PaintParser *parser) {
-  parser->start = parser->previous_end;
+  parser->start = parser->end = parser->previous_end;
   return PAINT_YYEOF;
 }

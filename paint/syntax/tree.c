@@ -4,23 +4,24 @@
 
 enum { MAX_TOKEN_SHOWN = 40 };
 
-int paint_parser_error(PaintParser *parser, Offset at, const char *format, ...) {
+int paint_parser_error(PaintParser *parser, DiagnosticCode code, Location at, const char *format, ...) {
   if (parser->failed) return PAINT_YYerror;
   parser->failed = true;
   va_list arguments;
   va_start(arguments, format);
-  const char *message = arena_vprintf(parser->paint->arena, format, arguments);
+  Diagnostic error = diagnostic_vnew(SEVERITY_ERROR, code, at, format, arguments);
   va_end(arguments);
-  diag_error(parser->paint->diagnostics, (Location){parser->source, at, 0}, "%s", message);
+  say_diagnostic(parser->paint->diagnostics, &error);
   return PAINT_YYerror;
 }
 
-void paint_parser_unexpected(PaintParser *parser, Offset at, const char *found, const char *wanted,
+void paint_parser_unexpected(PaintParser *parser, Location at, const char *found, const char *wanted,
                              const char *closer) {
   if (parser->failed) return;
+  parser->failed = true;
   Text message = {.arena = parser->paint->arena};
-  const char *token = parser->source->text + at;
-  int length = (int)(parser->end - at);
+  const char *token = parser->source->text + at.offset;
+  int length = (int)at.length;
   bool is_end = parser->previous == PAINT_YYEOF;
   if (is_end || length > MAX_TOKEN_SHOWN)
     text_printf(&message, "syntax error: found %s", found);
@@ -33,20 +34,21 @@ void paint_parser_unexpected(PaintParser *parser, Offset at, const char *found, 
   const OpenBracket *open = closer && parser->open_count ? &parser->open[parser->open_count - 1] : NULL;
   if (open && open->holds == IN_PARENTHESES && !is_end)
     text_add(&message, "; a call has no space before its `(`");
-  paint_parser_error(parser, at, "%s", text_string(&message));
-  if (open && open->at < at && parser->previous != ')' && parser->previous != ']' && parser->previous != '}')
-    diag_note(parser->paint->diagnostics, (Location){parser->source, open->at, 0},
-              "this bracket is still open");
+  Diagnostic error = diagnostic_error(CODE_SYNTAX_ERROR, at, "%s", text_string(&message));
+  if (open && open->at.offset < at.offset && parser->previous != ')' && parser->previous != ']' &&
+      parser->previous != '}')
+    diagnostic_note(&error, open->at, "this bracket is still open");
+  say_diagnostic(parser->paint->diagnostics, &error);
 }
 
-void paint_parser_extension(PaintParser *parser, Offset at, const char *what) {
-  paint_extension(parser->paint, (Location){parser->source, at, 0}, what);
+void paint_parser_extension(PaintParser *parser, Location at, const char *what) {
+  paint_extension(parser->paint, at, what);
 }
 
-PaintNode *paint_node_new(PaintParser *parser, PaintNodeKind kind, Offset at) {
+PaintNode *paint_node_new(PaintParser *parser, PaintNodeKind kind, Location at) {
   PaintNode *node = ARENA_NEW(parser->paint->arena, PaintNode);
   node->kind = kind;
-  node->at = (Location){parser->source, at, 0};
+  node->at = at;
   return node;
 }
 
@@ -72,32 +74,33 @@ PaintNode *paint_node_over(PaintNode *node, PaintNodeKind kind, PaintNode *child
 }
 
 // A chain is evaluated from the left, so whatever chain stands on the left can simply go on.
-PaintNode *paint_node_operation(PaintParser *parser, PaintNode *left, PaintNode *operation,
-                                PaintNode *right) {
+PaintNode *paint_node_operation(PaintParser *parser, PaintNode *left, PaintNode *operation, PaintNode *right,
+                                Location right_at) {
   if (left->kind != PAINT_NODE_CHAIN)
-    left = paint_node_over(paint_node_new(parser, PAINT_NODE_CHAIN, left->at.offset), PAINT_NODE_CHAIN, left);
+    left = paint_node_over(paint_node_new(parser, PAINT_NODE_CHAIN, left->at), PAINT_NODE_CHAIN, left);
   left->children = paint_nodes_append(left->children, paint_node_over(operation, PAINT_NODE_OPERATOR, right));
+  left->at = location_join(left->at, right_at);
   left->operators += 1 + right->operators;
   if (left->operators <= MAX_OPERATORS) return left;
-  paint_parser_error(parser, operation->at.offset,
+  paint_parser_error(parser, CODE_OVER_LIMIT, operation->at,
                      "expression too long: the limit is %d operators; name a part with `let`", MAX_OPERATORS);
   return NULL;
 }
 
-PaintNode *paint_node_brackets(PaintParser *parser, Offset at, PaintNodes items) {
+PaintNode *paint_node_brackets(PaintParser *parser, Location at, PaintNodes items) {
   if (!items.first) paint_parser_extension(parser, at, "an empty `[]`");
   bool is_map = items.first && items.first->kind == PAINT_NODE_ENTRY;
   Table keys = {0};
   for (const PaintNode *item = items.first; item; item = item->next) {
     if ((item->kind == PAINT_NODE_ENTRY) != is_map) {
-      paint_parser_error(parser, item->at.offset,
+      paint_parser_error(parser, CODE_SYNTAX_ERROR, item->at,
                          "syntax error: expected %s, like the first item in these brackets",
                          is_map ? "`name:value`" : "a value with no key");
       return NULL;
     }
     if (!is_map) continue;
     if (table_find(&keys, item->text)) {
-      paint_parser_error(parser, item->at.offset, "`%s` is given twice in this map", item->text);
+      paint_parser_error(parser, CODE_GIVEN_TWICE, item->at, "`%s` is given twice in this map", item->text);
       return NULL;
     }
     table_set(parser->paint->arena, &keys, item->text, parser);
@@ -110,7 +113,8 @@ PaintNode *paint_node_define(PaintParser *parser, PaintNode *name, PaintNodes pa
   Table seen = {0};
   for (const PaintNode *parameter = parameters.first; parameter; parameter = parameter->next) {
     if (table_find(&seen, parameter->text)) {
-      paint_parser_error(parser, parameter->at.offset, "`%s` is given twice as a parameter", parameter->text);
+      paint_parser_error(parser, CODE_GIVEN_TWICE, parameter->at, "`%s` is given twice as a parameter",
+                         parameter->text);
       return NULL;
     }
     table_set(parser->paint->arena, &seen, parameter->text, parser);
@@ -120,7 +124,7 @@ PaintNode *paint_node_define(PaintParser *parser, PaintNode *name, PaintNodes pa
 
 PaintNode *paint_node_update(PaintParser *parser, PaintNode *name, PaintNode *function,
                              PaintNodes arguments) {
-  PaintNode *update = paint_node_new(parser, PAINT_NODE_UPDATE, name->at.offset);
+  PaintNode *update = paint_node_new(parser, PAINT_NODE_UPDATE, name->at);
   update->text = name->text;
   return paint_node_over(update, PAINT_NODE_UPDATE,
                          paint_node_with(function, PAINT_NODE_CALL, nodes_prepend(name, arguments)));

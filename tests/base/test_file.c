@@ -1,5 +1,6 @@
 // Paths, and outputs that appear whole or not at all.
 #include "base/file.h"
+#include "base/program.h"
 #include "capture.h"
 
 #include <errno.h>
@@ -164,6 +165,7 @@ TEST(paths_join_and_split) {
 #define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter_folder, leave_folder)
 
 int main(void) {
+  program_start();
   const struct CMUnitTest tests[] = {
       IN_FOLDER(a_file_is_replaced_only_at_the_commit),
       IN_FOLDER(a_file_system_without_links_gets_a_copy),

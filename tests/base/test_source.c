@@ -36,7 +36,9 @@ TEST(a_bad_byte_is_named_at_its_place) {
   assert_refused(BYTES("x\n∀\xe9;"), "k.w:2:2: error: invalid UTF-8: byte 0xe9");
   assert_refused(BYTES("xy\0"), "k.w:1:3: error: invalid UTF-8");
   assert_refused(BYTES("\xed\xa0\x80"), "invalid UTF-8");
-  assert_refused(BYTES("\xff\xfex\0\x35\xd8"), "UTF-16");
+  assert_refused(BYTES("\xff\xfex\0\x35\xd8"), "k.w:1:2: error: invalid UTF-8: this looks like UTF-16");
+  assert_refused(BYTES("\xff\xfex\0\n\0\x35\xdcy\0"), "2 | \uFFFDy\n");
+  assert_refused(BYTES("\xff\xfex\0y"), "UTF-16");
 }
 
 TEST(a_source_may_be_16_mib_and_no_more) {

@@ -11,3 +11,4 @@ endforeach()
 
 scheelite_cases(README.md ${PROJECT_SOURCE_DIR}/README.md)
 scheelite_python_test(test_links.py)
+scheelite_python_test(test_codes.py)

@@ -29,7 +29,7 @@ static bool parse_tables(Image *image, Arena *arena, Diagnostics *diagnostics, c
     ok = ok && blob->count <= MAX_WORDS;
     if (ok) blob->words = ARENA_ARRAY(arena, uint16_t, blob->count);
   }
-  if (!ok) diag_file_error(diagnostics, "fuzz.img", "bad tables");
+  if (!ok) say_file_error(diagnostics, CODE_CORRUPT_FILE, "fuzz.img", "bad tables");
   return ok;
 }
 

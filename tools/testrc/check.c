@@ -55,7 +55,7 @@ static int make_row(const RowsJob *job, const Row *row, const char *folder, Sett
   const char *path = path_join(arena, folder, "make-log");
   int log = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
   if (log < 0) {
-    diag_file_error(job->diagnostics, path, "cannot write this file: %s", strerror(errno));
+    say_file_error(job->diagnostics, CODE_CANNOT_WRITE, path, "cannot write this file: %s", strerror(errno));
     return -1;
   }
   int status = run_make(job, arguments, log);
@@ -101,14 +101,14 @@ static void report_no_row(const RowsJob *job, Rows rows) {
       text_printf(&labels, " %s", row - rows.items < LABELS_SHOWN ? row->label : "...");
   }
   if (!rows.count)
-    diag_file_error(job->diagnostics, ROWS_FILE,
-                    "no such row: the file has none; add one, as in `small N=4`");
+    say_file_error(job->diagnostics, CODE_NO_SUCH_ROW, ROWS_FILE,
+                   "no such row: the file has none; add one, as in `small N=4`");
   else if (nearest.best)
-    diag_file_error(job->diagnostics, ROWS_FILE, "no such row: `%s`; did you mean `%s`?", job->pattern,
-                    nearest.best);
+    say_file_error(job->diagnostics, CODE_NO_SUCH_ROW, ROWS_FILE, "no such row: `%s`; did you mean `%s`?",
+                   job->pattern, nearest.best);
   else
-    diag_file_error(job->diagnostics, ROWS_FILE, "no such row: `%s`; the labels are%s", job->pattern,
-                    text_string(&labels));
+    say_file_error(job->diagnostics, CODE_NO_SUCH_ROW, ROWS_FILE, "no such row: `%s`; the labels are%s",
+                   job->pattern, text_string(&labels));
 }
 
 static bool check_here(const RowsJob *job) {
@@ -147,7 +147,8 @@ static bool make_in_each(const RowsJob *job, Words folders, const char *goal) {
 static bool check_below(const RowsJob *job) {
   Words folders = subfolders_with_makefiles(job);
   if (!folders.count) {
-    diag_file_error(job->diagnostics, ROWS_FILE, "cannot find this file, nor a subfolder with a Makefile");
+    say_file_error(job->diagnostics, CODE_CANNOT_FIND, ROWS_FILE,
+                   "cannot find this file, nor a subfolder with a Makefile");
     return false;
   }
   const char *goal = job->view ? "view" : "check";
@@ -157,8 +158,8 @@ static bool check_below(const RowsJob *job) {
   bool passed = make_in_each(job, folders, goal), matched = !*job->pattern || lseek(tally, 0, SEEK_END) > 0;
   close(tally);
   if (passed && !matched)
-    diag_error(job->diagnostics, (Location){0}, "no such row: `%s` is in no test.rc below here",
-               job->pattern);
+    say_error(job->diagnostics, CODE_NO_SUCH_ROW, (Location){0},
+              "no such row: `%s` is in no test.rc below here", job->pattern);
   return passed && matched;
 }
 

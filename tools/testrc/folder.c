@@ -43,7 +43,8 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 static bool empty_folder(const RowsJob *job, const char *folder) {
   enum { OPEN_FOLDERS = 16 };
   if (nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) == 0) return true;
-  diag_file_error(job->diagnostics, folder, "cannot empty this folder: %s", strerror(errno));
+  say_file_error(job->diagnostics, CODE_CANNOT_WRITE, folder, "cannot empty this folder: %s",
+                 strerror(errno));
   return false;
 }
 
@@ -70,8 +71,8 @@ static const char *record_of(const RowsJob *job, Settings settings) {
 
 static bool prepare(const RowsJob *job, const char *folder, Settings settings) {
   if (!is_ours(job->arena, folder) && !is_empty(folder)) {
-    diag_file_error(job->diagnostics, folder,
-                    "folder in the way: it holds files that no row made; move it, or rename the row");
+    say_file_error(job->diagnostics, CODE_FOLDER_IN_THE_WAY, folder,
+                   "folder in the way: it holds files that no row made; move it, or rename the row");
     return false;
   }
   const char *path = path_join(job->arena, folder, RECORD), *record = record_of(job, settings);
@@ -85,7 +86,8 @@ static bool prepare(const RowsJob *job, const char *folder, Settings settings) {
 static int lock_folder(const RowsJob *job, const char *folder) {
   int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (lock < 0)
-    diag_file_error(job->diagnostics, folder, "cannot open this folder: %s", strerror(errno));
+    say_file_error(job->diagnostics, CODE_CANNOT_READ, folder, "cannot open this folder: %s",
+                   strerror(errno));
   else
     flock(lock, LOCK_EX);
   return lock;

@@ -37,6 +37,8 @@ int run_make(const RowsJob *job, Words arguments, int log) {
   posix_spawn_file_actions_destroy(&actions);
   int status = -1;
   if (!cause && waitpid(child, &status, 0) < 0) cause = errno;
-  if (cause) diag_file_error(job->diagnostics, job->make, "cannot run this program: %s", strerror(cause));
+  if (cause)
+    say_file_error(job->diagnostics, CODE_TOOL_FAILED, job->make, "cannot run this program: %s",
+                   strerror(cause));
   return status;
 }

@@ -2,6 +2,7 @@
 #include "check.h"
 
 #include "base/file.h"
+#include "base/program.h"
 #include "base/terms.h"
 #include "base/text.h"
 
@@ -44,7 +45,7 @@ static int run(Arena *arena, Diagnostics *diagnostics, const Terms *terms) {
     if (!string_equal(term->key, "set")) continue;
     size_t length = strcspn(term->value, "=");
     if (!length || !term->value[length]) {
-      diag_error(diagnostics, (Location){0}, "`set=%s`: write `set=VAR=VALUE`", term->value);
+      say_error(diagnostics, CODE_BAD_TERM, (Location){0}, "`set=%s`: write `set=VAR=VALUE`", term->value);
       return EXIT_USAGE;
     }
     VEC_PUSH(arena, job.overrides,
@@ -55,6 +56,7 @@ static int run(Arena *arena, Diagnostics *diagnostics, const Terms *terms) {
 }
 
 int main(int argc, char **argv) {
+  program_start();
   Arena arena = {0};
   Diagnostics diagnostics = diagnostics_open(TOOL.name);
   Terms terms;

@@ -31,8 +31,8 @@ static const char *read_word(Reader *reader) {
   while (!strchr(" \t\n", *reader->next)) {
     const char *instead = look_alike(reader->next, strnlen(reader->next, 4));
     if (instead) {
-      diag_error(reader->diagnostics, here(reader),
-                 "syntax error: this only looks like `%s`; type that instead", instead);
+      say_error(reader->diagnostics, CODE_SYNTAX_ERROR, here(reader),
+                "syntax error: this only looks like `%s`; type that instead", instead);
       return NULL;
     }
     if (!strchr("\"'", *reader->next)) {
@@ -42,7 +42,8 @@ static const char *read_word(Reader *reader) {
     const char *inside = reader->next + 1;
     size_t length = strcspn(inside, *reader->next == '"' ? "\"\n" : "'\n");
     if (inside[length] != *reader->next) {
-      diag_error(reader->diagnostics, here(reader), "unterminated quote: close it on the same line");
+      say_error(reader->diagnostics, CODE_UNTERMINATED, here(reader),
+                "unterminated quote: close it on the same line");
       return NULL;
     }
     text_add_bytes(&word, inside, length);
@@ -74,9 +75,10 @@ static bool read_row(Reader *reader, Row *row) {
     Location at = here(reader);
     const char *word = read_word(reader);
     if (!word) return false;
+    at = location_join(at, here(reader));
     const char *problem = add_word(reader->arena, row, word);
     if (problem) {
-      diag_error(reader->diagnostics, at, "syntax error: %s", problem);
+      say_error(reader->diagnostics, CODE_SYNTAX_ERROR, at, "syntax error: %s", problem);
       return false;
     }
   }
@@ -86,9 +88,11 @@ static bool read_row(Reader *reader, Row *row) {
 static void claim_label(Reader *reader, const char *label, Location at) {
   const Location *earlier = table_find(&reader->labels, label);
   if (earlier) {
-    diag_error(reader->diagnostics, at, "label used twice: both rows would be built in test-%s; rename one",
-               label);
-    diag_note(reader->diagnostics, *earlier, "the first is here");
+    Diagnostic error =
+        diagnostic_error(CODE_LABEL_USED_TWICE, at,
+                         "label used twice: both rows would be built in test-%s; rename one", label);
+    diagnostic_note(&error, *earlier, "the first is here");
+    say_diagnostic(reader->diagnostics, &error);
   } else {
     table_set(reader->arena, &reader->labels, label, arena_copy(reader->arena, &at, sizeof at));
   }
