@@ -27,20 +27,20 @@ typedef struct Load {
   Reg *offset; // or NULL
 } Load;
 
-typedef struct Use {
+typedef struct DescriptorUse {
   Instr *instr;
   Load load;
   double weight;
   bool varies; // its offset is assigned within its region
-} Use;
+} DescriptorUse;
 
 typedef struct Bank {
   Backend *backend;
   Slot slot;
   int first_register;
-  Regions regions;
-  VEC(Use) uses;      // in layout order
-  size_t *first_uses; // by region, and one more
+  CodeRegions regions;
+  VEC(DescriptorUse) uses; // in layout order
+  size_t *first_uses;      // by region, and one more
   VEC(Distinct *) distinct;
   size_t constant_count; // those with a use whose base is constant
   bool has_offsets;
@@ -76,7 +76,7 @@ static Distinct *find_distinct(Bank *bank, Table *known, const Desc *desc) {
   return distinct;
 }
 
-static void gather_region(Bank *bank, const Region *region, const Region **written_in) {
+static void gather_region(Bank *bank, const CodeRegion *region, const CodeRegion **written_in) {
   size_t first = bank->uses.count;
   for (size_t i = 0; i < region->count; i++) {
     double weight = region->routine->weight * region->blocks[i]->weight;
@@ -84,11 +84,11 @@ static void gather_region(Bank *bank, const Region *region, const Region **writt
       if (instr_written(instr)) written_in[instr_written(instr)->id] = region;
       const Arg *arg = &instr->args[bank->slot];
       if (arg->desc)
-        VEC_PUSH(bank->backend->arena, bank->uses, (Use){instr, {NULL, arg->reg}, weight, false});
+        VEC_PUSH(bank->backend->arena, bank->uses, (DescriptorUse){instr, {NULL, arg->reg}, weight, false});
     }
   }
   for (size_t i = first; i < bank->uses.count; i++) {
-    Use *use = &bank->uses.items[i];
+    DescriptorUse *use = &bank->uses.items[i];
     use->varies = use->load.offset && written_in[use->load.offset->id] == region;
     bank->has_offsets |= use->load.offset != NULL;
   }
@@ -99,7 +99,7 @@ static void gather_uses(Bank *bank) {
   EACH_ROUTINE (routine, bank->backend) {
     if (routine->regs.count > most_registers) most_registers = routine->regs.count;
   }
-  const Region **written_in = ARENA_ARRAY(bank->backend->arena, const Region *, most_registers);
+  const CodeRegion **written_in = ARENA_ARRAY(bank->backend->arena, const CodeRegion *, most_registers);
   bank->first_uses = ARENA_ARRAY(bank->backend->arena, size_t, bank->regions.count + 1);
   for (size_t i = 0; i < bank->regions.count; i++) {
     gather_region(bank, &bank->regions.items[i], written_in);
@@ -163,7 +163,7 @@ static Scratch pin_loads(const Bank *bank, size_t region) {
   size_t room = BANK_SIZE - bank->presets;
   bool others = false;
   for (size_t i = bank->first_uses[region]; i < bank->first_uses[region + 1]; i++) {
-    const Use *use = &bank->uses.items[i];
+    const DescriptorUse *use = &bank->uses.items[i];
     if (is_preset(bank, use->load) || find_held(&scratch, scratch.pinned, use->load) < scratch.pinned)
       continue;
     if (use->varies || scratch.pinned == room)
@@ -183,12 +183,12 @@ static double estimate_loads(const Bank *bank) {
          each = bank->presets == BANK_SIZE - 1 ? bank->backend->program->machine->descriptor_load : 1;
   for (size_t i = 0; i < bank->regions.count; i++) {
     if (bank->first_uses[i] == bank->first_uses[i + 1]) continue;
-    const Region *region = &bank->regions.items[i];
+    const CodeRegion *region = &bank->regions.items[i];
     Scratch scratch = pin_loads(bank, i);
     if (region->preheader)
       cycles += (double)scratch.pinned * region->routine->weight * region->preheader->weight;
     for (size_t k = bank->first_uses[i]; k < bank->first_uses[i + 1]; k++) {
-      const Use *use = &bank->uses.items[k];
+      const DescriptorUse *use = &bank->uses.items[k];
       if (!is_preset(bank, use->load) && find_held(&scratch, scratch.pinned, use->load) == scratch.pinned)
         cycles += each * use->weight;
     }
@@ -222,7 +222,7 @@ static bool holds_back_load(const Instr *instr, uint32_t number, const Reg *offs
 }
 
 // Adds an `ldt` near the end of `code`, far enough back to hide its delay if it can go there.
-static void add_load(Bank *bank, Code *code, size_t index, Load load, Location at) {
+static void add_load(Bank *bank, InstrList *code, size_t index, Load load, Location at) {
   Backend *backend = bank->backend;
   Distinct *distinct = load.distinct;
   if (!distinct->memory) {
@@ -243,7 +243,7 @@ static void add_load(Bank *bank, Code *code, size_t index, Load load, Location a
   code->items[place] = instr;
 }
 
-static uint32_t find_register(Bank *bank, Scratch *scratch, Code *code, const Use *use) {
+static uint32_t find_register(Bank *bank, Scratch *scratch, InstrList *code, const DescriptorUse *use) {
   if (is_preset(bank, use->load)) return (uint32_t)bank->first_register + (uint32_t)use->load.distinct->rank;
   size_t room = BANK_SIZE - bank->presets, index = find_held(scratch, room, use->load);
   if (index == room) {
@@ -258,8 +258,9 @@ static uint32_t find_register(Bank *bank, Scratch *scratch, Code *code, const Us
 }
 
 // Returns the use after the block's last.
-static const Use *rewrite_block(Bank *bank, Block *block, Scratch scratch, const Use *use) {
-  Code code = {0};
+static const DescriptorUse *rewrite_block(Bank *bank, Block *block, Scratch scratch,
+                                          const DescriptorUse *use) {
+  InstrList code = {0};
   EACH_INSTR (instr, block) {
     Arg *arg = &instr->args[bank->slot];
     if (arg->desc) {
@@ -287,8 +288,8 @@ static void allocate_bank(Bank *bank) {
     VEC_PUSH(bank->backend->arena, bank->backend->descriptors, preset);
   }
   for (size_t i = 0; i < bank->regions.count; i++) {
-    const Region *region = &bank->regions.items[i];
-    const Use *use = &bank->uses.items[bank->first_uses[i]];
+    const CodeRegion *region = &bank->regions.items[i];
+    const DescriptorUse *use = &bank->uses.items[bank->first_uses[i]];
     Scratch scratch = pin_loads(bank, i);
     for (size_t k = 0; k < scratch.pinned; k++)
       add_load(bank, &region->preheader->code, k, scratch.held[k], region->preheader->at);
@@ -298,7 +299,7 @@ static void allocate_bank(Bank *bank) {
 
 void allocate_descriptors(Backend *backend) {
   static const Slot slots[] = {SLOT_A, SLOT_B, SLOT_D};
-  Regions regions = find_regions(backend);
+  CodeRegions regions = find_regions(backend);
   for (int i = 0; i < (int)COUNT_OF(slots); i++)
     allocate_bank(
         &(Bank){.backend = backend, .slot = slots[i], .first_register = i * BANK_SIZE, .regions = regions});

@@ -4,7 +4,7 @@
 static void follow_call(const Routine *caller, const Block *block, Routine *callee) {
   callee->weight += caller->weight * block->weight;
   // A function is part of a handler only if all its callers are.
-  Entry *entry = callee->blocks.items[0]->entry;
+  EntryPoint *entry = callee->blocks.items[0]->entry;
   if (!string_equal(entry->handler, caller->blocks.items[0]->entry->handler)) entry->handler = NULL;
 }
 

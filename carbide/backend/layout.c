@@ -13,23 +13,23 @@ typedef struct Gap {
 } Gap;
 
 // Two sources of one vector instruction, which run at full rate only from different banks.
-typedef struct Rival {
+typedef struct BankRival {
   const IrObject *other;
   uint32_t distance; // they clash if this object's address is the other's plus this
   double weight;
-} Rival;
+} BankRival;
 
 typedef VEC(IrObject *) Objects;
-typedef VEC(Rival) Rivals;
+typedef VEC(BankRival) BankRivals;
 
-typedef struct Layout {
+typedef struct DataLayout {
   Backend *backend;
   Arena arena;
   VEC(Gap) gaps; // ascending; the last has no end
   bool *placed;  // by object ID
-  Rivals *rivals;
+  BankRivals *rivals;
   uint64_t end;
-} Layout;
+} DataLayout;
 
 // ---- What is used
 
@@ -73,17 +73,17 @@ static IrObject *source_start(Backend *backend, const Desc *desc, uint32_t *offs
   return object_root(object);
 }
 
-static void add_rivals(Layout *layout, const Instr *instr, double weight) {
+static void add_rivals(DataLayout *layout, const Instr *instr, double weight) {
   uint32_t offset_a = 0, offset_b = 0;
   const IrObject *a = source_start(layout->backend, instr->args[SLOT_A].desc, &offset_a);
   const IrObject *b = source_start(layout->backend, instr->args[SLOT_B].desc, &offset_b);
   if (!a || !b || a == b) return;
   if (instr->args[AT_COUNT].kind == ARG_IMMEDIATE) weight *= instr->args[AT_COUNT].value;
-  VEC_PUSH(&layout->arena, layout->rivals[a->id], (Rival){b, offset_b - offset_a, weight});
-  VEC_PUSH(&layout->arena, layout->rivals[b->id], (Rival){a, offset_a - offset_b, weight});
+  VEC_PUSH(&layout->arena, layout->rivals[a->id], (BankRival){b, offset_b - offset_a, weight});
+  VEC_PUSH(&layout->arena, layout->rivals[b->id], (BankRival){a, offset_a - offset_b, weight});
 }
 
-static double clash_weight(Layout *layout, const IrObject *object, uint64_t address) {
+static double clash_weight(DataLayout *layout, const IrObject *object, uint64_t address) {
   uint32_t period = layout->backend->program->machine->bank_period;
   double weight = 0;
   VEC_EACH (rival, layout->rivals[object->id]) {
@@ -94,7 +94,7 @@ static double clash_weight(Layout *layout, const IrObject *object, uint64_t addr
 }
 
 // The best of the first few addresses from `start` that suit the object.
-static uint64_t next_address(Layout *layout, const IrObject *object, uint64_t start) {
+static uint64_t next_address(DataLayout *layout, const IrObject *object, uint64_t start) {
   uint64_t first = (start + object->align - 1) / object->align * object->align, best = first;
   double least = -1;
   for (uint64_t step = 0; step < BANK_COUNT && least != 0; step++) {
@@ -110,13 +110,13 @@ static uint64_t next_address(Layout *layout, const IrObject *object, uint64_t st
 
 // ---- Placing
 
-static void set_address(Layout *layout, const IrObject *object, uint64_t address) {
+static void set_address(DataLayout *layout, const IrObject *object, uint64_t address) {
   datum_of(layout->backend, object)->address = (uint32_t)address;
   layout->placed[object->id] = true;
 }
 
 // Takes a range out of the gaps.
-static void occupy(Layout *layout, uint64_t start, uint64_t end, size_t most_gaps) {
+static void occupy(DataLayout *layout, uint64_t start, uint64_t end, size_t most_gaps) {
   if (end > layout->end) layout->end = end;
   for (size_t i = 0; i < layout->gaps.count; i++) {
     Gap gap = layout->gaps.items[i];
@@ -130,7 +130,7 @@ static void occupy(Layout *layout, uint64_t start, uint64_t end, size_t most_gap
   }
 }
 
-static void place(Layout *layout, const IrObject *object) {
+static void place(DataLayout *layout, const IrObject *object) {
   VEC_EACH (gap, layout->gaps) {
     if (gap->end - gap->start < object->words) continue;
     uint64_t address = next_address(layout, object, gap->start);
@@ -141,11 +141,11 @@ static void place(Layout *layout, const IrObject *object) {
   }
 }
 
-static bool needs_place(Layout *layout, const IrObject *object) {
+static bool needs_place(DataLayout *layout, const IrObject *object) {
   return datum_of(layout->backend, object)->used && !object->alias && !layout->placed[object->id];
 }
 
-static void place_fixed(Layout *layout, const IrObject *object) {
+static void place_fixed(DataLayout *layout, const IrObject *object) {
   uint64_t address = (uint64_t)object->address;
   set_address(layout, object, address);
   if (address < MEMORY_WORDS) occupy(layout, address, address + object->words, SIZE_MAX);
@@ -153,7 +153,7 @@ static void place_fixed(Layout *layout, const IrObject *object) {
 
 // ---- Frames
 
-static Objects *gather_frames(Layout *layout) {
+static Objects *gather_frames(DataLayout *layout) {
   const Backend *backend = layout->backend;
   Objects *frames = ARENA_ARRAY(&layout->arena, Objects, backend->program->functions.count);
   EACH_POINTER (IrObject, object, backend->program->objects) {
@@ -173,7 +173,7 @@ typedef struct Stack {
   uint64_t highest;
 } Stack;
 
-static void stack_frame(Layout *layout, Stack *stack, const Routine *routine, uint64_t floor) {
+static void stack_frame(DataLayout *layout, Stack *stack, const Routine *routine, uint64_t floor) {
   uint64_t *top = &stack->tops[routine->function->id];
   if (*top < floor) *top = floor;
   EACH_POINTER (IrObject, object, stack->frames[routine->function->id]) {
@@ -194,7 +194,7 @@ static void stack_frame(Layout *layout, Stack *stack, const Routine *routine, ui
 
 // A frame starts above those of all its callers. The main thread's waiting frames come first, as whatever
 // another task runs must lie above them all.
-static Stack stack_frames(Layout *layout) {
+static Stack stack_frames(DataLayout *layout) {
   const Backend *backend = layout->backend;
   Stack stack = {.frames = gather_frames(layout),
                  .tops = ARENA_ARRAY(&layout->arena, uint64_t, backend->program->functions.count)};
@@ -211,7 +211,7 @@ static Stack stack_frames(Layout *layout) {
 }
 
 // The frames lie together, moved by whole rows of banks so that each object keeps its bank and alignment.
-static void place_frames(Layout *layout) {
+static void place_frames(DataLayout *layout) {
   Stack stack = stack_frames(layout);
   uint64_t words = stack.highest;
   VEC_EACH (gap, layout->gaps) {
@@ -224,7 +224,7 @@ static void place_frames(Layout *layout) {
   }
 }
 
-static void survey_uses(Layout *layout, bool spread_banks) {
+static void survey_uses(DataLayout *layout, bool spread_banks) {
   Backend *backend = layout->backend;
   EACH_POINTER (IrObject, object, backend->program->objects) {
     bool presets = object->initial.count && (object->alias || object->address != NO_INDEX);
@@ -240,26 +240,26 @@ static void survey_uses(Layout *layout, bool spread_banks) {
   }
 }
 
-typedef enum Section { SECTION_WRITTEN, SECTION_LOADED, SECTION_CONSTANT, SECTION_COUNT } Section;
+typedef enum DataSection { SECTION_WRITTEN, SECTION_LOADED, SECTION_CONSTANT, SECTION_COUNT } DataSection;
 
 // A variable that is only read may still be set for each tile when the image is loaded.
-static Section section_of(Backend *backend, const IrObject *object) {
+static DataSection section_of(Backend *backend, const IrObject *object) {
   if (datum_of(backend, object)->written) return SECTION_WRITTEN;
   return object->storage == STORAGE_EXPORTED ? SECTION_LOADED : SECTION_CONSTANT;
 }
 
 uint64_t lay_out_data(Backend *backend, bool spread_banks) {
   const IrProgram *program = backend->program;
-  Layout layout = {.backend = backend};
+  DataLayout layout = {.backend = backend};
   layout.placed = ARENA_ARRAY(&layout.arena, bool, program->objects.count);
-  layout.rivals = ARENA_ARRAY(&layout.arena, Rivals, program->objects.count);
+  layout.rivals = ARENA_ARRAY(&layout.arena, BankRivals, program->objects.count);
   VEC_PUSH(&layout.arena, layout.gaps, (Gap){0, NO_END});
   survey_uses(&layout, spread_banks);
   EACH_POINTER (IrObject, object, program->objects) {
     if (needs_place(&layout, object) && object->address != NO_INDEX) place_fixed(&layout, object);
   }
   place_frames(&layout);
-  for (Section section = 0; section < SECTION_COUNT; section++) {
+  for (DataSection section = 0; section < SECTION_COUNT; section++) {
     EACH_POINTER (IrObject, object, program->objects) {
       if (needs_place(&layout, object) && section_of(backend, object) == section) place(&layout, object);
     }

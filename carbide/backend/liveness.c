@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-typedef struct Flow {
+typedef struct LiveSets {
   Arena *arena;
   const Routine *routine;
   Liveness result;
@@ -11,9 +11,9 @@ typedef struct Flow {
   Reg **crossing;    // by bit
   size_t words;      // in a set
   uint64_t *live_in; // a set for each block
-} Flow;
+} LiveSets;
 
-static void find_crossing_registers(Flow *flow) {
+static void find_crossing_registers(LiveSets *flow) {
   size_t count = flow->routine->regs.count;
   const Block **written_in = ARENA_ARRAY(flow->arena, const Block *, count);
   flow->bit_of = ARENA_ARRAY(flow->arena, int, count);
@@ -34,14 +34,14 @@ static void find_crossing_registers(Flow *flow) {
   flow->words = (size_t)bits / 64 + 1;
 }
 
-static void set_live(const Flow *flow, uint64_t *set, const Reg *reg, bool live) {
+static void set_live(const LiveSets *flow, uint64_t *set, const Reg *reg, bool live) {
   if (!reg || flow->bit_of[reg->id] == NO_INDEX) return;
   int bit = flow->bit_of[reg->id];
   uint64_t mask = 1ULL << (bit % 64);
   set[bit / 64] = live ? set[bit / 64] | mask : set[bit / 64] & ~mask;
 }
 
-static void find_live_out(const Flow *flow, const Block *block, uint64_t *set) {
+static void find_live_out(const LiveSets *flow, const Block *block, uint64_t *set) {
   memset(set, 0, flow->words * sizeof *set);
   Block *successors[2];
   for (int i = block_successors(block, successors); i-- > 0;) {
@@ -51,7 +51,7 @@ static void find_live_out(const Flow *flow, const Block *block, uint64_t *set) {
 }
 
 // True if the block's live-in set grew.
-static bool update_block(Flow *flow, const Block *block, uint64_t *set) {
+static bool update_block(LiveSets *flow, const Block *block, uint64_t *set) {
   find_live_out(flow, block, set);
   for (size_t i = block->code.count; i-- > 0;) {
     const Instr *instr = block->code.items[i];
@@ -65,16 +65,16 @@ static bool update_block(Flow *flow, const Block *block, uint64_t *set) {
 }
 
 // Spans are added from the routine's end to its start, so a new one can only touch the latest.
-static void add_span(Flow *flow, const Reg *reg, uint32_t first, uint32_t last) {
-  Spans *spans = &flow->result.spans[reg->id];
+static void add_span(LiveSets *flow, const Reg *reg, uint32_t first, uint32_t last) {
+  LiveSpans *spans = &flow->result.spans[reg->id];
   if (spans->count && spans->items[spans->count - 1].first <= last + 1)
     spans->items[spans->count - 1].first = first;
   else
-    VEC_PUSH(flow->arena, *spans, (Span){first, last});
+    VEC_PUSH(flow->arena, *spans, (LiveSpan){first, last});
 }
 
 // A register is taken to be live from the block's start, until the instruction that writes it is found.
-static void add_block_spans(Flow *flow, const Block *block, uint64_t *set) {
+static void add_block_spans(LiveSets *flow, const Block *block, uint64_t *set) {
   uint32_t start = flow->result.starts[block->index];
   find_live_out(flow, block, set);
   for (size_t word = 0; word < flow->words; word++) {
@@ -96,10 +96,10 @@ static void add_block_spans(Flow *flow, const Block *block, uint64_t *set) {
 
 Liveness find_liveness(Arena *arena, const Routine *routine) {
   size_t block_count = routine->blocks.count;
-  Flow flow = {.arena = arena,
-               .routine = routine,
-               .result = {.spans = ARENA_ARRAY(arena, Spans, routine->regs.count),
-                          .starts = ARENA_ARRAY(arena, uint32_t, block_count + 1)}};
+  LiveSets flow = {.arena = arena,
+                   .routine = routine,
+                   .result = {.spans = ARENA_ARRAY(arena, LiveSpans, routine->regs.count),
+                              .starts = ARENA_ARRAY(arena, uint32_t, block_count + 1)}};
   for (size_t i = 0; i < block_count; i++)
     flow.result.starts[i + 1] =
         flow.result.starts[i] + 2 + 2 * (uint32_t)routine->blocks.items[i]->code.count;

@@ -7,14 +7,14 @@
 #include "backend/mir.h"
 
 // Both ends are included.
-typedef struct Span {
+typedef struct LiveSpan {
   uint32_t first, last;
-} Span;
+} LiveSpan;
 
-typedef VEC(Span) Spans;
+typedef VEC(LiveSpan) LiveSpans;
 
 typedef struct Liveness {
-  Spans *spans;     // by register ID, the last first
+  LiveSpans *spans; // by register ID, the last first
   uint32_t *starts; // by block index; one more entry gives the number of positions
 } Liveness;
 

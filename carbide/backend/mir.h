@@ -62,13 +62,13 @@ typedef struct Arg {
 enum { AT_COUNT = SLOT_COUNT, AT_LEFT, AT_TURNS, AT_INDEX, ARGS_PER_INSTR };
 
 // A probe is its code, then its values, then the probe itself, with nothing between them.
-typedef enum Role { ROLE_CODE, ROLE_PROBE_CODE, ROLE_PROBE_VALUE, ROLE_PROBE } Role;
+typedef enum InstrRole { ROLE_CODE, ROLE_PROBE_CODE, ROLE_PROBE_VALUE, ROLE_PROBE } InstrRole;
 typedef enum Guard { GUARD_NONE, GUARD_TRUE, GUARD_FALSE } Guard;
 
 typedef struct Instr {
   Opcode opcode;
   Arg args[ARGS_PER_INSTR];
-  Role role;
+  InstrRole role;
   Guard guard;
   bool ends_task, forever;
   uint32_t range;
@@ -78,9 +78,9 @@ typedef struct Instr {
   const IrStmt *probe; // of ROLE_PROBE
 } Instr;
 
-typedef VEC(Instr *) Code;
+typedef VEC(Instr *) InstrList;
 
-typedef enum Ending {
+typedef enum BlockEnding {
   END_GOTO,   // to next
   END_BRANCH, // to taken if P0, else to next
   END_COUNT,  // the last instruction is a `loop16` or `loop32` to taken; else to next
@@ -88,10 +88,10 @@ typedef enum Ending {
   END_EXIT,
   END_RETURN,
   END_LEAVE, // to taken, an entry of another routine
-} Ending;
+} BlockEnding;
 
 // A place where a task or a function starts.
-typedef struct Entry {
+typedef struct EntryPoint {
   const char *name;
   bool is_function;
   int task;           // the ID that starts it, or NO_INDEX
@@ -99,14 +99,14 @@ typedef struct Entry {
   BlockStatus status; // if preset
   const char *handler;
   Location at;
-} Entry;
+} EntryPoint;
 
 struct Block {
-  Code code;
-  Ending ending;
+  InstrList code;
+  BlockEnding ending;
   Block *next, *taken;
   Location at;                  // of its ending
-  Entry *entry;                 // or NULL
+  EntryPoint *entry;            // or NULL
   double weight;                // how often it is expected to run, for each run of its routine
   uint32_t index, predecessors; // both kept by routine_renumber
   bool is_target;               // a jump names it

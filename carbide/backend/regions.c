@@ -20,19 +20,19 @@ static bool is_closed_loop(const Routine *routine, uint32_t first, uint32_t last
   return other_ways_in == 0;
 }
 
-static void add_regions(Backend *backend, const Routine *routine, Regions *regions) {
+static void add_regions(Backend *backend, const Routine *routine, CodeRegions *regions) {
   uint32_t first_free = 0; // no loop so far reaches this block
   EACH_BLOCK (block, routine) {
     Block *successors[2];
     uint32_t top = UINT32_MAX;
     for (int i = block_successors(block, successors); i-- > 0;)
       if (successors[i]->index <= block->index) top = successors[i]->index;
-    VEC_PUSH(backend->arena, *regions, (Region){routine, &routine->blocks.items[block->index], 1, NULL});
+    VEC_PUSH(backend->arena, *regions, (CodeRegion){routine, &routine->blocks.items[block->index], 1, NULL});
     if (top == UINT32_MAX) continue;
     if (top > first_free && is_closed_loop(routine, top, block->index)) {
       size_t count = block->index - top + 1;
       regions->count -= count - 1;
-      Region *loop = &regions->items[regions->count - 1];
+      CodeRegion *loop = &regions->items[regions->count - 1];
       loop->count = count;
       loop->preheader = routine->blocks.items[top - 1];
     }
@@ -40,8 +40,8 @@ static void add_regions(Backend *backend, const Routine *routine, Regions *regio
   }
 }
 
-Regions find_regions(Backend *backend) {
-  Regions regions = {0};
+CodeRegions find_regions(Backend *backend) {
+  CodeRegions regions = {0};
   EACH_ROUTINE (routine, backend) add_regions(backend, routine, &regions);
   return regions;
 }

@@ -3,14 +3,14 @@
 
 #include "backend/mir.h"
 
-typedef struct Region {
+typedef struct CodeRegion {
   const Routine *routine;
   Block **blocks;
   size_t count;
   Block *preheader; // for a loop: the only block that leads into it, itself in no such loop
-} Region;
+} CodeRegion;
 
-typedef VEC(Region) Regions;
+typedef VEC(CodeRegion) CodeRegions;
 
 // In layout order, routine by routine.
-Regions find_regions(Backend *backend);
+CodeRegions find_regions(Backend *backend);

@@ -104,7 +104,7 @@ static Candidate *rank_candidates(Allocator *allocator) {
   return candidates;
 }
 
-static unsigned registers_taken(const Allocator *allocator, const Spans *spans) {
+static unsigned registers_taken(const Allocator *allocator, const LiveSpans *spans) {
   unsigned taken = 0;
   VEC_EACH (span, *spans) {
     for (uint32_t at = span->first; at <= span->last && taken != ALL_REGISTERS; at++)
@@ -133,7 +133,7 @@ static bool assign_registers(Allocator *allocator) {
   bool complete = true;
   for (size_t i = 0; i < allocator->routine->regs.count; i++) {
     Reg *reg = candidates[i].reg;
-    const Spans *spans = &allocator->liveness.spans[reg->id];
+    const LiveSpans *spans = &allocator->liveness.spans[reg->id];
     if (!spans->count) continue;
     if (!reg->fixed) reg->number = choose_register(&candidates[i], registers_taken(allocator, spans));
     complete &= reg->number != NO_INDEX;
@@ -147,7 +147,7 @@ static bool assign_registers(Allocator *allocator) {
   return complete;
 }
 
-static void spill_arg(Allocator *allocator, Code *code, Instr *instr, int at) {
+static void spill_arg(Allocator *allocator, InstrList *code, Instr *instr, int at) {
   Backend *backend = allocator->backend;
   Arg *arg = &instr->args[at];
   Reg *reg = arg->reg;
@@ -167,7 +167,7 @@ static void spill_arg(Allocator *allocator, Code *code, Instr *instr, int at) {
 }
 
 static void spill_block(Allocator *allocator, Block *block) {
-  Code code = {0};
+  InstrList code = {0};
   EACH_INSTR (instr, block) {
     for (int at = 0; at < ARGS_PER_INSTR; at++)
       if (instr->args[at].reg && instr->args[at].reg->number == NO_INDEX)

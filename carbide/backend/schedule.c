@@ -4,15 +4,15 @@
 
 enum { LOOKAHEAD = 16, RESULTS_IN_FLIGHT = 4 };
 
-typedef struct Result {
+typedef struct PendingResult {
   const Instr *instr;
   int64_t ready;
-} Result;
+} PendingResult;
 
 // The core's timing, as far as the order of one block decides it.
 typedef struct Pipeline {
   Backend *backend;
-  Result results[RESULTS_IN_FLIGHT];
+  PendingResult results[RESULTS_IN_FLIGHT];
   size_t result_count;
   int64_t now;
 } Pipeline;
@@ -62,7 +62,7 @@ static bool touches_result(Backend *backend, const Instr *writer, const Instr *u
 static int64_t earliest_start(const Pipeline *pipeline, const Instr *instr) {
   int64_t start = pipeline->now;
   for (size_t i = 0; is_float_operation(instr) && i < RESULTS_IN_FLIGHT; i++) {
-    const Result *result = &pipeline->results[i];
+    const PendingResult *result = &pipeline->results[i];
     if (result->ready > start && touches_result(pipeline->backend, result->instr, instr, SLOT_A))
       start = result->ready;
   }
@@ -75,7 +75,7 @@ static void issue(Pipeline *pipeline, const Instr *instr) {
       earliest_start(pipeline, instr) + (count->kind == ARG_IMMEDIATE && count->value ? count->value : 1);
   if (!is_float_operation(instr) || instr->args[SLOT_D].desc) return;
   int64_t ready = pipeline->now + pipeline->backend->program->machine->float_dependence;
-  pipeline->results[pipeline->result_count++ % RESULTS_IN_FLIGHT] = (Result){instr, ready};
+  pipeline->results[pipeline->result_count++ % RESULTS_IN_FLIGHT] = (PendingResult){instr, ready};
 }
 
 static bool is_movable(Backend *backend, const Instr *instr) {

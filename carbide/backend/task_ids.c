@@ -4,23 +4,23 @@
 
 #include <stdlib.h>
 
-typedef struct Claim {
-  Entry *entry;
+typedef struct IdClaim {
+  EntryPoint *entry;
   double weight;
   size_t order;
-} Claim;
+} IdClaim;
 
 static int busiest_first(const void *left, const void *right) {
-  const Claim *a = left, *b = right;
+  const IdClaim *a = left, *b = right;
   if (a->weight != b->weight) return a->weight > b->weight ? -1 : 1;
   return a->order < b->order ? -1 : 1;
 }
 
-static void spread(Claim *claims, size_t count, size_t sharers[TASK_COUNT]) {
+static void spread(IdClaim *claims, size_t count, size_t sharers[TASK_COUNT]) {
   qsort(claims, count, sizeof *claims, busiest_first);
   int spare = TASK_FIRST_FREE;
   for (size_t i = 0; i < count; i++) {
-    Entry *entry = claims[i].entry;
+    EntryPoint *entry = claims[i].entry;
     while (spare <= TASK_LAST_FREE && sharers[spare]) spare++;
     if (spare > TASK_LAST_FREE) return;
     if (entry->task < TASK_FIRST_FREE || entry->task > TASK_LAST_FREE || sharers[entry->task] == 1) continue;
@@ -39,13 +39,14 @@ static void drop_needless_binds(Block *block, const size_t sharers[TASK_COUNT]) 
 }
 
 void settle_task_ids(Backend *backend) {
-  VEC(Claim) claims = {0};
+  VEC(IdClaim) claims = {0};
   size_t sharers[TASK_COUNT] = {0};
   EACH_ROUTINE (routine, backend) {
     EACH_BLOCK (block, routine) {
       if (!block->entry || block->entry->task == NO_INDEX) continue;
       sharers[block->entry->task]++;
-      VEC_PUSH(backend->arena, claims, (Claim){block->entry, routine->weight * block->weight, claims.count});
+      VEC_PUSH(backend->arena, claims,
+               (IdClaim){block->entry, routine->weight * block->weight, claims.count});
     }
   }
   if (claims.count) spread(claims.items, claims.count, sharers);

@@ -5,41 +5,41 @@
 #include <string.h>
 
 // The result of one computation. `holder` may since have been assigned something else.
-typedef struct Value {
+typedef struct NumberedValue {
   Reg *holder;
   uint32_t run;
-} Value;
+} NumberedValue;
 
 typedef struct ValueKey {
   uint32_t opcode, run, memory_version;
   struct {
     uint32_t kind, bits, object_version;
-    const Value *value;
+    const NumberedValue *value;
     const IrObject *object;
   } sources[SLOT_COUNT];
 } ValueKey;
 
 typedef struct Numbering {
   Arena arena;
-  Table known;               // ValueKey to Value
-  Value **held;              // by register ID
+  Table known;               // ValueKey to NumberedValue
+  NumberedValue **held;      // by register ID
   uint32_t run;              // values of earlier runs are forgotten
   uint32_t memory_version;   // counts the instructions that may change any memory, or the rounding mode
   uint32_t *object_versions; // by object ID: counts the writes that change only it
 } Numbering;
 
-static Value *new_value(Numbering *numbering, Reg *holder) {
-  Value *value = ARENA_NEW(&numbering->arena, Value);
-  *value = (Value){holder, numbering->run};
+static NumberedValue *new_value(Numbering *numbering, Reg *holder) {
+  NumberedValue *value = ARENA_NEW(&numbering->arena, NumberedValue);
+  *value = (NumberedValue){holder, numbering->run};
   return numbering->held[holder->id] = value;
 }
 
-static Value *value_in(Numbering *numbering, Reg *reg) {
-  Value *value = numbering->held[reg->id];
+static NumberedValue *value_in(Numbering *numbering, Reg *reg) {
+  NumberedValue *value = numbering->held[reg->id];
   return value && value->run == numbering->run ? value : new_value(numbering, reg);
 }
 
-static bool is_held(const Numbering *numbering, const Value *value) {
+static bool is_held(const Numbering *numbering, const NumberedValue *value) {
   return numbering->held[value->holder->id] == value;
 }
 
@@ -49,7 +49,7 @@ static void read_first_holders(Numbering *numbering, Instr *instr) {
   for (int at = SLOT_D; at <= AT_COUNT; at++) {
     Arg *arg = &instr->args[at];
     if (!arg->reg || arg->reg == running || (at == SLOT_D && arg->kind == ARG_REGISTER)) continue;
-    const Value *value = value_in(numbering, arg->reg);
+    const NumberedValue *value = value_in(numbering, arg->reg);
     if (is_held(numbering, value) && value->holder != running) arg->reg = value->holder;
   }
 }
@@ -74,14 +74,14 @@ static void make_key(Numbering *numbering, const Instr *instr, ValueKey *key) {
 }
 
 // The value that a pure instruction gives, if it has been seen before. Otherwise it is now recorded.
-static Value *find_result(Numbering *numbering, const Instr *instr, Reg *result) {
+static NumberedValue *find_result(Numbering *numbering, const Instr *instr, Reg *result) {
   Reg *copied =
       instr_is_move(instr) && instr->args[SLOT_A].kind == ARG_REGISTER ? instr->args[SLOT_A].reg : NULL;
   // The wavelet is left to its temp, which can then have the wavelet's register.
   if (copied && !(copied->fixed && copied->number == WAVELET_REGISTER)) return value_in(numbering, copied);
   ValueKey key;
   make_key(numbering, instr, &key);
-  Value *value = table_get(&numbering->known, &key, sizeof key);
+  NumberedValue *value = table_get(&numbering->known, &key, sizeof key);
   if (!value) table_put(&numbering->arena, &numbering->known, &key, sizeof key, new_value(numbering, result));
   return value;
 }
@@ -112,7 +112,7 @@ static bool number_instr(Numbering *numbering, Instr *instr) {
     new_value(numbering, result);
     return true;
   }
-  Value *value = find_result(numbering, instr, result);
+  NumberedValue *value = find_result(numbering, instr, result);
   if (!value) return true;
   if (numbering->held[result->id] == value) return false;
   bool is_constant = instr_is_move(instr) && instr->args[SLOT_A].kind == ARG_IMMEDIATE;
@@ -130,7 +130,7 @@ static bool number_instr(Numbering *numbering, Instr *instr) {
 static void number_values(Routine *routine, uint32_t *object_versions) {
   Numbering numbering = {0};
   numbering.object_versions = object_versions;
-  numbering.held = ARENA_ARRAY(&numbering.arena, Value *, routine->regs.count);
+  numbering.held = ARENA_ARRAY(&numbering.arena, NumberedValue *, routine->regs.count);
   const Block *before = NULL;
   EACH_BLOCK (block, routine) {
     bool follows =
@@ -151,8 +151,8 @@ static void number_values(Routine *routine, uint32_t *object_versions) {
 
 typedef struct Needs {
   Arena arena;
-  bool *needed;      // by register ID
-  Code *definitions; // likewise
+  bool *needed;           // by register ID
+  InstrList *definitions; // likewise
   VEC(const Reg *) work;
 } Needs;
 
@@ -172,7 +172,7 @@ static void need_sources(Needs *needs, const Instr *instr) {
 static void remove_dead_code(Routine *routine) {
   Needs needs = {0};
   needs.needed = ARENA_ARRAY(&needs.arena, bool, routine->regs.count);
-  needs.definitions = ARENA_ARRAY(&needs.arena, Code, routine->regs.count);
+  needs.definitions = ARENA_ARRAY(&needs.arena, InstrList, routine->regs.count);
   EACH_BLOCK (block, routine) {
     EACH_INSTR (instr, block) {
       if (only_computes(instr))

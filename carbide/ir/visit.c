@@ -195,13 +195,13 @@ IrPlace ir_new_cell(IrProgram *program, const char *name, ScalarType type, Locat
   return (IrPlace){cell, ir_const(program, TYPE_I16, 0)};
 }
 
-typedef struct Reach {
+typedef struct CallSearch {
   IrProgram *program;
   bool *seen;
   IrFunctionList found;
-} Reach;
+} CallSearch;
 
-static void reach_function(Reach *reach, IrFunction *function);
+static void reach_function(CallSearch *reach, IrFunction *function);
 
 static void reach_callees(void *context, IrStmt *stmt) {
   if (stmt->kind == IR_CALL) reach_function(context, stmt->function);
@@ -209,7 +209,7 @@ static void reach_callees(void *context, IrStmt *stmt) {
   VEC_EACH (handler, stmt->dispatch->handlers) reach_function(context, handler->function);
 }
 
-static void reach_function(Reach *reach, IrFunction *function) {
+static void reach_function(CallSearch *reach, IrFunction *function) {
   if (!function || reach->seen[function->id]) return;
   reach->seen[function->id] = true;
   ir_visit_block(&function->body, reach_callees, reach);
@@ -217,7 +217,8 @@ static void reach_function(Reach *reach, IrFunction *function) {
 }
 
 IrFunctionList ir_live_functions(IrProgram *program) {
-  Reach reach = {.program = program, .seen = ARENA_ARRAY(program->arena, bool, program->functions.count)};
+  CallSearch reach = {.program = program,
+                      .seen = ARENA_ARRAY(program->arena, bool, program->functions.count)};
   reach_function(&reach, program->main);
   reach_function(&reach, program->teardown);
   return reach.found;

@@ -11,14 +11,14 @@ typedef struct Pruner {
   TempUse *uses;
 } Pruner;
 
-typedef struct Search {
+typedef struct TempSearch {
   const IrTemp *temp;
   bool found;
   unsigned before; // the traits of what is evaluated before the temp is read
-} Search;
+} TempSearch;
 
 static void search_expr(void *context, const IrExpr *expr) {
-  Search *search = context;
+  TempSearch *search = context;
   search->found |= expr->kind == EXPR_TEMP && expr->temp == search->temp;
   if (!search->found) search->before |= expr->traits;
 }
@@ -32,7 +32,7 @@ static bool moves_into(const Pruner *pruner, const IrStmt *set, IrStmt *next) {
   TempUse use = pruner->uses[set->temp->id];
   if (!evaluates_once || use.reads != 1 || use.assignments != 1 || set->value->size > LARGEST_MOVED)
     return false;
-  Search search = {.temp = set->temp};
+  TempSearch search = {.temp = set->temp};
   ir_visit_exprs(next, search_expr, &search);
   if (!search.found) return false;
   unsigned traits = set->value->traits;

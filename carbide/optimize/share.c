@@ -2,10 +2,10 @@
 #include "base/table.h"
 #include "optimize/passes.h"
 
-typedef struct Sighting {
+typedef struct TempSighting {
   const void *thread; // the first that named it
   bool in_several, assigned, is_index;
-} Sighting;
+} TempSighting;
 
 typedef struct Sharing {
   IrProgram *program;
@@ -17,11 +17,11 @@ typedef struct Sharing {
   Table cells; // by temp
 } Sharing;
 
-static Sighting *sight(Sharing *sharing, IrTemp *temp) {
+static TempSighting *sight(Sharing *sharing, IrTemp *temp) {
   Arena *arena = sharing->program->arena;
-  Sighting *sighting = table_get(&sharing->sightings, &temp->id, sizeof temp->id);
+  TempSighting *sighting = table_get(&sharing->sightings, &temp->id, sizeof temp->id);
   if (!sighting) {
-    sighting = ARENA_NEW(arena, Sighting);
+    sighting = ARENA_NEW(arena, TempSighting);
     sighting->thread = sharing->thread;
     table_put(arena, &sharing->sightings, &temp->id, sizeof temp->id, sighting);
     VEC_PUSH(arena, sharing->seen, temp);
@@ -39,7 +39,7 @@ static void sight_block(Sharing *sharing, const IrBlock *block) {
     if (stmt == sharing->skipped) continue;
     ir_visit_exprs(stmt, sight_expr, sharing);
     if (stmt->temp) {
-      Sighting *sighting = sight(sharing, stmt->temp);
+      TempSighting *sighting = sight(sharing, stmt->temp);
       sighting->assigned = true;
       sighting->is_index |= stmt->kind == IR_FOR;
     }
@@ -69,7 +69,7 @@ static void find_shared(void *context, IrStmt *stmt) {
   }
   VEC_EACH (seen, sharing->seen) {
     IrTemp *temp = *seen;
-    const Sighting *sighting = table_get(&sharing->sightings, &temp->id, sizeof temp->id);
+    const TempSighting *sighting = table_get(&sharing->sightings, &temp->id, sizeof temp->id);
     if (!sighting->in_several || !sighting->assigned || sighting->is_index || cell_of(sharing, temp))
       continue;
     Arena *arena = sharing->program->arena;

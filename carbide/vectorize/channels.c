@@ -3,7 +3,7 @@
 
 static bool emit_as_one(Vectorizer *vectorizer, IrBlock *out, IrStmt *stmt) {
   IrBlock body = {.items = &stmt, .count = 1};
-  Plan plan = {
+  VectorPlan plan = {
       .vectorizer = vectorizer, .program = vectorizer->program, .body = &body, .threaded = stmt->threaded};
   return plan_steps(&plan) && keeps_order(&plan) && emit_plan(&plan, out);
 }

@@ -18,16 +18,16 @@ IrObject *channel_object(const IrChannel *channel) {
   return channel->walk.start.object;
 }
 
-static bool channel_waits(const Value *value) {
-  return value->kind == VALUE_CHANNEL && value->channel->kind != CHANNEL_ITERATOR;
+static bool channel_waits(const StepOperand *value) {
+  return value->kind == STEP_CHANNEL && value->channel->kind != CHANNEL_ITERATOR;
 }
 
-bool step_waits(const Step *step) {
+bool step_waits(const VectorStep *step) {
   return channel_waits(&step->operands[SLOT_D]) || channel_waits(&step->operands[SLOT_A]) ||
          channel_waits(&step->operands[SLOT_B]);
 }
 
-bool stays_inside(const Plan *plan, const Value *value) {
+bool stays_inside(const VectorPlan *plan, const StepOperand *value) {
   IrExpr *first = first_offset(plan, &value->offset);
   if (first->kind != EXPR_CONST || total_turns(plan) == UNKNOWN_TURNS) return false;
   int64_t low = ir_const_value(first), high = low;
@@ -39,7 +39,7 @@ bool stays_inside(const Plan *plan, const Value *value) {
 }
 
 // Splits a start into a constant, counted from the root object or from a fixed address, and the rest.
-static IrExpr *split_start(const Plan *plan, const Value *value, uint32_t *constant) {
+static IrExpr *split_start(const VectorPlan *plan, const StepOperand *value, uint32_t *constant) {
   IrExpr *start = ir_bare(first_offset(plan, &value->offset));
   const IrObject *root = root_of(value->object);
   *constant = (uint32_t)((value->object->alias ? value->object->alias_offset : 0) +
@@ -54,7 +54,7 @@ static IrExpr *split_start(const Plan *plan, const Value *value, uint32_t *const
 }
 
 // A range that is not constant is taken to be as long as the arrays allow.
-static int64_t turns_to_compare(const Plan *plan, int level, const Value *pair[2]) {
+static int64_t turns_to_compare(const VectorPlan *plan, int level, const StepOperand *pair[2]) {
   if (plan->levels[level].turns != UNKNOWN_TURNS) return plan->levels[level].turns;
   int64_t most = 2;
   for (int k = 0; k < 2; k++) {
@@ -64,8 +64,8 @@ static int64_t turns_to_compare(const Plan *plan, int level, const Value *pair[2
   return most;
 }
 
-static uint16_t address_on_turn(const Plan *plan, const Value *value, uint32_t start, const int64_t *turns,
-                                int64_t turn) {
+static uint16_t address_on_turn(const VectorPlan *plan, const StepOperand *value, uint32_t start,
+                                const int64_t *turns, int64_t turn) {
   for (int level = plan->level_count; level-- > 0; turn /= turns[level])
     start += (uint32_t)(turn % turns[level] * value->offset.steps[level]);
   return (uint16_t)start;
@@ -73,14 +73,14 @@ static uint16_t address_on_turn(const Plan *plan, const Value *value, uint32_t s
 
 // True if `later` touches a word on some turn that `earlier`, in an earlier step, touches on a later turn.
 // The walks are short enough to try every turn, which makes the answer exact.
-static bool overtakes(const Plan *plan, const Value *earlier, const Value *later) {
+static bool overtakes(const VectorPlan *plan, const StepOperand *earlier, const StepOperand *later) {
   Vectorizer *vectorizer = plan->vectorizer;
   uint32_t starts[2];
   if (!ir_same_expr(split_start(plan, earlier, &starts[0]), split_start(plan, later, &starts[1])))
     return true;
   int64_t turns[MOST_LEVELS], total = 1;
   for (int level = 0; level < plan->level_count; level++) {
-    turns[level] = turns_to_compare(plan, level, (const Value *[]){earlier, later});
+    turns[level] = turns_to_compare(plan, level, (const StepOperand *[]){earlier, later});
     total *= turns[level];
     if (total > MOST_TURNS_COMPARED || vectorizer->clock > MOST_WORK) return true;
   }
@@ -102,24 +102,24 @@ static bool overtakes(const Plan *plan, const Value *earlier, const Value *later
   return false;
 }
 
-static bool touches_memory(const Value *value) {
-  return value->kind == VALUE_MEMORY ||
-         (value->kind == VALUE_CHANNEL && value->channel->kind != CHANNEL_SOCKET);
+static bool touches_memory(const StepOperand *value) {
+  return value->kind == STEP_MEMORY ||
+         (value->kind == STEP_CHANNEL && value->channel->kind != CHANNEL_SOCKET);
 }
 
-static IrObject *object_of(const Value *value) {
-  return value->kind == VALUE_MEMORY ? value->object : channel_object(value->channel);
+static IrObject *object_of(const StepOperand *value) {
+  return value->kind == STEP_MEMORY ? value->object : channel_object(value->channel);
 }
 
-static bool conflict(const Plan *plan, const Value *earlier, const Value *later) {
+static bool conflict(const VectorPlan *plan, const StepOperand *earlier, const StepOperand *later) {
   if (!touches_memory(earlier) || !touches_memory(later) || !may_alias(object_of(earlier), object_of(later)))
     return false;
-  return earlier->kind != VALUE_MEMORY || later->kind != VALUE_MEMORY || overtakes(plan, earlier, later);
+  return earlier->kind != STEP_MEMORY || later->kind != STEP_MEMORY || overtakes(plan, earlier, later);
 }
 
 // Sending and receiving on one socket are two queues. A stream may stand for any input queue.
-static bool same_channel(const Value *a, int a_slot, const Value *b, int b_slot) {
-  if (a->kind != VALUE_CHANNEL || b->kind != VALUE_CHANNEL) return false;
+static bool same_channel(const StepOperand *a, int a_slot, const StepOperand *b, int b_slot) {
+  if (a->kind != STEP_CHANNEL || b->kind != STEP_CHANNEL) return false;
   IrChannelKind first = a->channel->kind, second = b->channel->kind;
   bool queues = (first == CHANNEL_SOCKET || first == CHANNEL_STREAM) &&
                 (second == CHANNEL_SOCKET || second == CHANNEL_STREAM);
@@ -129,10 +129,10 @@ static bool same_channel(const Value *a, int a_slot, const Value *b, int b_slot)
          a->channel->input_queue == b->channel->input_queue;
 }
 
-static bool compare_steps(Plan *plan, const Step *earlier, const Step *later) {
+static bool compare_steps(VectorPlan *plan, const VectorStep *earlier, const VectorStep *later) {
   for (int a = 0; a < SLOT_S; a++) {
     for (int b = earlier == later ? a + 1 : 0; b < SLOT_S; b++) {
-      const Value *first = &earlier->operands[a], *second = &later->operands[b];
+      const StepOperand *first = &earlier->operands[a], *second = &later->operands[b];
       if (same_channel(first, a, second, b))
         return refuse(plan, "it uses one socket, FIFO or iterator twice on each turn");
       if (earlier != later && (a == SLOT_D || b == SLOT_D) && conflict(plan, first, second))
@@ -144,25 +144,25 @@ static bool compare_steps(Plan *plan, const Step *earlier, const Step *later) {
 }
 
 // A run may stop in any wait, and memory must then be as the loop would have left it.
-static bool may_be_split(Plan *plan, const Step *step) {
-  const Step *last = &plan->steps.items[plan->steps.count - 1];
+static bool may_be_split(VectorPlan *plan, const VectorStep *step) {
+  const VectorStep *last = &plan->steps.items[plan->steps.count - 1];
   for (int slot = 0; slot < SLOT_S; slot++) {
-    const Value *value = &step->operands[slot];
+    const StepOperand *value = &step->operands[slot];
     if (touches_memory(value) && !channel_waits(value) &&
         ir_is_volatile((IrPlace){.object = object_of(value)}))
       return refuse(plan, "it takes several operations, on registers or on an array whose base is assigned");
-    bool shows = slot == SLOT_D && value->kind != VALUE_SCRATCH;
+    bool shows = slot == SLOT_D && value->kind != STEP_SCRATCH;
     if (step != last && (channel_waits(value) || (shows && step_waits(last))))
       return refuse(plan, "it does more than one operation with what it sends or receives");
   }
   return true;
 }
 
-bool keeps_order(Plan *plan) {
+bool keeps_order(VectorPlan *plan) {
   VEC_EACH (step, plan->steps)
     if (plan->steps.count > 1 && !may_be_split(plan, step)) return false;
   VEC_EACH (step, plan->steps)
-    for (const Step *earlier = plan->steps.items; earlier <= step; earlier++)
+    for (const VectorStep *earlier = plan->steps.items; earlier <= step; earlier++)
       if (!compare_steps(plan, earlier, step)) return false;
   return true;
 }

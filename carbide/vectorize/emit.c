@@ -3,9 +3,9 @@
 
 enum { LONGEST_STRIP = 128, SHORTEST_STRIP = 8, FEWEST_TURNS_TO_SPLIT = 4 };
 
-static bool walks(const Plan *plan, const Value *value) {
+static bool walks(const VectorPlan *plan, const StepOperand *value) {
   for (int level = 0; level < plan->level_count; level++)
-    if (value->kind == VALUE_SCRATCH || value->offset.steps[level]) return true;
+    if (value->kind == STEP_SCRATCH || value->offset.steps[level]) return true;
   return false;
 }
 
@@ -14,7 +14,7 @@ static IrOperand walk_operand(IrPlace start) {
 }
 
 // Adds a loop around those that the walk has, or lengthens the outermost where the two run on evenly.
-static bool add_loop(Plan *plan, IrWalk *walk, const Level *level, int32_t stride) {
+static bool add_loop(VectorPlan *plan, IrWalk *walk, const Level *level, int32_t stride) {
   if (level->turns > INT16_MAX || (level->turns == UNKNOWN_TURNS && level->loop->temp->type != TYPE_I16))
     return refuse(plan, "its range is too long for a descriptor");
   IrLoop *inner = walk->loop_count ? &walk->loops[walk->loop_count - 1] : NULL;
@@ -32,8 +32,8 @@ static bool add_loop(Plan *plan, IrWalk *walk, const Level *level, int32_t strid
   return true;
 }
 
-static bool make_walk(Plan *plan, const Value *value, IrOperand *operand) {
-  bool scratch = value->kind == VALUE_SCRATCH;
+static bool make_walk(VectorPlan *plan, const StepOperand *value, IrOperand *operand) {
+  bool scratch = value->kind == STEP_SCRATCH;
   *operand = walk_operand(
       scratch ? (IrPlace){plan->scratch->arrays[value->scratch], ir_const(plan->program, TYPE_I16, 0)}
               : (IrPlace){value->object, first_offset(plan, &value->offset)});
@@ -48,21 +48,21 @@ static bool make_walk(Plan *plan, const Value *value, IrOperand *operand) {
   return true;
 }
 
-static bool make_operand(Plan *plan, const Value *value, IrOperand *operand) {
+static bool make_operand(VectorPlan *plan, const StepOperand *value, IrOperand *operand) {
   switch (value->kind) {
-  case VALUE_NONE: return true;
-  case VALUE_SCALAR:
-  case VALUE_RUNNING: *operand = (IrOperand){.kind = IR_SCALAR, .scalar = value->scalar}; return true;
-  case VALUE_CHANNEL: *operand = (IrOperand){.kind = IR_CHANNEL, .channel = value->channel}; return true;
+  case STEP_NONE: return true;
+  case STEP_SCALAR:
+  case STEP_RUNNING: *operand = (IrOperand){.kind = IR_SCALAR, .scalar = value->scalar}; return true;
+  case STEP_CHANNEL: *operand = (IrOperand){.kind = IR_CHANNEL, .channel = value->channel}; return true;
   default: return make_walk(plan, value, operand);
   }
 }
 
-static bool set_count(Plan *plan, const Step *step, IrVector *vector) {
+static bool set_count(VectorPlan *plan, const VectorStep *step, IrVector *vector) {
   bool has_walk = false, has_channel = false;
   for (int slot = 0; slot < SLOT_S; slot++) {
     has_walk |= walks(plan, &step->operands[slot]);
-    has_channel |= step->operands[slot].kind == VALUE_CHANNEL;
+    has_channel |= step->operands[slot].kind == STEP_CHANNEL;
   }
   if (!has_walk && !has_channel)
     return refuse(plan, "an operation in it neither walks an array nor transfers");
@@ -82,7 +82,7 @@ static bool set_count(Plan *plan, const Step *step, IrVector *vector) {
 }
 
 // A microthread cannot write a register, so a running temp goes through memory.
-static void run_through_cell(Plan *plan, const Step *step, IrVector *vector, IrBlock *before,
+static void run_through_cell(VectorPlan *plan, const VectorStep *step, IrVector *vector, IrBlock *before,
                              IrBlock *after) {
   IrProgram *program = plan->program;
   IrExpr *running = step->operands[SLOT_D].scalar;
@@ -91,11 +91,11 @@ static void run_through_cell(Plan *plan, const Step *step, IrVector *vector, IrB
   if (plan->level_count || isa_ops[step->opcode].form == FORM_ACCUMULATE)
     ir_add_store(program, before, cell, running, at);
   for (int slot = 0; slot < SLOT_S; slot++)
-    if (step->operands[slot].kind == VALUE_RUNNING) vector->operands[slot] = walk_operand(cell);
+    if (step->operands[slot].kind == STEP_RUNNING) vector->operands[slot] = walk_operand(cell);
   ir_add_set(program, after, running->temp, ir_load(program, running->type, cell), at);
 }
 
-static bool emit_step(Plan *plan, const Step *step, IrBlock *out) {
+static bool emit_step(VectorPlan *plan, const VectorStep *step, IrBlock *out) {
   IrProgram *program = plan->program;
   IrVector *vector = ARENA_NEW(program->arena, IrVector);
   vector->opcode = step->opcode;
@@ -105,25 +105,25 @@ static bool emit_step(Plan *plan, const Step *step, IrBlock *out) {
   bool threaded = step->source->threaded && step_waits(step);
   if (plan->endless && !step_waits(step)) return refuse(plan, "it never ends and never waits");
   IrBlock after = {0};
-  if (threaded && step->operands[SLOT_D].kind == VALUE_RUNNING)
+  if (threaded && step->operands[SLOT_D].kind == STEP_RUNNING)
     run_through_cell(plan, step, vector, out, &after);
   IrStmt *stmt = ir_add(program, out, IR_VECTOR, step->source->at);
   stmt->vector = vector;
   stmt->threaded = threaded;
   stmt->forever = step->source->forever || plan->endless;
-  if (step->operands[SLOT_D].kind == VALUE_CHANNEL) stmt->packing = step->source->packing;
+  if (step->operands[SLOT_D].kind == STEP_CHANNEL) stmt->packing = step->source->packing;
   ir_append_block(program, out, &after);
   return true;
 }
 
-static bool emit_steps(Plan *plan, IrBlock *out) {
+static bool emit_steps(VectorPlan *plan, IrBlock *out) {
   VEC_EACH (step, plan->steps)
     if (!emit_step(plan, step, out)) return false;
   return true;
 }
 
 // at = first; left = count; loop { the steps over min(left, length) turns from at; ... }
-static bool emit_strips(Plan *plan, int64_t length, IrBlock *out) {
+static bool emit_strips(VectorPlan *plan, int64_t length, IrBlock *out) {
   IrProgram *program = plan->program;
   Level *level = &plan->levels[0];
   Location at = level->loop->at;
@@ -148,7 +148,7 @@ static bool emit_strips(Plan *plan, int64_t length, IrBlock *out) {
 }
 
 // How many turns the scratch arrays hold; 0 after a refusal.
-static int64_t scratch_turns(Plan *plan) {
+static int64_t scratch_turns(VectorPlan *plan) {
   int64_t most = plan->vectorizer->scratch_budget / 2 / plan->scratch_count, total = total_turns(plan);
   if (total != UNKNOWN_TURNS && total <= most) return total;
   int64_t strip = LONGEST_STRIP;
@@ -160,7 +160,7 @@ static int64_t scratch_turns(Plan *plan) {
   return 0;
 }
 
-static void reserve_scratch(Plan *plan, int64_t turns) {
+static void reserve_scratch(VectorPlan *plan, int64_t turns) {
   for (int k = 0; k < plan->scratch_count; k++) {
     IrObject *array = plan->scratch->arrays[k];
     if (2 * turns <= array->words) continue;
@@ -180,7 +180,7 @@ static void note_failures(void *context, IrStmt *stmt) {
 }
 
 // A range from below 0 may have more turns than an xp counts, unless an array's size rules that out.
-static bool count_fits(const Plan *plan, int index) {
+static bool count_fits(const VectorPlan *plan, int index) {
   const Level *level = &plan->levels[index];
   if (level->first->kind == EXPR_CONST && ir_const_value(level->first) >= 0) return true;
   VEC_EACH (step, plan->steps)
@@ -190,7 +190,7 @@ static bool count_fits(const Plan *plan, int index) {
 }
 
 // An empty range must evaluate nothing that could fail, and `limit - first` may wrap if it runs backward.
-static bool guard_ranges(Plan *plan, IrBlock *block, bool always) {
+static bool guard_ranges(VectorPlan *plan, IrBlock *block, bool always) {
   ir_visit_block(block, note_failures, &always);
   for (int index = plan->level_count; index-- > 0;) {
     const Level *level = &plan->levels[index];
@@ -207,7 +207,7 @@ static bool guard_ranges(Plan *plan, IrBlock *block, bool always) {
   return true;
 }
 
-bool emit_plan(Plan *plan, IrBlock *out) {
+bool emit_plan(VectorPlan *plan, IrBlock *out) {
   int64_t total = total_turns(plan);
   if (plan->steps.count > 1 && total != UNKNOWN_TURNS && total < FEWEST_TURNS_TO_SPLIT)
     return refuse(plan, "it takes several operations, and is too short to gain by them");

@@ -1,25 +1,25 @@
 // Finds a perfect nest of loops, and tells how an expression varies over its turns.
 #include "vectorize/plan.h"
 
-bool refuse(Plan *plan, const char *reason) {
+bool refuse(VectorPlan *plan, const char *reason) {
   if (!plan->refusal) plan->refusal = reason;
   return false;
 }
 
-static int level_of(const Plan *plan, const IrTemp *temp) {
+static int level_of(const VectorPlan *plan, const IrTemp *temp) {
   for (int level = 0; level < plan->level_count; level++)
     if (plan->levels[level].loop->temp == temp) return level;
   return NO_INDEX;
 }
 
 typedef struct Variance {
-  const Plan *plan;
+  const VectorPlan *plan;
   bool but_for_indexes, varies;
 } Variance;
 
 static void note_variance(void *context, const IrExpr *expr) {
   Variance *variance = context;
-  const Plan *plan = variance->plan;
+  const VectorPlan *plan = variance->plan;
   if (expr->kind == EXPR_TEMP) {
     variance->varies |= !variance->but_for_indexes && level_of(plan, expr->temp) != NO_INDEX;
     IR_EACH (stmt, *plan->body) variance->varies |= stmt->temp == expr->temp;
@@ -34,7 +34,7 @@ static void note_variance(void *context, const IrExpr *expr) {
   }
 }
 
-bool is_invariant(const Plan *plan, const IrExpr *expr, bool but_for_indexes) {
+bool is_invariant(const VectorPlan *plan, const IrExpr *expr, bool but_for_indexes) {
   if (!plan->level_count) return !(expr->traits & TRAIT_READS);
   // Other tasks go on writing memory while an endless transfer runs.
   if (expr->traits & (plan->endless ? TRAITS_ORDERED | TRAIT_LOADS : TRAITS_ORDERED)) return false;
@@ -43,7 +43,7 @@ bool is_invariant(const Plan *plan, const IrExpr *expr, bool but_for_indexes) {
   return !variance.varies;
 }
 
-static void add_scaled(const Plan *plan, Affine *sum, const Affine *term, int32_t factor) {
+static void add_scaled(const VectorPlan *plan, AffineOffset *sum, const AffineOffset *term, int32_t factor) {
   IrProgram *program = plan->program;
   IrExpr *scaled = ir_op(program, IR_MUL, TYPE_I16, term->rest,
                          ir_const(program, TYPE_I16, factor == -1 ? 1 : factor), NULL);
@@ -52,21 +52,21 @@ static void add_scaled(const Plan *plan, Affine *sum, const Affine *term, int32_
     sum->steps[level] = (int16_t)(sum->steps[level] + term->steps[level] * factor);
 }
 
-static bool add_term(const Plan *plan, Affine *sum, IrExpr *expr, int32_t factor) {
-  Affine term;
+static bool add_term(const VectorPlan *plan, AffineOffset *sum, IrExpr *expr, int32_t factor) {
+  AffineOffset term;
   if (!find_affine(plan, expr, &term)) return false;
   add_scaled(plan, sum, &term, factor);
   return true;
 }
 
-static bool add_product(const Plan *plan, Affine *sum, IrExpr *a, IrExpr *b) {
+static bool add_product(const VectorPlan *plan, AffineOffset *sum, IrExpr *a, IrExpr *b) {
   if (a->kind == EXPR_CONST) return add_term(plan, sum, b, (int16_t)a->bits);
   return b->kind == EXPR_CONST && add_term(plan, sum, a, (int16_t)b->bits);
 }
 
 // Addresses wrap at 16 bits just as this arithmetic does, so the form is exact.
-bool find_affine(const Plan *plan, IrExpr *expr, Affine *affine) {
-  *affine = (Affine){.rest = ir_const(plan->program, TYPE_I16, 0)};
+bool find_affine(const VectorPlan *plan, IrExpr *expr, AffineOffset *affine) {
+  *affine = (AffineOffset){.rest = ir_const(plan->program, TYPE_I16, 0)};
   if (is_invariant(plan, expr, false)) {
     affine->rest = ir_retype(plan->program, expr, TYPE_I16);
     return true;
@@ -90,15 +90,15 @@ bool find_affine(const Plan *plan, IrExpr *expr, Affine *affine) {
   }
 }
 
-IrExpr *first_offset(const Plan *plan, const Affine *affine) {
-  Affine sum = {.rest = affine->rest};
+IrExpr *first_offset(const VectorPlan *plan, const AffineOffset *affine) {
+  AffineOffset sum = {.rest = affine->rest};
   for (int level = 0; level < plan->level_count; level++)
     if (affine->steps[level])
-      add_scaled(plan, &sum, &(Affine){.rest = plan->levels[level].first}, affine->steps[level]);
+      add_scaled(plan, &sum, &(AffineOffset){.rest = plan->levels[level].first}, affine->steps[level]);
   return sum.rest;
 }
 
-int64_t total_turns(const Plan *plan) {
+int64_t total_turns(const VectorPlan *plan) {
   int64_t total = 1;
   for (int level = 0; level < plan->level_count; level++) {
     int64_t turns = plan->levels[level].turns;
@@ -107,7 +107,7 @@ int64_t total_turns(const Plan *plan) {
   return total;
 }
 
-static bool survey_body(Plan *plan) {
+static bool survey_body(VectorPlan *plan) {
   if (!plan->body->count) return refuse(plan, "its body is empty");
   IR_EACH (stmt, *plan->body) {
     switch (stmt->kind) {
@@ -131,14 +131,14 @@ static bool survey_body(Plan *plan) {
 }
 
 // The outermost bounds are read once, whatever the loop does to them. Inner ones are read on every turn.
-static IrExpr *fixed_bound(Plan *plan, int level, IrExpr *bound) {
+static IrExpr *fixed_bound(VectorPlan *plan, int level, IrExpr *bound) {
   if (bound->kind == EXPR_CONST) return bound;
   if (level == 0 && !(bound->traits & TRAIT_READS))
     return ir_add_set(plan->program, &plan->prelude, NULL, bound, plan->levels[0].loop->at);
   return level > 0 && !plan->endless && is_invariant(plan, bound, false) ? bound : NULL;
 }
 
-static bool measure_level(Plan *plan, int index) {
+static bool measure_level(VectorPlan *plan, int index) {
   Level *level = &plan->levels[index];
   const IrStmt *loop = level->loop;
   if (loop->scalar) return refuse(plan, "the source turns vectorizing off");
@@ -155,7 +155,7 @@ static bool measure_level(Plan *plan, int index) {
   return level->turns > 0 || refuse(plan, "a range in it is empty");
 }
 
-bool find_nest(Plan *plan, IrStmt *loop) {
+bool find_nest(VectorPlan *plan, IrStmt *loop) {
   plan->endless = !loop->limit;
   for (;; loop = loop->body.items[0]) {
     if (plan->level_count == MOST_LEVELS) return refuse(plan, "it is nested too deeply");

@@ -29,44 +29,44 @@ typedef struct Level {
 } Level;
 
 // `rest` plus each level's index times its step.
-typedef struct Affine {
+typedef struct AffineOffset {
   IrExpr *rest;
   int16_t steps[MOST_LEVELS];
-} Affine;
+} AffineOffset;
 
-typedef enum ValueKind {
-  VALUE_NONE,
-  VALUE_SCALAR,  // the same on every turn
-  VALUE_RUNNING, // a temp that each turn hands to the next
-  VALUE_MEMORY,
-  VALUE_SCRATCH,
-  VALUE_CHANNEL,
-} ValueKind;
+typedef enum StepOperandKind {
+  STEP_NONE,
+  STEP_SCALAR,  // the same on every turn
+  STEP_RUNNING, // a temp that each turn hands to the next
+  STEP_MEMORY,
+  STEP_SCRATCH,
+  STEP_CHANNEL,
+} StepOperandKind;
 
-typedef struct Value {
-  ValueKind kind;
+typedef struct StepOperand {
+  StepOperandKind kind;
   int words;
   IrExpr *scalar;
   IrObject *object;
-  Affine offset;
+  AffineOffset offset;
   int scratch;
   IrChannel *channel;
-} Value;
+} StepOperand;
 
-typedef struct Step {
+typedef struct VectorStep {
   Opcode opcode;
-  Value operands[SLOT_COUNT];
+  StepOperand operands[SLOT_COUNT];
   const IrStmt *source;
-} Step;
+} VectorStep;
 
 // A temp that lives within one turn, and what stands for it.
-typedef struct Binding {
+typedef struct TurnTemp {
   const IrTemp *temp;
   IrExpr *value;
-} Binding;
+} TurnTemp;
 
 // With no levels, it does a single statement that uses a channel.
-typedef struct Plan {
+typedef struct VectorPlan {
   Vectorizer *vectorizer;
   IrProgram *program;
   Level levels[MOST_LEVELS]; // outermost first
@@ -75,43 +75,43 @@ typedef struct Plan {
   const IrBlock *body;
   IrBlock prelude;         // evaluates the outermost bounds
   VEC(IrObject *) written; // NULL stands for an absolute place
-  VEC(Binding) bindings;
+  VEC(TurnTemp) bindings;
   const IrTemp *running;
-  VEC(Step) steps;
+  VEC(VectorStep) steps;
   ScratchSet *scratch;
   uint8_t scratch_holds[MOST_SCRATCH]; // a ScratchUse
   int scratch_count;
   const IrStmt *probe;
   const char *refusal; // why there is no plan, for `explain`
-} Plan;
+} VectorPlan;
 
 // Keeps the first reason, and returns false.
-bool refuse(Plan *plan, const char *reason);
+bool refuse(VectorPlan *plan, const char *reason);
 
 // nest.c: fills in the levels and the body from the perfect nest that starts at `loop`.
-bool find_nest(Plan *plan, IrStmt *loop);
+bool find_nest(VectorPlan *plan, IrStmt *loop);
 // All turns of all levels, or UNKNOWN_TURNS.
-int64_t total_turns(const Plan *plan);
+int64_t total_turns(const VectorPlan *plan);
 // True if no turn can change the expression's value, or with `but_for_indexes`, only by its index.
-bool is_invariant(const Plan *plan, const IrExpr *expr, bool but_for_indexes);
-bool find_affine(const Plan *plan, IrExpr *expr, Affine *affine);
+bool is_invariant(const VectorPlan *plan, const IrExpr *expr, bool but_for_indexes);
+bool find_affine(const VectorPlan *plan, IrExpr *expr, AffineOffset *affine);
 // The offset on the first turn.
-IrExpr *first_offset(const Plan *plan, const Affine *affine);
+IrExpr *first_offset(const VectorPlan *plan, const AffineOffset *affine);
 
 // steps.c
-bool plan_steps(Plan *plan);
+bool plan_steps(VectorPlan *plan);
 
 // dependence.c
 bool may_alias(const IrObject *a, const IrObject *b);
 // The object that a FIFO or an iterator works on; NULL, as for an absolute place, for a stream.
 IrObject *channel_object(const IrChannel *channel);
 // True if it uses a socket, a FIFO or a stream.
-bool step_waits(const Step *step);
-bool stays_inside(const Plan *plan, const Value *value);
-bool keeps_order(Plan *plan);
+bool step_waits(const VectorStep *step);
+bool stays_inside(const VectorPlan *plan, const StepOperand *value);
+bool keeps_order(VectorPlan *plan);
 
 // emit.c: appends the plan's statements, or refuses and appends nothing.
-bool emit_plan(Plan *plan, IrBlock *out);
+bool emit_plan(VectorPlan *plan, IrBlock *out);
 
 // channels.c: appends a statement that is not vectorized, with each use of a channel made a vector of one.
 void emit_single(Vectorizer *vectorizer, IrBlock *out, IrStmt *stmt);

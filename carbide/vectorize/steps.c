@@ -6,19 +6,20 @@ typedef enum ScratchUse { SCRATCH_FREE, SCRATCH_IN_EXPRESSION, SCRATCH_BOUND } S
 static const char *const NOT_AFFINE =
     "an index is not a constant multiple of the loop's index plus a fixed part";
 
-static bool compute_into(Plan *plan, const IrStmt *stmt, IrExpr *expr, Value *destination, IrExpr *old_value);
+static bool compute_into(VectorPlan *plan, const IrStmt *stmt, IrExpr *expr, StepOperand *destination,
+                         IrExpr *old_value);
 
-static bool memory_value(Plan *plan, IrPlace place, int words, Value *value) {
-  *value = (Value){.kind = VALUE_MEMORY, .words = words, .object = place.object};
+static bool memory_value(VectorPlan *plan, IrPlace place, int words, StepOperand *value) {
+  *value = (StepOperand){.kind = STEP_MEMORY, .words = words, .object = place.object};
   for (int k = 0; k < plan->scratch_count; k++) {
     if (place.object != plan->scratch->arrays[k]) continue;
-    *value = (Value){.kind = VALUE_SCRATCH, .words = words, .scratch = k};
+    *value = (StepOperand){.kind = STEP_SCRATCH, .words = words, .scratch = k};
     return true;
   }
   return find_affine(plan, place.offset, &value->offset) || refuse(plan, NOT_AFFINE);
 }
 
-static bool new_scratch(Plan *plan, int words, Value *value) {
+static bool new_scratch(VectorPlan *plan, int words, StepOperand *value) {
   if (!plan->level_count || plan->endless)
     return refuse(plan, "a transfer without end must be a single operation");
   int k = 0;
@@ -31,53 +32,54 @@ static bool new_scratch(Plan *plan, int words, Value *value) {
   }
   if (k == plan->scratch_count) plan->scratch_count++;
   plan->scratch_holds[k] = SCRATCH_IN_EXPRESSION;
-  *value = (Value){.kind = VALUE_SCRATCH, .words = words, .scratch = k};
+  *value = (StepOperand){.kind = STEP_SCRATCH, .words = words, .scratch = k};
   return true;
 }
 
-static bool is_spent_scratch(const Plan *plan, const Value *value) {
-  return value->kind == VALUE_SCRATCH && plan->scratch_holds[value->scratch] == SCRATCH_IN_EXPRESSION;
+static bool is_spent_scratch(const VectorPlan *plan, const StepOperand *value) {
+  return value->kind == STEP_SCRATCH && plan->scratch_holds[value->scratch] == SCRATCH_IN_EXPRESSION;
 }
 
-static Value scalar_value(ValueKind kind, IrExpr *expr) {
-  return (Value){.kind = kind, .words = type_words(expr->type), .scalar = expr};
+static StepOperand scalar_value(StepOperandKind kind, IrExpr *expr) {
+  return (StepOperand){.kind = kind, .words = type_words(expr->type), .scalar = expr};
 }
 
 // `may_run` allows the running temp, which only the step that assigns it can read.
-static bool operand_value(Plan *plan, const IrStmt *stmt, IrExpr *expr, bool may_run, Value *value) {
+static bool operand_value(VectorPlan *plan, const IrStmt *stmt, IrExpr *expr, bool may_run,
+                          StepOperand *value) {
   expr = ir_bare(expr);
   int words = type_words(expr->type);
   // While a microthread waits, other tasks may write what it loads.
   bool load_late = expr->kind == EXPR_LOAD && plan->threaded;
   if (!load_late && is_invariant(plan, expr, false)) {
-    *value = scalar_value(VALUE_SCALAR, expr);
+    *value = scalar_value(STEP_SCALAR, expr);
     return true;
   }
   switch (expr->kind) {
   case EXPR_LOAD: return memory_value(plan, expr->place, words, value);
   case EXPR_READ:
-    *value = (Value){.kind = VALUE_CHANNEL, .words = words, .channel = expr->channel};
+    *value = (StepOperand){.kind = STEP_CHANNEL, .words = words, .channel = expr->channel};
     return true;
-  case EXPR_OP: *value = (Value){.words = words}; return compute_into(plan, stmt, expr, value, NULL);
+  case EXPR_OP: *value = (StepOperand){.words = words}; return compute_into(plan, stmt, expr, value, NULL);
   default: break;
   }
-  *value = scalar_value(VALUE_RUNNING, expr);
+  *value = scalar_value(STEP_RUNNING, expr);
   if (may_run && expr->temp == plan->running) return true;
   for (int level = 0; level < plan->level_count; level++)
     if (plan->levels[level].loop->temp == expr->temp) return refuse(plan, "it uses its index as a value");
   return refuse(plan, "a variable carries a value from one turn to the next, in more than one operation");
 }
 
-// A destination of VALUE_NONE becomes a scratch array: a spent operand's, where the widths agree.
-static bool add_step(Plan *plan, Step *step, Value *destination) {
+// A destination of STEP_NONE becomes a scratch array: a spent operand's, where the widths agree.
+static bool add_step(VectorPlan *plan, VectorStep *step, StepOperand *destination) {
   if (plan->steps.count == MOST_STEPS) return refuse(plan, "it has too many operations");
-  for (int slot = SLOT_A; slot <= SLOT_B && destination->kind == VALUE_NONE; slot++)
+  for (int slot = SLOT_A; slot <= SLOT_B && destination->kind == STEP_NONE; slot++)
     if (is_spent_scratch(plan, &step->operands[slot]) && step->operands[slot].words == destination->words)
       *destination = step->operands[slot];
-  if (destination->kind == VALUE_NONE && !new_scratch(plan, destination->words, destination)) return false;
+  if (destination->kind == STEP_NONE && !new_scratch(plan, destination->words, destination)) return false;
   for (int slot = SLOT_A; slot <= SLOT_B; slot++) {
-    const Value *operand = &step->operands[slot];
-    bool reused = destination->kind == VALUE_SCRATCH && destination->scratch == operand->scratch;
+    const StepOperand *operand = &step->operands[slot];
+    bool reused = destination->kind == STEP_SCRATCH && destination->scratch == operand->scratch;
     if (is_spent_scratch(plan, operand) && !reused) plan->scratch_holds[operand->scratch] = SCRATCH_FREE;
   }
   step->operands[SLOT_D] = *destination;
@@ -85,8 +87,9 @@ static bool add_step(Plan *plan, Step *step, Value *destination) {
   return true;
 }
 
-static bool move_into(Plan *plan, const IrStmt *stmt, Value source, Value *destination) {
-  Step step = {.opcode = source.words == 1 ? OP_MOV16 : OP_MOV32, .operands[SLOT_A] = source, .source = stmt};
+static bool move_into(VectorPlan *plan, const IrStmt *stmt, StepOperand source, StepOperand *destination) {
+  VectorStep step = {
+      .opcode = source.words == 1 ? OP_MOV16 : OP_MOV32, .operands[SLOT_A] = source, .source = stmt};
   return add_step(plan, &step, destination);
 }
 
@@ -102,22 +105,22 @@ static Opcode accumulating(Opcode scaled) {
 }
 
 // a + b * c where both factors vary. The instruction adds to its destination, so a must be there first.
-static bool accumulate_into(Plan *plan, const IrStmt *stmt, IrExpr *expr, Value *destination,
+static bool accumulate_into(VectorPlan *plan, const IrStmt *stmt, IrExpr *expr, StepOperand *destination,
                             IrExpr *old_value) {
   bool in_place = old_value && ir_same_expr(expr->args[0], old_value);
-  Value sum = *destination;
+  StepOperand sum = *destination;
   if (!in_place) {
-    Value addend;
+    StepOperand addend;
     if (!operand_value(plan, stmt, expr->args[0], false, &addend)) return false;
-    sum = is_spent_scratch(plan, &addend) ? addend : (Value){.words = addend.words};
-    if (sum.kind == VALUE_NONE && !move_into(plan, stmt, addend, &sum)) return false;
+    sum = is_spent_scratch(plan, &addend) ? addend : (StepOperand){.words = addend.words};
+    if (sum.kind == STEP_NONE && !move_into(plan, stmt, addend, &sum)) return false;
   }
-  Step step = {.opcode = accumulating(ir_opcode(expr)), .source = stmt};
+  VectorStep step = {.opcode = accumulating(ir_opcode(expr)), .source = stmt};
   if (!operand_value(plan, stmt, expr->args[1], false, &step.operands[SLOT_A]) ||
       !operand_value(plan, stmt, expr->args[2], false, &step.operands[SLOT_B]) ||
       !add_step(plan, &step, &sum))
     return false;
-  if (destination->kind == VALUE_NONE)
+  if (destination->kind == STEP_NONE)
     *destination = sum;
   else if (!in_place)
     return move_into(plan, stmt, sum, destination);
@@ -125,12 +128,12 @@ static bool accumulate_into(Plan *plan, const IrStmt *stmt, IrExpr *expr, Value 
 }
 
 // `old_value` reads the destination, where that is possible.
-static bool compute_into(Plan *plan, const IrStmt *stmt, IrExpr *expr, Value *destination,
+static bool compute_into(VectorPlan *plan, const IrStmt *stmt, IrExpr *expr, StepOperand *destination,
                          IrExpr *old_value) {
   expr = ir_bare(expr);
-  bool may_run = destination->kind == VALUE_RUNNING;
+  bool may_run = destination->kind == STEP_RUNNING;
   if (expr->kind != EXPR_OP || (plan->level_count && is_invariant(plan, expr, false))) {
-    Value source;
+    StepOperand source;
     return operand_value(plan, stmt, expr, may_run, &source) && move_into(plan, stmt, source, destination);
   }
   IrExpr *args[3] = {expr->args[0], expr->args[1], expr->args[2]};
@@ -140,22 +143,22 @@ static bool compute_into(Plan *plan, const IrStmt *stmt, IrExpr *expr, Value *de
     args[1] = expr->args[2];
     args[2] = expr->args[1];
   }
-  Step step = {.opcode = ir_opcode(expr), .source = stmt};
+  VectorStep step = {.opcode = ir_opcode(expr), .source = stmt};
   for (int k = 0; k < 2 && args[k]; k++)
     if (!operand_value(plan, stmt, args[k], may_run, &step.operands[SLOT_A + k])) return false;
-  if (args[2]) step.operands[SLOT_S] = scalar_value(VALUE_SCALAR, args[2]);
+  if (args[2]) step.operands[SLOT_S] = scalar_value(STEP_SCALAR, args[2]);
   return add_step(plan, &step, destination);
 }
 
 static IrExpr *bound_value(void *context, IrExpr *expr) {
-  const Plan *plan = context;
+  const VectorPlan *plan = context;
   for (size_t k = plan->bindings.count; expr->kind == EXPR_TEMP && k-- > 0;)
     if (plan->bindings.items[k].temp == expr->temp) return plan->bindings.items[k].value;
   return expr;
 }
 
 // True if each turn assigns the temp before it reads it, and nothing outside the body reads it.
-static bool lives_in_one_turn(const Plan *plan, const IrTemp *temp) {
+static bool lives_in_one_turn(const VectorPlan *plan, const IrTemp *temp) {
   if (!plan->level_count || count_reads(plan->body, temp) != plan->vectorizer->uses[temp->id].reads)
     return false;
   IrBlock through_first = {.items = plan->body->items, .count = 1};
@@ -163,11 +166,11 @@ static bool lives_in_one_turn(const Plan *plan, const IrTemp *temp) {
   return count_reads(&through_first, temp) == 0 && count_reads(plan->body, temp) > 0;
 }
 
-static bool cannot_fail(Plan *plan, IrExpr *expr) {
+static bool cannot_fail(VectorPlan *plan, IrExpr *expr) {
   expr = ir_bare(expr);
   if (!(expr->traits & TRAITS_OBSERVABLE)) return true;
   if (expr->kind == EXPR_LOAD) {
-    Value memory = {.words = type_words(expr->type), .object = expr->place.object};
+    StepOperand memory = {.words = type_words(expr->type), .object = expr->place.object};
     return memory.object && !(expr->traits & TRAITS_ORDERED) &&
            !(expr->place.offset->traits & TRAITS_OBSERVABLE) &&
            find_affine(plan, expr->place.offset, &memory.offset) && stays_inside(plan, &memory);
@@ -179,17 +182,17 @@ static bool cannot_fail(Plan *plan, IrExpr *expr) {
 }
 
 // An inlined function's result is computed on its own line, and stored on its caller's.
-static bool only_feeds_last(Plan *plan, const IrStmt *stmt, IrExpr *value) {
+static bool only_feeds_last(VectorPlan *plan, const IrStmt *stmt, IrExpr *value) {
   const IrBlock *body = plan->body;
   return body->count > 1 && stmt == body->items[body->count - 2] && count_reads(body, stmt->temp) == 1 &&
          cannot_fail(plan, value);
 }
 
 // A load may wait for its use if no store comes between, and no overrun could be blamed on the wrong line.
-static bool may_defer(Plan *plan, const IrStmt *stmt, IrExpr *value) {
+static bool may_defer(VectorPlan *plan, const IrStmt *stmt, IrExpr *value) {
   if (!(value->traits & TRAITS_OBSERVABLE) && is_invariant(plan, value, true)) return true;
   const IrStmt *last = plan->body->items[plan->body->count - 1];
-  Value memory = {.words = type_words(value->type), .object = value->place.object};
+  StepOperand memory = {.words = type_words(value->type), .object = value->place.object};
   if (value->kind != EXPR_LOAD || (value->traits & TRAITS_ORDERED) ||
       !find_affine(plan, value->place.offset, &memory.offset))
     return false;
@@ -199,23 +202,23 @@ static bool may_defer(Plan *plan, const IrStmt *stmt, IrExpr *value) {
          (stmt->at.source == last->at.source && location_line(stmt->at) == location_line(last->at));
 }
 
-static bool bind_temp(Plan *plan, const IrStmt *stmt, IrExpr *value) {
+static bool bind_temp(VectorPlan *plan, const IrStmt *stmt, IrExpr *value) {
   if (!may_defer(plan, stmt, ir_bare(value)) && !only_feeds_last(plan, stmt, value)) {
-    Value held = {.words = type_words(value->type)};
+    StepOperand held = {.words = type_words(value->type)};
     if (!compute_into(plan, stmt, value, &held, NULL)) return false;
     plan->scratch_holds[held.scratch] = SCRATCH_BOUND;
     value = ir_load(plan->program, value->type, (IrPlace){plan->scratch->arrays[held.scratch], NULL});
   }
-  VEC_PUSH(plan->program->arena, plan->bindings, (Binding){stmt->temp, value});
+  VEC_PUSH(plan->program->arena, plan->bindings, (TurnTemp){stmt->temp, value});
   return true;
 }
 
-static bool plan_statement(Plan *plan, const IrStmt *stmt) {
+static bool plan_statement(VectorPlan *plan, const IrStmt *stmt) {
   IrProgram *program = plan->program;
   IrExpr *value = ir_rewrite(program, stmt->value, bound_value, plan);
   if (plan->level_count && value->size > LARGEST_BODY) return refuse(plan, "its body is too long");
   int words = type_words(value->type);
-  Value destination = {.kind = VALUE_CHANNEL, .words = words, .channel = stmt->channel};
+  StepOperand destination = {.kind = STEP_CHANNEL, .words = words, .channel = stmt->channel};
   IrExpr *old_value = NULL;
   plan->running = NULL;
   if (stmt->kind == IR_SET) {
@@ -225,7 +228,7 @@ static bool plan_statement(Plan *plan, const IrStmt *stmt) {
         return refuse(plan, "it assigns one variable twice on each turn");
     plan->running = stmt->temp;
     old_value = ir_temp(program, stmt->temp);
-    destination = scalar_value(VALUE_RUNNING, old_value);
+    destination = scalar_value(STEP_RUNNING, old_value);
   } else if (stmt->kind == IR_STORE) {
     IrPlace place = {stmt->place.object, ir_rewrite(program, stmt->place.offset, bound_value, plan)};
     if (!memory_value(plan, place, words, &destination)) return false;
@@ -234,7 +237,7 @@ static bool plan_statement(Plan *plan, const IrStmt *stmt) {
   return compute_into(plan, stmt, value, &destination, old_value);
 }
 
-bool plan_steps(Plan *plan) {
+bool plan_steps(VectorPlan *plan) {
   plan->scratch =
       plan->threaded ? ARENA_NEW(plan->program->arena, ScratchSet) : &plan->vectorizer->shared_scratch;
   IR_EACH (stmt, *plan->body)

@@ -4,12 +4,12 @@
 
 enum { MOST_SCRATCH_WORDS = 4096 };
 
-typedef struct Pass {
+typedef struct LoopPass {
   Vectorizer vectorizer;
   Table said; // inlining copies loops, but each thing is said once
-} Pass;
+} LoopPass;
 
-static bool is_new(Pass *pass, Location at, const char *message) {
+static bool is_new(LoopPass *pass, Location at, const char *message) {
   Arena *arena = pass->vectorizer.program->arena;
   const char *key = arena_printf(arena, "%s:%u:%s", at.source ? at.source->path : "", at.offset, message);
   if (table_find(&pass->said, key)) return false;
@@ -17,7 +17,7 @@ static bool is_new(Pass *pass, Location at, const char *message) {
   return true;
 }
 
-static void explain(Pass *pass, const Plan *plan, const IrStmt *loop, bool vectorized) {
+static void explain(LoopPass *pass, const VectorPlan *plan, const IrStmt *loop, bool vectorized) {
   IrProgram *program = plan->program;
   if (plan->probe && !plan->refusal && is_new(pass, plan->probe->at, "")) {
     diag_warning(program->diagnostics, plan->probe->at,
@@ -39,8 +39,8 @@ static void explain(Pass *pass, const Plan *plan, const IrStmt *loop, bool vecto
     diag_note(program->diagnostics, loop->at, "%s", text_string(&text));
 }
 
-static bool vectorize_loop(Pass *pass, IrBlock *out, IrStmt *loop) {
-  Plan plan = {.vectorizer = &pass->vectorizer, .program = pass->vectorizer.program};
+static bool vectorize_loop(LoopPass *pass, IrBlock *out, IrStmt *loop) {
+  VectorPlan plan = {.vectorizer = &pass->vectorizer, .program = pass->vectorizer.program};
   if (loop->kind == IR_LOOP) refuse(&plan, "only a loop over a range can be one");
   bool vectorized = !plan.refusal && find_nest(&plan, loop) && plan_steps(&plan) && keeps_order(&plan) &&
                     emit_plan(&plan, out);
@@ -58,7 +58,7 @@ static bool absorb_flush(IrBlock *out, const IrStmt *flush) {
   return true;
 }
 
-static void vectorize_block(Pass *pass, IrBlock *block) {
+static void vectorize_block(LoopPass *pass, IrBlock *block) {
   IrBlock out = {0};
   IR_EACH (stmt, *block) {
     if (stmt->kind == IR_FLUSH && absorb_flush(&out, stmt)) continue;
@@ -71,9 +71,10 @@ static void vectorize_block(Pass *pass, IrBlock *block) {
 
 void ir_vectorize(IrProgram *program) {
   int64_t budget = spare_words(program) / 4;
-  Pass pass = {.vectorizer = {.program = program,
-                              .uses = count_temp_uses(program),
-                              .scratch_budget = budget < MOST_SCRATCH_WORDS ? budget : MOST_SCRATCH_WORDS}};
+  LoopPass pass = {
+      .vectorizer = {.program = program,
+                     .uses = count_temp_uses(program),
+                     .scratch_budget = budget < MOST_SCRATCH_WORDS ? budget : MOST_SCRATCH_WORDS}};
   IrFunctionList functions = ir_live_functions(program);
   VEC_EACH (function, functions) vectorize_block(&pass, &(*function)->body);
   optimize_loops(program);

@@ -6,12 +6,12 @@
 enum { MAX_QUOTED_BYTES = 160, MAX_REGISTERS_NAMED = 8 };
 
 // The blocks from one entry to the next, as one sequence.
-typedef struct Section {
+typedef struct ListingSection {
   Emitter *emitter;
   const Block *first;
-  Code code;
+  InstrList code;
   VEC(const char *) labels; // by instruction, or NULL
-} Section;
+} ListingSection;
 
 static bool same_line(Location a, Location b) {
   return a.source == b.source && location_line(a) == location_line(b);
@@ -29,7 +29,7 @@ static void quote_line(Text *out, Location at) {
 }
 
 // Says which variables are in the registers that one line's instructions use.
-static void name_registers(const Section *section, size_t first) {
+static void name_registers(const ListingSection *section, size_t first) {
   Text *out = section->emitter->out;
   const Reg *named[MAX_REGISTERS_NAMED];
   size_t count = 0;
@@ -49,7 +49,7 @@ static void name_registers(const Section *section, size_t first) {
   if (count) text_add(out, ")");
 }
 
-static void emit_comment(const Section *section, size_t first, const char *indent) {
+static void emit_comment(const ListingSection *section, size_t first, const char *indent) {
   Location at = section->code.items[first]->at;
   if (!at.source) return;
   text_add(section->emitter->out, indent);
@@ -79,7 +79,7 @@ static void emit_instruction(Emitter *emitter, const Instr *instr, bool ends_any
 }
 
 // The probe at `last`, with the code and values that stand before it.
-static void emit_probe(const Section *section, size_t last) {
+static void emit_probe(const ListingSection *section, size_t last) {
   Emitter *emitter = section->emitter;
   Text *out = emitter->out;
   Instr *const *code = section->code.items;
@@ -106,7 +106,7 @@ static void emit_probe(const Section *section, size_t last) {
 
 // A handler's own task gives the handler's name after its last `_`.
 static bool names_its_handler(const Block *block) {
-  const Entry *entry = block->entry;
+  const EntryPoint *entry = block->entry;
   const char *ending = strrchr(block->label, '_');
   return entry->preset && (entry->task < TASK_MAIN || entry->task >= TASK_FIRST_NAMED) && ending &&
          string_equal(ending + 1, entry->handler);
@@ -116,7 +116,7 @@ static void emit_heading(Emitter *emitter, const Block *block) {
   static const char *const statuses[] = {
       [STATUS_IDLE] = "idle", [STATUS_ACTIVE] = "active", [STATUS_BLOCK] = "block"};
   Text *out = emitter->out;
-  const Entry *entry = block->entry;
+  const EntryPoint *entry = block->entry;
   text_add(out, entry->is_function ? "function " : "task ");
   isa_print_name(out, block->label);
   if (entry->preset) text_printf(out, " id(%d) status(%s)", entry->task, statuses[entry->status]);
@@ -128,7 +128,7 @@ static void emit_heading(Emitter *emitter, const Block *block) {
   text_add(out, " {\n");
 }
 
-static void emit_section(const Section *section) {
+static void emit_section(const ListingSection *section) {
   Emitter *emitter = section->emitter;
   Text *out = emitter->out;
   Instr *const *code = section->code.items;
@@ -152,12 +152,12 @@ static void emit_section(const Section *section) {
 
 void emit_routine(Emitter *emitter, const Routine *routine) {
   Arena *arena = emitter->backend->arena;
-  Section section = {0};
+  ListingSection section = {0};
   const char *label = NULL;
   EACH_BLOCK (block, routine) {
     if (block->entry) {
       if (section.first) emit_section(&section);
-      section = (Section){.emitter = emitter, .first = block};
+      section = (ListingSection){.emitter = emitter, .first = block};
     } else if (block->is_target) {
       label = label ? arena_printf(arena, "%s:\n%s", label, block->label) : block->label;
     }

@@ -92,7 +92,7 @@ static void describe_edge(Text *out, const Instr *instr) {
 void emit_task_graph(const Backend *backend, Text *out) {
   for (size_t i = 0; i < backend->routines.count; i++) {
     EACH_BLOCK (block, listed_routine(backend, i)) {
-      const Entry *entry = block->entry;
+      const EntryPoint *entry = block->entry;
       if (entry) {
         text_printf(out, "%s %s", entry->is_function ? "function" : "task", block->label);
         if (entry->task != NO_INDEX) text_printf(out, " id(%d)", entry->task);

@@ -7,8 +7,8 @@ Block *new_block(Selector *selector) {
 
 static Block *new_named_entry(Selector *selector, const char *name, int task) {
   Block *block = new_block(selector);
-  block->entry = ARENA_NEW(selector->backend->arena, Entry);
-  *block->entry = (Entry){.name = name, .task = task, .handler = selector->handler, .at = selector->at};
+  block->entry = ARENA_NEW(selector->backend->arena, EntryPoint);
+  *block->entry = (EntryPoint){.name = name, .task = task, .handler = selector->handler, .at = selector->at};
   return block;
 }
 
@@ -39,7 +39,7 @@ Selector open_routine(const Selector *parent, IrFunction *function, const char *
   return selector;
 }
 
-void end_block(Selector *selector, Ending ending, Block *next, Block *taken, Block *following) {
+void end_block(Selector *selector, BlockEnding ending, Block *next, Block *taken, Block *following) {
   Block *block = selector->block;
   block->ending = ending;
   block->next = next;
@@ -48,7 +48,7 @@ void end_block(Selector *selector, Ending ending, Block *next, Block *taken, Blo
   if (following) start_block(selector, following);
 }
 
-void close_routine(Selector *selector, Ending ending, Block *taken) {
+void close_routine(Selector *selector, BlockEnding ending, Block *taken) {
   end_block(selector, ending, NULL, taken, NULL);
   VEC_PUSH(selector->backend->arena, selector->backend->routines, selector->routine);
 }

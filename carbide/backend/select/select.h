@@ -62,12 +62,12 @@ typedef struct Selection {
   bool has_wavelet_handler[QUEUE_COUNT];
 } Selection;
 
-typedef struct Loop {
+typedef struct SelectedLoop {
   Block *latch, *exit;
   Reg *counter;   // of the turns left, or NULL
   uint32_t turns; // if constant, else 0
   Reg *total;     // a 16-bit counter's first value, if that is not constant; only reports read it
-} Loop;
+} SelectedLoop;
 
 // The state of selection at one point of one routine.
 typedef struct Selector {
@@ -77,8 +77,8 @@ typedef struct Selector {
   Block *block;
   Location at;
   double weight;
-  Role role;
-  const Loop *loop;
+  InstrRole role;
+  const SelectedLoop *loop;
   Reg *index_register;
   Block *epilogue; // where `return` goes
   IrObject *result;
@@ -120,12 +120,12 @@ const IrBlock *inherited_arm(Selection *shared, const IrStmt *parallel);
 
 // Starts a routine with its entry block, in the context of `parent`.
 Selector open_routine(const Selector *parent, IrFunction *function, const char *name, Location at);
-void close_routine(Selector *selector, Ending ending, Block *taken);
+void close_routine(Selector *selector, BlockEnding ending, Block *taken);
 Block *new_block(Selector *selector);
 // A block where a task starts, named after the routine.
 Block *new_entry(Selector *selector, int task);
 // Ends the present block, and goes on in `following`.
-void end_block(Selector *selector, Ending ending, Block *next, Block *taken, Block *following);
+void end_block(Selector *selector, BlockEnding ending, Block *next, Block *taken, Block *following);
 void fall_into(Selector *selector, Block *block);
 Instr *add_instr(Selector *selector, Opcode opcode, Arg d, Arg a, Arg b);
 Instr *add_command(Selector *selector, Opcode opcode, Arg a, Arg b);

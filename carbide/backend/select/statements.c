@@ -23,7 +23,7 @@ static void select_if(Selector *selector, const IrStmt *stmt) {
 }
 
 // Counts the turns before the first, so that each costs one `loop16`. Returns how the loop is entered.
-static Ending count_turns(Selector *selector, const IrStmt *stmt, Arg first, Loop *loop) {
+static BlockEnding count_turns(Selector *selector, const IrStmt *stmt, Arg first, SelectedLoop *loop) {
   if (stmt->value->kind == EXPR_CONST && stmt->limit->kind == EXPR_CONST) {
     loop->turns = (uint32_t)(ir_const_value(stmt->limit) - ir_const_value(stmt->value));
     ScalarType type = loop->turns > UINT16_MAX ? TYPE_U32 : TYPE_U16;
@@ -51,7 +51,7 @@ static bool is_empty_range(const IrStmt *stmt) {
          ir_const_value(stmt->limit) <= ir_const_value(stmt->value);
 }
 
-static void select_latch(Selector *selector, const IrStmt *stmt, const Loop *loop) {
+static void select_latch(Selector *selector, const IrStmt *stmt, const SelectedLoop *loop) {
   selector->at = stmt->at;
   fall_into(selector, loop->latch);
   if (stmt->kind == IR_FOR) {
@@ -67,9 +67,9 @@ static void select_latch(Selector *selector, const IrStmt *stmt, const Loop *loo
 
 // IR_FOR and IR_LOOP.
 static void select_loop(Selector *selector, const IrStmt *stmt) {
-  Loop loop = {.latch = new_block(selector), .exit = new_block(selector)};
+  SelectedLoop loop = {.latch = new_block(selector), .exit = new_block(selector)};
   Block *top = new_block(selector);
-  Ending entering = END_GOTO;
+  BlockEnding entering = END_GOTO;
   if (stmt->kind == IR_FOR) {
     if (is_empty_range(stmt)) return;
     Arg first = select_operand(selector, stmt->value);

@@ -183,7 +183,7 @@ static void add_notes(const VectorSelector *state, Instr *instr) {
     waits |= operand->kind == IR_CHANNEL && channel_waits(operand->channel);
   }
   if (!waits) return;
-  const Loop *loop = state->selector->loop;
+  const SelectedLoop *loop = state->selector->loop;
   instr->forever = state->stmt->forever || state->vector->endless;
   if (state->vector->range != state->length) instr->range = state->vector->range;
   if (state->length == 1 && !state->vector->range && loop && (loop->turns || loop->total)) {
