@@ -8,6 +8,6 @@ typedef struct Outputs {
   Text listing, handlers, dump; // `handlers` only under `collect`, and `listing` only without it
 } Outputs;
 
-// False after an error. A dump of a stage before the error is still there.
+// False after an error. A dump of a pass before the error is still there.
 bool compile(Arena *arena, Diagnostics *diagnostics, const CompileOptions *options, const Source *source,
              Outputs *outputs);

@@ -2,8 +2,9 @@
 #include "base/file.h"
 #include "base/program.h"
 #include "base/terms.h"
-#include "compile.h"
+#include "pipeline.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const TermSpec terms_of_carbide[] = {
@@ -24,13 +25,14 @@ static const TermSpec terms_of_carbide[] = {
      .repeatable = true},
     {.key = "rpc", .value = "FILE", .help = "write the kernel's handlers as JSON, and stop"},
     {.key = "rpco", .value = "FILE", .help = "compile against the handlers in this file"},
-    {.key = "dump", .value = "STAGE", .help = "print a stage: ast, lowered, ir, tasks or asm"},
+    {.key = "dump", .value = "PASS", .help = "print the kernel as one of the passes above leaves it"},
+    {.key = "verify", .help = "check the compiler's own work after each pass, as CARBIDE_VERIFY=1 does"},
     {.key = "explain", .help = "say which vector instruction each loop became, or why it did not"},
     {.key = "portable", .help = "warn of each extension that the vendor's tools may not build"},
     {0},
 };
 
-static const ToolSpec tool = {
+static const ToolSpec carbide = {
     .name = "carbide",
     .summary = "compile a Tungsten kernel to assembly",
     .description =
@@ -41,41 +43,56 @@ static const ToolSpec tool = {
     .terms = terms_of_carbide,
 };
 
-static bool read_dump(const char *stage, Diagnostics *diagnostics, Dump *dump) {
-  static const char *const stages[] = {[DUMP_AST] = "ast",
-                                       [DUMP_LOWERED] = "lowered",
-                                       [DUMP_IR] = "ir",
-                                       [DUMP_TASKS] = "tasks",
-                                       [DUMP_ASM] = "asm"};
-  for (*dump = DUMP_NOTHING; *dump <= DUMP_ASM; ++*dump)
-    if (stage ? string_equal(stages[*dump], stage) : *dump == DUMP_NOTHING) return true;
-  diag_error(diagnostics, (Location){0}, "dump= takes ast, lowered, ir, tasks or asm, not '%s'", stage);
-  return false;
+static const char *describe_passes(Arena *arena) {
+  Text text = {.arena = arena};
+  text_printf(&text, "%s\n\nIts passes, in order:", carbide.description);
+  for (const CompilerPass *pass = COMPILER_PASSES; pass->name; pass++)
+    text_printf(&text, "\n  %-13s%s", pass->name, pass->summary);
+  text_add(&text, "\n\ndump= also takes");
+  for (size_t i = 0; dump_name(i) != COMPILER_PASSES[0].name; i++)
+    text_printf(&text, "%s %s", i ? "," : "", dump_name(i));
+  text_add(&text, ".");
+  return text_string(&text);
+}
+
+static void check_dump(Arena *arena, Diagnostics *diagnostics, const char *dump) {
+  Text names = {.arena = arena};
+  for (size_t i = 0; dump_name(i); i++) {
+    if (string_equal(dump_name(i), dump)) return;
+    text_printf(&names, "%s%s", !i ? "" : dump_name(i + 1) ? ", " : " or ", dump_name(i));
+  }
+  say_error(diagnostics, CODE_BAD_TERM, (Location){0}, "dump= takes %s, not '%s'", text_string(&names), dump);
 }
 
 // False after a usage error.
 static bool read_options(const Terms *terms, Arena *arena, Diagnostics *diagnostics,
                          CompileOptions *options) {
-  *options = (CompileOptions){.machine = machine_find(terms_get(terms, "arch")),
-                              .installed_library = path_installed(arena, "share/tungsten"),
-                              .collect = terms_get(terms, "rpc"),
-                              .portable = terms_get(terms, "portable"),
-                              .explain = terms_get(terms, "explain")};
+  *options =
+      (CompileOptions){.machine = machine_find(terms_get(terms, "arch")),
+                       .installed_library = path_installed(arena, "share/tungsten"),
+                       .collect = terms_get(terms, "rpc"),
+                       .portable = terms_get(terms, "portable"),
+                       .explain = terms_get(terms, "explain"),
+                       .verify = terms_get(terms, "verify") || string_equal(getenv("CARBIDE_VERIFY"), "1"),
+                       .dump = terms_get(terms, "dump")};
   if (!options->machine)
-    diag_error(diagnostics, (Location){0}, "unknown arch '%s'; the machine is sdr", terms_get(terms, "arch"));
+    say_error(diagnostics, CODE_BAD_TERM, (Location){0}, "unknown arch '%s'; the machine is sdr",
+              terms_get(terms, "arch"));
   VEC_EACH (term, terms->given) {
     bool is_setting = string_equal(term->key, "set");
     if (is_setting && !strchr(term->value, '='))
-      diag_error(diagnostics, (Location){0}, "set=%s has no value; write set=%s=4", term->value, term->value);
+      say_error(diagnostics, CODE_BAD_TERM, (Location){0}, "set=%s has no value; write set=%s=4", term->value,
+                term->value);
     if (is_setting) VEC_PUSH(arena, options->settings, term->value);
     if (string_equal(term->key, "libpath") && *term->value)
       VEC_PUSH(arena, options->library_paths, term->value);
     if (string_equal(term->key, "attribute")) VEC_PUSH(arena, options->attributes, term->value);
   }
-  read_dump(terms_get(terms, "dump"), diagnostics, &options->dump);
-  bool stops_early = options->collect || options->dump == DUMP_AST;
+  if (options->dump) check_dump(arena, diagnostics, options->dump);
+  bool stops_early = options->collect || dump_stops_early(options->dump);
   if ((stops_early && terms_get(terms, "listing")) || (options->collect && options->dump))
-    diag_error(diagnostics, (Location){0}, "rpc= and dump=ast stop early, so they go with no other output");
+    say_error(diagnostics, CODE_BAD_TERM, (Location){0},
+              "rpc= and dump=ast stop early, so they go with no other output");
   return !diagnostics->errors;
 }
 
@@ -103,6 +120,8 @@ static int run(const Terms *terms, Arena *arena, Diagnostics *diagnostics) {
 int main(int argc, char **argv) {
   program_start();
   Arena arena = {0};
+  ToolSpec tool = carbide;
+  tool.description = describe_passes(&arena);
   Diagnostics diagnostics = diagnostics_open(tool.name);
   Terms terms;
   int status;

@@ -5,7 +5,7 @@
 
 enum { LARGEST_SHOWN = 5 };
 
-uint64_t code_words(Backend *backend) {
+static uint64_t code_words(Backend *backend) {
   uint64_t total = 0;
   EACH_ROUTINE (routine, backend) {
     EACH_BLOCK (block, routine) {
@@ -45,16 +45,29 @@ void report_out_of_memory(Backend *backend, uint64_t data_end, uint64_t code, bo
   const IrObject *culprit = topmost ? topmost : largest[0];
   Location at = culprit && code < data_end ? culprit->at : program->main->at;
   bool has_bindings = program->bindings && *program->bindings;
-  diag_error(program->diagnostics, at,
-             "out of PE memory: %s%s%s needs %s%" PRIu64 " words (%" PRIu64 " of data, %" PRIu64
-             " of descriptors and %" PRIu64 " of code), and a PE has %d; %s",
-             program->name, has_bindings ? " with " : "", has_bindings ? program->bindings : "",
-             cut_short ? "over " : "", data_end + code, data_end - descriptors, descriptors, code,
-             MEMORY_WORDS,
-             topmost           ? "code lies at the top of memory, so give this variable a lower `address`"
-             : code < data_end ? "make the arrays smaller, or spread them over more PEs"
-                               : "put repeated statements in a loop or a function");
+  Diagnostic error = diagnostic_error(
+      CODE_OUT_OF_PE_MEMORY, at,
+      "out of PE memory: %s%s%s needs %s%" PRIu64 " words (%" PRIu64 " of data, %" PRIu64
+      " of descriptors and %" PRIu64 " of code), and a PE has %d; %s",
+      program->name, has_bindings ? " with " : "", has_bindings ? program->bindings : "",
+      cut_short ? "over " : "", data_end + code, data_end - descriptors, descriptors, code, MEMORY_WORDS,
+      topmost           ? "code lies at the top of memory, so give this variable a lower `address`"
+      : code < data_end ? "make the arrays smaller, or spread them over more PEs"
+                        : "put repeated statements in a loop or a function");
   for (int i = 0; i < LARGEST_SHOWN && largest[i]; i++)
-    diag_note(program->diagnostics, largest[i]->at, "`%s` takes %" PRIu32 " word%s", largest[i]->name,
-              largest[i]->words, largest[i]->words == 1 ? "" : "s");
+    diagnostic_note(&error, largest[i]->at, "`%s` takes %" PRIu32 " word%s", largest[i]->name,
+                    largest[i]->words, largest[i]->words == 1 ? "" : "s");
+  say_diagnostic(program->diagnostics, &error);
+}
+
+// Spreading sources over banks leaves gaps, so a kernel that does not fit is laid out again without it.
+bool fit_in_memory(Backend *backend) {
+  uint64_t data_end = lay_out_data(backend, true), code = code_words(backend);
+  if (data_end + code > MEMORY_WORDS) {
+    data_end = lay_out_data(backend, false);
+    code = code_words(backend);
+  }
+  if (data_end + code <= MEMORY_WORDS) return true;
+  report_out_of_memory(backend, data_end, code, false);
+  return false;
 }

@@ -95,6 +95,18 @@ void routine_renumber(Routine *routine) {
   }
 }
 
+const Routine *routine_at(const Backend *backend, size_t position) {
+  return backend->routines.items[listed_routine(position, backend->routines.count)];
+}
+
+void label_entries(const Backend *backend, UniqueNames *names) {
+  for (size_t i = 0; i < backend->routines.count; i++) {
+    EACH_BLOCK (block, routine_at(backend, i)) {
+      if (block->entry) block->label = unique_name(names, block->entry->name);
+    }
+  }
+}
+
 Datum *datum_of(Backend *backend, const IrObject *object) {
   while (backend->data.count <= object->id)
     VEC_PUSH(backend->arena, backend->data, ARENA_NEW(backend->arena, Datum));

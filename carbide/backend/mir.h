@@ -4,8 +4,9 @@
 // register simply lives at a fixed address, and so do parameters, results and return addresses.
 #pragma once
 
-#include "ir/ir.h"
+#include "ir/names.h"
 #include "isa/wavelet.h"
+#include "tasks/tasks.h"
 
 typedef struct Block Block;
 typedef struct Routine Routine;
@@ -149,21 +150,14 @@ typedef struct Declared {
   IrObject *memory;
 } Declared;
 
-// Which other frames a function's locals may share their memory with.
-typedef enum FrameKind {
-  FRAME_BRIEF,      // no other task runs while it is live: with any but its callers' and the waiting ones
-  FRAME_SEQUENTIAL, // it waits, but on the main thread: with those that the main thread has at other times
-  FRAME_PRIVATE,    // with none
-} FrameKind;
-
 typedef struct Backend {
   IrProgram *program;
   Arena *arena;
   VEC(Routine *) routines; // each before its callers
   VEC(Datum *) data;       // by object ID
   VEC(Declared) descriptors;
-  FrameKind *frames;   // by function ID
-  size_t instructions; // made so far
+  const FrameKind *frames; // by function ID
+  size_t instructions;     // made so far
 } Backend;
 
 #define EACH_BLOCK(block, routine) EACH_POINTER (Block, block, (routine)->blocks)
@@ -196,6 +190,10 @@ static inline IrObject *object_root(IrObject *object) {
 static inline Opcode move_opcode(ScalarType type) {
   return type_words(type) == 2 ? OP_MOV32 : OP_MOV16;
 }
+// The machine's registers that `reg` takes if it is given `number`, a bit for each.
+static inline uint16_t reg_mask(const Reg *reg, int number) {
+  return (uint16_t)((type_words(reg->type) == 2 ? 3U : 1U) << number);
+}
 
 bool arg_equal(Arg a, Arg b);
 bool arg_is_volatile(Arg arg);
@@ -217,6 +215,10 @@ IrObject *routine_new_slot(Backend *backend, const Routine *routine, ScalarType 
 void routine_renumber(Routine *routine);
 // Within its routine; returns how many.
 int block_successors(const Block *block, Block *successors[2]);
+// The routine at a position of the listing.
+const Routine *routine_at(const Backend *backend, size_t position);
+// Sets the label of each block where a task or a function starts.
+void label_entries(const Backend *backend, UniqueNames *names);
 
 Datum *datum_of(Backend *backend, const IrObject *object);
 // Hidden words that live for the whole run, and start as zero.

@@ -34,10 +34,6 @@ static bool needs_register(const Instr *instr, int at) {
   return at == SLOT_S || at == AT_COUNT || (at != AT_LEFT && at != AT_TURNS && instr_on_microthread(instr));
 }
 
-static uint16_t register_mask(const Reg *reg, int number) {
-  return (uint16_t)((type_words(reg->type) == 2 ? 3U : 1U) << number);
-}
-
 static void mark_clobbers(Allocator *allocator) {
   const Liveness *liveness = &allocator->liveness;
   Routine *routine = allocator->routine;
@@ -116,11 +112,11 @@ static unsigned registers_taken(const Allocator *allocator, const LiveSpans *spa
 // A single word goes beside another if it can, which leaves whole pairs free.
 static int choose_register(const Candidate *candidate, unsigned taken) {
   const Reg *reg = candidate->reg, *partner = candidate->partner;
-  if (partner && partner->number != NO_INDEX && !(taken & register_mask(reg, partner->number)))
+  if (partner && partner->number != NO_INDEX && !(taken & reg_mask(reg, partner->number)))
     return partner->number;
   int words = type_words(reg->type), choice = NO_INDEX;
   for (int number = 0; number < REGISTER_COUNT; number += words) {
-    if (taken & register_mask(reg, number)) continue;
+    if (taken & reg_mask(reg, number)) continue;
     if (words == 2 || (taken >> (number ^ 1) & 1)) return number;
     if (choice == NO_INDEX) choice = number;
   }
@@ -138,7 +134,7 @@ static bool assign_registers(Allocator *allocator) {
     if (!reg->fixed) reg->number = choose_register(&candidates[i], registers_taken(allocator, spans));
     complete &= reg->number != NO_INDEX;
     if (reg->number == NO_INDEX) continue;
-    uint16_t mask = register_mask(reg, reg->number);
+    uint16_t mask = reg_mask(reg, reg->number);
     allocator->routine->clobbers |= mask;
     VEC_EACH (span, *spans) {
       for (uint32_t at = span->first; at <= span->last; at++) allocator->taken[at] |= mask;
@@ -200,6 +196,10 @@ void allocate_registers(Backend *backend, Routine *routine) {
     for (size_t i = 0; !complete && i < routine->blocks.count; i++)
       spill_block(&allocator, routine->blocks.items[i]);
   }
+}
+
+void remove_idle_moves(Backend *backend, Routine *routine) {
+  (void)backend;
   EACH_BLOCK (block, routine) {
     size_t kept = 0;
     EACH_INSTR (instr, block) {

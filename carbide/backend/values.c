@@ -146,59 +146,7 @@ static void number_values(Routine *routine, uint32_t *object_versions) {
   arena_free(&numbering.arena);
 }
 
-// ---- Dead code. A register is needed if an instruction with an effect reads it, or one that computes a
-// needed register. That also finds a loop's index that only feeds itself.
-
-typedef struct Needs {
-  Arena arena;
-  bool *needed;           // by register ID
-  InstrList *definitions; // likewise
-  VEC(const Reg *) work;
-} Needs;
-
-static bool only_computes(const Instr *instr) {
-  return instr_written(instr) && instr_is_pure(instr);
-}
-
-static void need_sources(Needs *needs, const Instr *instr) {
-  for (int at = 0; at < ARGS_PER_INSTR; at++) {
-    const Reg *reg = instr_read(instr, at);
-    if (!reg || needs->needed[reg->id]) continue;
-    needs->needed[reg->id] = true;
-    VEC_PUSH(&needs->arena, needs->work, reg);
-  }
-}
-
-static void remove_dead_code(Routine *routine) {
-  Needs needs = {0};
-  needs.needed = ARENA_ARRAY(&needs.arena, bool, routine->regs.count);
-  needs.definitions = ARENA_ARRAY(&needs.arena, InstrList, routine->regs.count);
-  EACH_BLOCK (block, routine) {
-    EACH_INSTR (instr, block) {
-      if (only_computes(instr))
-        VEC_PUSH(&needs.arena, needs.definitions[instr_written(instr)->id], instr);
-      else
-        need_sources(&needs, instr);
-    }
-  }
-  while (needs.work.count) {
-    const Reg *reg = needs.work.items[--needs.work.count];
-    VEC_EACH (definition, needs.definitions[reg->id]) need_sources(&needs, *definition);
-  }
-  EACH_BLOCK (block, routine) {
-    size_t kept = 0;
-    EACH_INSTR (instr, block) {
-      if (!only_computes(instr) || needs.needed[instr_written(instr)->id]) block->code.items[kept++] = instr;
-    }
-    block->code.count = kept;
-  }
-  arena_free(&needs.arena);
-}
-
 void reuse_values(Backend *backend) {
   uint32_t *object_versions = ARENA_ARRAY(backend->arena, uint32_t, backend->program->objects.count);
-  EACH_ROUTINE (routine, backend) {
-    number_values(routine, object_versions);
-    remove_dead_code(routine);
-  }
+  EACH_ROUTINE (routine, backend) number_values(routine, object_versions);
 }

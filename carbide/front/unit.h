@@ -5,8 +5,6 @@
 #include "base/table.h"
 #include "isa/machine.h"
 
-typedef enum Dump { DUMP_NOTHING, DUMP_AST, DUMP_LOWERED, DUMP_IR, DUMP_TASKS, DUMP_ASM } Dump;
-
 // A zeroed Options compiles a kernel on its own, with no library.
 typedef struct CompileOptions {
   const Machine *machine;
@@ -17,8 +15,8 @@ typedef struct CompileOptions {
   Strings attributes;            // `family.key=value`
   const Source *agreed;          // the file of `rpco=`, or NULL
   bool collect;                  // Paint's first pass: list the handlers, give no warning, and stop
-  bool portable, explain;
-  Dump dump;
+  bool portable, explain, verify;
+  const char *dump; // a value of `dump=`, or NULL
 } CompileOptions;
 
 typedef struct UnitFile {

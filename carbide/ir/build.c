@@ -98,3 +98,11 @@ bool ir_is_volatile(IrPlace place) {
   const IrObject *root = place.object->alias ? place.object->alias : place.object;
   return root->address >= MEMORY_WORDS || place.object->address >= MEMORY_WORDS;
 }
+
+bool ir_channel_waits(const IrChannel *channel) {
+  return channel->kind != CHANNEL_ITERATOR;
+}
+
+bool ir_same_line(Location a, Location b) {
+  return a.source == b.source && location_line(a) == location_line(b);
+}

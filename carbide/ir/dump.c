@@ -83,7 +83,7 @@ static void dump_vector(Text *out, const IrVector *vector) {
   if (vector->endless) text_add(out, " endless");
 }
 
-static void dump_header(Text *out, const IrStmt *stmt) {
+void ir_dump_statement(const IrStmt *stmt, Text *out) {
   text_add(out, statement_names[stmt->kind]);
   if (stmt->temp || stmt->place.offset || stmt->walk) text_add(out, " ");
   if (stmt->temp) dump_temp(out, stmt->temp);
@@ -107,7 +107,7 @@ static void dump_header(Text *out, const IrStmt *stmt) {
 static void dump_block(Text *out, const IrBlock *block, int indent) {
   IR_EACH (stmt, *block) {
     text_printf(out, "%*s", indent, "");
-    dump_header(out, stmt);
+    ir_dump_statement(stmt, out);
     for (size_t k = 0; ir_nested_block(stmt, k); k++) {
       if (k && ir_nested_block(stmt, k)->count)
         text_printf(out, "%*s%s\n", indent, "", k == 1 ? "else" : "arm");
@@ -120,8 +120,7 @@ void ir_dump(const IrProgram *program, Text *out) {
   VEC_EACH (object, program->objects)
     text_printf(out, "object %s: %s, %u words\n", (*object)->name, type_name((*object)->type),
                 (*object)->words);
-  IrProgram view = *program;
-  IrFunctionList functions = ir_live_functions(&view);
+  IrFunctionList functions = ir_live_functions(program);
   VEC_EACH (function, functions) {
     text_printf(out, "\nfunction %s.%u", (*function)->name, (*function)->id);
     VEC_EACH (param, (*function)->params) {

@@ -1,16 +1,20 @@
-// The typed intermediate form: structured statements over expression trees.
+// The structured IR: typed statements over expression trees.
 //
-//   lower      makes it. Types, conversions, fusing, packing, layout and specialization are settled here.
-//   optimize   inlines, propagates, and removes what is dead.
-//   vectorize  turns loops, and every use of a channel, into IR_VECTOR.
-//   backend/   flattens it to a control-flow graph, cuts that into tasks, allocates and emits.
+// `lower` makes it, and settles types, conversions, fusing, packing, layout and specialization. Loops,
+// branches and `parallel` keep the shape that the source gave them, because the vectorizer and the cutting
+// into tasks both work on that shape. Values live in three kinds of place. A temp is a scalar with no
+// address. An object is words of memory. A channel is anything that is read or written with `[]`, such as a
+// socket. For example, `∀i in [0, 4) total <+- rx[];` is an IR_FOR around one IR_STORE, whose value adds an
+// EXPR_LOAD of the object `total` to an EXPR_READ of the channel `rx`. The vectorizer turns that loop into
+// one IR_VECTOR.
 //
-// Expressions are immutable and may be shared. A statement is in one block.
+// Expressions are immutable and may be shared. A statement is in one block. verify.c checks these rules.
 #pragma once
 
 #include "base/diagnostics.h"
 #include "base/text.h"
 #include "image/kernel.h"
+#include "ir/level.h"
 
 typedef struct IrExpr IrExpr;
 typedef struct IrStmt IrStmt;
@@ -264,7 +268,7 @@ typedef struct IrProgram {
   VEC(IrObject *) objects; // each list is indexed by id
   VEC(IrChannel *) channels;
   VEC(IrTemp *) temps;
-  VEC(IrFunction *) functions; // after `optimize`, some may have no caller left
+  VEC(IrFunction *) functions; // after inlining, some may have no caller left
   IrFunction *main, *teardown; // `teardown` may be NULL
 } IrProgram;
 
@@ -299,13 +303,17 @@ IrExpr *ir_retype(IrProgram *program, IrExpr *expr, ScalarType type);
 int64_t ir_const_value(const IrExpr *expr);
 // The instruction for an EXPR_OP, with its args as a, b and s. `ir_op` leaves no operation without one.
 Opcode ir_opcode(const IrExpr *expr);
+// For an opcode that computes d = a ± b * s, the one that computes d = d ± a * b.
+Opcode ir_accumulating_opcode(Opcode scaled);
+bool ir_same_line(Location a, Location b);
 bool ir_is_volatile(IrPlace place);
+// True unless it is an iterator.
+bool ir_channel_waits(const IrChannel *channel);
 
-// ---- Stages
+// ---- The whole program
 
 void ir_dump(const IrProgram *program, Text *out);
-void ir_optimize(IrProgram *program);
-// Afterwards there is no EXPR_READ and no IR_WRITE.
-void ir_vectorize(IrProgram *program);
-// Appends the listing, and the task graph if `tasks_dump` is given. False after an error.
-bool ir_generate(IrProgram *program, Text *listing, Text *tasks_dump);
+// One line, without the statement's blocks.
+void ir_dump_statement(const IrStmt *stmt, Text *out);
+// At LEVEL_STRUCTURED or LEVEL_VECTOR.
+Flaw ir_verify(const IrProgram *program, IrLevel level);

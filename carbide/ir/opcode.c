@@ -55,3 +55,14 @@ Opcode ir_opcode(const IrExpr *expr) {
   default: return by_type[expr->op][expr->type];
   }
 }
+
+Opcode ir_accumulating_opcode(Opcode scaled) {
+  switch (scaled) {
+  case OP_IMAC16: return OP_IDP16;
+  case OP_IMAC32: return OP_IDP32;
+  case OP_FMACH: return OP_FDPH;
+  case OP_FMSH: return OP_FDMH;
+  case OP_FMACS: return OP_FDPS;
+  default: return OP_FDMS;
+  }
+}

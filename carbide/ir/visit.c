@@ -93,7 +93,6 @@ void ir_rewrite_stmt(IrProgram *program, IrStmt *stmt, IrRewriter *rewrite, void
 }
 
 typedef struct Substitution {
-  IrProgram *program;
   const IrTemp *temp;
   IrExpr *value;
 } Substitution;
@@ -103,18 +102,40 @@ static IrExpr *substitute_expr(void *context, IrExpr *expr) {
   return expr->kind == EXPR_TEMP && expr->temp == substitution->temp ? substitution->value : expr;
 }
 
-static void substitute_stmt(void *context, IrStmt *stmt) {
-  ir_rewrite_stmt(((Substitution *)context)->program, stmt, substitute_expr, context);
+void ir_substitute_own(IrProgram *program, IrStmt *stmt, const IrTemp *temp, IrExpr *value) {
+  ir_rewrite_stmt(program, stmt, substitute_expr, &(Substitution){temp, value});
 }
 
 void ir_substitute(IrProgram *program, IrStmt *stmt, const IrTemp *temp, IrExpr *value) {
-  ir_visit_stmt(stmt, substitute_stmt, &(Substitution){program, temp, value});
+  ir_substitute_own(program, stmt, temp, value);
+  for (size_t k = 0; ir_nested_block(stmt, k); k++)
+    IR_EACH (inner, *ir_nested_block(stmt, k)) ir_substitute(program, inner, temp, value);
 }
 
 IrTemp *ir_assigned_temp(const IrStmt *stmt) {
   if (stmt->kind != IR_VECTOR) return stmt->temp;
   const IrOperand *destination = &stmt->vector->operands[SLOT_D];
   return destination->kind == IR_SCALAR ? destination->scalar->temp : NULL;
+}
+
+bool ir_constant_turns(const IrStmt *stmt, int64_t *turns) {
+  if (stmt->kind != IR_FOR || !stmt->limit || stmt->value->kind != EXPR_CONST ||
+      stmt->limit->kind != EXPR_CONST)
+    return false;
+  *turns = ir_const_value(stmt->limit) - ir_const_value(stmt->value);
+  return true;
+}
+
+bool ir_vector_waits(const IrVector *vector) {
+  for (int slot = SLOT_D; slot < SLOT_S; slot++) {
+    const IrOperand *operand = &vector->operands[slot];
+    if (operand->kind == IR_CHANNEL && ir_channel_waits(operand->channel)) return true;
+  }
+  return false;
+}
+
+bool ir_is_threaded_transfer(const IrStmt *stmt) {
+  return stmt->kind == IR_VECTOR && stmt->threaded && ir_vector_waits(stmt->vector);
 }
 
 IrExpr *ir_bare(IrExpr *expr) {
@@ -196,7 +217,7 @@ IrPlace ir_new_cell(IrProgram *program, const char *name, ScalarType type, Locat
 }
 
 typedef struct CallSearch {
-  IrProgram *program;
+  const IrProgram *program;
   bool *seen;
   IrFunctionList found;
 } CallSearch;
@@ -216,7 +237,7 @@ static void reach_function(CallSearch *reach, IrFunction *function) {
   VEC_PUSH(reach->program->arena, reach->found, function);
 }
 
-IrFunctionList ir_live_functions(IrProgram *program) {
+IrFunctionList ir_live_functions(const IrProgram *program) {
   CallSearch reach = {.program = program,
                       .seen = ARENA_ARRAY(program->arena, bool, program->functions.count)};
   reach_function(&reach, program->main);

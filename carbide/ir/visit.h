@@ -24,11 +24,19 @@ void ir_visit_exprs(IrStmt *stmt, IrExprVisitor *visit, void *context);
 typedef IrExpr *IrRewriter(void *context, IrExpr *expr);
 IrExpr *ir_rewrite(IrProgram *program, IrExpr *expr, IrRewriter *rewrite, void *context);
 void ir_rewrite_stmt(IrProgram *program, IrStmt *stmt, IrRewriter *rewrite, void *context);
+// Replaces `temp` in the statement's own expressions.
+void ir_substitute_own(IrProgram *program, IrStmt *stmt, const IrTemp *temp, IrExpr *value);
 // Replaces `temp` in the statement and all below it.
 void ir_substitute(IrProgram *program, IrStmt *stmt, const IrTemp *temp, IrExpr *value);
 
 // The temp that the statement itself assigns, or NULL.
 IrTemp *ir_assigned_temp(const IrStmt *stmt);
+// True for an IR_FOR with constant bounds. Its `turns` may be below 1.
+bool ir_constant_turns(const IrStmt *stmt, int64_t *turns);
+// True if it uses a socket, a FIFO or a stream.
+bool ir_vector_waits(const IrVector *vector);
+// True for an IR_VECTOR that waits, and may do so on a microthread.
+bool ir_is_threaded_transfer(const IrStmt *stmt);
 // Without any IR_COPY around it.
 IrExpr *ir_bare(IrExpr *expr);
 bool ir_same_expr(IrExpr *a, IrExpr *b);
@@ -47,4 +55,4 @@ IrPlace ir_new_cell(IrProgram *program, const char *name, ScalarType type, Locat
 
 typedef VEC(IrFunction *) IrFunctionList;
 // The functions that can run, handlers included, each after those that it calls.
-IrFunctionList ir_live_functions(IrProgram *program);
+IrFunctionList ir_live_functions(const IrProgram *program);

@@ -1,21 +1,17 @@
-// The optimizer's passes, and what they share.
+// The optimizer's passes, and what they share. Each is optional: a kernel means the same without it.
 #pragma once
 
 #include "ir/visit.h"
 
-// Puts every wait on a microthread, if a background transfer may need the core and no handler can take it.
-void give_way_to_background(IrProgram *program, IrFunctionList functions);
-// Moves to memory each temp that one thread assigns while another can see it. Later passes rely on this.
-void share_temps(IrProgram *program, IrFunction *function);
 void inline_calls(IrProgram *program);
 // Replaces temps by the constants and temps that they copy, and takes the branches that this decides.
 void propagate(IrProgram *program);
 // Removes unused assignments, and moves a value that is used once into the statement that uses it.
 void prune(IrProgram *program);
-// Runs on vectorized code: unrolls, and moves what is invariant out of the loops that are left.
-void optimize_loops(IrProgram *program);
+// These three run on vectorized code.
 void unroll_loops(IrProgram *program);
 void hoist_invariants(IrProgram *program);
+void postpone_cell_loads(IrProgram *program);
 
 // How often each temp is read and assigned in the live functions, by id. Parameters count as assigned.
 typedef struct TempUse {

@@ -75,11 +75,8 @@ static bool decide(Propagation *state, IrBlock *out, IrStmt *stmt) {
     propagate_into(state, out, stmt->value->bits ? stmt->body : stmt->otherwise);
     return true;
   }
-  if (stmt->kind != IR_FOR || !stmt->limit || stmt->value->kind != EXPR_CONST ||
-      stmt->limit->kind != EXPR_CONST)
-    return false;
-  int64_t turns = ir_const_value(stmt->limit) - ir_const_value(stmt->value);
-  if (turns > 1 || loop_has_jumps(stmt)) return false;
+  int64_t turns;
+  if (!ir_constant_turns(stmt, &turns) || turns > 1 || loop_has_jumps(stmt)) return false;
   if (turns < 1) return true;
   IR_EACH (inner, stmt->body) ir_substitute(state->program, inner, stmt->temp, stmt->value);
   propagate_into(state, out, stmt->body);

@@ -23,10 +23,6 @@ static void search_expr(void *context, const IrExpr *expr) {
   if (!search->found) search->before |= expr->traits;
 }
 
-static bool same_line(Location a, Location b) {
-  return a.source == b.source && location_line(a) == location_line(b);
-}
-
 static bool moves_into(const Pruner *pruner, const IrStmt *set, IrStmt *next) {
   bool evaluates_once = next->kind <= IR_FOR; // see IrStmtKind
   TempUse use = pruner->uses[set->temp->id];
@@ -40,11 +36,22 @@ static bool moves_into(const Pruner *pruner, const IrStmt *set, IrStmt *next) {
   // A wait or a fault is reported at its statement's line, and a wait keeps its statement's manner.
   if (!(traits & TRAITS_OBSERVABLE)) return true;
   bool same_manner = set->threaded == next->threaded && set->forever == next->forever;
-  return same_line(set->at, next->at) && (same_manner || !(traits & TRAIT_READS));
+  return ir_same_line(set->at, next->at) && (same_manner || !(traits & TRAIT_READS));
 }
 
-static void release_read(void *context, const IrExpr *expr) {
-  if (expr->kind == EXPR_TEMP) ((Pruner *)context)->uses[expr->temp->id].reads--;
+typedef struct Recount {
+  TempUse *uses;
+  int change;
+} Recount;
+
+static void recount_read(void *context, const IrExpr *expr) {
+  const Recount *recount = context;
+  if (expr->kind == EXPR_TEMP) recount->uses[expr->temp->id].reads += (uint32_t)recount->change;
+}
+
+// Adds `change` to a temp's count for each time that the statement's own expressions read it.
+static void recount_reads(Pruner *pruner, IrStmt *stmt, int change) {
+  ir_visit_exprs(stmt, recount_read, &(Recount){pruner->uses, change});
 }
 
 static bool is_useless(const Pruner *pruner, const IrStmt *stmt) {
@@ -54,26 +61,12 @@ static bool is_useless(const Pruner *pruner, const IrStmt *stmt) {
          !(stmt->value->traits & TRAITS_OBSERVABLE);
 }
 
-typedef struct Move {
-  const IrTemp *temp;
-  IrExpr *value;
-} Move;
-
-static IrExpr *move_value(void *context, IrExpr *expr) {
-  const Move *move = context;
-  return expr->kind == EXPR_TEMP && expr->temp == move->temp ? move->value : expr;
-}
-
-static void hold_read(void *context, const IrExpr *expr) {
-  if (expr->kind == EXPR_TEMP) ((Pruner *)context)->uses[expr->temp->id].reads++;
-}
-
 // Folding may drop or repeat operands, so the reader's uses are counted afresh.
 static void move_into(Pruner *pruner, IrStmt *set, IrStmt *next) {
-  ir_visit_exprs(set, release_read, pruner);
-  ir_visit_exprs(next, release_read, pruner);
-  ir_rewrite_stmt(pruner->program, next, move_value, &(Move){set->temp, set->value});
-  ir_visit_exprs(next, hold_read, pruner);
+  recount_reads(pruner, set, -1);
+  recount_reads(pruner, next, -1);
+  ir_substitute_own(pruner->program, next, set->temp, set->value);
+  recount_reads(pruner, next, 1);
 }
 
 // Works backward, so that one pass undoes a whole chain. What is kept gathers at the block's end.
@@ -83,7 +76,7 @@ static void prune_block(Pruner *pruner, IrBlock *block) {
     IrStmt *stmt = block->items[k];
     for (size_t n = 0; ir_nested_block(stmt, n); n++) prune_block(pruner, ir_nested_block(stmt, n));
     if (is_useless(pruner, stmt))
-      ir_visit_exprs(stmt, release_read, pruner);
+      recount_reads(pruner, stmt, -1);
     else if (stmt->kind == IR_SET && kept < block->count && moves_into(pruner, stmt, block->items[kept]))
       move_into(pruner, stmt, block->items[kept]);
     else

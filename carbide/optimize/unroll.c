@@ -10,12 +10,8 @@ typedef struct Unroller {
 
 // A report counts a single wait's progress by its loop's turns, so that loop must stay as it was written.
 static bool is_single_wait(const IrVector *vector) {
-  if (!vector->count || vector->count->kind != EXPR_CONST || vector->count->bits != 1) return false;
-  for (int slot = 0; slot < SLOT_COUNT; slot++) {
-    const IrOperand *operand = &vector->operands[slot];
-    if (operand->kind == IR_CHANNEL && operand->channel->kind != CHANNEL_ITERATOR) return true;
-  }
-  return false;
+  const IrExpr *count = vector->count;
+  return count && count->kind == EXPR_CONST && count->bits == 1 && ir_vector_waits(vector);
 }
 
 static bool is_straight(const IrBlock *body) {
@@ -36,9 +32,9 @@ static void add_copy(IrProgram *program, IrBlock *out, const IrStmt *loop, IrExp
 // A loop that reads its index is unrolled whole or not at all.
 static bool unroll(Unroller *unroller, IrBlock *out, IrStmt *loop) {
   IrProgram *program = unroller->program;
-  if (!loop->limit || loop->value->kind != EXPR_CONST || loop->limit->kind != EXPR_CONST) return false;
-  if (loop->scalar || !is_straight(&loop->body)) return false;
-  int64_t first = ir_const_value(loop->value), turns = ir_const_value(loop->limit) - first;
+  int64_t turns;
+  if (!ir_constant_turns(loop, &turns) || loop->scalar || !is_straight(&loop->body)) return false;
+  int64_t first = ir_const_value(loop->value);
   int64_t size = (int64_t)ir_block_size(&loop->body);
   int64_t copies = turns < MOST_COPIES ? turns : MOST_COPIES;
   while (copies > 1 && (copies * size > LARGEST_UNROLLED || 2 * copies * size > unroller->budget)) copies--;
@@ -59,7 +55,7 @@ static void unroll_block(Unroller *unroller, IrBlock *block) {
   IrBlock out = {0};
   IR_EACH (stmt, *block) {
     for (size_t k = 0; ir_nested_block(stmt, k); k++) unroll_block(unroller, ir_nested_block(stmt, k));
-    if (stmt->kind != IR_FOR || !unroll(unroller, &out, stmt)) VEC_PUSH(unroller->program->arena, out, stmt);
+    if (!unroll(unroller, &out, stmt)) VEC_PUSH(unroller->program->arena, out, stmt);
   }
   *block = out;
 }

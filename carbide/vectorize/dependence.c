@@ -19,7 +19,7 @@ IrObject *channel_object(const IrChannel *channel) {
 }
 
 static bool channel_waits(const StepOperand *value) {
-  return value->kind == STEP_CHANNEL && value->channel->kind != CHANNEL_ITERATOR;
+  return value->kind == STEP_CHANNEL && ir_channel_waits(value->channel);
 }
 
 bool step_waits(const VectorStep *step) {

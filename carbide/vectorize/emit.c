@@ -14,7 +14,7 @@ static IrOperand walk_operand(IrPlace start) {
 }
 
 // Adds a loop around those that the walk has, or lengthens the outermost where the two run on evenly.
-static bool add_loop(VectorPlan *plan, IrWalk *walk, const Level *level, int32_t stride) {
+static bool add_loop(VectorPlan *plan, IrWalk *walk, const NestLevel *level, int32_t stride) {
   if (level->turns > INT16_MAX || (level->turns == UNKNOWN_TURNS && level->loop->temp->type != TYPE_I16))
     return refuse(plan, "its range is too long for a descriptor");
   IrLoop *inner = walk->loop_count ? &walk->loops[walk->loop_count - 1] : NULL;
@@ -125,13 +125,13 @@ static bool emit_steps(VectorPlan *plan, IrBlock *out) {
 // at = first; left = count; loop { the steps over min(left, length) turns from at; ... }
 static bool emit_strips(VectorPlan *plan, int64_t length, IrBlock *out) {
   IrProgram *program = plan->program;
-  Level *level = &plan->levels[0];
+  NestLevel *level = &plan->levels[0];
   Location at = level->loop->at;
   IrExpr *strip = ir_const(program, TYPE_I16, length);
   IrExpr *first = ir_add_set(program, out, NULL, level->first, at);
   IrExpr *left = ir_add_set(program, out, NULL, level->count, at);
   IrBlock *body = &ir_add(program, out, IR_LOOP, at)->body;
-  Level whole = *level;
+  NestLevel whole = *level;
   bool even = level->turns != UNKNOWN_TURNS && level->turns % length == 0;
   level->first = first;
   level->turns = even ? length : UNKNOWN_TURNS;
@@ -181,7 +181,7 @@ static void note_failures(void *context, IrStmt *stmt) {
 
 // A range from below 0 may have more turns than an xp counts, unless an array's size rules that out.
 static bool count_fits(const VectorPlan *plan, int index) {
-  const Level *level = &plan->levels[index];
+  const NestLevel *level = &plan->levels[index];
   if (level->first->kind == EXPR_CONST && ir_const_value(level->first) >= 0) return true;
   VEC_EACH (step, plan->steps)
     for (int slot = 0; slot < SLOT_S; slot++)
@@ -193,7 +193,7 @@ static bool count_fits(const VectorPlan *plan, int index) {
 static bool guard_ranges(VectorPlan *plan, IrBlock *block, bool always) {
   ir_visit_block(block, note_failures, &always);
   for (int index = plan->level_count; index-- > 0;) {
-    const Level *level = &plan->levels[index];
+    const NestLevel *level = &plan->levels[index];
     if (!level->limit || level->turns != UNKNOWN_TURNS) continue;
     if (!count_fits(plan, index)) return refuse(plan, "its turns cannot be counted in one register");
     if (!always && level->first->kind == EXPR_CONST && !level->first->bits) continue;

@@ -139,7 +139,7 @@ static IrExpr *fixed_bound(VectorPlan *plan, int level, IrExpr *bound) {
 }
 
 static bool measure_level(VectorPlan *plan, int index) {
-  Level *level = &plan->levels[index];
+  NestLevel *level = &plan->levels[index];
   const IrStmt *loop = level->loop;
   if (loop->scalar) return refuse(plan, "the source turns vectorizing off");
   if (!loop->limit && index > 0) return refuse(plan, "an inner loop never ends");

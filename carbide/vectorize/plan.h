@@ -22,11 +22,11 @@ typedef struct Vectorizer {
 } Vectorizer;
 
 // One loop of the nest.
-typedef struct Level {
+typedef struct NestLevel {
   IrStmt *loop;
   IrExpr *first, *limit, *count; // `limit` and `count` are NULL if it is endless
   int64_t turns;                 // or UNKNOWN_TURNS
-} Level;
+} NestLevel;
 
 // `rest` plus each level's index times its step.
 typedef struct AffineOffset {
@@ -69,7 +69,7 @@ typedef struct TurnTemp {
 typedef struct VectorPlan {
   Vectorizer *vectorizer;
   IrProgram *program;
-  Level levels[MOST_LEVELS]; // outermost first
+  NestLevel levels[MOST_LEVELS]; // outermost first
   int level_count;
   bool endless, threaded;
   const IrBlock *body;

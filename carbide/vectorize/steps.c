@@ -93,17 +93,6 @@ static bool move_into(VectorPlan *plan, const IrStmt *stmt, StepOperand source, 
   return add_step(plan, &step, destination);
 }
 
-static Opcode accumulating(Opcode scaled) {
-  switch (scaled) {
-  case OP_IMAC16: return OP_IDP16;
-  case OP_IMAC32: return OP_IDP32;
-  case OP_FMACH: return OP_FDPH;
-  case OP_FMACS: return OP_FDPS;
-  case OP_FMSH: return OP_FDMH;
-  default: return OP_FDMS;
-  }
-}
-
 // a + b * c where both factors vary. The instruction adds to its destination, so a must be there first.
 static bool accumulate_into(VectorPlan *plan, const IrStmt *stmt, IrExpr *expr, StepOperand *destination,
                             IrExpr *old_value) {
@@ -115,7 +104,7 @@ static bool accumulate_into(VectorPlan *plan, const IrStmt *stmt, IrExpr *expr, 
     sum = is_spent_scratch(plan, &addend) ? addend : (StepOperand){.words = addend.words};
     if (sum.kind == STEP_NONE && !move_into(plan, stmt, addend, &sum)) return false;
   }
-  VectorStep step = {.opcode = accumulating(ir_opcode(expr)), .source = stmt};
+  VectorStep step = {.opcode = ir_accumulating_opcode(ir_opcode(expr)), .source = stmt};
   if (!operand_value(plan, stmt, expr->args[1], false, &step.operands[SLOT_A]) ||
       !operand_value(plan, stmt, expr->args[2], false, &step.operands[SLOT_B]) ||
       !add_step(plan, &step, &sum))
@@ -166,44 +155,49 @@ static bool lives_in_one_turn(const VectorPlan *plan, const IrTemp *temp) {
   return count_reads(&through_first, temp) == 0 && count_reads(plan->body, temp) > 0;
 }
 
+// True for a load of ordinary memory that a descriptor can walk, which `memory` then describes.
+static bool is_affine_load(VectorPlan *plan, const IrExpr *expr, StepOperand *memory) {
+  *memory = (StepOperand){.words = type_words(expr->type), .object = expr->place.object};
+  return expr->kind == EXPR_LOAD && !(expr->traits & TRAITS_ORDERED) &&
+         find_affine(plan, expr->place.offset, &memory->offset);
+}
+
+// Unlike an expression's traits, this knows the ranges of the loops.
 static bool cannot_fail(VectorPlan *plan, IrExpr *expr) {
   expr = ir_bare(expr);
   if (!(expr->traits & TRAITS_OBSERVABLE)) return true;
-  if (expr->kind == EXPR_LOAD) {
-    StepOperand memory = {.words = type_words(expr->type), .object = expr->place.object};
-    return memory.object && !(expr->traits & TRAITS_ORDERED) &&
-           !(expr->place.offset->traits & TRAITS_OBSERVABLE) &&
-           find_affine(plan, expr->place.offset, &memory.offset) && stays_inside(plan, &memory);
-  }
+  StepOperand memory;
+  if (is_affine_load(plan, expr, &memory)) return stays_inside(plan, &memory);
   if (expr->kind != EXPR_OP || expr->op == IR_DIV || expr->op == IR_REM) return false;
   for (int k = 0; k < expr->arg_count; k++)
     if (!cannot_fail(plan, expr->args[k])) return false;
   return true;
 }
 
-// An inlined function's result is computed on its own line, and stored on its caller's.
-static bool only_feeds_last(VectorPlan *plan, const IrStmt *stmt, IrExpr *value) {
-  const IrBlock *body = plan->body;
-  return body->count > 1 && stmt == body->items[body->count - 2] && count_reads(body, stmt->temp) == 1 &&
-         cannot_fail(plan, value);
+static bool only_sets_before_last(const IrBlock *body) {
+  for (size_t k = 0; k + 1 < body->count; k++)
+    if (body->items[k]->kind != IR_SET) return false;
+  return true;
 }
 
-// A load may wait for its use if no store comes between, and no overrun could be blamed on the wrong line.
+// Whether a temp's value may be computed where it is used, which saves a step and a scratch array. It must be
+// the same there, it must not be computed twice, and a fault must not move to another line. Arithmetic on the
+// indexes always qualifies. A load is only an operand, so it may wait as long as nothing is stored. Anything
+// else may move one statement, into its only use: that is how an inlined function's result reaches its store.
 static bool may_defer(VectorPlan *plan, const IrStmt *stmt, IrExpr *value) {
   if (!(value->traits & TRAITS_OBSERVABLE) && is_invariant(plan, value, true)) return true;
-  const IrStmt *last = plan->body->items[plan->body->count - 1];
-  StepOperand memory = {.words = type_words(value->type), .object = value->place.object};
-  if (value->kind != EXPR_LOAD || (value->traits & TRAITS_ORDERED) ||
-      !find_affine(plan, value->place.offset, &memory.offset))
-    return false;
-  IR_EACH (other, *plan->body)
-    if (other != last && other->kind != IR_SET) return false;
-  return stays_inside(plan, &memory) ||
-         (stmt->at.source == last->at.source && location_line(stmt->at) == location_line(last->at));
+  const IrBlock *body = plan->body;
+  const IrStmt *last = body->items[body->count - 1];
+  StepOperand memory;
+  bool load_can_wait = is_affine_load(plan, value, &memory) && only_sets_before_last(body);
+  bool feeds_last = stmt == body->items[body->count - 2] && count_reads(body, stmt->temp) == 1;
+  if (load_can_wait && ir_same_line(stmt->at, last->at)) return true;
+  return (load_can_wait || feeds_last) && cannot_fail(plan, value);
 }
 
+// The temp is read by a later statement of the body.
 static bool bind_temp(VectorPlan *plan, const IrStmt *stmt, IrExpr *value) {
-  if (!may_defer(plan, stmt, ir_bare(value)) && !only_feeds_last(plan, stmt, value)) {
+  if (!may_defer(plan, stmt, ir_bare(value))) {
     StepOperand held = {.words = type_words(value->type)};
     if (!compute_into(plan, stmt, value, &held, NULL)) return false;
     plan->scratch_holds[held.scratch] = SCRATCH_BOUND;

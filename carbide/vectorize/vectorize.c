@@ -1,28 +1,23 @@
 // Replaces each loop nest that has a plan by vector instructions, and says what became of each loop.
-#include "base/table.h"
+#include "vectorize/vectorize.h"
+
 #include "vectorize/plan.h"
 
 enum { MOST_SCRATCH_WORDS = 4096 };
 
 typedef struct LoopPass {
   Vectorizer vectorizer;
-  Table said; // inlining copies loops, but each thing is said once
+  Said said; // inlining copies loops, but each thing is said once
 } LoopPass;
-
-static bool is_new(LoopPass *pass, Location at, const char *message) {
-  Arena *arena = pass->vectorizer.program->arena;
-  const char *key = arena_printf(arena, "%s:%u:%s", at.source ? at.source->path : "", at.offset, message);
-  if (table_find(&pass->said, key)) return false;
-  table_set(arena, &pass->said, key, pass);
-  return true;
-}
 
 static void explain(LoopPass *pass, const VectorPlan *plan, const IrStmt *loop, bool vectorized) {
   IrProgram *program = plan->program;
-  if (plan->probe && !plan->refusal && is_new(pass, plan->probe->at, "")) {
-    diag_warning(program->diagnostics, plan->probe->at,
-                 "this `%s` keeps its loop from becoming a vector instruction, so the loop takes more cycles",
-                 plan->probe->kind == IR_PRINT ? "print" : "assert");
+  if (plan->probe && !plan->refusal) {
+    Diagnostic warning = diagnostic_warning(
+        CODE_PROBE_IN_LOOP, plan->probe->at,
+        "this `%s` keeps its loop from becoming a vector instruction, so the loop takes more cycles",
+        plan->probe->kind == IR_PRINT ? "print" : "assert");
+    say_once(program->diagnostics, &pass->said, &warning);
   }
   if (!program->explain) return;
   Text text = {.arena = program->arena};
@@ -35,8 +30,9 @@ static void explain(LoopPass *pass, const VectorPlan *plan, const IrStmt *loop, 
     text_printf(&text, "this loop is not a vector instruction: %s",
                 plan->refusal ? plan->refusal : "it holds a `print` or an `assert`");
   }
-  if (is_new(pass, loop->at, text_string(&text)))
-    diag_note(program->diagnostics, loop->at, "%s", text_string(&text));
+  Diagnostic note = diagnostic_new(SEVERITY_NOTE, CODE_LOOP_EXPLAINED, loop->at, "%s", text_string(&text));
+  note.subject = note.text;
+  say_once(program->diagnostics, &pass->said, &note);
 }
 
 static bool vectorize_loop(LoopPass *pass, IrBlock *out, IrStmt *loop) {
@@ -69,13 +65,13 @@ static void vectorize_block(LoopPass *pass, IrBlock *block) {
   *block = out;
 }
 
-void ir_vectorize(IrProgram *program) {
+void vectorize(IrProgram *program) {
   int64_t budget = spare_words(program) / 4;
   LoopPass pass = {
       .vectorizer = {.program = program,
                      .uses = count_temp_uses(program),
-                     .scratch_budget = budget < MOST_SCRATCH_WORDS ? budget : MOST_SCRATCH_WORDS}};
+                     .scratch_budget = budget < MOST_SCRATCH_WORDS ? budget : MOST_SCRATCH_WORDS},
+      .said.arena = program->arena};
   IrFunctionList functions = ir_live_functions(program);
   VEC_EACH (function, functions) vectorize_block(&pass, &(*function)->body);
-  optimize_loops(program);
 }

@@ -1,8 +1,8 @@
 // Tungsten, through the whole compiler. As Paint would, it first asks what a kernel needs, and gives it that.
 // A listing that comes out must assemble.
 #include "../asm/round_trip.h"
-#include "compile.h"
 #include "fuzz.h"
+#include "pipeline.h"
 
 #include <jansson.h>
 
@@ -81,10 +81,11 @@ bool fuzz_one(Arena *arena, Diagnostics *diagnostics, const uint8_t *bytes, size
   bind_all(arena, needs, &options);
   options.agreed = agree(arena, diagnostics, needs);
   json_decref(needs);
-  options.dump = (Dump)(length % 16 <= DUMP_ASM ? length % 16 : DUMP_NOTHING);
+  options.dump = dump_name(length % 64);
+  options.verify = true;
   Outputs outputs;
   if (!compile(arena, diagnostics, &options, source, &outputs)) return false;
-  if (options.dump != DUMP_AST)
+  if (!dump_stops_early(options.dump))
     fuzz_require(assemble_text(arena, text_string(&outputs.listing)) != NULL, "a listing assembles");
   return true;
 }

@@ -13,10 +13,6 @@ typedef struct ListingSection {
   VEC(const char *) labels; // by instruction, or NULL
 } ListingSection;
 
-static bool same_line(Location a, Location b) {
-  return a.source == b.source && location_line(a) == location_line(b);
-}
-
 static void quote_line(Text *out, Location at) {
   const char *text = at.source->text + at.source->line_starts.items[location_line(at) - 1];
   for (int skipped = 0; skipped < MAX_QUOTED_BYTES && (*text == ' ' || *text == '\t'); skipped++) text++;
@@ -34,7 +30,7 @@ static void name_registers(const ListingSection *section, size_t first) {
   const Reg *named[MAX_REGISTERS_NAMED];
   size_t count = 0;
   Instr *const *code = section->code.items;
-  for (size_t i = first; i < section->code.count && same_line(code[i]->at, code[first]->at); i++) {
+  for (size_t i = first; i < section->code.count && ir_same_line(code[i]->at, code[first]->at); i++) {
     for (int at = 0; at < ARGS_PER_INSTR && count < MAX_REGISTERS_NAMED; at++) {
       const Reg *reg = code[i]->args[at].reg;
       if (!reg || !reg->name) continue;
@@ -136,7 +132,7 @@ static void emit_section(const ListingSection *section) {
   emit_heading(emitter, section->first);
   for (size_t i = 0; i < section->code.count; i++) {
     if (section->labels.items[i]) text_printf(out, "%s:\n", section->labels.items[i]);
-    if (i > 0 && !same_line(code[i]->at, code[i - 1]->at)) emit_comment(section, i, "  ");
+    if (i > 0 && !ir_same_line(code[i]->at, code[i - 1]->at)) emit_comment(section, i, "  ");
     if (code[i]->role == ROLE_PROBE_CODE || code[i]->role == ROLE_PROBE_VALUE) continue;
     text_add(out, "  ");
     if (code[i]->role == ROLE_PROBE)

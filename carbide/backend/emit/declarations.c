@@ -85,7 +85,7 @@ static void emit_descriptor(Emitter *emitter, const Declared *declared) {
   Backend *backend = emitter->backend;
   const Desc *desc = &declared->desc;
   const char *name =
-      unique_name(emitter, arena_printf(backend->arena, "%s_%c", desc->name, "dab"[declared->slot]));
+      unique_name(&emitter->names, arena_printf(backend->arena, "%s_%c", desc->name, "dab"[declared->slot]));
   uint32_t place = (uint32_t)declared->number;
   if (declared->memory) {
     datum_of(backend, declared->memory)->name = name;

@@ -1,15 +1,6 @@
 // The listing as a whole: its names, and the order of its parts.
 #include "backend/emit/emit.h"
 
-const char *unique_name(Emitter *emitter, const char *wanted) {
-  Arena *arena = emitter->backend->arena;
-  const char *name = wanted;
-  unsigned *last = table_find(&emitter->names, wanted);
-  while (last && table_find(&emitter->names, name)) name = arena_printf(arena, "%s.%u", wanted, ++*last);
-  table_set(arena, &emitter->names, name, arena_copy(arena, &(unsigned){1}, sizeof(unsigned)));
-  return name;
-}
-
 Anchor anchor_of(Emitter *emitter, const IrObject *object) {
   if (!object) return (Anchor){0};
   const Datum *datum = datum_of(emitter->backend, object);
@@ -24,13 +15,7 @@ static void name_objects(Emitter *emitter, IrStorage storage) {
   EACH_POINTER (IrObject, object, emitter->backend->program->objects) {
     Datum *datum = datum_of(emitter->backend, object);
     if (datum->used && !datum->is_descriptor && object->storage == storage)
-      datum->name = unique_name(emitter, object->name ? object->name : "value");
-  }
-}
-
-static void name_entries(Emitter *emitter, const Routine *routine) {
-  EACH_BLOCK (block, routine) {
-    if (block->entry) block->label = unique_name(emitter, block->entry->name);
+      datum->name = unique_name(&emitter->names, object->name ? object->name : "value");
   }
 }
 
@@ -44,23 +29,18 @@ static void name_labels(Emitter *emitter, const Routine *routine) {
   }
   EACH_BLOCK (block, routine) {
     if (block->is_target && !block->entry)
-      block->label = unique_name(emitter, starts_loop[block->index] ? "loop" : "ahead");
+      block->label = unique_name(&emitter->names, starts_loop[block->index] ? "loop" : "ahead");
   }
 }
 
-// `main` is selected last but read first; the rest follow in the order of the source.
-static const Routine *listed_routine(const Backend *backend, size_t i) {
-  return backend->routines.items[(i ? i : backend->routines.count) - 1];
-}
-
 void emit_listing(Backend *backend, Text *out) {
-  Emitter emitter = {.backend = backend, .out = out};
+  Emitter emitter = {.backend = backend, .out = out, .names.arena = backend->arena};
   size_t count = backend->routines.count;
   name_objects(&emitter, STORAGE_EXPORTED);
-  for (size_t i = 0; i < count; i++) name_entries(&emitter, listed_routine(backend, i));
+  label_entries(backend, &emitter.names);
   name_objects(&emitter, STORAGE_LOCAL);
   name_objects(&emitter, STORAGE_HIDDEN);
-  for (size_t i = 0; i < count; i++) name_labels(&emitter, listed_routine(backend, i));
+  for (size_t i = 0; i < count; i++) name_labels(&emitter, routine_at(backend, i));
 
   const IrProgram *program = backend->program;
   text_add(out, "kernel ");
@@ -70,7 +50,7 @@ void emit_listing(Backend *backend, Text *out) {
   text_add(out, ");\n\n");
   emit_declarations(&emitter);
   text_add(out, "\n");
-  for (size_t i = 0; i < count; i++) emit_routine(&emitter, listed_routine(backend, i));
+  for (size_t i = 0; i < count; i++) emit_routine(&emitter, routine_at(backend, i));
 }
 
 static void describe_edge(Text *out, const Instr *instr) {
@@ -91,7 +71,7 @@ static void describe_edge(Text *out, const Instr *instr) {
 
 void emit_task_graph(const Backend *backend, Text *out) {
   for (size_t i = 0; i < backend->routines.count; i++) {
-    EACH_BLOCK (block, listed_routine(backend, i)) {
+    EACH_BLOCK (block, routine_at(backend, i)) {
       const EntryPoint *entry = block->entry;
       if (entry) {
         text_printf(out, "%s %s", entry->is_function ? "function" : "task", block->label);

@@ -5,15 +5,20 @@ Block *new_block(Selector *selector) {
   return ARENA_NEW(selector->backend->arena, Block);
 }
 
-static Block *new_named_entry(Selector *selector, const char *name, int task) {
-  Block *block = new_block(selector);
-  block->entry = ARENA_NEW(selector->backend->arena, EntryPoint);
-  *block->entry = (EntryPoint){.name = name, .task = task, .handler = selector->handler, .at = selector->at};
+static Block *new_entry(Arena *arena, const TaskRoutine *source, EntryPoint entry) {
+  entry.name = source->name;
+  entry.handler = source->handler;
+  Block *block = ARENA_NEW(arena, Block);
+  block->entry = arena_copy(arena, &entry, sizeof entry);
   return block;
 }
 
-Block *new_entry(Selector *selector, int task) {
-  return new_named_entry(selector, selector->routine->blocks.items[0]->entry->name, task);
+Block *task_entry(Selection *shared, const Task *task) {
+  Block **entry = &shared->entries[task->index];
+  if (!*entry)
+    *entry = new_entry(shared->backend->arena, task->routine,
+                       (EntryPoint){.task = task->id, .status = task->status, .at = task->at});
+  return *entry;
 }
 
 static void start_block(Selector *selector, Block *block) {
@@ -22,20 +27,19 @@ static void start_block(Selector *selector, Block *block) {
   selector->block = block;
 }
 
-Selector open_routine(const Selector *parent, IrFunction *function, const char *name, Location at) {
-  Selector selector = {
-      .shared = parent->shared,
-      .backend = parent->backend,
-      .routine = ARENA_NEW(parent->backend->arena, Routine),
-      .at = at,
-      .weight = 1,
-      .contended = parent->contended,
-      .repeats = parent->repeats,
-      .handler = parent->handler,
-      .outer_parallel = parent->outer_parallel,
-  };
-  selector.routine->function = function;
-  start_block(&selector, new_named_entry(&selector, name, NO_INDEX));
+Selector open_routine(Selection *shared, const TaskRoutine *source) {
+  Arena *arena = shared->backend->arena;
+  Selector selector = {.shared = shared,
+                       .backend = shared->backend,
+                       .routine = ARENA_NEW(arena, Routine),
+                       .at = source->at,
+                       .weight = 1};
+  *selector.routine = (Routine){.function = source->function,
+                                .is_thread = source->kind == ROUTINE_THREAD,
+                                .on_main_thread = source->on_main_thread};
+  EntryPoint called = {.is_function = true, .task = NO_INDEX, .at = source->at};
+  start_block(&selector,
+              source->first ? task_entry(shared, source->first) : new_entry(arena, source, called));
   return selector;
 }
 
@@ -50,6 +54,7 @@ void end_block(Selector *selector, BlockEnding ending, Block *next, Block *taken
 
 void close_routine(Selector *selector, BlockEnding ending, Block *taken) {
   end_block(selector, ending, NULL, taken, NULL);
+  routine_renumber(selector->routine);
   VEC_PUSH(selector->backend->arena, selector->backend->routines, selector->routine);
 }
 
@@ -91,17 +96,17 @@ Arg index_register(Selector *selector) {
 }
 
 Arg temp_arg(Selector *selector, const IrTemp *temp) {
-  TempFacts *facts = &selector->shared->temps[temp->id];
-  if (facts->shared) {
-    if (!facts->home) {
-      facts->home = routine_new_slot(selector->backend, selector->routine, temp->type, temp->name);
-      facts->home->owner = NULL;
+  TempPlace *place = &selector->shared->temps[temp->id];
+  if (selector->shared->tasks->shared_temps[temp->id]) {
+    if (!place->home) {
+      place->home = routine_new_slot(selector->backend, selector->routine, temp->type, temp->name);
+      place->home->owner = NULL;
     }
-    return arg_memory(facts->home, 0);
+    return arg_memory(place->home, 0);
   }
-  if (facts->routine != selector->routine) {
-    facts->routine = selector->routine;
-    facts->reg = routine_new_reg(selector->backend, selector->routine, temp->type, temp->name);
+  if (place->routine != selector->routine) {
+    place->routine = selector->routine;
+    place->reg = routine_new_reg(selector->backend, selector->routine, temp->type, temp->name);
   }
-  return arg_register(facts->reg);
+  return arg_register(place->reg);
 }

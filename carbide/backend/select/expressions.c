@@ -110,17 +110,6 @@ static Opcode reduce_strength(Opcode opcode, Arg *a, Arg *b) {
   return opcode;
 }
 
-static Opcode accumulating_opcode(Opcode scaled) {
-  switch (scaled) {
-  case OP_IMAC16: return OP_IDP16;
-  case OP_IMAC32: return OP_IDP32;
-  case OP_FMACH: return OP_FDPH;
-  case OP_FMSH: return OP_FDMH;
-  case OP_FMACS: return OP_FDPS;
-  default: return OP_FDMS;
-  }
-}
-
 static void select_operation(Selector *selector, Arg d, const IrExpr *expr) {
   Arg a = select_operand(selector, expr->args[0]);
   Arg b = expr->arg_count > 1 ? select_operand(selector, expr->args[1]) : (Arg){0};
@@ -129,7 +118,7 @@ static void select_operation(Selector *selector, Arg d, const IrExpr *expr) {
   // Slot s cannot be memory, so look for another form before loading it.
   if (isa_ops[opcode].form == FORM_SCALED && s.kind == ARG_MEMORY) {
     if (b.kind == ARG_MEMORY && arg_equal(d, a)) {
-      add_instr(selector, accumulating_opcode(opcode), d, b, s);
+      add_instr(selector, ir_accumulating_opcode(opcode), d, b, s);
       return;
     }
     swap_args(&b, &s);

@@ -1,65 +1,42 @@
-// Instruction selection: flattens statements into routines, and cuts those into tasks where they wait.
+// Instruction selection: from the task form to control-flow graphs of the machine's instructions.
+//
+// It decides nothing about threads: tasks/ has said where each task starts, and on which microthread each
+// transfer runs. What is left is to flatten branches and loops into blocks, to give each operation an
+// instruction and each temp a virtual register, and to describe each operand of a vector instruction with a
+// descriptor. Each block also gets a weight, a guess at how often it runs, which guides the allocators.
 #pragma once
 
 #include "backend/passes.h"
 #include "base/table.h"
 #include "ir/visit.h"
 
-// What running some statements may do, callees included.
-typedef struct Effects {
-  bool waits;  // it can give way to other tasks
-  bool starts; // it leaves something running: a spawned thread or an armed dispatch
-} Effects;
+// Past this many instructions a kernel cannot fit however it is cleaned up, so selection stops. That bounds
+// the time of every later pass.
+enum { MAX_INSTRUCTIONS = 3 * MEMORY_WORDS };
 
-// Microthreads and task IDs are numbered like a stack: what runs in sequence reuses a number, and what runs
-// side by side takes the numbers above.
-typedef struct Pool {
-  int next;   // the first that is free here
-  int peak;   // above all that the present thread has used
-  int floor;  // above all that are never given back
-  int needed; // above all that the program uses
-  int limit;
-  VEC(Location) holders; // by number
-  Location blame;        // where the limit was first passed
-} Pool;
-
-enum { POOL_MICROTHREADS, POOL_TASKS, POOL_COUNT };
-
-// A selected function. One that uses the pools has an instance for each state that they are in at its calls.
-typedef struct Instance {
-  Routine *routine;
-  int first[POOL_COUNT], peak[POOL_COUNT];
-  bool contended;
-  const char *handler;
+// What a call needs to know of its callee.
+typedef struct SelectedRoutine {
+  Routine *routine; // NULL until it is selected
   VEC(IrObject *) params;
   IrObject *result;
-} Instance;
+} SelectedRoutine;
 
-typedef struct FunctionFacts {
-  bool known, surveyed;
-  Effects effects;
-  VEC(Instance *) instances;
-} FunctionFacts;
-
-typedef struct TempFacts {
-  const void *thread; // the first that was seen to use it
-  bool shared;        // another uses it too, so it lives in `home`
+// A temp that threads share lives in `home`, and any other in a register of each routine that uses it.
+typedef struct TempPlace {
   IrObject *home;
   Routine *routine; // the one that `reg` belongs to
   Reg *reg;
-} TempFacts;
+} TempPlace;
 
 // What all routines share.
 typedef struct Selection {
   Backend *backend;
-  FunctionFacts *functions; // each by ID
-  TempFacts *temps;
-  IrObject **channel_states;
+  const TaskProgram *tasks;
+  SelectedRoutine *routines; // by the task form's index
+  Block **entries;           // by task index; made on demand
+  TempPlace *temps;          // by ID
+  IrObject **channel_states; // likewise
   Table shapes;
-  Pool pools[POOL_COUNT];
-  bool has_rivals; // some task runs beside the main thread: a handler, or a spawned thread
-  int dispatches[QUEUE_COUNT];
-  bool has_wavelet_handler[QUEUE_COUNT];
 } Selection;
 
 typedef struct SelectedLoop {
@@ -82,48 +59,16 @@ typedef struct Selector {
   Reg *index_register;
   Block *epilogue; // where `return` goes
   IrObject *result;
-  bool contended; // another task may need the core, so a threaded wait must give way
-  bool repeats;   // it is inside a loop, here or in a caller
-  const char *handler;
-  Location outer_parallel;
 } Selector;
-
-// How a vector instruction runs.
-typedef struct Launch {
-  int microthread; // or MAIN_THREAD
-  Completion done;
-  Block *continuation;
-} Launch;
-
-// ---- postpone.c
-
-void postpone_cell_loads(IrProgram *program);
-
-// ---- survey.c
-
-// How an arm of `parallel`, or a spawned thread, is run.
-typedef enum ArmKind {
-  ARM_TRANSFER, // it only waits in its last statement, which a microthread can finish alone
-  ARM_COMPUTE,  // it never waits
-  ARM_THREAD,   // it needs tasks of its own
-} ArmKind;
-
-// Finds the shared temps, the rivals and the dispatches, and which frames are brief.
-void survey_program(Selection *shared);
-Effects function_effects(Selection *shared, const IrFunction *function);
-bool is_threaded_transfer(const IrStmt *stmt);
-ArmKind arm_kind(Selection *shared, const IrBlock *arm);
-// The one ARM_THREAD that the thread which meets the `parallel` runs itself, or NULL.
-const IrBlock *inherited_arm(Selection *shared, const IrStmt *parallel);
 
 // ---- builder.c
 
-// Starts a routine with its entry block, in the context of `parent`.
-Selector open_routine(const Selector *parent, IrFunction *function, const char *name, Location at);
+// Starts a routine with its entry block.
+Selector open_routine(Selection *shared, const TaskRoutine *source);
 void close_routine(Selector *selector, BlockEnding ending, Block *taken);
 Block *new_block(Selector *selector);
-// A block where a task starts, named after the routine.
-Block *new_entry(Selector *selector, int task);
+// The block where a task starts.
+Block *task_entry(Selection *shared, const Task *task);
 // Ends the present block, and goes on in `following`.
 void end_block(Selector *selector, BlockEnding ending, Block *next, Block *taken, Block *following);
 void fall_into(Selector *selector, Block *block);
@@ -161,37 +106,16 @@ void select_channel_command(Selector *selector, const IrStmt *stmt);
 
 // ---- vectors.c
 
-bool channel_waits(const IrChannel *channel);
-void select_vector(Selector *selector, const IrStmt *stmt, Launch launch);
+// With no `launch`, it runs on the main thread.
+void select_vector(Selector *selector, const IrStmt *stmt, const Launch *launch);
 
 // ---- statements.c
 
-void select_statements(Selector *selector, IrStmt *const *statements, size_t count);
-void select_block(Selector *selector, const IrBlock *block);
-// A function's statements, with `return` leading to their end.
-void select_body(Selector *selector, const IrFunction *function);
+// The statement of a DO_STATEMENT.
+void select_statement(Selector *selector, const IrStmt *stmt);
+void select_if(Selector *selector, const TaskStep *step);
+void select_loop(Selector *selector, const TaskStep *step);
 
-// ---- threads.c
+// ---- routines.c
 
-void select_transfer(Selector *selector, const IrStmt *stmt);
-void select_parallel(Selector *selector, const IrStmt *stmt);
-void select_spawn(Selector *selector, const IrStmt *stmt);
-void select_dispatch(Selector *selector, const IrStmt *stmt);
-
-// ---- pools.c
-
-typedef struct PoolMark {
-  int next[POOL_COUNT], peak[POOL_COUNT];
-} PoolMark;
-
-// The first free number, which stays free for whatever runs after its holder has ended.
-int pool_borrow(Selector *selector, int pool, Location at);
-// Between these two, each `pools_keep` puts what follows above all that came before it.
-PoolMark pools_open(Selection *shared);
-void pools_keep(Selection *shared);
-void pools_close(Selection *shared, PoolMark mark);
-// Between these two stands what never ends, and so never gives its numbers back.
-PoolMark pools_open_lasting(const Selector *selector);
-void pools_close_lasting(Selection *shared, PoolMark mark);
-// False after an error.
-bool pools_check(const Selection *shared);
+void select_steps(Selector *selector, const TaskSteps *steps);

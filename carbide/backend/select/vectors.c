@@ -7,16 +7,12 @@ typedef struct VectorSelector {
   Selector *selector;
   const IrStmt *stmt;
   const IrVector *vector;
-  Launch launch;  // until an operand has named it
-  bool threaded;  // it runs on a microthread
-  int64_t length; // or LENGTH_UNKNOWN
-  IrExpr *index;  // the run-time offset that the index register holds, or NULL
+  const Launch *launch; // until an operand has named it
+  bool threaded;        // it runs on a microthread
+  int64_t length;       // or LENGTH_UNKNOWN
+  IrExpr *index;        // the run-time offset that the index register holds, or NULL
   Arg args[ARGS_PER_INSTR];
 } VectorSelector;
-
-bool channel_waits(const IrChannel *channel) {
-  return channel->kind != CHANNEL_ITERATOR;
-}
 
 static int64_t constant_count(const IrExpr *count) {
   if (count->kind != EXPR_CONST) return LENGTH_UNKNOWN;
@@ -74,6 +70,13 @@ static Arg new_descriptor(VectorSelector *state, DescriptorKind kind, IrObject *
   return (Arg){.kind = ARG_DESCRIPTOR, .desc = desc};
 }
 
+static void name_launch(Selector *selector, Desc *desc, const Launch *launch) {
+  desc->microthread = launch->microthread;
+  if (!launch->signals) return;
+  desc->done = launch->signals->event == ON_JOIN ? DONE_ARRIVE : DONE_ACTIVATE;
+  desc->continuation = task_entry(selector->shared, launch->signals);
+}
+
 static Arg select_channel(VectorSelector *state, const IrChannel *channel, Slot slot) {
   Arg arg;
   if (channel->kind != CHANNEL_SOCKET) {
@@ -87,11 +90,9 @@ static Arg select_channel(VectorSelector *state, const IrChannel *channel, Slot 
     arg = new_descriptor(state, DESCRIPTOR_RECV, NULL, channel->name);
     arg.desc->queue = (uint8_t)channel->input_queue;
   }
-  if (channel_waits(channel)) {
-    arg.desc->microthread = state->launch.microthread;
-    arg.desc->done = state->launch.done;
-    arg.desc->continuation = state->launch.continuation;
-    state->launch = (Launch){.microthread = MAIN_THREAD};
+  if (state->launch && ir_channel_waits(channel)) {
+    name_launch(state->selector, arg.desc, state->launch);
+    state->launch = NULL;
   }
   return arg;
 }
@@ -177,12 +178,7 @@ static void select_count(VectorSelector *state, IrExpr *count) {
 
 // What a stuck report needs to say how far a wait has come.
 static void add_notes(const VectorSelector *state, Instr *instr) {
-  bool waits = false;
-  for (int slot = SLOT_D; slot < SLOT_S; slot++) {
-    const IrOperand *operand = &state->vector->operands[slot];
-    waits |= operand->kind == IR_CHANNEL && channel_waits(operand->channel);
-  }
-  if (!waits) return;
+  if (!ir_vector_waits(state->vector)) return;
   const SelectedLoop *loop = state->selector->loop;
   instr->forever = state->stmt->forever || state->vector->endless;
   if (state->vector->range != state->length) instr->range = state->vector->range;
@@ -193,13 +189,12 @@ static void add_notes(const VectorSelector *state, Instr *instr) {
   }
 }
 
-void select_vector(Selector *selector, const IrStmt *stmt, Launch launch) {
+void select_vector(Selector *selector, const IrStmt *stmt, const Launch *launch) {
   VectorSelector state = {.selector = selector,
                           .stmt = stmt,
                           .vector = stmt->vector,
                           .launch = launch,
-                          .threaded = launch.microthread != MAIN_THREAD};
-  selector->at = stmt->at;
+                          .threaded = launch != NULL};
   IrExpr *count = find_length(&state);
   if (state.length == 0 && !state.threaded) return;
   for (Slot slot = SLOT_D; slot < SLOT_COUNT; slot++) state.args[slot] = select_slot(&state, slot);

@@ -1,6 +1,6 @@
 // Moves to memory the temps through which threads could see one another's writes.
 #include "base/table.h"
-#include "optimize/passes.h"
+#include "threads/threads.h"
 
 typedef struct TempSighting {
   const void *thread; // the first that named it
@@ -106,7 +106,7 @@ static void move_to_cells(Sharing *sharing, IrBlock *out, IrBlock block) {
   }
 }
 
-void share_temps(IrProgram *program, IrFunction *function) {
+static void share_in_function(IrProgram *program, IrFunction *function) {
   Sharing sharing = {.program = program, .function = function};
   ir_visit_block(&function->body, find_shared, &sharing);
   if (!sharing.cells.count) return;
@@ -117,4 +117,9 @@ void share_temps(IrProgram *program, IrFunction *function) {
   }
   move_to_cells(&sharing, &body, function->body);
   function->body = body;
+}
+
+void share_temps(IrProgram *program) {
+  IrFunctionList functions = ir_live_functions(program);
+  VEC_EACH (function, functions) share_in_function(program, *function);
 }

@@ -1,26 +1,22 @@
-// What selection must know beforehand: which code waits, and which temps several threads share.
-#include "backend/select/select.h"
+// What the cutting must know beforehand: which code waits, and which temps several threads share.
+//
+// Code waits if it can give way to other tasks: it has a threaded transfer or a dispatch without `forever`,
+// or calls a function that has. That decides how each arm of a `parallel` is run. An arm with tasks of its
+// own is another routine, with its own registers, so a temp that it shares with its parent must live in
+// memory. Such a temp is a loop's index or is only read by the arms, as threads/share.c has moved the others.
+#include "tasks/cutter.h"
 
-static Effects block_effects(Selection *shared, IrStmt *const *statements, size_t count);
+static Effects block_effects(Cutting *shared, IrStmt *const *statements, size_t count);
 
 static void add_effects(Effects *to, Effects more) {
   to->waits |= more.waits;
   to->starts |= more.starts;
 }
 
-bool is_threaded_transfer(const IrStmt *stmt) {
-  if (stmt->kind != IR_VECTOR || !stmt->threaded) return false;
-  for (int slot = SLOT_D; slot < SLOT_S; slot++) {
-    const IrOperand *operand = &stmt->vector->operands[slot];
-    if (operand->kind == IR_CHANNEL && channel_waits(operand->channel)) return true;
-  }
-  return false;
-}
-
-static Effects statement_effects(Selection *shared, const IrStmt *stmt) {
+static Effects statement_effects(Cutting *shared, const IrStmt *stmt) {
   Effects effects = {0};
   switch (stmt->kind) {
-  case IR_VECTOR: return (Effects){.waits = is_threaded_transfer(stmt)};
+  case IR_VECTOR: return (Effects){.waits = ir_is_threaded_transfer(stmt)};
   case IR_CALL: return function_effects(shared, stmt->function);
   case IR_SPAWN: return (Effects){.starts = true};
   case IR_DISPATCH:
@@ -38,28 +34,28 @@ static Effects statement_effects(Selection *shared, const IrStmt *stmt) {
   }
 }
 
-static Effects block_effects(Selection *shared, IrStmt *const *statements, size_t count) {
+static Effects block_effects(Cutting *shared, IrStmt *const *statements, size_t count) {
   Effects effects = {0};
   for (size_t i = 0; i < count; i++) add_effects(&effects, statement_effects(shared, statements[i]));
   return effects;
 }
 
-Effects function_effects(Selection *shared, const IrFunction *function) {
+Effects function_effects(Cutting *shared, const IrFunction *function) {
   FunctionFacts *facts = &shared->functions[function->id];
   if (!facts->known) facts->effects = block_effects(shared, function->body.items, function->body.count);
   facts->known = true;
   return facts->effects;
 }
 
-ArmKind arm_kind(Selection *shared, const IrBlock *arm) {
+ArmKind arm_kind(Cutting *shared, const IrBlock *arm) {
   if (arm->count == 0) return ARM_COMPUTE;
   if (block_effects(shared, arm->items, arm->count - 1).waits) return ARM_THREAD;
   const IrStmt *last = arm->items[arm->count - 1];
-  if (is_threaded_transfer(last)) return ARM_TRANSFER;
+  if (ir_is_threaded_transfer(last)) return ARM_TRANSFER;
   return statement_effects(shared, last).waits ? ARM_THREAD : ARM_COMPUTE;
 }
 
-const IrBlock *inherited_arm(Selection *shared, const IrStmt *parallel) {
+const IrBlock *inherited_arm(Cutting *shared, const IrStmt *parallel) {
   for (size_t i = parallel->arms.count; i-- > 0;)
     if (arm_kind(shared, &parallel->arms.items[i]) == ARM_THREAD) return &parallel->arms.items[i];
   return NULL;
@@ -67,27 +63,27 @@ const IrBlock *inherited_arm(Selection *shared, const IrStmt *parallel) {
 
 // ---- Sharing. A thread is known by the address of its statements.
 
-static void see_temp(Selection *shared, const void *thread, const IrTemp *temp) {
+static void see_temp(Cutting *shared, const void *thread, const IrTemp *temp) {
   if (!temp) return;
-  TempFacts *facts = &shared->temps[temp->id];
-  if (!facts->thread) facts->thread = thread;
-  facts->shared |= facts->thread != thread;
+  const void **first = &shared->first_users[temp->id];
+  if (!*first) *first = thread;
+  shared->tasks->shared_temps[temp->id] |= *first != thread;
 }
 
-typedef struct Sighting {
-  Selection *shared;
+typedef struct ThreadWalk {
+  Cutting *shared;
   const void *thread;
-} Sighting;
+} ThreadWalk;
 
 static void see_expr(void *context, const IrExpr *expr) {
-  const Sighting *sighting = context;
-  if (expr->kind == EXPR_TEMP) see_temp(sighting->shared, sighting->thread, expr->temp);
+  const ThreadWalk *walk = context;
+  if (expr->kind == EXPR_TEMP) see_temp(walk->shared, walk->thread, expr->temp);
 }
 
-static void see_function(Selection *shared, const IrFunction *function);
-static void see_block(Selection *shared, const void *thread, const IrBlock *block);
+static void see_function(Cutting *shared, const IrFunction *function);
+static void see_block(Cutting *shared, const void *thread, const IrBlock *block);
 
-static void see_threads(Selection *shared, const void *thread, const IrStmt *stmt) {
+static void see_threads(Cutting *shared, const void *thread, const IrStmt *stmt) {
   if (stmt->kind == IR_SPAWN) {
     bool own_tasks = arm_kind(shared, &stmt->body) != ARM_TRANSFER;
     shared->has_rivals |= own_tasks;
@@ -111,30 +107,30 @@ static void see_threads(Selection *shared, const void *thread, const IrStmt *stm
   }
 }
 
-static void see_block(Selection *shared, const void *thread, const IrBlock *block) {
+static void see_block(Cutting *shared, const void *thread, const IrBlock *block) {
   IR_EACH (stmt, *block) {
     see_temp(shared, thread, ir_assigned_temp(stmt));
-    ir_visit_exprs(stmt, see_expr, &(Sighting){shared, thread});
+    ir_visit_exprs(stmt, see_expr, &(ThreadWalk){shared, thread});
     if (stmt->kind == IR_CALL) see_function(shared, stmt->function);
     see_threads(shared, thread, stmt);
   }
 }
 
-static void see_function(Selection *shared, const IrFunction *function) {
+static void see_function(Cutting *shared, const IrFunction *function) {
   FunctionFacts *facts = &shared->functions[function->id];
   if (facts->surveyed) return;
   facts->surveyed = true;
   Effects effects = function_effects(shared, function);
-  shared->backend->frames[function->id] = effects.waits || effects.starts ? FRAME_PRIVATE : FRAME_BRIEF;
+  shared->tasks->frames[function->id] = effects.waits || effects.starts ? FRAME_PRIVATE : FRAME_BRIEF;
   VEC_EACH (param, function->params) see_temp(shared, &function->body, *param);
   see_block(shared, &function->body, &function->body);
 }
 
-void survey_program(Selection *shared) {
-  const IrProgram *program = shared->backend->program;
+void survey_program(Cutting *shared) {
+  const IrProgram *program = shared->tasks->program;
   see_function(shared, program->main);
   // The teardown handler can see the locals of `main`.
-  shared->backend->frames[program->main->id] = FRAME_PRIVATE;
+  shared->tasks->frames[program->main->id] = FRAME_PRIVATE;
   if (!program->teardown) return;
   see_function(shared, program->teardown);
   shared->has_rivals |= program->teardown->body.count > 0;

@@ -1,7 +1,7 @@
 // A microthread cannot write a register, so `x <- rx[]` in an arm receives into a cell and then loads it.
 // That load alone would give the arm tasks of its own. Where no other arm uses x, it moves to after the
 // `parallel`.
-#include "backend/select/select.h"
+#include "optimize/passes.h"
 
 typedef struct Postponer {
   IrProgram *program;
@@ -33,7 +33,8 @@ static void note_statement(void *context, IrStmt *stmt) {
 static bool ends_by_loading_its_cell(const IrBlock *arm) {
   if (arm->count < 2) return false;
   const IrStmt *transfer = arm->items[arm->count - 2], *load = arm->items[arm->count - 1];
-  if (!is_threaded_transfer(transfer) || load->kind != IR_SET || load->value->kind != EXPR_LOAD) return false;
+  if (!ir_is_threaded_transfer(transfer) || load->kind != IR_SET || load->value->kind != EXPR_LOAD)
+    return false;
   const IrOperand *d = &transfer->vector->operands[SLOT_D];
   IrPlace cell = load->value->place;
   return d->kind == IR_WALK && cell.object && d->walk.start.object == cell.object &&

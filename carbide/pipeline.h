@@ -1,0 +1,44 @@
+// The compiler's passes, as one table, and a kernel on its way through them.
+#pragma once
+
+#include "backend/mir.h"
+#include "compile.h"
+#include "lower/lower.h"
+
+// Start with `unit`, `source` and `outputs`. Each pass fills in or rewrites one of the forms after them.
+typedef struct Compilation {
+  Unit unit;
+  const Source *source;
+  Outputs *outputs;
+  size_t passes_done;
+  bool finished;
+
+  AstNode *kernel;
+  Checked checked;
+  IrProgram program;
+  TaskProgram tasks;
+  Backend backend;
+} Compilation;
+
+typedef struct CompilerPass {
+  const char *name;
+  IrLevel leaves;
+  bool optional; // it only improves the code, so a kernel means the same without it
+  const char *summary;
+  // A pass has one of these.
+  bool (*run)(Compilation *); // false after an error
+  void (*on_program)(IrProgram *);
+  void (*on_backend)(Backend *);
+  void (*on_routine)(Backend *, Routine *); // callees first
+} CompilerPass;
+
+// In order. A row with no name ends it.
+extern const CompilerPass COMPILER_PASSES[];
+
+// Runs the next pass, and then dumps and verifies its result if the options ask. False after an error.
+bool run_next_pass(Compilation *compilation);
+
+// The values that `dump=` takes, by index, and NULL past the last.
+const char *dump_name(size_t index);
+// True if the dump is of the syntax tree, after which the compiler stops.
+bool dump_stops_early(const char *name);
