@@ -1,4 +1,13 @@
-// Divides a listing into kernels, and takes each through the assembler's stages.
+// The assembler's passes. A listing is one kernel, or a `fabric` with several. An instruction may name a
+// variable or a label that comes later, so each kernel takes four passes over its statements:
+//
+//   declare_all   gives each name an entry, with no address yet
+//   data_place    gives variables and descriptors their addresses, from 0 up
+//   code_place    measures each instruction, and puts the code at the top of memory
+//   fill_all      writes the first values and encodes the instructions
+//
+// A pass reports all the mistakes that it finds, and the next runs only if there were none. With the kernels
+// done, fabric.c builds the rest of the image.
 #include "assembler.h"
 
 #include "base/file.h"

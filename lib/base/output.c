@@ -1,5 +1,8 @@
-// The writing half of file.h. An output is written to a file with no name, which the system reclaims however
-// the process ends. Committing gives it a name.
+// The writing half of file.h. Make trusts a file's age, so half of an output must never appear under its
+// name, even if the tool is killed. We write to a file that has no name (O_TMPFILE), which the system
+// reclaims however the process ends, and *commit* it by giving it one. A link cannot replace an old file, so
+// for that the new one gets a *staging* name and is renamed; signals wait meanwhile. A device or a pipe
+// cannot be replaced, and is written directly.
 #include "base/file.h"
 #include "base/text.h"
 

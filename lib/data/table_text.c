@@ -1,5 +1,10 @@
-// Reads the values of a table row by row, whatever separates them, and guesses at nothing that could be
-// meant in two ways.
+// Reads numbers from text, as people and spreadsheets save it. A row is a line, and its *fields* are
+// separated by spaces, commas or semicolons, and may be in quotes. Rows above the first value that start with
+// a word are headings, and are skipped. The values are then taken in order, whatever the rows' lengths.
+//
+// Nothing that could be meant in two ways is guessed at. `1,5;2,5` may be two numbers or four, so it is an
+// error. A row that is only `1,5` is read as two, but is remembered as a *clue*: if the count of values turns
+// out wrong, the message names it as the likely cause.
 #include "data/table_text.h"
 
 #include "data/number.h"

@@ -1,6 +1,18 @@
-// The encoding of an image's tables. Each function writes its field or reads it, as the Coder says, so one
-// description of a table serves both ways. A field past the end of its record reads as zero or empty, and
-// bytes left over in a record are skipped: that is how the format grows.
+// The encoding of an image's tables. A table is described once, by a function that names its fields in order.
+// The *coder* that it is given either writes them or reads them, so the two ways cannot disagree:
+//
+//   static void code_label(Coder *coder, void *record) {
+//     Label *label = record;
+//     code_string(coder, &label->name);
+//     CODER_NUMBER(coder, label->address);
+//   }
+//
+// A number takes seven bits to a byte, the lowest first, and a byte's top bit says that more follow. A
+// *record* is its length in bytes and then its fields, and a *list* is a count and then that many records.
+//
+// The lengths let the format grow. A field past the end of its record reads as zero or empty, so a new tool
+// reads an old file. Bytes left over in a record are skipped, so an old tool reads a new one. Bad input sets
+// `failed`, and never makes a reader pass the end of its record.
 #pragma once
 
 #include "base/text.h"

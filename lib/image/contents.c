@@ -1,4 +1,11 @@
-// Gets and sets a symbol's words. Symbols may alias one another, and differently in each kernel of a region.
+// Gets and sets a symbol's words on all the tiles of a region. An image does not store each tile's memory.
+// That is its kernel's first contents with *blobs* laid over them in order, where a blob holds one symbol's
+// words for a whole region. So setting a symbol only replaces its blob, and puts the new one last.
+//
+// Getting one is harder, because symbols may *alias*: `address` can put `x` and `y` on the same words, and
+// differently in each kernel of a region. A later blob of `y` then changes part of `x`. We start from the
+// kernels' words and lay on each blob where it overlaps. In the usual case the symbol's own blob is the
+// answer, with no copy.
 #include "image/contents.h"
 
 #include <string.h>

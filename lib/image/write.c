@@ -1,4 +1,7 @@
-// Writes an image file front to back: libelf lays down the headers and tables, and the blobs stream after.
+// Writes an image file. Its *front* is the ELF header, the seal (seal.h), the tables and the section headers.
+// After it come the blobs' words, which may be gigabytes, and a checksum for each blob. The blobs' sizes are
+// known in advance, so libelf builds the front in memory, and the words then stream out a chunk at a time. We
+// never seek, so the output may be a pipe.
 #include "base/file.h"
 #include "image/check.h"
 #include "image/checksum.h"

@@ -1,4 +1,9 @@
-// The commands of a build, in order.
+// Builds the kernel variants. A sender's code depends on the handlers that its routes reach, so `carbide`
+// runs twice on each. The first run, with `rpc=`, only lists the kernel's parameters, sockets and handlers.
+// Paint then follows the routes and gives each handler its task ID. The second run, with `rpco=`, compiles
+// against what was agreed, and `asm` assembles the result. A listing that the user gave is assembled before
+// all this, since its machine code may be all that says what handlers it has. docs/handler-files.md describes
+// both files.
 #include "driver/compile.h"
 
 #include "base/file.h"

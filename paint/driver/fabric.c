@@ -1,4 +1,8 @@
-// Turns the evaluated layout into sites and variants, and looks up the kernels' files.
+// Takes stock of the final layout. A *site* is one distinct tile, with its colors numbered, and stands for
+// all the tiles like it. A *variant* is one kernel file with one set of bindings, and is compiled once
+// however many sites have it. `code(rect(0 0 100 100) 'k [N:4])` is one site and one variant; painting a
+// route along its top row makes a second site of the same variant. Later stages work on sites and variants,
+// and look up single tiles in `grid` only to follow routes.
 #include "driver/fabric.h"
 
 #include "base/file.h"

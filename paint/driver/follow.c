@@ -1,6 +1,18 @@
-// A search of the graph whose nodes are wavelets entering routers. Two things keep it cheap. Each node is
-// searched once, whatever the number of senders (Tarjan's algorithm, since paths may close rings). And a path
-// that stays among a tile's four neighbours is followed for only one of all the tiles with those neighbours.
+// Follows each kernel's sends through the routers. This finds the dispatches that a send can *reach*, which
+// must agree with it on their handlers, and the *mishaps* that get a warning: a path that ends nowhere,
+// leaves the fabric, or goes round a ring for ever.
+//
+// It is a depth-first search of a graph. A node is an *arrival*: a wavelet of some color entering a tile's
+// router by some port. Its edges are the *exits*, one for each output of each position that takes that port.
+// We cannot know where a switch will stand, so all of its positions count. With `[C>R]` on (0, 0) and
+// `[L>CR]` on (1, 0), the arrival from C at (0, 0) leads to the one from L at (1, 0), whose exits are that
+// tile's core and (2, 0).
+//
+// Two things keep it cheap. First, each node is searched once, whatever the number of senders, and keeps what
+// it reaches. Paths may close rings, whose nodes all reach the same, so we use Tarjan's algorithm for
+// strongly connected components. Second, most sends go no further than the four neighbours. Such a send ends
+// alike on every tile with the same *neighbourhood*, its own site and those four, so it is followed for only
+// the first of them.
 #include "driver/follow.h"
 
 #include "driver/reach.h"

@@ -1,4 +1,10 @@
-// Starting tools by argument vector, waiting for them, and cleaning up whatever ends the run.
+// Runs tools side by side. A *job* is one run of `carbide` or `asm` for one variant. It prints to a log in
+// the *workspace*, a temporary folder, and the logs are relayed in the jobs' order once all have ended, so
+// messages do not depend on timing.
+//
+// The workspace must go even after Ctrl-C. So while it is open we block the signals that would end Paint, and
+// take them with sigwaitinfo, together with SIGCHLD. On one of them we kill the jobs and return, the
+// workspace is closed as after any failure, and `main` raises the signal again.
 #include "driver/jobs.h"
 
 #include "base/file.h"

@@ -1,4 +1,12 @@
-// Finds the strided repeats in each row, and then the same way among the rows that share one.
+// An image lists its tiles as *lattices*: so many columns and rows, with a step in each direction. This
+// covers a layout with few of them. In one direction a lattice is a *stride*, which is a start, a count and a
+// step. The row `a b a b a b` is two strides: `a` from 0 and `b` from 1, each 3 times with step 2.
+//
+// We find the strides of each distinct row. Then we take each stride as a value, list the rows that have it,
+// and find the strides of that list in the same way. A stride of strides is a lattice, so a checkerboard of
+// any size is four. The search is greedy: from the first run not yet covered, it tries the distance to each
+// of the next few runs as the step, and keeps the one that repeats most. The cover is exact, but need not be
+// the smallest.
 #include "driver/lattice.h"
 
 enum { MAX_RUNS_IN_PERIOD = 8 };

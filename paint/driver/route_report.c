@@ -1,4 +1,6 @@
-// Gathering and wording the warnings about routes.
+// Gathers and words the warnings about routes. One wrong `paint` call may break a route on ten thousand
+// tiles. So the mishaps of one kind, color and call make one *story*, which counts its tiles and names the
+// first, and each story is one warning.
 #include "driver/route_report.h"
 
 #include "syntax/syntax.h"

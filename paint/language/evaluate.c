@@ -1,4 +1,9 @@
-// Evaluating expressions and statements.
+// Evaluates a program by walking its syntax tree. Values never change: `r : paint(c [L>R])` binds the name
+// `r` again, to a new region. The last value at the top level is the layout.
+//
+// The first error ends the evaluation, by a longjmp to the *boundary* at the end of this file; all memory is
+// in the arena, so nothing leaks. Each piece of work is charged in *steps*, which bounds the time and the
+// memory of any program, and the limit gives the same error on every host.
 #include "language/evaluate.h"
 
 #include "language/evaluator.h"

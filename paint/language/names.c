@@ -1,4 +1,9 @@
-// Binding and looking up variables and functions, which have separate namespaces.
+// Binds and looks up names. Variables and functions have separate namespaces, and so do the user's files and
+// the installed library. A binding is never changed, only hidden by a later one.
+//
+// Locals are a linked list, newest first. Top-level names are in a table, and each binding has a *time*, the
+// count of such bindings so far. A scope sees only those up to its own time. So after `let n = 1`, a branch
+// that waits for a placeholder still sees 1, even if `let n = 2` comes before the placeholder is filled.
 #include "base/text.h"
 #include "language/evaluator.h"
 

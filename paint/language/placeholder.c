@@ -1,5 +1,14 @@
-// Values that wait for a placeholder: an expression is kept, and finished when `rep` or `arrayplace` fills
-// it.
+// A *placeholder* such as `@i` has no value until `rep` or `arrayplace` *fills* it, once for each copy. An
+// expression that needs one gives a *pending* value: its operator, with the operands evaluated as far as they
+// can be. In
+//
+//   rep(code(tile() 'k [X:@i * (N + 1)]) 'i 3 1 0)
+//
+// with N = 3, the tile holds the pending `@i * 4`, and its copies get 0, 4 and 8. Filling evaluates the
+// operator again, and the result may still wait for another placeholder.
+//
+// A `setif` whose condition is pending is a *choice*. Neither branch may be evaluated yet, so it keeps its
+// scope and the fills that it has seen, and applies them to the branch that it takes in the end.
 #include "language/evaluator.h"
 
 #include <string.h>

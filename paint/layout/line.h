@@ -1,5 +1,18 @@
-// A line is an interned list of runs of equal values. A row is a line of tiles, and a region a line of rows,
-// so a rectangle of any size is two runs, and rows that are alike are stored and worked on once.
+// Lines keep a layout's cost in step with its variety, not its area. A *run* is a stretch of cells with one
+// value, and a *line* is a list of runs. A row of a region is a line whose values are tiles, and the region
+// is a line whose values are rows. With tiles `a` and `b`:
+//
+//   y=2  a a a a b      row 1 = {0..4: a, 4..5: b}
+//   y=1  a a a a b      row 2 = {0..5: b}
+//   y=0  b b b b b      region = {0..1: row 2, 1..3: row 1}
+//
+// Lines and tiles are *interned*: there is one copy of each, so two are equal exactly if their pointers are.
+// A rectangle of any size is then two runs, and rows that are alike are stored once.
+//
+// Nearly every operation is a *blend*. It walks two lines side by side, and asks a callback for the value of
+// each stretch in which neither line changes. A blend of two regions blends their rows, whose callback blends
+// their tiles. Results are cached by the pair of pointers, so a pair of rows that occurs a thousand times is
+// usually worked on once.
 #pragma once
 
 #include "context.h"

@@ -1,4 +1,12 @@
-// The geometry of regions: moving, mirroring, overlaying, repeating and painting them.
+// The geometry of regions. A region is a bounding box and a line of rows (line.h), whose cells count from the
+// box's corner. So moving a region changes only its corner, and the rest comes from two operations. A *map*
+// changes each tile by itself, as `name` does. An *overlay* lays one region on another and asks a callback
+// about each tile that both have; `union`, `paint` and `code` all merge the two there.
+//
+// A repeat doubles: eight copies are four laid beside the same four. A union of many regions joins them by
+// halves. To paint a route, we make a *layer*, which has the region's shape and only that route on each tile.
+// If the route is clipped, as `[L>CR|R]` is, we then overlay the layer's right *edge*, the last tile of each
+// row, and drop the output there.
 #include "layout/region.h"
 
 #include "syntax/syntax.h"

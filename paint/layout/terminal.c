@@ -1,4 +1,11 @@
-// Carrying terminals and transports along, and matching them by name.
+// A *terminal* is a named set of tiles with a color, and a *transport* asks for paths from one terminal to
+// another. Neither can be routed until the layout is final, so a region carries them as *marks*. A terminal
+// keeps its tiles as they lay at the call, and a transform that each later move or flip updates. Each `name`
+// round it adds a *qualifier*: after `name(r 'left)`, the terminal `out` also answers to `left.out`.
+//
+// A transport is *tied* to its terminals by the first union that holds both. From then on it has its own copy
+// of them, so if that region is repeated, each copy of the transport joins the terminals of its own copy. One
+// that is still loose at the end is an error.
 #include "layout/terminal.h"
 
 #include "syntax/syntax.h"

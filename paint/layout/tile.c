@@ -1,4 +1,8 @@
-// Making, mirroring and merging tiles, and the conflicts that a merge can find.
+// Making, mirroring and merging tiles. A tile holds at most one kernel, one name, one route for each color,
+// and a partner for each color. Two tiles merge where regions overlap, and that is where conflicts are found:
+// two kernels, two partners, or two routes for one color that do not fit together. `[L>]` and `[>R]` do fit,
+// and make `[L>R]`. Each kernel and route remembers the call that made it, so that a message can point at
+// both sides.
 #include "layout/tile.h"
 
 #include "layout/color.h"

@@ -1,5 +1,13 @@
-// Finds a path for each pair of a transport's ends: with one turn if it can, and on one color by a search if
-// not.
+// Routes the transports. A transport's two terminals have equally many tiles. The nth source and the nth sink
+// are a *pair*, and each pair gets a path of its own. A path is a list of *hops*, each the position that one
+// tile's router needs, such as `L>U`. Paths may not share a color on a tile. If the terminals' colors differ,
+// a path leaves on the first and swaps to the second at its turn, so two paths can cross.
+//
+// We first try *corners*, paths with at most one turn: all starting in one direction, then all in the other,
+// and then each in whichever direction fits. If that fails and there is only one color, a pair with no free
+// corner takes its shortest path, by breadth-first search. Earlier paths may wall a pair in; it then goes
+// first, and we start again, up to MAX_REORDERINGS times. This may miss a routing that exists. The error
+// names the obstacle that the first attempt met.
 #include "layout/transport.h"
 
 #include "layout/color.h"

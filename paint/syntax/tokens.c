@@ -1,4 +1,7 @@
-// The scanner's actions: the values of tokens, and the decisions that depend on spacing.
+// The scanner's actions. Nothing separates Paint's arguments or statements, so spacing decides two things,
+// here and not in the grammar. A `(` right after a name starts a call: `f(x)` is one value and `f (x)` is
+// two. And among arguments, a `-` with a space before it and none after starts the next one: `f(a -b)` has
+// two arguments, and `f(a - b)` has one. Among statements it does so only at the start of a line.
 #include "base/text.h"
 #include "layout/route.h"
 #include "parse.h"
