@@ -28,6 +28,3 @@ typedef struct Checked {
 
 // Fills in the tree's "what `check` finds". False after an error.
 bool check_kernel(Unit *unit, AstNode *kernel, Checked *checked);
-
-// Whether a call of this name, where no function has it, means a built-in.
-bool is_builtin_function(const char *name);

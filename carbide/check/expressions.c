@@ -3,20 +3,13 @@
 
 #include <math.h>
 
-bool is_builtin_function(const char *name) {
-  static const char *const names[] = {"min",   "max",    "abs",           "bitcast",   "control",
-                                      "print", "assert", "static_assert", "same_type", "is_constant"};
-  for (size_t i = 0; i < COUNT_OF(names); i++)
-    if (string_equal(names[i], name)) return true;
-  return false;
-}
-
 static bool is_callable(const AstNode *declaration) {
   return declaration && (declaration->kind == AST_FUNCTION || declaration->role == DECL_FUNCTION);
 }
 
 static void check_name(Checker *checker, AstNode *name) {
-  if (!scope_find(checker, name) && is_builtin_function(name->name)) return;
+  if (!scope_find(checker, name)) name->builtin = builtin_named(BUILTIN_FUNCTION, name->name);
+  if (name->builtin) return;
   scope_resolve(checker, name);
   note_function_use(checker, name);
 }
@@ -41,9 +34,9 @@ static void mark_passed_for_arrays(const AstNode *call) {
 // A variable does not hide a built-in or a handler: a kernel may have an array `control` and call `control`.
 static void check_call(Checker *checker, AstNode *call, bool may_be_handler) {
   AstNode *callee = call->left;
-  if (callee->kind != AST_NAME || is_callable(scope_find(checker, callee)) ||
-      !(may_be_handler || is_builtin_function(callee->name)))
-    check_expression(checker, callee);
+  bool lacks_function = callee->kind == AST_NAME && !is_callable(scope_find(checker, callee));
+  if (lacks_function) callee->builtin = builtin_named(BUILTIN_FUNCTION, callee->name);
+  if (!lacks_function || !(may_be_handler || callee->builtin)) check_expression(checker, callee);
   VEC_EACH (argument, call->items) {
     check_expression(checker, *argument);
   }

@@ -79,9 +79,6 @@ AstNode *scope_find(Checker *checker, const AstNode *use) {
 }
 
 static const char *nearest_name(Checker *checker, const AstNode *use) {
-  static const char *const builtins[] = {"xp",      "u16",   "i32",    "u32",   "hp",  "sp",
-                                         "wv",      "u64",   "min",    "max",   "abs", "bitcast",
-                                         "control", "print", "assert", "socket"};
   bool is_tag = use->kind == AST_TAG;
   Nearest nearest = {.word = use->name};
   for (NameScope *scope = checker->position.scope; scope; scope = scope->outer) {
@@ -89,7 +86,10 @@ static const char *nearest_name(Checker *checker, const AstNode *use) {
       if (((*entry)->node->kind == AST_RECORD) == is_tag) nearest_offer(&nearest, (*entry)->node->name);
     }
   }
-  for (size_t i = 0; !is_tag && i < COUNT_OF(builtins); i++) nearest_offer(&nearest, builtins[i]);
+  if (is_tag) return nearest.best;
+  for (size_t i = 0; i < BUILTIN_COUNT; i++)
+    if (tungsten_builtins[i].kind != BUILTIN_METHOD) nearest_offer(&nearest, tungsten_builtins[i].name);
+  nearest_offer(&nearest, role_text(DECL_SOCKET));
   return nearest.best;
 }
 

@@ -12,7 +12,7 @@ void apply_attribute(Lower *lower, AstNode *attribute, bool is_default) {
     lower_error(lower, attribute->at, "no such accumulator: 'dot.id' is 0 to 3");
     return;
   }
-  AttributeSet *attributes = &lower->context.attributes;
+  AttributeSet *attributes = &lower->context.inherited.attributes;
   if (is_default && attributes->given >> key & 1) return;
   attributes->values[key] = key == ATTRIBUTE_DOT_ID ? (int)value : value != 0;
   if (!is_default) attributes->given |= 1U << key;

@@ -4,10 +4,28 @@
 #include "ir/visit.h"
 #include "lower/values/value.h"
 
+// Copies of a function are told apart by the bytes of these two (calls/specialize.h), so they have no
+// padding.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic error "-Wpadded"
+_Static_assert(sizeof(Location) == sizeof(Source *) + 2 * sizeof(uint32_t), "a Location has no padding");
+
 typedef struct AttributeSet {
   int values[ATTRIBUTE_COUNT];
   unsigned given; // by bit: set on a statement, so that it overrides a function's own
 } AttributeSet;
+
+// The part of the context that goes on into the body of a function that is called there.
+typedef struct Inherited {
+  Location site; // inside the library: the user's call that led there
+  AttributeSet attributes;
+  int thread;     // a number for each child of `parallel`, each background transfer and each handler
+  bool in_thread; // a wait here lets other threads run
+  bool in_spawn;  // within a background transfer
+  bool in_sum;    // within the term of a `∑`
+  bool forever;   // under `forever` or `[0, ∞)`
+} Inherited;
+#pragma GCC diagnostic pop
 
 // A handler's argument that may travel already multiplied by the stride that it indexes.
 typedef struct ScaledIndex {
@@ -17,6 +35,7 @@ typedef struct ScaledIndex {
 } ScaledIndex;
 
 typedef struct OpenLoop OpenLoop;
+typedef struct Specializations Specializations;
 
 // What a declaration stands for in one frame.
 typedef struct LowerBinding {
@@ -56,11 +75,14 @@ typedef struct LowerFrame {
   const Type *result;
   IrObject *result_object; // where a struct is returned
   VEC(Return) returns;
-  const char *key; // all that is built into it
+  Specializations *copies; // of a function: all that have its key
   bool may_have_returned, has_failed;
   bool is_refused; // a `static_assert` has failed, so the rest of the body would only add noise
   // What it does, its callees included.
-  bool waits, yields, sums, may_stop;
+  bool waits;    // for a socket, a FIFO, a stream or its threads
+  bool yields;   // it lets other tasks run meanwhile
+  bool sums;     // it has a `∑`
+  bool may_stop; // it may wait or fault, so a report may name its line
   VEC(SocketUse) uses;
   VEC(Overrun *) overruns; // these happen whenever it runs
 } LowerFrame;
@@ -70,10 +92,7 @@ typedef struct Context {
   LowerFrame *frame;
   IrBlock *block;
   Location at;
-  Location site; // inside the library: the user's call that led there
-  AttributeSet attributes;
-  int thread;
-  bool in_thread, in_spawn, in_sum, forever;
+  Inherited inherited;
   bool conditional; // within its function, it may not run
   bool tentative;   // only the type is wanted, so nothing is reported
   OpenLoop *loops;
@@ -103,7 +122,7 @@ struct Lower {
   IrProgram *program;
   Interface *interface, agreed;
   Context context, top; // `top` is at the start of `main`
-  Table globals, instances, copies;
+  Table globals, specializations, copy_counts;
   VEC(Channel *) sockets;
   VEC(Receiver *) receivers;
   IrObject *accumulators[4][TYPE_F32 + 1];

@@ -4,9 +4,9 @@
 IrStmt *emit(Lower *lower, IrStmtKind kind) {
   const Context *context = &lower->context;
   IrStmt *stmt = ir_add(lower->program, context->block, kind, context->at);
-  stmt->threaded = context->in_thread || context->attributes.values[ATTRIBUTE_UTHREAD];
-  stmt->forever = context->forever;
-  stmt->scalar = !context->attributes.values[ATTRIBUTE_VECTORIZE];
+  stmt->threaded = context->inherited.in_thread || context->inherited.attributes.values[ATTRIBUTE_UTHREAD];
+  stmt->forever = context->inherited.forever;
+  stmt->scalar = !context->inherited.attributes.values[ATTRIBUTE_VECTORIZE];
   return stmt;
 }
 

@@ -63,7 +63,7 @@ bool lower_kernel(Unit *unit, const Checked *checked, IrProgram *program, Interf
       .frame = frame_new(&lower, NULL, program->main),
       .block = &body,
       .at = start->at,
-      .attributes.values = {[ATTRIBUTE_VECTORIZE] = 1, [ATTRIBUTE_DOT_LOAD] = 1},
+      .inherited.attributes.values = {[ATTRIBUTE_VECTORIZE] = 1, [ATTRIBUTE_DOT_LOAD] = 1},
   };
   declare_bound(&lower);
   if (interface->complete) {

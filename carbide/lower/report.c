@@ -33,7 +33,7 @@ void lower_warning(Lower *lower, Location at, const char *format, ...) {
 }
 
 Location user_location(const Lower *lower, Location at) {
-  return lower->context.site.source ? lower->context.site : at;
+  return lower->context.inherited.site.source ? lower->context.inherited.site : at;
 }
 
 bool descend(Lower *lower, Location at) {

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "front/unit.h"
+#include "syntax/builtins.h"
 
 enum { AST_MAX_NESTING = 256 };
 
@@ -125,7 +126,8 @@ struct AstNode {
   // What `check` finds.
   AstNode
       *declaration; // what a name or a tag means; NULL for a built-in, or a handler at a socket's other end
-  AstNode *owner;   // the function, handler or teardown block that a local is declared in
+  const TungstenBuiltin *builtin; // the function that a name means, if no declaration does
+  AstNode *owner;                 // the function, handler or teardown block that a local is declared in
   bool is_global;
   bool is_assigned;
   bool is_addressed; // its address is taken

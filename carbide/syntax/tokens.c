@@ -14,11 +14,7 @@ static const struct {
     {"let", TOKEN_LET},       {"dispatch", TOKEN_DISPATCH},
     {"import", TOKEN_IMPORT}, {"typedef", TOKEN_ROLE},
     {"const", TOKEN_ROLE},    {"param", TOKEN_ROLE},
-    {"socket", TOKEN_ROLE},   {"xp", TOKEN_TYPE},
-    {"u16", TOKEN_TYPE},      {"i32", TOKEN_TYPE},
-    {"u32", TOKEN_TYPE},      {"hp", TOKEN_TYPE},
-    {"sp", TOKEN_TYPE},       {"wv", TOKEN_TYPE},
-    {"u64", TOKEN_TYPE},
+    {"socket", TOKEN_ROLE},
 };
 
 // Each of these is a keyword only before one kind of token.
@@ -61,6 +57,10 @@ static bool spells(const FileParser *parser, TextSpan span, const char *word) {
   return strlen(word) == length && !memcmp(parser->source->text + span.start, word, length);
 }
 
+static const TungstenBuiltin *builtin_type(const FileParser *parser, TextSpan span) {
+  return builtin_spelled(BUILTIN_TYPE, parser->source->text + span.start, span.end - span.start);
+}
+
 // ---- Names in scope
 
 void parser_declare(FileParser *parser, const char *name, bool is_type) {
@@ -89,6 +89,7 @@ void parser_add_token(FileParser *parser, int kind, AstOp op, TextSpan span) {
     parser_fail(parser, span, "file too large: it has more than %d tokens", MAX_TOKENS);
   for (size_t i = 0; kind == TOKEN_NAME && i < COUNT_OF(reserved); i++)
     if (spells(parser, span, reserved[i].word)) kind = reserved[i].kind;
+  if (kind == TOKEN_NAME && builtin_type(parser, span)) kind = TOKEN_TYPE;
   // A function may be called before its definition.
   if (kind == TOKEN_NAME && count && parser->tokens.items[count - 1].kind == TOKEN_FUNCTION)
     parser_declare(parser, parser_text(parser, span), false);
@@ -234,7 +235,7 @@ static void note_extension(FileParser *parser, const Token *token) {
   if (IS_AMONG(token->kind, TOKEN_BREAK, TOKEN_CONTINUE) ||
       (IS_AMONG(token->kind, TOKEN_FORALL, TOKEN_SUM) && is_spelled_out) ||
       (token->kind == TOKEN_UPDATE && token->op != AST_OP_ADD) ||
-      (token->kind == TOKEN_TYPE && spells(parser, token->span, "i32")))
+      (token->kind == TOKEN_TYPE && builtin_type(parser, token->span)->is_extension))
     unit_extension(parser->unit, parser_at(parser, token->span),
                    arena_printf(parser->unit->arena, "'%s'", parser_text(parser, token->span)));
 }

@@ -1,3 +1,4 @@
 scheelite_python_test(test_limits.py)
 scheelite_python_test(test_diagnostics.py)
 scheelite_python_test(test_command_line.py)
+scheelite_python_test(test_builtins.py)

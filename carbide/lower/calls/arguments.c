@@ -3,6 +3,7 @@
 #include "lower/calls/arguments.h"
 
 #include "lower/bindings.h"
+#include "lower/calls/specialize.h"
 #include "lower/declarations/declarations.h"
 #include "lower/emit.h"
 #include "lower/expressions/expressions.h"
@@ -79,7 +80,7 @@ static bool bind_generics(Lower *lower, const AstNode *call, Arguments *argument
     }
     LowerBinding binding = {.value = {.kind = LOWERED_TYPE, .type = type}};
     frame_set(lower, arguments->callee, *generic, arena_copy(lower->arena, &binding, sizeof binding));
-    text_printf(&arguments->key, "<%p>", (const void *)type);
+    VEC_PUSH(lower->arena, arguments->key, (KeyPart){.type = type});
   }
   return true;
 }
@@ -145,6 +146,21 @@ static IrExpr *pass_expr(Lower *lower, IrExpr *expr, void *data) {
   return ir_temp(lower->program, temp);
 }
 
+static KeyPart key_of_place(Lowered place) {
+  bool is_constant = place.expr->kind == EXPR_CONST;
+  KeyPart part = {.type = type_innermost(place.type),
+                  .object = place.object,
+                  .bits = is_constant ? place.expr->bits : 0,
+                  .is_constant = is_constant,
+                  .is_read_only = place.is_read_only,
+                  .is_unchecked = place.is_unchecked};
+  for (const Type *type = place.type; type->kind == KIND_ARRAY; type = type->element, part.rank++) {
+    part.axes[part.rank].count = type->count;
+    part.axes[part.rank].stride = type->stride;
+  }
+  return part;
+}
+
 static Lowered pass_place(Lower *lower, Passing *passing, Lowered place, const Type *declared) {
   Arguments *arguments = passing->arguments;
   const Type *type = place.kind == LOWERED_PLACE ? adapt_array(lower, declared, place.type) : NULL;
@@ -163,18 +179,14 @@ static Lowered pass_place(Lower *lower, Passing *passing, Lowered place, const T
     place.object = NULL;
   }
   place = map_computed(lower, place, pass_expr, passing);
-  text_printf(&arguments->key, "(%p %d %d %d %p", (void *)place.object,
-              place.expr->kind == EXPR_CONST ? (int)place.expr->bits : NO_INDEX, place.is_read_only,
-              place.is_unchecked, (const void *)type_innermost(type));
-  for (; type->kind == KIND_ARRAY; type = type->element)
-    text_printf(&arguments->key, " %d:%d", type->count, type->stride);
+  VEC_PUSH(lower->arena, arguments->key, key_of_place(place));
   return place;
 }
 
 // ---- The rest
 
 // A plain parameter is a constant too, where a constant is passed and a local array's size may need one.
-static bool is_built_in(const AstNode *parameter, Lowered value) {
+static bool is_fixed(const AstNode *parameter, Lowered value) {
   return parameter->role == DECL_CONST || (value.kind == LOWERED_CONSTANT && parameter->shapes_data &&
                                            !parameter->is_assigned && !parameter->is_addressed);
 }
@@ -184,13 +196,16 @@ static Lowered pass_number(Lower *lower, Passing *passing, const AstNode *parame
   value = convert_value(lower, value, type, false);
   if (value.kind == LOWERED_ERROR) return value;
   IrExpr *expr = convert(lower, value, type);
-  if (!is_built_in(parameter, value)) return scalar_value(value.at, type, pass_expr(lower, expr, passing));
+  if (!is_fixed(parameter, value)) {
+    VEC_PUSH(lower->arena, passing->arguments->key, (KeyPart){0});
+    return scalar_value(value.at, type, pass_expr(lower, expr, passing));
+  }
   if (expr->kind != EXPR_CONST) {
     report_not_constant(lower, value.at,
                         arena_printf(lower->arena, "the argument for '%s'", parameter->name));
     return ERROR_VALUE;
   }
-  text_printf(&passing->arguments->key, "(%s=%u", parameter->name, expr->bits);
+  VEC_PUSH(lower->arena, passing->arguments->key, (KeyPart){.bits = expr->bits, .is_constant = true});
   return value;
 }
 
@@ -201,9 +216,9 @@ static Lowered pass_name(Lower *lower, Arguments *arguments, const AstNode *para
     return lower_error(lower, value.at, "wrong argument: '%s' of '%s' is a %s, but this is %s",
                        parameter->name, arguments->callee->function->name, role_text(parameter->role),
                        describe_value(lower, value));
-  if (value.channel) text_printf(&arguments->key, "(%p", (const void *)value.channel->type);
-  text_printf(&arguments->key, "(%p %p %s", (void *)value.function,
-              value.channel ? (void *)value.channel->ir : NULL, wants_function ? value.name : "");
+  KeyPart part = wants_function ? (KeyPart){.function = value.function, .builtin = value.builtin}
+                                : (KeyPart){.type = value.channel->type, .channel = value.channel->ir};
+  VEC_PUSH(lower->arena, arguments->key, part);
   return value;
 }
 
@@ -240,7 +255,7 @@ static bool pass_argument(Lower *lower, Passing *passing, AstNode *parameter, Lo
   enter_callee(lower, arguments);
   if (value.kind == LOWERED_PLACE)
     bind_place(lower, parameter, value);
-  else if (is_scalar(type) && !is_built_in(parameter, value))
+  else if (is_scalar(type) && !is_fixed(parameter, value))
     bind_scalar(lower, parameter, type, value.expr->temp);
   else
     bind_value(lower, parameter,
@@ -264,6 +279,7 @@ bool pass_arguments(Lower *lower, AstNode *call, Arguments *arguments, Hint hint
     failed |= deferred[k].value.kind == LOWERED_ERROR;
     if (deferred[k].before.count) last_with_statements = k;
   }
+  VEC_PUSH(lower->arena, arguments->key, (KeyPart){.function = function});
   if (failed || !bind_generics(lower, call, arguments, deferred, hint)) return false;
   for (size_t k = 0; k < count; k++) {
     AstNode *parameter = parameter_at(function, k);

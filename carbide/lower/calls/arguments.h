@@ -2,13 +2,13 @@
 // parameters.
 #pragma once
 
-#include "lower/context.h"
+#include "lower/calls/specialize.h"
 
 typedef struct Arguments {
   LowerFrame *callee;
   VEC(IrExpr *) values;
   VEC(IrTemp *) params;
-  Text key;         // all that is built into the callee
+  SpecializationKey key;
   bool by_address;  // arrays come as addresses, so that one copy serves them all
   IrBlock prologue; // of the callee
 } Arguments;

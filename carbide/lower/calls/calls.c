@@ -5,6 +5,7 @@
 #include "lower/bindings.h"
 #include "lower/calls/arguments.h"
 #include "lower/calls/results.h"
+#include "lower/calls/specialize.h"
 #include "lower/emit.h"
 #include "lower/expressions/builtins.h"
 #include "lower/expressions/expressions.h"
@@ -15,42 +16,7 @@
 #include "lower/values/value.h"
 #include "lower/values/views.h"
 
-// Past this many copies of a user's function, further ones take addresses and are shared.
-enum { MAX_COPIES = 8, MAX_CALL_DEPTH = 1000 };
-
-typedef struct Instance {
-  LowerFrame *frame;
-  Context context; // at the start of its body
-  struct Instance *next;
-} Instance;
-
-static bool same_attribute(const AttributeSet *a, const AttributeSet *b, AttributeKey key) {
-  return a->values[key] == b->values[key] && !((a->given ^ b->given) >> key & 1);
-}
-
-// A copy depends on only those parts of the context that its statements use.
-static bool suits(const Instance *instance, const Context *wanted) {
-  const LowerFrame *frame = instance->frame;
-  const Context *made = &instance->context;
-  for (int key = 0; key < ATTRIBUTE_COUNT; key++) {
-    bool matters = key == ATTRIBUTE_VECTORIZE || (key == ATTRIBUTE_UTHREAD ? frame->waits : frame->sums);
-    if (matters && !same_attribute(&made->attributes, &wanted->attributes, key)) return false;
-  }
-  bool same_site = made->site.source == wanted->site.source && made->site.offset == wanted->site.offset;
-  return (!frame->waits || (made->in_thread == wanted->in_thread && made->forever == wanted->forever)) &&
-         (!frame->yields || made->thread == wanted->thread) && (!frame->may_stop || same_site) &&
-         (!frame->sums || made->in_sum == wanted->in_sum) && made->in_spawn == wanted->in_spawn;
-}
-
-static size_t *copies_of(Lower *lower, const AstNode *function) {
-  uintptr_t key = (uintptr_t)function;
-  size_t *count = table_get(&lower->copies, &key, sizeof key);
-  if (!count)
-    table_put(lower->arena, &lower->copies, &key, sizeof key, count = ARENA_NEW(lower->arena, size_t));
-  return count;
-}
-
-// ---- Bodies
+enum { MAX_CALL_DEPTH = 1000 };
 
 static void move_to_site(void *site, IrStmt *stmt) {
   stmt->at = *(Location *)site;
@@ -74,37 +40,29 @@ static void lower_body(Lower *lower, Arguments *arguments) {
   frame->has_failed = lower->unit->diagnostics->errors > errors || lower->stopped;
   finish_returns(lower, frame);
   // A wait or a fault inside the library is reported at the user's statement.
-  if (frame->may_stop && lower->context.site.source)
-    ir_visit_block(&ir->body, move_to_site, &lower->context.site);
+  if (frame->may_stop && lower->context.inherited.site.source)
+    ir_visit_block(&ir->body, move_to_site, &lower->context.inherited.site);
 }
 
 static LowerFrame *find_or_lower(Lower *lower, Arguments *arguments, Location call) {
   Context caller = lower->context;
   AstNode *function = arguments->callee->function;
-  Location site = unit_in_library(lower->unit, function->at) ? user_location(lower, call) : (Location){0};
   lower->context = (Context){.frame = arguments->callee,
                              .block = &arguments->prologue,
                              .at = function->at,
-                             .site = site,
-                             .attributes = caller.attributes,
-                             .thread = caller.thread,
-                             .in_thread = caller.in_thread,
-                             .in_spawn = caller.in_spawn,
-                             .in_sum = caller.in_sum,
-                             .forever = caller.forever};
+                             .inherited = caller.inherited};
+  lower->context.inherited.site =
+      unit_in_library(lower->unit, function->at) ? user_location(lower, call) : (Location){0};
   VEC_EACH (attribute, function->attributes) apply_attribute(lower, *attribute, true);
-  const char *key = text_string(&arguments->key);
-  Instance *first = table_find(&lower->instances, key), *instance = first;
-  while (instance && !suits(instance, &lower->context)) instance = instance->next;
-  if (!instance) {
-    instance = ARENA_NEW(lower->arena, Instance);
-    *instance = (Instance){arguments->callee, lower->context, first};
+  Inherited start = lower->context.inherited;
+  LowerFrame *frame = find_copy(arguments->callee->copies, start);
+  if (!frame) {
+    frame = arguments->callee;
     lower_body(lower, arguments);
-    table_set(lower->arena, &lower->instances, key, instance);
-    ++*copies_of(lower, function);
+    add_copy(lower, frame->copies, frame, start);
   }
   lower->context = caller;
-  return instance->frame;
+  return frame;
 }
 
 static void take_effects(Lower *lower, const LowerFrame *callee) {
@@ -127,11 +85,11 @@ static void take_effects(Lower *lower, const LowerFrame *callee) {
 }
 
 // `check` finds recursion by name. Only a function that is handed itself gets this far.
-static bool is_too_deep(Lower *lower, const LowerFrame *callee, const char *key) {
+static bool is_too_deep(Lower *lower, const LowerFrame *callee) {
   int depth = 0;
   for (const LowerFrame *frame = callee->caller; frame;
        frame = frame->outer ? frame->outer : frame->caller, depth++) {
-    if (!string_equal(frame->key, key)) continue;
+    if (frame->copies != callee->copies) continue;
     lower_error(lower, callee->call, "recursion: '%s' calls itself, but a PE has no stack; use a loop",
                 callee->function->name);
     return true;
@@ -148,13 +106,10 @@ static Lowered call_function(Lower *lower, AstNode *function, AstNode *call, Hin
   LowerFrame *callee = frame_new(lower, function, NULL);
   callee->caller = lower->context.frame;
   callee->call = call->at;
-  Arguments arguments = {.callee = callee, .key = {.arena = lower->arena}};
-  arguments.by_address = !function->is_inline && !unit_in_library(lower->unit, function->at) &&
-                         *copies_of(lower, function) >= MAX_COPIES;
-  text_printf(&arguments.key, "%p", (void *)function);
+  Arguments arguments = {.callee = callee, .by_address = has_enough_copies(lower, function)};
   if (!pass_arguments(lower, call, &arguments, hint)) return ERROR_VALUE;
-  callee->key = text_string(&arguments.key);
-  if (is_too_deep(lower, callee, callee->key)) return ERROR_VALUE;
+  callee->copies = specializations_of(lower, arguments.key);
+  if (is_too_deep(lower, callee)) return ERROR_VALUE;
   callee = find_or_lower(lower, &arguments, call->at);
   take_effects(lower, callee);
   IrStmt *stmt = emit(lower, IR_CALL);
@@ -175,6 +130,9 @@ Lowered lower_call(Lower *lower, AstNode *node, Hint hint) {
   if (callee.kind != LOWERED_FUNCTION)
     return lower_error(lower, node->at, "only a function can be called, and this is %s",
                        describe_value(lower, callee));
-  if (!callee.function) return lower_builtin(lower, callee.name, node, hint);
+  if (callee.builtin) return lower_builtin(lower, callee.builtin, node, hint);
+  if (!callee.function)
+    return lower_error(lower, node->at, "'%s' is not declared; a handler can only be called through a socket",
+                       callee.name);
   return lower->context.tentative ? ERROR_VALUE : call_function(lower, callee.function, node, hint);
 }

@@ -3,6 +3,7 @@
 
 #include "lower/attributes.h"
 #include "lower/bindings.h"
+#include "lower/calls/specialize.h"
 #include "lower/channels/channels.h"
 #include "lower/channels/sockets.h"
 #include "lower/declarations/declarations.h"
@@ -37,9 +38,9 @@ Context enter_task(Lower *lower, const char *name, Location at) {
   lower->context = (Context){.frame = frame,
                              .block = &function->body,
                              .at = at,
-                             .site = outside.site,
-                             .attributes = outside.attributes,
-                             .thread = ++lower->threads};
+                             .inherited = {.site = outside.inherited.site,
+                                           .attributes = outside.inherited.attributes,
+                                           .thread = ++lower->threads}};
   return outside;
 }
 
@@ -93,7 +94,7 @@ static void lower_handler(Lower *lower, Channel *socket, IrDispatch *dispatch, A
                  .position = dispatch->handlers.count,
                  .signature = {.name = node->name, .id = NO_INDEX, .index = NO_INDEX, .scale = NO_INDEX}};
   Context outside = enter_task(lower, node->name, node->at);
-  lower->context.in_thread = outside.in_thread;
+  lower->context.inherited.in_thread = outside.inherited.in_thread;
   VEC_EACH (attribute, node->attributes) apply_attribute(lower, *attribute, false);
   receiver->context = lower->context;
   bind_arguments(lower, receiver);
@@ -133,7 +134,7 @@ void lower_dispatch(Lower *lower, AstNode *node) {
 static int by_appearance(const void *a, const void *b) {
   const Receiver *first = *(Receiver *const *)a, *second = *(Receiver *const *)b;
   if (first->node != second->node) return first->node->integer < second->node->integer ? -1 : 1;
-  return first->context.thread < second->context.thread ? -1 : 1;
+  return first->context.inherited.thread < second->context.inherited.thread ? -1 : 1;
 }
 
 static bool same_types(const Signature *a, const Signature *b) {
@@ -209,8 +210,8 @@ static void receive_arguments(Lower *lower, Receiver *receiver) {
   lower->context.block = &prologue;
   // The rest of a message is on its way, so the core is held for it. But two PEs that did so, each with a
   // call of its own half sent, would wait for each other.
-  lower->context.in_thread = lower->pauses_in_calls;
-  lower->context.attributes.values[ATTRIBUTE_UTHREAD] = 0;
+  lower->context.inherited.in_thread = lower->pauses_in_calls;
+  lower->context.inherited.attributes.values[ATTRIBUTE_UTHREAD] = 0;
   for (size_t k = 0; k < receiver->arguments.count; k++) {
     IrTemp *argument = receiver->arguments.items[k];
     const ScaledIndex *index = k < 2 && receiver->indexes[k].stride ? &receiver->indexes[k] : NULL;

@@ -19,11 +19,11 @@ static const Signature *reached(const Channel *socket, const char *name) {
 bool is_handler_call(Lower *lower, const Channel *socket, const AstNode *call) {
   const AstNode *callee = call->left, *function = callee->declaration;
   bool is_users = function && (function->kind != AST_FUNCTION || !unit_in_library(lower->unit, function->at));
-  if (is_users || string_equal(callee->name, "control")) return false;
-  if (!function && !is_builtin_function(callee->name)) return true;
+  if (is_users || string_equal(callee->name, tungsten_builtins[BUILTIN_CONTROL].name)) return false;
+  if (!function && !callee->builtin) return true;
   if (unit_in_library(lower->unit, call->at)) return false;
   bool suits = function ? function->items.count == call->items.count
-                        : may_send_builtin(callee->name, call->items.count);
+                        : may_send_builtin(callee->builtin, call->items.count);
   return reached(socket, callee->name) || !suits;
 }
 
@@ -85,8 +85,8 @@ static void send_message(Lower *lower, Channel *socket, const Signature *signatu
   }
   // No part of a message leaves until all of it is known.
   bool has_parts = signature->types.count + !is_data_handler(signature->name) > 1;
-  lower->pauses_in_calls |=
-      has_parts && (lower->context.in_thread || lower->context.attributes.values[ATTRIBUTE_UTHREAD]);
+  lower->pauses_in_calls |= has_parts && (lower->context.inherited.in_thread ||
+                                          lower->context.inherited.attributes.values[ATTRIBUTE_UTHREAD]);
   for (size_t k = 0; has_parts && k < signature->types.count; k++)
     if (values[k]->traits & TRAITS_ORDERED) values[k] = frozen(lower, values[k]);
   if (!is_data_handler(signature->name))

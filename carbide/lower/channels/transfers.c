@@ -20,7 +20,8 @@ void note_wait(Lower *lower, const Channel *channel) {
   context->frame->may_stop = true;
   if (channel->ir->kind == CHANNEL_ITERATOR) return;
   context->frame->waits = true;
-  context->frame->yields |= context->in_thread || context->attributes.values[ATTRIBUTE_UTHREAD];
+  context->frame->yields |=
+      context->inherited.in_thread || context->inherited.attributes.values[ATTRIBUTE_UTHREAD];
 }
 
 static void note_transfer(Lower *lower, Channel *channel, bool sends) {
@@ -109,7 +110,7 @@ static void send_on_socket(Lower *lower, Channel *socket, AstNode *source, const
     lower_handler_call(lower, socket, source);
     return;
   }
-  if (is_named && !source->left->declaration && string_equal(source->left->name, "control")) {
+  if (is_named && source->left->builtin == &tungsten_builtins[BUILTIN_CONTROL]) {
     send_control(lower, socket, source);
     return;
   }

@@ -2,6 +2,7 @@
 #include "lower/declarations/initializers.h"
 
 #include "lower/bindings.h"
+#include "lower/calls/specialize.h"
 #include "lower/emit.h"
 #include "lower/expressions/expressions.h"
 #include "lower/report.h"

@@ -1,6 +1,7 @@
 // `address`, `bank` and `align`: where a variable lies, and which variables share their words.
 #include "lower/declarations/placement.h"
 
+#include "lower/calls/specialize.h"
 #include "lower/expressions/expressions.h"
 #include "lower/report.h"
 #include "lower/values/constants.h"

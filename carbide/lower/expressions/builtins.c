@@ -106,46 +106,30 @@ static Lowered misplaced_control(Lower *lower, AstNode *call, Hint hint) {
   return lower_error(lower, call->at, "a control wavelet can only be sent, as in tx[] <- control(w)");
 }
 
-enum { ANY_NUMBER = 0 };
+typedef Lowered BuiltinLowering(Lower *lower, AstNode *call, Hint hint);
 
-static const struct Builtin {
-  const char *name;
-  size_t arity;
-  bool is_extension;
-  Lowered (*lower)(Lower *lower, AstNode *call, Hint hint);
-} builtins[] = {
-    {"min", 2, true, lower_min},
-    {"max", 2, true, lower_max},
-    {"abs", 1, true, lower_abs},
-    {"bitcast", 2, false, lower_bitcast},
-    {"control", 1, false, misplaced_control},
-    {"print", ANY_NUMBER, true, lower_print},
-    {"assert", 1, true, lower_assert},
-    {"static_assert", 2, true, lower_static_assert},
-    {"is_constant", 1, true, lower_is_constant},
-    {"same_type", 2, true, lower_same_type},
+static BuiltinLowering *const lowerings[BUILTIN_COUNT] = {
+    [BUILTIN_MIN] = lower_min,
+    [BUILTIN_MAX] = lower_max,
+    [BUILTIN_ABS] = lower_abs,
+    [BUILTIN_BITCAST] = lower_bitcast,
+    [BUILTIN_CONTROL] = misplaced_control,
+    [BUILTIN_PRINT] = lower_print,
+    [BUILTIN_ASSERT] = lower_assert,
+    [BUILTIN_STATIC_ASSERT] = lower_static_assert,
+    [BUILTIN_IS_CONSTANT] = lower_is_constant,
+    [BUILTIN_SAME_TYPE] = lower_same_type,
 };
 
-static const struct Builtin *find_builtin(const char *name) {
-  for (size_t i = 0; i < COUNT_OF(builtins); i++)
-    if (string_equal(builtins[i].name, name)) return &builtins[i];
-  return NULL;
+bool may_send_builtin(const TungstenBuiltin *builtin, size_t count) {
+  return builtin->arguments == (int)count && builtin->id != BUILTIN_ASSERT;
 }
 
-bool may_send_builtin(const char *name, size_t count) {
-  const struct Builtin *builtin = find_builtin(name);
-  return builtin && builtin->arity == count && builtin->lower != lower_print &&
-         builtin->lower != lower_assert;
-}
-
-Lowered lower_builtin(Lower *lower, const char *name, AstNode *call, Hint hint) {
-  const struct Builtin *builtin = find_builtin(name);
-  if (!builtin)
-    return lower_error(lower, call->at, "'%s' is not declared; a handler can only be called through a socket",
-                       name);
-  if (builtin->arity != ANY_NUMBER && builtin->arity != call->items.count)
-    return lower_error(lower, call->at, "wrong number of arguments: '%s' takes %zu, but this call has %zu",
-                       name, builtin->arity, call->items.count);
-  if (builtin->is_extension) unit_extension(lower->unit, call->at, arena_printf(lower->arena, "'%s'", name));
-  return builtin->lower(lower, call, hint);
+Lowered lower_builtin(Lower *lower, const TungstenBuiltin *builtin, AstNode *call, Hint hint) {
+  if (builtin->arguments != ANY_ARGUMENTS && builtin->arguments != (int)call->items.count)
+    return lower_error(lower, call->at, "wrong number of arguments: '%s' takes %d, but this call has %zu",
+                       builtin->name, builtin->arguments, call->items.count);
+  if (builtin->is_extension)
+    unit_extension(lower->unit, call->at, arena_printf(lower->arena, "'%s'", builtin->name));
+  return lowerings[builtin->id](lower, call, hint);
 }

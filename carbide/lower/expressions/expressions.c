@@ -33,7 +33,11 @@ static Lowered lower_literal(Lower *lower, AstNode *node) {
 static Lowered lower_name(Lower *lower, AstNode *name) {
   AstNode *declaration = name->declaration;
   if (!declaration || declaration->kind == AST_FUNCTION)
-    return (Lowered){.kind = LOWERED_FUNCTION, .at = name->at, .name = name->name, .function = declaration};
+    return (Lowered){.kind = LOWERED_FUNCTION,
+                     .at = name->at,
+                     .name = name->name,
+                     .function = declaration,
+                     .builtin = name->builtin};
   LowerBinding *binding = binding_of(lower, declaration);
   if (!binding && declaration->kind == AST_RANGE)
     return lower_error(lower, name->at,

@@ -54,7 +54,7 @@ static AstNodes loops_of(Lower *lower, AstNode *sum) {
   if (lower->context.is_nest) return lower->context.summed;
   FreeRanges ranges = {.lower = lower};
   ast_find(sum->left, note_free_range, &ranges);
-  if (!ranges.names.count && !lower->context.attributes.values[ATTRIBUTE_DOT_STATE])
+  if (!ranges.names.count && !lower->context.inherited.attributes.values[ATTRIBUTE_DOT_STATE])
     lower_error(lower, sum->at,
                 "this sum has no index to run over; write ∑ i in [0, N), or ∀i right before the statement");
   return ranges.names;
@@ -66,7 +66,8 @@ static Lowered accumulator(Lower *lower, const Type *type, bool is_private) {
     return (Lowered){.kind = LOWERED_VARIABLE,
                      .type = type,
                      .expr = ir_temp(lower->program, ir_new_temp(lower->program, type->scalar, "sum"))};
-  IrObject **object = &lower->accumulators[lower->context.attributes.values[ATTRIBUTE_DOT_ID]][type->scalar];
+  IrObject **object =
+      &lower->accumulators[lower->context.inherited.attributes.values[ATTRIBUTE_DOT_ID]][type->scalar];
   if (!*object) *object = ir_new_cell(lower->program, "sum", type->scalar, lower->context.at).object;
   return object_place(lower, *object, type);
 }
@@ -90,13 +91,13 @@ static Lowered add_term(Lower *lower, AstNode *sum, Hint hint, bool is_private) 
 Lowered lower_sum(Lower *lower, AstNode *node, Hint hint) {
   Context outside = lower->context;
   AstNodes loops = loops_of(lower, node);
-  bool goes_on = outside.attributes.values[ATTRIBUTE_DOT_STATE] && !outside.in_sum;
+  bool goes_on = outside.inherited.attributes.values[ATTRIBUTE_DOT_STATE] && !outside.inherited.in_sum;
   // Threads interleave, so a fresh sum in one reaches the kept accumulator only when it is complete.
-  bool is_private = outside.in_sum || (outside.in_thread && !goes_on);
+  bool is_private = outside.inherited.in_sum || (outside.inherited.in_thread && !goes_on);
   outside.frame->sums = true;
   IrBlock adding = {0};
   lower->context.block = &adding;
-  lower->context.in_sum = true;
+  lower->context.inherited.in_sum = true;
   lower->context.is_nest = false;
   Lowered total = {.kind = LOWERED_NOTHING};
   if (open_loops(lower, loops)) total = add_term(lower, node, hint, is_private);
@@ -108,7 +109,7 @@ Lowered lower_sum(Lower *lower, AstNode *node, Hint hint) {
   if (!goes_on) store(lower, total, ir_const(lower->program, total.type->scalar, 0));
   emit_block(lower, &adding);
   total.at = node->at;
-  if (is_private && !outside.in_sum && lower->checked->keeps_sums) {
+  if (is_private && !outside.inherited.in_sum && lower->checked->keeps_sums) {
     Lowered kept = accumulator(lower, total.type, false);
     kept.at = node->at;
     store(lower, kept, total.expr);

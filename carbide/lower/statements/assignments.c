@@ -107,7 +107,7 @@ static void sum_without_storing(Lower *lower, AstNode *node) {
 }
 
 void lower_assignment(Lower *lower, AstNode *node) {
-  if (!lower->context.attributes.values[ATTRIBUTE_DOT_LOAD] && !lower->context.in_sum &&
+  if (!lower->context.inherited.attributes.values[ATTRIBUTE_DOT_LOAD] && !lower->context.inherited.in_sum &&
       ast_find(node->right, is_sum, NULL)) {
     sum_without_storing(lower, node);
     return;

@@ -96,7 +96,7 @@ static bool open_loop(Lower *lower, AstNode *header) {
   if (stmt->temp->type == TYPE_I32) unit_extension(lower->unit, header->at, "a range past 32767");
   Context *context = &lower->context;
   context->block = &stmt->body;
-  context->forever = stmt->forever = context->forever || loop->is_endless;
+  context->inherited.forever = stmt->forever = context->inherited.forever || loop->is_endless;
   context->conditional |= !loop->is_constant && !loop->is_endless;
   return true;
 }
@@ -155,8 +155,8 @@ static bool runs_in_background(Lower *lower, AstNode *header, AstNode *statement
 
 static void enter_background(Lower *lower) {
   Context *context = &lower->context;
-  context->in_thread = context->in_spawn = context->forever = true;
-  context->thread = ++lower->threads;
+  context->inherited.in_thread = context->inherited.in_spawn = context->inherited.forever = true;
+  context->inherited.thread = ++lower->threads;
   context->block = &emit(lower, IR_SPAWN)->body;
 }
 
@@ -183,7 +183,7 @@ void lower_for(Lower *lower, AstNode *node) {
     lower_statement(lower, statement);
   }
   close_loops(lower, outside.loops);
-  if (to_flush && !lower->context.in_spawn) {
+  if (to_flush && !lower->context.inherited.in_spawn) {
     lower->context.at = single->at;
     emit(lower, IR_FLUSH)->channel = to_flush->ir;
   }

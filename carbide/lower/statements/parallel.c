@@ -1,6 +1,7 @@
 // `parallel`: each child is a thread.
 #include "lower/statements/parallel.h"
 
+#include "lower/calls/specialize.h"
 #include "lower/channels/sockets.h"
 #include "lower/emit.h"
 #include "lower/statements/statements.h"
@@ -69,8 +70,8 @@ void lower_parallel(Lower *lower, AstNode *node) {
     // A declaration or a pragma serves the threads below it, and is no thread itself.
     bool is_thread = child->kind != AST_DECLARATION && child->kind != AST_LET && child->kind != AST_PRAGMA;
     lower->context.block = is_thread ? &arm : outside.block;
-    lower->context.in_thread = is_thread || outside.in_thread;
-    lower->context.thread = is_thread ? ++lower->threads : outside.thread;
+    lower->context.inherited.in_thread = is_thread || outside.inherited.in_thread;
+    lower->context.inherited.thread = is_thread ? ++lower->threads : outside.inherited.thread;
     lower_statement(lower, child);
     lower->context.block = outside.block;
     if (is_thread) claim_colors(lower, &claims, child, first_use);

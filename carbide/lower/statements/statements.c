@@ -20,9 +20,9 @@
 #include "lower/values/value.h"
 
 void lower_sequence(Lower *lower, AstNodes statements) {
-  AttributeSet outside = lower->context.attributes;
+  AttributeSet outside = lower->context.inherited.attributes;
   VEC_EACH (statement, statements) lower_statement(lower, *statement);
-  lower->context.attributes = outside;
+  lower->context.inherited.attributes = outside;
 }
 
 static void lower_branch(Lower *lower, IrBlock *block, AstNode *node) {
@@ -71,7 +71,7 @@ static void lower_while(Lower *lower, AstNode *node) {
 
 static void lower_forever(Lower *lower, AstNode *node) {
   Context outside = lower->context;
-  lower->context.forever = true;
+  lower->context.inherited.forever = true;
   lower->context.conditional |= node->exits_early;
   lower->context.block = &emit(lower, IR_LOOP)->body;
   lower_statement(lower, node->body);
@@ -108,10 +108,10 @@ static void lower_reset(Lower *lower, AstNode *node) {
 }
 
 static void lower_import(Lower *lower, AstNode *node) {
-  AttributeSet outside = lower->context.attributes;
-  lower->context.attributes = lower->top.attributes;
+  AttributeSet outside = lower->context.inherited.attributes;
+  lower->context.inherited.attributes = lower->top.inherited.attributes;
   lower_sequence(lower, node->items);
-  lower->context.attributes = outside;
+  lower->context.inherited.attributes = outside;
 }
 
 static void lower_by_kind(Lower *lower, AstNode *node) {

@@ -1,6 +1,7 @@
 // Keeping the order in which operands are computed.
 #include "lower/values/order.h"
 
+#include "lower/calls/specialize.h"
 #include "lower/channels/sockets.h"
 #include "lower/emit.h"
 #include "lower/expressions/expressions.h"

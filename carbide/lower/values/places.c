@@ -48,7 +48,7 @@ IrPlace access_place(Lower *lower, Lowered place) {
   IrObject *object = place.object;
   bool is_private = object && (object->read_only || object->owner == context->frame->ir);
   context->frame->may_stop |= !object || (place.expr->kind != EXPR_CONST && !is_private);
-  if (object && context->in_spawn) object->owner = NULL;
+  if (object && context->inherited.in_spawn) object->owner = NULL;
   if (object && !place.is_unchecked && !context->conditional && !context->frame->may_have_returned)
     check_ranges(lower, place);
   return (IrPlace){object, place.expr};

@@ -21,7 +21,7 @@ typedef enum LoweredKind {
   LOWERED_VARIABLE, // the temp in `expr`
   LOWERED_PLACE,    // `expr` words into `object`, or the address `expr`
   LOWERED_CHANNEL,
-  LOWERED_FUNCTION, // `function`, or the built-in `name`
+  LOWERED_FUNCTION, // `function` or `builtin`; with neither, the handler `name` at a socket's other end
   LOWERED_TYPE,
 } LoweredKind;
 
@@ -41,6 +41,7 @@ typedef struct Lowered {
   IrObject *object;
   Channel *channel;
   AstNode *function;
+  const TungstenBuiltin *builtin;
 } Lowered;
 
 // The destination's type. A weak one gives way to a socket's own.

@@ -153,21 +153,16 @@ static Lowered size(Lower *lower, ArrayView *view) {
   return array_size(view->call->at, view->axis);
 }
 
-// Each takes a dimension's number after its own arguments; without one it means the outermost.
-static const struct Method {
-  const char *name, *form;
-  size_t arguments;
-  Lowered (*apply)(Lower *lower, ArrayView *view);
-} methods[] = {
-    {"size", "size(dimension)", 0, size},       {"slice", "slice(from, to)", 2, slice},
-    {"stride", "stride(step)", 1, stride},      {"reverse", "reverse()", 0, reverse},
-    {"transpose", "transpose()", 0, transpose}, {"windows", "windows(width)", 1, windows},
+static Lowered (*const methods[BUILTIN_COUNT])(Lower *lower, ArrayView *view) = {
+    [BUILTIN_SIZE] = size,       [BUILTIN_SLICE] = slice,         [BUILTIN_STRIDE] = stride,
+    [BUILTIN_REVERSE] = reverse, [BUILTIN_TRANSPOSE] = transpose, [BUILTIN_WINDOWS] = windows,
 };
 
-static Lowered apply_method(Lower *lower, const struct Method *method, Lowered array, AstNode *call) {
-  size_t count = call->items.count;
+static Lowered apply_method(Lower *lower, const TungstenBuiltin *method, Lowered array, AstNode *call) {
+  int count = (int)call->items.count;
   if (count != method->arguments && count != method->arguments + 1)
-    return lower_error(lower, call->at, "wrong number of arguments: write %s", method->form);
+    return lower_error(lower, call->at, "wrong number of arguments: write %s(%s)", method->name,
+                       method->parameters);
   ArrayView view = {.place = array, .call = call};
 
   for (const Type *type = array.type; type->kind == KIND_ARRAY; type = type->element)
@@ -180,8 +175,21 @@ static Lowered apply_method(Lower *lower, const struct Method *method, Lowered a
     return lower_error(lower, call->at, "no such dimension: '%s' has 0 to %d, not %lld", array.name,
                        view.rank - 1, (long long)dimension);
   view.axis = &view.axes[dimension];
-  unit_extension(lower->unit, call->at, method->apply == size ? "asking an array for its shape" : "a view");
-  return method->apply(lower, &view);
+  if (method->is_extension)
+    unit_extension(lower->unit, call->at,
+                   method->id == BUILTIN_SIZE ? "asking an array for its shape" : "a view");
+  return methods[method->id](lower, &view);
+}
+
+// As in `size, slice and stride`.
+static const char *method_names(Arena *arena) {
+  Strings names = {0};
+  for (size_t i = 0; i < BUILTIN_COUNT; i++)
+    if (tungsten_builtins[i].kind == BUILTIN_METHOD) VEC_PUSH(arena, names, tungsten_builtins[i].name);
+  Text text = {.arena = arena};
+  for (size_t i = 0; i < names.count; i++)
+    text_printf(&text, "%s%s", !i ? "" : i + 1 < names.count ? ", " : " and ", names.items[i]);
+  return text_string(&text);
 }
 
 Lowered lower_view(Lower *lower, AstNode *call) {
@@ -191,10 +199,8 @@ Lowered lower_view(Lower *lower, AstNode *call) {
   if (array.kind != LOWERED_PLACE || array.type->kind != KIND_ARRAY)
     return lower_error(lower, call->at, "only an array has views, and this is %s",
                        describe_value(lower, array));
-  for (size_t i = 0; i < COUNT_OF(methods); i++)
-    if (string_equal(methods[i].name, name)) return apply_method(lower, &methods[i], array, call);
-  return lower_error(
-      lower, call->at,
-      "'%s' is not declared as a view; an array has size, slice, stride, reverse, transpose and windows",
-      name);
+  const TungstenBuiltin *method = builtin_named(BUILTIN_METHOD, name);
+  if (method) return apply_method(lower, method, array, call);
+  return lower_error(lower, call->at, "'%s' is not declared as a view; an array has %s", name,
+                     method_names(lower->arena));
 }
