@@ -4,6 +4,7 @@
 
 %{
 #include "base/scanner.h"
+#include "base/scanner.h"
 #include "parse.h"
 
 #define YY_USER_ACTION span = (TextSpan){yyextra->scanned, yyextra->scanned + (uint32_t)yyleng}; yyextra->scanned = span.end;
@@ -29,14 +30,14 @@ wide      [\xc0-\xff][\x80-\xbf]*
 "/*"                { comment = span; BEGIN(COMMENT); }
 <COMMENT>"*/"       BEGIN(INITIAL);
 <COMMENT>[^*]+|"*"  ;
-<COMMENT><<EOF>>    FAIL(comment, "unterminated comment: end it with */");
+<COMMENT><<EOF>>    FAIL(CODE_UNTERMINATED, comment, "unterminated comment: end it with */");
 
 \"([^"\\\n]|\\.)*\" EMIT(TOKEN_STRING);
-\"                  FAIL(span, "unterminated string: end it with \" on the same line");
+\"                  FAIL(CODE_UNTERMINATED, span, "unterminated string: end it with \" on the same line");
 "#"[ \t]*"pragma"[^\n/{;]* EMIT(TOKEN_PRAGMA);
 
 {number}            EMIT(TOKEN_NUMBER);
-{number}[A-Za-z_.]  FAIL(span, "syntax error: this is not a number; expected one such as 12, 0x7c45, 1.5e-3 or 0:sp");
+{number}[A-Za-z_.]  FAIL(CODE_SYNTAX_ERROR, span, "syntax error: this is not a number; expected one such as 12, 0x7c45, 1.5e-3 or 0:sp");
 "∞"                 EMIT(TOKEN_ENDLESS);
 
 "<-"|"←"            EMIT(TOKEN_LEFT_ARROW);
@@ -70,10 +71,10 @@ wide      [\xc0-\xff][\x80-\xbf]*
   size_t available = yyextra->source->length - span.start;
   size_t length = name_length(text, available);
   const char *meant = length ? NULL : look_alike(text, available);
-  if (meant) FAIL(span, "syntax error: unexpected character '%s'; type %s in its place", yytext, meant);
+  if (meant) FAIL(CODE_SYNTAX_ERROR, span, "syntax error: unexpected character '%s'; type %s in its place", yytext, meant);
   if (!length && ((unsigned char)text[0] < ' ' || text[0] == 0x7f))
-    FAIL(span, "syntax error: unexpected control character 0x%02x", text[0]);
-  if (!length) FAIL(span, "syntax error: unexpected character '%s'; expected a name, a number or an operator", yytext);
+    FAIL(CODE_SYNTAX_ERROR, span, "syntax error: unexpected control character 0x%02x", text[0]);
+  if (!length) FAIL(CODE_SYNTAX_ERROR, span, "syntax error: unexpected character '%s'; expected a name, a number or an operator", yytext);
   for (; span.end < span.start + length; span.end++) input(yyscanner);
   yyextra->scanned = span.end;
   EMIT(TOKEN_NAME);
@@ -83,10 +84,7 @@ wide      [\xc0-\xff][\x80-\xbf]*
 
 void scan_tokens(FileParser *parser) {
   yyscan_t scanner;
-  if (yylex_init_extra(parser, &scanner)) {
-    parser_fail(parser, (TextSpan){0}, "out of host memory");
-    return;
-  }
+  if (yylex_init_extra(parser, &scanner)) out_of_memory(0);
   yy_scan_bytes(parser->source->text, (int)parser->source->length, scanner);
   yylex(scanner);
   yylex_destroy(scanner);

@@ -31,7 +31,7 @@ static int yylex(YYSTYPE *value, TextSpan *span, FileParser *parser) {
 }
 
 static void yyerror(const TextSpan *span, FileParser *parser, const char *message) {
-  parser_fail(parser, *span, "%s", message);
+  parser_fail(parser, CODE_OVER_LIMIT, *span, "%s", message);
 }
 }
 
@@ -114,10 +114,10 @@ statement:
 simple:
   declaration
 | LET bindings           { $$ = parser_node(parser, AST_LET, @1); $$->items = $2; }
-| unary assignment value { $$ = parser_node(parser, AST_ASSIGN, @1); $$->left = $1; $$->op = $2; $$->right = $3; }
-| unary                  { $$ = parser_node(parser, AST_EVALUATE, @1); $$->left = $1; }
-| RESET postfix          { $$ = parser_node(parser, AST_RESET, @1); $$->left = $2; }
-| RETURN expression      { $$ = parser_node(parser, AST_RETURN, @1); $$->left = $2; }
+| unary assignment value { $$ = parser_node(parser, AST_ASSIGN, @$); $$->left = $1; $$->op = $2; $$->right = $3; }
+| unary                  { $$ = parser_node(parser, AST_EVALUATE, @$); $$->left = $1; }
+| RESET postfix          { $$ = parser_node(parser, AST_RESET, @$); $$->left = $2; }
+| RETURN expression      { $$ = parser_node(parser, AST_RETURN, @$); $$->left = $2; }
 | RETURN                 { $$ = parser_node(parser, AST_RETURN, @1); }
 | BREAK                  { $$ = parser_node(parser, AST_BREAK, @1); }
 | CONTINUE               { $$ = parser_node(parser, AST_CONTINUE, @1); }
@@ -166,8 +166,8 @@ attribute:
 attribute_name:
   NAME          { $$ = parser_named(parser, AST_ATTRIBUTE, @1); }
 | NAME '.' NAME {
-    $$ = parser_named(parser, AST_ATTRIBUTE, @1);
-    $$->name = arena_printf(parser->unit->arena, "%s.%s", $$->name, parser_text(parser, @3));
+    $$ = parser_node(parser, AST_ATTRIBUTE, @$);
+    $$->name = arena_printf(parser->unit->arena, "%s.%s", parser_text(parser, @1), parser_text(parser, @3));
   }
 ;
 
@@ -214,9 +214,9 @@ initialized: declarator | declarator becomes initializer { $$ = $1; $$->right = 
 declarator:
   NAME                  { $$ = parser_named(parser, AST_DECLARATOR, @1); }
 | declarator attributes { $$ = $1; $$->attributes = parser_join(parser, $$->attributes, $2); }
-| declarator '[' ']'    { $$ = $1; $$->items = parser_append(parser, $$->items, parser_node(parser, AST_DIMENSION, @2)); }
+| declarator '[' ']'    { $$ = $1; $$->items = parser_append(parser, $$->items, parser_node(parser, AST_DIMENSION, (TextSpan){@2.start, @3.end})); }
 | declarator '[' expression ']' {
-    AstNode *dimension = parser_node(parser, AST_DIMENSION, @2);
+    AstNode *dimension = parser_node(parser, AST_DIMENSION, (TextSpan){@2.start, @4.end});
     dimension->left = $3;
     $$ = $1;
     $$->items = parser_append(parser, $$->items, dimension);
@@ -237,15 +237,15 @@ declarator:
 
 initializer:
   value
-| loops expression { $$ = parser_node(parser, AST_WALK, @1); $$->items = $1; $$->left = $2; }
+| loops expression { $$ = parser_node(parser, AST_WALK, @$); $$->items = $1; $$->left = $2; }
 ;
 
 value: expression | list;
 
 list:
-  '{' '}'              { $$ = parser_node(parser, AST_LIST, @1); }
-| '{' elements '}'     { $$ = parser_node(parser, AST_LIST, @1); $$->items = $2; }
-| '{' elements ',' '}' { $$ = parser_node(parser, AST_LIST, @1); $$->items = $2; }
+  '{' '}'              { $$ = parser_node(parser, AST_LIST, @$); }
+| '{' elements '}'     { $$ = parser_node(parser, AST_LIST, @$); $$->items = $2; }
+| '{' elements ',' '}' { $$ = parser_node(parser, AST_LIST, @$); $$->items = $2; }
 ;
 
 elements:
@@ -357,18 +357,18 @@ expression:
 
 /* A sum reaches over a product, so it is no `unary`, though a prefix may stand before it. */
 sum:
-  SUM expression         { $$ = parser_expression(parser, AST_SUM, @1, $2, NULL); }
-| SUM loops expression   { $$ = parser_expression(parser, AST_SUM, @1, $3, NULL); $$->items = $2; }
-| prefix sum             { $$ = parser_unary(parser, $1, @1, $2); }
-| '(' plain_type ')' sum { $$ = parser_expression(parser, AST_CAST, @1, $4, NULL); $$->type = $2; }
+  SUM expression         { $$ = parser_expression(parser, AST_SUM, @$, $2, NULL); }
+| SUM loops expression   { $$ = parser_expression(parser, AST_SUM, @$, $3, NULL); $$->items = $2; }
+| prefix sum             { $$ = parser_unary(parser, $1, @$, $2); }
+| '(' plain_type ')' sum { $$ = parser_expression(parser, AST_CAST, @$, $4, NULL); $$->type = $2; }
 ;
 
 unary:
   postfix
-| prefix unary             { $$ = parser_unary(parser, $1, @1, $2); }
-| '(' plain_type ')' unary { $$ = parser_expression(parser, AST_CAST, @1, $4, NULL); $$->type = $2; }
+| prefix unary             { $$ = parser_unary(parser, $1, @$, $2); }
+| '(' plain_type ')' unary { $$ = parser_expression(parser, AST_CAST, @$, $4, NULL); $$->type = $2; }
 | TYPE ':' postfix {
-    $$ = parser_expression(parser, AST_TAGGED, @1, $3, NULL);
+    $$ = parser_expression(parser, AST_TAGGED, @$, $3, NULL);
     $$->type = parser_named(parser, AST_BUILTIN_TYPE, @1);
   }
 ;
@@ -383,20 +383,19 @@ prefix:
 
 postfix:
   primary
-| postfix '[' expression ']' { $$ = parser_expression(parser, AST_INDEX, @1, $1, $3); }
-| postfix '[' ']'            { $$ = parser_expression(parser, AST_NEXT, @1, $1, NULL); }
-| postfix '.' NAME           { $$ = parser_expression(parser, AST_MEMBER, @1, $1, NULL); $$->name = parser_text(parser, @3); }
+| postfix '[' expression ']' { $$ = parser_expression(parser, AST_INDEX, @$, $1, $3); }
+| postfix '[' ']'            { $$ = parser_expression(parser, AST_NEXT, @$, $1, NULL); }
+| postfix '.' NAME           { $$ = parser_expression(parser, AST_MEMBER, @$, $1, NULL); $$->name = parser_text(parser, @3); }
 | postfix '(' arguments ')' {
-    $$ = parser_expression(parser, AST_CALL, @1, $1, NULL);
+    $$ = parser_expression(parser, AST_CALL, @$, $1, NULL);
     $$->items = $3;
-    $$->integer = @4.start;
     parser_measured(parser, $$);
   }
 ;
 
 primary:
   number
-| number SUFFIX plain_type { $$ = $1; $$->type = $3; }
+| number SUFFIX plain_type { $$ = $1; $$->type = $3; $$->at = parser_at(parser, @$); }
 | NAME                     { $$ = parser_named(parser, AST_NAME, @1); }
 | STRING                   { $$ = parser_string(parser, @1); }
 | '(' expression ')'       { $$ = $2; }

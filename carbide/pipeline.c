@@ -51,7 +51,7 @@ static bool run_lower(Compilation *compilation) {
   if (!lower_kernel(unit, &compilation->checked, program, &interface)) return false;
   program->bindings = describe_bindings(unit, &interface);
   if (options->collect) write_offered_handlers(unit, &interface, &compilation->outputs->handlers);
-  compilation->finished = options->collect;
+  compilation->finished = options->collect || options->check_only;
   return true;
 }
 

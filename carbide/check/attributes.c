@@ -26,6 +26,13 @@ static const struct {
 // These tune the vendor's compiler, and their keys are not published.
 static const char *const ignored_families[] = {"socket", "fifo", "timer", "math"};
 
+// The attributes of the command line all have one place, so their names tell them apart.
+static void warn_unknown(Checker *checker, const AstNode *attribute, Location at, const char *text) {
+  Diagnostic warning = diagnostic_warning(CODE_UNKNOWN_ATTRIBUTE, at, "unknown attribute %s", text);
+  warning.subject = attribute->name;
+  unit_say(checker->unit, &warning);
+}
+
 static AttributeKey recognise(Checker *checker, const AstNode *attribute, bool on_socket) {
   Nearest nearest = {.word = attribute->name};
   for (size_t i = 0; i < COUNT_OF(known); i++) {
@@ -40,11 +47,10 @@ static AttributeKey recognise(Checker *checker, const AstNode *attribute, bool o
     nearest_offer(&family, ignored_families[i]);
   }
   const char *meant = nearest.best ? nearest.best : family.best;
-  if (meant)
-    unit_warning(checker->unit, attribute->at, "unknown attribute '%s' is ignored; did you mean '%s'?",
-                 attribute->name, meant);
-  else
-    unit_warning(checker->unit, attribute->at, "unknown attribute '%s' is ignored", attribute->name);
+  Arena *arena = checker->unit->arena;
+  const char *hint = meant ? arena_printf(arena, "; did you mean '%s'?", meant) : "";
+  warn_unknown(checker, attribute, attribute->at,
+               arena_printf(arena, "'%s' is ignored%s", attribute->name, hint));
   return ATTRIBUTE_IGNORED;
 }
 
@@ -62,9 +68,9 @@ static void check_value(Checker *checker, AstNode *attribute) {
   else if (!*word || scope_find(checker, value))
     check_expression(checker, value);
   else {
-    unit_warning(checker->unit, value->at,
-                 "unknown attribute value '%s' is ignored; '%s' takes on, off or a constant", word,
-                 attribute->name);
+    warn_unknown(checker, attribute, value->at,
+                 arena_printf(checker->unit->arena, "value '%s' is ignored; '%s' takes on, off or a constant",
+                              word, attribute->name));
     attribute->integer = ATTRIBUTE_IGNORED;
   }
 }

@@ -64,17 +64,19 @@ void check_loop_header(Checker *checker, AstNode *header) {
     return;
   }
   scope_resolve(checker, header);
-  if (header->declaration && header->declaration->kind != AST_RANGE &&
-      unit_error(checker->unit, header->at, "'%s' is not a range; name one with 'let %s in [0, N);'",
-                 header->name, header->name))
-    diag_note(checker->unit->diagnostics, header->declaration->at, "it is declared here");
+  if (!header->declaration || header->declaration->kind == AST_RANGE) return;
+  Diagnostic error =
+      diagnostic_error(CODE_NOT_A_RANGE, header->at, "'%s' is not a range; name one with 'let %s in [0, N);'",
+                       header->name, header->name);
+  diagnostic_note(&error, header->declaration->at, "it is declared here");
+  unit_say(checker->unit, &error);
 }
 
 static void check_under_loops(Checker *checker, AstNode *node) {
   NameScope *outer = checker->position.scope;
   if (node->items.count > AST_MAX_NESTING) {
-    unit_error(checker->unit, node->at, "nested too deeply: more than %d loops, one inside another",
-               AST_MAX_NESTING);
+    unit_error(checker->unit, CODE_OVER_LIMIT, node->at,
+               "nested too deeply: more than %d loops, one inside another", AST_MAX_NESTING);
     return;
   }
   scope_open(checker);

@@ -27,14 +27,14 @@ static void report_cycle(Checker *checker, AstNodes path) {
   const AstNode *closing = path.items[path.count - 1], *caller = closing->declaration;
   size_t first = path.count - 1;
   while (first > 0 && path.items[first - 1]->declaration != caller) first--;
-  if (!unit_error(checker->unit, closing->at,
-                  "recursion: '%s' calls itself, but a PE has no stack; use a loop", caller->name))
-    return;
+  Diagnostic error =
+      diagnostic_error(CODE_RECURSION, closing->at,
+                       "recursion: '%s' calls itself, but a PE has no stack; use a loop", caller->name);
   for (size_t i = first; i < path.count && first + 1 < path.count; i++) {
-    diag_note(checker->unit->diagnostics, path.items[i]->at, "'%s' calls '%s' here", caller->name,
-              path.items[i]->name);
+    diagnostic_note(&error, path.items[i]->at, "'%s' calls '%s' here", caller->name, path.items[i]->name);
     caller = path.items[i]->declaration;
   }
+  unit_say(checker->unit, &error);
 }
 
 static void visit(Checker *checker, const AstNode *function, AstNodes *path) {

@@ -59,9 +59,8 @@ void scope_declare(Checker *checker, AstNode *node) {
   node->owner = checker->position.owner;
   ScopeEntry *entry = table_find(&scope->by_name, key_of(checker, node));
   if (entry && entry->node != node && !may_repeat(entry->node, node)) {
-    if (unit_error(checker->unit, node->at, "'%s' is already declared in this scope; rename one of them",
-                   node->name))
-      diag_note(checker->unit->diagnostics, entry->node->at, "it was declared here");
+    unit_redeclared(checker->unit, node->at, entry->node->at,
+                    "'%s' is already declared in this scope; rename one of them", node->name);
     return;
   }
   if (!entry) entry = enter(checker, scope, node);
@@ -101,10 +100,11 @@ static void report_undeclared(Checker *checker, const AstNode *use) {
   const char *kind = use->kind != AST_TAG ? "" : use->is_union ? "union " : "struct ";
   const ScopeEntry *later = table_find(&global_scope(checker, use->at)->by_name, key);
   const char *nearest = later ? NULL : nearest_name(checker, use);
-  if (nearest)
-    unit_error(unit, use->at, "'%s%s' is not declared; did you mean '%s'?", kind, use->name, nearest);
-  else if (unit_error(unit, use->at, "'%s%s' is not declared", kind, use->name) && later)
-    diag_note(unit->diagnostics, later->node->at, "its declaration comes later; move it up");
+  const char *hint = nearest ? arena_printf(unit->arena, "; did you mean '%s'?", nearest) : "";
+  Diagnostic error =
+      diagnostic_error(CODE_NOT_DECLARED, use->at, "'%s%s' is not declared%s", kind, use->name, hint);
+  if (later) diagnostic_note(&error, later->node->at, "its declaration comes later; move it up");
+  unit_say(unit, &error);
 }
 
 // A range's bounds are read where a loop starts, so a handler that loops over it uses their names too.

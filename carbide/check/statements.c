@@ -23,7 +23,8 @@ static void check_record(Checker *checker, AstNode *record) {
     VEC_EACH (member, (*group)->items) {
       check_dimensions(checker, *member);
       if ((*member)->role != DECL_VARIABLE || (*member)->right || (*member)->extras.count)
-        unit_error(checker->unit, (*member)->at, "a member has only a type, a name and dimensions");
+        unit_error(checker->unit, CODE_BAD_DECLARATION, (*member)->at,
+                   "a member has only a type, a name and dimensions");
     }
   }
   record->is_global = scope_is_global(checker);
@@ -39,7 +40,7 @@ void check_type(Checker *checker, AstNode *type) {
   scope_resolve(checker, type);
   const AstNode *found = type->declaration;
   if (found && type->kind == AST_NAME && found->kind != AST_GENERIC && found->role != DECL_TYPEDEF)
-    unit_error(checker->unit, type->at, "'%s' is not a type", type->name);
+    unit_error(checker->unit, CODE_WRONG_KIND, type->at, "'%s' is not a type", type->name);
 }
 
 // `[counter]` and `.tick=wavelet` are words of the filter's own.
@@ -61,11 +62,12 @@ static void check_declarator(Checker *checker, AstNode *node) {
   VEC_EACH (placement, node->extras) check_expression(checker, (*placement)->left);
   VEC_EACH (attribute, node->attributes) check_attribute(checker, *attribute, node->role == DECL_SOCKET);
   if (node->role > DECL_CONST && node->extras.count)
-    unit_error(checker->unit, node->extras.items[0]->at, "only a variable can be placed, and '%s' is a %s",
-               node->name, role_text(node->role));
+    unit_error(checker->unit, CODE_BAD_PLACEMENT, node->extras.items[0]->at,
+               "only a variable can be placed, and '%s' is a %s", node->name, role_text(node->role));
   if (node->role >= DECL_PARAM && node->role != DECL_TYPEDEF && node->role != DECL_FILTER &&
       node->items.count)
-    unit_error(checker->unit, node->at, "a %s cannot be an array", role_text(node->role));
+    unit_error(checker->unit, CODE_BAD_DECLARATION, node->at, "a %s cannot be an array",
+               role_text(node->role));
   scope_declare(checker, node);
 }
 
@@ -111,9 +113,10 @@ static void check_parameters(Checker *checker, AstNode *owner) {
     check_type(checker, (*each)->type);
     check_declarator(checker, parameter);
     if (parameter->role == DECL_PARAM || parameter->role == DECL_TYPEDEF || parameter->role == DECL_FILTER)
-      unit_error(checker->unit, parameter->at, "a %s cannot be passed", role_text(parameter->role));
+      unit_error(checker->unit, CODE_CANNOT_BE_PASSED, parameter->at, "a %s cannot be passed",
+                 role_text(parameter->role));
     else if (parameter->extras.count)
-      unit_error(checker->unit, parameter->at, "a parameter cannot be placed");
+      unit_error(checker->unit, CODE_BAD_PLACEMENT, parameter->at, "a parameter cannot be placed");
     else if (parameter->role != DECL_VARIABLE)
       unit_extension(checker->unit, parameter->at,
                      arena_printf(checker->unit->arena, "a %s as a parameter", role_text(parameter->role)));
@@ -148,8 +151,8 @@ static void check_function(Checker *checker, AstNode *node) {
 
 static void check_main(Checker *checker, AstNode *node) {
   const AstNode *first = checker->checked->main;
-  if (first && unit_error(checker->unit, node->at, "'main' is already declared; a kernel has one"))
-    diag_note(checker->unit->diagnostics, first->at, "it was declared here");
+  if (first)
+    unit_redeclared(checker->unit, node->at, first->at, "'main' is already declared; a kernel has one");
   checker->checked->main = node;
   inherit_pragmas(checker, node);
   Position outer = checker->position;
@@ -163,14 +166,15 @@ static void check_dispatch(Checker *checker, AstNode *node) {
   check_expression(checker, node->left);
   if (!node->is_forever) unit_extension(unit, node->at, "a dispatch without 'forever'");
   if (!node->items.count)
-    unit_error(unit, node->at, "a dispatch needs a handler, such as 'wavelet(sp x) { }'");
+    unit_error(unit, CODE_INCOMPLETE_DECLARATION, node->at,
+               "a dispatch needs a handler, such as 'wavelet(sp x) { }'");
   Table names = {0};
   VEC_EACH (each, node->items) {
     AstNode *handler = *each;
     const AstNode *first = table_find(&names, handler->name);
-    if (first && first->items.count == handler->items.count &&
-        unit_error(unit, handler->at, "'%s' is already declared in this dispatch", handler->name))
-      diag_note(unit->diagnostics, first->at, "it was declared here");
+    if (first && first->items.count == handler->items.count)
+      unit_redeclared(unit, handler->at, first->at, "'%s' is already declared in this dispatch",
+                      handler->name);
     table_set(unit->arena, &names, handler->name, handler);
     if (handler->items.count && !string_equal(handler->name, "wavelet"))
       unit_extension(unit, handler->at, "a named handler with arguments");
@@ -201,7 +205,8 @@ static void check_sequence(Checker *checker, AstNodes statements) {
     if (next < statements.count)
       statements.items[next]->is_teardown = true;
     else
-      unit_error(checker->unit, node->at, "'#pragma teardown on' must be followed by a block");
+      unit_error(checker->unit, CODE_MISPLACED, node->at,
+                 "'#pragma teardown on' must be followed by a block");
   }
 }
 
@@ -228,11 +233,12 @@ static void check_jump(Checker *checker, AstNode *node) {
   const char *word = node->kind == AST_RETURN ? "return" : node->kind == AST_BREAK ? "break" : "continue";
   check_expression(checker, node->left);
   if (position->in_arm && (node->kind == AST_RETURN || !position->loops))
-    unit_error(checker->unit, node->at, "'%s' cannot leave a thread of 'parallel'", word);
+    unit_error(checker->unit, CODE_CANNOT_LEAVE_A_THREAD, node->at,
+               "'%s' cannot leave a thread of 'parallel'", word);
   else if (node->kind != AST_RETURN && !position->loops)
-    unit_error(checker->unit, node->at, "'%s' is not in a loop", word);
+    unit_error(checker->unit, CODE_NOT_IN_A_LOOP, node->at, "'%s' is not in a loop", word);
   else if (node->left && (!position->owner || position->owner->kind != AST_FUNCTION))
-    unit_error(checker->unit, node->at, "only a function can return a value");
+    unit_error(checker->unit, CODE_MISPLACED, node->at, "only a function can return a value");
   for (EnclosingLoop *loop = position->loops; loop; loop = node->kind == AST_RETURN ? loop->outer : NULL)
     loop->node->exits_early = true;
 }
@@ -304,14 +310,14 @@ static void check_statement(Checker *checker, AstNode *node) {
   }
   bool is_definition = node->kind == AST_FUNCTION || node->kind == AST_MAIN || node->kind == AST_IMPORT;
   if (is_definition && !scope_is_global(checker))
-    unit_error(checker->unit, node->at, "'%s' belongs at the top level of a file",
+    unit_error(checker->unit, CODE_NOT_AT_TOP_LEVEL, node->at, "'%s' belongs at the top level of a file",
                node->name ? node->name : "main");
   if (!node->is_teardown) {
     check_by_kind(checker, node);
     return;
   }
   if (is_definition || node->kind == AST_DECLARATION || node->kind == AST_LET) {
-    unit_error(checker->unit, node->at, "'#pragma teardown on' must be followed by a block");
+    unit_error(checker->unit, CODE_MISPLACED, node->at, "'#pragma teardown on' must be followed by a block");
     check_by_kind(checker, node);
     return;
   }

@@ -1,39 +1,43 @@
 // The front end's reports.
 #include "front/unit.h"
 
-bool unit_report(Unit *unit, Severity severity, Location at, const char *format, va_list arguments) {
-  if (diag_gave_up(unit->diagnostics) || (severity == SEVERITY_WARNING && unit->options->collect))
-    return false;
-  const char *message = arena_vprintf(unit->arena, format, arguments);
-  const char *key = arena_printf(unit->arena, "%p %u %s", (const void *)at.source, at.offset, format);
-  if (table_find(&unit->reported, key)) return false;
-  table_set(unit->arena, &unit->reported, key, unit);
-  if (severity == SEVERITY_ERROR)
-    diag_error(unit->diagnostics, at, "%s", message);
+void unit_say(Unit *unit, Diagnostic *diagnostic) {
+  // `a.slice(1, 3)` and `a.slice(1, 3).reverse()` share a caret, so one message there is enough.
+  Diagnostic start = {.code = diagnostic->code,
+                      .severity = diagnostic->severity,
+                      .at = {diagnostic->at.source, diagnostic->at.offset, 0},
+                      .subject = diagnostic->subject};
+  bool is_wanted = diagnostic->severity == SEVERITY_ERROR || !unit->options->collect;
+  unit->said.arena = unit->arena;
+  if (is_wanted && !diag_gave_up(unit->diagnostics) && said_add(&unit->said, &start))
+    say_diagnostic(unit->diagnostics, diagnostic);
   else
-    diag_warning(unit->diagnostics, at, "%s", message);
-  return true;
+    diagnostic_free(diagnostic);
 }
 
-bool unit_error(Unit *unit, Location at, const char *format, ...) {
+void unit_error(Unit *unit, DiagnosticCode code, Location at, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  bool spoke = unit_report(unit, SEVERITY_ERROR, at, format, arguments);
+  Diagnostic error = diagnostic_vnew(SEVERITY_ERROR, code, at, format, arguments);
   va_end(arguments);
-  return spoke;
+  unit_say(unit, &error);
 }
 
-bool unit_warning(Unit *unit, Location at, const char *format, ...) {
+void unit_redeclared(Unit *unit, Location at, Location first, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  bool spoke = unit_report(unit, SEVERITY_WARNING, at, format, arguments);
+  Diagnostic error = diagnostic_vnew(SEVERITY_ERROR, CODE_ALREADY_DECLARED, at, format, arguments);
   va_end(arguments);
-  return spoke;
+  diagnostic_note(&error, first, "it was declared here");
+  unit_say(unit, &error);
 }
 
 void unit_extension(Unit *unit, Location at, const char *what) {
-  if (unit->options->portable && !unit_in_library(unit, at))
-    unit_warning(unit, at, "not portable: %s is an extension, which the vendor's tools may not build", what);
+  if (!unit->options->portable || unit_in_library(unit, at)) return;
+  Diagnostic warning =
+      diagnostic_warning(CODE_NOT_PORTABLE, at,
+                         "not portable: %s is an extension, which the vendor's tools may not build", what);
+  unit_say(unit, &warning);
 }
 
 bool unit_in_library(const Unit *unit, Location at) {

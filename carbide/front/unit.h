@@ -5,7 +5,7 @@
 #include "base/table.h"
 #include "isa/machine.h"
 
-// A zeroed Options compiles a kernel on its own, with no library.
+// Zeroed, they compile a kernel on its own, with no library.
 typedef struct CompileOptions {
   const Machine *machine;
   const SourceProvider *sources; // of every file that the front end reads; NULL for the disk
@@ -15,6 +15,7 @@ typedef struct CompileOptions {
   Strings attributes;            // `family.key=value`
   const Source *agreed;          // the file of `rpco=`, or NULL
   bool collect;                  // Paint's first pass: list the handlers, give no warning, and stop
+  bool check_only;               // stop after lowering
   bool portable, explain, verify;
   const char *dump; // a value of `dump=`, or NULL
 } CompileOptions;
@@ -31,14 +32,16 @@ typedef struct Unit {
   const CompileOptions *options;
   VEC(UnitFile) files; // the kernel first
   Table other_kernels; // the sources that a handler file names, by path
-  Table reported;
+  Said said;
 } Unit;
 
-// A function is lowered once for each use, so these say a thing only once for a place. They return whether
-// they spoke, and so whether notes may follow.
-bool unit_report(Unit *unit, Severity severity, Location at, const char *format, va_list arguments);
-bool unit_error(Unit *unit, Location at, const char *format, ...) PRINTF_LIKE(3);
-bool unit_warning(Unit *unit, Location at, const char *format, ...) PRINTF_LIKE(3);
+// A function is lowered once for each kind of use, so one mistake may be met many times. These say each code
+// only once for the place where its span starts, and for its subject if it has one. `unit_say` frees the
+// diagnostic.
+void unit_say(Unit *unit, Diagnostic *diagnostic);
+void unit_error(Unit *unit, DiagnosticCode code, Location at, const char *format, ...) PRINTF_LIKE(4);
+// An `already-declared` error, with a note at the first declaration.
+void unit_redeclared(Unit *unit, Location at, Location first, const char *format, ...) PRINTF_LIKE(4);
 // Under `portable`, warns that the construct `what` is ours and not the vendor's.
 void unit_extension(Unit *unit, Location at, const char *what);
 

@@ -9,7 +9,7 @@ void apply_attribute(Lower *lower, AstNode *attribute, bool is_default) {
   if (key >= ATTRIBUTE_COUNT || !constant_integer(lower, attribute->left, "an attribute's value", &value))
     return;
   if (key == ATTRIBUTE_DOT_ID && (value < 0 || value >= (int64_t)COUNT_OF(lower->accumulators))) {
-    lower_error(lower, attribute->at, "no such accumulator: 'dot.id' is 0 to 3");
+    lower_error(lower, CODE_NO_SUCH_RESOURCE, attribute->at, "no such accumulator: 'dot.id' is 0 to 3");
     return;
   }
   AttributeSet *attributes = &lower->context.inherited.attributes;

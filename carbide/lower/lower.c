@@ -9,6 +9,7 @@
 #include "lower/declarations/declarations.h"
 #include "lower/declarations/placement.h"
 #include "lower/declarations/settings.h"
+#include "lower/report.h"
 #include "lower/statements/statements.h"
 
 static void declare_bound(Lower *lower) {
@@ -32,9 +33,9 @@ static void lower_program(Lower *lower) {
 static void report_overruns(Lower *lower) {
   VEC_EACH (each, lower->top.frame->overruns) {
     const Overrun *overrun = *each;
-    unit_warning(lower->unit, overrun->at,
-                 "out of bounds: the ranges take '%s' to index %lld, but it has size %lld", overrun->name,
-                 (long long)overrun->index, (long long)overrun->size);
+    lower_warning(lower, CODE_OUT_OF_BOUNDS, overrun->at,
+                  "out of bounds: the ranges take '%s' to index %lld, but it has size %lld", overrun->name,
+                  (long long)overrun->index, (long long)overrun->size);
   }
 }
 

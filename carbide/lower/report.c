@@ -5,30 +5,31 @@
 
 enum { MAX_STEPS = 2000000, MAX_DEPTH = 50000, MAX_CALLS_SHOWN = 16 };
 
-static void report(Lower *lower, Severity severity, Location at, const char *format, va_list arguments) {
-  if (lower->context.tentative || lower->stopped ||
-      !unit_report(lower->unit, severity, at, format, arguments))
-    return;
+static void report(Lower *lower, Severity severity, DiagnosticCode code, Location at, const char *format,
+                   va_list arguments) {
+  if (lower->context.tentative || lower->stopped) return;
+  Diagnostic diagnostic = diagnostic_vnew(severity, code, at, format, arguments);
   int shown = 0;
   for (const LowerFrame *frame = lower->context.frame; frame;
        frame = frame->outer ? frame->outer : frame->caller) {
     if (frame->caller && (shown++ < MAX_CALLS_SHOWN || !frame->caller->caller))
-      diag_note(lower->unit->diagnostics, frame->call, "in this call of '%s'", frame->function->name);
+      diagnostic_note(&diagnostic, frame->call, "in this call of '%s'", frame->function->name);
   }
+  unit_say(lower->unit, &diagnostic);
 }
 
-Lowered lower_error(Lower *lower, Location at, const char *format, ...) {
+Lowered lower_error(Lower *lower, DiagnosticCode code, Location at, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  report(lower, SEVERITY_ERROR, at, format, arguments);
+  report(lower, SEVERITY_ERROR, code, at, format, arguments);
   va_end(arguments);
   return ERROR_VALUE;
 }
 
-void lower_warning(Lower *lower, Location at, const char *format, ...) {
+void lower_warning(Lower *lower, DiagnosticCode code, Location at, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  report(lower, SEVERITY_WARNING, at, format, arguments);
+  report(lower, SEVERITY_WARNING, code, at, format, arguments);
   va_end(arguments);
 }
 
@@ -43,12 +44,12 @@ bool descend(Lower *lower, Location at) {
     return true;
   }
   if (lower->steps > MAX_STEPS)
-    unit_error(lower->unit, at,
+    unit_error(lower->unit, CODE_TOO_MANY_STEPS, at,
                "too many steps: with its functions specialized, the kernel has more than %d parts",
                MAX_STEPS);
   else
-    unit_error(lower->unit, at, "nested too deeply: more than %d levels of calls, statements and operators",
-               MAX_DEPTH);
+    unit_error(lower->unit, CODE_OVER_LIMIT, at,
+               "nested too deeply: more than %d levels of calls, statements and operators", MAX_DEPTH);
   lower->stopped = true;
   return false;
 }

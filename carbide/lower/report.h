@@ -4,8 +4,8 @@
 #include "lower/context.h"
 
 // Both show the calls that led here. The error returns ERROR_VALUE.
-Lowered lower_error(Lower *lower, Location at, const char *format, ...) PRINTF_LIKE(3);
-void lower_warning(Lower *lower, Location at, const char *format, ...) PRINTF_LIKE(3);
+Lowered lower_error(Lower *lower, DiagnosticCode code, Location at, const char *format, ...) PRINTF_LIKE(4);
+void lower_warning(Lower *lower, DiagnosticCode code, Location at, const char *format, ...) PRINTF_LIKE(4);
 // `at`, or inside the library, the user's call that led there.
 Location user_location(const Lower *lower, Location at);
 // Brackets the lowering of a node. False once the program has proved too large or too deep.

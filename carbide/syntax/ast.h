@@ -21,7 +21,7 @@ enum { AST_MAX_NESTING = 256 };
   KIND(INDEX, "index")             /* left[right] */                                                         \
   KIND(NEXT, "next")               /* left[] */                                                              \
   KIND(MEMBER, "member")           /* left.name */                                                           \
-  KIND(CALL, "call")               /* left(items), which ends at the offset `integer` */                     \
+  KIND(CALL, "call")               /* left(items) */                                                         \
   KIND(SUM, "sum")                 /* ∑ items left */                                                      \
   KIND(WALK, "walk")               /* items left: loops around an expression, as an initializer */           \
   KIND(LIST, "list")               /* {items} */                                                             \
@@ -115,6 +115,8 @@ struct AstNode {
   bool is_union, is_forever, is_inline;
   // How deep and how long it is, for the parser's limits.
   uint16_t depth, length;
+  // What a message about it marks: a declaration's name, a compound statement's first word or loop, the
+  // operator between two operands, and otherwise all of it.
   Location at;
   const char *name;
   int64_t integer;

@@ -2,19 +2,14 @@
 #include "base/file.h"
 #include "parse.h"
 
-#include <stdlib.h>
-
-static const char *identity_of(Arena *arena, const char *path) {
-  char *real = realpath(*path ? path : ".", NULL);
-  const char *identity = arena_strdup(arena, real ? real : path);
-  free(real);
-  return identity;
+static const char *identity_of(const Unit *unit, const char *path) {
+  return source_identity(unit->arena, unit->options->sources, path);
 }
 
 static bool parse_file(FileParser *parser, bool in_library) {
   Unit *unit = parser->unit;
   VEC_PUSH(unit->arena, unit->files,
-           (UnitFile){parser->source, identity_of(unit->arena, parser->source->path), in_library});
+           (UnitFile){parser->source, identity_of(unit, parser->source->path), in_library});
   scan_tokens(parser);
   return !parser->failed && tungsten_grammar_parse(parser) == 0 && !parser->failed;
 }
@@ -38,11 +33,11 @@ static const char *find_import(FileParser *parser, const AstNode *import, TextSp
   const char *file = arena_printf(unit->arena, "%s.w", import->name);
   Text searched = {.arena = unit->arena};
   VEC_EACH (folder, folders) {
-    const char *path = file_find(unit->arena, *folder, file);
+    const char *path = source_find(unit->arena, unit->options->sources, *folder, file);
     if (path) return path;
     text_printf(&searched, "%s%s", searched.length ? ", " : "", **folder ? *folder : ".");
   }
-  parser_fail(parser, name, "cannot find %s; searched %s", file, text_string(&searched));
+  parser_fail(parser, CODE_CANNOT_FIND, name, "cannot find %s; searched %s", file, text_string(&searched));
   return NULL;
 }
 
@@ -52,21 +47,21 @@ AstNode *parser_import(FileParser *parser, TextSpan name) {
   const char *path = parser->failed ? NULL : find_import(parser, import, name);
   if (!path) return import;
   const char *library = unit->options->installed_library;
-  bool in_library = library && string_equal(identity_of(unit->arena, path_folder(unit->arena, path)),
-                                            identity_of(unit->arena, library));
+  bool in_library =
+      library && string_equal(identity_of(unit, path_folder(unit->arena, path)), identity_of(unit, library));
   if (in_library && !string_equal(import->name, "arch_hdr"))
     unit_extension(unit, import->at, arena_printf(unit->arena, "the library's '%s'", import->name));
-  const char *identity = identity_of(unit->arena, path);
+  const char *identity = identity_of(unit, path);
   VEC_EACH (file, unit->files) {
     if (string_equal(file->identity, identity)) return import;
   }
   if (parser->open_files >= MAX_OPEN_FILES) {
-    parser_fail(parser, name, "nested too deeply: more than %d files are open through 'import'",
-                MAX_OPEN_FILES);
+    parser_fail(parser, CODE_OVER_LIMIT, name,
+                "nested too deeply: more than %d files are open through 'import'", MAX_OPEN_FILES);
     return import;
   }
   FileParser inner = {.unit = unit, .names = parser->names, .open_files = parser->open_files + 1};
-  inner.source = source_read(unit->arena, unit->diagnostics, path, import->at);
+  inner.source = source_load(unit->arena, unit->diagnostics, unit->options->sources, path, import->at);
   if (inner.source && parse_file(&inner, in_library))
     import->items = inner.statements;
   else

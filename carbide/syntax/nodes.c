@@ -7,7 +7,7 @@
 #include <string.h>
 
 static TextSpan span_of(const AstNode *node) {
-  return (TextSpan){node->at.offset, node->at.offset};
+  return (TextSpan){node->at.offset, node->at.offset + node->at.length};
 }
 
 AstNode *parser_node(FileParser *parser, AstKind kind, TextSpan span) {
@@ -27,7 +27,7 @@ AstNodes parser_append(FileParser *parser, AstNodes nodes, AstNode *node) {
 
 AstNodes parser_join(FileParser *parser, AstNodes first, AstNodes second) {
   if (first.count + second.count > MAX_LENGTH) {
-    parser_fail(parser, span_of(first.count ? first.items[0] : second.items[0]),
+    parser_fail(parser, CODE_OVER_LIMIT, span_of(first.count ? first.items[0] : second.items[0]),
                 "too long: more than %d attributes in one place", MAX_LENGTH);
     return first;
   }
@@ -47,7 +47,8 @@ AstNode *parser_number(FileParser *parser, TextSpan span) {
   else
     node->integer = strtoll(text, NULL, is_hex ? 16 : 10);
   if (node->kind == AST_FLOAT ? isinf(node->real) : errno == ERANGE)
-    parser_fail(parser, span, "%.80s does not fit in the 64 bits that constants are computed in", text);
+    parser_fail(parser, CODE_DOES_NOT_FIT, span,
+                "%.80s does not fit in the 64 bits that constants are computed in", text);
   return node;
 }
 
@@ -60,7 +61,8 @@ AstNode *parser_string(FileParser *parser, TextSpan span) {
     else if (*c == 'n' || *c == 't')
       text_add(&text, *c == 'n' ? "\n" : "\t");
     else
-      parser_fail(parser, span, "syntax error: after \\ in a string, expected \", \\, n or t");
+      parser_fail(parser, CODE_SYNTAX_ERROR, span,
+                  "syntax error: after \\ in a string, expected \", \\, n or t");
   }
   AstNode *node = parser_node(parser, AST_STRING, span);
   node->name = text_string(&text);
@@ -89,11 +91,11 @@ AstNode *parser_measured(FileParser *parser, AstNode *node) {
   depth += node->kind == AST_UNARY || node->kind == AST_CAST || node->kind == AST_SUM;
   length += node->kind == AST_UNARY || node->kind == AST_BINARY || node->kind == AST_CHOICE;
   if (depth > AST_MAX_NESTING || suffixes > AST_MAX_NESTING)
-    parser_fail(parser, span_of(node), "nested too deeply: more than %d operators, one inside another",
-                AST_MAX_NESTING);
+    parser_fail(parser, CODE_OVER_LIMIT, span_of(node),
+                "nested too deeply: more than %d operators, one inside another", AST_MAX_NESTING);
   if (length > MAX_LENGTH)
-    parser_fail(parser, span_of(node), "too long: more than %d operators in one expression; split it",
-                MAX_LENGTH);
+    parser_fail(parser, CODE_OVER_LIMIT, span_of(node),
+                "too long: more than %d operators in one expression; split it", MAX_LENGTH);
   node->depth = (uint16_t)depth;
   node->length = (uint16_t)length;
   return node;
@@ -126,7 +128,7 @@ static int depth_of_body(const AstNode *body) {
 
 static AstNode *with_depth(FileParser *parser, AstNode *node, int depth) {
   if (depth > AST_MAX_NESTING)
-    parser_fail(parser, span_of(node),
+    parser_fail(parser, CODE_OVER_LIMIT, span_of(node),
                 "nested too deeply: more than %d statements, one inside another; move some to a function",
                 AST_MAX_NESTING);
   node->depth = (uint16_t)depth;
@@ -148,7 +150,8 @@ AstNode *parser_if(FileParser *parser, TextSpan span, AstNode *condition, AstNod
   bool chained = otherwise->kind == AST_IF;
   if (chained) node->length += otherwise->length;
   if (node->length > MAX_LENGTH)
-    parser_fail(parser, span, "too long: more than %d arms in one 'else if' chain; use a table", MAX_LENGTH);
+    parser_fail(parser, CODE_OVER_LIMIT, span,
+                "too long: more than %d arms in one 'else if' chain; use a table", MAX_LENGTH);
   int depth = chained ? otherwise->depth : depth_of_body(otherwise) + 1;
   return depth > node->depth ? with_depth(parser, node, depth) : node;
 }
@@ -170,7 +173,8 @@ AstNode *parser_block(FileParser *parser, AstKind kind, TextSpan span, AstNodes 
 
 void parser_add_type(FileParser *parser, AstNode *declaration, AstNode *type) {
   if (declaration->type)
-    parser_fail(parser, span_of(type), "syntax error: a second type; expected a name or ';'");
+    parser_fail(parser, CODE_SYNTAX_ERROR, span_of(type),
+                "syntax error: a second type; expected a name or ';'");
   declaration->type = type;
 }
 
@@ -179,19 +183,19 @@ void parser_add_role(FileParser *parser, AstNode *declaration, TextSpan word) {
   DeclRole role = DECL_CONST;
   while (!string_equal(role_text(role), text)) role++;
   if (declaration->role > DECL_CONST && role > DECL_CONST)
-    parser_fail(parser, word, "syntax error: '%s' after '%s'; expected a name", text,
+    parser_fail(parser, CODE_SYNTAX_ERROR, word, "syntax error: '%s' after '%s'; expected a name", text,
                 role_text(declaration->role));
   if (role > declaration->role) declaration->role = role;
 }
 
 AstNode *parser_declaration(FileParser *parser, AstNode *declaration, AstNodes declarators) {
   if (!declaration->type && declaration->role <= DECL_TYPEDEF)
-    parser_fail(parser, span_of(declaration), "syntax error: expected a type, as in 'xp %s'",
-                role_text(declaration->role));
+    parser_fail(parser, CODE_SYNTAX_ERROR, span_of(declaration),
+                "syntax error: expected a type, as in 'xp %s'", role_text(declaration->role));
   bool names_record =
       declaration->type && (declaration->type->kind == AST_RECORD || declaration->type->kind == AST_TAG);
   if (!declarators.count && !names_record)
-    parser_fail(parser, parser->tokens.items[parser->next - 1].span,
+    parser_fail(parser, CODE_SYNTAX_ERROR, parser->tokens.items[parser->next - 1].span,
                 "syntax error: expected a name to declare");
   declaration->items = declarators;
   VEC_EACH (declarator, declarators) {

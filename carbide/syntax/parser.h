@@ -52,7 +52,8 @@ void scan_tokens(FileParser *parser);
 
 // tokens.c
 Location parser_at(const FileParser *parser, TextSpan span);
-void parser_fail(FileParser *parser, TextSpan span, const char *format, ...) PRINTF_LIKE(3);
+void parser_fail(FileParser *parser, DiagnosticCode code, TextSpan span, const char *format, ...)
+    PRINTF_LIKE(4);
 const char *parser_text(const FileParser *parser, TextSpan span);
 void parser_add_token(FileParser *parser, int kind, AstOp op, TextSpan span);
 // Settles what the next token is, and moves past it.

@@ -59,14 +59,17 @@ void parser_syntax_error(FileParser *parser, const char *const *expected, size_t
   bool unclosed = !token->kind && parser->open.count;
   const char *wanted =
       unclosed && has(expected, count, "'}'") ? "'}'" : describe_expected(unit->arena, expected, count);
-  parser_fail(parser, token->span, "syntax error: unexpected %s; expected %s%s", found, wanted,
-              likely_slip(parser, token, text));
+  Diagnostic error = diagnostic_error(CODE_SYNTAX_ERROR, parser_at(parser, token->span),
+                                      "syntax error: unexpected %s; expected %s%s", found, wanted,
+                                      likely_slip(parser, token, text));
   if (unclosed) {
     const Token *opener = &parser->tokens.items[parser->open.items[parser->open.count - 1].token];
-    diag_note(unit->diagnostics, parser_at(parser, opener->span), "this is never closed");
+    diagnostic_note(&error, parser_at(parser, opener->span), "this is never closed");
   } else if (parser->next > 1 && has(expected, count, "';'") && !has(expected, count, "'if'")) {
     Location after = {parser->source, token[-1].span.end, 0};
     if (location_line(after) != location_line(parser_at(parser, token->span)))
-      diag_note(unit->diagnostics, after, "a ';' may be missing here");
+      diagnostic_note(&error, after, "a ';' may be missing here");
   }
+  parser->failed = true;
+  unit_say(unit, &error);
 }

@@ -36,16 +36,17 @@ static const struct {
 };
 
 Location parser_at(const FileParser *parser, TextSpan span) {
-  return (Location){parser->source, span.start, 0};
+  return (Location){parser->source, span.start, span.end - span.start};
 }
 
-void parser_fail(FileParser *parser, TextSpan span, const char *format, ...) {
+void parser_fail(FileParser *parser, DiagnosticCode code, TextSpan span, const char *format, ...) {
   if (parser->failed) return;
   parser->failed = true;
   va_list arguments;
   va_start(arguments, format);
-  unit_report(parser->unit, SEVERITY_ERROR, parser_at(parser, span), format, arguments);
+  Diagnostic error = diagnostic_vnew(SEVERITY_ERROR, code, parser_at(parser, span), format, arguments);
   va_end(arguments);
+  unit_say(parser->unit, &error);
 }
 
 const char *parser_text(const FileParser *parser, TextSpan span) {
@@ -86,7 +87,7 @@ static const KnownName *known_name(const FileParser *parser, size_t i) {
 void parser_add_token(FileParser *parser, int kind, AstOp op, TextSpan span) {
   size_t count = parser->tokens.count;
   if (count == MAX_TOKENS)
-    parser_fail(parser, span, "file too large: it has more than %d tokens", MAX_TOKENS);
+    parser_fail(parser, CODE_FILE_TOO_LARGE, span, "file too large: it has more than %d tokens", MAX_TOKENS);
   for (size_t i = 0; kind == TOKEN_NAME && i < COUNT_OF(reserved); i++)
     if (spells(parser, span, reserved[i].word)) kind = reserved[i].kind;
   if (kind == TOKEN_NAME && builtin_type(parser, span)) kind = TOKEN_TYPE;
@@ -224,7 +225,7 @@ static void count_brackets(FileParser *parser, size_t i) {
                        kind_at(parser, head - 1) != TOKEN_RIGHT_ARROW;
   while (opened--) VEC_PUSH(parser->unit->arena, parser->open, (OpenBracket){i, holds_members});
   if (parser->open.count > AST_MAX_NESTING)
-    parser_fail(parser, parser->tokens.items[i].span,
+    parser_fail(parser, CODE_OVER_LIMIT, parser->tokens.items[i].span,
                 "nested too deeply: more than %d brackets are open; name a part of it", AST_MAX_NESTING);
 }
 

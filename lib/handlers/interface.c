@@ -24,3 +24,11 @@ const char *signature_text(Arena *arena, const Signature *signature) {
   text_add(&text, ")");
   return text_string(&text);
 }
+
+Diagnostic signatures_differ(const char *path) {
+  Diagnostic error = diagnostic_error(
+      CODE_SIGNATURES_DIFFER, (Location){0},
+      "Cannot define functions with the same name but different signatures on the same socket");
+  error.path = path;
+  return error;
+}

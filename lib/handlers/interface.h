@@ -3,7 +3,7 @@
 // in the files of handlers/files.h.
 #pragma once
 
-#include "base/source.h"
+#include "base/diagnostics.h"
 #include "base/text.h"
 #include "image/kernel.h"
 
@@ -65,3 +65,5 @@ bool is_data_handler(const char *name);
 const char *signature_text(Arena *arena, const Signature *signature);
 // NULL if there is none.
 const Signature *signature_find(Signatures signatures, const char *name);
+// The vendor's error for two handlers of one name that take different types, about the kernel at `path`.
+Diagnostic signatures_differ(const char *path);

@@ -76,12 +76,12 @@ static void join(Paint *paint, const Variant *sender, const SocketFacts *socket,
   if (!string_equal(ours, theirs)) {
     Location at = place_location(paint, other->at);
     if (!paint_first_mention(paint, at, ours)) return;
-    diag_file_error(paint->diagnostics, sender->source ? sender->source : sender->given_listing,
-                    "Cannot define functions with the same name but different signatures on the same socket");
-    diag_note(paint->diagnostics, place_location(paint, socket->sends),
-              "socket `%s`, on color %d, reaches both", socket->name, socket->color);
-    diag_note(paint->diagnostics, place_location(paint, first->at), "one is `%s`", ours);
-    diag_note(paint->diagnostics, at, "the other is `%s`", theirs);
+    Diagnostic error = signatures_differ(sender->source ? sender->source : sender->given_listing);
+    diagnostic_note(&error, place_location(paint, socket->sends), "socket `%s`, on color %d, reaches both",
+                    socket->name, socket->color);
+    diagnostic_note(&error, place_location(paint, first->at), "one is `%s`", ours);
+    diagnostic_note(&error, at, "the other is `%s`", theirs);
+    say_diagnostic(paint->diagnostics, &error);
     return;
   }
   first = leader_of(first);
@@ -116,21 +116,20 @@ static void check_plain_sends(Paint *paint, const SocketFacts *socket, const Var
   Place send = has_wavelet ? socket->packed_send : socket->plain_send;
   if (!send.file || !dispatch.file) return;
   Location at = place_location(paint, send);
-  if (!paint_first_mention(paint, at, arena_printf(paint->arena, "%s:%d", dispatch.file, dispatch.line)))
-    return;
-  if (has_wavelet)
-    diag_warning(paint->diagnostics, at,
-                 "these 16-bit values travel in pairs, and the handler that color %d reaches runs once per "
-                 "wavelet, not "
-                 "once per value; send `wavelet(...)` calls, or use `wv:`",
-                 color);
-  else
-    diag_warning(paint->diagnostics, at,
-                 "no wavelet handler: plain data on color %d reaches a dispatch with only named handlers, "
-                 "and will stay in its "
-                 "queue; call a handler, or name one `wavelet`",
-                 color);
-  diag_note(paint->diagnostics, place_location(paint, dispatch), "the dispatch is here");
+  Diagnostic warning =
+      has_wavelet
+          ? diagnostic_warning(
+                CODE_ONCE_PER_WAVELET, at,
+                "these 16-bit values travel in pairs, and the handler that color %d reaches runs once per "
+                "wavelet, not once per value; send `wavelet(...)` calls, or use `wv:`",
+                color)
+          : diagnostic_warning(
+                CODE_NO_WAVELET_HANDLER, at,
+                "no wavelet handler: plain data on color %d reaches a dispatch with only named handlers, "
+                "and will stay in its queue; call a handler, or name one `wavelet`",
+                color);
+  diagnostic_note(&warning, place_location(paint, dispatch), "the dispatch is here");
+  paint_say_once(paint, arena_printf(paint->arena, "%s:%d", dispatch.file, dispatch.line), &warning);
 }
 
 static Group *group_of(Agreement *agreement, Signature *handler) {
@@ -146,9 +145,11 @@ static Group *group_of(Agreement *agreement, Signature *handler) {
 }
 
 static void report_clash(Paint *paint, const Signature *handler, const Signature *other, const char *why) {
-  diag_error(paint->diagnostics, place_location(paint, handler->at),
-             "out of task IDs: one sender reaches two handlers `%s`, and %s", handler->name, why);
-  diag_note(paint->diagnostics, place_location(paint, other->at), "this is the other");
+  Diagnostic error =
+      diagnostic_error(CODE_OUT_OF_TASK_IDS, place_location(paint, handler->at),
+                       "out of task IDs: one sender reaches two handlers `%s`, and %s", handler->name, why);
+  diagnostic_note(&error, place_location(paint, other->at), "this is the other");
+  say_diagnostic(paint->diagnostics, &error);
 }
 
 static void add_own_handlers(Agreement *agreement, const Variant *model) {
@@ -200,16 +201,17 @@ static bool assign_id(Agreement *agreement, Group *group) {
   int id = group->leader->id;
   for (int next = TASK_COUNT - 1; holder_of(agreement, group, id); id = next--) {
     if (next >= TASK_FIRST_NAMED && !group->is_fixed) continue;
-    diag_error(paint->diagnostics, place_location(paint, group->leader->at),
-               "out of task IDs: none is left for `%s` in all the kernels that its senders reach; the limit "
-               "is %d named handlers",
-               group->leader->name, TASK_COUNT - TASK_FIRST_NAMED);
+    Diagnostic error = diagnostic_error(
+        CODE_OUT_OF_TASK_IDS, place_location(paint, group->leader->at),
+        "out of task IDs: none is left for `%s` in all the kernels that its senders reach; the limit "
+        "is %d named handlers",
+        group->leader->name, TASK_COUNT - TASK_FIRST_NAMED);
     for (int held = TASK_COUNT - 1; held >= TASK_FIRST_NAMED; held--) {
       const Signature *holder = holder_of(agreement, group, held);
       if (holder)
-        diag_note(paint->diagnostics, place_location(paint, holder->at), "`%s` holds ID %d", holder->name,
-                  held);
+        diagnostic_note(&error, place_location(paint, holder->at), "`%s` holds ID %d", holder->name, held);
     }
+    say_diagnostic(paint->diagnostics, &error);
     return false;
   }
   group->leader->id = id;

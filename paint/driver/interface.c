@@ -1,7 +1,6 @@
 // Reading a kernel's interface, from a handler file or from its machine code.
 #include "driver/interface.h"
 
-#include "base/file.h"
 #include "handlers/files.h"
 
 #include <string.h>
@@ -81,10 +80,10 @@ ColorsUsed interface_colors(const Interface *interface) {
 
 const Source *kernel_source(Paint *paint, const char *path) {
   Source *source = table_find(&paint->kernel_sources, path);
-  if (source || !file_exists(path)) return source;
+  if (source) return source;
   Diagnostics silent = {0};
   path = arena_strdup(paint->arena, path);
-  source = source_read(paint->arena, &silent, path, (Location){0});
+  source = source_load(paint->arena, &silent, paint->options->sources, path, (Location){0});
   if (source) table_set(paint->arena, &paint->kernel_sources, path, source);
   return source;
 }

@@ -3,6 +3,9 @@
 docs/messages/compile.md has a case for each key phrase; these are the rules around them.
 """
 
+import json
+import re
+
 from kernels import KernelTest
 
 # Each mistake, and what its one error says.
@@ -107,6 +110,41 @@ EXTENSIONS = {
     "socket tx [[oq=1]];": "'oq'",
     "[[vectorize.enable(off)]] { }": "'vectorize.enable'",
 }
+
+# Each mistake and its code. The message's span is marked «so».
+SPANS = {
+    "xp x; x <- 1 «−» 2;": "syntax-error",
+    "xp x; if (x «<-» 1) x <- 2;": "syntax-error",
+    "sp ρ̅; «ρ̅ρ̅» <- 1.;": "not-declared",
+    "xp n; sp «n»;": "already-declared",
+    "[[«uthread.enabel»(on)]] { }": "unknown-attribute",
+    "sp x«[]»;": "incomplete-declaration",
+    "xp x <- «70000:xp»;": "does-not-fit",
+    "xp x; x <- x «/» 0;": "division-by-zero",
+    "xp x; «x %= 0»;": "division-by-zero",
+    "sp m[2][2], x <- «m[0]» + 1.;": "expected-a-number",
+    "struct { xp a; } s; «s.b» <- 1;": "not-declared",
+    "sp x[4], y <- x[«(sp)-1»];": "not-an-integer",
+    "xp x; x <- «{1, 2, 3}»;": "wrong-kind",
+    "function f(xp a) { } «f(1,\n  2)»;": "wrong-number-of-arguments",
+    "function f(sp v[]) { } hp h[4]; f(«h.reverse()»);": "wrong-argument",
+    "sp x[4]; ∀i in [0, 5) «x[i]» <- 0.;": "out-of-bounds",
+    "socket rx [[dir=in]]; «rx[] <- 1»;": "wrong-direction",
+    "«return 1»;": "misplaced",
+}
+
+
+class Spans(KernelTest):
+    def test_a_message_has_a_code_and_marks_what_it_is_about(self):
+        for marked, code in SPANS.items():
+            source = re.sub("[«»]", "", marked)
+            said = self.compile(source, "diagnostics=json", status=None).err
+            message = json.loads(said.splitlines()[0])
+            lines = source.split("\n")
+            for mark, prefix in (("»", "end_"), ("«", "")):
+                row, column = message[prefix + "line"] - 1, message[prefix + "column"] - 1
+                lines[row] = lines[row][:column] + mark + lines[row][column:]
+            self.assertEqual(("\n".join(lines), message["code"]), (marked, code))
 
 
 class Messages(KernelTest):

@@ -74,8 +74,8 @@ static bool bind_generics(Lower *lower, const AstNode *call, Arguments *argument
   VEC_EACH (generic, function->extras) {
     const Type *type = infer(function, *generic, deferred, hint);
     if (!type) {
-      lower_error(lower, call->at, "nothing in this call says what type '%s' is in '%s'", (*generic)->name,
-                  function->name);
+      lower_error(lower, CODE_CANNOT_INFER_TYPE, call->at,
+                  "nothing in this call says what type '%s' is in '%s'", (*generic)->name, function->name);
       return false;
     }
     LowerBinding binding = {.value = {.kind = LOWERED_TYPE, .type = type}};
@@ -165,7 +165,8 @@ static Lowered pass_place(Lower *lower, Passing *passing, Lowered place, const T
   Arguments *arguments = passing->arguments;
   const Type *type = place.kind == LOWERED_PLACE ? adapt_array(lower, declared, place.type) : NULL;
   if (!type)
-    return lower_error(lower, place.at, "wrong argument: '%s' of '%s' is %s, but this is %s", passing->name,
+    return lower_error(lower, CODE_WRONG_ARGUMENT, place.at,
+                       "wrong argument: '%s' of '%s' is %s, but this is %s", passing->name,
                        arguments->callee->function->name, type_text(lower->arena, declared),
                        describe_value(lower, place));
   if (type_rank(type) > type_rank(place.type) && is_scalar(type_innermost(type)))
@@ -213,8 +214,9 @@ static Lowered pass_number(Lower *lower, Passing *passing, const AstNode *parame
 static Lowered pass_name(Lower *lower, Arguments *arguments, const AstNode *parameter, Lowered value) {
   bool wants_function = parameter->role == DECL_FUNCTION;
   if (value.kind != (wants_function ? LOWERED_FUNCTION : LOWERED_CHANNEL))
-    return lower_error(lower, value.at, "wrong argument: '%s' of '%s' is a %s, but this is %s",
-                       parameter->name, arguments->callee->function->name, role_text(parameter->role),
+    return lower_error(lower, CODE_WRONG_ARGUMENT, value.at,
+                       "wrong argument: '%s' of '%s' is a %s, but this is %s", parameter->name,
+                       arguments->callee->function->name, role_text(parameter->role),
                        describe_value(lower, value));
   KeyPart part = wants_function ? (KeyPart){.function = value.function, .builtin = value.builtin}
                                 : (KeyPart){.type = value.channel->type, .channel = value.channel->ir};
@@ -268,8 +270,9 @@ bool pass_arguments(Lower *lower, AstNode *call, Arguments *arguments, Hint hint
   const AstNode *function = arguments->callee->function;
   size_t count = function->items.count, last_with_statements = 0;
   if (call->items.count != count) {
-    lower_error(lower, call->at, "wrong number of arguments: '%s' takes %zu, but this call has %zu",
-                function->name, count, call->items.count);
+    lower_error(lower, CODE_WRONG_NUMBER_OF_ARGUMENTS, call->at,
+                "wrong number of arguments: '%s' takes %zu, but this call has %zu", function->name, count,
+                call->items.count);
     return false;
   }
   Deferred *deferred = ARENA_ARRAY(lower->arena, Deferred, count);

@@ -90,13 +90,13 @@ static bool is_too_deep(Lower *lower, const LowerFrame *callee) {
   for (const LowerFrame *frame = callee->caller; frame;
        frame = frame->outer ? frame->outer : frame->caller, depth++) {
     if (frame->copies != callee->copies) continue;
-    lower_error(lower, callee->call, "recursion: '%s' calls itself, but a PE has no stack; use a loop",
-                callee->function->name);
+    lower_error(lower, CODE_RECURSION, callee->call,
+                "recursion: '%s' calls itself, but a PE has no stack; use a loop", callee->function->name);
     return true;
   }
   if (depth > MAX_CALL_DEPTH) {
-    lower_error(lower, callee->call, "recursion too deep: more than %d calls are in progress",
-                MAX_CALL_DEPTH);
+    lower_error(lower, CODE_OVER_LIMIT, callee->call,
+                "recursion too deep: more than %d calls are in progress", MAX_CALL_DEPTH);
     lower->stopped = true;
   }
   return lower->stopped;
@@ -128,11 +128,11 @@ Lowered lower_call(Lower *lower, AstNode *node, Hint hint) {
   Lowered callee = lower_expression(lower, node->left, NO_HINT);
   if (callee.kind == LOWERED_ERROR) return callee;
   if (callee.kind != LOWERED_FUNCTION)
-    return lower_error(lower, node->at, "only a function can be called, and this is %s",
+    return lower_error(lower, CODE_WRONG_KIND, node->at, "only a function can be called, and this is %s",
                        describe_value(lower, callee));
   if (callee.builtin) return lower_builtin(lower, callee.builtin, node, hint);
   if (!callee.function)
-    return lower_error(lower, node->at, "'%s' is not declared; a handler can only be called through a socket",
-                       callee.name);
+    return lower_error(lower, CODE_NOT_DECLARED, node->at,
+                       "'%s' is not declared; a handler can only be called through a socket", callee.name);
   return lower->context.tentative ? ERROR_VALUE : call_function(lower, callee.function, node, hint);
 }

@@ -62,13 +62,13 @@ void finish_returns(Lower *lower, LowerFrame *frame) {
   if (!frame->result) frame->result = common.type;
   if (!frame->result || frame->has_failed) return;
   if (may_fall_through(&frame->ir->body))
-    lower_warning(lower, frame->function->at,
+    lower_warning(lower, CODE_MISSING_RETURN, frame->function->at,
                   "missing return: '%s' can reach its end with no value to return", frame->function->name);
   if (!is_scalar(frame->result)) {
     frame->has_failed = !frame->result_object || common.type;
     if (frame->has_failed)
-      lower_error(lower, frame->function->at, "'%s' must return a %s on every path", frame->function->name,
-                  frame->result->name);
+      lower_error(lower, CODE_MISSING_RETURN, frame->function->at, "'%s' must return a %s on every path",
+                  frame->function->name, frame->result->name);
     return;
   }
   frame->ir->returns = true;

@@ -17,7 +17,7 @@ Channel *lower_channel(Lower *lower, AstNode *node, bool must_be_socket) {
   Lowered value = lower_expression(lower, node, NO_HINT);
   if (value.kind == LOWERED_CHANNEL && (!must_be_socket || value.channel->facts)) return value.channel;
   if (value.kind != LOWERED_ERROR)
-    lower_error(lower, node->at, "expected a socket%s, but this is %s",
+    lower_error(lower, CODE_WRONG_KIND, node->at, "expected a socket%s, but this is %s",
                 must_be_socket ? "" : ", a FIFO, an iterator or a stream", describe_value(lower, value));
   return NULL;
 }
@@ -38,22 +38,25 @@ static bool read_fields(Lower *lower, const AstNode *node, const char *const *na
   VEC_EACH (each, fields) {
     const AstNode *field = *each;
     if (field->kind != AST_FIELD) {
-      lower_error(lower, field->at, "a %s's values have names, as in {.%s=...}", what, names[0]);
+      lower_error(lower, CODE_BAD_DECLARATION, field->at, "a %s's values have names, as in {.%s=...}", what,
+                  names[0]);
       return false;
     }
     Nearest nearest = {.word = field->name};
     size_t k = 0;
     for (; k < count && !string_equal(names[k], field->name); k++) nearest_offer(&nearest, names[k]);
     if (k == count) {
-      lower_error(lower, field->at, "'%s' is not declared as a field of a %s; did you mean '%s'?",
-                  field->name, what, nearest.best ? nearest.best : names[0]);
+      lower_error(lower, CODE_NOT_DECLARED, field->at,
+                  "'%s' is not declared as a field of a %s; did you mean '%s'?", field->name, what,
+                  nearest.best ? nearest.best : names[0]);
       return false;
     }
     values[k] = field->left;
   }
   for (size_t k = 0; k < required; k++) {
     if (values[k]) continue;
-    lower_error(lower, node->at, "the %s '%s' needs {.%s=...}", what, node->name, names[k]);
+    lower_error(lower, CODE_INCOMPLETE_DECLARATION, node->at, "the %s '%s' needs {.%s=...}", what, node->name,
+                names[k]);
     return false;
   }
   return true;
@@ -80,13 +83,14 @@ static void declare_fifo(Lower *lower, AstNode *node, const Type *type) {
   if (memory.kind != LOWERED_PLACE || !memory.object || memory.is_read_only ||
       memory.expr->kind != EXPR_CONST || !type_is_contiguous(memory.type) ||
       !is_scalar(type_innermost(memory.type))) {
-    lower_error(lower, array->at, "a FIFO's .mem must be an array of numbers at a fixed place");
+    lower_error(lower, CODE_BAD_DECLARATION, array->at,
+                "a FIFO's .mem must be an array of numbers at a fixed place");
     return;
   }
   if (!type) type = type_innermost(memory.type);
   if (!memory.type->words || memory.type->words % type->words || memory.expr->bits % type->words) {
-    lower_error(lower, array->at, "'%s' must hold a whole number of %s values, and at least one", memory.name,
-                type->name);
+    lower_error(lower, CODE_BAD_DECLARATION, array->at,
+                "'%s' must hold a whole number of %s values, and at least one", memory.name, type->name);
     return;
   }
   if (memory.object->align < type->align) memory.object->align = type->align;
@@ -105,21 +109,24 @@ static void declare_filter(Lower *lower, AstNode *node) {
   if (!read_fields(lower, node, names, FIELDS, STATE, fields)) return;
   if ((node->items.count && !is_word(node->items.items[0]->left, "counter")) ||
       (fields[TICK] && !is_word(fields[TICK], "wavelet"))) {
-    lower_error(lower, node->at, "not supported: a filter is a [counter] with .tick=wavelet");
+    lower_error(lower, CODE_NOT_SUPPORTED, node->at,
+                "not supported: a filter is a [counter] with .tick=wavelet");
     return;
   }
   int64_t numbers[FIELDS] = {0};
   for (int k = LIMIT; k <= STATE; k++) {
     if (fields[k] && !constant_integer(lower, fields[k], "a filter's setting", &numbers[k])) return;
     if (numbers[k] >= (k == MAXPASS ? -1 : 0) && numbers[k] <= INT32_MAX) continue;
-    lower_error(lower, node->at, "%lld does not fit in a filter's .%s", (long long)numbers[k], names[k]);
+    lower_error(lower, CODE_DOES_NOT_FIT, node->at, "%lld does not fit in a filter's .%s",
+                (long long)numbers[k], names[k]);
     return;
   }
   Channel *socket = lower_channel(lower, fields[SOCKET], true);
   if (!socket) return;
-  if (socket->ir->filtered) lower_error(lower, node->at, "'%s' already has a filter", socket->ir->name);
+  if (socket->ir->filtered)
+    lower_error(lower, CODE_ALREADY_DECLARED, node->at, "'%s' already has a filter", socket->ir->name);
   if (numbers[STATE] && numbers[STATE] != STATE_DROPPING)
-    lower_error(lower, fields[STATE]->at, "not supported: a filter's .state is 0 or 64");
+    lower_error(lower, CODE_NOT_SUPPORTED, fields[STATE]->at, "not supported: a filter's .state is 0 or 64");
   // A filter that passes nothing is one that starts just past its only pass, in an endless period.
   if (numbers[MAXPASS] < 0) {
     numbers[LIMIT] = INT32_MAX;
@@ -180,10 +187,10 @@ static const Type *lower_walk(Lower *lower, AstNode *node, IrWalk *walk) {
   Lowered place =
       lower->unit->diagnostics->errors > errors ? ERROR_VALUE : lower_expression(lower, node->left, NO_HINT);
   if (place.kind != LOWERED_ERROR && (place.kind != LOWERED_PLACE || !is_scalar(place.type)))
-    place = lower_error(lower, node->left->at,
+    place = lower_error(lower, CODE_WRONG_KIND, node->left->at,
                         "an iterator walks over the numbers of an array, as in ∀i x[2 * i]");
   if (place.kind != LOWERED_ERROR && !make_walk(lower, place, node->items.count, walk))
-    place = lower_error(lower, node->left->at,
+    place = lower_error(lower, CODE_NOT_AN_AFFINE_WALK, node->left->at,
                         "not an affine walk: each index may only be added, and multiplied by a constant");
   close_loops(lower, NULL);
   lower->context = outside;
@@ -193,11 +200,12 @@ static const Type *lower_walk(Lower *lower, AstNode *node, IrWalk *walk) {
 static void declare_iterator(Lower *lower, AstNode *node) {
   AstNode *source = node->right;
   if (!source || source->kind != AST_WALK) {
-    lower_error(lower, node->at, "the iterator '%s' needs a walk, as in = ∀i x[i]", node->name);
+    lower_error(lower, CODE_INCOMPLETE_DECLARATION, node->at,
+                "the iterator '%s' needs a walk, as in = ∀i x[i]", node->name);
     return;
   }
   if (source->items.count > MAX_LOOPS) {
-    lower_error(lower, source->items.items[MAX_LOOPS]->at,
+    lower_error(lower, CODE_TOO_MANY_LOOPS, source->items.items[MAX_LOOPS]->at,
                 "too many loops: '%s' has %zu, and an iterator may have %d", node->name, source->items.count,
                 MAX_LOOPS);
     return;
@@ -219,8 +227,8 @@ static void declare_iterator(Lower *lower, AstNode *node) {
 void declare_channel(Lower *lower, AstNode *node) {
   const Type *type = node->group->type ? resolve_type(lower, node->group->type) : NULL;
   if (type && !is_scalar(type)) {
-    lower_error(lower, node->at, "a %s carries numbers, not %s", role_text(node->role),
-                type_text(lower->arena, type));
+    lower_error(lower, CODE_EXPECTED_A_NUMBER, node->at, "a %s carries numbers, not %s",
+                role_text(node->role), type_text(lower->arena, type));
   } else if (node->role == DECL_FIFO) {
     declare_fifo(lower, node, type);
   } else if (node->role == DECL_FILTER) {

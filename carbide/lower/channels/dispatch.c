@@ -68,7 +68,7 @@ static void bind_arguments(Lower *lower, Receiver *receiver) {
     const Type *type =
         parameter->role <= DECL_CONST ? declared_type(lower, parameter, true) : type_descriptor();
     if (type && !is_scalar(type))
-      lower_error(lower, parameter->at,
+      lower_error(lower, CODE_CANNOT_BE_PASSED, parameter->at,
                   "a handler's argument must be a number; send an array's elements one by one");
     IrTemp *temp = ir_new_temp(lower->program, is_scalar(type) ? type->scalar : TYPE_I32, parameter->name);
     VEC_PUSH(lower->arena, receiver->signature.types, temp->type);
@@ -151,11 +151,10 @@ static bool merge_signature(Lower *lower, Table *firsts, Receiver *receiver) {
   Signature *own = &receiver->signature, *first = &receiver->first->signature;
   if (first->index != own->index || first->scale != own->scale) first->index = first->scale = NO_INDEX;
   if (same_types(first, own)) return true;
-  Diagnostics *diagnostics = lower->unit->diagnostics;
-  diag_file_error(diagnostics, receiver->node->at.source->path,
-                  "Cannot define functions with the same name but different signatures on the same socket");
-  diag_note(diagnostics, receiver->first->node->at, "one is %s", signature_text(lower->arena, first));
-  diag_note(diagnostics, receiver->node->at, "the other is %s", signature_text(lower->arena, own));
+  Diagnostic error = signatures_differ(receiver->node->at.source->path);
+  diagnostic_note(&error, receiver->first->node->at, "one is %s", signature_text(lower->arena, first));
+  diagnostic_note(&error, receiver->node->at, "the other is %s", signature_text(lower->arena, own));
+  unit_say(lower->unit, &error);
   return false;
 }
 
@@ -171,7 +170,7 @@ static void adopt_agreed(Lower *lower, Receiver *first, TaskIds *ids) {
   const Receiver *holder = agreed->id == NO_INDEX ? NULL : ids->holders[agreed->id];
   if ((holder && !string_equal(holder->signature.name, settled->name)) ||
       (agreed->index != NO_INDEX && (agreed->index != settled->index || agreed->scale != settled->scale)))
-    unit_error(lower->unit, first->node->at,
+    unit_error(lower->unit, CODE_BAD_HANDLER_FILE, first->node->at,
                "bad handler file: %s gives '%s' an ID or an index that it cannot have",
                lower->unit->options->agreed->path, settled->name);
   if (agreed->index == NO_INDEX) settled->index = settled->scale = NO_INDEX;
@@ -185,14 +184,15 @@ static bool give_id(Lower *lower, Receiver *first, TaskIds *ids) {
     ids->holders[first->signature.id = id] = first;
     return true;
   }
-  if (!unit_error(lower->unit, first->node->at,
-                  "out of task IDs: none of the %d for named handlers is left for '%s'; give one handler an "
-                  "argument in place of several",
-                  TASK_COUNT - TASK_FIRST_NAMED, first->node->name))
-    return false;
+  Diagnostic error = diagnostic_error(
+      CODE_OUT_OF_TASK_IDS, first->node->at,
+      "out of task IDs: none of the %d for named handlers is left for '%s'; give one handler an "
+      "argument in place of several",
+      TASK_COUNT - TASK_FIRST_NAMED, first->node->name);
   for (int id = TASK_COUNT - 1; id >= TASK_FIRST_NAMED; id--)
-    diag_note(lower->unit->diagnostics, ids->holders[id]->node->at, "'%s' holds task %d",
-              ids->holders[id]->node->name, id);
+    diagnostic_note(&error, ids->holders[id]->node->at, "'%s' holds task %d", ids->holders[id]->node->name,
+                    id);
+  unit_say(lower->unit, &error);
   return false;
 }
 

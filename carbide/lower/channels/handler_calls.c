@@ -28,20 +28,21 @@ bool is_handler_call(Lower *lower, const Channel *socket, const AstNode *call) {
 }
 
 static void report_unmatched(Lower *lower, const Channel *socket, const AstNode *call) {
-  Diagnostics *diagnostics = lower->unit->diagnostics;
-  const char *name = call->left->name, *key = arena_printf(lower->arena, "handler %s", name);
-  if (table_find(&lower->unit->reported, key)) return;
-  table_set(lower->arena, &lower->unit->reported, key, lower);
-  diag_file_error(diagnostics, call->at.source->path, "RPC function declaration for [%s] not found in scope.",
-                  name);
+  Diagnostic error =
+      diagnostic_error(CODE_NO_SUCH_HANDLER, (Location){0},
+                       "RPC function declaration for [%s] not found in scope.", call->left->name);
+  error.path = call->at.source->path;
+  error.subject = call->left->name;
   Signatures reaches = socket->agreed ? socket->agreed->reaches : (Signatures){0};
-  diag_note(diagnostics, call->at, "this call, with %zu argument%s, goes out on '%s'%s", call->items.count,
-            call->items.count == 1 ? "" : "s", socket->ir->name,
-            reaches.count ? "" : ", which reaches no dispatch");
+  diagnostic_note(&error, call->at, "this call, with %zu argument%s, goes out on '%s'%s", call->items.count,
+                  call->items.count == 1 ? "" : "s", socket->ir->name,
+                  reaches.count ? "" : ", which reaches no dispatch");
   VEC_EACH (handler, reaches) {
     Location at = agreed_location(lower->unit, handler->at);
-    diag_note(diagnostics, at.source ? at : call->at, "it reaches %s", signature_text(lower->arena, handler));
+    diagnostic_note(&error, at.source ? at : call->at, "it reaches %s",
+                    signature_text(lower->arena, handler));
   }
+  unit_say(lower->unit, &error);
 }
 
 // With no layout to say, each value keeps its type, and names take IDs in the order of their first calls.

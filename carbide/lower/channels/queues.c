@@ -23,10 +23,12 @@ static bool pin_queue(Lower *lower, Queues *queues, Channel *socket) {
   if (queue == NO_INDEX) return true;
   const Channel *holder = queues->holders[queue];
   if (holder && !share_color(holder->ir, socket->ir)) {
-    if (unit_error(lower->unit, socket->ir->at,
-                   "queue already taken: '%s' asks for queue %d, but has another color than its holder",
-                   socket->ir->name, queue))
-      diag_note(lower->unit->diagnostics, holder->ir->at, "'%s' holds queue %d", holder->ir->name, queue);
+    Diagnostic error =
+        diagnostic_error(CODE_QUEUE_ALREADY_TAKEN, socket->ir->at,
+                         "queue already taken: '%s' asks for queue %d, but has another color than its holder",
+                         socket->ir->name, queue);
+    diagnostic_note(&error, holder->ir->at, "'%s' holds queue %d", holder->ir->name, queue);
+    unit_say(lower->unit, &error);
     return false;
   }
   if (!holder) queues->holders[queue] = socket;
@@ -46,13 +48,14 @@ static bool give_queue(Lower *lower, Queues *queues, Channel *socket) {
     return true;
   }
   const char *side = queues->is_output ? "output" : "input";
-  if (!unit_error(lower->unit, socket->ir->at,
-                  "out of %s queues: none of the %d is left for '%s'; let sockets share a color", side,
-                  QUEUE_COUNT, socket->ir->name))
-    return false;
+  Diagnostic error = diagnostic_error(
+      queues->is_output ? CODE_OUT_OF_OUTPUT_QUEUES : CODE_OUT_OF_INPUT_QUEUES, socket->ir->at,
+      "out of %s queues: none of the %d is left for '%s'; let sockets share a color", side, QUEUE_COUNT,
+      socket->ir->name);
   for (int k = 0; k < QUEUE_COUNT; k++)
-    diag_note(lower->unit->diagnostics, queues->holders[k]->ir->at, "'%s' holds %s queue %d",
-              queues->holders[k]->ir->name, side, k);
+    diagnostic_note(&error, queues->holders[k]->ir->at, "'%s' holds %s queue %d",
+                    queues->holders[k]->ir->name, side, k);
+  unit_say(lower->unit, &error);
   return false;
 }
 

@@ -20,7 +20,8 @@ static bool direction_is(const Channel *socket, const char *word) {
 static void apply_direction(Lower *lower, Channel *socket, const AstNode *attribute) {
   socket->direction = attribute->left;
   if (direction_is(socket, "in") || direction_is(socket, "out") || direction_is(socket, "inout")) return;
-  lower_warning(lower, attribute->at, "unknown attribute value is ignored; 'dir' is in, out or inout");
+  lower_warning(lower, CODE_UNKNOWN_ATTRIBUTE, attribute->at,
+                "unknown attribute value is ignored; 'dir' is in, out or inout");
   socket->direction = NULL;
 }
 
@@ -28,8 +29,8 @@ static void apply_queue(Lower *lower, Channel *socket, const AstNode *attribute)
   int64_t queue;
   if (!constant_integer(lower, attribute->left, "a queue's number", &queue)) return;
   if (queue < 0 || queue >= QUEUE_COUNT) {
-    lower_error(lower, attribute->at, "no such queue: they are 0 to %d, not %lld", QUEUE_COUNT - 1,
-                (long long)queue);
+    lower_error(lower, CODE_NO_SUCH_RESOURCE, attribute->at, "no such queue: they are 0 to %d, not %lld",
+                QUEUE_COUNT - 1, (long long)queue);
     return;
   }
   bool is_output = attribute->integer == ATTRIBUTE_OUTPUT_QUEUE ||
@@ -46,7 +47,9 @@ void declare_socket(Lower *lower, AstNode *node) {
                       .pinned_output = NO_INDEX};
   socket->ir->color = bound_color(lower, node);
   *socket->facts = (SocketFacts){.name = node->name, .at = place_of(node->at), .color = socket->ir->color};
-  if (node->right) lower_error(lower, node->right->at, "a socket takes no value; Paint binds it to a color");
+  if (node->right)
+    lower_error(lower, CODE_BAD_DECLARATION, node->right->at,
+                "a socket takes no value; Paint binds it to a color");
   VEC_EACH (attribute, node->attributes) {
     if ((*attribute)->integer == ATTRIBUTE_DIRECTION) apply_direction(lower, socket, *attribute);
   }
@@ -67,8 +70,8 @@ void note_first(Place *first, Location at) {
 
 void note_use(Lower *lower, Channel *socket, bool sends, Location at) {
   if (direction_is(socket, sends ? "in" : "out"))
-    lower_warning(lower, at, "wrong direction: '%s' is declared dir=%s, but this %s", socket->ir->name,
-                  socket->direction->name, sends ? "sends" : "receives");
+    lower_warning(lower, CODE_WRONG_DIRECTION, at, "wrong direction: '%s' is declared dir=%s, but this %s",
+                  socket->ir->name, socket->direction->name, sends ? "sends" : "receives");
   socket->facts->used = true;
   note_first(sends ? &socket->facts->sends : &socket->facts->receives, user_location(lower, at));
 }

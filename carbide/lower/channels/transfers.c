@@ -97,7 +97,8 @@ static void send_record(Lower *lower, Sending *sending, Lowered place) {
 
 static void send_control(Lower *lower, Channel *socket, AstNode *call) {
   if (call->items.count != 1) {
-    lower_error(lower, call->at, "wrong number of arguments: 'control' takes one wv");
+    lower_error(lower, CODE_WRONG_NUMBER_OF_ARGUMENTS, call->at,
+                "wrong number of arguments: 'control' takes one wv");
     return;
   }
   Lowered word = lower_number(lower, call->items.items[0], hint_of(type_wavelet()));
@@ -146,10 +147,11 @@ void lower_send(Lower *lower, AstNode *assignment) {
   if (!channel) return;
   IrChannelKind kind = channel->ir->kind;
   if (kind == CHANNEL_STREAM) {
-    lower_error(lower, target->at,
+    lower_error(lower, CODE_READ_ONLY, target->at,
                 "a stream can only be read; send on a socket, or write through an iterator");
   } else if (assignment->op && kind != CHANNEL_ITERATOR) {
-    lower_error(lower, target->at, "a socket or a FIFO has no value to update; send with <-");
+    lower_error(lower, CODE_CANNOT_ASSIGN, target->at,
+                "a socket or a FIFO has no value to update; send with <-");
   } else if (kind == CHANNEL_SOCKET) {
     send_on_socket(lower, channel, assignment->right, tag);
   } else {
@@ -163,7 +165,7 @@ void lower_send(Lower *lower, AstNode *assignment) {
 
 void save_descriptor(Lower *lower, Lowered place, Lowered channel) {
   if (channel.channel->ir->kind == CHANNEL_FIFO) {
-    lower_error(lower, channel.at,
+    lower_error(lower, CODE_NOT_SUPPORTED, channel.at,
                 "not supported: a u64 holds a socket, an iterator or a stream, but no FIFO");
     return;
   }
@@ -187,7 +189,8 @@ void load_stream(Lower *lower, Channel *stream, Lowered source) {
     stmt->place = access_place(lower, source);
     stmt->channel = stream->ir;
   } else if (source.kind != LOWERED_ERROR) {
-    lower_error(lower, source.at, "a stream is loaded from a u64, a socket or an iterator, not from %s",
+    lower_error(lower, CODE_WRONG_KIND, source.at,
+                "a stream is loaded from a u64, a socket or an iterator, not from %s",
                 describe_value(lower, source));
   }
 }

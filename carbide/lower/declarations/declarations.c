@@ -85,8 +85,8 @@ static void check_dimension_names(Lower *lower, const AstNode *node, const IrObj
     for (size_t k = 0; k < i; k++) {
       const char *name = object->dimensions.items[i].name;
       if (string_equal(name, object->dimensions.items[k].name))
-        lower_error(lower, node->at, "'%s' is already declared as a dimension of '%s'; rename one of them",
-                    name, node->name);
+        lower_error(lower, CODE_ALREADY_DECLARED, node->at,
+                    "'%s' is already declared as a dimension of '%s'; rename one of them", name, node->name);
     }
   }
 }
@@ -141,7 +141,7 @@ static void declare_variable(Lower *lower, AstNode *node) {
   const Type *type = declared_type(lower, node, false);
   if (!type) return;
   if (node->role == DECL_CONST && !node->right && !node->extras.count) {
-    lower_error(lower, node->at, "the constant '%s' needs a value", node->name);
+    lower_error(lower, CODE_INCOMPLETE_DECLARATION, node->at, "the constant '%s' needs a value", node->name);
   } else if (node->role == DECL_CONST && is_scalar(type) && !node->is_addressed && !node->extras.count) {
     declare_scalar_const(lower, node, type);
   } else if (!is_scalar(type) || needs_memory(node)) {
@@ -168,13 +168,13 @@ static void declare_view(Lower *lower, AstNode *node) {
   else if (value.kind == LOWERED_CHANNEL || value.kind == LOWERED_CONSTANT)
     bind_value(lower, node, value);
   else if (value.kind != LOWERED_ERROR)
-    lower_error(lower, node->at, "'let' names a range, an array or a constant; declare '%s' with a type",
-                node->name);
+    lower_error(lower, CODE_BAD_DECLARATION, node->at,
+                "'let' names a range, an array or a constant; declare '%s' with a type", node->name);
 }
 
 static void declare_typedef(Lower *lower, AstNode *node) {
   const Type *type = declared_type(lower, node, false);
-  if (node->right) lower_error(lower, node->right->at, "a typedef takes no value");
+  if (node->right) lower_error(lower, CODE_BAD_DECLARATION, node->right->at, "a typedef takes no value");
   if (type) bind_value(lower, node, (Lowered){.kind = LOWERED_TYPE, .type = type});
 }
 

@@ -59,7 +59,7 @@ static void put_number(Filler *filler, const Type *type, uint32_t offset, AstNod
   Lower *lower = filler->lower;
   node = without_braces(node);
   if (node->kind == AST_LIST && node->items.count && (type->words == 1 || is_float(type))) {
-    lower_error(lower, node->items.items[1]->at, "too many values for %s", type->name);
+    lower_error(lower, CODE_TOO_MANY_VALUES, node->items.items[1]->at, "too many values for %s", type->name);
     return;
   }
   Deferred deferred = defer_element(filler, type, node);
@@ -153,8 +153,8 @@ static void put_list(Filler *filler, const Type *type, uint32_t offset, AstNode 
   ItemCursor cursor = {.items = list->items};
   put_parts(filler, type, offset, &cursor, true);
   if (cursor.next < cursor.items.count)
-    lower_error(filler->lower, cursor.items.items[cursor.next]->at, "too many values for %s",
-                type_text(filler->lower->arena, type));
+    lower_error(filler->lower, CODE_TOO_MANY_VALUES, cursor.items.items[cursor.next]->at,
+                "too many values for %s", type_text(filler->lower->arena, type));
 }
 
 // `∀i ∀j f(i, j)` gives the elements in order, with each index a constant.
@@ -163,7 +163,8 @@ static void put_table(Filler *filler, AstNode *walk, size_t level, uint32_t *off
   const Type *element = type_innermost(filler->place.type);
   if (level == walk->items.count) {
     if (*offset >= filler->place.type->words)
-      lower_error(lower, walk->at, "too many values for %s", type_text(lower->arena, filler->place.type));
+      lower_error(lower, CODE_TOO_MANY_VALUES, walk->at, "too many values for %s",
+                  type_text(lower->arena, filler->place.type));
     else
       put_next(filler, element, *offset, &(ItemCursor){.items = {.items = &walk->left, .count = 1}});
     *offset += element->words;

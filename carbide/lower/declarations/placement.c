@@ -13,15 +13,16 @@
   "bad address: '%s' at 0x%04llx lies neither in memory (below 0x%04x) nor in the register window"
 
 static void misaligned(Lower *lower, const IrObject *object, Location at, const char *how) {
-  lower_error(lower, at, "misaligned: '%s' must start at a multiple of %u words, but %s", object->name,
-              object->align, how);
+  lower_error(lower, CODE_MISALIGNED, at, "misaligned: '%s' must start at a multiple of %u words, but %s",
+              object->name, object->align, how);
 }
 
 static void set_address(Lower *lower, IrObject *object, Location at, int64_t address) {
   int64_t end = address + object->words;
   bool in_window = address >= WINDOW_FIRST && end <= WINDOW_END;
   if (address < 0 || (end > MEMORY_WORDS && !in_window)) {
-    lower_error(lower, at, NO_MEMORY_THERE, object->name, (unsigned long long)address, MEMORY_WORDS);
+    lower_error(lower, CODE_BAD_ADDRESS, at, NO_MEMORY_THERE, object->name, (unsigned long long)address,
+                MEMORY_WORDS);
     return;
   }
   if (address % object->align)
@@ -41,8 +42,9 @@ static void set_alias(Lower *lower, IrObject *object, Location at, IrObject *roo
     return;
   }
   if (offset < 0 || (uint32_t)offset > root->words) {
-    lower_error(lower, at, "out of bounds: '%s' would start %d words into '%s', which has %u", object->name,
-                offset, root->name, root->words);
+    lower_error(lower, CODE_OUT_OF_BOUNDS, at,
+                "out of bounds: '%s' would start %d words into '%s', which has %u", object->name, offset,
+                root->name, root->words);
     return;
   }
   if ((offset + (root->bank == NO_INDEX ? 0 : root->bank)) % object->align)
@@ -69,8 +71,8 @@ static IrExpr *apply_address(Lower *lower, IrObject *object, AstNode *node) {
   bool is_sum = address->kind == EXPR_OP && address->op == IR_ADD && address->args[1]->kind == EXPR_CONST;
   const IrExpr *start = is_sum ? address->args[0] : address;
   if (address->kind == EXPR_CONST && lies_in_no_memory(object, address->bits)) {
-    lower_warning(lower, node->at, NO_MEMORY_THERE "; using it will be a fault", object->name,
-                  (unsigned long long)address->bits, MEMORY_WORDS);
+    lower_warning(lower, CODE_BAD_ADDRESS, node->at, NO_MEMORY_THERE "; using it will be a fault",
+                  object->name, (unsigned long long)address->bits, MEMORY_WORDS);
     return address;
   }
   if (address->kind == EXPR_CONST)
@@ -87,12 +89,13 @@ static void apply_number(Lower *lower, IrObject *object, const AstNode *placemen
   bool is_bank = string_equal(placement->name, "bank");
   if (!constant_integer(lower, placement->left, is_bank ? "a bank" : "an alignment", &value)) return;
   if (is_bank && (value < 0 || value >= BANK_COUNT))
-    lower_error(lower, placement->at, "no such bank: they are 0 to %d, not %lld", BANK_COUNT - 1,
-                (long long)value);
+    lower_error(lower, CODE_NO_SUCH_RESOURCE, placement->at, "no such bank: they are 0 to %d, not %lld",
+                BANK_COUNT - 1, (long long)value);
   else if (is_bank)
     object->bank = (int)value;
   else if (value < 1 || value > MEMORY_WORDS || (value & (value - 1)))
-    lower_error(lower, placement->at, "an alignment is a power of two, in words, not %lld", (long long)value);
+    lower_error(lower, CODE_BAD_PLACEMENT, placement->at,
+                "an alignment is a power of two, in words, not %lld", (long long)value);
   else if (value > object->align)
     object->align = (uint32_t)value;
 }
@@ -106,7 +109,7 @@ IrExpr *place_object(Lower *lower, AstNode *declarator, IrObject *object) {
     else if (string_equal(placement->name, "bank") || string_equal(placement->name, "align"))
       apply_number(lower, object, placement);
     else
-      lower_error(lower, placement->at,
+      lower_error(lower, CODE_SYNTAX_ERROR, placement->at,
                   "syntax error: unexpected '%s'; expected address, bank, align, ',' or ';'",
                   placement->name);
   }
@@ -116,8 +119,8 @@ IrExpr *place_object(Lower *lower, AstNode *declarator, IrObject *object) {
   }
   IrExpr *computed = address ? apply_address(lower, object, address->left) : NULL;
   if (object->bank != NO_INDEX && object->address != NO_INDEX && object->address % BANK_COUNT != object->bank)
-    lower_error(lower, declarator->at, "misaligned: the address of '%s' is not in bank %d", object->name,
-                object->bank);
+    lower_error(lower, CODE_MISALIGNED, declarator->at, "misaligned: the address of '%s' is not in bank %d",
+                object->name, object->bank);
   return computed;
 }
 

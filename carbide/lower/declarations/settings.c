@@ -43,8 +43,8 @@ static Lowered setting_value(Lower *lower, const AstNode *node, const char *text
   value.type = type_scalar(TYPE_F32);
   value.real = strtod(number, &end);
   if (*number && !*end) return value;
-  return lower_error(lower, node->at, "bad value: '%s' is bound to '%s', which is not a %s", node->name, text,
-                     node->role == DECL_SOCKET ? "color" : "number");
+  return lower_error(lower, CODE_BAD_VALUE, node->at, "bad value: '%s' is bound to '%s', which is not a %s",
+                     node->name, text, node->role == DECL_SOCKET ? "color" : "number");
 }
 
 static Lowered param_value(Lower *lower, AstNode *node, const Type *type, const char *text) {
@@ -52,15 +52,17 @@ static Lowered param_value(Lower *lower, AstNode *node, const Type *type, const 
     Lowered value = setting_value(lower, node, text);
     if (value.kind != LOWERED_ERROR && is_float(value.type) && !is_float(type) &&
         value.real != nearbyint(value.real))
-      return lower_error(lower, node->at, "%s does not fit in %s, the type of '%s'; declare it sp", text,
-                         type->name, node->name);
+      return lower_error(lower, CODE_DOES_NOT_FIT, node->at,
+                         "%s does not fit in %s, the type of '%s'; declare it sp", text, type->name,
+                         node->name);
     return convert_value(lower, value, type, false);
   }
   if (!node->right) {
     lower->interface->complete = false;
     if (lower->unit->options->collect) return ERROR_VALUE;
-    return lower_error(lower, node->at, "the parameter '%s' is not bound; give it a value, as in set=%s=4",
-                       node->name, node->name);
+    return lower_error(lower, CODE_NOT_BOUND, node->at,
+                       "the parameter '%s' is not bound; give it a value, as in set=%s=4", node->name,
+                       node->name);
   }
   Deferred deferred = lower_computed(lower, node->right, type);
   if (deferred.value.kind != LOWERED_SCALAR && !deferred.before.count) return deferred.value;
@@ -71,7 +73,8 @@ static Lowered param_value(Lower *lower, AstNode *node, const Type *type, const 
 void declare_param(Lower *lower, AstNode *node) {
   const Type *type = resolve_type(lower, node->group->type);
   if (type && !is_scalar(type))
-    lower_error(lower, node->at, "a parameter must be a number, not %s", type_text(lower->arena, type));
+    lower_error(lower, CODE_EXPECTED_A_NUMBER, node->at, "a parameter must be a number, not %s",
+                type_text(lower->arena, type));
   if (!is_scalar(type)) return;
   const char *text = setting_of(lower, node->name);
   VEC_PUSH(lower->arena, lower->interface->parameters,
@@ -85,8 +88,9 @@ int bound_color(Lower *lower, const AstNode *socket) {
   Lowered value = text ? setting_value(lower, socket, text) : ERROR_VALUE;
   if (value.kind == LOWERED_ERROR) return NO_INDEX;
   if (!is_float(value.type) && value.integer >= 0 && value.integer < COLOR_COUNT) return (int)value.integer;
-  lower_error(lower, socket->at, "no such color: '%s' is bound to %s, but colors are 0 to %d", socket->name,
-              text, COLOR_COUNT - 1);
+  lower_error(lower, CODE_NO_SUCH_RESOURCE, socket->at,
+              "no such color: '%s' is bound to %s, but colors are 0 to %d", socket->name, text,
+              COLOR_COUNT - 1);
   return NO_INDEX;
 }
 
@@ -102,7 +106,7 @@ void check_settings(Lower *lower) {
     }
     if (taken) continue;
     const char *hint = nearest.best ? arena_printf(lower->arena, "; did you mean '%s'?", nearest.best) : "";
-    diag_warning(lower->unit->diagnostics, lower->checked->kernel->at,
-                 "unused binding: the kernel has no parameter or socket '%s'%s", nearest.word, hint);
+    say_warning(lower->unit->diagnostics, CODE_UNUSED_BINDING, lower->checked->kernel->at,
+                "unused binding: the kernel has no parameter or socket '%s'%s", nearest.word, hint);
   }
 }

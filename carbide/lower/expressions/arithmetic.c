@@ -13,8 +13,8 @@ static bool is_shift(AstOp op) {
 }
 
 static Lowered needs_integers(Lower *lower, Location at, AstOp op) {
-  return lower_error(lower, at, "'%s' takes integers, not floats; convert, or use bitcast",
-                     operator_text(op));
+  return lower_error(lower, CODE_TAKES_INTEGERS, at,
+                     "'%s' takes integers, not floats; convert, or use bitcast", operator_text(op));
 }
 
 Lowered lower_unary(Lower *lower, Location at, AstOp op, Lowered operand, Hint hint) {
@@ -66,7 +66,8 @@ static Lowered combine(Lower *lower, Location at, AstOp op, Lowered a, Lowered b
   bool floats = is_float(a.type) || is_float(b.type);
   if (floats && op >= AST_OP_REMAINDER && op <= AST_OP_SHIFT_RIGHT) return needs_integers(lower, at, op);
   if (!floats && (op == AST_OP_DIVIDE || op == AST_OP_REMAINDER)) {
-    if (b.kind == LOWERED_CONSTANT && !b.integer) return lower_error(lower, at, "division by zero");
+    if (b.kind == LOWERED_CONSTANT && !b.integer)
+      return lower_error(lower, CODE_DIVISION_BY_ZERO, at, "division by zero");
     lower->context.frame->may_stop |= b.kind != LOWERED_CONSTANT;
   }
   if (a.kind == LOWERED_CONSTANT && b.kind == LOWERED_CONSTANT) return fold_binary(lower, at, op, a, b);

@@ -26,7 +26,8 @@ static Lowered lower_literal(Lower *lower, AstNode *node) {
   const Type *type = resolve_type(lower, node->type);
   if (!type) return ERROR_VALUE;
   if (!is_scalar(type))
-    return lower_error(lower, node->at, "a number cannot have the type %s", type_text(lower->arena, type));
+    return lower_error(lower, CODE_EXPECTED_A_NUMBER, node->at, "a number cannot have the type %s",
+                       type_text(lower->arena, type));
   return convert_value(lower, value, type, false);
 }
 
@@ -40,11 +41,12 @@ static Lowered lower_name(Lower *lower, AstNode *name) {
                      .builtin = name->builtin};
   LowerBinding *binding = binding_of(lower, declaration);
   if (!binding && declaration->kind == AST_RANGE)
-    return lower_error(lower, name->at,
+    return lower_error(lower, CODE_IS_A_RANGE, name->at,
                        "'%s' is a range, and no loop runs over it here; write ∀%s before the statement",
                        name->name, name->name);
   if (!binding || (binding->value.kind == LOWERED_NOTHING))
-    return lower_error(lower, name->at, "'%s' has no value yet at this point", name->name);
+    return lower_error(lower, CODE_USED_TOO_EARLY, name->at, "'%s' has no value yet at this point",
+                       name->name);
   if (binding->index) binding->index->is_read = true;
   Lowered value = binding->loop ? loop_index(lower, binding, name) : binding->value;
   if (binding->base) {
@@ -60,7 +62,7 @@ static Lowered lower_cast(Lower *lower, AstNode *node) {
   const Type *type = resolve_type(lower, node->type);
   if (!type) return ERROR_VALUE;
   if (!is_scalar(type))
-    return lower_error(lower, node->at, "cannot convert to %s, which is not a number",
+    return lower_error(lower, CODE_EXPECTED_A_NUMBER, node->at, "cannot convert to %s, which is not a number",
                        type_text(lower->arena, type));
   Lowered value = convert_value(lower, lower_number(lower, node->left, hint_of(type)), type, true);
   value.at = node->at;
@@ -70,8 +72,8 @@ static Lowered lower_cast(Lower *lower, AstNode *node) {
 // `wv:rx[]` takes one whole wavelet for each value, and `sp:rx[]` is `(sp)rx[]`.
 static Lowered lower_tagged(Lower *lower, AstNode *node) {
   if (node->left->kind != AST_NEXT)
-    return lower_error(lower, node->at, "'%s:' belongs before a socket, as in %s:tx[]", node->type->name,
-                       node->type->name);
+    return lower_error(lower, CODE_MISPLACED, node->at, "'%s:' belongs before a socket, as in %s:tx[]",
+                       node->type->name, node->type->name);
   unit_extension(lower->unit, node->at, "a type before a receive");
   if (!resolve_type(lower, node->type)->is_wavelet) return lower_cast(lower, node);
   Lowered value = lower_next(lower, node->left);
@@ -82,7 +84,7 @@ static Lowered lower_tagged(Lower *lower, AstNode *node) {
 static Lowered lower_halves(Lower *lower, AstNode *list) {
   if (!list->items.count) return integer_constant(list->at, 0);
   if (list->items.count != 2)
-    return lower_error(lower, list->at,
+    return lower_error(lower, CODE_WRONG_KIND, list->at,
                        "a list in an expression is a wavelet, {low, high}, but this has %zu values",
                        list->items.count);
   Deferred halves[2];
@@ -110,7 +112,9 @@ static Lowered lower_prefix(Lower *lower, AstNode *node, Hint hint) {
   Lowered place = lower_expression(lower, node->left, NO_HINT);
   if (place.kind == LOWERED_PLACE)
     return scalar_value(node->at, type_scalar(TYPE_I16), place_address(lower, place));
-  return place.kind == LOWERED_ERROR ? place : lower_error(lower, node->at, "only a variable has an address");
+  return place.kind == LOWERED_ERROR
+             ? place
+             : lower_error(lower, CODE_WRONG_KIND, node->at, "only a variable has an address");
 }
 
 static Lowered lower_by_kind(Lower *lower, AstNode *node, Hint hint) {
@@ -132,11 +136,13 @@ static Lowered lower_by_kind(Lower *lower, AstNode *node, Hint hint) {
   case AST_CALL: return lower_call(lower, node, hint);
   case AST_SUM: return lower_sum(lower, node, hint);
   case AST_LIST: return lower_halves(lower, node);
-  case AST_STRING: return lower_error(lower, node->at, "a string can only be the format of 'print'");
+  case AST_STRING:
+    return lower_error(lower, CODE_MISPLACED, node->at, "a string can only be the format of 'print'");
   case AST_FIELD:
-    return lower_error(lower, node->at, "'.%s' names a member, but no struct is being initialized",
-                       node->name);
-  default: return lower_error(lower, node->at, "loops can only initialize an iterator or an array");
+    return lower_error(lower, CODE_MISPLACED, node->at,
+                       "'.%s' names a member, but no struct is being initialized", node->name);
+  default:
+    return lower_error(lower, CODE_MISPLACED, node->at, "loops can only initialize an iterator or an array");
   }
 }
 
@@ -144,6 +150,8 @@ Lowered lower_expression(Lower *lower, AstNode *node, Hint hint) {
   if (!descend(lower, node->at)) return ERROR_VALUE;
   Lowered value = lower_by_kind(lower, node, hint);
   ascend(lower);
+  // The value of `m[0]` was made from that of `m`, but a message about it marks all of it.
+  if (value.at.source == node->at.source && value.at.offset == node->at.offset) value.at = node->at;
   return value;
 }
 

@@ -113,7 +113,7 @@ static IrExpr *probe_value(Lower *lower, AstNode *node, bool as_truth) {
         substituted(&flattener, as_truth ? truth(lower, value) : convert(lower, value, value.type));
     if (!flattener.failed) return ir_retype(lower->program, expr, as_truth ? TYPE_I16 : value.type->scalar);
   }
-  lower_error(lower, node->at,
+  lower_error(lower, CODE_RUNS_NO_CODE, node->at,
               "'print' and 'assert' run no code, so they cannot receive, store or loop; put this in a "
               "variable first");
   return NULL;
@@ -122,13 +122,13 @@ static IrExpr *probe_value(Lower *lower, AstNode *node, bool as_truth) {
 Lowered lower_print(Lower *lower, AstNode *call, Hint hint) {
   (void)hint;
   if (!call->items.count || call->items.items[0]->kind != AST_STRING)
-    return lower_error(lower, call->at,
+    return lower_error(lower, CODE_WRONG_ARGUMENT, call->at,
                        "wrong argument: 'print' starts with a format, as in print(\"x = {}\", x)");
   const char *format = call->items.items[0]->name;
   size_t places = 0;
   for (const char *place = strstr(format, "{}"); place; place = strstr(place + 2, "{}")) places++;
   if (places != call->items.count - 1)
-    return lower_error(lower, call->at,
+    return lower_error(lower, CODE_WRONG_NUMBER_OF_ARGUMENTS, call->at,
                        "wrong number of arguments: the format has %zu {}, but %zu values follow", places,
                        call->items.count - 1);
   IrStmt *stmt = emit(lower, IR_PRINT);
@@ -142,7 +142,7 @@ Lowered lower_print(Lower *lower, AstNode *call, Hint hint) {
 
 // What stands between the call's parentheses, on one line.
 static const char *argument_text(Lower *lower, const AstNode *call) {
-  const char *source = call->at.source->text, *end = source + call->integer;
+  const char *source = call->at.source->text, *end = source + location_end(call->at).offset - strlen(")");
   Text text = {.arena = lower->arena};
   bool after_space = false;
   for (const char *c = strchr(source + call->at.offset, '(') + 1; c < end; c++) {

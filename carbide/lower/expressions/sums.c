@@ -55,7 +55,7 @@ static AstNodes loops_of(Lower *lower, AstNode *sum) {
   FreeRanges ranges = {.lower = lower};
   ast_find(sum->left, note_free_range, &ranges);
   if (!ranges.names.count && !lower->context.inherited.attributes.values[ATTRIBUTE_DOT_STATE])
-    lower_error(lower, sum->at,
+    lower_error(lower, CODE_NO_INDEX_TO_RUN_OVER, sum->at,
                 "this sum has no index to run over; write ∑ i in [0, N), or ∀i right before the statement");
   return ranges.names;
 }

@@ -21,10 +21,10 @@ static const ColorClaim *claim_on(ColorClaims claims, const SocketUse *use) {
   return NULL;
 }
 
-static void note_thread(Lower *lower, const ColorClaim *claim) {
+static void note_thread(Diagnostic *warning, const ColorClaim *claim) {
   Location child = claim->child->at;
   if (child.source != claim->use.at.source || location_line(child) != location_line(claim->use.at))
-    diag_note(lower->unit->diagnostics, child, "that is in the thread that starts here");
+    diagnostic_note(warning, child, "that is in the thread that starts here");
 }
 
 static void report_shared(Lower *lower, const ColorClaim *first, const ColorClaim *second) {
@@ -32,14 +32,14 @@ static void report_shared(Lower *lower, const ColorClaim *first, const ColorClai
   const char *verb = second->use.sends ? "send" : "receive";
   const char *color =
       socket->color == NO_INDEX ? "" : arena_printf(lower->arena, " (color %d)", socket->color);
-  if (!unit_warning(
-          lower->unit, second->use.at,
-          "'%s'%s is used by two threads, which both %s, so their values may mix; put both in one thread",
-          socket->name, color, verb))
-    return;
-  note_thread(lower, second);
-  diag_note(lower->unit->diagnostics, first->use.at, "the other thread %ss here", verb);
-  note_thread(lower, first);
+  Diagnostic warning = diagnostic_warning(
+      CODE_USED_BY_TWO_THREADS, second->use.at,
+      "'%s'%s is used by two threads, which both %s, so their values may mix; put both in one thread",
+      socket->name, color, verb);
+  note_thread(&warning, second);
+  diagnostic_note(&warning, first->use.at, "the other thread %ss here", verb);
+  note_thread(&warning, first);
+  unit_say(lower->unit, &warning);
 }
 
 // The frame's uses from `first` on are the child's.

@@ -96,7 +96,8 @@ static void lower_evaluation(Lower *lower, AstNode *node) {
   if (value.kind == LOWERED_SCALAR && value.expr->traits & TRAIT_READS)
     emit_set(lower, NULL, value.expr);
   else if (value.kind != LOWERED_ERROR && node->kind != AST_CALL)
-    lower_error(lower, node->at, "this statement does nothing; expected an assignment or a call");
+    lower_error(lower, CODE_DOES_NOTHING, node->at,
+                "this statement does nothing; expected an assignment or a call");
 }
 
 static void lower_reset(Lower *lower, AstNode *node) {
@@ -104,7 +105,8 @@ static void lower_reset(Lower *lower, AstNode *node) {
   if (channel && channel->ir->kind == CHANNEL_ITERATOR)
     emit(lower, IR_REWIND)->channel = channel->ir;
   else if (channel)
-    lower_error(lower, node->at, "only an iterator can be reset, and '%s' is none", channel->ir->name);
+    lower_error(lower, CODE_WRONG_KIND, node->at, "only an iterator can be reset, and '%s' is none",
+                channel->ir->name);
 }
 
 static void lower_import(Lower *lower, AstNode *node) {
@@ -142,8 +144,9 @@ static void lower_by_kind(Lower *lower, AstNode *node) {
 static void lower_teardown(Lower *lower, AstNode *node) {
   const IrFunction *first = lower->program->teardown;
   if (first && first->at.source == node->at.source && first->at.offset == node->at.offset) return;
-  if (first && unit_error(lower->unit, node->at, "a teardown handler is already declared; a kernel has one"))
-    diag_note(lower->unit->diagnostics, first->at, "it was declared here");
+  if (first)
+    unit_redeclared(lower->unit, node->at, first->at,
+                    "a teardown handler is already declared; a kernel has one");
   Context outside = enter_task(lower, "teardown", node->at);
   lower->program->teardown = lower->context.frame->ir;
   lower_by_kind(lower, node);

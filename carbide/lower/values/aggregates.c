@@ -71,8 +71,8 @@ void assign_value(Lower *lower, Lowered target, Lowered source) {
     unit_extension(lower->unit, source.at, "a struct on a socket");
     fill_place(lower, freeze_value(lower, target), source);
   } else {
-    lower_error(lower, source.at, "cannot assign %s to %s%s", describe_value(lower, source),
-                type_text(lower->arena, target.type),
+    lower_error(lower, CODE_CANNOT_ASSIGN, source.at, "cannot assign %s to %s%s",
+                describe_value(lower, source), type_text(lower->arena, target.type),
                 target.type->kind == KIND_ARRAY && source.kind != LOWERED_PLACE ? "; give the array an index"
                                                                                 : "");
   }

@@ -23,7 +23,7 @@ static uint32_t does_not_fit(Lower *lower, Lowered constant, const Type *type) {
                          ? arena_printf(lower->arena, "%.15g", constant.real)
                          : arena_printf(lower->arena, "%lld", (long long)constant.integer);
   const char *wider = type->scalar == TYPE_F16 ? "; use sp" : type->words == 1 ? "; use a 32-bit type" : "";
-  lower_error(lower, constant.at, "%s does not fit in %s%s", text, type->name, wider);
+  lower_error(lower, CODE_DOES_NOT_FIT, constant.at, "%s does not fit in %s%s", text, type->name, wider);
   return 0;
 }
 
@@ -127,7 +127,8 @@ Lowered fold_binary(Lower *lower, Location at, AstOp op, Lowered a, Lowered b) {
   if (floats)
     result.real = fold_reals(op, x, y);
   else if (!fold_integers(op, a.integer, b.integer, &result.integer))
-    return lower_error(lower, at, "the result does not fit in the 64 bits that constants are computed in");
+    return lower_error(lower, CODE_DOES_NOT_FIT, at,
+                       "the result does not fit in the 64 bits that constants are computed in");
   return result;
 }
 
@@ -158,7 +159,8 @@ bool constant_integer(Lower *lower, AstNode *node, const char *what, int64_t *in
     return false;
   }
   if (is_float(value.type)) {
-    lower_error(lower, node->at, "%s must be an integer, not %s", what, value.type->name);
+    lower_error(lower, CODE_NOT_AN_INTEGER, node->at, "%s must be an integer, not %s", what,
+                value.type->name);
     return false;
   }
   note_computed(lower, node);

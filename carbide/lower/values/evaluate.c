@@ -204,9 +204,9 @@ void note_computed(Lower *lower, AstNode *node) {
 
 void report_not_constant(Lower *lower, Location at, const char *what) {
   if (lower->evaluator && lower->evaluator->steps > MAX_EVALUATION_STEPS)
-    lower_error(lower, at, "too many steps: computing the kernel's constants takes more than %d",
-                MAX_EVALUATION_STEPS);
+    lower_error(lower, CODE_TOO_MANY_STEPS, at,
+                "too many steps: computing the kernel's constants takes more than %d", MAX_EVALUATION_STEPS);
   else
-    lower_error(lower, at, "%s is not a constant; use numbers, parameters, constants and pure functions",
-                what);
+    lower_error(lower, CODE_NOT_A_CONSTANT, at,
+                "%s is not a constant; use numbers, parameters, constants and pure functions", what);
 }

@@ -96,8 +96,9 @@ Deferred defer_index(Lower *lower, AstNode *node) {
   Deferred deferred = defer_number(lower, node, hint);
   deferred.value = settle(lower, deferred.value, NULL, hint);
   if (is_float(deferred.value.type))
-    deferred.value = lower_error(lower, node->at, "an index must be an integer, not %s; convert it with (xp)",
-                                 deferred.value.type->name);
+    deferred.value =
+        lower_error(lower, CODE_NOT_AN_INTEGER, node->at,
+                    "an index must be an integer, not %s; convert it with (xp)", deferred.value.type->name);
   return deferred;
 }
 
@@ -106,8 +107,8 @@ Lowered lower_index(Lower *lower, AstNode *node) {
   if (array.value.kind == LOWERED_ERROR) return ERROR_VALUE;
   const Type *type = array.value.type, *word = type_scalar(TYPE_I16);
   if (array.value.kind != LOWERED_PLACE || type->kind != KIND_ARRAY)
-    return lower_error(lower, node->right->at, "only an array takes an index, and this is %s",
-                       describe_value(lower, array.value));
+    return lower_error(lower, CODE_WRONG_KIND, node->right->at,
+                       "only an array takes an index, and this is %s", describe_value(lower, array.value));
   const ScaledIndex *scaled = scaled_index(lower, node->right, type);
   if (scaled) return place_at(lower, array.value, type->element, ir_temp(lower->program, scaled->scaled));
 
@@ -118,7 +119,7 @@ Lowered lower_index(Lower *lower, AstNode *node) {
 
   if (index.kind != LOWERED_CONSTANT) return element_at(lower, array.value, convert(lower, index, word));
   if (is_outside(lower, array.value, index.integer))
-    return lower_error(lower, node->right->at,
+    return lower_error(lower, CODE_OUT_OF_BOUNDS, node->right->at,
                        "out of bounds: index %lld in a dimension of '%s' that has size %d",
                        (long long)index.integer, array.value.name, type->count);
   return element_at(lower, array.value, word_constant(lower, index.integer));
@@ -144,10 +145,12 @@ static Lowered no_such_member(Lower *lower, Lowered owner, const AstNode *node) 
   }
   if (owner.kind == LOWERED_CHANNEL) nearest_offer(&nearest, owner.channel->facts ? "flip" : "len");
   if (!nearest.best || string_equal(nearest.best, node->name))
-    return lower_error(lower, node->at, "'%s' is not declared as a member of %s that has a value", node->name,
+    return lower_error(lower, CODE_NOT_DECLARED, node->at,
+                       "'%s' is not declared as a member of %s that has a value", node->name,
                        describe_value(lower, owner));
-  return lower_error(lower, node->at, "'%s' is not declared as a member of %s; did you mean '%s'?",
-                     node->name, describe_value(lower, owner), nearest.best);
+  return lower_error(lower, CODE_NOT_DECLARED, node->at,
+                     "'%s' is not declared as a member of %s; did you mean '%s'?", node->name,
+                     describe_value(lower, owner), nearest.best);
 }
 
 Lowered lower_member(Lower *lower, Lowered owner, AstNode *node) {

@@ -76,7 +76,8 @@ Type *type_array(Arena *arena, const Type *element, int32_t count) {
 }
 
 static const Type *too_large(Lower *lower, Location at) {
-  lower_error(lower, at, "out of PE memory: this needs more than %d words, and a PE has %d", MAX_TYPE_WORDS,
+  lower_error(lower, CODE_OUT_OF_PE_MEMORY, at,
+              "out of PE memory: this needs more than %d words, and a PE has %d", MAX_TYPE_WORDS,
               MEMORY_WORDS);
   return NULL;
 }
@@ -94,21 +95,23 @@ static bool dimension_size(Lower *lower, AstNode *dimension, bool may_be_open, i
   *count = NO_INDEX;
   if (may_be_open && !dimension->left) return true;
   if (!dimension->left) {
-    lower_error(lower, dimension->at, "this dimension needs a size");
+    lower_error(lower, CODE_INCOMPLETE_DECLARATION, dimension->at, "this dimension needs a size");
     return false;
   }
   if (may_be_open && lower_computed(lower, dimension->left, NULL).value.kind == LOWERED_SCALAR) return true;
   if (!constant_integer(lower, dimension->left, "an array's size", count)) return false;
   if (*count < 0)
-    lower_error(lower, dimension->left->at, "an array cannot have the negative size %lld", (long long)*count);
+    lower_error(lower, CODE_NEGATIVE_SIZE, dimension->left->at, "an array cannot have the negative size %lld",
+                (long long)*count);
   return *count >= 0;
 }
 
 const Type *declared_type(Lower *lower, AstNode *declarator, bool may_be_open) {
   const Type *type = resolve_type(lower, declarator->group->type);
   if (type && type_rank(type) + declarator->items.count > MAX_DIMENSIONS) {
-    lower_error(lower, declarator->at, "too many dimensions: '%s' has %zu, and the limit is %d",
-                declarator->name, type_rank(type) + declarator->items.count, MAX_DIMENSIONS);
+    lower_error(lower, CODE_TOO_MANY_DIMENSIONS, declarator->at,
+                "too many dimensions: '%s' has %zu, and the limit is %d", declarator->name,
+                type_rank(type) + declarator->items.count, MAX_DIMENSIONS);
     return NULL;
   }
   for (size_t i = declarator->items.count; type && i-- > 0;) {
@@ -138,7 +141,8 @@ static uint32_t take_room(Type *record, const Type *type) {
 
 static bool add_member(Lower *lower, Type *record, Table *names, Location at, RecordMember member) {
   if (table_find(names, member.name)) {
-    lower_error(lower, at, "'%s' is already declared in this %s", member.name, record->name);
+    lower_error(lower, CODE_ALREADY_DECLARED, at, "'%s' is already declared in this %s", member.name,
+                record->name);
     return false;
   }
   table_set(lower->arena, names, member.name, record);
@@ -194,7 +198,7 @@ const Type *resolve_type(Lower *lower, AstNode *node) {
       node->kind == AST_RECORD ? binding_if_made(lower, node) : binding_of(lower, node->declaration);
   if (!binding && node->kind == AST_RECORD) return define_record(lower, node);
   if (binding && binding->value.kind != LOWERED_NOTHING) return binding->value.type;
-  lower_error(lower, node->at,
+  lower_error(lower, CODE_USED_TOO_EARLY, node->at,
               "this type is not known yet at this point; declare it at the top level, above its use");
   return NULL;
 }

@@ -42,8 +42,8 @@ Lowered to_number(Lower *lower, Lowered value) {
   const char *fix = "";
   if (value.kind == LOWERED_CHANNEL) fix = "; write [] after it to read from it";
   if (value.kind == LOWERED_PLACE && value.type->kind == KIND_ARRAY) fix = "; give it an index";
-  return lower_error(lower, value.at, "expected a number, but this is %s%s", describe_value(lower, value),
-                     fix);
+  return lower_error(lower, CODE_EXPECTED_A_NUMBER, value.at, "expected a number, but this is %s%s",
+                     describe_value(lower, value), fix);
 }
 
 Lowered settle(Lower *lower, Lowered value, const Lowered *beside, Hint hint) {
@@ -55,7 +55,7 @@ Lowered settle(Lower *lower, Lowered value, const Lowered *beside, Hint hint) {
     type = beside->type;
   if (!type && value.is_whole) type = type_wavelet();
   if (!type) {
-    lower_warning(lower, value.at,
+    lower_warning(lower, CODE_UNTYPED_RECEIVE, value.at,
                   "nothing gives this receive a type, so it reads an xp; write (sp)%s[] or the like",
                   value.name);
     type = type_scalar(TYPE_I16);

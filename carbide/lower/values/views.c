@@ -59,7 +59,7 @@ static bool is_within(Lower *lower, const ArrayView *view, Lowered bound, int64_
   if (bound.integer >= low &&
       (view->axis->length || view->place.is_unchecked || bound.integer <= view->axis->count))
     return true;
-  lower_error(lower, bound.at,
+  lower_error(lower, CODE_OUT_OF_BOUNDS, bound.at,
               "out of bounds: a view of '%s' cannot take index %lld here, in a dimension of size %d",
               view->place.name, (long long)bound.integer, view->axis->count);
   return false;
@@ -98,7 +98,8 @@ static bool positive_argument(Lower *lower, const ArrayView *view, int64_t *valu
   AstNode *node = view->call->items.items[0];
   if (!constant_integer(lower, node, "a view's step or width", value)) return false;
   if (*value < 1 || *value > INT16_MAX)
-    lower_error(lower, node->at, "a view's step or width is 1 to %d, not %lld", INT16_MAX, (long long)*value);
+    lower_error(lower, CODE_BAD_VIEW, node->at, "a view's step or width is 1 to %d, not %lld", INT16_MAX,
+                (long long)*value);
   return *value >= 1 && *value <= INT16_MAX;
 }
 
@@ -124,7 +125,7 @@ static Lowered reverse(Lower *lower, ArrayView *view) {
 
 static Lowered transpose(Lower *lower, ArrayView *view) {
   if (view->axis == &view->axes[view->rank - 1])
-    return lower_error(lower, view->call->at,
+    return lower_error(lower, CODE_BAD_VIEW, view->call->at,
                        "'transpose' swaps a dimension with the next, and '%s' has no next one",
                        view->place.name);
   Type outer = view->axis[0];
@@ -139,7 +140,8 @@ static Lowered windows(Lower *lower, ArrayView *view) {
       !is_within(lower, view, integer_constant(view->call->at, width), 0))
     return ERROR_VALUE;
   if (view->rank == MAX_DIMENSIONS)
-    return lower_error(lower, view->call->at, "too many dimensions: the limit is %d", MAX_DIMENSIONS);
+    return lower_error(lower, CODE_TOO_MANY_DIMENSIONS, view->call->at,
+                       "too many dimensions: the limit is %d", MAX_DIMENSIONS);
   for (Type *axis = &view->axes[view->rank++]; axis > view->axis; axis--) axis[0] = axis[-1];
   view->axis[1].count = (int32_t)width;
   view->axis[1].length = NULL;
@@ -161,8 +163,8 @@ static Lowered (*const methods[BUILTIN_COUNT])(Lower *lower, ArrayView *view) = 
 static Lowered apply_method(Lower *lower, const TungstenBuiltin *method, Lowered array, AstNode *call) {
   int count = (int)call->items.count;
   if (count != method->arguments && count != method->arguments + 1)
-    return lower_error(lower, call->at, "wrong number of arguments: write %s(%s)", method->name,
-                       method->parameters);
+    return lower_error(lower, CODE_WRONG_NUMBER_OF_ARGUMENTS, call->at,
+                       "wrong number of arguments: write %s(%s)", method->name, method->parameters);
   ArrayView view = {.place = array, .call = call};
 
   for (const Type *type = array.type; type->kind == KIND_ARRAY; type = type->element)
@@ -172,8 +174,9 @@ static Lowered apply_method(Lower *lower, const TungstenBuiltin *method, Lowered
       !constant_integer(lower, call->items.items[count - 1], "a dimension's number", &dimension))
     return ERROR_VALUE;
   if (dimension < 0 || dimension >= view.rank)
-    return lower_error(lower, call->at, "no such dimension: '%s' has 0 to %d, not %lld", array.name,
-                       view.rank - 1, (long long)dimension);
+    return lower_error(lower, CODE_NO_SUCH_RESOURCE, call->at,
+                       "no such dimension: '%s' has 0 to %d, not %lld", array.name, view.rank - 1,
+                       (long long)dimension);
   view.axis = &view.axes[dimension];
   if (method->is_extension)
     unit_extension(lower->unit, call->at,
@@ -197,10 +200,10 @@ Lowered lower_view(Lower *lower, AstNode *call) {
   if (array.kind == LOWERED_ERROR) return array;
   const char *name = call->left->name;
   if (array.kind != LOWERED_PLACE || array.type->kind != KIND_ARRAY)
-    return lower_error(lower, call->at, "only an array has views, and this is %s",
+    return lower_error(lower, CODE_WRONG_KIND, call->at, "only an array has views, and this is %s",
                        describe_value(lower, array));
   const TungstenBuiltin *method = builtin_named(BUILTIN_METHOD, name);
   if (method) return apply_method(lower, method, array, call);
-  return lower_error(lower, call->at, "'%s' is not declared as a view; an array has %s", name,
-                     method_names(lower->arena));
+  return lower_error(lower, CODE_NOT_DECLARED, call->at, "'%s' is not declared as a view; an array has %s",
+                     name, method_names(lower->arena));
 }
