@@ -196,7 +196,8 @@ static void dump_if_asked(Compilation *compilation, const CompilerPass *pass) {
 
 // ---- Running
 
-static Flaw find_flaw(Compilation *compilation, IrLevel level) {
+Flaw verify_last_pass(Compilation *compilation) {
+  IrLevel level = COMPILER_PASSES[compilation->passes_done - 1].leaves;
   switch (level) {
   case LEVEL_SYNTAX:
   case LEVEL_LISTING: return (Flaw){0}; // `check` and the assembler read these
@@ -208,7 +209,7 @@ static Flaw find_flaw(Compilation *compilation, IrLevel level) {
 }
 
 static bool verify(Compilation *compilation, const CompilerPass *pass) {
-  Flaw flaw = find_flaw(compilation, pass->leaves);
+  Flaw flaw = verify_last_pass(compilation);
   if (flaw.rule)
     say_error(compilation->unit.diagnostics, CODE_INTERNAL_ERROR, flaw.at,
               "internal error: after the pass `%s` it is not true that %s; this is a bug in carbide",

@@ -37,6 +37,7 @@ extern const CompilerPass COMPILER_PASSES[];
 
 // Runs the next pass, and then dumps and verifies its result if the options ask. False after an error.
 bool run_next_pass(Compilation *compilation);
+Flaw verify_last_pass(Compilation *compilation);
 
 // The values that `dump=` takes, by index, and NULL past the last.
 const char *dump_name(size_t index);

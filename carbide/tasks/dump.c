@@ -73,6 +73,14 @@ static void print_wait(Text *out, uint32_t microthreads) {
   text_add(out, "\n");
 }
 
+// A function may have several routines, so the routine is named in its place.
+static void print_call(const TaskPrinter *printer, const TaskStep *step) {
+  IrStmt call = *step->stmt;
+  call.function = NULL;
+  text_printf(printer->out, "to %s: ", printer->routine_names[step->callee->index]);
+  ir_dump_statement(&call, printer->out);
+}
+
 static void print_step(const TaskPrinter *printer, const TaskStep *step) {
   Text *out = printer->out;
   const char *task = step->task ? name_of(printer, step->task) : "";
@@ -80,10 +88,7 @@ static void print_step(const TaskPrinter *printer, const TaskStep *step) {
   case DO_STATEMENT:
   case DO_IF:
   case DO_LOOP: ir_dump_statement(step->stmt, out); break;
-  case DO_CALL:
-    text_printf(out, "in %s: ", printer->routine_names[step->callee->index]);
-    ir_dump_statement(step->stmt, out);
-    break;
+  case DO_CALL: print_call(printer, step); break;
   case DO_LAUNCH:
     text_printf(out, "on microthread %d: ", step->launch->microthread);
     ir_dump_statement(step->launch->transfer, out);

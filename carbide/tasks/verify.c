@@ -32,6 +32,7 @@ typedef struct TaskVerifier {
   const TaskRoutine *routine;
   NumberUse use;
   NumberSet held;
+  NumberSet reused;      // taken more than once in the present loop
   NumberSet unsignalled; // launches that a DO_WAIT may await
   NumberUse handlers;    // of the dispatch that is being armed, which share their numbers
 } TaskVerifier;
@@ -45,6 +46,7 @@ static bool require(TaskVerifier *verifier, bool holds, const char *rule) {
 static void take(TaskVerifier *verifier, NumberUse use) {
   require(verifier, !(verifier->held & use.used), "a microthread or a task ID serves one thing at a time");
   verifier->held |= use.used;
+  verifier->reused |= verifier->use.used & use.used;
   verifier->use.used |= use.used;
   verifier->use.lasting |= use.lasting;
 }
@@ -75,7 +77,7 @@ static void signal_task(TaskVerifier *verifier, const Task *task, bool suits) {
 
 // ---- Temps
 
-// The routines of one function's threads are walked one after another, and its calls cannot come between.
+// A thread is walked before its parent, so the parent finds the thread as the temp's last user.
 static void use_temp(TaskVerifier *verifier, const IrTemp *temp) {
   const TaskRoutine **user = &verifier->temp_users[temp->id], *routine = verifier->routine;
   bool is_thread = *user && (*user)->kind == ROUTINE_THREAD && routine->kind != ROUTINE_THREAD;
@@ -166,7 +168,13 @@ static void verify_call(TaskVerifier *verifier, const TaskStep *step) {
 static void verify_loop(TaskVerifier *verifier, const TaskStep *step) {
   int64_t turns;
   require(verifier, !ir_constant_turns(step->stmt, &turns) || turns > 0, "no constant range is empty");
+  NumberSet held = verifier->held, used = verifier->use.used, reused = verifier->reused;
+  verifier->use.used = verifier->reused = 0;
   verify_steps(verifier, &step->body);
+  require(verifier, !(verifier->held & ~held & verifier->reused),
+          "what a loop leaves running has numbers that the loop does not otherwise use");
+  verifier->reused |= reused | (used & verifier->use.used);
+  verifier->use.used |= used;
 }
 
 static bool is_simple(const IrStmt *stmt) {
