@@ -1,8 +1,14 @@
-// Descriptor allocation, one bank of 16 registers at a time.
+// Descriptor allocation.
 //
-// Equal descriptors share a register, and the busiest are preset for the whole run. If some are left over, or
-// have a base known only at run time, a few registers are kept as scratch and filled by `ldt`. Nothing is
-// expected to stay in a scratch register over a call or the end of a task.
+// A vector operand is named by a descriptor register. There is a bank of 16 for each of the slots a, b and d,
+// and the banks are allocated one at a time. A register can be preset, which costs nothing at run time, or be
+// loaded from memory by `ldt`, which takes some cycles. Equal descriptors share a register, and in most
+// kernels all of them can be preset.
+//
+// If some are left over, or have a base that only the run knows, the busiest are preset and the remaining
+// registers are scratch. The pass tries each number of presets, and keeps the one whose loads should cost
+// least. A load that is the same on every turn of an innermost loop is pinned: it is done once, before the
+// loop. Nothing is expected to stay in a scratch register over a call or the end of a task.
 #include "backend/passes.h"
 #include "backend/regions.h"
 #include "base/table.h"

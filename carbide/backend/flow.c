@@ -1,4 +1,9 @@
 // Cleaning up the control-flow graph. A branch costs several cycles, so each one removed counts.
+//
+// Selection makes a block for every join and every jump, and many are empty. Tidying points each jump past
+// the empty blocks, drops what nothing reaches, and merges a block into the one before it if that is its only
+// way in. Predication, which runs once registers are allocated, removes a short branch altogether: both sides
+// run, with each instruction guarded by the predicate P0 or by its opposite. Blocks never change their order.
 #include "backend/passes.h"
 
 enum {

@@ -1,5 +1,13 @@
-// Data layout. What the program writes comes first and what it only reads last, as a simulated PE needs
-// memory of its own only for the first part. Functions that are never live together share their frames.
+// Data layout: giving an address to each object that the code uses.
+//
+// Objects with an `address` in the source go first, and the rest fill the gaps between them. A function's
+// frame is its locals, parameters and spilled values. Nothing recurses, so a frame has a fixed address, above
+// those of its callers, and functions that are never live together share their words (FrameKind says which).
+//
+// Memory has eight banks, and a vector instruction runs at full rate only if its two sources start in
+// different ones. Such sources are rivals, and an object moves up by a few words if that avoids its rivals'
+// banks. What the program writes comes first and what it only reads last, as a simulated PE needs memory of
+// its own only for the first part.
 #include "backend/passes.h"
 
 #include <string.h>
@@ -63,14 +71,14 @@ static void mark_instr(Backend *backend, const Instr *instr) {
 // ---- Banks
 
 // The object where a source starts, or NULL if that is not known.
-static IrObject *source_start(Backend *backend, const Desc *desc, uint32_t *offset) {
+static const IrObject *source_start(Backend *backend, const Desc *desc, uint32_t *offset) {
   if (!desc || !desc->object || desc->kind == DESCRIPTOR_FIFO) return NULL;
   bool is_cursor = desc->kind == DESCRIPTOR_CURSOR;
   IrObject *object = is_cursor ? datum_of(backend, desc->object)->walks : desc->object;
   if (!object) return NULL;
   *offset = is_cursor ? desc->object->initial.items[CURSOR_BASE] : desc->offset;
   if (object->alias) *offset += (uint32_t)object->alias_offset;
-  return object_root(object);
+  return ir_root(object);
 }
 
 static void add_rivals(DataLayout *layout, const Instr *instr, double weight) {

@@ -1,4 +1,11 @@
-// The machine-level form: control-flow graphs of the machine's instructions over virtual registers.
+// The machine IR: control-flow graphs of the machine's instructions, over virtual registers.
+//
+// A routine is the code of a function, a thread or a handler. It is a list of blocks, each a run of
+// instructions and an ending that says where control goes next. A block with an entry point is where a task
+// or a function starts. An instruction has up to four slots: its destination d, its sources a and b, and the
+// scalar s. A virtual register stands for a value until registers.c gives it one of the machine's sixteen. A
+// probe is a `print` or an `assert`: the simulator runs its instructions on the side, and they take no words
+// and no cycles.
 //
 // Any of d, a and b may be memory at no cost in cycles, and nothing recurses. So a value that cannot have a
 // register simply lives at a fixed address, and so do parameters, results and return addresses.
@@ -183,9 +190,6 @@ static inline Arg arg_memory(IrObject *object, uint32_t offset) {
 }
 static inline Arg arg_block(ArgKind kind, Block *block) {
   return (Arg){.kind = kind, .block = block};
-}
-static inline IrObject *object_root(IrObject *object) {
-  return object->alias ? object->alias : object;
 }
 static inline Opcode move_opcode(ScalarType type) {
   return type_words(type) == 2 ? OP_MOV32 : OP_MOV16;

@@ -1,5 +1,14 @@
-// Register allocation. Values take registers in order of how densely they are used. One that finds none free
-// lives in memory for its whole life, and is loaded only where an operand has to be a register.
+// Register allocation.
+//
+// liveness.h numbers the positions of a routine, and says at which of them each value is live. This pass
+// keeps a mask of the registers that are taken at each position. A call takes those that its callee may
+// change, and the end of a task takes all, since any other task may run next. Values then choose in order of
+// their density, which is their expected uses divided by the length of their life, and each takes a register
+// that is free wherever it is live.
+//
+// A value that finds none is spilled: it lives in memory for its whole life. That is cheap here, as most
+// operands may be memory. Where one has to be a register, a new value is loaded for that one instruction, and
+// the allocation starts again.
 #include "backend/liveness.h"
 #include "backend/passes.h"
 

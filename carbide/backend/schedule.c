@@ -1,5 +1,9 @@
-// Scheduling. Instructions keep their order unless one would wait for a float result: then an independent one
-// fills the gap. Nothing moves past a wait, a volatile access, a command or a probe.
+// Scheduling: filling the cycles in which the core would wait for a float result.
+//
+// In `a <- (a + b) * b; c <- c + d;` the multiplication must wait for the first sum, and the second sum can
+// run in that gap. The pass goes through each block with a small model of the core's timing. At each place it
+// tries each of the next few instructions first, and keeps the order unless another finishes them all sooner.
+// Nothing moves past a wait, a volatile access, a command or a probe.
 #include "backend/passes.h"
 
 enum { LOOKAHEAD = 16, RESULTS_IN_FLIGHT = 4 };
@@ -36,11 +40,7 @@ static bool result_overlaps(Backend *backend, const Instr *writer, const Instr *
   const Arg *a = &writer->args[SLOT_D], *b = &user->args[slot];
   IrObject *object_a = object_reached(backend, a), *object_b = object_reached(backend, b);
   if (!object_a || !object_b) return true;
-  if (object_a != object_b) {
-    // Fixed addresses may overlap one another.
-    const IrObject *root_a = object_root(object_a), *root_b = object_root(object_b);
-    return root_a == root_b || (root_a->address != NO_INDEX && root_b->address != NO_INDEX);
-  }
+  if (object_a != object_b) return ir_may_overlap(object_a, object_b);
   if (a->reg || b->reg || a->desc || b->desc) return true;
   int distance = (int16_t)(b->value - a->value);
   return distance < type_words(isa_operand_type(writer->opcode, SLOT_D)) &&

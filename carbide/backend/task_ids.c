@@ -1,5 +1,9 @@
-// Settling task IDs. Selection reuses as few as it can, and `bind` then picks the code at run time. An entry
-// that has an ID to itself needs no `bind`, so the IDs that are left over go to the busiest entries.
+// Settling task IDs.
+//
+// The task form uses as few IDs as it can, so several tasks may share one, and a `bind` picks among them at
+// run time. Each ID is preset to one of its tasks at power-on, so a task that has an ID to itself needs no
+// `bind`. This pass gives the IDs that are left over to the tasks that are expected to run most often, and
+// removes their `bind`s.
 #include "backend/passes.h"
 
 #include <stdlib.h>

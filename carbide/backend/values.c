@@ -1,4 +1,12 @@
-// Value numbering along runs of blocks with one way in, and the removal of what nothing reads.
+// Value numbering: reusing a result that is already in a register.
+//
+// Each result gets a NumberedValue, and a table maps an opcode and the values of its sources to the value
+// that they gave. When `a + b` is met again, the table has it, and the instruction becomes a move from the
+// register that holds it. The move is usually dead afterwards, since readers are sent to that first holder.
+//
+// Values are known only within a run: a chain of blocks that each have one way in, with no call. Nothing is
+// ever erased from the table. Instead a key includes the number of the run, and a version of each piece of
+// memory that it reads. A store raises that version, so older keys no longer match.
 #include "backend/passes.h"
 #include "base/table.h"
 
@@ -69,7 +77,7 @@ static void make_key(Numbering *numbering, const Instr *instr, ValueKey *key) {
     key->sources[slot].object = arg->object;
     if (arg->kind != ARG_MEMORY) continue;
     key->memory_version = numbering->memory_version;
-    key->sources[slot].object_version = numbering->object_versions[object_root(arg->object)->id];
+    key->sources[slot].object_version = numbering->object_versions[ir_root(arg->object)->id];
   }
 }
 
@@ -94,10 +102,10 @@ static void note_writes(Numbering *numbering, const Instr *instr) {
   const Arg *d = &instr->args[SLOT_D];
   IrObject *object = d->desc ? d->desc->object : d->object;
   if (!reaches_all && !d->desc && d->kind != ARG_MEMORY) return;
-  if (reaches_all || !object || object_root(object)->address != NO_INDEX)
+  if (reaches_all || !object || ir_root(object)->address != NO_INDEX)
     numbering->memory_version++;
   else
-    numbering->object_versions[object_root(object)->id]++;
+    numbering->object_versions[ir_root(object)->id]++;
 }
 
 // False if the instruction changes nothing.

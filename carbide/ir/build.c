@@ -1,4 +1,4 @@
-// Constructors for the IR's storage, statements and leaf expressions.
+// Constructors for the IR's storage, statements and leaf expressions, and small questions about them.
 #include "ir/ir.h"
 
 IrTemp *ir_new_temp(IrProgram *program, ScalarType type, const char *name) {
@@ -93,10 +93,17 @@ int64_t ir_const_value(const IrExpr *expr) {
   return expr->type == TYPE_I32 ? (int64_t)(int32_t)expr->bits : (int64_t)expr->bits;
 }
 
+const IrObject *ir_root(const IrObject *object) {
+  return object->alias ? object->alias : object;
+}
+
+bool ir_may_overlap(const IrObject *a, const IrObject *b) {
+  return ir_root(a) == ir_root(b) || (ir_root(a)->address != NO_INDEX && ir_root(b)->address != NO_INDEX);
+}
+
 bool ir_is_volatile(IrPlace place) {
   if (!place.object) return true;
-  const IrObject *root = place.object->alias ? place.object->alias : place.object;
-  return root->address >= MEMORY_WORDS || place.object->address >= MEMORY_WORDS;
+  return ir_root(place.object)->address >= MEMORY_WORDS || place.object->address >= MEMORY_WORDS;
 }
 
 bool ir_channel_waits(const IrChannel *channel) {

@@ -1,4 +1,9 @@
-// Builds operations, folding constants and identities on the way.
+// Building operations, and folding constants and identities on the way.
+//
+// Every operation is made by `ir_op`, so every pass gets folded expressions without asking: `x * 8` comes
+// back as a shift, and `(i + 1) + 2` as `i + 3`. Constants are computed by the simulator's own code, so
+// folding cannot change a bit. An operand is dropped, as in `x * 0`, only if evaluating it has no effect that
+// a run could show.
 #include "ir/ir.h"
 #include "isa/compute.h"
 

@@ -299,6 +299,8 @@ IrExpr *ir_op(IrProgram *program, IrOp op, ScalarType type, IrExpr *a, IrExpr *b
 // The same bits, as another type of that width.
 IrExpr *ir_retype(IrProgram *program, IrExpr *expr, ScalarType type);
 
+// ---- Questions
+
 // A constant's value, by its integer type's sign.
 int64_t ir_const_value(const IrExpr *expr);
 // The instruction for an EXPR_OP, with its args as a, b and s. `ir_op` leaves no operation without one.
@@ -306,6 +308,10 @@ Opcode ir_opcode(const IrExpr *expr);
 // For an opcode that computes d = a ± b * s, the one that computes d = d ± a * b.
 Opcode ir_accumulating_opcode(Opcode scaled);
 bool ir_same_line(Location a, Location b);
+// The object that it is an alias of, or else itself.
+const IrObject *ir_root(const IrObject *object);
+// True if they have one root, or both have fixed addresses, which the source may lay over one another.
+bool ir_may_overlap(const IrObject *a, const IrObject *b);
 bool ir_is_volatile(IrPlace place);
 // True unless it is an iterator.
 bool ir_channel_waits(const IrChannel *channel);

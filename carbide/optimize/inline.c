@@ -1,4 +1,9 @@
-// Replaces calls by their functions' bodies, where that saves cycles and memory allows.
+// Replacing calls by their functions' bodies, where that saves cycles and memory allows.
+//
+// Functions are visited callees first, so a body is final before it is copied. A function with one call is
+// simply moved. Any other is copied if it is small, or somewhat larger and called in a loop, and each copy is
+// paid for from a budget of half the free memory. The IR has no jump out of a block, so a body can be inlined
+// only if each `return` is the last thing that it does. `sink_returns` arranges that where it can.
 #include "base/table.h"
 #include "optimize/passes.h"
 

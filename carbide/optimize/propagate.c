@@ -1,4 +1,9 @@
 // Constant and copy propagation, and the removal of the branches and loops that it decides.
+//
+// One walk forward keeps a fact for each temp: the constant, address or other temp that it is known to hold.
+// After `k = 2`, a read of `k` becomes 2, which may fold the expression around it and decide an `if`. A fact
+// made inside a block is forgotten at the block's end, and a loop forgets on entry all that its body assigns,
+// so nothing needs a second walk.
 #include "optimize/passes.h"
 
 // What a temp is known to hold. A copy of another temp holds while that temp's version is unchanged.

@@ -1,4 +1,9 @@
-// Removes assignments that nothing reads, and moves a value that is read once into its reader.
+// Removing assignments that nothing reads, and moving a value that is read once into its reader.
+//
+// Lowering and inlining leave chains such as `t = a[i] + 1; b[i] = t * 2`. Joined into one statement, these
+// need no temp, and the vectorizer sees the whole expression. A value moves only into the very next
+// statement, and only if that keeps the order of receives and loads, and the line at which a wait or a fault
+// is reported.
 #include "optimize/passes.h"
 
 #include <string.h>

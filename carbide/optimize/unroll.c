@@ -1,4 +1,7 @@
-// Unrolls loops of straight-line code, since a taken branch costs as much as six instructions.
+// Unrolling loops of straight-line code, since a taken branch costs as much as six instructions.
+//
+// It runs after the vectorizer, so it sees only loops that stayed scalar or that hold vector instructions. A
+// loop with a constant range gets up to four copies of its body, and the turns left over run before it.
 #include "optimize/passes.h"
 
 enum { MOST_COPIES = 4, LARGEST_UNROLLED = 320 };

@@ -1,5 +1,14 @@
-// A background transfer that computes may need the core between its waits, as a task. A wait on the main
-// thread would starve it, so such waits move to microthreads, wherever that lets no handler in as well.
+// Deciding whether waits give way to a background transfer.
+//
+// A background transfer is a spawned thread that never ends, such as `∀i in [0, ∞) tx[] <- rx[];`. If it is
+// one instruction, a microthread runs it and the core is not involved. If it computes more, as with `(rx[] +
+// 1) * 3`, it needs the core between its waits. The main thread normally holds the core while it waits, and
+// would starve it. So this pass marks every statement `threaded`, which lets other tasks run during its
+// waits.
+//
+// That would also let a handler start in the middle of the main thread, where the language promises that none
+// does. So a kernel with a `forever dispatch` or a teardown handler is left alone. The pass reads the code as
+// it was lowered, so that no optimization can change which waits give way.
 #include "threads/threads.h"
 
 typedef struct CoreRivals {

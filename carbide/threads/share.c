@@ -1,4 +1,9 @@
-// Moves to memory the temps through which threads could see one another's writes.
+// Moving to memory the temps through which threads could see one another's writes.
+//
+// In `parallel { v <- rx[]; tx[] <- v; }` one arm assigns the local `v` while another reads it. Later passes
+// take a temp to change only where their own thread assigns it, and may copy it or keep it in a register. So
+// each such temp becomes a cell, which is a hidden variable of one element, and each use of it becomes a load
+// or a store. A temp that the threads only read stays a temp, and so does a loop's index.
 #include "base/table.h"
 #include "threads/threads.h"
 

@@ -1,17 +1,23 @@
-// Decides whether a plan's steps, run one after another, do what the loop's turns do.
+// Deciding whether a plan's steps, run one after another, do what the loop's turns do.
+//
+// The loop runs all the steps for turn 0, and then all for turn 1. The plan runs the first step for all
+// turns, and then the second. So two accesses change places just when the one in the later step belongs to
+// the earlier turn, and that matters if they touch the same word and one of them writes. In
+//
+//   ∀i in [0, 8) x[i + 1] <- (x[i] + 1) * y[i];
+//
+// the second step writes x[1] on turn 0, and the first step should read that on turn 1, so the plan is
+// refused. A PE's memory is small, so the test is not algebraic: it runs through both walks and compares the
+// addresses.
 #include "vectorize/plan.h"
 
 #include <stdlib.h>
 
 enum { ADDRESSES = 1 << 16, MOST_TURNS_COMPARED = 1 << 17, MOST_WORK = 1 << 25 };
 
-static const IrObject *root_of(const IrObject *object) {
-  return object->alias ? object->alias : object;
-}
-
 bool may_alias(const IrObject *a, const IrObject *b) {
   if (!a || !b) return a == b || (a ? a : b)->storage != STORAGE_HIDDEN;
-  return root_of(a) == root_of(b) || (root_of(a)->address != NO_INDEX && root_of(b)->address != NO_INDEX);
+  return ir_may_overlap(a, b);
 }
 
 IrObject *channel_object(const IrChannel *channel) {
@@ -41,7 +47,7 @@ bool stays_inside(const VectorPlan *plan, const StepOperand *value) {
 // Splits a start into a constant, counted from the root object or from a fixed address, and the rest.
 static IrExpr *split_start(const VectorPlan *plan, const StepOperand *value, uint32_t *constant) {
   IrExpr *start = ir_bare(first_offset(plan, &value->offset));
-  const IrObject *root = root_of(value->object);
+  const IrObject *root = ir_root(value->object);
   *constant = (uint32_t)((value->object->alias ? value->object->alias_offset : 0) +
                          (root->address == NO_INDEX ? 0 : root->address));
   if (start->kind == EXPR_CONST) {

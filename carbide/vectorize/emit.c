@@ -1,4 +1,9 @@
-// Turns a plan into IR_VECTOR statements: in strips, if its scratch arrays would be too long.
+// Turning a plan into IR_VECTOR statements.
+//
+// Each affine offset becomes a walk, with one loop for each level, or fewer where levels run on evenly. A
+// scratch array needs an element for each turn. If that is too much memory, or only the run knows the number
+// of turns, the plan is run in strips: a scalar loop does all the steps for up to 128 turns at a time.
+// Statements are appended only once nothing can refuse any more.
 #include "vectorize/plan.h"
 
 enum { LONGEST_STRIP = 128, SHORTEST_STRIP = 8, FEWEST_TURNS_TO_SPLIT = 4 };

@@ -1,4 +1,9 @@
-// Finds a perfect nest of loops, and tells how an expression varies over its turns.
+// Finding a nest of loops, and telling how an expression varies over its turns.
+//
+// An expression is invariant if no turn can change its value, and can then be a scalar operand. An offset is
+// affine if it is an invariant part plus a constant multiple of each level's index, as in `k + 8 * i + j`.
+// That is just what a descriptor can walk: it starts at the offset of the first turn, and each multiple is a
+// stride.
 #include "vectorize/plan.h"
 
 bool refuse(VectorPlan *plan, const char *reason) {

@@ -1,7 +1,17 @@
-// A plan does the work of a loop nest as a list of vector instructions, each over all of the nest's turns.
+// How a loop becomes vector instructions.
 //
-// A vector instruction means its elements in order, so a plan of one step is always faithful. With several,
-// each step finishes before the next starts, and dependence.c must show that no turn can tell.
+// A vector instruction applies one operation to a sequence of elements, in order. A nest is a loop, with any
+// loops that are all of its body; each is a level, and a turn is one run of the innermost body. A plan does
+// the work of a nest as a list of steps, each one vector instruction over all of the turns. For example,
+//
+//   ∀i in [0, 8) z[i] <- (x[i] + y[i]) * w[i];
+//
+// has two steps: the first adds x and y into a scratch array, and the second multiplies that by w into z.
+//
+// A plan of one step is always faithful, as it does the same operations in the same order. With several, each
+// step finishes before the next starts, so the plan is right only if no turn depends on an earlier one in a
+// way that this upsets. nest.c finds the nest, steps.c the steps, dependence.c checks their order, and emit.c
+// writes the instructions. Any of them may refuse, with a reason for `explain`, and the loop then stays.
 #pragma once
 
 #include "optimize/passes.h"

@@ -1,4 +1,10 @@
-// Breaks the statements of a loop's body into steps of one instruction each.
+// Breaking the statements of a loop's body into steps of one instruction each.
+//
+// Each operation that varies with the turn is a step. Its operands are invariant scalars, walks of memory,
+// channels, or scratch arrays, which carry an earlier step's results with one element for each turn. A temp
+// that the body assigns is of one of two kinds. If it lives within one turn, it is bound: its uses are
+// replaced by its expression, or by the scratch array that holds its values. Otherwise it is the running
+// temp, as `s` is in `s <- s + x[i]`, which one instruction can carry from element to element but two cannot.
 #include "vectorize/plan.h"
 
 typedef enum ScratchUse { SCRATCH_FREE, SCRATCH_IN_EXPRESSION, SCRATCH_BOUND } ScratchUse;

@@ -1,4 +1,11 @@
 // Selecting a vector instruction: its length, and a descriptor or a scalar for each operand.
+//
+// A descriptor tells the machine where an operand's elements are: in a stretch of memory, in a walk of
+// several loops whose counts and strides are a shape in memory, at a cursor that keeps its place between
+// instructions, in a FIFO, or in a queue. It is cheapest when it is constant, as it can then be preset in a
+// register for the whole run. So a length that only the run knows goes in the instruction's count, and an
+// offset in the index register. If the transfer is launched, the descriptor of its first channel names the
+// microthread.
 #include "backend/select/select.h"
 
 enum { LENGTH_UNKNOWN = -1 };
