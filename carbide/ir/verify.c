@@ -3,12 +3,12 @@
 #include "ir/visit.h"
 
 // Where a statement stands.
-typedef struct Surroundings {
-  const struct Surroundings *outer;
+typedef struct StmtNesting {
+  const struct StmtNesting *outer;
   const IrTemp *index; // of the loop around it, or NULL
   bool in_loop;        // within its own thread
   bool in_thread;      // in an arm or a spawned body
-} Surroundings;
+} StmtNesting;
 
 typedef struct IrVerifier {
   const IrProgram *program;
@@ -180,7 +180,7 @@ static void verify_range(IrVerifier *verifier, const IrStmt *stmt) {
   require(verifier, fits, "a range's index and bounds are integers of one width");
 }
 
-static void verify_kind(IrVerifier *verifier, const IrStmt *stmt, const Surroundings *around) {
+static void verify_kind(IrVerifier *verifier, const IrStmt *stmt, const StmtNesting *around) {
   switch (stmt->kind) {
   case IR_SET:
     require(verifier, stmt->temp && stmt->value && same_width(stmt->temp->type, stmt->value->type),
@@ -217,7 +217,7 @@ static void verify_kind(IrVerifier *verifier, const IrStmt *stmt, const Surround
   }
 }
 
-static void verify_assignment(IrVerifier *verifier, const IrTemp *temp, const Surroundings *around) {
+static void verify_assignment(IrVerifier *verifier, const IrTemp *temp, const StmtNesting *around) {
   verify_temp(verifier, temp);
   for (; around; around = around->outer)
     require(verifier, around->index != temp, "a loop's body never assigns its index");
@@ -229,7 +229,7 @@ static bool may_have_block(const IrStmt *stmt, size_t k) {
          (k == 0 && (stmt->kind == IR_FOR || stmt->kind == IR_LOOP || stmt->kind == IR_SPAWN));
 }
 
-static void verify_stmt(IrVerifier *verifier, IrStmt *stmt, const Surroundings *around) {
+static void verify_stmt(IrVerifier *verifier, IrStmt *stmt, const StmtNesting *around) {
   flaw_look_at(&verifier->flaw, stmt->at);
   uintptr_t address = (uintptr_t)stmt;
   require(verifier, !table_get(&verifier->statements, &address, sizeof address),
@@ -242,8 +242,8 @@ static void verify_stmt(IrVerifier *verifier, IrStmt *stmt, const Surroundings *
 
   bool loops = stmt->kind == IR_FOR || stmt->kind == IR_LOOP;
   bool forks = stmt->kind == IR_PARALLEL || stmt->kind == IR_SPAWN;
-  Surroundings inside = {around, stmt->kind == IR_FOR ? stmt->temp : NULL,
-                         loops || (around->in_loop && !forks), around->in_thread || forks};
+  StmtNesting inside = {around, stmt->kind == IR_FOR ? stmt->temp : NULL,
+                        loops || (around->in_loop && !forks), around->in_thread || forks};
   for (size_t k = 0; ir_nested_block(stmt, k); k++) {
     const IrBlock *block = ir_nested_block(stmt, k);
     require(verifier, !block->count || may_have_block(stmt, k),
@@ -261,7 +261,7 @@ Flaw ir_verify(const IrProgram *program, IrLevel level) {
     IrFunction *function = verifier.function = *each;
     flaw_look_at(&verifier.flaw, function->at);
     VEC_EACH (param, function->params) verify_temp(&verifier, *param);
-    IR_EACH (stmt, function->body) verify_stmt(&verifier, stmt, &(Surroundings){0});
+    IR_EACH (stmt, function->body) verify_stmt(&verifier, stmt, &(StmtNesting){0});
     verifier.verified[function->id] = true;
   }
   arena_free(&verifier.arena);

@@ -1,11 +1,11 @@
 // Cutting at transfers, at `parallel` and at spawned threads.
 //
 // Ending a task costs cycles and loses the registers, so a thread only yields if the core is contended. A
-// lone transfer then becomes bind, launch, yield. Otherwise it simply holds the core until it is done.
+// threaded transfer then becomes bind, launch, yield. Any other holds the core until it is done.
 //
 // Each arm of a `parallel` runs in the cheapest way that it can (ArmKind). In
 //
-//   parallel { tx[] <- a[];  b[] <- rx[];  n <- n + 1;  { q[] <- 1; q[] <- 2; } }
+//   parallel { tx[] <- a;  b <- rx[];  n <- n + 1;  { q[] <- 1; q[] <- 2; } }
 //
 // the first two arms are launched on microthreads, and the third runs at once, as it never waits. The fourth
 // waits twice, so it needs a thread. The thread that meets the `parallel` has nothing else to do, and

@@ -4,9 +4,9 @@
 // task. Beside the core, a microthread can run one vector instruction in the background, and signal a task
 // when it is done. Tungsten's threads are built from those two things. A thread that must wait for a transfer
 // launches it on a microthread and yields: its task ends, and the rest of its code is another task, which the
-// end of the transfer starts. If a handler may need the core meanwhile, `x[] <- rx[]; y <- 1;` becomes
+// end of the transfer starts. So the thread `x <- rx[]; y <- 1;` becomes
 //
-//   task main:    bind main.2; launch `x[] <- rx[]` on microthread 0; yield
+//   task main:    bind main.2; launch `x <- rx[]` on microthread 0; yield
 //   task main.2:  y <- 1                 (starts when microthread 0 ends)
 //
 // A routine is the code of `main`, a function, a thread or a handler, as a tree of steps. A task is a place

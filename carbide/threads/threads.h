@@ -1,5 +1,4 @@
-// The passes that settle what a kernel's threads mean. They run before any optimization, and none is
-// optional.
+// The passes that settle what a kernel's threads mean. They always run, before any optimization.
 #pragma once
 
 #include "ir/visit.h"

@@ -48,7 +48,7 @@ bool is_invariant(const VectorPlan *plan, const IrExpr *expr, bool but_for_index
   return !variance.varies;
 }
 
-static void add_scaled(const VectorPlan *plan, AffineOffset *sum, const AffineOffset *term, int32_t factor) {
+static void add_scaled(const VectorPlan *plan, WalkedOffset *sum, const WalkedOffset *term, int32_t factor) {
   IrProgram *program = plan->program;
   IrExpr *scaled = ir_op(program, IR_MUL, TYPE_I16, term->rest,
                          ir_const(program, TYPE_I16, factor == -1 ? 1 : factor), NULL);
@@ -57,21 +57,21 @@ static void add_scaled(const VectorPlan *plan, AffineOffset *sum, const AffineOf
     sum->steps[level] = (int16_t)(sum->steps[level] + term->steps[level] * factor);
 }
 
-static bool add_term(const VectorPlan *plan, AffineOffset *sum, IrExpr *expr, int32_t factor) {
-  AffineOffset term;
+static bool add_term(const VectorPlan *plan, WalkedOffset *sum, IrExpr *expr, int32_t factor) {
+  WalkedOffset term;
   if (!find_affine(plan, expr, &term)) return false;
   add_scaled(plan, sum, &term, factor);
   return true;
 }
 
-static bool add_product(const VectorPlan *plan, AffineOffset *sum, IrExpr *a, IrExpr *b) {
+static bool add_product(const VectorPlan *plan, WalkedOffset *sum, IrExpr *a, IrExpr *b) {
   if (a->kind == EXPR_CONST) return add_term(plan, sum, b, (int16_t)a->bits);
   return b->kind == EXPR_CONST && add_term(plan, sum, a, (int16_t)b->bits);
 }
 
 // Addresses wrap at 16 bits just as this arithmetic does, so the form is exact.
-bool find_affine(const VectorPlan *plan, IrExpr *expr, AffineOffset *affine) {
-  *affine = (AffineOffset){.rest = ir_const(plan->program, TYPE_I16, 0)};
+bool find_affine(const VectorPlan *plan, IrExpr *expr, WalkedOffset *affine) {
+  *affine = (WalkedOffset){.rest = ir_const(plan->program, TYPE_I16, 0)};
   if (is_invariant(plan, expr, false)) {
     affine->rest = ir_retype(plan->program, expr, TYPE_I16);
     return true;
@@ -95,11 +95,11 @@ bool find_affine(const VectorPlan *plan, IrExpr *expr, AffineOffset *affine) {
   }
 }
 
-IrExpr *first_offset(const VectorPlan *plan, const AffineOffset *affine) {
-  AffineOffset sum = {.rest = affine->rest};
+IrExpr *first_offset(const VectorPlan *plan, const WalkedOffset *affine) {
+  WalkedOffset sum = {.rest = affine->rest};
   for (int level = 0; level < plan->level_count; level++)
     if (affine->steps[level])
-      add_scaled(plan, &sum, &(AffineOffset){.rest = plan->levels[level].first}, affine->steps[level]);
+      add_scaled(plan, &sum, &(WalkedOffset){.rest = plan->levels[level].first}, affine->steps[level]);
   return sum.rest;
 }
 

@@ -39,10 +39,10 @@ typedef struct NestLevel {
 } NestLevel;
 
 // `rest` plus each level's index times its step.
-typedef struct AffineOffset {
+typedef struct WalkedOffset {
   IrExpr *rest;
   int16_t steps[MOST_LEVELS];
-} AffineOffset;
+} WalkedOffset;
 
 typedef enum StepOperandKind {
   STEP_NONE,
@@ -58,7 +58,7 @@ typedef struct StepOperand {
   int words;
   IrExpr *scalar;
   IrObject *object;
-  AffineOffset offset;
+  WalkedOffset offset;
   int scratch;
   IrChannel *channel;
 } StepOperand;
@@ -104,9 +104,9 @@ bool find_nest(VectorPlan *plan, IrStmt *loop);
 int64_t total_turns(const VectorPlan *plan);
 // True if no turn can change the expression's value, or with `but_for_indexes`, only by its index.
 bool is_invariant(const VectorPlan *plan, const IrExpr *expr, bool but_for_indexes);
-bool find_affine(const VectorPlan *plan, IrExpr *expr, AffineOffset *affine);
+bool find_affine(const VectorPlan *plan, IrExpr *expr, WalkedOffset *affine);
 // The offset on the first turn.
-IrExpr *first_offset(const VectorPlan *plan, const AffineOffset *affine);
+IrExpr *first_offset(const VectorPlan *plan, const WalkedOffset *affine);
 
 // steps.c
 bool plan_steps(VectorPlan *plan);

@@ -195,10 +195,11 @@ static bool may_defer(VectorPlan *plan, const IrStmt *stmt, IrExpr *value) {
   const IrBlock *body = plan->body;
   const IrStmt *last = body->items[body->count - 1];
   StepOperand memory;
-  bool load_can_wait = is_affine_load(plan, value, &memory) && only_sets_before_last(body);
-  bool feeds_last = stmt == body->items[body->count - 2] && count_reads(body, stmt->temp) == 1;
-  if (load_can_wait && ir_same_line(stmt->at, last->at)) return true;
-  return (load_can_wait || feeds_last) && cannot_fail(plan, value);
+  if (is_affine_load(plan, value, &memory) && only_sets_before_last(body) &&
+      (stays_inside(plan, &memory) || ir_same_line(stmt->at, last->at)))
+    return true;
+  return stmt == body->items[body->count - 2] && count_reads(body, stmt->temp) == 1 &&
+         cannot_fail(plan, value);
 }
 
 // The temp is read by a later statement of the body.

@@ -247,25 +247,25 @@ static const Damage damages[] = {
     {"layout", overlap_variables, "variables do not overlap"},
 };
 
-typedef struct Trial {
+typedef struct DamagedRun {
   Arena arena;
   Text said;
   Diagnostics diagnostics;
   Outputs outputs;
   Compilation compilation;
-} Trial;
+} DamagedRun;
 
 static void keep_text(const Diagnostics *diagnostics, const Diagnostic *diagnostic) {
   text_add(diagnostics->context, diagnostic->text);
 }
 
 // Compiles KERNEL with `verify`, up to and including a pass.
-static Compilation *compile_through(Trial *trial, const char *pass) {
+static Compilation *compile_through(DamagedRun *trial, const char *pass) {
   static const CompileOptions options = {.verify = true};
   Arena *arena = &trial->arena;
-  *trial = (Trial){.said.arena = arena,
-                   .diagnostics = {.sink = keep_text, .context = &trial->said},
-                   .outputs.listing.arena = arena};
+  *trial = (DamagedRun){.said.arena = arena,
+                        .diagnostics = {.sink = keep_text, .context = &trial->said},
+                        .outputs.listing.arena = arena};
   Compilation *c = &trial->compilation;
   *c = (Compilation){.unit = {.arena = arena, .diagnostics = &trial->diagnostics, .options = &options},
                      .source = source_from_bytes(arena, &trial->diagnostics, "k.w", KERNEL, strlen(KERNEL)),
@@ -280,7 +280,7 @@ static Compilation *compile_through(Trial *trial, const char *pass) {
 
 TEST(each_damage_is_found) {
   for (const Damage *damage = damages; damage < damages + COUNT_OF(damages); damage++) {
-    Trial trial;
+    DamagedRun trial;
     Compilation *c = compile_through(&trial, damage->pass);
     damage->apply(c);
     const char *rule = verify_last_pass(c).rule;
@@ -290,7 +290,7 @@ TEST(each_damage_is_found) {
 }
 
 TEST(verify_stops_the_compiler_and_names_the_pass) {
-  Trial trial;
+  DamagedRun trial;
   Compilation *c = compile_through(&trial, "lower");
   assign_index(c);
   assert_false(run_next_pass(c));
