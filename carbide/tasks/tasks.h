@@ -57,6 +57,7 @@ typedef struct TaskSteps {
   Location end; // the place that a jump or an exit after the last step is charged to
 } TaskSteps;
 
+// The first four carry out a statement of the IR.
 typedef enum TaskStepKind {
   DO_STATEMENT,    // stmt, which has no blocks; a transfer holds the core until it is done
   DO_IF,           // stmt's condition, then body or otherwise

@@ -184,7 +184,7 @@ static bool is_simple(const IrStmt *stmt) {
 
 static void verify_step(TaskVerifier *verifier, const TaskStep *step) {
   flaw_look_at(&verifier->flaw, step->at);
-  if (step->stmt) use_temps(verifier, step->stmt);
+  if (step->kind <= DO_CALL) use_temps(verifier, step->stmt);
   switch (step->kind) {
   case DO_STATEMENT: require(verifier, is_simple(step->stmt), "a plain step holds no other code"); break;
   case DO_IF:
