@@ -128,10 +128,15 @@ static bool give_profile(Job *job, const Ending *ending) {
 }
 
 static bool write_stats(Job *job, const Outcome *outcome, double seconds) {
-  const char *json = arena_printf(&job->arena, "{%s,\"stop\":\"%s\",\"seconds\":%.3f}\n",
-                                  json_heading(&job->arena, "stats", &job->image, outcome->cycles),
-                                  stop_name(outcome->stop), seconds);
-  return file_write(&job->diagnostics, "sim_stats.json", json, strlen(json));
+  Output output;
+  if (!output_open(&output, &job->diagnostics, "sim_stats.json")) return false;
+  JsonWriter json = {.out = output.stream};
+  json_begin_object(&json, NULL);
+  json_put_heading(&json, "stats", &job->image, outcome->cycles);
+  json_put_string(&json, "stop", stop_name(outcome->stop));
+  json_put_real(&json, "seconds", seconds);
+  json_end_object(&json);
+  return output_commit(&output, &job->diagnostics);
 }
 
 // `mpirun` gives each rank a terminal even when its own output goes to a file.

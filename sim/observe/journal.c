@@ -56,12 +56,15 @@ bool watch_from_terms(Watch *watch, Arena *arena, Diagnostics *diagnostics, cons
     WatchedName name = split_name(image, string_nfc(arena, term->value, strlen(term->value)));
     Nearest nearest = {.word = name.variable};
     if (!mark_symbols(marks, arena, image, name, &nearest)) {
-      diag_file_error(diagnostics, path, "no such symbol to watch: `%s`", term->value);
+      Diagnostic unknown =
+          diagnostic_error(CODE_NO_SUCH_SYMBOL, (Location){0}, "no such symbol to watch: `%s`", term->value);
+      unknown.path = path;
       if (nearest.best)
-        diag_note(diagnostics, (Location){0}, "did you mean `%s`?", nearest.best);
+        diagnostic_note(&unknown, (Location){0}, "did you mean `%s`?", nearest.best);
       else
-        diag_note(diagnostics, (Location){0},
-                  "the map lists the symbols; a local kept in a register has none");
+        diagnostic_note(&unknown, (Location){0},
+                        "the map lists the symbols; a local kept in a register has none");
+      say_diagnostic(diagnostics, &unknown);
       return false;
     }
     VEC_PUSH(arena, watch->names, name);

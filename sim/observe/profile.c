@@ -5,7 +5,6 @@
 #include "base/table.h"
 #include "report/json.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -95,58 +94,67 @@ static void series_add(Arena *arena, Series *series, uint32_t tile, uint64_t val
   VEC_PUSH(arena, series->runs, series->latest);
 }
 
-static void write_series(FILE *out, const char *key, const Series *series) {
-  fprintf(out, "\"%s\":[", key);
-  VEC_EACH (run, series->runs)
-    fprintf(out, "%s%u,%u,%u,%" PRIu64, run == series->runs.items ? "" : ",", (*run)->tiles.first,
-            (*run)->tiles.count, (*run)->tiles.step, (*run)->value);
-  fputc(']', out);
+static void put_series(JsonWriter *json, const char *key, const Series *series) {
+  json_begin_array(json, key);
+  VEC_EACH (run, series->runs) {
+    json_put_tile_run(json, (*run)->tiles);
+    json_put_unsigned(json, NULL, (*run)->value);
+  }
+  json_end_array(json);
 }
 
 // ---- The file
 
-static void write_cycles(FILE *out, Cycles cycles) {
-  fprintf(out, "\"issuing\":%" PRIu64 ",\"receiving\":%" PRIu64 ",\"sending\":%" PRIu64, cycles.issuing,
-          cycles.receiving, cycles.sending);
+static void begin_object_line(JsonWriter *json, const char *key) {
+  json_break_line(json);
+  json_begin_object(json, key);
 }
 
-static void write_sums(FILE *out, const ProfileSums *sums, const KernelCycles *kernel) {
-  fprintf(out, "\"tiles\":%" PRIu64 ",", kernel->tiles);
-  write_cycles(out, kernel->cycles);
-  fprintf(out, ",\"idle\":%" PRIu64, profile_idle(sums, kernel));
+static void put_cycles(JsonWriter *json, Cycles cycles) {
+  json_put_unsigned(json, "issuing", cycles.issuing);
+  json_put_unsigned(json, "receiving", cycles.receiving);
+  json_put_unsigned(json, "sending", cycles.sending);
 }
 
-static void write_line(FILE *out, Arena *arena, LineCycles line) {
-  fprintf(out, "\"file\":%s,\"line\":%u,", json_quoted(arena, line.at.file), line.at.line);
-  write_cycles(out, line.cycles);
-  fputc('}', out);
+static void put_sums(JsonWriter *json, const ProfileSums *sums, const KernelCycles *kernel) {
+  json_put_unsigned(json, "tiles", kernel->tiles);
+  put_cycles(json, kernel->cycles);
+  json_put_unsigned(json, "idle", profile_idle(sums, kernel));
 }
 
-static void write_kernel(FILE *out, const ProfileSums *sums, size_t index) {
-  Arena arena = {0};
+static void put_line(JsonWriter *json, Place at, Cycles cycles) {
+  json_put_printable(json, "file", at.file);
+  json_put_unsigned(json, "line", at.line);
+  put_cycles(json, cycles);
+}
+
+static void put_kernel(JsonWriter *json, const ProfileSums *sums, size_t index) {
   const Kernel *kernel = &sums->ending->image->kernels.items[index];
-  fprintf(out, "%s\n{\"name\":%s,\"bindings\":%s,", index ? "," : "", json_quoted(&arena, kernel->name),
-          json_quoted(&arena, kernel->bindings ? kernel->bindings : ""));
-  write_sums(out, sums, &sums->kernels[index]);
-  fputs(",\"lines\":[", out);
+  begin_object_line(json, NULL);
+  json_put_printable(json, "name", kernel->name);
+  json_put_printable(json, "bindings", kernel->bindings ? kernel->bindings : "");
+  put_sums(json, sums, &sums->kernels[index]);
+  json_begin_array(json, "lines");
   VEC_EACH (line, sums->kernels[index].lines) {
-    fputs(line == sums->kernels[index].lines.items ? "\n{" : ",\n{", out);
-    write_line(out, &arena, *line);
+    begin_object_line(json, NULL);
+    put_line(json, line->at, line->cycles);
+    json_end_object(json);
   }
-  fputs("],\"instructions\":[", out);
-  const char *separator = "";
+  json_end_array(json);
+  json_begin_array(json, "instructions");
   for (uint32_t address = kernel_code_address(kernel); address < MEMORY_WORDS; address += 2) {
     Cycles cycles = profile_instruction(sums, index, address);
     if (!cycles_total(cycles)) continue;
-    fprintf(out, "%s\n{\"address\":%u,", separator, address);
-    write_line(out, &arena, (LineCycles){instruction_place(kernel, address), cycles, 0});
-    separator = ",";
+    begin_object_line(json, NULL);
+    json_put_unsigned(json, "address", address);
+    put_line(json, instruction_place(kernel, address), cycles);
+    json_end_object(json);
   }
-  fputs("]}", out);
-  arena_free(&arena);
+  json_end_array(json);
+  json_end_object(json);
 }
 
-static void write_tiles(FILE *out, const ProfileSums *sums) {
+static void put_tiles(JsonWriter *json, const ProfileSums *sums) {
   Arena arena = {0};
   Series issuing = {0}, receiving = {0}, sending = {0};
   for (uint32_t tile = 0; tile < sums->ending->tile_count; tile++) {
@@ -154,28 +162,33 @@ static void write_tiles(FILE *out, const ProfileSums *sums) {
     series_add(&arena, &receiving, tile, sums->profile->tiles[tile].receiving);
     series_add(&arena, &sending, tile, sums->profile->tiles[tile].sending);
   }
-  write_series(out, "issuing", &issuing);
-  fputs(",\n", out);
-  write_series(out, "receiving", &receiving);
-  fputs(",\n", out);
-  write_series(out, "sending", &sending);
+  begin_object_line(json, "tiles");
+  put_series(json, "issuing", &issuing);
+  json_break_line(json);
+  put_series(json, "receiving", &receiving);
+  json_break_line(json);
+  put_series(json, "sending", &sending);
+  json_end_object(json);
   arena_free(&arena);
 }
 
-static void write_links(FILE *out, const Profile *profile) {
+static void put_links(JsonWriter *json, const Profile *profile) {
   Arena arena = {0};
   Series links[COLOR_COUNT][PORT_NONE] = {0};
   VEC_EACH (traffic, profile->traffic)
     series_add(&arena, &links[traffic->color][traffic->port], traffic->tile, traffic->wavelets);
-  const char *separator = "";
+  json_break_line(json);
+  json_begin_array(json, "links");
   for (int color = 0; color < COLOR_COUNT; color++)
     for (Port port = PORT_L; port < PORT_NONE; port++) {
       if (!links[color][port].runs.count) continue;
-      fprintf(out, "%s\n{\"color\":%d,\"port\":\"%c\",", separator, color, port_letter(port));
-      write_series(out, "wavelets", &links[color][port]);
-      fputc('}', out);
-      separator = ",";
+      begin_object_line(json, NULL);
+      json_put_integer(json, "color", color);
+      json_put_port(json, "port", port);
+      put_series(json, "wavelets", &links[color][port]);
+      json_end_object(json);
     }
+  json_end_array(json);
   arena_free(&arena);
 }
 
@@ -183,16 +196,18 @@ bool profile_write(const ProfileSums *sums, Diagnostics *diagnostics, const char
   const Ending *ending = sums->ending;
   Output output;
   if (!output_open(&output, diagnostics, path)) return false;
-  FILE *out = output.stream;
-  fprintf(out, "{%s,\n\"total\":{",
-          json_heading(ending->arena, "profile", ending->image, ending->outcome->cycles));
-  write_sums(out, sums, &sums->total);
-  fputs("},\n\"kernels\":[", out);
-  for (size_t i = 0; i < ending->image->kernels.count; i++) write_kernel(out, sums, i);
-  fputs("],\n\"tiles\":{", out);
-  write_tiles(out, sums);
-  fputs("},\n\"links\":[", out);
-  write_links(out, sums->profile);
-  fputs("]}\n", out);
+  JsonWriter json = {.out = output.stream};
+  json_begin_object(&json, NULL);
+  json_put_heading(&json, "profile", ending->image, ending->outcome->cycles);
+  begin_object_line(&json, "total");
+  put_sums(&json, sums, &sums->total);
+  json_end_object(&json);
+  json_break_line(&json);
+  json_begin_array(&json, "kernels");
+  for (size_t i = 0; i < ending->image->kernels.count; i++) put_kernel(&json, sums, i);
+  json_end_array(&json);
+  put_tiles(&json, sums);
+  put_links(&json, sums->profile);
+  json_end_object(&json);
   return output_commit(&output, diagnostics);
 }

@@ -1,16 +1,20 @@
-// Turns the engine's trace events into slices and arrows.
+// Turns what the engine does in each cycle into the events of a trace.
+//
+// Each thread of a tile, its router included, is a *track*: one row of the viewer's time line. A *slice* is a
+// bar on a track, for a task, a transfer or a wait. The engine tells of a task's or a transfer's start and
+// end apart, so the slice stays *open* between them, and is written at its end. A wavelet is an *arrow* from
+// its send to its receive, so each send is remembered by the wavelet's identity. When the file nears its size
+// limit, the run is stopped while there is still room to close every open slice.
 #include "observe/trace.h"
 
 #include "base/file.h"
 #include "base/table.h"
-#include "report/json.h"
 
 #include <inttypes.h>
 
 enum { DEFAULT_TILES = 1024, DEFAULT_SIDE = 32 };
-enum { ROUTER_TRACK = MICROTHREAD_COUNT + 1, TRACK_COUNT, TRACK_IDS = 32 };
-// Room that is kept for the file's end, and for each slice that is open when the trace stops.
-enum { END_BYTES = 1000, SLICE_BYTES = 300 };
+// Room that is kept for each slice that is open when the trace stops.
+enum { SLICE_BYTES = 300 };
 
 typedef struct Slice {
   bool open;
@@ -28,7 +32,7 @@ typedef struct Track {
 
 typedef struct Process {
   bool named;
-  Track tracks[TRACK_COUNT];
+  Track tracks[TRACE_THREAD_COUNT];
 } Process;
 
 typedef struct Send {
@@ -37,9 +41,9 @@ typedef struct Send {
   uint8_t color;
 } Send;
 
-// How an instruction is shown, in JSON.
+// How an instruction is shown: the names of its slices, and its line. Each is printable.
 typedef struct Wording {
-  const char *task, *transfer, *arguments;
+  const char *task, *transfer, *source_line;
 } Wording;
 
 typedef struct Tracer {
@@ -47,24 +51,14 @@ typedef struct Tracer {
   const Ending *ending;
   TraceChoice choice; // `to` comes down if the trace is cut short
   atomic_bool *stop;
-  FILE *out;
-  uint64_t bytes, open_slices, arrows;
+  TraceFile file;
+  uint64_t open_slices;
   bool truncated;
   Process **processes;
   Table sends, wordings;
 } Tracer;
 
 // ---- Writing
-
-PRINTF_LIKE(2) static void emit(Tracer *tracer, const char *format, ...) {
-  if (tracer->bytes + END_BYTES > tracer->choice.byte_limit) return;
-  va_list arguments;
-  va_start(arguments, format);
-  fputs(tracer->bytes ? ",\n" : "", tracer->out);
-  int length = vfprintf(tracer->out, format, arguments);
-  va_end(arguments);
-  tracer->bytes += 2 + (length > 0 ? length : 0);
-}
 
 static Process **process_at(const Tracer *tracer, uint32_t tile) {
   const TraceChoice *choice = &tracer->choice;
@@ -79,13 +73,15 @@ static Track *track_of(Tracer *tracer, uint32_t tile, uint32_t number) {
   if (!process) return NULL;
   if (!*process) {
     *process = ARENA_NEW(&tracer->arena, Process);
-    for (uint32_t i = 0; i < TRACK_COUNT; i++) (*process)->tracks[i] = (Track){.tile = tile, .number = i};
+    for (uint32_t i = 0; i < TRACE_THREAD_COUNT; i++)
+      (*process)->tracks[i] = (Track){.tile = tile, .number = i};
   }
   return &(*process)->tracks[number];
 }
 
-#define TRACK_FORMAT "\"pid\":%u,\"tid\":%u"
-#define TRACK_VALUES(track) (track)->tile + 1, ((track)->tile + 1) * TRACK_IDS + (track)->number
+static TracePoint point_on(const Track *track, uint64_t cycle) {
+  return (TracePoint){track->tile, track->number, cycle};
+}
 
 static void introduce(Tracer *tracer, Track *track) {
   if (track->named) return;
@@ -93,16 +89,10 @@ static void introduce(Tracer *tracer, Track *track) {
   Process *process = *process_at(tracer, track->tile);
   const Kernel *kernel = ending_kernel(tracer->ending, track->tile);
   if (!process->named)
-    emit(tracer, "{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":%u,\"args\":{\"name\":%s}}",
-         track->tile + 1,
-         json_quoted(arena, arena_printf(arena, "%s %s", tile_text(arena, tracer->ending->image, track->tile),
-                                         kernel ? kernel->name : "router")));
-  const char *name = track->number == 0 ? "main"
-                     : track->number == ROUTER_TRACK
-                         ? "router"
-                         : arena_printf(arena, "microthread %u", track->number - 1);
-  emit(tracer, "{\"ph\":\"M\",\"name\":\"thread_name\"," TRACK_FORMAT ",\"args\":{\"name\":\"%s\"}}",
-       TRACK_VALUES(track), name);
+    trace_file_name_tile(&tracer->file, track->tile,
+                         arena_printf(arena, "%s %s", tile_text(arena, tracer->ending->image, track->tile),
+                                      kernel ? kernel->name : "router"));
+  trace_file_name_thread(&tracer->file, track->tile, track->number);
   process->named = track->named = true;
 }
 
@@ -123,9 +113,9 @@ static const Wording *wording_of(Tracer *tracer, uint32_t tile, uint16_t address
   const CodeBlock *block = kernel_block(kernel, address);
   const char *at = place_text(arena, instruction_place(kernel, address));
   wording = ARENA_NEW(arena, Wording);
-  *wording = (Wording){json_quoted(arena, block ? block->name : "task"),
-                       json_quoted(arena, arena_printf(arena, "%s %s", mnemonic_at(kernel, address), at)),
-                       arena_printf(arena, "{\"at\":%s,\"address\":%u}", json_quoted(arena, at), address)};
+  *wording = (Wording){diag_printable(arena, block ? block->name : "task"),
+                       diag_printable(arena, arena_printf(arena, "%s %s", mnemonic_at(kernel, address), at)),
+                       diag_printable(arena, at)};
   table_put(arena, &tracer->wordings, &key, sizeof key, wording);
   return wording;
 }
@@ -137,15 +127,13 @@ static void emit_slice(Tracer *tracer, Track *track, const char *category, const
   if (end > tracer->choice.to) end = tracer->choice.to;
   if (start >= end) return;
   introduce(tracer, track);
-  emit(tracer,
-       "{\"ph\":\"X\",\"cat\":\"%s\",\"name\":%s," TRACK_FORMAT ",\"ts\":%" PRIu64 ",\"dur\":%" PRIu64
-       ",\"args\":%s}",
-       category, name, TRACK_VALUES(track), start, end - start,
-       wording_of(tracer, track->tile, slice.instruction)->arguments);
+  const char *source_line = wording_of(tracer, track->tile, slice.instruction)->source_line;
+  trace_file_add_slice(&tracer->file, (TraceSlice){category, name, point_on(track, start), end - start,
+                                                   source_line, slice.instruction});
 }
 
 static void emit_wait(Tracer *tracer, Track *track, bool to_send, Slice slice, uint64_t end) {
-  emit_slice(tracer, track, "wait", to_send ? "\"wait to send\"" : "\"wait to receive\"", slice, end);
+  emit_slice(tracer, track, "wait", to_send ? "wait to send" : "wait to receive", slice, end);
 }
 
 static void close_slice(Tracer *tracer, Track *track, Slice *slice, uint64_t end) {
@@ -165,12 +153,9 @@ static void open_slice(Tracer *tracer, Track *track, Slice *slice, const TraceEv
   if (event->cycle > track->busy_until) track->busy_until = event->cycle;
 }
 
-static void emit_arrow_end(Tracer *tracer, const char *phase, Send end) {
+static void emit_arrow_end(Tracer *tracer, ArrowEnd which, Send end) {
   introduce(tracer, end.track);
-  emit(tracer,
-       "{\"ph\":%s,\"cat\":\"wavelet\",\"name\":\"color %u\",\"id\":%" PRIu64 "," TRACK_FORMAT
-       ",\"ts\":%" PRIu64 "}",
-       phase, end.color, tracer->arrows, TRACK_VALUES(end.track), end.cycle);
+  trace_file_add_arrow(&tracer->file, which, point_on(end.track, end.cycle), end.color);
 }
 
 static void trace_wavelet(Tracer *tracer, Track *track, const TraceEvent *event) {
@@ -182,24 +167,20 @@ static void trace_wavelet(Tracer *tracer, Track *track, const TraceEvent *event)
   } else if (event->kind == TRACE_RECEIVE) {
     const Send *send = table_get(&tracer->sends, &event->wavelet, sizeof event->wavelet);
     if (!send) return;
-    tracer->arrows++;
     here.color = send->color;
-    emit_arrow_end(tracer, "\"s\"", *send);
-    emit_arrow_end(tracer, "\"f\",\"bp\":\"e\"", here);
+    emit_arrow_end(tracer, ARROW_TAIL, *send);
+    emit_arrow_end(tracer, ARROW_HEAD, here);
   } else {
     introduce(tracer, track);
-    emit(tracer,
-         "{\"ph\":\"i\",\"cat\":\"hop\",\"name\":\"color %u to %c\"," TRACK_FORMAT ",\"ts\":%" PRIu64
-         ",\"s\":\"t\",\"args\":{\"color\":%u,\"port\":\"%c\"}}",
-         event->color, port_letter(event->port), TRACK_VALUES(track), event->cycle, event->color,
-         port_letter(event->port));
+    trace_file_add_hop(&tracer->file, point_on(track, event->cycle), event->color, event->port);
   }
 }
 
 // ---- Following the run
 
 static void check_size(Tracer *tracer, uint64_t cycle) {
-  uint64_t needed = tracer->bytes + 2 * (END_BYTES + tracer->open_slices * SLICE_BYTES);
+  uint64_t needed =
+      trace_file_bytes(&tracer->file) + 2 * (TRACE_END_BYTES + tracer->open_slices * SLICE_BYTES);
   if (tracer->truncated || cycle < tracer->choice.from || needed < tracer->choice.byte_limit) return;
   tracer->truncated = true;
   if (cycle < tracer->choice.to) tracer->choice.to = cycle + 1;
@@ -208,8 +189,8 @@ static void check_size(Tracer *tracer, uint64_t cycle) {
 
 static void on_event(void *context, const TraceEvent *event) {
   Tracer *tracer = context;
-  Track *track =
-      track_of(tracer, event->tile, event->kind == TRACE_HOP ? ROUTER_TRACK : event->microthread + 1);
+  Track *track = track_of(tracer, event->tile,
+                          event->kind == TRACE_HOP ? TRACE_ROUTER_THREAD : trace_thread(event->microthread));
   if (!track) return;
   switch (event->kind) {
   case TRACE_TASK_START: open_slice(tracer, track, &track->task, event); break;
@@ -234,27 +215,17 @@ static void on_event(void *context, const TraceEvent *event) {
 static void close_everything(Tracer *tracer, const Outcome *outcome) {
   uint64_t end = tracer->choice.to;
   VEC_EACH (thread, outcome->threads) {
-    Track *track = track_of(tracer, thread->tile, thread->microthread + 1);
+    Track *track = track_of(tracer, thread->tile, trace_thread(thread->microthread));
     if (track && (thread->state == THREAD_RECEIVING || thread->state == THREAD_SENDING))
       emit_wait(tracer, track, thread->state == THREAD_SENDING,
                 (Slice){.instruction = thread->instruction, .start = track->busy_until}, end);
   }
   for (size_t i = 0; i < (size_t)tracer->choice.width * tracer->choice.height; i++)
-    for (int number = 0; tracer->processes[i] && number < TRACK_COUNT; number++) {
+    for (int number = 0; tracer->processes[i] && number < TRACE_THREAD_COUNT; number++) {
       Track *track = &tracer->processes[i]->tracks[number];
       close_slice(tracer, track, &track->transfer, end);
       close_slice(tracer, track, &track->task, end);
     }
-}
-
-static void write_end(Tracer *tracer) {
-  const TraceChoice *choice = &tracer->choice;
-  fprintf(tracer->out,
-          "\n],\"otherData\":{%s,\"from\":%" PRIu64 ",\"to\":%" PRIu64
-          ",\"tiles\":[%u,%u,%u,%u],\"truncated\":%s}}\n",
-          json_heading(&tracer->arena, "trace", tracer->ending->image, tracer->ending->outcome->cycles),
-          choice->from, choice->to, choice->x, choice->y, choice->width, choice->height,
-          tracer->truncated ? "true" : "false");
 }
 
 // A large fabric would fill the file in its first cycles, so only its corner is traced.
@@ -289,12 +260,12 @@ bool trace_write(const Ending *ending, TraceChoice choice, atomic_bool *stop, Di
   if (!output_open(&output, diagnostics, path)) return false;
   if (!choice.width) choose_default_tiles(&choice, ending->image, log);
   if (choice.to > ending->outcome->cycles) choice.to = ending->outcome->cycles;
-  Tracer tracer = {.ending = ending, .choice = choice, .stop = stop, .out = output.stream};
+  Tracer tracer = {.ending = ending, .choice = choice, .stop = stop};
   tracer.processes = ARENA_ARRAY(&tracer.arena, Process *, (size_t)choice.width * choice.height);
-  fputs("{\"traceEvents\":[\n", tracer.out);
+  trace_file_begin(&tracer.file, &tracer.arena, output.stream, choice.byte_limit);
   bool ran = choice.from >= choice.to || repeat_run(&tracer, diagnostics);
   if (tracer.choice.from > tracer.choice.to) tracer.choice.from = tracer.choice.to;
-  write_end(&tracer);
+  trace_file_end(&tracer.file, ending->image, ending->outcome->cycles, tracer.choice, tracer.truncated);
   arena_free(&tracer.arena);
   if (!ran) {
     output_abandon(&output);

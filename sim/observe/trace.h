@@ -2,15 +2,9 @@
 #pragma once
 
 #include "base/terms.h"
+#include "observe/trace_file.h"
 #include "report/ending.h"
 #include "simulation.h"
-
-// The part of a run to trace.
-typedef struct TraceChoice {
-  uint32_t x, y, width, height; // a width of 0 leaves the tiles to trace_write
-  uint64_t from, to;
-  uint64_t byte_limit;
-} TraceChoice;
 
 // Reads the `trace_` terms. False after a usage error.
 bool trace_choose(TraceChoice *choice, Arena *arena, Diagnostics *diagnostics, const Terms *terms,

@@ -16,7 +16,8 @@ static bool choose_tiles(TraceChoice *choice, Arena *arena, Diagnostics *diagnos
     valid = count < COUNT_OF(numbers) && string_to_integer(strsep(&rest, ","), &numbers[count]) &&
             numbers[count] >= (count >= 2) && numbers[count] <= UINT16_MAX;
   if (!valid || count % 2) {
-    diag_error(diagnostics, (Location){0}, "`trace_tiles=%s` should be X,Y or X,Y,WIDTH,HEIGHT", text);
+    say_error(diagnostics, CODE_BAD_TERM, (Location){0}, "`trace_tiles=%s` should be X,Y or X,Y,WIDTH,HEIGHT",
+              text);
     return false;
   }
   choice->x = numbers[0];
@@ -24,8 +25,8 @@ static bool choose_tiles(TraceChoice *choice, Arena *arena, Diagnostics *diagnos
   choice->width = numbers[2];
   choice->height = numbers[3];
   if (choice->x + choice->width <= image->width && choice->y + choice->height <= image->height) return true;
-  diag_error(diagnostics, (Location){0}, "`trace_tiles=%s` goes past the fabric, which is %u by %u", text,
-             image->width, image->height);
+  say_error(diagnostics, CODE_BAD_TERM, (Location){0},
+            "`trace_tiles=%s` goes past the fabric, which is %u by %u", text, image->width, image->height);
   return false;
 }
 
@@ -33,7 +34,7 @@ bool trace_choose(TraceChoice *choice, Arena *arena, Diagnostics *diagnostics, c
                   const Image *image) {
   VEC_EACH (term, terms->given)
     if (string_starts_with(term->key, "trace_") && !terms_get(terms, "trace")) {
-      diag_error(diagnostics, (Location){0}, "`%s=` needs `trace=FILE`", term->key);
+      say_error(diagnostics, CODE_MISSING_TERM, (Location){0}, "`%s=` needs `trace=FILE`", term->key);
       return false;
     }
   int64_t from = 0, to = INT64_MAX, megabytes = DEFAULT_MEGABYTES;

@@ -51,10 +51,8 @@ static void add_member(const Report *report, Waits *waits, Message *message, con
     message_remark(report, message, thread->tile, at, "%s at %s: %s%s%s",
                    tile_text(arena, ending->image, thread->tile), place_text(arena, at),
                    thread_activity(ending, thread), queue ? "; " : "", queue ? queue : "");
-  text_printf(&message->fields, "%s{\"tile\":%u,\"kernel\":%td,\"file\":%s,\"line\":%u,\"color\":%u}",
-              number ? "," : "", thread->tile,
-              ending_kernel(ending, thread->tile) - ending->image->kernels.items, json_quoted(arena, at.file),
-              at.line, thread->color);
+  int32_t kernel = (int32_t)(ending_kernel(ending, thread->tile) - ending->image->kernels.items);
+  VEC_PUSH(arena, message->details.ring, (RingMember){thread->tile, kernel, at, thread->color});
 }
 
 // Describes each PE of the ring, and returns the ring as `(0, 0) -> (1, 0) -> (0, 0)`.
@@ -63,7 +61,6 @@ static const char *describe_ring(const Report *report, Waits *waits, Message *me
   Text line = {.arena = arena};
   uint32_t length = 0;
   message_locate(report, message, ring_thread(waits, ring, 0)->instruction);
-  text_add(&message->fields, ",\"ring\":[");
   for (uint32_t at = 0; at < ring->count; at++) {
     const ThreadEnd *thread = ring_thread(waits, ring, at);
     if (!thread) continue;
@@ -72,15 +69,16 @@ static const char *describe_ring(const Report *report, Waits *waits, Message *me
     if (length < MAX_IN_JSON) add_member(report, waits, message, thread, length);
     length++;
   }
-  text_printf(&message->fields, "],\"length\":%u", length);
+  message->details.ring_length = length;
   if (length > MAX_IN_LINE) text_printf(&line, "%u more -> ", length - MAX_IN_LINE);
   text_add(&line, tile_text(arena, report->ending.image, message->tile));
   if (message->tile_count > 1) text_printf(&line, ", the first of %u such cycles", message->tile_count);
   return text_string(&line);
 }
 
-static Stories gather(Report *report, const Waits *waits, MessageKind kind, WaitRings rings) {
-  Stories stories = {.report = report, .kind = kind};
+static Stories gather(Report *report, const Waits *waits, MessageKind kind, DiagnosticCode code,
+                      WaitRings rings) {
+  Stories stories = {.report = report, .kind = kind, .code = code};
   VEC_EACH (ring, rings)
     stories_add(&stories, ring_story(waits, ring), waits->nodes.items[*ring->nodes].tile, ring);
   return stories;
@@ -108,12 +106,13 @@ void report_rings(Report *report, Waits *waits) {
   VEC_EACH (ring, rings)
     for (uint32_t at = 0; at < ring->count; at++)
       waits->nodes.items[ring->nodes[at]].next = ring->nodes[(at + 1) % ring->count];
-  Stories deadlocks = gather(report, waits, MESSAGE_DEADLOCK, rings);
+  Stories deadlocks = gather(report, waits, MESSAGE_DEADLOCK, CODE_DEADLOCK, rings);
   VEC_EACH (draft, deadlocks.drafts) {
     draft->message->text = describe_ring(report, waits, draft->message, draft->subject);
     draft->message->hint = deadlock_hint(waits, draft->subject);
   }
-  Stories unstarted = gather(report, waits, MESSAGE_WARNING, rings_find(waits, never_started));
+  Stories unstarted =
+      gather(report, waits, MESSAGE_WARNING, CODE_NEVER_STARTED, rings_find(waits, never_started));
   VEC_EACH (draft, unstarted.drafts) {
     Message *message = draft->message;
     message->rank = ending->outcome->cycles;
@@ -121,6 +120,6 @@ void report_rings(Report *report, Waits *waits) {
         arena_printf(ending->arena, "never started: at cycle %" PRIu64 " these wait for one another: %s",
                      message->rank, describe_ring(report, waits, message, draft->subject));
     message->hint = "none of these receives has ever had a wavelet: let one tile send before its loop";
-    text_printf(&message->fields, ",\"cycle\":%" PRIu64, message->rank);
+    message->details.cycle = detail_of(message->rank);
   }
 }

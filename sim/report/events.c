@@ -4,18 +4,32 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static const char *const HINTS[EVENT_ASSERT + 1] = {
-    [EVENT_OUT_OF_BOUNDS] = "check the index and the loop's range; the access went ahead at that address",
+typedef struct EventRow {
+  DiagnosticCode code;
+  const char *hint;
+} EventRow;
+
+static const EventRow EVENT_ROWS[] = {
+    [EVENT_OUT_OF_BOUNDS] = {CODE_OUT_OF_BOUNDS,
+                             "check the index and the loop's range; the access went ahead at that address"},
     [EVENT_CONTROL_DROPPED] =
-        "read calls with a dispatch that has their handler, and count the data before them",
-    [EVENT_MISALIGNED] = "a 32-bit value needs an even address: check what was assigned to .base",
-    [EVENT_BAD_ADDRESS] = "check the index, and any .base or address() that the statement uses",
-    [EVENT_DIVISION_BY_ZERO] = "test the divisor first, or load a value into it: variables start as 0",
+        {CODE_CONTROL_WAVELET_DROPPED,
+         "read calls with a dispatch that has their handler, and count the data before them"},
+    [EVENT_MISALIGNED] = {CODE_MISALIGNED,
+                          "a 32-bit value needs an even address: check what was assigned to .base"},
+    [EVENT_BAD_ADDRESS] = {CODE_BAD_ADDRESS,
+                           "check the index, and any .base or address() that the statement uses"},
+    [EVENT_DIVISION_BY_ZERO] = {CODE_DIVISION_BY_ZERO,
+                                "test the divisor first, or load a value into it: variables start as 0"},
     [EVENT_BAD_INSTRUCTION] =
-        "check the target of the jump; an earlier stray write can spoil a return address",
+        {CODE_BAD_INSTRUCTION,
+         "check the target of the jump; an earlier stray write can spoil a return address"},
     [EVENT_BAD_OPERAND] =
-        "give the descriptor a value before this instruction, and look for a stray write to it",
-    [EVENT_MICROTHREAD_BUSY] = "wait for the earlier transfer to end, or give this one another microthread",
+        {CODE_BAD_INSTRUCTION,
+         "give the descriptor a value before this instruction, and look for a stray write to it"},
+    [EVENT_MICROTHREAD_BUSY] = {CODE_MICROTHREAD_BUSY,
+                                "wait for the earlier transfer to end, or give this one another microthread"},
+    [EVENT_ASSERT] = {CODE_ASSERTION_FAILED, NULL},
 };
 
 static const char *out_of_bounds_text(Arena *arena, const Kernel *kernel, const Event *event) {
@@ -80,8 +94,9 @@ static void word_event(const Report *report, Message *message, const Event *even
   message->text = arena_printf(ending->arena, "%s, on %s at cycle %" PRIu64,
                                event_text(ending->arena, ending_kernel(ending, event->tile), event),
                                message_tiles(report, message), event->cycle);
-  message->hint = HINTS[event->kind];
-  text_printf(&message->fields, ",\"cycle\":%" PRIu64, event->cycle);
+  message->code = EVENT_ROWS[event->kind].code;
+  message->hint = EVENT_ROWS[event->kind].hint;
+  message->details.cycle = detail_of(event->cycle);
 }
 
 static int compare_by_tile(const void *a, const void *b) {

@@ -1,4 +1,4 @@
-// Pieces of the JSON files that a run writes.
+// Sets of tiles, and the values that several of a run's JSON files hold.
 #include "report/json.h"
 
 #include <inttypes.h>
@@ -10,25 +10,40 @@ bool tile_run_extend(TileRun *run, uint32_t tile) {
   return true;
 }
 
-const char *json_quoted(Arena *arena, const char *text) {
-  Text quoted = {.arena = arena};
-  text_add(&quoted, "\"");
-  // Tabs and line ends are the only control characters that are printable.
-  for (const char *c = diag_printable(arena, text); *c; c++) {
-    if (*c == '\t' || *c == '\n')
-      text_add(&quoted, *c == '\t' ? "\\t" : "\\n");
-    else if (*c == '"' || *c == '\\')
-      text_printf(&quoted, "\\%c", *c);
-    else
-      text_add_bytes(&quoted, c, 1);
-  }
-  text_add(&quoted, "\"");
-  return text_string(&quoted);
+void tile_set_add(Arena *arena, TileSet *set, uint32_t tile) {
+  if (!set->count || !tile_run_extend(&set->items[set->count - 1], tile))
+    VEC_PUSH(arena, *set, (TileRun){tile, 1, 1});
 }
 
-const char *json_heading(Arena *arena, const char *format, const Image *image, uint64_t cycles) {
-  return arena_printf(arena,
-                      "\"format\":\"scheelite-%s\",\"version\":1,\"build\":\"%016" PRIx64
-                      "\",\"width\":%u,\"height\":%u,\"cycles\":%" PRIu64,
-                      format, image->build_id, image->width, image->height, cycles);
+void json_put_heading(JsonWriter *json, const char *format, const Image *image, uint64_t cycles) {
+  Arena arena = {0};
+  json_put_string(json, "format", arena_printf(&arena, "scheelite-%s", format));
+  json_put_integer(json, "version", 1);
+  json_put_string(json, "build", arena_printf(&arena, "%016" PRIx64, image->build_id));
+  json_put_unsigned(json, "width", image->width);
+  json_put_unsigned(json, "height", image->height);
+  json_put_unsigned(json, "cycles", cycles);
+  arena_free(&arena);
+}
+
+void json_put_printable(JsonWriter *json, const char *key, const char *text) {
+  Arena arena = {0};
+  json_put_string(json, key, diag_printable(&arena, text));
+  arena_free(&arena);
+}
+
+void json_put_port(JsonWriter *json, const char *key, Port port) {
+  json_put_string(json, key, (char[]){port_letter(port), '\0'});
+}
+
+void json_put_tile_run(JsonWriter *json, TileRun run) {
+  json_put_unsigned(json, NULL, run.first);
+  json_put_unsigned(json, NULL, run.count);
+  json_put_unsigned(json, NULL, run.step);
+}
+
+void json_put_tile_set(JsonWriter *json, const char *key, TileSet set) {
+  json_begin_array(json, key);
+  VEC_EACH (run, set) json_put_tile_run(json, *run);
+  json_end_array(json);
 }

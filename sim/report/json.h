@@ -1,8 +1,7 @@
-// Pieces of the JSON files that a run writes. They are printed as they are made, since a trace or a wafer's
-// profile is too large to build as a tree.
+// What the JSON files of a run have in common. docs/observing.md has their formats.
 #pragma once
 
-#include "base/text.h"
+#include "base/json_writer.h"
 #include "image/image.h"
 
 // The tiles first + i * step, for i < count.
@@ -10,9 +9,19 @@ typedef struct TileRun {
   uint32_t first, count, step;
 } TileRun;
 
+typedef VEC(TileRun) TileSet;
+
 // False if `tile`, which is past the run's last, does not continue it.
 bool tile_run_extend(TileRun *run, uint32_t tile);
-// In quotes. Bytes that are not UTF-8 are replaced.
-const char *json_quoted(Arena *arena, const char *text);
-// The keys that every format starts with, without braces.
-const char *json_heading(Arena *arena, const char *format, const Image *image, uint64_t cycles);
+// `tile` must be past the set's last.
+void tile_set_add(Arena *arena, TileSet *set, uint32_t tile);
+
+// Adds the keys that every format starts with to an object that has just begun.
+void json_put_heading(JsonWriter *json, const char *format, const Image *image, uint64_t cycles);
+// For text from the user's program or image. It is cleaned as it would be for the log.
+void json_put_printable(JsonWriter *json, const char *key, const char *text);
+// As its letter.
+void json_put_port(JsonWriter *json, const char *key, Port port);
+// Adds its three numbers to an array.
+void json_put_tile_run(JsonWriter *json, TileRun run);
+void json_put_tile_set(JsonWriter *json, const char *key, TileSet set);

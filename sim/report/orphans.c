@@ -1,8 +1,6 @@
 // The wavelets that a run left in queues and routers, or lost over the edge.
 #include "report/stories.h"
 
-#include <inttypes.h>
-
 static uint32_t node_of(const Waits *waits, const Backlog *backlog) {
   return waits->of_backlogs[backlog - waits->ending->outcome->backlogs.items];
 }
@@ -87,12 +85,13 @@ static void word_backlog(const Report *report, Waits *waits, Message *message, c
   message->at = backlog_place(ending, backlog);
   message->text = arena_printf(ending->arena, "%s: %s of color %u in %s", message_tiles(report, message),
                                wavelets_text(ending, backlog), backlog->color, buffer_text(ending, backlog));
-  text_printf(&message->fields, ",\"color\":%u,\"wavelets\":%u", backlog->color, backlog->wavelets);
+  if (starts_with_lone_half(ending, backlog)) message->code = CODE_HALF_WAVELET;
+  message->details = (Details){.color = detail_of(backlog->color), .wavelets = detail_of(backlog->wavelets)};
   if (backlog->port == PORT_NONE) {
-    text_printf(&message->fields, ",\"queue\":%u", backlog->queue);
+    message->details.queue = detail_of(backlog->queue);
     message->hint = input_queue_hint(ending, backlog);
   } else {
-    text_printf(&message->fields, ",\"port\":\"%c\"", port_letter(backlog->port));
+    message->details.port = detail_of(backlog->port);
     if (!is_behind_queue(waits, backlog, way)) explain_way(report, message, waits, way);
   }
   show_switches(report, message, waits, way, backlog->port, backlog->color);
@@ -105,7 +104,7 @@ static void word_backlog(const Report *report, Waits *waits, Message *message, c
 
 static void report_backlogs(Report *report, Waits *waits) {
   const Ending *ending = &report->ending;
-  Stories stories = {.report = report, .kind = MESSAGE_ORPHAN};
+  Stories stories = {.report = report, .kind = MESSAGE_ORPHAN, .code = CODE_ORPHAN};
   VEC_EACH (backlog, ending->outcome->backlogs) {
     uint32_t node = node_of(waits, backlog);
     if (waits->nodes.items[node].alive) continue;
@@ -120,9 +119,9 @@ static void report_backlogs(Report *report, Waits *waits) {
 }
 
 // A run that is cut short leaves wavelets that were merely on their way. One line serves each color.
-static void report_in_flight(Report *report, const Waits *waits, MessageKind kind) {
+static void report_in_flight(Report *report, const Waits *waits, MessageKind kind, DiagnosticCode code) {
   const Ending *ending = &report->ending;
-  Stories stories = {.report = report, .kind = kind};
+  Stories stories = {.report = report, .kind = kind, .code = code};
   uint64_t totals[UINT8_MAX + 1] = {0};
   VEC_EACH (backlog, ending->outcome->backlogs) {
     if (!waits->nodes.items[node_of(waits, backlog)].alive) continue;
@@ -139,13 +138,13 @@ static void report_in_flight(Report *report, const Waits *waits, MessageKind kin
             ? arena_printf(ending->arena, "color %u still moves, on %s", color, tiles)
             : arena_printf(ending->arena, "%s: %s of color %u in all, under way when the run stopped", tiles,
                            counted(ending->arena, totals[color], "wavelet"), color);
-    text_printf(&message->fields, ",\"color\":%u,\"wavelets\":%" PRIu64, color, totals[color]);
+    message->details = (Details){.color = detail_of(color), .wavelets = detail_of(totals[color])};
   }
 }
 
 static void report_spills(Report *report) {
   const Ending *ending = &report->ending;
-  Stories stories = {.report = report, .kind = MESSAGE_ORPHAN};
+  Stories stories = {.report = report, .kind = MESSAGE_ORPHAN, .code = CODE_OUTSIDE_THE_FABRIC};
   VEC_EACH (spill, ending->outcome->spills)
     stories_add(&stories, (Story){plot_number(plot_number(0, spill->port), spill->color), spill->wavelets},
                 spill->tile, spill);
@@ -157,8 +156,10 @@ static void report_spills(Report *report) {
                      message_tiles(report, message), counted(ending->arena, spill->wavelets, "wavelet"),
                      spill->color, port_letter(spill->port));
     message->hint = "take that output out of the last tile's route";
-    text_printf(&message->fields, ",\"color\":%u,\"wavelets\":%" PRIu64 ",\"port\":\"%c\",\"outside\":true",
-                spill->color, spill->wavelets, port_letter(spill->port));
+    message->details = (Details){.color = detail_of(spill->color),
+                                 .wavelets = detail_of(spill->wavelets),
+                                 .port = detail_of(spill->port),
+                                 .outside = true};
   }
 }
 
@@ -172,7 +173,7 @@ void report_orphans(Report *report, Waits *waits) {
   const Outcome *outcome = report->ending.outcome;
   report_backlogs(report, waits);
   report_spills(report);
-  report_in_flight(report, waits, MESSAGE_ORPHAN);
+  report_in_flight(report, waits, MESSAGE_ORPHAN, CODE_ORPHAN);
   if (outcome->stop != STOP_FAULT && !has_running_thread(outcome))
-    report_in_flight(report, waits, MESSAGE_RUNNING);
+    report_in_flight(report, waits, MESSAGE_RUNNING, CODE_CYCLE_LIMIT);
 }

@@ -3,6 +3,15 @@
 
 #include <stdlib.h>
 
+const MessageStyle message_styles[MESSAGE_KIND_COUNT] = {
+    [MESSAGE_FAULT] = {"fault", "fault", SEVERITY_ERROR},
+    [MESSAGE_WARNING] = {"warning", "warning", SEVERITY_WARNING},
+    [MESSAGE_RUNNING] = {"running", "still running", SEVERITY_NOTE},
+    [MESSAGE_DEADLOCK] = {"deadlock", "deadlock", SEVERITY_WARNING},
+    [MESSAGE_STUCK] = {"stuck", "stuck", SEVERITY_WARNING},
+    [MESSAGE_ORPHAN] = {"orphan", "orphan", SEVERITY_WARNING},
+};
+
 const char *stop_name(Stop stop) {
   static const char *const names[] = {[STOP_IDLE] = "IDLE",
                                       [STOP_CYCLE_LIMIT] = "CYCLE LIMIT",

@@ -1,6 +1,7 @@
 // What the log says of a run: its faults, warnings, stuck PEs and orphans. docs/messages/run.md lists them.
 #pragma once
 
+#include "base/text.h"
 #include "report/ending.h"
 #include "report/json.h"
 
@@ -15,6 +16,14 @@ typedef enum MessageKind {
   MESSAGE_KIND_COUNT
 } MessageKind;
 
+// How a kind is shown.
+typedef struct MessageStyle {
+  const char *name, *label; // in JSON, and in the log
+  Severity severity;
+} MessageStyle;
+
+extern const MessageStyle message_styles[MESSAGE_KIND_COUNT];
+
 // A further line of a message.
 typedef struct Remark {
   const char *text;
@@ -22,17 +31,44 @@ typedef struct Remark {
   Place at;
 } Remark;
 
+// A number that only some messages have. Zeroed, it is absent.
+typedef struct Detail {
+  bool is_known;
+  uint64_t value;
+} Detail;
+
+static inline Detail detail_of(uint64_t value) {
+  return (Detail){true, value};
+}
+
+// One of the PEs that wait for one another, with the line and the color at which it waits.
+typedef struct RingMember {
+  uint32_t tile;
+  int32_t kernel;
+  Place at;
+  uint8_t color;
+} RingMember;
+
+// What a message tells other programs beside its words. docs/observing.md has these keys of the outcome.
+typedef struct Details {
+  Detail kernel, address, cycle, color, wavelets, queue, port;
+  bool outside;
+  VEC(RingMember) ring; // the first few of `ring_length`
+  uint32_t ring_length;
+} Details;
+
 // One entry, for all the tiles that have its story. The details are those of the first.
 typedef struct Message {
   MessageKind kind;
+  DiagnosticCode code;
   uint64_t rank; // the lowest of a kind comes first
   uint32_t tile, tile_count;
-  VEC(TileRun) tiles;
+  TileSet tiles;
   bool varies; // the tiles differ in their numbers
   Place at;
   const char *text, *hint;
   VEC(Remark) remarks;
-  Text fields; // what its JSON has besides, as `,"key":value`
+  Details details;
 } Message;
 
 typedef struct Report {
@@ -49,5 +85,7 @@ const char *stop_name(Stop stop);
 void report_print(const Report *report, const Diagnostics *diagnostics, FILE *out, bool color);
 // The core file's attachment `outcome`.
 const char *report_json(const Report *report);
-// Appends its key `routes`.
-void report_add_routes(Text *json, const Outcome *outcome);
+// Adds its key `routes`.
+void report_put_routes(JsonWriter *json, const Outcome *outcome);
+// For `diagnostics=json`. As from the other tools, each note has a line of its own.
+void message_print_as_json(const Message *message, const Diagnostics *diagnostics);

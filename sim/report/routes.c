@@ -4,24 +4,27 @@
 
 typedef struct RouteGroup {
   const RouteEnd *first;
-  VEC(TileRun) tiles;
+  TileSet tiles;
 } RouteGroup;
 
-static void add_group(Text *json, const RouteGroup *group) {
+static void put_group(JsonWriter *json, const RouteGroup *group) {
   const Route *route = &group->first->route;
-  text_printf(json, "{\"color\":%u,\"from\":%u,\"start\":%u,\"ring\":%s,\"teardown\":%s,\"positions\":[",
-              route->color, route->from_color, route->start, route->ring ? "true" : "false",
-              group->first->in_teardown ? "true" : "false");
-  for (int i = 0; i < route->position_count; i++)
-    text_printf(json, "%s%u", i ? "," : "", route->positions[i]);
-  text_add(json, "],\"tiles\":[");
-  VEC_EACH (run, group->tiles)
-    text_printf(json, "%s%u,%u,%u", run == group->tiles.items ? "" : ",", run->first, run->count, run->step);
-  text_add(json, "]}");
+  json_break_line(json);
+  json_begin_object(json, NULL);
+  json_put_unsigned(json, "color", route->color);
+  json_put_unsigned(json, "from", route->from_color);
+  json_put_unsigned(json, "start", route->start);
+  json_put_bool(json, "ring", route->ring);
+  json_put_bool(json, "teardown", group->first->in_teardown);
+  json_begin_array(json, "positions");
+  for (int i = 0; i < route->position_count; i++) json_put_unsigned(json, NULL, route->positions[i]);
+  json_end_array(json);
+  json_put_tile_set(json, "tiles", group->tiles);
+  json_end_object(json);
 }
 
-void report_add_routes(Text *json, const Outcome *outcome) {
-  Arena *arena = json->arena;
+void report_put_routes(JsonWriter *json, const Outcome *outcome) {
+  Arena arena = {0};
   Table known = {0};
   VEC(RouteGroup *) groups = {0};
   VEC_EACH (end, outcome->routes) {
@@ -31,18 +34,15 @@ void report_add_routes(Text *json, const Outcome *outcome) {
     for (int i = 0; i < route->position_count; i++) key[6 + i] = route->positions[i];
     RouteGroup *group = table_get(&known, key, sizeof key);
     if (!group) {
-      group = ARENA_NEW(arena, RouteGroup);
+      group = ARENA_NEW(&arena, RouteGroup);
       group->first = end;
-      table_put(arena, &known, key, sizeof key, group);
-      VEC_PUSH(arena, groups, group);
+      table_put(&arena, &known, key, sizeof key, group);
+      VEC_PUSH(&arena, groups, group);
     }
-    if (!group->tiles.count || !tile_run_extend(&group->tiles.items[group->tiles.count - 1], end->tile))
-      VEC_PUSH(arena, group->tiles, (TileRun){end->tile, 1, 1});
+    tile_set_add(&arena, &group->tiles, end->tile);
   }
-  text_add(json, ",\"routes\":[");
-  VEC_EACH (group, groups) {
-    text_add(json, group == groups.items ? "\n" : ",\n");
-    add_group(json, *group);
-  }
-  text_add(json, "]");
+  json_begin_array(json, "routes");
+  VEC_EACH (group, groups) put_group(json, *group);
+  json_end_array(json);
+  arena_free(&arena);
 }

@@ -28,16 +28,16 @@ uint64_t plot_place(uint64_t plot, Place place) {
 }
 
 static void add_tile(Arena *arena, Message *message, uint32_t tile) {
-  TileRun *last = message->tiles.count ? &message->tiles.items[message->tiles.count - 1] : NULL;
+  const TileRun *last = message->tiles.count ? &message->tiles.items[message->tiles.count - 1] : NULL;
   if (last && last->first + (last->count - 1) * last->step == tile) return;
-  if (!last || !tile_run_extend(last, tile)) VEC_PUSH(arena, message->tiles, (TileRun){tile, 1, 1});
+  tile_set_add(arena, &message->tiles, tile);
   message->tile_count++;
 }
 
 static Message *start_message(Stories *stories, uint32_t tile, const void *subject) {
   Arena *arena = stories->report->ending.arena;
   Message *message = ARENA_NEW(arena, Message);
-  *message = (Message){.kind = stories->kind, .tile = tile, .at = NO_PLACE, .fields = {.arena = arena}};
+  *message = (Message){.kind = stories->kind, .code = stories->code, .tile = tile, .at = NO_PLACE};
   VEC_PUSH(arena, stories->report->messages, message);
   VEC_PUSH(arena, stories->drafts, (Draft){message, subject});
   return message;
@@ -85,8 +85,8 @@ void message_remark(const Report *report, Message *message, uint32_t tile, Place
 void message_locate(const Report *report, Message *message, uint16_t instruction) {
   const Kernel *kernel = ending_kernel(&report->ending, message->tile);
   message->at = instruction_place(kernel, instruction);
-  text_printf(&message->fields, ",\"kernel\":%td,\"address\":%u",
-              kernel - report->ending.image->kernels.items, instruction);
+  message->details.kernel = detail_of((uint64_t)(kernel - report->ending.image->kernels.items));
+  message->details.address = detail_of(instruction);
 }
 
 const char *counted(Arena *arena, uint64_t count, const char *noun) {

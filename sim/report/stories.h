@@ -18,7 +18,8 @@ typedef struct Draft {
 
 typedef struct Stories {
   Report *report;
-  MessageKind kind;
+  MessageKind kind; // with `code`, what each of its messages starts with
+  DiagnosticCode code;
   bool once_a_tile; // a tile's later stories of a plot are dropped
   Table plots;
   VEC(Draft) drafts;
@@ -36,7 +37,7 @@ const char *message_tiles(const Report *report, const Message *message);
 // `tile` may be NOWHERE.
 void message_remark(const Report *report, Message *message, uint32_t tile, Place at, const char *format, ...)
     PRINTF_LIKE(5);
-// Gives the JSON the first tile's kernel and instruction, and the message that instruction's line.
+// Gives the message its first tile's kernel, the instruction, and that instruction's line.
 void message_locate(const Report *report, Message *message, uint16_t instruction);
 // `1 wavelet`, `2 wavelets`
 const char *counted(Arena *arena, uint64_t count, const char *noun);

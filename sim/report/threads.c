@@ -68,7 +68,7 @@ static void word_stuck(const Report *report, Waits *waits, Message *message, con
     explain_fifo(report, message, thread);
     return;
   }
-  text_printf(&message->fields, ",\"color\":%u", thread->color);
+  message->details.color = detail_of(thread->color);
   Way way = waits_way(waits, waits_of_thread(waits, thread));
   explain_way(report, message, waits, way);
   const Queue *queue = kernel_queue(ending_kernel(&report->ending, thread->tile), false, thread->queue);
@@ -82,7 +82,7 @@ static void word_stuck(const Report *report, Waits *waits, Message *message, con
 
 static void report_stuck(Report *report, Waits *waits) {
   const Ending *ending = &report->ending;
-  Stories stories = {.report = report, .kind = MESSAGE_STUCK};
+  Stories stories = {.report = report, .kind = MESSAGE_STUCK, .code = CODE_STUCK};
   VEC_EACH (thread, ending->outcome->threads) {
     if (!thread_is_stuck(ending, thread) || waits_thread_is_alive(waits, thread)) continue;
     Story story = thread_story(ending, thread);
@@ -97,7 +97,7 @@ static void report_stuck(Report *report, Waits *waits) {
 
 static void report_partly_received(Report *report) {
   const Ending *ending = &report->ending;
-  Stories stories = {.report = report, .kind = MESSAGE_WARNING};
+  Stories stories = {.report = report, .kind = MESSAGE_WARNING, .code = CODE_PARTLY_RECEIVED};
   VEC_EACH (thread, ending->outcome->threads) {
     if (thread->state != THREAD_RECEIVING || thread_is_stuck(ending, thread)) continue;
     Progress progress = thread_progress(ending, thread);
@@ -113,7 +113,8 @@ static void report_partly_received(Report *report) {
         arena_printf(ending->arena, "partly received: %s, on %s at cycle %" PRIu64,
                      thread_activity(ending, thread), message_tiles(report, message), message->rank);
     message->hint = "the sender's total is not a multiple of this range: compare the two counts";
-    text_printf(&message->fields, ",\"color\":%u,\"cycle\":%" PRIu64, thread->color, message->rank);
+    message->details.color = detail_of(thread->color);
+    message->details.cycle = detail_of(message->rank);
   }
 }
 
@@ -132,7 +133,7 @@ static void word_running(const Report *report, Message *message, const ThreadEnd
 
 static void report_running(Report *report, const Waits *waits) {
   const Ending *ending = &report->ending;
-  Stories stories = {.report = report, .kind = MESSAGE_RUNNING};
+  Stories stories = {.report = report, .kind = MESSAGE_RUNNING, .code = CODE_CYCLE_LIMIT};
   VEC_EACH (thread, ending->outcome->threads) {
     if (thread->state == THREAD_RUNNING)
       stories_add(&stories, (Story){plot_place(0, thread_place(ending, thread)), 0}, thread->tile, thread);
