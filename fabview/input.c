@@ -83,7 +83,7 @@ json_t *input_list(Input *input, const json_t *object, const char *key) {
 }
 
 Port input_port(Input *input, const json_t *object, const char *key) {
-  const char *name = input_string(input, object, key), *letters = "LRUDC";
+  const char *name = input_string(input, object, key), *letters = PORT_LETTERS;
   const char *letter = strlen(name) == 1 ? strchr(letters, name[0]) : NULL;
   if (!letter) input_fail(input, "\"%s\" must be L, R, U, D or C", key);
   return letter ? (Port)(letter - letters) : PORT_L;

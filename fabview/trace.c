@@ -2,11 +2,12 @@
 // at a time.
 #include "base/table.h"
 #include "input.h"
+#include "isa/trace_threads.h"
 #include "pack.h"
 
 #include <string.h>
 
-enum { THREADS_PER_PROCESS = 32, MAX_TILES = FABRIC_MAX_WIDTH * FABRIC_MAX_HEIGHT };
+enum { MAX_TILES = FABRIC_MAX_WIDTH * FABRIC_MAX_HEIGHT };
 
 // As page/trace.js numbers them.
 typedef enum SliceKind { SLICE_TASK, SLICE_TRANSFER, SLICE_RECEIVING, SLICE_SENDING } SliceKind;
@@ -38,7 +39,7 @@ static uint64_t event_tile(TraceReader *reader, const json_t *event) {
   json_int_t process = input_number(&reader->input, event, "pid", MAX_TILES);
   if (process == 0) input_fail(&reader->input, "\"pid\" is 0, which is no tile");
   if (process > reader->last_process) reader->last_process = process;
-  return (uint64_t)process - 1;
+  return trace_tile_of((uint64_t)process);
 }
 
 static void add_slice(TraceReader *reader, const json_t *event, const char *category) {
@@ -50,7 +51,7 @@ static void add_slice(TraceReader *reader, const json_t *event, const char *cate
                                                         : SLICE_RECEIVING;
   Text *slices = &reader->slices;
   pack_number(slices, event_tile(reader, event));
-  pack_number(slices, (uint64_t)input_number(input, event, "tid", MAX_COUNT) % THREADS_PER_PROCESS);
+  pack_number(slices, trace_thread_of((uint64_t)input_number(input, event, "tid", MAX_COUNT)));
   pack_number(slices, kind);
   pack_number(slices, (uint64_t)input_number(input, event, "ts", MAX_COUNT));
   pack_number(slices, (uint64_t)input_number(input, event, "dur", MAX_COUNT));

@@ -5,7 +5,7 @@ import { setFont } from './draw_tiles.js';
 import { instructionsOf, kernelAt } from './model.js';
 import { state, update, watch } from './state.js';
 import { inkOn, theme } from './theme.js';
-import { activityAt, SLICE_ACTIVITIES, slicesAt, TASK, trace } from './trace.js';
+import { activityAt, FIRST_MICROTHREAD, MAIN_THREAD, SLICE_ACTIVITIES, slicesAt, TASK, trace } from './trace.js';
 
 const CYCLES_PER_SECOND = 8;
 const LONGEST_PLAY_SECONDS = 60;
@@ -54,7 +54,7 @@ function drawTimeline() {
   timeline.hidden = state.layer !== 'time';
   if (timeline.hidden) return;
   const slices = slicesAt(state.tile);
-  const threads = [...new Set([0, ...slices.map(({ thread }) => thread)])].sort((a, b) => a - b);
+  const threads = [...new Set([MAIN_THREAD, ...slices.map(({ thread }) => thread)])].sort((a, b) => a - b);
   const lane = threads.length > 4 ? 11 : 18;
   timeline.style.height = `${threads.length * lane}px`;
   const [context, axis] = [freshContext(timeline), timeAxis()];
@@ -62,13 +62,14 @@ function drawTimeline() {
   context.textAlign = 'left';
   threads.forEach((thread, row) => {
     context.fillStyle = theme.muted;
-    context.fillText(thread ? `microthread ${thread - 1}` : 'main thread', 0, (row + 0.5) * lane);
+    const label = thread === MAIN_THREAD ? 'main thread' : `microthread ${thread - FIRST_MICROTHREAD}`;
+    context.fillText(label, 0, (row + 0.5) * lane);
     context.fillStyle = theme.tile;
     context.fillRect(axis.left, row * lane + 1, axis.at(trace.to) - axis.left, lane - 2);
   });
   for (const slice of slices) {
     const isWait = SLICE_ACTIVITIES[slice.kind] !== 'issuing';
-    if (slice.thread === 0 && slice.kind !== TASK && !isWait) continue;
+    if (slice.thread === MAIN_THREAD && slice.kind !== TASK && !isWait) continue;
     const [left, top, width] = [axis.at(slice.start), threads.indexOf(slice.thread) * lane, slice.cycles * axis.scale];
     const [color, name] = [theme[SLICE_ACTIVITIES[slice.kind]], trace.names[slice.name]];
     context.fillStyle = color;

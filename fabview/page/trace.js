@@ -6,6 +6,9 @@ export const { trace } = data;
 // A slice's kind, as fabview/trace.c numbers them. On one thread, a later kind lies inside an earlier one.
 export const TASK = 0;
 export const SLICE_ACTIVITIES = ['issuing', 'issuing', 'receiving', 'sending'];
+// A slice's thread, as lib/isa/trace_threads.h numbers them.
+export const MAIN_THREAD = 0;
+export const FIRST_MICROTHREAD = 1;
 
 const slicesByTile = cached(() => {
   const byTile = new Map();

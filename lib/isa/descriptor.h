@@ -41,7 +41,7 @@ typedef struct Descriptor {
   int16_t stride;
   uint8_t queue;
   Packing packing;
-  bool add_index;     // R4 is added to `base`
+  bool add_index;     // INDEX_REGISTER is added to `base`
   int8_t microthread; // or MAIN_THREAD
   Completion done;
   uint8_t task; // 0 to 31

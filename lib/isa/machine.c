@@ -1,4 +1,4 @@
-// The one table of sizes and latencies. docs/machine.md says what each figure means.
+// Each generation's buffer depths, latencies and rates. docs/machine.md says what each figure means.
 #include "isa/machine.h"
 
 #include <string.h>
