@@ -1,100 +1,115 @@
-// Reads a job's log, one JSON message a line, and reports it as Paint's own.
+// Says a tool's messages again as Paint's own. Each job runs with `diagnostics=json` and leaves a log, from
+// which the diagnostics are rebuilt, code, span and notes included.
+//
+// One kernel may be compiled as hundreds of variants, and most warnings come from all of them, perhaps with
+// other numbers in their text. So a diagnostic is said only if no earlier job gave one with its code, span
+// and subject.
 #include "driver/relay.h"
 
 #include "base/file.h"
 #include "syntax/syntax.h"
 
-#include <ctype.h>
 #include <jansson.h>
 #include <string.h>
 #include <sys/wait.h>
 
 typedef struct Relay {
   Paint *paint;
-  const ToolJob *job;
-  bool has_parent, parent_shown; // of the notes that come next
-  bool saw_error, owes_call;
+  VEC(Diagnostic) fresh; // those that no earlier job gave
+  bool last_is_fresh;    // the notes that come next are wanted
+  bool saw_error, has_fresh_error;
 } Relay;
 
-// Variants give one mistake with different sizes in it, so numbers do not make a message new.
-static bool is_new(Paint *paint, Place place, const char *message) {
-  Text key = {.arena = paint->arena};
-  text_printf(&key, "%s:%d:%d:", place.file ? place.file : "", place.line, place.column);
-  for (; *message; message++)
-    if (!isdigit((unsigned char)*message)) text_add_bytes(&key, message, 1);
-  return paint_first_mention(paint, (Location){0}, text_string(&key));
+// One line of the log.
+typedef struct Entry {
+  const char *severity, *code, *subject, *text, *file;
+  int line, column, end_line, end_column;
+} Entry;
+
+// Nowhere if the file cannot be read as text, as after `invalid UTF-8`.
+static Location span_of(Paint *paint, const Entry *entry) {
+  const Source *source = entry->file && entry->line > 0 ? kernel_source(paint, entry->file) : NULL;
+  Location start = source_location(source, entry->line, entry->column),
+           end = source_location(source, entry->end_line, entry->end_column);
+  return end.offset > start.offset ? location_join(start, end) : start;
 }
 
-static void show(Paint *paint, const char *severity, Place place, const char *message) {
-  Diagnostics *diagnostics = paint->diagnostics;
-  Location at = place_location(paint, place);
-  bool is_error = string_equal(severity, "error");
-  // A file that cannot be read as text, as with `invalid UTF-8`, has no line to show.
-  const char *where =
-      place.line ? arena_printf(paint->arena, "%s:%d:%d", place.file, place.line, place.column) : place.file;
-  if (is_error && !at.source && place.file)
-    diag_file_error(diagnostics, where, "%s", message);
-  else if (is_error)
-    diag_error(diagnostics, at, "%s", message);
-  else if (string_equal(severity, "warning"))
-    diag_warning(diagnostics, at, "%s", message);
+static Severity severity_of(const Entry *entry) {
+  if (string_equal(entry->severity, severity_name(SEVERITY_ERROR))) return SEVERITY_ERROR;
+  return string_equal(entry->severity, severity_name(SEVERITY_WARNING)) ? SEVERITY_WARNING : SEVERITY_NOTE;
+}
+
+static Diagnostic diagnostic_of(Paint *paint, const Entry *entry) {
+  Diagnostic diagnostic = diagnostic_new(severity_of(entry), diagnostic_code_named(entry->code),
+                                         span_of(paint, entry), "%s", entry->text);
+  Arena *arena = &diagnostic.arena;
+  if (entry->file)
+    diagnostic.path = entry->line ? arena_printf(arena, "%s:%d:%d", entry->file, entry->line, entry->column)
+                                  : arena_strdup(arena, entry->file);
+  if (entry->subject)
+    diagnostic.subject = arena_strdup(arena, entry->subject);
+  else if (!diagnostic.at.source)
+    diagnostic.subject = diagnostic.text; // with no span, nothing else tells two mistakes apart
+  return diagnostic;
+}
+
+static void add_entry(Relay *relay, const Entry *entry) {
+  Paint *paint = relay->paint;
+  if (!entry->code && severity_of(entry) == SEVERITY_NOTE) {
+    if (relay->last_is_fresh)
+      diagnostic_note(&relay->fresh.items[relay->fresh.count - 1], span_of(paint, entry), "%s", entry->text);
+    return;
+  }
+  Diagnostic diagnostic = diagnostic_of(paint, entry);
+  bool is_error = diagnostic.severity == SEVERITY_ERROR;
+  relay->last_is_fresh = said_add(&paint->said, &diagnostic);
+  relay->saw_error |= is_error;
+  relay->has_fresh_error |= is_error && relay->last_is_fresh;
+  if (relay->last_is_fresh)
+    VEC_PUSH(paint->arena, relay->fresh, diagnostic);
   else
-    diag_note(diagnostics, at, "%s", message);
-}
-
-// After an error's own notes: the same source may be right with other bindings.
-static void note_the_call(Relay *relay) {
-  if (!relay->owes_call) return;
-  relay->owes_call = false;
-  const Variant *variant = relay->job->variant;
-  const char *parameters = variant_parameters(relay->paint, variant);
-  diag_note(relay->paint->diagnostics, variant->calls.items[0]->at, "`%s` is built here%s%s", variant->name,
-            *parameters ? " with " : "", parameters);
+    diagnostic_free(&diagnostic);
 }
 
 // False if the line is not a message.
-static bool relay_line(Relay *relay, const char *line) {
+static bool read_line(Relay *relay, const char *line) {
   json_t *object = json_loads(line, 0, NULL);
-  const char *severity = NULL, *message = NULL;
-  Place place = {0};
+  Entry entry = {0};
   bool is_message =
-      object && json_unpack(object, "{s:s, s:s, s?s, s?i, s?i}", "severity", &severity, "message", &message,
-                            "file", &place.file, "line", &place.line, "column", &place.column) == 0;
-  if (is_message) {
-    bool is_note = string_equal(severity, "note"), is_error = string_equal(severity, "error");
-    bool shown = is_new(relay->paint, place, message);
-    // What `explain` says comes as notes too, but belongs to no message before it.
-    if (is_note && relay->has_parent)
-      shown = relay->parent_shown || (shown && relay->paint->options->explain && !relay->saw_error);
-    if (!is_note) {
-      relay->has_parent = true;
-      relay->parent_shown = shown;
-    }
-    relay->saw_error |= is_error;
-    relay->owes_call |= is_error && shown;
-    if (shown) show(relay->paint, severity, place, message);
-  }
+      object && json_unpack(object, "{s:s, s:s, s?s, s?s, s?s, s?i, s?i, s?i, s?i}", "severity",
+                            &entry.severity, "message", &entry.text, "code", &entry.code, "subject",
+                            &entry.subject, "file", &entry.file, "line", &entry.line, "column", &entry.column,
+                            "end_line", &entry.end_line, "end_column", &entry.end_column) == 0;
+  if (is_message) add_entry(relay, &entry);
   json_decref(object);
   return is_message;
+}
+
+// The same source may be right with other bindings.
+static void note_the_call(Paint *paint, const Variant *variant, Diagnostic *diagnostic) {
+  const char *parameters = variant_parameters(paint, variant);
+  diagnostic_note(diagnostic, variant->calls.items[0]->at, "`%s` is built here%s%s", variant->name,
+                  *parameters ? " with " : "", parameters);
 }
 
 static void report_silent_failure(Paint *paint, const ToolJob *job) {
   const char *how = WIFSIGNALED(job->status)
                         ? strsignal(WTERMSIG(job->status))
                         : arena_printf(paint->arena, "exit status %d", WEXITSTATUS(job->status));
-  diag_error(paint->diagnostics, job->variant->calls.items[0]->at,
-             "`%s` failed on `%s` (%s); `verbose` shows its command",
-             path_stem(paint->arena, job->arguments.items[0]), job->variant->name, how);
+  say_error(paint->diagnostics, CODE_TOOL_FAILED, job->variant->calls.items[0]->at,
+            "`%s` failed on `%s` (%s); `verbose` shows its command",
+            path_stem(paint->arena, job->arguments.items[0]), job->variant->name, how);
 }
 
 void relay_messages(Paint *paint, const ToolJob *job) {
-  Relay relay = {.paint = paint, .job = job};
+  Relay relay = {.paint = paint};
   char *log = file_read(paint->arena, paint->diagnostics, job->log, NULL);
   Text other = {.arena = paint->arena};
   for (char *line; log && *log && (line = strsep(&log, "\n"));)
-    if (!relay_line(&relay, line)) text_printf(&other, "%s\n", line);
-  note_the_call(&relay);
-  if (other.length && paint_first_mention(paint, (Location){0}, text_string(&other))) {
+    if (!read_line(&relay, line)) text_printf(&other, "%s\n", line);
+  if (relay.has_fresh_error) note_the_call(paint, job->variant, &relay.fresh.items[relay.fresh.count - 1]);
+  VEC_EACH (diagnostic, relay.fresh) say_diagnostic(paint->diagnostics, diagnostic);
+  if (other.length && table_add(paint->arena, &paint->relayed_output, text_string(&other))) {
     FILE *stream = job->status ? stderr : stdout;
     fputs(text_string(&other), stream);
     fflush(stream);
