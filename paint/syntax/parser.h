@@ -8,10 +8,10 @@ typedef uint32_t Offset; // in the source
 // What the brackets round a token hold. It decides whether `a -b` is one expression or two.
 typedef enum Surroundings { AMONG_STATEMENTS, AMONG_ARGUMENTS, IN_PARENTHESES } Surroundings;
 
-typedef struct OpenBracket {
+typedef struct PaintBracket {
   Surroundings holds;
   Location at;
-} OpenBracket;
+} PaintBracket;
 
 typedef struct PaintParser {
   Paint *paint;
@@ -20,7 +20,7 @@ typedef struct PaintParser {
   int previous;      // the token before it
   Offset previous_end;
   int prefix_operators; // how many stand just before it
-  OpenBracket open[PAINT_MAX_NESTING];
+  PaintBracket open[PAINT_MAX_NESTING];
   int open_count;
   int comment_depth;
   Location comment_start;

@@ -136,7 +136,7 @@ int paint_scan_open(PaintParser *parser) {
     else
       holds = IN_PARENTHESES;
   }
-  parser->open[parser->open_count++] = (OpenBracket){holds, current_token(parser)};
+  parser->open[parser->open_count++] = (PaintBracket){holds, current_token(parser)};
   return token;
 }
 

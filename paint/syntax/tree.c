@@ -31,7 +31,7 @@ void paint_parser_unexpected(PaintParser *parser, Location at, const char *found
   if (closer && !string_equal(closer, wanted)) text_printf(&message, " or %s", closer);
   if (string_starts_with(token, "//"))
     text_add(&message, "; `//` is floor division, and a comment is written (* like this *)");
-  const OpenBracket *open = closer && parser->open_count ? &parser->open[parser->open_count - 1] : NULL;
+  const PaintBracket *open = closer && parser->open_count ? &parser->open[parser->open_count - 1] : NULL;
   if (open && open->holds == IN_PARENTHESES && !is_end)
     text_add(&message, "; a call has no space before its `(`");
   Diagnostic error = diagnostic_error(CODE_SYNTAX_ERROR, at, "%s", text_string(&message));
