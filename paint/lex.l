@@ -12,6 +12,7 @@
   yyextra->start = yyextra->end;                                                                             \
   yyextra->end += (Offset)yyleng;
 #define NODE (&yylval->node)
+#define UNTERMINATED(at, what) paint_parser_error(yyextra, CODE_UNTERMINATED, at, "unterminated " what)
 %}
 
 %x COMMENT
@@ -43,7 +44,7 @@ position {edge}?({ports}?{gap}">"{gap}{ports}?|{ports}X{ports}){gap}("|"{gap}{po
   }
   "*)"         if (--yyextra->comment_depth == 0) BEGIN(INITIAL);
   [^(*]+|[(*]  ;
-  <<EOF>>      return paint_parser_error(yyextra, CODE_UNTERMINATED, yyextra->comment_start, "unterminated comment: it needs a `*)`");
+  <<EOF>>      return UNTERMINATED(yyextra->comment_start, "comment: it needs a `*)`");
 }
 
 "let"     { paint_scan_word(yyextra, NODE, PAINT_NODE_NAME, 0); return LET; }
@@ -54,7 +55,7 @@ position {edge}?({ports}?{gap}">"{gap}{ports}?|{ports}X{ports}){gap}("|"{gap}{po
 "@"{word}                  return paint_scan_word(yyextra, NODE, PAINT_NODE_PLACEHOLDER, 1);
 "'"({letter}|[-0-9./])+    return paint_scan_word(yyextra, NODE, PAINT_NODE_STRING, 1);
 \"([^"\\\n]|\\.)*\"        return paint_scan_string(yyextra, NODE);
-\"                         return paint_parser_error(yyextra, CODE_UNTERMINATED, current_token(yyextra), "unterminated string: it needs a `\"` on its line");
+\"                         return UNTERMINATED(current_token(yyextra), "string: it needs a `\"` on its line");
 
 {digits}|0[xX][0-9A-Fa-f]+                                       return paint_scan_integer(yyextra, NODE);
 ({digits}"."[0-9]*|"."{digits}){exponent}?|{digits}{exponent}    return paint_scan_float(yyextra, NODE);

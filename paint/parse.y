@@ -21,7 +21,8 @@ int paint_scan(PAINT_YYSTYPE *value, void *scanner);
 #include <string.h>
 
 #define YYLLOC_DEFAULT(result, parts, count) \
-  ((result) = (count) ? location_join(YYRHSLOC(parts, 1), YYRHSLOC(parts, count)) : location_end(YYRHSLOC(parts, 0)))
+  ((result) = (count) ? location_join(YYRHSLOC(parts, 1), YYRHSLOC(parts, count)) \
+                      : location_end(YYRHSLOC(parts, 0)))
 // Room for MAX_NESTING brackets, each after MAX_NESTING prefix operators.
 #define YYMAXDEPTH (2 * PAINT_MAX_NESTING * PAINT_MAX_NESTING)
 #define CHECKED(result, node) if (!((result) = (node))) YYABORT
@@ -137,6 +138,7 @@ static int yyreport_syntax_error(const yypcontext_t *context, void *scanner, Pai
     const char *name = yysymbol_name(expected[i]);
     if (name[0] == '\'' && strchr(")]}", name[1])) closer = name;
   }
-  paint_parser_unexpected(parser, *yypcontext_location(context), yysymbol_name(yypcontext_token(context)), wanted, closer);
+  paint_parser_unexpected(parser, *yypcontext_location(context), yysymbol_name(yypcontext_token(context)),
+                          wanted, closer);
   return 0;
 }
