@@ -80,13 +80,6 @@ const char *paint_name(Paint *paint, const char *text, size_t length) {
   return name;
 }
 
-bool paint_first_mention(Paint *paint, Location at, const char *topic) {
-  uint64_t key[] = {(uintptr_t)at.source, at.offset, hash_bytes(0, topic, strlen(topic))};
-  if (table_get(&paint->mentioned, key, sizeof key)) return false;
-  table_put(paint->arena, &paint->mentioned, key, sizeof key, paint);
-  return true;
-}
-
 void paint_say_once(Paint *paint, const char *subject, Diagnostic *diagnostic) {
   diagnostic->subject = subject;
   say_once(paint->diagnostics, &paint->said, diagnostic);

@@ -59,7 +59,7 @@ typedef struct Paint {
 
   Colors colors;
   Said said;
-  Table names, interned, mentioned, known_inputs, relayed_output, kernel_sources;
+  Table names, interned, known_inputs, relayed_output, kernel_sources;
   struct BlendCache *blend_cache;
   int stop_signal; // the signal that interrupted the build, or 0
 } Paint;
@@ -78,8 +78,6 @@ const void *paint_intern(Paint *paint, const void *bytes, size_t length);
 // The same for a name, which is put in NFC.
 const char *paint_name(Paint *paint, const char *text, size_t length);
 
-// True once for each place and topic, so that one mistake gives one message.
-bool paint_first_mention(Paint *paint, Location at, const char *topic);
 // A function runs many times and a call makes many variants, but a mistake in either gives one message.
 void paint_say_once(Paint *paint, const char *subject, Diagnostic *diagnostic);
 // Under `portable`, warns of a construct that is our own.

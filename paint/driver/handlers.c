@@ -75,7 +75,8 @@ static void join(Paint *paint, const Variant *sender, const SocketFacts *socket,
   const char *ours = signature_text(paint->arena, first), *theirs = signature_text(paint->arena, other);
   if (!string_equal(ours, theirs)) {
     Location at = place_location(paint, other->at);
-    if (!paint_first_mention(paint, at, ours)) return;
+    if (!said_add(&paint->said, &(Diagnostic){.code = CODE_SIGNATURES_DIFFER, .at = at, .subject = ours}))
+      return;
     Diagnostic error = signatures_differ(sender->source ? sender->source : sender->given_listing);
     diagnostic_note(&error, place_location(paint, socket->sends), "socket `%s`, on color %d, reaches both",
                     socket->name, socket->color);
