@@ -1,12 +1,21 @@
-// Instructions as words of memory. Each has exactly one encoding, and bits that it does not use are zeros.
+// Instructions as words of memory.
+//
+// An instruction is two words, and then *extension words* for the addresses and the immediates that do not
+// fit in them. Each of the operands d, a and b has a *field* of 5 bits and a *mode*, which says how to read
+// the field. In `add16 R1 = [0x100], 3`, d is register 1, a is memory with its address in an extension word,
+// and b is the short immediate 3. With a word of padding, that makes four words.
+//
+// Each instruction has exactly one encoding, and bits that it does not use are zeros. So the decoder need not
+// look for stray bits: it encodes what it has read, and accepts the words only if they come out the same.
 //
 //             15       14-12      11-8       7-0
 //   word 0  | end    | guard    | last, 3-0 | opcode |      guard: 0 none, 1 + n for Pn, 5 + n for !Pn
 //             15       14-10      9-5        4-0
 //   word 1  | last 4 | b        | a         | d      |
 //
-// The 5-bit field `last` is s in an instruction that has one, and otherwise the modes: | b 4-3 | a 2-1 | d 0
-// |.
+// The 5 bits of `last` are the field of s in an instruction that has one, and otherwise the modes:
+//
+//   | b 4-3 | a 2-1 | d 0 |
 //
 //   mode         the operand's field                                   extension words
 //   0 register   0-15 a register; 16-31 a descriptor of its bank
@@ -24,6 +33,7 @@
 //             15   14-13        12-8                  7-0
 //   word 0  | 0  | count kind | modes, if there is s | 0xff |
 //   word 1  | the count, or its register                    |
+#include "isa/bit_field.h"
 #include "isa/isa.h"
 
 #include <string.h>
@@ -46,7 +56,13 @@ enum {
 
 _Static_assert((int)OPCODE_COUNT <= (int)PREFIX_OPCODE, "an opcode has 8 bits");
 
-static const unsigned mode_shifts[SLOT_S] = {0, 1, 3}, mode_masks[SLOT_S] = {1, 3, 3};
+// Word 0, word 1, word 0 of a prefix, and the modes.
+static const BitField OPCODE = {0, 8}, LAST_LOW = {8, 4}, GUARD = {12, 3}, ENDS_TASK = {15, 1};
+static const BitField FIELDS[SLOT_S] = {{0, FIELD_BITS}, {5, FIELD_BITS}, {10, FIELD_BITS}};
+static const BitField LAST_HIGH = {15, 1};
+static const BitField PREFIX_MODES = {8, 5}, PREFIX_COUNT_KIND = {13, 2};
+static const BitField MODES[SLOT_S] = {{0, 1}, {1, 2}, {3, 2}};
+
 static const unsigned descriptor_banks[SLOT_S] = {0x20, 0x00, 0x10};
 
 // An operand taken apart.
@@ -98,22 +114,23 @@ size_t isa_encode(const Instruction *instruction, uint16_t words[ISA_MAX_WORDS])
     packed[slot] = pack(instruction->opcode, (Slot)slot, instruction->operands[slot]);
   unsigned modes = 0, fields = 0;
   for (int slot = SLOT_D; slot < SLOT_S; slot++) {
-    modes |= (unsigned)packed[slot].mode << mode_shifts[slot];
-    fields |= packed[slot].field << (FIELD_BITS * slot);
+    modes |= bits_make(MODES[slot], packed[slot].mode);
+    fields |= bits_make(FIELDS[slot], packed[slot].field);
   }
 
   size_t length = 0;
   bool has_scalar = isa_has_slot(instruction->opcode, SLOT_S);
   bool counted = instruction->count_kind != COUNT_SHORTEST;
   if (counted || (has_scalar && modes)) {
-    unsigned kind = instruction->count_kind;
-    words[length++] = (uint16_t)(PREFIX_OPCODE | (has_scalar ? modes : 0) << 8 | kind << 13);
+    words[length++] = (uint16_t)(PREFIX_OPCODE | bits_make(PREFIX_MODES, has_scalar ? modes : 0) |
+                                 bits_make(PREFIX_COUNT_KIND, instruction->count_kind));
     words[length++] = counted ? (uint16_t)instruction->count : 0;
   }
-  unsigned last = has_scalar ? packed[SLOT_S].field : modes, end = instruction->ends_task;
+  unsigned last = has_scalar ? packed[SLOT_S].field : modes;
   words[length++] =
-      (uint16_t)(instruction->opcode | (last & 15) << 8 | guard_bits(instruction) << 12 | end << 15);
-  words[length++] = (uint16_t)(fields | last >> 4 << 15);
+      (uint16_t)(bits_make(OPCODE, instruction->opcode) | bits_make(LAST_LOW, last) |
+                 bits_make(GUARD, guard_bits(instruction)) | bits_make(ENDS_TASK, instruction->ends_task));
+  words[length++] = (uint16_t)(fields | bits_make(LAST_HIGH, last >> LAST_LOW.width));
   for (int slot = SLOT_D; slot < SLOT_COUNT; slot++)
     for (int word = 0; word < packed[slot].extension_words; word++)
       words[length++] = (uint16_t)(instruction->operands[slot].value >> (16 * word));
@@ -156,17 +173,18 @@ static Operand unpack(Opcode opcode, Slot slot, Mode mode, uint8_t field, const 
 // Reads the fields without judging them. False for an unknown opcode.
 static bool unpack_instruction(const uint16_t *next, Instruction *instruction) {
   unsigned modes = 0;
-  if ((next[0] & 0xff) == PREFIX_OPCODE) {
-    modes = next[0] >> 8 & FIELD_MASK;
-    instruction->count_kind = (CountKind)(next[0] >> 13 & 3);
+  if (bits_get(OPCODE, next[0]) == PREFIX_OPCODE) {
+    modes = bits_get(PREFIX_MODES, next[0]);
+    instruction->count_kind = (CountKind)bits_get(PREFIX_COUNT_KIND, next[0]);
     instruction->count = next[1];
     next += 2;
   }
   unsigned first = take(&next, 1), fields = take(&next, 1);
-  if ((first & 0xff) >= OPCODE_COUNT) return false;
-  Opcode opcode = instruction->opcode = (Opcode)(first & 0xff);
-  unsigned guard = first >> 12 & 7, last = (first >> 8 & 15) | fields >> 15 << 4;
-  instruction->ends_task = first >> 15;
+  if (bits_get(OPCODE, first) >= OPCODE_COUNT) return false;
+  Opcode opcode = instruction->opcode = (Opcode)bits_get(OPCODE, first);
+  unsigned guard = bits_get(GUARD, first);
+  unsigned last = bits_get(LAST_HIGH, fields) << LAST_LOW.width | bits_get(LAST_LOW, first);
+  instruction->ends_task = bits_get(ENDS_TASK, first);
   instruction->guarded = guard != 0;
   instruction->negated = guard >= GUARD_NEGATED;
   instruction->predicate = guard ? (guard - 1) % GUARD_NEGATED : 0;
@@ -175,8 +193,8 @@ static bool unpack_instruction(const uint16_t *next, Instruction *instruction) {
   if (!has_scalar) modes = last;
   for (int slot = SLOT_D; slot < SLOT_S; slot++) {
     if (!isa_has_slot(opcode, (Slot)slot)) continue;
-    Mode mode = (Mode)(modes >> mode_shifts[slot] & mode_masks[slot]);
-    uint8_t field = fields >> (FIELD_BITS * slot) & FIELD_MASK;
+    Mode mode = (Mode)bits_get(MODES[slot], modes);
+    uint8_t field = (uint8_t)bits_get(FIELDS[slot], fields);
     instruction->operands[slot] = unpack(opcode, (Slot)slot, mode, field, &next);
   }
   if (has_scalar)
