@@ -131,6 +131,7 @@ class MachinePage(FileTest):
         self.says(f"Bits {bits(c.CONTROL_TASK)} name a task",
                   f"{WORDS[count].title()} {c.FIRST_COMMAND[1]}-bit commands † fill bits "
                   f"{bits(c.CONTROL_COMMANDS_LOW)} and go on in bits {bits(c.CONTROL_COMMANDS_HIGH)}",
+                  f"the low {WORDS[c.COMMAND_ACTION[1]]} bits are",
                   f"{c.COMMAND_NOTHING} nothing, {c.COMMAND_ADVANCE} advance, {c.COMMAND_RESET} reset or "
                   f"{c.COMMAND_TEARDOWN} teardown",
                   f"{control_wavelet((c.COMMAND_ADVANCE, False))} | advance (not for the core)",
@@ -153,6 +154,7 @@ class MachinePage(FileTest):
             f"Bit {bits(c.ROUTE_IN_TEARDOWN)}: in teardown. Unpainted: `{c.route_word_unpainted:#x}`",
             f"| `{c.WINDOW_Y:#x}`, `{c.WINDOW_X:#x}` | This PE's y and x",
             f"| `{c.WINDOW_SWITCHES:#x}`, {c.COLOR_COUNT} by {c.WINDOW_SWITCH_WORDS} words | Each color",
+            f"in the same {c.ROUTE_FIRST_POSITION[1]}-bit form",
             f"the second in word 0's {byte(c.SWITCH_SECOND_POSITION)} byte, the third and fourth in word 1's "
             f"{byte(c.SWITCH_THIRD_POSITION)} and {byte(c.SWITCH_FOURTH_POSITION)} bytes; "
             f"`{c.POSITION_UNUSED:#x}` is none",
@@ -169,7 +171,8 @@ class MachinePage(FileTest):
                   f"`loop32` | {same(c.loop_taken, c.loop_not_taken)} |",
                   f"32 bits | {same(c.IDIV16, c.FDIV16)[1]}; {same(c.IDIV32, c.FDIV32)[1]} |",
                   f"whose guard fails | {c.CONTROL[1]} |", f"until {c.float_dependence} cycles after",
-                  f"{c.descriptor_load} cycles after its `ldt`", f"reads words {c.store_to_walk} cycles after",
+                  f"{c.descriptor_load} cycles after its `ldt`",
+                  f"reads words {c.store_to_walk} cycles after",
                   f"{c.ramp_out_latency} cycles from its send to its first router, {c.hop_latency} for "
                   f"each hop, and {c.ramp_in_latency} from its last router", f"costs {through} cycles a PE",
                   f"upstream {same(c.ramp_out_credit, c.hop_credit, c.ramp_in_credit)} cycles later")
