@@ -1,4 +1,12 @@
-// Rounding done in integers, so that it needs nothing of the host but doubles that round to nearest.
+// Rounds to halves and singles in any mode, needing nothing of the host but doubles that round to nearest.
+//
+// An operation is done on doubles, and `narrow` then rounds the result in integer arithmetic. That rounds
+// twice, which can go wrong. The sum of the singles 1 and 2^-60 is exactly 1 as a double, so rounding it up
+// would give 1, and not the next single above. The cure is to *round to odd* the first time: if the double is
+// not the exact sum, take whichever of the two doubles around the sum has 1 as its last bit. Halves, singles
+// and the midpoints between them all have a 0 there, so the double lies on the same side of each as the exact
+// sum does. The error of the host's addition, which tells whether the sum was exact, comes from Knuth's
+// TwoSum.
 #include "float/float.h"
 
 #include <math.h>
@@ -71,7 +79,6 @@ uint32_t single_from_double(double value, Rounding rounding) {
   return isnan(value) ? SINGLE_NAN : narrow(value, rounding, 8, 23);
 }
 
-// An inexact sum is rounded to odd: its last bit then stands for all that was lost.
 double sum_to_narrow(double a, double b, Rounding rounding) {
   double sum = a + b;
   if (sum == 0 && rounding == ROUND_DOWN) return signbit(a) || signbit(b) ? -0.0 : 0.0;

@@ -1,5 +1,19 @@
-// Element loops in AVX2, FMA and F16C. One function gives each opcode's meaning on eight lanes, and every
-// kind of run is built from it. Lanes of 16 bits lie in the low half of a host register.
+// Element loops in x86 vector code: AVX2, FMA and F16C. They give the same bits as the portable loops.
+//
+// A *run* is one operand of a vector instruction: elements a fixed stride apart. A *lane* is one element's
+// place in a host register; there are eight, and lanes of 16 bits lie in its low half. `compute` gives each
+// opcode's meaning on all the lanes, and the loops are built from it. Everything is inlined with a constant
+// opcode, so each loop keeps only its own case.
+//
+// The machine does an instruction's elements in order, so in `x[i + 1] <- x[i] + y[i]` each element reads the
+// result of the one before. Doing eight at once would read stale values. So there are three kinds of loop:
+//
+// - *Adjacent*: eight at a time, if elements are adjacent or repeated, and none reads a result of its step.
+// - A *reduction*: every result goes to one place, as in a sum, which then stays in a host register.
+// - Any other: one at a time.
+//
+// The host's NaNs keep their operands' bits, and the machine's do not. To *settle* a result is to replace
+// such a NaN with the machine's one.
 #include "isa/avx2.h"
 
 #ifdef __x86_64__

@@ -1,4 +1,9 @@
-// The meaning of each element instruction. With a constant opcode, isa_element shrinks to that one case.
+// The meaning of each element instruction: what it makes of one element of each source.
+//
+// Values are bit patterns, with zeros above their width. `a` and `b` are the sources, and `c` is the operand
+// s or the old destination. This is all in a header so that a loop for one opcode can inline isa_element,
+// which then shrinks to that one case. SPECIALIZED marks the functions that must be inlined for that to
+// happen.
 #pragma once
 
 #include "float/arithmetic.h"

@@ -71,6 +71,9 @@ uint64_t profile_idle(const ProfileSums *sums, const KernelCycles *kernel) {
 }
 
 // ---- A number for each tile
+//
+// A *series* lists runs of evenly spaced tiles that have the same value, since most tiles of a wafer do
+// alike.
 
 typedef struct ValueRun {
   TileRun tiles;

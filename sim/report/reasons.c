@@ -1,4 +1,13 @@
 // Says why a transfer or a wavelet cannot go on, and what would usually fix it.
+//
+// It puts a way (see waits.h) into words. A way has up to three things to tell: its first obstacle, its last,
+// and its *peer*, the PE at its far end. For a send into the full queue of a PE that has ended, they give:
+//
+//   receiver is idle: (1, 0), kernel dst, has ended
+//   queue full at (1, 0), socket rx
+//
+// Each line is a remark. The first of them that suggests a remedy gives the message its hint. A peer that is
+// stuck itself suggests none, because its own message is nearer to the cause.
 #include "report/stories.h"
 
 static Obstacle obstacle_at(const Waits *waits, uint32_t node) {

@@ -1,5 +1,13 @@
-// Tarjan's strongly connected components, then a breadth-first search from each PE of a component. Nothing
-// recurses, since a ring may pass through every tile.
+// Finds the rings of PEs that wait for one another, which the log reports as deadlocks.
+//
+// A *component* is a largest set of nodes that can all reach one another, so every ring lies in one. Tarjan's
+// algorithm finds them. A component can hold very many rings: where each PE of a grid waits for its four
+// neighbours, the whole grid is one. The user is best served by the shortest, here two neighbours. So a
+// breadth-first search from each PE in turn finds the shortest ring through it, and that PE is then *ruled
+// out* of the later searches. Ruling out also removes the nodes that nothing else leads to, so a single ring
+// through a million PEs costs one search, not a million.
+//
+// Nothing recurses, since a ring may pass through every tile.
 #include "report/rings.h"
 
 #include <stdlib.h>

@@ -1,4 +1,9 @@
 // What the parts of the report share: they gather tiles by their stories, and then word each message once.
+//
+// When a program goes wrong, it often does so on thousands of tiles in the same way, and the log should say
+// so once. What happened on a tile is its *story*, such as "stuck at k.w:3 on socket rx, with 2 of 8 moved".
+// The story's *plot* is a hash of all of that but its numbers. Tiles with equal stories share a message,
+// which is worded from the first of them after all are gathered.
 #pragma once
 
 #include "base/table.h"

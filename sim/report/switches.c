@@ -1,4 +1,9 @@
 // Lists the switches on the paths through a buffer, nearest first.
+//
+// A switch in the wrong position is a common cause of a stuck PE, and it need not be the one that holds the
+// wavelets up. So this is a breadth-first search along the color's routes, through every position of each
+// switch and not only its current one: forward to where the wavelets could go, and back to where they could
+// have come from.
 #include "report/stories.h"
 
 #include <inttypes.h>

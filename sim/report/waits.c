@@ -1,4 +1,11 @@
-// Builds the graph of waits by following paths: forward through full buffers, and back through empty ones.
+// Builds the graph of waits.h. It starts with a node for each unfinished PE and for each backlog, and then
+// *expands* the nodes in order: it adds a node's edges, making the nodes that they lead to, until every node
+// has its edges. From a backlog it follows the routes forward through full buffers, and from a supply back
+// through empty ones.
+//
+// When a run is idle, whatever waits will wait forever. When it was *cut short*, by the cycle limit, a fault
+// or an interrupt, most waits would have ended by themselves, and the log must not call them stuck. So a node
+// is *alive* if it could move by itself, as a running PE can, or if it waits for a node that is alive.
 #include "report/waits.h"
 
 // Hops that nothing else can share need no node. The bound ends the walk round a ring of them.

@@ -1,5 +1,15 @@
-// Who waits for whom when a run ends. PEs and the steps of the paths between them are the nodes of one graph,
-// so that a path shared by a million tiles is followed once.
+// Who waits for whom when a run ends, as one graph. An edge leads from a node to what it waits for.
+//
+// A node is a PE, a *backlog* (the wavelets that one buffer still holds) or a *supply* (a route that has no
+// wavelet for one of its outputs). A PE that cannot send waits for the backlog in its output queue, which
+// waits for the next full buffer, and so on to the PE that does not empty its input queue. A PE that cannot
+// receive waits for a supply, which waits for the one before it, and so on back to the PE that does not send:
+//
+//   sender -> backlog -> backlog -> receiver          receiver -> supply -> supply -> sender
+//
+// A node may have an *obstacle*: a reason of its own why nothing moves there, such as a missing route. Its
+// *way* sums up what lies between it and the next PE, and is what a message explains. Since the steps of the
+// paths are nodes too, a path that a million tiles share is followed once.
 #pragma once
 
 #include "report/ending.h"
