@@ -1,4 +1,9 @@
-// Scopes: which declaration each name means.
+// Finds the declaration that each name means.
+//
+// Scopes nest as in C, with two more rules. The installed library's top level is a scope outside the
+// user's, so a user's name hides the library's and never clashes with it. And every top-level name is
+// entered before anything is checked, because a function sees them all. A top-level statement sees only
+// those that the walk has *reached*.
 #include "check/checker.h"
 
 static NameScope *global_scope(Checker *checker, Location at) {

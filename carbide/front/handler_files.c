@@ -28,7 +28,7 @@ bool read_agreed_handlers(Unit *unit, const Source *source, Interface *interface
   return !problem.key;
 }
 
-Location agreed_location(Unit *unit, Place place) {
+Location agreed_location(Unit *unit, FilePlace place) {
   if (!place.file || !string_ends_with(place.file, ".w")) return (Location){0};
   Source *source = table_find(&unit->other_kernels, place.file);
   if (!source) {

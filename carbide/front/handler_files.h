@@ -8,4 +8,4 @@ void write_offered_handlers(Unit *unit, const Interface *interface, Text *out);
 // False after an error.
 bool read_agreed_handlers(Unit *unit, const Source *source, Interface *interface);
 // A place in another kernel serves only notes, so one in a file that cannot be read is nowhere.
-Location agreed_location(Unit *unit, Place place);
+Location agreed_location(Unit *unit, FilePlace place);

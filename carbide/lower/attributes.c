@@ -1,4 +1,4 @@
-// Applying an attribute or a pragma to the statements that follow.
+// An attribute on a function is only a default: one on the calling statement wins over it.
 #include "lower/attributes.h"
 
 #include "lower/report.h"

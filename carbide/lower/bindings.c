@@ -1,4 +1,11 @@
-// What each declaration stands for, frame by frame.
+// `check` has linked each name to its declaration. A binding says what that declaration stands for now: the
+// same parameter `v` is the array `a` in one copy of a function and `b` in another. Globals share one
+// table, and each frame has its own for the rest.
+//
+// Two cases need work when a name is looked up. A function may use a global that is declared below the
+// call; that global is lowered early, and the statements that initialize it are kept until the walk reaches
+// its declaration. And a handler may use a local of the code around its dispatch. It runs as another task
+// and shares no temp with that code, so it *captures* the value through a word of memory.
 #include "lower/bindings.h"
 
 #include "lower/declarations/declarations.h"

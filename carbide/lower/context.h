@@ -1,4 +1,15 @@
-// The state of lowering: where it is, and what each declaration stands for there.
+// The state of lowering, in three layers.
+//
+// `Lower` lasts for the whole kernel. A *frame* is one body that is being lowered: a copy of a function, a
+// handler, or `main`. It has a *binding* for each declaration that it has passed, which says what the name
+// stands for there, and it collects what the body does, such as whether it waits. The *context* says where
+// the next statement goes and what surrounds it. It is a plain value, so a construct saves it, changes it,
+// lowers what is inside, and puts it back:
+//
+//   Context outside = lower->context;
+//   lower->context.block = &loop->body;
+//   lower_statement(lower, node->body);
+//   lower->context = outside;
 #pragma once
 
 #include "ir/visit.h"
@@ -87,7 +98,7 @@ typedef struct LowerFrame {
   VEC(Overrun *) overruns; // these happen whenever it runs
 } LowerFrame;
 
-// Where the next statement goes, and under what. Each construct puts it back as it found it.
+// Where the next statement goes, and under what.
 typedef struct Context {
   LowerFrame *frame;
   IrBlock *block;

@@ -1,4 +1,4 @@
-// Adding statements to the block that is being built.
+// Each new statement takes its line and its flags from the context, so other files never set them.
 #include "lower/emit.h"
 
 IrStmt *emit(Lower *lower, IrStmtKind kind) {

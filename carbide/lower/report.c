@@ -1,4 +1,6 @@
-// Lowering's messages, which show the calls that led to them, and its limits on size and depth.
+// A message from lowering ends with the calls that led to it, since a function may be wrong for only some
+// of its arguments. This file also counts the walk's steps and depth, so that no source makes it run for
+// ever or overflow the stack.
 #include "lower/report.h"
 
 #include "lower/values/value.h"

@@ -29,10 +29,10 @@ typedef struct KnownNames {
   VEC(KnownName *) declared;
 } KnownNames;
 
-typedef struct OpenBracket {
+typedef struct UnclosedBracket {
   size_t token;
   bool holds_members;
-} OpenBracket;
+} UnclosedBracket;
 
 typedef struct FileParser {
   Unit *unit;
@@ -42,7 +42,7 @@ typedef struct FileParser {
   VEC(Token) tokens; // ends with the kind 0
   size_t next;
   uint32_t scanned;
-  VEC(OpenBracket) open;
+  VEC(UnclosedBracket) open;
   bool failed; // the error has been reported
   AstNodes statements;
 } FileParser;

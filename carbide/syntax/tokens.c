@@ -1,4 +1,16 @@
-// The token stream: tells keywords from names by what stands around them, and counts open brackets.
+// Tells keywords from names.
+//
+// Few words are reserved, because published programs use the others as names: a kernel may have arrays
+// called `in`, `sum` and `stream`. So the scanner gives every word as a name, and scans the whole file
+// first. As the grammar asks for each token, this file *settles* it, by the tokens on both sides and by the
+// names that are in scope. Such a keyword is *contextual*:
+//
+//   stream s;      a keyword, as a name follows      stream[0] <- 1;   a name
+//   i in [0, N)    a range, as it has a comma        x <- in[0];       a name
+//   (real) - x     a cast, if `real` is a typedef    (a) - x           a subtraction
+//
+// The grammar then sees a different token for each, and has no conflicts. This file also counts the open
+// brackets, for the limit on nesting and for the note on one that is never closed.
 #include "parse.h"
 
 #include <string.h>
@@ -223,7 +235,7 @@ static void count_brackets(FileParser *parser, size_t i) {
   size_t head = kind_at(parser, i - 1) == TOKEN_NAME ? i - 2 : i - 1;
   bool holds_members = kind == '{' && IS_AMONG(kind_at(parser, head), TOKEN_STRUCT, TOKEN_UNION) &&
                        kind_at(parser, head - 1) != TOKEN_RIGHT_ARROW;
-  while (opened--) VEC_PUSH(parser->unit->arena, parser->open, (OpenBracket){i, holds_members});
+  while (opened--) VEC_PUSH(parser->unit->arena, parser->open, (UnclosedBracket){i, holds_members});
   if (parser->open.count > AST_MAX_NESTING)
     parser_fail(parser, CODE_OVER_LIMIT, parser->tokens.items[i].span,
                 "nested too deeply: more than %d brackets are open; name a part of it", AST_MAX_NESTING);

@@ -30,14 +30,14 @@ static void code_path(FieldCoder *coder, void *record) {
 }
 
 static void code_place_fields(FieldCoder *coder, void *record) {
-  Place *place = record;
+  FilePlace *place = record;
   field_string(coder, "file", &place->file);
   if (!place->file) place->file = "";
   code_number(coder, "line", &place->line, 0, INT32_MAX);
   code_number(coder, "column", &place->column, 0, INT32_MAX);
 }
 
-static void code_place(FieldCoder *coder, const char *key, Place *place) {
+static void code_place(FieldCoder *coder, const char *key, FilePlace *place) {
   HandlerFileProblem before = coder->problem;
   field_object(coder, key, place, place->file, code_place_fields);
   // An agreed place serves only notes, so a bad one does no harm.

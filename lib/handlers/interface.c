@@ -1,8 +1,8 @@
 // Places, and finding and describing a handler's signature.
 #include "handlers/interface.h"
 
-Place place_of(Location at) {
-  return (Place){at.source ? at.source->path : NULL, location_line(at), location_column(at)};
+FilePlace place_of(Location at) {
+  return (FilePlace){at.source ? at.source->path : NULL, location_line(at), location_column(at)};
 }
 
 bool is_data_handler(const char *name) {

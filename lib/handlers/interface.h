@@ -8,17 +8,17 @@
 #include "image/kernel.h"
 
 // A place in a kernel's source, as one tool tells it to another. With no file, it is nowhere.
-typedef struct Place {
+typedef struct FilePlace {
   const char *file;
   int line, column;
-} Place;
+} FilePlace;
 
 typedef struct Signature {
   const char *name;
   VEC(ScalarType) types;
   int id;           // a named handler's task; NO_INDEX for `wavelet`
   int index, scale; // the argument that travels multiplied by `scale`; both NO_INDEX if none does
-  Place at;
+  FilePlace at;
   // Only in Paint's memory: toward the one that speaks for all that must agree, and NULL in that one.
   struct Signature *agrees_with;
 } Signature;
@@ -28,7 +28,7 @@ typedef VEC(Signature) Signatures;
 typedef struct HandlerCall {
   const char *name;
   int arguments;
-  Place at;
+  FilePlace at;
 } HandlerCall;
 
 // Each place is the first of its kind, or nowhere.
@@ -36,7 +36,7 @@ typedef struct SocketFacts {
   const char *name;
   int color; // NO_INDEX if it is not bound
   bool used;
-  Place at, sends, plain_send, packed_send, receives, plain_receive, dispatch;
+  FilePlace at, sends, plain_send, packed_send, receives, plain_receive, dispatch;
   VEC(HandlerCall) calls;
   Signatures handlers;
   Signatures reaches; // the handlers that its sends reach, which only Paint knows
@@ -45,7 +45,7 @@ typedef struct SocketFacts {
 typedef struct ParamFacts {
   const char *name, *type;
   bool bound, has_default;
-  Place at;
+  FilePlace at;
 } ParamFacts;
 
 typedef struct Interface {
@@ -57,7 +57,7 @@ typedef struct Interface {
   VEC(SocketFacts) sockets;
 } Interface;
 
-Place place_of(Location at);
+FilePlace place_of(Location at);
 
 // Data wavelets start the handler `wavelet`. Every other handler is *named*: a control wavelet starts it.
 bool is_data_handler(const char *name);

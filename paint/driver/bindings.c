@@ -21,7 +21,7 @@ static bool is_declared(const Interface *interface, const char *name) {
 
 // A misspelt key is one mistake, though it leaves both a name unbound and a binding unused.
 static void report_unbound(Paint *paint, const Variant *variant, const char *what, const char *name,
-                           Place declared) {
+                           FilePlace declared) {
   Nearest nearest = {.word = name};
   for (size_t i = 0; i < variant->bindings->count; i++)
     if (!is_declared(&variant->interface, variant->bindings->entries[i].key))

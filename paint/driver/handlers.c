@@ -106,7 +106,7 @@ static void join_reached(Paint *paint, const Fabric *fabric, const Variant *send
 }
 
 static void check_plain_sends(Paint *paint, const SocketFacts *socket, const Variant *receiver, int color) {
-  Place dispatch = {0};
+  FilePlace dispatch = {0};
   bool has_wavelet = false;
   VEC_EACH (reader, receiver->interface.sockets) {
     if (reader->color != color) continue;
@@ -114,7 +114,7 @@ static void check_plain_sends(Paint *paint, const SocketFacts *socket, const Var
     if (!dispatch.file) dispatch = reader->dispatch;
     VEC_EACH (handler, reader->handlers) has_wavelet |= handler->id == NO_INDEX;
   }
-  Place send = has_wavelet ? socket->packed_send : socket->plain_send;
+  FilePlace send = has_wavelet ? socket->packed_send : socket->plain_send;
   if (!send.file || !dispatch.file) return;
   Location at = place_location(paint, send);
   Diagnostic warning =

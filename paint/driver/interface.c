@@ -55,7 +55,7 @@ Interface interface_of_kernel(Arena *arena, const Kernel *kernel, const char *li
   VEC_EACH (queue, kernel->queues) {
     SocketFacts *socket = socket_named(arena, &interface, queue->socket);
     socket->color = queue->color;
-    socket->at = (Place){listing, 1, 1};
+    socket->at = (FilePlace){listing, 1, 1};
     if (queue->output) {
       socket->sends = socket->at;
     } else if (!socket->receives.file) {
@@ -88,7 +88,7 @@ const Source *kernel_source(Paint *paint, const char *path) {
   return source;
 }
 
-Location place_location(Paint *paint, Place place) {
+Location place_location(Paint *paint, FilePlace place) {
   const Source *source = place.file && place.line > 0 ? kernel_source(paint, place.file) : NULL;
   return source ? source_location(source, place.line, place.column) : (Location){0};
 }

@@ -17,4 +17,4 @@ ColorsUsed interface_colors(const Interface *interface);
 
 // NULL if the file cannot be read; that is not an error.
 const Source *kernel_source(Paint *paint, const char *path);
-Location place_location(Paint *paint, Place place);
+Location place_location(Paint *paint, FilePlace place);

@@ -118,7 +118,7 @@ class HandlerFiles(KernelTest):
                                 ([{"types": []}], "each socket and handler needs a name"),
                                 ([{"name": "wavelet"}], "each handler needs a list of types"),
                                 ([{"name": "wavelet", "types": ["wv"]}], "a handler has an unknown type"),
-                                ([WAVELET | {"types": ["sp", "xp"], "index": 1, "scale": 2}], "an index needs"),
+                                ([WAVELET | {"types": ["sp", "xp"], "index": 1, "scale": 2}], "an index"),
                                 (WAVELET, "handlers come in lists")):
             said = self.against("", {"name": "s", "reaches": reaches}, status=1)
             self.assertIn(f"agreed.json: error: bad handler file: {reason}", said)

@@ -1,5 +1,11 @@
-// Passing arguments: what is known at compile time is built into the callee, and the rest become its
-// parameters.
+// Each argument is split into what the compiler knows and what only the run does. The first part is *fixed*
+// in the callee's copy, and goes into its key (specialize.h). The second becomes parameters of the IR
+// function, which are all numbers. For `f(m[i], 3, tx)`, the object `m`, the shape of a row and the socket
+// are fixed; the row's offset and the 3 are passed. A number is fixed only if its parameter is `const`, or
+// sizes an array.
+//
+// Arguments are evaluated in the caller's context, but a parameter's type may name a generic or an earlier
+// parameter, so it is resolved in the callee's.
 #include "lower/calls/arguments.h"
 
 #include "lower/bindings.h"

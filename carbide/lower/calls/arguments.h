@@ -1,5 +1,4 @@
-// Passing arguments: what is known at compile time is built into the callee, and the rest become its
-// parameters.
+// Passing the arguments of a call.
 #pragma once
 
 #include "lower/calls/specialize.h"

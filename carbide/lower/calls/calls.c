@@ -1,4 +1,6 @@
-// Calls: finds or makes the copy of a function that suits this use.
+// A call passes its arguments (arguments.c), which gives the key of the copy that it needs (specialize.h).
+// If no copy suits, the callee's body is lowered now, in the middle of the caller's. Then the caller takes
+// over what the callee does, such as waiting or using a socket, as if it did so itself.
 #include "lower/calls/calls.h"
 
 #include "lower/attributes.h"

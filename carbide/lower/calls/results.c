@@ -1,4 +1,5 @@
-// What a function returns, and how the caller gets it.
+// A result's type may be known only when the whole body has been seen, so each `return` is kept and
+// converted at the end. A struct is returned in an object of the callee's, which the caller copies at once.
 #include "lower/calls/results.h"
 
 #include "lower/declarations/declarations.h"

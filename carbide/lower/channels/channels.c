@@ -1,4 +1,9 @@
-// Declarations of FIFOs, filters, iterators and streams.
+// A *channel* is anything that is read or written with `[]`: a socket (sockets.c), a FIFO, an iterator or a
+// stream. This file declares the last three, and filters.
+//
+// An iterator's *walk*, such as `∀a ∀b x[a + 2 * b]`, is lowered as an expression under loops that emit no
+// code. Its offset is then taken apart into a start, and a count and a stride for each loop, which is what
+// a descriptor holds.
 #include "lower/channels/channels.h"
 
 #include "lower/bindings.h"
@@ -156,7 +161,7 @@ static void note_loop_index(void *data, const IrExpr *expr) {
 
 // With the walk's loops open, and no others. False if the place is not an affine function of their indexes.
 static bool make_walk(Lower *lower, Lowered place, size_t count, IrWalk *walk) {
-  AffineOffset affine;
+  OffsetByLoops affine;
   if (!affine_offset(lower, place.expr, count, &affine)) return false;
   *walk = (IrWalk){.start = {place.object, affine.rest}};
   IndexSearch bounds = {.lower = lower};

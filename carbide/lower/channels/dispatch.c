@@ -1,4 +1,14 @@
-// The receiver's side of a dispatch: its handlers, their arguments and their task IDs.
+// The receiver's side of a dispatch. A *handler* is a body that the hardware starts as a task when a
+// message arrives. A data wavelet starts the one called `wavelet`, and a control wavelet that carries a
+// task ID starts a *named* one. Further arguments follow as data wavelets.
+//
+// The work has two steps. Each handler's body is lowered where it stands, with a temp for each argument.
+// How those arrive is settled only at the end, by `finish_handlers`, because all the handlers of one name
+// on one socket must agree, with each other and with what Paint has agreed among kernels (`rpco=`). That
+// step gives out the task IDs, and puts the reads of the arguments before each body.
+//
+// One form saves a wavelet. If `wavelet(hp x, xp i)` uses `i` only as in `A[i]`, the sender multiplies it
+// by the stride of `A`, and both arguments travel in one wavelet. Such an index is *scaled*.
 #include "lower/channels/dispatch.h"
 
 #include "lower/attributes.h"

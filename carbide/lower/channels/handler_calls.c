@@ -1,4 +1,9 @@
-// The sender's side of a dispatch: a call of a handler becomes wavelets (docs/handler-files.md).
+// The sender's side of a dispatch: `tx[] <- flush(x);` becomes the wavelets that docs/handler-files.md
+// lists.
+//
+// The handler is in another kernel, so its types and its task ID come from Paint, which tells each socket
+// the handlers that it *reaches*. In Paint's first pass, or with no layout at all, nothing is known yet.
+// The call is then noted for Paint, and lowered with a signature that is assumed from its arguments.
 #include "lower/channels/handler_calls.h"
 
 #include "front/handler_files.h"

@@ -1,4 +1,6 @@
-// Giving each socket its queues, and a color if Paint gave none.
+// A PE has 8 input and 8 output queues, and each serves one color. So sockets of one color share a queue.
+// Those that an attribute *pins* to a number come first, and the rest take the lowest free one, in the
+// order of their declarations.
 #include "lower/channels/queues.h"
 
 #include "lower/channels/sockets.h"

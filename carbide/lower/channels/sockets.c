@@ -1,4 +1,5 @@
-// Sockets: their declarations, and the directions that they are used in.
+// A socket records the first place of each kind of use. Those decide which queues it needs, and Paint gets
+// them in the kernel's interface, to check the two ends of a route against each other.
 #include "lower/channels/sockets.h"
 
 #include "lower/bindings.h"
@@ -64,7 +65,7 @@ void declare_socket(Lower *lower, AstNode *node) {
   bind_value(lower, node, (Lowered){.kind = LOWERED_CHANNEL, .channel = socket});
 }
 
-void note_first(Place *first, Location at) {
+void note_first(FilePlace *first, Location at) {
   if (!first->file) *first = place_of(at);
 }
 

@@ -1,4 +1,16 @@
-// Reading and writing sockets, FIFOs, iterators and streams, and saving and loading their descriptors.
+// Sends and receives, and how 16-bit values are packed.
+//
+// A wavelet has 32 bits, and the 16-bit values that one statement's loops send travel two to a wavelet. So
+// in such a loop a write is marked PACK_HOLD: a value that has no partner yet waits for the next. After the
+// loop, a *flush* sends an odd last one as a half-wavelet. `∀i in [0, 3) tx[] <- h[i];` becomes
+//
+//   for i = 0 until 3
+//     write <tx> = h[i] hold
+//   flush <tx>
+//
+// and sends one whole wavelet and one half. The loop (statements/loops.c) emits the flush, for the socket
+// that the send has left in the context's `to_flush`. Outside a loop nothing is held, and `wv:` gives each
+// value a wavelet of its own. A receiver reads plain words, however they were packed.
 #include "lower/channels/transfers.h"
 
 #include "lower/channels/channels.h"

@@ -1,4 +1,6 @@
-// Declarations of variables, constants, typedefs and views, and where each variable is kept.
+// A number is kept in a temp, which the back end may put in a register. It needs an object in memory if it
+// is global, is placed, has its address taken, or is used by a handler; `check` has found all of these.
+// Arrays and structs are always objects. A constant that the compiler can compute takes no room at all.
 #include "lower/declarations/declarations.h"
 
 #include "lower/bindings.h"

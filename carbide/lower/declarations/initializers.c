@@ -1,4 +1,9 @@
-// Initializers: lists in braces, as in C, and loops that compute a table.
+// An initializer is a list in braces, as in C, or loops that compute a table, as in `= ∀i f(i)`.
+//
+// Its values are sorted into two groups. The constants are collected as words. For a global they go into
+// the image, and for a local they are copied from a table each time that the declaration is reached. Each
+// other value becomes a *late* store, which runs after that. In `xp a[3] = {1, n, 3};` the words are 1, 0,
+// 3, and `a[1] <- n` is late.
 #include "lower/declarations/initializers.h"
 
 #include "lower/bindings.h"

@@ -1,4 +1,8 @@
-// `address`, `bank` and `align`: where a variable lies, and which variables share their words.
+// `address`, `bank` and `align` say where a variable lies. With `address(&x)` it is an *alias*: it lies
+// some words into another object, its *root*.
+//
+// The optimizer takes two objects with different roots to share no word. So at the end, variables whose
+// fixed addresses overlap are given one root, and a root is made large enough for all its aliases.
 #include "lower/declarations/placement.h"
 
 #include "lower/calls/specialize.h"

@@ -1,4 +1,4 @@
-// The values that Paint or the command line gives to parameters and sockets.
+// A *setting* is the text of a `set=` term. It gives a parameter its value, or a socket its color.
 #include "lower/declarations/settings.h"
 
 #include "lower/bindings.h"

@@ -1,4 +1,13 @@
-// Arithmetic and comparisons: the operands' common type, and which multiplies fuse with an addition.
+// Arithmetic and comparisons, and which multiplications fuse.
+//
+// To *fuse* `a + b * c` is to compute it with one instruction, which rounds once. Rounding twice can give
+// other bits, so for floats this is part of what a program means, and it is decided here, from the source's
+// form, and never by an optimizer. An update such as `d <+- b * c` always fuses. A plain sum fuses only if
+// `a`, `b` and `c` are each *simple*: a variable, an element, a member, a receive or a constant. So `y +
+// u[i] * k` fuses, and `y + (u[i] + 1.) * k` does not.
+//
+// To make that choice, each side of a `+` or `-` is first lowered as a *pending product*: one factor, or
+// two that are not yet multiplied.
 #include "lower/expressions/arithmetic.h"
 
 #include "lower/emit.h"

@@ -1,4 +1,4 @@
-// The built-in functions.
+// What each function of syntax/builtins.def means. `print` and `assert` are in probes.c.
 #include "lower/expressions/builtins.h"
 
 #include "lower/emit.h"

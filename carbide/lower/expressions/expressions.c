@@ -1,4 +1,4 @@
-// Expressions, by kind: names, literals and casts are here, and the rest is handed on.
+// Chooses by the kind of node. Names, literals, casts and `{low, high}` are lowered here.
 #include "lower/expressions/expressions.h"
 
 #include "lower/bindings.h"

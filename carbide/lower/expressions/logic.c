@@ -1,4 +1,6 @@
-// Conditions, and the operators that evaluate only some of their operands: `&&`, `||` and `?:`.
+// `&&`, `||` and `?:` evaluate only some of their operands. A constant condition decides at once. Otherwise
+// an operand that is small, and can neither receive nor fault, is computed anyway, so that there is no
+// branch: `x < 0. ? 0. : x` is one select. Any other operand goes under an `if`.
 #include "lower/expressions/logic.h"
 
 #include "lower/declarations/declarations.h"

@@ -1,5 +1,8 @@
-// `print` and `assert`. The simulator evaluates their arguments outside the program, so each must become one
-// expression with no effect: calls are inlined here, and branches become selects.
+// `print` and `assert` are *probes*: they issue no instruction, and the simulator evaluates their arguments
+// from a table in the image. So each argument must become one expression with no effect. It is lowered as
+// usual, and its statements are then *flattened* into that expression: a temp is replaced by its value, a
+// call by the callee's body, and an `if` by a select. A store, a loop or a receive has no such form, and is
+// an error.
 #include "lower/expressions/probes.h"
 
 #include "lower/emit.h"

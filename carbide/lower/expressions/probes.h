@@ -1,5 +1,4 @@
-// `print` and `assert`. The simulator evaluates their arguments outside the program, so each must become one
-// expression with no effect: calls are inlined here, and branches become selects.
+// `print` and `assert`.
 #pragma once
 
 #include "lower/context.h"

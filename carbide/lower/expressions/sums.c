@@ -1,4 +1,12 @@
-// Sums: `∑` adds its terms in order into a hidden accumulator, fusing each product.
+// `∑` becomes a loop that adds each term, fused, into a hidden *accumulator*.
+//
+// The loops come from the first of three places that has any. They may be its own, as in `∑ i in [0, N)
+// a[i]`. They may be those of its statement that the destination does not use: in `∀r ∀i y[r] = ∑ m[r][i]`,
+// the sum takes `i` and leaves `r`. Failing both, they are the named ranges in its term that no loop runs
+// over yet.
+//
+// The accumulator is a temp, unless the kernel has `dot.state` anywhere. Then a later sum may go on from
+// it, so it is a word of memory, one for each type and `dot.id`.
 #include "lower/expressions/sums.h"
 
 #include "lower/bindings.h"

@@ -1,4 +1,5 @@
-// Assignments to variables, elements, streams and `.base`.
+// The target is lowered first and the value second, and the store comes last. A target with `[]` is a send,
+// which channels/transfers.c lowers.
 #include "lower/statements/assignments.h"
 
 #include "lower/bindings.h"

@@ -1,4 +1,10 @@
-// Loops over ranges: their bounds, their indexes, and what a nest around a single statement means.
+// A loop over a range is *opened*, which emits an IR_FOR and sends statements into it, and *closed* after
+// its body. Its bounds get their type only then: an index that nothing has read may count past 16 bits.
+//
+// Loops that stand directly around one statement are a *nest*, and are lowered together, because three
+// rules are about the whole of it. A `∑` in the statement takes some of the loops for itself. Its 16-bit
+// sends are packed in pairs across all the loops. And a transfer over `[0, ∞)` runs in the background,
+// while control goes on past it.
 #include "lower/statements/loops.h"
 
 #include "lower/bindings.h"

@@ -1,4 +1,6 @@
-// `parallel`: each child is a thread.
+// Each child of `parallel` is a thread, and becomes one arm of an IR_PARALLEL. Two threads that both send,
+// or both receive, on one color would mix their values in one queue. So each thread *claims* the colors
+// that it uses, through calls too, and a second claim is a warning.
 #include "lower/statements/parallel.h"
 
 #include "lower/calls/specialize.h"

@@ -1,4 +1,4 @@
-// Statements, by kind: blocks and control flow are here, and the rest is handed on.
+// Chooses by the kind of node. Blocks, `if`, `while`, `forever` and the teardown handler are lowered here.
 #include "lower/statements/statements.h"
 
 #include "lower/attributes.h"

@@ -1,4 +1,5 @@
-// Assigning whole structs and arrays, one number at a time.
+// A struct or an array moves as a series of *units*, each of which is one number. A few units are written
+// out, and more become a loop, which the vectorizer then makes one instruction.
 #include "lower/values/aggregates.h"
 
 #include "lower/channels/transfers.h"

@@ -1,4 +1,10 @@
-// Offsets as functions of the loops' indexes, and the warning for constant ranges that leave an array.
+// An offset is *affine* if it is a sum of constant multiples of the loops' indexes, plus a part that no
+// loop changes. `12 * i + 2 * j + base` is, and `i * j` is not. An iterator needs its walk in that form.
+//
+// If the loops' ranges are constant too, the least and greatest offsets follow from the strides, and an
+// *overrun* of the array is found without running anything. It is a warning only if the access is sure to
+// happen. So a frame collects its overruns, and its caller takes them over only where the call is under no
+// condition.
 #include "lower/values/bounds.h"
 
 #include "lower/emit.h"
@@ -7,7 +13,7 @@
 
 typedef struct Splitter {
   Lower *lower;
-  AffineOffset *affine;
+  OffsetByLoops *affine;
   bool depends; // on one of the loops
 } Splitter;
 
@@ -26,7 +32,7 @@ static void note_index(void *data, const IrExpr *expr) {
 // Adds `factor` times the expression. Offsets wrap at 16 bits, so factors may too.
 static bool add_term(Splitter *splitter, IrExpr *expr, int64_t factor) {
   Lower *lower = splitter->lower;
-  AffineOffset *affine = splitter->affine;
+  OffsetByLoops *affine = splitter->affine;
   factor = (int16_t)factor;
   expr = ir_bare(expr);
   int k = loop_number(splitter, expr);
@@ -52,8 +58,8 @@ static bool add_term(Splitter *splitter, IrExpr *expr, int64_t factor) {
   return true;
 }
 
-bool affine_offset(Lower *lower, IrExpr *offset, size_t count, AffineOffset *affine) {
-  *affine = (AffineOffset){word_constant(lower, 0), ARENA_ARRAY(lower->arena, int64_t, count), count};
+bool affine_offset(Lower *lower, IrExpr *offset, size_t count, OffsetByLoops *affine) {
+  *affine = (OffsetByLoops){word_constant(lower, 0), ARENA_ARRAY(lower->arena, int64_t, count), count};
   return add_term(&(Splitter){.lower = lower, .affine = affine}, offset, 1);
 }
 
@@ -94,7 +100,7 @@ void check_ranges(Lower *lower, Lowered place) {
   const IrObject *object = place.object;
   size_t count = 0;
   for (const OpenLoop *loop = lower->context.loops; loop; loop = loop->outside.loops) count++;
-  AffineOffset affine;
+  OffsetByLoops affine;
   if (!count || object->words > MEMORY_WORDS || !object->element_words || place.expr->traits ||
       !affine_offset(lower, place.expr, count, &affine) || affine.rest->kind != EXPR_CONST)
     return;

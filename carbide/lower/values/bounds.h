@@ -4,13 +4,13 @@
 #include "lower/context.h"
 
 // An offset as `rest` plus a constant multiple of each loop's index, innermost first.
-typedef struct AffineOffset {
+typedef struct OffsetByLoops {
   IrExpr *rest;
   int64_t *strides;
   size_t count;
-} AffineOffset;
+} OffsetByLoops;
 
 // Over the `count` innermost loops. False if it has no such form.
-bool affine_offset(Lower *lower, IrExpr *offset, size_t count, AffineOffset *affine);
+bool affine_offset(Lower *lower, IrExpr *offset, size_t count, OffsetByLoops *affine);
 void check_ranges(Lower *lower, Lowered place);
 void add_overrun(Lower *lower, Overrun *overrun);

@@ -1,4 +1,6 @@
-// Constant expressions: computed in 64-bit integers or doubles, and converted once.
+// A constant is kept as a 64-bit integer or a double until it is used, and only then narrowed to its type.
+// So `N * N / 4` is right even if `N * N` is past 16 bits, and a result that does not fit is an error,
+// where the PE would wrap it.
 #include "lower/values/constants.h"
 
 #include "float/float.h"

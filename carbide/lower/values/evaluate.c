@@ -1,5 +1,10 @@
-// Runs pure functions in the compiler. It interprets their IR with the PE's own arithmetic, so a table has
-// the bits that the PE would have computed.
+// Computes constants that call functions, as in `sp const root = sqrt(2.);`. The call is lowered as any
+// other, and this file then interprets the IR with the PE's own arithmetic, so the result has the bits that
+// the PE would have computed.
+//
+// No function is marked as pure. The interpreter simply gives up at the first thing that only a run could
+// know: a temp that it has not set, a channel, or memory that is neither read-only nor a local of a call in
+// progress. The caller then keeps the statements, or reports that it needed a constant.
 #include "lower/values/evaluate.h"
 
 #include "isa/compute.h"
@@ -22,7 +27,13 @@ typedef struct Activation {
   const struct Activation *caller;
 } Activation;
 
-typedef enum Ending { ENDING_NEXT, ENDING_BREAK, ENDING_CONTINUE, ENDING_RETURN, ENDING_FAILED } Ending;
+typedef enum StatementExit {
+  STATEMENT_NEXT,
+  STATEMENT_BREAK,
+  STATEMENT_CONTINUE,
+  STATEMENT_RETURN,
+  STATEMENT_FAILED
+} StatementExit;
 
 struct IrEvaluator {
   Arena *arena;
@@ -90,7 +101,7 @@ static void set_temp(IrEvaluator *evaluator, const IrTemp *temp, uint32_t bits) 
       (TempValue){type_words(temp->type) == 1 ? (uint16_t)bits : bits, evaluator->run};
 }
 
-static Ending run_block(IrEvaluator *evaluator, const IrBlock *block);
+static StatementExit run_block(IrEvaluator *evaluator, const IrBlock *block);
 
 static void run_store(IrEvaluator *evaluator, const IrStmt *stmt) {
   uint16_t *words =
@@ -106,10 +117,10 @@ static void run_call(IrEvaluator *evaluator, const IrStmt *stmt) {
     set_temp(evaluator, stmt->function->params.items[k], value_of(evaluator, stmt->args.items[k]));
   Activation activation = {stmt->function, evaluator->active};
   evaluator->active = &activation;
-  Ending flow = run_block(evaluator, &stmt->function->body);
+  StatementExit flow = run_block(evaluator, &stmt->function->body);
   evaluator->active = activation.caller;
   if (stmt->temp)
-    set_temp(evaluator, stmt->temp, flow == ENDING_RETURN ? evaluator->result : fail(evaluator));
+    set_temp(evaluator, stmt->temp, flow == STATEMENT_RETURN ? evaluator->result : fail(evaluator));
 }
 
 static int64_t bound_of(IrEvaluator *evaluator, const IrExpr *bound) {
@@ -117,46 +128,46 @@ static int64_t bound_of(IrEvaluator *evaluator, const IrExpr *bound) {
   return type_words(bound->type) == 1 ? (int16_t)bits : (int32_t)bits;
 }
 
-static Ending run_loop(IrEvaluator *evaluator, const IrStmt *stmt) {
+static StatementExit run_loop(IrEvaluator *evaluator, const IrStmt *stmt) {
   int64_t index = stmt->value ? bound_of(evaluator, stmt->value) : 0;
   int64_t limit = stmt->limit ? bound_of(evaluator, stmt->limit) : INT64_MAX;
   for (; index < limit; index++) {
     if (stmt->temp) set_temp(evaluator, stmt->temp, (uint32_t)index);
-    Ending flow =
-        ++evaluator->steps > MAX_EVALUATION_STEPS ? ENDING_FAILED : run_block(evaluator, &stmt->body);
-    if (flow == ENDING_BREAK) break;
-    if (flow > ENDING_CONTINUE) return flow;
+    StatementExit flow =
+        ++evaluator->steps > MAX_EVALUATION_STEPS ? STATEMENT_FAILED : run_block(evaluator, &stmt->body);
+    if (flow == STATEMENT_BREAK) break;
+    if (flow > STATEMENT_CONTINUE) return flow;
   }
-  return ENDING_NEXT;
+  return STATEMENT_NEXT;
 }
 
-static Ending run_statement(IrEvaluator *evaluator, const IrStmt *stmt) {
-  if (++evaluator->steps > MAX_EVALUATION_STEPS) return ENDING_FAILED;
+static StatementExit run_statement(IrEvaluator *evaluator, const IrStmt *stmt) {
+  if (++evaluator->steps > MAX_EVALUATION_STEPS) return STATEMENT_FAILED;
   switch (stmt->kind) {
-  case IR_SET: set_temp(evaluator, stmt->temp, value_of(evaluator, stmt->value)); return ENDING_NEXT;
-  case IR_STORE: run_store(evaluator, stmt); return ENDING_NEXT;
-  case IR_CALL: run_call(evaluator, stmt); return ENDING_NEXT;
+  case IR_SET: set_temp(evaluator, stmt->temp, value_of(evaluator, stmt->value)); return STATEMENT_NEXT;
+  case IR_STORE: run_store(evaluator, stmt); return STATEMENT_NEXT;
+  case IR_CALL: run_call(evaluator, stmt); return STATEMENT_NEXT;
   case IR_RETURN:
     evaluator->result = stmt->value ? value_of(evaluator, stmt->value) : 0;
-    return ENDING_RETURN;
+    return STATEMENT_RETURN;
   case IR_IF: return run_block(evaluator, value_of(evaluator, stmt->value) ? &stmt->body : &stmt->otherwise);
   case IR_FOR:
   case IR_LOOP: return run_loop(evaluator, stmt);
-  case IR_BREAK: return ENDING_BREAK;
-  case IR_CONTINUE: return ENDING_CONTINUE;
-  case IR_ASSERT: return value_of(evaluator, stmt->args.items[0]) ? ENDING_NEXT : ENDING_FAILED;
-  default: return ENDING_FAILED;
+  case IR_BREAK: return STATEMENT_BREAK;
+  case IR_CONTINUE: return STATEMENT_CONTINUE;
+  case IR_ASSERT: return value_of(evaluator, stmt->args.items[0]) ? STATEMENT_NEXT : STATEMENT_FAILED;
+  default: return STATEMENT_FAILED;
   }
 }
 
-static Ending run_block(IrEvaluator *evaluator, const IrBlock *block) {
+static StatementExit run_block(IrEvaluator *evaluator, const IrBlock *block) {
   IR_EACH (stmt, *block) {
-    Ending flow = run_statement(evaluator, stmt);
-    if (flow == ENDING_FAILED) fail(evaluator);
-    if (evaluator->failed) return ENDING_FAILED;
-    if (flow != ENDING_NEXT) return flow;
+    StatementExit flow = run_statement(evaluator, stmt);
+    if (flow == STATEMENT_FAILED) fail(evaluator);
+    if (evaluator->failed) return STATEMENT_FAILED;
+    if (flow != STATEMENT_NEXT) return flow;
   }
-  return ENDING_NEXT;
+  return STATEMENT_NEXT;
 }
 
 bool evaluate_deferred(Lower *lower, Deferred *deferred, size_t first_object) {

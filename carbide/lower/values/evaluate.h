@@ -1,5 +1,4 @@
-// Runs pure functions in the compiler. It interprets their IR with the PE's own arithmetic, so a table has
-// the bits that the PE would have computed.
+// Runs pure functions in the compiler.
 #pragma once
 
 #include "lower/values/order.h"

@@ -1,4 +1,17 @@
-// Keeping the order in which operands are computed.
+// Tungsten evaluates operands from left to right. An IR expression has no calls in it, so a call becomes a
+// statement before the expression that uses it, and that can change the order. In `a[0] - f()`, the load of
+// `a[0]` would come after `f`, which may store to it.
+//
+// So each operand is *deferred*: it is lowered with its statements kept aside in a block of its own. When
+// all the operands are known, `emit_deferred` emits those blocks in order, and saves in a temp each value
+// that a later block could change:
+//
+//   set %4 = a[0]
+//   call %3 f
+//   ... fsubs(%4, %3)
+//
+// Where no later operand has statements, nothing is saved, and the expression stays one tree that the
+// vectorizer can match.
 #include "lower/values/order.h"
 
 #include "lower/calls/specialize.h"

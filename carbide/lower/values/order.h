@@ -17,7 +17,7 @@ typedef IrExpr *ExprMap(Lower *lower, IrExpr *expr, void *data);
 Lowered map_computed(Lower *lower, Lowered value, ExprMap *map, void *data);
 Lowered freeze_value(Lower *lower, Lowered value);
 Deferred defer_number(Lower *lower, AstNode *node, Hint hint);
-// Emits what each one held back, keeping the order from left to right.
+// Emits the statements of each, keeping the order from left to right.
 void emit_deferred(Lower *lower, Deferred *const *deferred, size_t count);
 // Whether two expressions may not be evaluated in the other order.
 bool are_ordered(Lower *lower, IrExpr *a, IrExpr *b);

@@ -1,4 +1,6 @@
-// Places in memory: elements, members, addresses, loads and stores.
+// A place is an object and an offset into it, in words. Indexing and taking a member only add to the
+// offset: with `sp m[4][6]`, `m[i][j]` is `m` at `12 * i + 2 * j`. Nothing is read until `load`. A place
+// with no object is an absolute address, whose bounds nobody can check.
 #include "lower/values/places.h"
 
 #include "lower/bindings.h"

@@ -1,4 +1,5 @@
-// Types: the built-in ones, the layout of structs and arrays, and their comparison.
+// Lays out structs and arrays in 16-bit words, and compares types. A two-word value sits at an even offset.
+// Numbers and arrays are the same type if they look the same; a struct is the same only as itself.
 #include "lower/values/types.h"
 
 #include "lower/bindings.h"

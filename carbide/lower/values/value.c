@@ -1,4 +1,4 @@
-// Values: reading them as numbers, and converting them.
+// Reads values as numbers, and converts them by the rules of docs/tungsten.md, "Conversions".
 #include "lower/values/value.h"
 
 #include "lower/channels/transfers.h"

@@ -1,4 +1,16 @@
 // What an expression stands for while it is being lowered.
+//
+// Not every expression is a number yet, and what it becomes depends on its use. `a[i]` is a *place*, some
+// words of memory: it may be loaded, stored to, indexed again or passed by reference. `3` is a *literal*,
+// which takes the type of whatever stands beside it. `rx[]` is a *receive*, which has no type until it
+// meets one: beside an `sp` it reads two words, and beside an `xp` one. So an expression gives a `Lowered`,
+// and its user asks for what it needs:
+//
+//   to_number   loads a place or a variable, and refuses what is no number
+//   settle      gives a receive its type, and only then reads from the channel
+//   convert     does both, and gives an IR expression of the wanted type
+//
+// A *hint* is the type of the destination, which is handed down to literals and receives.
 #pragma once
 
 #include "lower/values/types.h"

@@ -1,4 +1,13 @@
-// Views: `a.slice(from, to)` and its kin give the same words another shape, and copy nothing.
+// A *view* gives an array's words another shape and copies nothing. An array's type holds a count and a
+// stride for each dimension, so a view is only a new type and a new starting offset. With `sp a[8]`, whose
+// stride is 2 words:
+//
+//   a.slice(2, 6)   offset 4    count 4   stride 2
+//   a.stride(3)     offset 0    count 3   stride 6
+//   a.reverse()     offset 14   count 8   stride -2
+//
+// `transpose` swaps two dimensions, and `windows` adds one with the same stride. Indexing a view is then
+// ordinary indexing, so a loop over one becomes a vector instruction as any other does.
 #include "lower/values/views.h"
 
 #include "lower/emit.h"
