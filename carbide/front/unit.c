@@ -2,15 +2,10 @@
 #include "front/unit.h"
 
 void unit_say(Unit *unit, Diagnostic *diagnostic) {
-  // `a.slice(1, 3)` and `a.slice(1, 3).reverse()` share a caret, so one message there is enough.
-  Diagnostic start = {.code = diagnostic->code,
-                      .severity = diagnostic->severity,
-                      .at = {diagnostic->at.source, diagnostic->at.offset, 0},
-                      .subject = diagnostic->subject};
   bool is_wanted = diagnostic->severity == SEVERITY_ERROR || !unit->options->collect;
   unit->said.arena = unit->arena;
-  if (is_wanted && !diag_gave_up(unit->diagnostics) && said_add(&unit->said, &start))
-    say_diagnostic(unit->diagnostics, diagnostic);
+  if (is_wanted && !diag_gave_up(unit->diagnostics))
+    say_once(unit->diagnostics, &unit->said, diagnostic);
   else
     diagnostic_free(diagnostic);
 }

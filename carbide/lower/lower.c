@@ -9,7 +9,6 @@
 #include "lower/declarations/declarations.h"
 #include "lower/declarations/placement.h"
 #include "lower/declarations/settings.h"
-#include "lower/report.h"
 #include "lower/statements/statements.h"
 
 static void declare_bound(Lower *lower) {
@@ -33,9 +32,12 @@ static void lower_program(Lower *lower) {
 static void report_overruns(Lower *lower) {
   VEC_EACH (each, lower->top.frame->overruns) {
     const Overrun *overrun = *each;
-    lower_warning(lower, CODE_OUT_OF_BOUNDS, overrun->at,
-                  "out of bounds: the ranges take '%s' to index %lld, but it has size %lld", overrun->name,
-                  (long long)overrun->index, (long long)overrun->size);
+    Diagnostic warning =
+        diagnostic_warning(CODE_OUT_OF_BOUNDS, overrun->at,
+                           "out of bounds: the ranges take '%s' to index %lld, but it has size %lld",
+                           overrun->name, (long long)overrun->index, (long long)overrun->size);
+    warning.subject = overrun->name; // another variant of the kernel may overrun another array here
+    unit_say(lower->unit, &warning);
   }
 }
 

@@ -7,10 +7,11 @@
 
 enum { MAX_STEPS = 2000000, MAX_DEPTH = 50000, MAX_CALLS_SHOWN = 16 };
 
-static void report(Lower *lower, Severity severity, DiagnosticCode code, Location at, const char *format,
-                   va_list arguments) {
+static void report(Lower *lower, Severity severity, DiagnosticCode code, const char *subject, Location at,
+                   const char *format, va_list arguments) {
   if (lower->context.tentative || lower->stopped) return;
   Diagnostic diagnostic = diagnostic_vnew(severity, code, at, format, arguments);
+  diagnostic.subject = subject;
   int shown = 0;
   for (const LowerFrame *frame = lower->context.frame; frame;
        frame = frame->outer ? frame->outer : frame->caller) {
@@ -23,7 +24,16 @@ static void report(Lower *lower, Severity severity, DiagnosticCode code, Locatio
 Lowered lower_error(Lower *lower, DiagnosticCode code, Location at, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  report(lower, SEVERITY_ERROR, code, at, format, arguments);
+  report(lower, SEVERITY_ERROR, code, NULL, at, format, arguments);
+  va_end(arguments);
+  return ERROR_VALUE;
+}
+
+Lowered lower_error_about(Lower *lower, DiagnosticCode code, const char *subject, Location at,
+                          const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  report(lower, SEVERITY_ERROR, code, subject, at, format, arguments);
   va_end(arguments);
   return ERROR_VALUE;
 }
@@ -31,7 +41,7 @@ Lowered lower_error(Lower *lower, DiagnosticCode code, Location at, const char *
 void lower_warning(Lower *lower, DiagnosticCode code, Location at, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  report(lower, SEVERITY_WARNING, code, at, format, arguments);
+  report(lower, SEVERITY_WARNING, code, NULL, at, format, arguments);
   va_end(arguments);
 }
 

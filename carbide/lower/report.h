@@ -3,8 +3,12 @@
 
 #include "lower/context.h"
 
-// Both show the calls that led here. The error returns ERROR_VALUE.
+// These show the calls that led here. An error returns ERROR_VALUE.
 Lowered lower_error(Lower *lower, DiagnosticCode code, Location at, const char *format, ...) PRINTF_LIKE(4);
+// For a mistake that could share its code and its caret with another, perhaps in another copy of the
+// function. The `subject` keeps it from being dropped as a repeat (front/unit.h).
+Lowered lower_error_about(Lower *lower, DiagnosticCode code, const char *subject, Location at,
+                          const char *format, ...) PRINTF_LIKE(5);
 void lower_warning(Lower *lower, DiagnosticCode code, Location at, const char *format, ...) PRINTF_LIKE(4);
 // `at`, or inside the library, the user's call that led there.
 Location user_location(const Lower *lower, Location at);

@@ -95,9 +95,8 @@ bool said_add(Said *said, const Diagnostic *diagnostic) {
   Location at = diagnostic->at;
   const char *path = at.source ? at.source->path : diagnostic->path;
   Arena scratch = {0};
-  const char *key =
-      arena_printf(&scratch, "%d %d %u %u %s\n%s", diagnostic->code, diagnostic->severity, at.offset,
-                   at.length, path ? path : "", diagnostic->subject ? diagnostic->subject : "");
+  const char *key = arena_printf(&scratch, "%d %d %u %s\n%s", diagnostic->code, diagnostic->severity,
+                                 at.offset, path ? path : "", diagnostic->subject ? diagnostic->subject : "");
   bool is_new = table_add(said->arena, &said->keys, key);
   arena_free(&scratch);
   return is_new;

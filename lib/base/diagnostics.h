@@ -51,7 +51,7 @@ typedef struct Diagnostic {
   Severity severity;
   Location at;         // may be nowhere
   const char *path;    // if `at` is nowhere: the file that it is about as a whole, or NULL
-  const char *subject; // for say_once: tells apart two mistakes with the same code and span; may be NULL
+  const char *subject; // for say_once: tells apart two mistakes with the same code and start; may be NULL
   const char *text;
   VEC(DiagnosticNote) notes;
   Arena arena; // holds the text and the notes
@@ -99,8 +99,8 @@ typedef struct Said {
   Table keys;
 } Said;
 
-// False if `said` has a diagnostic with the same code, severity, span and subject, whatever its text.
-// Otherwise this one is added.
+// False if `said` has a diagnostic with the same code, severity, start and subject, whatever its text.
+// Otherwise this one is added. The span's end does not count, as `a.b` and `a.b.c` share one caret.
 bool said_add(Said *said, const Diagnostic *diagnostic);
 // For code that may meet one mistake many times, as in each copy of a function. It says the diagnostic if
 // said_add finds it new, frees it either way, and returns which.

@@ -2,7 +2,7 @@
 // which the diagnostics are rebuilt, code, span and notes included.
 //
 // One kernel may be compiled as hundreds of variants, and most warnings come from all of them, perhaps with
-// other numbers in their text. So a diagnostic is said only if no earlier job gave one with its code, span
+// other numbers in their text. So a diagnostic is said only if no earlier job gave one with its code, start
 // and subject.
 #include "driver/relay.h"
 

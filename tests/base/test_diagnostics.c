@@ -88,7 +88,7 @@ TEST(a_note_is_a_json_line_with_no_code) {
   capture_end(&capture);
 }
 
-TEST(a_repeat_has_the_same_code_span_and_subject_whatever_its_text) {
+TEST(a_repeat_has_the_same_code_start_and_subject_whatever_its_text) {
   Capture capture;
   capture_start(&capture);
   const Source *source = capture_source(&capture, "a + b"), *read_again = capture_source(&capture, "a + b");
@@ -100,7 +100,7 @@ TEST(a_repeat_has_the_same_code_span_and_subject_whatever_its_text) {
   } rows[] = {
       {{source, 0, 1}, NULL, CODE_DOES_NOT_FIT, true},      {{source, 0, 1}, NULL, CODE_DOES_NOT_FIT, false},
       {{read_again, 0, 1}, NULL, CODE_DOES_NOT_FIT, false}, {{source, 0, 1}, NULL, CODE_NOT_BOUND, true},
-      {{source, 0, 5}, NULL, CODE_NOT_BOUND, true},         {{source, 4, 1}, NULL, CODE_NOT_BOUND, true},
+      {{source, 0, 5}, NULL, CODE_NOT_BOUND, false},        {{source, 4, 1}, NULL, CODE_NOT_BOUND, true},
       {{source, 4, 1}, "N", CODE_NOT_BOUND, true},          {{source, 4, 1}, "N", CODE_NOT_BOUND, false},
   };
   Said said = {.arena = &capture.arena};
@@ -111,7 +111,7 @@ TEST(a_repeat_has_the_same_code_span_and_subject_whatever_its_text) {
     assert_int_equal(strstr(capture.said, arena_printf(&capture.arena, "row %zu", i)) != NULL,
                      rows[i].is_new);
   }
-  assert_int_equal(capture.diagnostics.errors, 5);
+  assert_int_equal(capture.diagnostics.errors, 4);
   capture_end(&capture);
 }
 
@@ -122,7 +122,7 @@ int main(void) {
       cmocka_unit_test(control_characters_never_reach_the_terminal),
       cmocka_unit_test(json_is_one_valid_line_a_message),
       cmocka_unit_test(a_note_is_a_json_line_with_no_code),
-      cmocka_unit_test(a_repeat_has_the_same_code_span_and_subject_whatever_its_text),
+      cmocka_unit_test(a_repeat_has_the_same_code_start_and_subject_whatever_its_text),
       cmocka_unit_test(twenty_errors_are_shown_and_no_more),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

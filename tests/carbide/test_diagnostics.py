@@ -133,6 +133,44 @@ SPANS = {
     "«return 1»;": "misplaced",
 }
 
+# Two mistakes with one code at one caret, and a phrase of each message.
+PAIRS = {
+    "function f(xp const n) { sp x bank(n) address(256); } f(1); f(2);":
+        ("its bank is 1", "is not in bank 2"),
+    "function f(sp v[]) { sp fifo q = {.mem=v}; } sp a[0], b[4]; f(a); f(b.stride(2));":
+        ("a whole number of", "at a fixed place"),
+    "function f<T>(T v) { v.a.b <- 1; } struct { xp c; } s; struct { xp a; } t; f(s); f(t);":
+        ("'a' is not declared", "'b' is not declared"),
+    "function f<T>(T v) { v.a.reverse()[] <- 1; } struct { xp a; } s; struct { xp a[2]; } t; f(s); f(t);":
+        ("only an array has views", "expected a socket"),
+    "function f(function g) { g(1, 2); } f(bitcast); function h(socket s, xp n) { } f(h);":
+        ("write bitcast", "'s' of 'h' is a socket"),
+    "function f(function g) { g(1, 2); } f(abs); function h() { } f(h);": ("'abs' takes 1", "'h' takes 0"),
+    "function f(i32 const n) { xp x <- n * 4000000000000; } f(1); f(2000000000);":
+        ("does not fit in xp", "the 64 bits"),
+}
+
+
+class Repeats(KernelTest):
+    def test_two_mistakes_at_one_caret_give_two_messages(self):
+        for source, phrases in PAIRS.items():
+            with self.subTest(source=source):
+                lines = self.compile(source, "diagnostics=json", status=None).err.splitlines()
+                first, second = [message for message in map(json.loads, lines) if "code" in message]
+                self.assertEqual((first["code"], first["column"]), (second["code"], second["column"]))
+                self.assertIn(phrases[0], first["message"])
+                self.assertIn(phrases[1], second["message"])
+
+    def test_paint_says_the_overruns_of_two_arrays_from_two_variants(self):
+        self.write("k.w", "xp param N; sp x[2], y[2]; function f(sp v[]) { ∀i in [0, 3) v[i] <- 0.; }"
+                          "if (N) f(x); else f(y);")
+        self.write("a.paint", "hstack(code(tile() 'k [N:0]) code(tile() 'k [N:1]) code(tile() 'k [N:2]))")
+        said = self.tool("paint", "source=a.paint", "image=a.img").err
+        self.assertEqual(sorted(re.findall(r"the ranges take '(\w)'", said)), ["x", "y"])
+
+    def test_spans_that_start_together_give_one_message(self):
+        self.warns("xp a[4], x <- a.slice(1, 3).reverse()[0];", "a view", terms=["portable"])
+
 
 class Spans(KernelTest):
     def test_a_message_has_a_code_and_marks_what_it_is_about(self):

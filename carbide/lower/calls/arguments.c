@@ -220,10 +220,10 @@ static Lowered pass_number(Lower *lower, Passing *passing, const AstNode *parame
 static Lowered pass_name(Lower *lower, Arguments *arguments, const AstNode *parameter, Lowered value) {
   bool wants_function = parameter->role == DECL_FUNCTION;
   if (value.kind != (wants_function ? LOWERED_FUNCTION : LOWERED_CHANNEL))
-    return lower_error(lower, CODE_WRONG_ARGUMENT, value.at,
-                       "wrong argument: '%s' of '%s' is a %s, but this is %s", parameter->name,
-                       arguments->callee->function->name, role_text(parameter->role),
-                       describe_value(lower, value));
+    return lower_error_about(lower, CODE_WRONG_ARGUMENT, role_text(parameter->role), value.at,
+                             "wrong argument: '%s' of '%s' is a %s, but this is %s", parameter->name,
+                             arguments->callee->function->name, role_text(parameter->role),
+                             describe_value(lower, value));
   KeyPart part = wants_function ? (KeyPart){.function = value.function, .builtin = value.builtin}
                                 : (KeyPart){.type = value.channel->type, .channel = value.channel->ir};
   VEC_PUSH(lower->arena, arguments->key, part);

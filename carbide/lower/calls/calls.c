@@ -130,8 +130,8 @@ Lowered lower_call(Lower *lower, AstNode *node, Hint hint) {
   Lowered callee = lower_expression(lower, node->left, NO_HINT);
   if (callee.kind == LOWERED_ERROR) return callee;
   if (callee.kind != LOWERED_FUNCTION)
-    return lower_error(lower, CODE_WRONG_KIND, node->at, "only a function can be called, and this is %s",
-                       describe_value(lower, callee));
+    return lower_error_about(lower, CODE_WRONG_KIND, "function", node->at,
+                             "only a function can be called, and this is %s", describe_value(lower, callee));
   if (callee.builtin) return lower_builtin(lower, callee.builtin, node, hint);
   if (!callee.function)
     return lower_error(lower, CODE_NOT_DECLARED, node->at,

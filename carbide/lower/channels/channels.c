@@ -94,8 +94,9 @@ static void declare_fifo(Lower *lower, AstNode *node, const Type *type) {
   }
   if (!type) type = type_innermost(memory.type);
   if (!memory.type->words || memory.type->words % type->words || memory.expr->bits % type->words) {
-    lower_error(lower, CODE_BAD_DECLARATION, array->at,
-                "'%s' must hold a whole number of %s values, and at least one", memory.name, type->name);
+    lower_error_about(lower, CODE_BAD_DECLARATION, "size", array->at,
+                      "'%s' must hold a whole number of %s values, and at least one", memory.name,
+                      type->name);
     return;
   }
   if (memory.object->align < type->align) memory.object->align = type->align;
@@ -192,8 +193,8 @@ static const Type *lower_walk(Lower *lower, AstNode *node, IrWalk *walk) {
   Lowered place =
       lower->unit->diagnostics->errors > errors ? ERROR_VALUE : lower_expression(lower, node->left, NO_HINT);
   if (place.kind != LOWERED_ERROR && (place.kind != LOWERED_PLACE || !is_scalar(place.type)))
-    place = lower_error(lower, CODE_WRONG_KIND, node->left->at,
-                        "an iterator walks over the numbers of an array, as in ∀i x[2 * i]");
+    place = lower_error_about(lower, CODE_WRONG_KIND, "walk", node->left->at,
+                              "an iterator walks over the numbers of an array, as in ∀i x[2 * i]");
   if (place.kind != LOWERED_ERROR && !make_walk(lower, place, node->items.count, walk))
     place = lower_error(lower, CODE_NOT_AN_AFFINE_WALK, node->left->at,
                         "not an affine walk: each index may only be added, and multiplied by a constant");

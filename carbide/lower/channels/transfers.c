@@ -201,8 +201,8 @@ void load_stream(Lower *lower, Channel *stream, Lowered source) {
     stmt->place = access_place(lower, source);
     stmt->channel = stream->ir;
   } else if (source.kind != LOWERED_ERROR) {
-    lower_error(lower, CODE_WRONG_KIND, source.at,
-                "a stream is loaded from a u64, a socket or an iterator, not from %s",
-                describe_value(lower, source));
+    lower_error_about(lower, CODE_WRONG_KIND, "stream", source.at,
+                      "a stream is loaded from a u64, a socket or an iterator, not from %s",
+                      describe_value(lower, source));
   }
 }

@@ -123,8 +123,8 @@ IrExpr *place_object(Lower *lower, AstNode *declarator, IrObject *object) {
   }
   IrExpr *computed = address ? apply_address(lower, object, address->left) : NULL;
   if (object->bank != NO_INDEX && object->address != NO_INDEX && object->address % BANK_COUNT != object->bank)
-    lower_error(lower, CODE_MISALIGNED, declarator->at, "misaligned: the address of '%s' is not in bank %d",
-                object->name, object->bank);
+    lower_error_about(lower, CODE_MISALIGNED, "bank", declarator->at,
+                      "misaligned: the address of '%s' is not in bank %d", object->name, object->bank);
   return computed;
 }
 

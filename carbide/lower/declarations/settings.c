@@ -52,9 +52,9 @@ static Lowered param_value(Lower *lower, AstNode *node, const Type *type, const 
     Lowered value = setting_value(lower, node, text);
     if (value.kind != LOWERED_ERROR && is_float(value.type) && !is_float(type) &&
         value.real != nearbyint(value.real))
-      return lower_error(lower, CODE_DOES_NOT_FIT, node->at,
-                         "%s does not fit in %s, the type of '%s'; declare it sp", text, type->name,
-                         node->name);
+      return lower_error_about(lower, CODE_DOES_NOT_FIT, "fraction", node->at,
+                               "%s does not fit in %s, the type of '%s'; declare it sp", text, type->name,
+                               node->name);
     return convert_value(lower, value, type, false);
   }
   if (!node->right) {

@@ -34,8 +34,8 @@ static Lowered lower_bitcast(Lower *lower, AstNode *call, Hint hint) {
   if (target.kind == LOWERED_ERROR) return target;
   const Type *type = target.type;
   if (target.kind != LOWERED_TYPE || !is_scalar(type))
-    return lower_error(lower, CODE_WRONG_ARGUMENT, target.at,
-                       "wrong argument: write bitcast(type, value), with a number's type");
+    return lower_error_about(lower, CODE_WRONG_ARGUMENT, "bitcast", target.at,
+                             "wrong argument: write bitcast(type, value), with a number's type");
   Lowered value =
       settle(lower, lower_number(lower, call->items.items[1], (Hint){type, true}), NULL, hint_of(type));
   if (value.kind == LOWERED_ERROR) return value;
@@ -60,8 +60,8 @@ static const Type *type_argument(Lower *lower, AstNode *node) {
   emit_into(lower, outer);
   const Type *type = value.channel ? value.channel->type : value.type;
   if (!type && value.kind != LOWERED_ERROR)
-    lower_error(lower, CODE_WRONG_ARGUMENT, node->at, "wrong argument: %s has no type",
-                describe_value(lower, value));
+    lower_error_about(lower, CODE_WRONG_ARGUMENT, "same_type", node->at, "wrong argument: %s has no type",
+                      describe_value(lower, value));
   return type;
 }
 
@@ -86,7 +86,7 @@ static Lowered fail_assertion(Lower *lower, Location at, const char *message) {
     at = frame->call;
   }
   lower->context.frame = frame;
-  lower_error(lower, CODE_STATIC_ASSERTION_FAILED, at, "static assertion failed: %s", message);
+  lower_error_about(lower, CODE_STATIC_ASSERTION_FAILED, message, at, "static assertion failed: %s", message);
   lower->context.frame = inner;
   return ERROR_VALUE;
 }
@@ -96,8 +96,8 @@ static Lowered lower_static_assert(Lower *lower, AstNode *call, Hint hint) {
   const AstNode *message = call->items.items[1];
   int64_t holds;
   if (message->kind != AST_STRING)
-    return lower_error(lower, CODE_WRONG_ARGUMENT, message->at,
-                       "wrong argument: write static_assert(condition, \"message\")");
+    return lower_error_about(lower, CODE_WRONG_ARGUMENT, "static_assert", message->at,
+                             "wrong argument: write static_assert(condition, \"message\")");
   if (!constant_integer(lower, call->items.items[0], "the condition of 'static_assert'", &holds))
     return ERROR_VALUE;
   return holds ? (Lowered){.kind = LOWERED_NOTHING, .at = call->at}
@@ -131,9 +131,9 @@ bool may_send_builtin(const TungstenBuiltin *builtin, size_t count) {
 
 Lowered lower_builtin(Lower *lower, const TungstenBuiltin *builtin, AstNode *call, Hint hint) {
   if (builtin->arguments != ANY_ARGUMENTS && builtin->arguments != (int)call->items.count)
-    return lower_error(lower, CODE_WRONG_NUMBER_OF_ARGUMENTS, call->at,
-                       "wrong number of arguments: '%s' takes %d, but this call has %zu", builtin->name,
-                       builtin->arguments, call->items.count);
+    return lower_error_about(lower, CODE_WRONG_NUMBER_OF_ARGUMENTS, builtin->name, call->at,
+                             "wrong number of arguments: '%s' takes %d, but this call has %zu", builtin->name,
+                             builtin->arguments, call->items.count);
   if (builtin->is_extension)
     unit_extension(lower->unit, call->at, arena_printf(lower->arena, "'%s'", builtin->name));
   return lowerings[builtin->id](lower, call, hint);

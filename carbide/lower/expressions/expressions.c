@@ -112,9 +112,9 @@ static Lowered lower_prefix(Lower *lower, AstNode *node, Hint hint) {
   Lowered place = lower_expression(lower, node->left, NO_HINT);
   if (place.kind == LOWERED_PLACE)
     return scalar_value(node->at, type_scalar(TYPE_I16), place_address(lower, place));
-  return place.kind == LOWERED_ERROR
-             ? place
-             : lower_error(lower, CODE_WRONG_KIND, node->at, "only a variable has an address");
+  return place.kind == LOWERED_ERROR ? place
+                                     : lower_error_about(lower, CODE_WRONG_KIND, "variable", node->at,
+                                                         "only a variable has an address");
 }
 
 static Lowered lower_by_kind(Lower *lower, AstNode *node, Hint hint) {

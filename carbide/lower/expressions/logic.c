@@ -112,8 +112,9 @@ static void copy_in_branch(Lower *lower, IrBlock *branch, const Deferred *deferr
 static Lowered choose_record(Lower *lower, Lowered condition, const Deferred *yes, const Deferred *no) {
   if (no->value.kind == LOWERED_ERROR) return ERROR_VALUE;
   if (!is_record(no->value) || !type_same(yes->value.type, no->value.type))
-    return lower_error(lower, CODE_WRONG_KIND, no->value.at, "expected %s, as before the ':', but this is %s",
-                       type_text(lower->arena, yes->value.type), describe_value(lower, no->value));
+    return lower_error_about(lower, CODE_WRONG_KIND, "struct", no->value.at,
+                             "expected %s, as before the ':', but this is %s",
+                             type_text(lower->arena, yes->value.type), describe_value(lower, no->value));
   Lowered copy = new_local(lower, "choice", yes->value.type);
   IrExpr *test = truth(lower, condition);
   IrStmt *branch = emit(lower, IR_IF);

@@ -125,15 +125,15 @@ static IrExpr *probe_value(Lower *lower, AstNode *node, bool as_truth) {
 Lowered lower_print(Lower *lower, AstNode *call, Hint hint) {
   (void)hint;
   if (!call->items.count || call->items.items[0]->kind != AST_STRING)
-    return lower_error(lower, CODE_WRONG_ARGUMENT, call->at,
-                       "wrong argument: 'print' starts with a format, as in print(\"x = {}\", x)");
+    return lower_error_about(lower, CODE_WRONG_ARGUMENT, "print", call->at,
+                             "wrong argument: 'print' starts with a format, as in print(\"x = {}\", x)");
   const char *format = call->items.items[0]->name;
   size_t places = 0;
   for (const char *place = strstr(format, "{}"); place; place = strstr(place + 2, "{}")) places++;
   if (places != call->items.count - 1)
-    return lower_error(lower, CODE_WRONG_NUMBER_OF_ARGUMENTS, call->at,
-                       "wrong number of arguments: the format has %zu {}, but %zu values follow", places,
-                       call->items.count - 1);
+    return lower_error_about(lower, CODE_WRONG_NUMBER_OF_ARGUMENTS, "print", call->at,
+                             "wrong number of arguments: the format has %zu {}, but %zu values follow",
+                             places, call->items.count - 1);
   IrStmt *stmt = emit(lower, IR_PRINT);
   stmt->text = format;
   for (size_t k = 1; k < call->items.count; k++) {

@@ -51,15 +51,16 @@ static Lowered assignable(Lower *lower, AstNode *node) {
   if (target.kind == LOWERED_ERROR || is_hint || is_stream || (is_variable && !target.is_read_only))
     return target;
   if (target.kind == LOWERED_CHANNEL)
-    return lower_error(lower, CODE_CANNOT_ASSIGN, node->at,
-                       "cannot assign to '%s' itself; write %s[] to put a value on it", target.name,
-                       target.name);
+    return lower_error_about(lower, CODE_CANNOT_ASSIGN, "channel", node->at,
+                             "cannot assign to '%s' itself; write %s[] to put a value on it", target.name,
+                             target.name);
   const AstNode *declaration = node->declaration;
   if (declaration && declaration->kind == AST_RANGE)
     return lower_error(lower, CODE_CANNOT_ASSIGN, node->at, "cannot assign to '%s', a loop's index",
                        node->name);
   if (is_variable || (declaration && target.kind == LOWERED_CONSTANT))
-    return lower_error(lower, CODE_CANNOT_ASSIGN, node->at, "cannot assign to '%s', a constant", target.name);
+    return lower_error_about(lower, CODE_CANNOT_ASSIGN, "constant", node->at,
+                             "cannot assign to '%s', a constant", target.name);
   return lower_error(lower, CODE_CANNOT_ASSIGN, node->at,
                      "cannot assign to this; only a variable, an element or a member takes a value");
 }

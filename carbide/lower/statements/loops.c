@@ -42,8 +42,8 @@ static Lowered checked_bound(Lower *lower, Lowered bound) {
                   "%d does not fit in xp, so '%s' is %lld in this range; declare it u16",
                   (uint16_t)bound.integer, bound.name, (long long)bound.integer);
   if (bound.integer >= INT32_MIN && bound.integer <= INT32_MAX) return bound;
-  return lower_error(lower, CODE_DOES_NOT_FIT, bound.at,
-                     "%lld does not fit in i32, which a range's bounds must", (long long)bound.integer);
+  return lower_error_about(lower, CODE_DOES_NOT_FIT, "bound", bound.at,
+                           "%lld does not fit in i32, which a range's bounds must", (long long)bound.integer);
 }
 
 // False after an error.
@@ -119,8 +119,8 @@ Lowered loop_index(Lower *lower, LowerBinding *binding, const AstNode *name) {
   OpenLoop *loop = binding->loop;
   loop->is_read = true;
   if (!loop->is_constant || (fits_word(loop->low) && fits_word(loop->high - 1))) return binding->value;
-  return lower_error(
-      lower, CODE_DOES_NOT_FIT, name->at,
+  return lower_error_about(
+      lower, CODE_DOES_NOT_FIT, "index", name->at,
       "%lld does not fit in xp, so the index '%s' cannot be read; count in a variable of your own",
       (long long)(fits_word(loop->low) ? loop->high - 1 : loop->low), name->name);
 }

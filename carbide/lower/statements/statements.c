@@ -105,8 +105,8 @@ static void lower_reset(Lower *lower, AstNode *node) {
   if (channel && channel->ir->kind == CHANNEL_ITERATOR)
     emit(lower, IR_REWIND)->channel = channel->ir;
   else if (channel)
-    lower_error(lower, CODE_WRONG_KIND, node->at, "only an iterator can be reset, and '%s' is none",
-                channel->ir->name);
+    lower_error_about(lower, CODE_WRONG_KIND, "reset", node->at,
+                      "only an iterator can be reset, and '%s' is none", channel->ir->name);
 }
 
 static void lower_import(Lower *lower, AstNode *node) {

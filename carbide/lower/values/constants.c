@@ -129,8 +129,8 @@ Lowered fold_binary(Lower *lower, Location at, AstOp op, Lowered a, Lowered b) {
   if (floats)
     result.real = fold_reals(op, x, y);
   else if (!fold_integers(op, a.integer, b.integer, &result.integer))
-    return lower_error(lower, CODE_DOES_NOT_FIT, at,
-                       "the result does not fit in the 64 bits that constants are computed in");
+    return lower_error_about(lower, CODE_DOES_NOT_FIT, "result", at,
+                             "the result does not fit in the 64 bits that constants are computed in");
   return result;
 }
 

@@ -109,8 +109,9 @@ Lowered lower_index(Lower *lower, AstNode *node) {
   if (array.value.kind == LOWERED_ERROR) return ERROR_VALUE;
   const Type *type = array.value.type, *word = type_scalar(TYPE_I16);
   if (array.value.kind != LOWERED_PLACE || type->kind != KIND_ARRAY)
-    return lower_error(lower, CODE_WRONG_KIND, node->right->at,
-                       "only an array takes an index, and this is %s", describe_value(lower, array.value));
+    return lower_error_about(lower, CODE_WRONG_KIND, "index", node->right->at,
+                             "only an array takes an index, and this is %s",
+                             describe_value(lower, array.value));
   const ScaledIndex *scaled = scaled_index(lower, node->right, type);
   if (scaled) return place_at(lower, array.value, type->element, ir_temp(lower->program, scaled->scaled));
 
@@ -147,12 +148,12 @@ static Lowered no_such_member(Lower *lower, Lowered owner, const AstNode *node) 
   }
   if (owner.kind == LOWERED_CHANNEL) nearest_offer(&nearest, owner.channel->facts ? "flip" : "len");
   if (!nearest.best || string_equal(nearest.best, node->name))
-    return lower_error(lower, CODE_NOT_DECLARED, node->at,
-                       "'%s' is not declared as a member of %s that has a value", node->name,
-                       describe_value(lower, owner));
-  return lower_error(lower, CODE_NOT_DECLARED, node->at,
-                     "'%s' is not declared as a member of %s; did you mean '%s'?", node->name,
-                     describe_value(lower, owner), nearest.best);
+    return lower_error_about(lower, CODE_NOT_DECLARED, node->name, node->at,
+                             "'%s' is not declared as a member of %s that has a value", node->name,
+                             describe_value(lower, owner));
+  return lower_error_about(lower, CODE_NOT_DECLARED, node->name, node->at,
+                           "'%s' is not declared as a member of %s; did you mean '%s'?", node->name,
+                           describe_value(lower, owner), nearest.best);
 }
 
 Lowered lower_member(Lower *lower, Lowered owner, AstNode *node) {

@@ -68,9 +68,9 @@ static bool is_within(Lower *lower, const ArrayView *view, Lowered bound, int64_
   if (bound.integer >= low &&
       (view->axis->length || view->place.is_unchecked || bound.integer <= view->axis->count))
     return true;
-  lower_error(lower, CODE_OUT_OF_BOUNDS, bound.at,
-              "out of bounds: a view of '%s' cannot take index %lld here, in a dimension of size %d",
-              view->place.name, (long long)bound.integer, view->axis->count);
+  lower_error_about(lower, CODE_OUT_OF_BOUNDS, "view", bound.at,
+                    "out of bounds: a view of '%s' cannot take index %lld here, in a dimension of size %d",
+                    view->place.name, (long long)bound.integer, view->axis->count);
   return false;
 }
 
@@ -134,9 +134,9 @@ static Lowered reverse(Lower *lower, ArrayView *view) {
 
 static Lowered transpose(Lower *lower, ArrayView *view) {
   if (view->axis == &view->axes[view->rank - 1])
-    return lower_error(lower, CODE_BAD_VIEW, view->call->at,
-                       "'transpose' swaps a dimension with the next, and '%s' has no next one",
-                       view->place.name);
+    return lower_error_about(lower, CODE_BAD_VIEW, "transpose", view->call->at,
+                             "'transpose' swaps a dimension with the next, and '%s' has no next one",
+                             view->place.name);
   Type outer = view->axis[0];
   view->axis[0] = view->axis[1];
   view->axis[1] = outer;
@@ -172,8 +172,8 @@ static Lowered (*const methods[BUILTIN_COUNT])(Lower *lower, ArrayView *view) = 
 static Lowered apply_method(Lower *lower, const TungstenBuiltin *method, Lowered array, AstNode *call) {
   int count = (int)call->items.count;
   if (count != method->arguments && count != method->arguments + 1)
-    return lower_error(lower, CODE_WRONG_NUMBER_OF_ARGUMENTS, call->at,
-                       "wrong number of arguments: write %s(%s)", method->name, method->parameters);
+    return lower_error_about(lower, CODE_WRONG_NUMBER_OF_ARGUMENTS, method->name, call->at,
+                             "wrong number of arguments: write %s(%s)", method->name, method->parameters);
   ArrayView view = {.place = array, .call = call};
 
   for (const Type *type = array.type; type->kind == KIND_ARRAY; type = type->element)
@@ -209,10 +209,11 @@ Lowered lower_view(Lower *lower, AstNode *call) {
   if (array.kind == LOWERED_ERROR) return array;
   const char *name = call->left->name;
   if (array.kind != LOWERED_PLACE || array.type->kind != KIND_ARRAY)
-    return lower_error(lower, CODE_WRONG_KIND, call->at, "only an array has views, and this is %s",
-                       describe_value(lower, array));
+    return lower_error_about(lower, CODE_WRONG_KIND, "view", call->at,
+                             "only an array has views, and this is %s", describe_value(lower, array));
   const TungstenBuiltin *method = builtin_named(BUILTIN_METHOD, name);
   if (method) return apply_method(lower, method, array, call);
-  return lower_error(lower, CODE_NOT_DECLARED, call->at, "'%s' is not declared as a view; an array has %s",
-                     name, method_names(lower->arena));
+  return lower_error_about(lower, CODE_NOT_DECLARED, name, call->at,
+                           "'%s' is not declared as a view; an array has %s", name,
+                           method_names(lower->arena));
 }
