@@ -33,57 +33,55 @@ static double lane_of(int color) {
 }
 
 // A dot marks where a route comes from or goes to the core.
-static void add_route(Text *text, const Route *route) {
+static void put_route(FILE *out, const Route *route) {
   double lane = lane_of(route->color), from = lane_of(route->from_color);
   const double x[] = {0, 1, lane, lane, lane}, y[] = {lane, lane, 1, 0, lane};
   const double from_x[] = {0, 1, from, from, from}, from_y[] = {from, from, 1, 0, from};
-  text_printf(text, "  %d wire", route->color);
+  fprintf(out, "  %d wire", route->color);
   for (int i = 0; i < route->position_count; i++) {
     Port input = position_input(route->positions[i]);
     for (Port output = PORT_L; input != PORT_NONE && output <= PORT_C; output++) {
       if (!(route->positions[i] & 1U << output)) continue;
-      text_printf(text, " %.2f %.2f %.2f %.2f %.2f %.2f link", x[output], y[output],
-                  port_dx(input) ? lane : from, port_dx(input) ? from : lane, from_x[input], from_y[input]);
-      if (input == PORT_C || output == PORT_C) text_printf(text, " %.2f %.2f dot", lane, lane);
+      fprintf(out, " %.2f %.2f %.2f %.2f %.2f %.2f link", x[output], y[output], port_dx(input) ? lane : from,
+              port_dx(input) ? from : lane, from_x[input], from_y[input]);
+      if (input == PORT_C || output == PORT_C) fprintf(out, " %.2f %.2f dot", lane, lane);
     }
   }
-  text_add(text, "\n");
+  fputs("\n", out);
 }
 
-static const char *routes_drawing(Arena *arena, const RouteSet *set) {
-  Text text = {.arena = arena};
-  VEC_EACH (route, set->routes) add_route(&text, route);
-  return text_string(&text);
+static void put_route_sets(FILE *out, const Image *image) {
+  VEC_EACH (set, image->route_sets) {
+    fprintf(out, "/routes%td {\n", set - image->route_sets.items);
+    VEC_EACH (route, set->routes) put_route(out, route);
+    fputs("} def\n", out);
+  }
 }
 
-static void add_patches(Text *text, const Image *image, bool with_routes) {
-  VEC_EACH (set, image->route_sets)
-    if (with_routes)
-      text_printf(text, "/routes%td {\n%s} def\n", set - image->route_sets.items,
-                  routes_drawing(text->arena, set));
+static void put_patches(FILE *out, const Image *image, bool with_routes) {
   VEC_EACH (patch, image->patches) {
     Lattice tiles = patch->tiles;
-    text_printf(text, "%d %d %d %d %d %d {", tiles.x, tiles.y, tiles.columns, tiles.rows, tiles.dx, tiles.dy);
+    fprintf(out, "%d %d %d %d %d %d {", tiles.x, tiles.y, tiles.columns, tiles.rows, tiles.dx, tiles.dy);
     if (patch->region == NO_INDEX)
-      text_add(text, " 0.93 setgray box\n");
+      fputs(" 0.93 setgray box\n", out);
     else
-      text_printf(text, " %d region box\n", patch->region);
-    if (with_routes && patch->routes != NO_INDEX) text_printf(text, "  routes%d\n", patch->routes);
-    text_add(text, "} patch\n");
+      fprintf(out, " %d region box\n", patch->region);
+    if (with_routes && patch->routes != NO_INDEX) fprintf(out, "  routes%d\n", patch->routes);
+    fputs("} patch\n", out);
   }
 }
 
-static void add_legend(Text *text, const Image *image, uint32_t colors) {
+static void put_legend(FILE *out, const Image *image, uint32_t colors) {
   for (size_t i = 0; i < image->regions.count; i++) {
-    text_add(text, "(");
+    fputs("(", out);
     for (const char *c = image->regions.items[i]; *c; c++) {
-      if (*c == '(' || *c == ')' || *c == '\\') text_add(text, "\\");
-      text_add_bytes(text, *c & 0x80 ? "?" : c, 1);
+      if (*c == '(' || *c == ')' || *c == '\\') fputs("\\", out);
+      fputc(*c & 0x80 ? '?' : *c, out);
     }
-    text_printf(text, ") %zu region key\n", i);
+    fprintf(out, ") %zu region key\n", i);
   }
   for (int color = 0; color < COLOR_COUNT; color++)
-    if (colors & 1U << color) text_printf(text, "(color %d) %d wire key\n", color, color);
+    if (colors & 1U << color) fprintf(out, "(color %d) %d wire key\n", color, color);
 }
 
 void write_picture(const FinishedBuild *build, FILE *out) {
@@ -98,13 +96,12 @@ void write_picture(const FinishedBuild *build, FILE *out) {
   double height = fmax(ceil(scale * image->height),
                        LEGEND_LINE * ((double)image->regions.count + __builtin_popcount(colors)));
 
-  Text text = {.arena = build->paint->arena};
-  text_printf(&text, "%%!PS-Adobe-3.0 EPSF-3.0\n%%%%BoundingBox: 0 0 %.0f %.0f\n%%%%EndComments\n%s",
-              width + LEGEND_POINTS, height + 2 * MARGIN, PROLOG);
-  text_printf(&text, "%d %d translate\ngsave %g dup scale 0.02 setlinewidth\n", MARGIN, MARGIN, scale);
-  add_patches(&text, image, with_routes);
-  text_printf(&text, "grestore %.0f %.0f translate\n", width + MARGIN, height - LEGEND_LINE);
-  add_legend(&text, image, colors);
-  text_add(&text, "showpage\n%%EOF\n");
-  fputs(text_string(&text), out);
+  fprintf(out, "%%!PS-Adobe-3.0 EPSF-3.0\n%%%%BoundingBox: 0 0 %.0f %.0f\n%%%%EndComments\n%s",
+          width + LEGEND_POINTS, height + 2 * MARGIN, PROLOG);
+  fprintf(out, "%d %d translate\ngsave %g dup scale 0.02 setlinewidth\n", MARGIN, MARGIN, scale);
+  if (with_routes) put_route_sets(out, image);
+  put_patches(out, image, with_routes);
+  fprintf(out, "grestore %.0f %.0f translate\n", width + MARGIN, height - LEGEND_LINE);
+  put_legend(out, image, colors);
+  fputs("showpage\n%%EOF\n", out);
 }

@@ -10,25 +10,23 @@ static const char *variant_title(Paint *paint, const Variant *variant) {
   return *parameters ? arena_printf(paint->arena, "%s [%s]", variant->name, parameters) : variant->name;
 }
 
-static void add_entries(Paint *paint, Text *text, const Variant *variant, const SocketFacts *socket) {
+static void put_entries(Paint *paint, FILE *out, const Variant *variant, const SocketFacts *socket) {
   VEC_EACH (handler, socket->handlers) {
     int task = handler_agreed(handler).id;
     VEC_EACH (queue, variant->kernel.queues)
       if (task == NO_INDEX && !queue->output && queue->color == socket->color) task = queue->id;
-    text_printf(text, "color %-2d  task %-2d  %s.%s  %s\n", socket->color, task, socket->name,
-                signature_text(paint->arena, handler), variant_title(paint, variant));
+    fprintf(out, "color %-2d  task %-2d  %s.%s  %s\n", socket->color, task, socket->name,
+            signature_text(paint->arena, handler), variant_title(paint, variant));
   }
 }
 
 void write_entrymap(const FinishedBuild *build, FILE *out) {
-  Text text = {.arena = build->paint->arena};
   for (int color = 0; color < COLOR_COUNT; color++) {
     VEC_EACH (variant, build->fabric->variants) {
       VEC_EACH (socket, (*variant)->model->interface.sockets)
-        if (socket->color == color) add_entries(build->paint, &text, *variant, socket);
+        if (socket->color == color) put_entries(build->paint, out, *variant, socket);
     }
   }
-  fputs(text_string(&text), out);
 }
 
 static int count_queues(const Kernel *kernel, bool output) {
@@ -45,56 +43,54 @@ void write_note(const FinishedBuild *build, FILE *out) {
     if ((*site)->variant) with_kernels += (*site)->tile_count;
     VEC_EACH (entry, (*site)->routes) routed[entry->route.color] += (*site)->tile_count;
   }
-  Text text = {.arena = build->paint->arena};
-  text_printf(&text, "fabric: %d by %d, with kernels on %" PRIu64 " tiles\n", fabric->width, fabric->height,
-              with_kernels);
-  text_printf(&text, "colors: %d of %d\n", build->paint->colors.count, COLOR_COUNT);
+  fprintf(out, "fabric: %d by %d, with kernels on %" PRIu64 " tiles\n", fabric->width, fabric->height,
+          with_kernels);
+  fprintf(out, "colors: %d of %d\n", build->paint->colors.count, COLOR_COUNT);
   for (int color = 0; color < COLOR_COUNT; color++)
-    if (routed[color]) text_printf(&text, "  color %d: routes on %" PRIu64 " tiles\n", color, routed[color]);
-  text_printf(&text, "kernel variants: %zu\n", fabric->variants.count);
+    if (routed[color]) fprintf(out, "  color %d: routes on %" PRIu64 " tiles\n", color, routed[color]);
+  fprintf(out, "kernel variants: %zu\n", fabric->variants.count);
   VEC_EACH (variant, fabric->variants) {
     const Kernel *kernel = &(*variant)->kernel;
-    text_printf(&text, "  %s: %" PRIu64 " tiles, %zu of %d words, %d input and %d output queues\n",
-                variant_title(build->paint, *variant), (*variant)->tile_count,
-                kernel->data.count + kernel->code.count, MEMORY_WORDS, count_queues(kernel, false),
-                count_queues(kernel, true));
+    fprintf(out, "  %s: %" PRIu64 " tiles, %zu of %d words, %d input and %d output queues\n",
+            variant_title(build->paint, *variant), (*variant)->tile_count,
+            kernel->data.count + kernel->code.count, MEMORY_WORDS, count_queues(kernel, false),
+            count_queues(kernel, true));
   }
-  fputs(text_string(&text), out);
 }
 
 // `%` is special only in a target. Make has no escape for `=`, so that one is hidden in a function's result.
-static void add_make_name(Text *text, const char *path, bool is_target) {
+static void put_make_name(FILE *out, const char *path, bool is_target) {
   for (; *path; path++) {
     if (*path == '=') {
-      text_add(text, "$(strip =)");
+      fputs("$(strip =)", out);
       continue;
     }
-    if (*path == '$') text_add(text, "$");
-    if (strchr(" \t#:*?[", *path) || (is_target && *path == '%')) text_add(text, "\\");
-    text_add_bytes(text, path, 1);
+    if (*path == '$') fputs("$", out);
+    if (strchr(" \t#:*?[", *path) || (is_target && *path == '%')) fputs("\\", out);
+    fputc(*path, out);
   }
 }
 
 void write_depend(const FinishedBuild *build, FILE *out) {
   const Paint *paint = build->paint;
-  Text text = {.arena = paint->arena};
   const char *targets[] = {paint->options->image, paint->options->map, paint->options->listing};
+  const char *separator = "";
   for (size_t i = 0; i < COUNT_OF(targets); i++) {
     if (!targets[i]) continue;
-    text_add(&text, text.length ? " " : "");
-    add_make_name(&text, targets[i], true);
+    fputs(separator, out);
+    put_make_name(out, targets[i], true);
+    separator = " ";
   }
-  text_add(&text, ":");
+  fputs(":", out);
   VEC_EACH (input, paint->inputs) {
-    text_add(&text, " \\\n  ");
-    add_make_name(&text, *input, false);
+    fputs(" \\\n  ", out);
+    put_make_name(out, *input, false);
   }
-  text_add(&text, "\n");
+  fputs("\n", out);
   // With a rule of its own, an input that has been deleted rebuilds the image rather than stopping make.
   VEC_EACH (input, paint->inputs) {
-    text_add(&text, "\n");
-    add_make_name(&text, *input, true);
-    text_add(&text, ":\n");
+    fputs("\n", out);
+    put_make_name(out, *input, true);
+    fputs(":\n", out);
   }
-  fputs(text_string(&text), out);
 }
