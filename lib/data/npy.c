@@ -26,6 +26,12 @@ typedef struct Header {
   size_t values_offset;
 } Header;
 
+// Zeroed if nothing is wrong.
+typedef struct HeaderProblem {
+  DiagnosticCode code;
+  const char *text;
+} HeaderProblem;
+
 const char *npy_type_name(ScalarType type) {
   return numpy_types[type].name;
 }
@@ -66,21 +72,18 @@ static bool parse_shape(Header *header, const char *text) {
   return true;
 }
 
-// NULL, or what is wrong, with its kind in `*code`.
-static const char *parse_header(Header *header, Arena *arena, const uint8_t *bytes, size_t length,
-                                DiagnosticCode *code) {
-  *code = CODE_NOT_A_NUMPY_ARRAY;
+static HeaderProblem parse_header(Header *header, Arena *arena, const uint8_t *bytes, size_t length) {
   if (length >= 2 && memcmp(bytes, "PK", 2) == 0)
-    return "not a NumPy array: it is a zip archive, as numpy.savez writes; use numpy.save";
+    return (HeaderProblem){CODE_NOT_A_NUMPY_ARRAY,
+                           "not a NumPy array: it is a zip archive, as numpy.savez writes; use numpy.save"};
   if (!npy_has_magic(bytes, length))
-    return "not a NumPy array: write it with numpy.save, or give raw data a name that does not end in .npy";
-  *code = CODE_TRUNCATED_FILE;
-  const char *const truncated = "truncated NumPy file: it ends inside its header";
+    return (HeaderProblem){
+        CODE_NOT_A_NUMPY_ARRAY,
+        "not a NumPy array: write it with numpy.save, or give raw data a name that does not end in .npy"};
+  const HeaderProblem truncated = {CODE_TRUNCATED_FILE, "truncated NumPy file: it ends inside its header"};
   if (length < LENGTH_OFFSET + sizeof(uint32_t)) return truncated;
-  if (bytes[MAGIC_BYTES] > 3) {
-    *code = CODE_NEWER_VERSION;
-    return "the NumPy file is of a newer version than 3";
-  }
+  if (bytes[MAGIC_BYTES] > 3)
+    return (HeaderProblem){CODE_NEWER_VERSION, "the NumPy file is of a newer version than 3"};
   size_t start = LENGTH_OFFSET + (bytes[MAGIC_BYTES] == 1 ? sizeof(uint16_t) : sizeof(uint32_t));
   uint32_t header_length = 0;
   memcpy(&header_length, bytes + LENGTH_OFFSET, start - LENGTH_OFFSET);
@@ -94,9 +97,9 @@ static const char *parse_header(Header *header, Arena *arena, const uint8_t *byt
   header->fortran_order = string_starts_with(order, "True");
   if (header->descr && (header->fortran_order || string_starts_with(order, "False")) &&
       parse_shape(header, value_of(dictionary, "shape")))
-    return NULL;
-  *code = CODE_CORRUPT_FILE;
-  return "corrupt NumPy file: its header has no valid descr, fortran_order and shape";
+    return (HeaderProblem){0};
+  return (HeaderProblem){CODE_CORRUPT_FILE,
+                         "corrupt NumPy file: its header has no valid descr, fortran_order and shape"};
 }
 
 static const char *without_byte_order(const char *descr) {
@@ -136,10 +139,9 @@ static const uint16_t *in_host_order(const Header *header, Arena *arena, const u
 bool npy_parse(Data *data, Arena *arena, Diagnostics *diagnostics, const char *path, ScalarType type,
                const uint8_t *bytes, size_t length) {
   Header header = {0};
-  DiagnosticCode code = CODE_NONE;
-  const char *problem = parse_header(&header, arena, bytes, length, &code);
-  if (problem) {
-    say_file_error(diagnostics, code, path, "%s", problem);
+  HeaderProblem problem = parse_header(&header, arena, bytes, length);
+  if (problem.text) {
+    say_file_error(diagnostics, problem.code, path, "%s", problem.text);
     return false;
   }
   if (!string_equal(without_byte_order(header.descr), numpy_types[type].code)) {
