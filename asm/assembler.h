@@ -22,7 +22,7 @@ typedef struct Assembler {
   Statements statements;
   Kernel kernel;
   Table names, files;
-  VEC(const char *) name_list;
+  Strings name_list;
 } Assembler;
 
 static inline bool assembler_failed(const Assembler *assembler) {

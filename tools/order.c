@@ -5,10 +5,8 @@
 
 #define SEPARATORS " ,\t\n"
 
-typedef VEC(const char *) Names;
-
-static Names split_names(Arena *arena, const char *text) {
-  Names names = {0};
+static Strings split_names(Arena *arena, const char *text) {
+  Strings names = {0};
   while (*(text += strspn(text, SEPARATORS))) {
     size_t length = strcspn(text, SEPARATORS);
     VEC_PUSH(arena, names, string_nfc(arena, text, length));
@@ -29,7 +27,7 @@ Order order_default(const MapEntry *entry, Arena *arena) {
 
 // Axes that were declared with one name are meant in the map's order, so `y x x` serves as well as `y x x_`.
 // A tile axis that the map leaves out is meant only if the name comes often enough to include it.
-static const Axis *find_axis(const Axes *axes, const bool taken[MAX_AXES], const Names *names, size_t at) {
+static const Axis *find_axis(const Axes *axes, const bool taken[MAX_AXES], const Strings *names, size_t at) {
   const char *name = names->items[at];
   const Axis *shown = NULL, *hidden = NULL;
   size_t uses = 0, shown_count = 0;
@@ -51,7 +49,7 @@ static const char *describe_stray(const Axes *axes, Arena *arena, const char *na
 }
 
 // NULL, or what is wrong.
-static const char *arrange(Order *order, Arena *arena, const Axes *axes, const Names *names,
+static const char *arrange(Order *order, Arena *arena, const Axes *axes, const Strings *names,
                            bool may_be_uniform) {
   bool taken[MAX_AXES] = {0};
   *order = (Order){.uniform = may_be_uniform};
@@ -82,7 +80,7 @@ static bool report(Tool *tool, const MapEntry *entry, const char *path, const ch
 }
 
 bool order_parse(Order *order, Tool *tool, const MapEntry *entry, const char *text, bool may_be_uniform) {
-  Names names = split_names(&tool->arena, text ? text : "");
+  Strings names = split_names(&tool->arena, text ? text : "");
   Order whole = *order = order_default(entry, &tool->arena);
   const char *problem =
       names.count ? arrange(order, &tool->arena, &whole.axes, &names, may_be_uniform) : NULL;

@@ -55,7 +55,7 @@ typedef struct Image {
   uint16_t width, height;
   VEC(Kernel) kernels;
   VEC(RouteSet) route_sets;
-  VEC(const char *) regions;
+  Strings regions;
   VEC(Patch) patches;
   VEC(Blob) blobs;
   VEC(Attachment) attachments;

@@ -105,7 +105,7 @@ typedef struct Kernel {
   VEC(uint16_t) data;
   VEC(uint16_t) code;
   VEC(Preset) presets;
-  VEC(const char *) files;
+  Strings files;
   VEC(Symbol) symbols;
   VEC(NamedDescriptor) descriptors;
   VEC(Queue) queues;

@@ -180,8 +180,7 @@ static void add_visiting_calls(Agreement *agreement, const Reach *reach) {
   Table seen = {0};
   Handlers handlers = reached_handlers(arena, agreement->fabric, reach);
   VEC_EACH (handler, handlers) {
-    if ((*handler)->id == NO_INDEX || table_find(&seen, (*handler)->name)) continue;
-    table_set(arena, &seen, (*handler)->name, *handler);
+    if ((*handler)->id == NO_INDEX || !table_add(arena, &seen, (*handler)->name)) continue;
     Group *group = group_of(agreement, *handler);
     for (uint32_t i = 0; i < reach->count; i++)
       VEC_PUSH(arena, group->models, listener_model(agreement->fabric, reach->listeners[i]));
@@ -269,11 +268,8 @@ const char *handlers_file_text(Paint *paint, const Fabric *fabric, const Variant
     Handlers handlers =
         reached_handlers(arena, fabric, socket->color == NO_INDEX ? NULL : variant->reaches[socket->color]);
     Table listed = {0};
-    VEC_EACH (handler, handlers) {
-      if (table_find(&listed, (*handler)->name)) continue;
-      table_set(arena, &listed, (*handler)->name, *handler);
-      VEC_PUSH(arena, facts.reaches, as_agreed(*handler));
-    }
+    VEC_EACH (handler, handlers)
+      if (table_add(arena, &listed, (*handler)->name)) VEC_PUSH(arena, facts.reaches, as_agreed(*handler));
     VEC_PUSH(arena, agreed.sockets, facts);
   }
   return handler_file_write(arena, HANDLERS_AGREED, &agreed);

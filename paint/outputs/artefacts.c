@@ -89,8 +89,7 @@ bool artefacts_write(const FinishedBuild *build) {
   VEC_EACH (each, build->fabric->variants) {
     const Variant *variant = *each;
     if (variant->given_listing || is_given(&given, variant->listing_path)) continue;
-    if (!table_find(&swept, variant->name)) {
-      table_set(paint->arena, &swept, variant->name, paint);
+    if (table_add(paint->arena, &swept, variant->name)) {
       if (!folder_create(paint->diagnostics, artefact_folder(build, variant))) return false;
       remove_stale(build, variant, &current, &given);
     }

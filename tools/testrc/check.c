@@ -46,7 +46,7 @@ static int make_row(const RowsJob *job, const Row *row, const char *folder, Sett
   // `-I ..` lets the Makefile include files by their paths from its own folder.
   const char *fixed[] = {"-f",       path_join(arena, "..", job->makefile),     "-C", folder, "-I", "..",
                          "VPATH=..", arena_printf(arena, "TEST=%s", row->label)};
-  Words arguments = {0};
+  Strings arguments = {0};
   for (size_t i = 0; i < COUNT_OF(fixed); i++) VEC_PUSH(arena, arguments, fixed[i]);
   VEC_EACH (setting, settings)
     VEC_PUSH(arena, arguments, arena_printf(arena, "%s=%s", setting->name, setting->value));
@@ -128,24 +128,24 @@ static bool check_here(const RowsJob *job) {
   return matched && passed;
 }
 
-static Words subfolders_with_makefiles(const RowsJob *job) {
-  Words folders = {0}, makefiles = paths_matching(job->arena, "*/Makefile");
+static Strings subfolders_with_makefiles(const RowsJob *job) {
+  Strings folders = {0}, makefiles = paths_matching(job->arena, "*/Makefile");
   VEC_EACH (makefile, makefiles) VEC_PUSH(job->arena, folders, path_folder(job->arena, *makefile));
   return folders;
 }
 
 // Make hands TEST and the rest of its command line down by itself.
-static bool make_in_each(const RowsJob *job, Words folders, const char *goal) {
+static bool make_in_each(const RowsJob *job, Strings folders, const char *goal) {
   bool passed = true;
   VEC_EACH (folder, folders) {
     const char *arguments[] = {"-C", *folder, goal};
-    passed &= run_make(job, (Words){.items = arguments, .count = COUNT_OF(arguments)}, -1) == 0;
+    passed &= run_make(job, (Strings){.items = arguments, .count = COUNT_OF(arguments)}, -1) == 0;
   }
   return passed;
 }
 
 static bool check_below(const RowsJob *job) {
-  Words folders = subfolders_with_makefiles(job);
+  Strings folders = subfolders_with_makefiles(job);
   if (!folders.count) {
     say_file_error(job->diagnostics, CODE_CANNOT_FIND, ROWS_FILE,
                    "cannot find this file, nor a subfolder with a Makefile");

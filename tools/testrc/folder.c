@@ -106,7 +106,7 @@ void folder_leave(const RowsJob *job, const char *folder, int lock, bool finishe
 }
 
 bool folders_remove(const RowsJob *job) {
-  Words folders = paths_matching(job->arena, "test-*");
+  Strings folders = paths_matching(job->arena, "test-*");
   VEC_EACH (folder, folders) {
     if (!is_ours(job->arena, *folder)) continue;
     int lock = lock_folder(job, *folder);

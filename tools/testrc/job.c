@@ -8,8 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-Words paths_matching(Arena *arena, const char *pattern) {
-  Words paths = {0};
+Strings paths_matching(Arena *arena, const char *pattern) {
+  Strings paths = {0};
   glob_t found = {0};
   if (glob(pattern, 0, NULL, &found) == 0)
     for (size_t i = 0; i < found.gl_pathc; i++)
@@ -18,8 +18,8 @@ Words paths_matching(Arena *arena, const char *pattern) {
   return paths;
 }
 
-int run_make(const RowsJob *job, Words arguments, int log) {
-  Words command = {0};
+int run_make(const RowsJob *job, Strings arguments, int log) {
+  Strings command = {0};
   VEC_PUSH(job->arena, command, job->make);
   VEC_PUSH(job->arena, command, "--no-print-directory");
   VEC_EACH (argument, arguments) VEC_PUSH(job->arena, command, *argument);

@@ -3,8 +3,6 @@
 
 #include "rows.h"
 
-typedef VEC(const char *) Words;
-
 typedef struct RowsJob {
   Arena *arena;
   Diagnostics *diagnostics;
@@ -15,10 +13,10 @@ typedef struct RowsJob {
 } RowsJob;
 
 // In the order of the C locale.
-Words paths_matching(Arena *arena, const char *pattern);
+Strings paths_matching(Arena *arena, const char *pattern);
 // Runs the job's make with these arguments, its output going to `log` unless that is -1. Returns the status
 // as waitpid gives it, or -1 after an error.
-int run_make(const RowsJob *job, Words arguments, int log);
+int run_make(const RowsJob *job, Strings arguments, int log);
 
 // A row's folder, test-LABEL (folder.c).
 

@@ -46,7 +46,7 @@ static void scan(Notices *notices, const char *path, bool of_run) {
 static void scan_all(Notices *notices, const char *folder, const char *pattern, bool of_run) {
   Text escaped = {.arena = notices->arena};
   for (const char *c = folder; *c; c++) text_printf(&escaped, "\\%c", *c);
-  Words logs = paths_matching(notices->arena, path_join(notices->arena, text_string(&escaped), pattern));
+  Strings logs = paths_matching(notices->arena, path_join(notices->arena, text_string(&escaped), pattern));
   VEC_EACH (log, logs) scan(notices, *log, of_run);
 }
 
@@ -62,8 +62,8 @@ void show_notices(Arena *arena, const char *folder) {
 }
 
 // Each with its newline, if it has one.
-static Words last_lines(Arena *arena, const char *path) {
-  Words lines = {0};
+static Strings last_lines(Arena *arena, const char *path) {
+  Strings lines = {0};
   FILE *log = fopen(path, "re");
   if (!log) return lines;
   char *text = arena_alloc(arena, END_BYTES + 1);
@@ -84,7 +84,7 @@ static Words last_lines(Arena *arena, const char *path) {
 // The first notice is often the cause, so those that the end of the log has lost come before it.
 void show_failure(Arena *arena, const char *folder) {
   const char *path = path_join(arena, folder, "make-log");
-  Words lines = last_lines(arena, path);
+  Strings lines = last_lines(arena, path);
   Notices notices = {.arena = arena};
   VEC_EACH (line, lines) table_set(arena, &notices.seen, *line, &notices);
   scan_logs(&notices, folder);

@@ -11,7 +11,7 @@ typedef VEC(RowSetting) Settings;
 
 typedef struct Row {
   const char *label;
-  VEC(const char *) words; // the tags and the label, in NFC
+  Strings words; // the tags and the label, in NFC
   Settings settings;
 } Row;
 
