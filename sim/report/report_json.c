@@ -2,8 +2,6 @@
 #include "base/text.h"
 #include "report/report.h"
 
-#include <stdlib.h>
-
 static ssize_t add_to_text(void *text, const char *bytes, size_t length) {
   text_add_bytes(text, bytes, length);
   return (ssize_t)length;
@@ -12,7 +10,7 @@ static ssize_t add_to_text(void *text, const char *bytes, size_t length) {
 // The text is complete once the writer's stream is closed.
 static JsonWriter writer_to(Text *text) {
   FILE *stream = fopencookie(text, "w", (cookie_io_functions_t){.write = add_to_text});
-  if (!stream) abort();
+  if (!stream) out_of_memory(0);
   return (JsonWriter){.out = stream};
 }
 
