@@ -1,8 +1,8 @@
 // Tasks and functions. Code ends at the top of memory, so no label has an address until all of it is
 // measured. But an instruction's length depends on its operands, since a small immediate needs no extra word.
 // We break the circle by measuring with every label at UNPLACED, which is large, as real addresses of code
-// are. Each instruction is then built again with the true addresses. If that changes its length, as `label -
-// 0x5ff0` might, it is an error.
+// are. Each instruction is then built again with the true addresses. It is an error if that changes its
+// length, as `label - 0x5ff0` might.
 //
 // A *probe* is a `print` or an `assert`. It takes no words of code, and is kept in a table beside them, under
 // the address of the next instruction.

@@ -4,4 +4,5 @@
 
 #include "base/arena.h"
 
+// Flex still defines its own function. Naming it keeps the compiler from warning that it is unused.
 #define YY_FATAL_ERROR(message) ((void)yy_fatal_error, out_of_memory(0))

@@ -1,4 +1,7 @@
-// Turns a file's bytes into clean UTF-8 lines, and maps offsets to lines and columns.
+// Turns a file's bytes into a Source, in three steps: UTF-16 becomes UTF-8, line ends and spaces are made
+// plain, and the result is checked. Only the last step reports. So the first writes a byte that is never
+// UTF-8 for each unit that it cannot convert, and the check finds it at the line and column where the user
+// sees it.
 #include "base/source.h"
 
 #include "base/file.h"

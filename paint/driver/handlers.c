@@ -1,5 +1,14 @@
-// Handlers of one name that one sender reaches form a group, with one ID and one encoding. Groups that can
-// meet on a PE, as handlers or as calls, get different IDs.
+// Gives each named handler its task ID. A call such as `edge()` is a control wavelet that carries only an ID,
+// and every PE that it reaches starts the task with that ID. So the handlers of one name that one sender
+// reaches form a *group*, which has one ID and one encoding of its arguments. If sender `a` reaches the
+// kernels `j` and `k`, and sender `b` reaches `k` and `m`, then `edge` in all three is one group. Each
+// handler points toward its group's *leader*, which holds what is agreed.
+//
+// Two groups need different IDs if they can meet on a PE, as handlers that it has or as calls that it is
+// sent. A listing with no source cannot be compiled again, so its groups are *fixed* and go first. Each other
+// group keeps its leader's ID if that is free, or else takes the highest free one.
+//
+// Variants with the same handlers are settled as one, by the first of them, which is their *model*.
 #include "driver/handlers.h"
 
 #include "driver/reach.h"

@@ -3,7 +3,8 @@
 // When a program goes wrong, it often does so on thousands of tiles in the same way, and the log should say
 // so once. What happened on a tile is its *story*, such as "stuck at k.w:3 on socket rx, with 2 of 8 moved".
 // The story's *plot* is a hash of all of that but its numbers. Tiles with equal stories share a message,
-// which is worded from the first of them after all are gathered.
+// which is worded from the first of them after all are gathered. Past a few stories of one plot, the rest
+// share a message too, "with various numbers".
 #pragma once
 
 #include "base/table.h"
