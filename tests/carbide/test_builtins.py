@@ -58,6 +58,10 @@ class Builtins(KernelTest):
                 else:
                     self.accepts(source, "portable")
 
+    def test_each_reserved_word_means_the_type_of_that_name(self):
+        for name in names_of("TYPE"):
+            self.refuses(f"{name} y; y[0] <- 1;", f"and this is {name}\n")
+
     def test_a_misspelt_function_is_suggested(self):
         for name in names_of("FUNCTION"):
             self.refuses(f"{name}q(1);", f"did you mean '{name}'?")

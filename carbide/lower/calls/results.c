@@ -69,7 +69,7 @@ void finish_returns(Lower *lower, LowerFrame *frame) {
     frame->has_failed = !frame->result_object || common.type;
     if (frame->has_failed)
       lower_error(lower, CODE_MISSING_RETURN, frame->function->at, "'%s' must return a %s on every path",
-                  frame->function->name, frame->result->name);
+                  frame->function->name, type_text(lower->arena, frame->result));
     return;
   }
   frame->ir->returns = true;

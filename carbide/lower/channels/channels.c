@@ -96,7 +96,7 @@ static void declare_fifo(Lower *lower, AstNode *node, const Type *type) {
   if (!memory.type->words || memory.type->words % type->words || memory.expr->bits % type->words) {
     lower_error_about(lower, CODE_BAD_DECLARATION, "size", array->at,
                       "'%s' must hold a whole number of %s values, and at least one", memory.name,
-                      type->name);
+                      type_text(lower->arena, type));
     return;
   }
   if (memory.object->align < type->align) memory.object->align = type->align;

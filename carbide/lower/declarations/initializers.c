@@ -64,7 +64,8 @@ static void put_number(Filler *filler, const Type *type, uint32_t offset, AstNod
   Lower *lower = filler->lower;
   node = without_braces(node);
   if (node->kind == AST_LIST && node->items.count && (type->words == 1 || is_float(type))) {
-    lower_error(lower, CODE_TOO_MANY_VALUES, node->items.items[1]->at, "too many values for %s", type->name);
+    lower_error(lower, CODE_TOO_MANY_VALUES, node->items.items[1]->at, "too many values for %s",
+                type_text(lower->arena, type));
     return;
   }
   Deferred deferred = defer_element(filler, type, node);

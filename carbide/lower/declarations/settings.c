@@ -53,8 +53,8 @@ static Lowered param_value(Lower *lower, AstNode *node, const Type *type, const 
     if (value.kind != LOWERED_ERROR && is_float(value.type) && !is_float(type) &&
         value.real != nearbyint(value.real))
       return lower_error_about(lower, CODE_DOES_NOT_FIT, "fraction", node->at,
-                               "%s does not fit in %s, the type of '%s'; declare it sp", text, type->name,
-                               node->name);
+                               "%s does not fit in %s, the type of '%s'; declare it sp", text,
+                               type_text(lower->arena, type), node->name);
     return convert_value(lower, value, type, false);
   }
   if (!node->right) {

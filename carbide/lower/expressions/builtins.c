@@ -46,8 +46,8 @@ static Lowered lower_bitcast(Lower *lower, AstNode *call, Hint hint) {
                                             : TYPE_U32);
   if (source->words != type->words)
     return lower_error(lower, CODE_WIDTHS_DIFFER, call->at,
-                       "bitcast keeps the bits, so %s and %s must have one width; convert first", type->name,
-                       source->name);
+                       "bitcast keeps the bits, so %s and %s must have one width; convert first",
+                       type_text(lower->arena, type), type_text(lower->arena, source));
   IrExpr *bits = ir_retype(lower->program, convert(lower, value, source), type->scalar);
   return bits->kind == EXPR_CONST ? constant_from_bits(lower, call->at, type, bits->bits)
                                   : scalar_value(call->at, type, bits);

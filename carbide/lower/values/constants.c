@@ -25,7 +25,8 @@ static uint32_t does_not_fit(Lower *lower, Lowered constant, const Type *type) {
                          ? arena_printf(lower->arena, "%.15g", constant.real)
                          : arena_printf(lower->arena, "%lld", (long long)constant.integer);
   const char *wider = type->scalar == TYPE_F16 ? "; use sp" : type->words == 1 ? "; use a 32-bit type" : "";
-  lower_error(lower, CODE_DOES_NOT_FIT, constant.at, "%s does not fit in %s%s", text, type->name, wider);
+  lower_error(lower, CODE_DOES_NOT_FIT, constant.at, "%s does not fit in %s%s", text,
+              type_text(lower->arena, type), wider);
   return 0;
 }
 
@@ -162,7 +163,7 @@ bool constant_integer(Lower *lower, AstNode *node, const char *what, int64_t *in
   }
   if (is_float(value.type)) {
     lower_error(lower, CODE_NOT_AN_INTEGER, node->at, "%s must be an integer, not %s", what,
-                value.type->name);
+                type_text(lower->arena, value.type));
     return false;
   }
   note_computed(lower, node);

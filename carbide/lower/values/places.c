@@ -98,9 +98,9 @@ Deferred defer_index(Lower *lower, AstNode *node) {
   Deferred deferred = defer_number(lower, node, hint);
   deferred.value = settle(lower, deferred.value, NULL, hint);
   if (is_float(deferred.value.type))
-    deferred.value =
-        lower_error(lower, CODE_NOT_AN_INTEGER, node->at,
-                    "an index must be an integer, not %s; convert it with (xp)", deferred.value.type->name);
+    deferred.value = lower_error(lower, CODE_NOT_AN_INTEGER, node->at,
+                                 "an index must be an integer, not %s; convert it with (xp)",
+                                 type_text(lower->arena, deferred.value.type));
   return deferred;
 }
 

@@ -12,13 +12,13 @@
 // Far past any PE's memory, so that the back end reports what is merely too large, with its whole account.
 enum { MAX_TYPE_WORDS = 1 << 28 };
 
-#define SCALAR(type, text, size) [type] = {.name = (text), .words = (size), .align = (size), .scalar = (type)}
+#define SCALAR(type, size) [type] = {.words = (size), .align = (size), .scalar = (type)}
 static const Type scalars[] = {
-    SCALAR(TYPE_I16, "xp", 1),  SCALAR(TYPE_U16, "u16", 1), SCALAR(TYPE_F16, "hp", 1),
-    SCALAR(TYPE_I32, "i32", 2), SCALAR(TYPE_U32, "u32", 2), SCALAR(TYPE_F32, "sp", 2),
+    SCALAR(TYPE_I16, 1), SCALAR(TYPE_U16, 1), SCALAR(TYPE_F16, 1),
+    SCALAR(TYPE_I32, 2), SCALAR(TYPE_U32, 2), SCALAR(TYPE_F32, 2),
 };
-static const Type wavelet = {.name = "wv", .words = 2, .align = 2, .scalar = TYPE_U32, .is_wavelet = true};
-static const Type descriptor = {.kind = KIND_DESCRIPTOR, .name = "u64", .words = 4, .align = 2};
+static const Type wavelet = {.words = 2, .align = 2, .scalar = TYPE_U32, .is_wavelet = true};
+static const Type descriptor = {.kind = KIND_DESCRIPTOR, .words = 4, .align = 2};
 
 const Type *type_scalar(ScalarType scalar) {
   return &scalars[scalar];
@@ -53,9 +53,16 @@ bool type_same(const Type *a, const Type *b) {
   return a->kind == KIND_SCALAR ? a->scalar == b->scalar : a == b;
 }
 
+// A number's type has one name in Tungsten, in listings and in images, which lib/isa gives.
+static const char *element_name(const Type *type) {
+  if (type->kind == KIND_RECORD) return type->name;
+  if (type->kind == KIND_DESCRIPTOR) return tungsten_builtins[BUILTIN_U64].name;
+  return type->is_wavelet ? tungsten_builtins[BUILTIN_WV].name : type_name(type->scalar);
+}
+
 const char *type_text(Arena *arena, const Type *type) {
   Text text = {.arena = arena};
-  text_add(&text, type_innermost(type)->name);
+  text_add(&text, element_name(type_innermost(type)));
   for (; type->kind == KIND_ARRAY; type = type->element) {
     if (type->count == NO_INDEX)
       text_add(&text, "[]");
@@ -193,7 +200,7 @@ const Type *resolve_type(Lower *lower, AstNode *node) {
   if (node->kind == AST_BUILTIN_TYPE) {
     ScalarType scalar;
     if (type_from_name(node->name, &scalar)) return type_scalar(scalar);
-    return string_equal(node->name, wavelet.name) ? &wavelet : &descriptor;
+    return string_equal(node->name, element_name(&wavelet)) ? &wavelet : &descriptor;
   }
   const LowerBinding *binding =
       node->kind == AST_RECORD ? binding_if_made(lower, node) : binding_of(lower, node->declaration);

@@ -16,7 +16,7 @@ typedef struct RecordMember {
 // An array carries its stride, so a view is only another type for the same words.
 struct Type {
   TypeKind kind;
-  const char *name; // of an array: its dimension's, or NULL
+  const char *name; // a struct's or a union's, or that of an array's dimension; type_text names any type
   uint32_t words, align;
   ScalarType scalar;
   bool is_wavelet; // a TYPE_U32 that takes and gives the bits of a float
