@@ -4,7 +4,6 @@
 
 %{
 #include "base/scanner.h"
-#include "base/scanner.h"
 #include "parse.h"
 
 #define YY_USER_ACTION span = (TextSpan){yyextra->scanned, yyextra->scanned + (uint32_t)yyleng}; yyextra->scanned = span.end;

@@ -1,4 +1,9 @@
-// Walks the declarations and statements of a kernel.
+// The walk of `check` over a kernel's declarations and statements.
+//
+// It links each name to its declaration (scopes.c), and refuses what is wrong whatever the parameters are,
+// such as a `break` that would leave an arm of `parallel`. It also marks the tree with what lowering must
+// know before it gets there. In `xp n; f(&n);` the declaration of `n` must already give it memory, so the
+// walk marks that declaration `is_addressed` when it meets the `&`. syntax/ast.h lists these marks.
 #include "check/checker.h"
 
 static void check_statement(Checker *checker, AstNode *node);

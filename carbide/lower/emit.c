@@ -1,10 +1,15 @@
-// Each new statement takes its line and its flags from the context, so other files never set them.
+// Each new statement takes its line and its flags from the context.
 #include "lower/emit.h"
+
+bool waits_give_way(const Lower *lower) {
+  const Inherited *inherited = &lower->context.inherited;
+  return inherited->in_thread || inherited->attributes.values[ATTRIBUTE_UTHREAD];
+}
 
 IrStmt *emit(Lower *lower, IrStmtKind kind) {
   const Context *context = &lower->context;
   IrStmt *stmt = ir_add(lower->program, context->block, kind, context->at);
-  stmt->threaded = context->inherited.in_thread || context->inherited.attributes.values[ATTRIBUTE_UTHREAD];
+  stmt->threaded = waits_give_way(lower);
   stmt->forever = context->inherited.forever;
   stmt->scalar = !context->inherited.attributes.values[ATTRIBUTE_VECTORIZE];
   return stmt;

@@ -5,6 +5,8 @@
 
 IrExpr *word_constant(Lower *lower, int64_t value);
 IrExpr *word_op(Lower *lower, IrOp op, IrExpr *a, IrExpr *b);
+// Whether a wait that is emitted here lets other tasks run.
+bool waits_give_way(const Lower *lower);
 IrStmt *emit(Lower *lower, IrStmtKind kind);
 void emit_block(Lower *lower, const IrBlock *block);
 IrExpr *emit_set(Lower *lower, IrTemp *temp, IrExpr *value);

@@ -126,8 +126,7 @@ struct AstNode {
   AstNode *group; // a declarator's declaration, which has its type
 
   // What `check` finds.
-  AstNode
-      *declaration; // what a name or a tag means; NULL for a built-in, or a handler at a socket's other end
+  AstNode *declaration;           // of a name or a tag; NULL for a built-in, or another kernel's handler
   const TungstenBuiltin *builtin; // the function that a name means, if no declaration does
   AstNode *owner;                 // the function, handler or teardown block that a local is declared in
   bool is_global;
@@ -141,7 +140,7 @@ struct AstNode {
 };
 
 AstNode *ast_new(Arena *arena, AstKind kind, Location at);
-// `family key value`, with any punctuation between, as a AST_ATTRIBUTE.
+// `family key value`, with any punctuation between, as an AST_ATTRIBUTE.
 AstNode *ast_attribute(Arena *arena, Location at, const char *text);
 
 // Visits `node` and all below it until `test` holds, and returns that node or NULL.

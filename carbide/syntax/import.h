@@ -3,5 +3,5 @@
 
 #include "syntax/ast.h"
 
-// The kernel as a AST_BLOCK, with the files that it imports inside. NULL after an error.
+// The kernel as an AST_BLOCK, with the files that it imports inside. NULL after an error.
 AstNode *parse_kernel(Unit *unit, const Source *source);

@@ -1,4 +1,8 @@
 // The memory behind FIFOs, iterators, streams and shapes, and the statements that set it.
+//
+// A descriptor register holds only a start and a stride. What must outlast one instruction, such as how far
+// an iterator has come, is kept in a hidden object that the descriptor points at: the channel's state. So
+// `reset it;` needs no instruction of its own kind, and becomes stores to the words of that object.
 #include "backend/select/select.h"
 
 static void preset_address(Backend *backend, IrObject *object, uint32_t word, IrObject *target,

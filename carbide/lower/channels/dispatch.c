@@ -13,7 +13,6 @@
 
 #include "lower/attributes.h"
 #include "lower/bindings.h"
-#include "lower/calls/specialize.h"
 #include "lower/channels/channels.h"
 #include "lower/channels/sockets.h"
 #include "lower/declarations/declarations.h"

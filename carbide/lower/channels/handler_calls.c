@@ -91,8 +91,7 @@ static void send_message(Lower *lower, Channel *socket, const Signature *signatu
   }
   // No part of a message leaves until all of it is known.
   bool has_parts = signature->types.count + !is_data_handler(signature->name) > 1;
-  lower->pauses_in_calls |= has_parts && (lower->context.inherited.in_thread ||
-                                          lower->context.inherited.attributes.values[ATTRIBUTE_UTHREAD]);
+  lower->pauses_in_calls |= has_parts && waits_give_way(lower);
   for (size_t k = 0; has_parts && k < signature->types.count; k++)
     if (values[k]->traits & TRAITS_ORDERED) values[k] = frozen(lower, values[k]);
   if (!is_data_handler(signature->name))

@@ -32,8 +32,7 @@ void note_wait(Lower *lower, const Channel *channel) {
   context->frame->may_stop = true;
   if (channel->ir->kind == CHANNEL_ITERATOR) return;
   context->frame->waits = true;
-  context->frame->yields |=
-      context->inherited.in_thread || context->inherited.attributes.values[ATTRIBUTE_UTHREAD];
+  context->frame->yields |= waits_give_way(lower);
 }
 
 static void note_transfer(Lower *lower, Channel *channel, bool sends) {

@@ -7,7 +7,6 @@
 #include "lower/declarations/initializers.h"
 
 #include "lower/bindings.h"
-#include "lower/calls/specialize.h"
 #include "lower/emit.h"
 #include "lower/expressions/expressions.h"
 #include "lower/report.h"

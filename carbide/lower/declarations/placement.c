@@ -5,7 +5,6 @@
 // fixed addresses overlap are given one root, and a root is made large enough for all its aliases.
 #include "lower/declarations/placement.h"
 
-#include "lower/calls/specialize.h"
 #include "lower/expressions/expressions.h"
 #include "lower/report.h"
 #include "lower/values/constants.h"

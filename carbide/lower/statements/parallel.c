@@ -3,7 +3,6 @@
 // that it uses, through calls too, and a second claim is a warning.
 #include "lower/statements/parallel.h"
 
-#include "lower/calls/specialize.h"
 #include "lower/channels/sockets.h"
 #include "lower/emit.h"
 #include "lower/statements/statements.h"

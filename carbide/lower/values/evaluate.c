@@ -9,7 +9,6 @@
 
 #include "isa/compute.h"
 #include "lower/calls/calls.h"
-#include "lower/calls/specialize.h"
 #include "lower/report.h"
 #include "lower/values/constants.h"
 #include "lower/values/order.h"

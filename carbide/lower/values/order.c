@@ -14,7 +14,6 @@
 // vectorizer can match.
 #include "lower/values/order.h"
 
-#include "lower/calls/specialize.h"
 #include "lower/channels/sockets.h"
 #include "lower/emit.h"
 #include "lower/expressions/expressions.h"
