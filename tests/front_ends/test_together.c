@@ -1,89 +1,27 @@
 // Both front ends in one program, as an editor would run them: on sources in memory, into a sink of its own.
-#include "base/file.h"
-#include "compile.h"
+#include "editor.h"
 #include "language/evaluate.h"
+#include "tungsten.h"
 #include "unit.h"
 
-#include <errno.h>
-#include <string.h>
-
-typedef struct Buffer {
-  const char *path, *text;
-} Buffer;
-
-typedef struct Editor {
-  const Buffer *buffers; // ends with a NULL path
-  Arena arena;
-  Text read, heard;
-} Editor;
-
-static const Buffer *buffer_at(const Editor *editor, const char *path) {
-  for (const Buffer *buffer = editor->buffers; buffer->path; buffer++)
-    if (string_equal(buffer->path, path)) return buffer;
-  return NULL;
-}
-
-static const char *find_buffer(void *editor, Arena *arena, const char *folder, const char *name) {
-  const char *path = path_join(arena, folder, name);
-  return buffer_at(editor, path) ? path : NULL;
-}
-
-static const void *read_buffer(void *context, Arena *arena, const char *path, size_t limit, size_t *length) {
-  Editor *editor = context;
-  const Buffer *buffer = buffer_at(editor, path);
-  errno = ENOENT;
-  if (!buffer) return NULL;
-  text_printf(&editor->read, "%s ", path);
-  *length = strnlen(buffer->text, limit);
-  return arena_copy(arena, buffer->text, *length);
-}
-
-static const char *identify_buffer(void *editor, Arena *arena, const char *path) {
-  (void)editor;
-  return arena_strdup(arena, path);
-}
-
-static void add_span(Text *text, Location at) {
-  if (at.source)
-    text_printf(text, " %s:%d `%.*s`", at.source->path, location_line(at), (int)at.length,
-                at.source->text + at.offset);
-}
-
-static void hear(const Diagnostics *diagnostics, const Diagnostic *diagnostic) {
-  Text *heard = &((Editor *)diagnostics->context)->heard;
-  text_printf(heard, "%s %s", severity_name(diagnostic->severity), diagnostic_code_name(diagnostic->code));
-  add_span(heard, diagnostic->at);
-  VEC_EACH (note, diagnostic->notes) {
-    text_printf(heard, ", %s", note->text);
-    add_span(heard, note->at);
-  }
-  text_add(heard, "\n");
-}
-
 static bool run_front_end(Editor *editor, const char *path) {
-  Arena arena = {0};
-  Diagnostics diagnostics = {.sink = hear, .context = editor};
-  SourceProvider sources = {find_buffer, read_buffer, identify_buffer, editor};
-  bool accepted = false;
-  if (string_ends_with(path, ".paint")) {
-    Paint paint = {
-        .arena = &arena, .diagnostics = &diagnostics, .options = &(PaintOptions){.sources = &sources}};
-    Region layout;
-    accepted = paint_evaluate(&paint, path, &layout);
-    if (accepted) text_printf(&editor->heard, "%d by %d\n", layout.width, layout.height);
-  } else {
-    const Source *source = source_load(&arena, &diagnostics, &sources, path, (Location){0});
-    CompileOptions options = {.sources = &sources, .collect = true};
-    accepted = source && compile(&arena, &diagnostics, &options, source, &(Outputs){0});
-  }
-  arena_free(&arena);
+  Diagnostics diagnostics = editor_diagnostics(editor);
+  SourceProvider sources = editor_sources(editor);
+  if (!string_ends_with(path, ".paint"))
+    return tungsten_check(&diagnostics, &(CompileOptions){.sources = &sources}, path);
+  Paint paint = {
+      .arena = &editor->arena, .diagnostics = &diagnostics, .options = &(PaintOptions){.sources = &sources}};
+  Region layout;
+  bool accepted = paint_evaluate(&paint, path, &layout);
+  if (accepted) text_printf(&editor->heard, "%d by %d\n", layout.width, layout.height);
   return accepted;
 }
 
 // Twice, since nothing of one run may outlast it.
 static void assert_gives(const Buffer *buffers, bool accepted, const char *read, const char *heard) {
   for (int run = 0; run < 2; run++) {
-    Editor editor = {.buffers = buffers, .read.arena = &editor.arena, .heard.arena = &editor.arena};
+    Editor editor;
+    editor_open(&editor, buffers);
     assert_int_equal(run_front_end(&editor, buffers[0].path), accepted);
     assert_string_equal(text_string(&editor.read), read);
     assert_string_equal(text_string(&editor.heard), heard);

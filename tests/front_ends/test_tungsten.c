@@ -1,67 +1,29 @@
-// The front end as another program uses it: sources from memory, messages to a sink, and again and again.
-#include "base/file.h"
-#include "base/text.h"
+// Tungsten's front end as another program uses it: sources from memory, messages to a sink, again and again.
+#include "editor.h"
 #include "tungsten.h"
 #include "unit.h"
 
-#include <errno.h>
 #include <malloc.h>
-#include <string.h>
-
-// A list of these ends with a zeroed one. No such folder is on any disk.
-typedef struct Buffer {
-  const char *path, *text;
-} Buffer;
-
-static const char *text_at(const Buffer *buffers, const char *path) {
-  while (buffers->path && !string_equal(buffers->path, path)) buffers++;
-  return buffers->text;
-}
-
-static const char *find_buffer(void *buffers, Arena *arena, const char *folder, const char *name) {
-  const char *path = path_join(arena, folder, name);
-  return text_at(buffers, path) ? path : NULL;
-}
-
-static const void *read_buffer(void *buffers, Arena *arena, const char *path, size_t limit, size_t *length) {
-  (void)arena;
-  const char *text = text_at(buffers, path);
-  errno = ENOENT;
-  *length = text ? strnlen(text, limit) : 0;
-  return text;
-}
-
-static const char *identify_buffer(void *buffers, Arena *arena, const char *path) {
-  (void)buffers;
-  return arena_strdup(arena, path);
-}
 
 typedef struct Heard {
   bool is_right;
-  char lines[512]; // `code path [marked text]`, then the same for each note
+  char lines[512];
 } Heard;
-
-static void add_span(Heard *heard, const char *label, Location at) {
-  size_t used = strlen(heard->lines);
-  snprintf(heard->lines + used, sizeof heard->lines - used, "%s %s [%.*s]\n", label,
-           at.source ? at.source->path : "", (int)at.length, at.source ? at.source->text + at.offset : "");
-}
-
-static void hear(const Diagnostics *diagnostics, const Diagnostic *diagnostic) {
-  add_span(diagnostics->context, diagnostic_code_name(diagnostic->code), diagnostic->at);
-  VEC_EACH (note, diagnostic->notes) add_span(diagnostics->context, "note", note->at);
-}
 
 static Heard check_with(const char *kernel, const char *helper) {
   Buffer buffers[] = {{"unsaved/k.w", kernel},
                       {"unsaved/helper.w", helper},
                       {"installed/tools.w", "i32 const ONE = 1; xp mine;"},
                       {0}};
-  SourceProvider sources = {find_buffer, read_buffer, identify_buffer, buffers};
-  Heard heard = {0};
-  Diagnostics diagnostics = {.sink = hear, .context = &heard};
+  Editor editor;
+  editor_open(&editor, buffers);
+  SourceProvider sources = editor_sources(&editor);
+  Diagnostics diagnostics = editor_diagnostics(&editor);
+  Heard heard;
   heard.is_right = tungsten_check(
       &diagnostics, &(CompileOptions){.sources = &sources, .installed_library = "installed"}, "unsaved/k.w");
+  snprintf(heard.lines, sizeof heard.lines, "%s", text_string(&editor.heard));
+  arena_free(&editor.arena);
   return heard;
 }
 
@@ -73,22 +35,24 @@ TEST(the_kernel_and_its_imports_come_from_the_callback) {
 }
 
 TEST(a_missing_source_is_a_message) {
-  assert_string_equal(check_with("import helper;", NULL).lines, "cannot-find unsaved/k.w [helper]\n");
+  assert_string_equal(check_with("import helper;", NULL).lines, "error cannot-find unsaved/k.w:1 `helper`\n");
   Heard heard = check_with(NULL, NULL);
-  assert_string_equal(heard.lines, "cannot-find  []\n");
+  assert_string_equal(heard.lines, "error cannot-find\n");
   assert_false(heard.is_right);
 }
 
 TEST(a_mistake_in_two_copies_is_said_once_with_its_call) {
   Heard heard = check_with("import helper; sp a[1], b[2]; clear(a); clear(b);",
                            "function clear(sp v[]) { v[1 + 1] <- 0.; }");
-  assert_string_equal(heard.lines, "out-of-bounds unsaved/helper.w [+]\nnote unsaved/k.w [clear(a)]\n");
+  assert_string_equal(
+      heard.lines,
+      "error out-of-bounds unsaved/helper.w:1 `+`, in this call of 'clear' unsaved/k.w:1 `clear(a)`\n");
   assert_false(heard.is_right);
 }
 
 TEST(a_warning_leaves_the_kernel_right) {
   Heard heard = check_with("socket rx, tx; tx[] <- rx[];", NULL);
-  assert_string_equal(heard.lines, "untyped-receive unsaved/k.w [rx[]]\n");
+  assert_string_equal(heard.lines, "warning untyped-receive unsaved/k.w:1 `rx[]`\n");
   assert_true(heard.is_right);
 }
 
