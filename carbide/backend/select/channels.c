@@ -1,8 +1,10 @@
 // The memory behind FIFOs, iterators, streams and shapes, and the statements that set it.
 //
-// A descriptor register holds only a start and a stride. What must outlast one instruction, such as how far
-// an iterator has come, is kept in a hidden object that the descriptor points at: the channel's state. So
-// `reset it;` needs no instruction of its own kind, and becomes stores to the words of that object.
+// Running an instruction never changes a descriptor. So whatever keeps its place between instructions has a
+// hidden object in memory, which its descriptors point at; isa/descriptor.h gives the words of each. A
+// *shape* holds the count and the stride of each loop of a walk, and a *cursor* is a shape together with how
+// far it has come. What is constant in them is preset in the image, and the rest is stored at run time. For
+// `∀i in [0, n) x[2 * i]` as an iterator, the stride is preset and the count `n` is stored.
 #include "backend/select/select.h"
 
 static void preset_address(Backend *backend, IrObject *object, uint32_t word, IrObject *target,
