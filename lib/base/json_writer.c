@@ -6,14 +6,27 @@
 #include <jansson.h>
 #include <string.h>
 
-static void put_char(JsonWriter *json, char c) {
-  if (json->out) putc_unlocked(c, json->out);
+static void flush(JsonWriter *json) {
+  if (json->out) fwrite_unlocked(json->held, 1, json->held_count, json->out);
+  json->held_count = 0;
+}
+
+static inline void put_char(JsonWriter *json, char c) {
+  if (json->held_count == sizeof json->held) flush(json);
+  json->held[json->held_count++] = c;
   json->bytes++;
 }
 
+// For a few bytes, such as a number.
 static void put_bytes(JsonWriter *json, const char *bytes, size_t length) {
-  if (json->out) fwrite_unlocked(bytes, 1, length, json->out);
+  if (length > sizeof json->held - json->held_count) flush(json);
+  memcpy(json->held + json->held_count, bytes, length);
+  json->held_count += length;
   json->bytes += length;
+}
+
+static bool needs_escape(char c) {
+  return (unsigned char)c < ' ' || c == '"' || c == '\\';
 }
 
 static void put_escape(JsonWriter *json, unsigned char c) {
@@ -25,18 +38,28 @@ static void put_escape(JsonWriter *json, unsigned char c) {
     put_bytes(json, (char[]){'\\', 'u', '0', '0', digits[c / 16], digits[c % 16]}, 6);
 }
 
-static void put_quoted(JsonWriter *json, const char *text) {
+static void put_escaped(JsonWriter *json, const char *text) {
   Arena arena = {0};
-  text = string_repaired(&arena, text);
-  put_char(json, '"');
-  for (; *text; text++) {
-    if ((unsigned char)*text < ' ' || *text == '"' || *text == '\\')
+  for (text = string_repaired(&arena, text); *text; text++) {
+    if (needs_escape(*text))
       put_escape(json, (unsigned char)*text);
     else
       put_char(json, *text);
   }
-  put_char(json, '"');
   arena_free(&arena);
+}
+
+// Keys and most values are short and plain ASCII, and need neither repair nor escapes.
+static void put_quoted(JsonWriter *json, const char *text) {
+  put_char(json, '"');
+  char *to = json->held + json->held_count;
+  size_t room = sizeof json->held - json->held_count, length = 0;
+  for (; length < room && (signed char)text[length] >= ' ' && !needs_escape(text[length]); length++)
+    to[length] = text[length];
+  json->held_count += length;
+  json->bytes += length;
+  if (text[length]) put_escaped(json, text + length);
+  put_char(json, '"');
 }
 
 static void put_line_break(JsonWriter *json) {
@@ -45,7 +68,7 @@ static void put_line_break(JsonWriter *json) {
   json->breaks_line = false;
 }
 
-static void begin_value(JsonWriter *json, const char *key) {
+static inline void begin_value(JsonWriter *json, const char *key) {
   if (json->needs_comma) put_char(json, ',');
   if (json->breaks_line || (json->indent && json->depth)) put_line_break(json);
   json->needs_comma = true;
@@ -67,7 +90,9 @@ static void end_bracket(JsonWriter *json, char bracket) {
   if (json->breaks_line || (json->indent && json->needs_comma)) put_line_break(json);
   put_char(json, bracket);
   json->needs_comma = json->depth > 0;
-  if (!json->depth) put_char(json, '\n');
+  if (json->depth) return;
+  put_char(json, '\n');
+  flush(json);
 }
 
 void json_begin_object(JsonWriter *json, const char *key) {
@@ -95,8 +120,10 @@ void json_put_string(JsonWriter *json, const char *key, const char *text) {
 }
 
 static void put_digits(JsonWriter *json, uint64_t number) {
-  if (number >= 10) put_digits(json, number / 10);
-  put_char(json, (char)('0' + number % 10));
+  char digits[sizeof "18446744073709551615"], *end = digits + sizeof digits, *first = end;
+  do *--first = (char)('0' + number % 10);
+  while (number /= 10);
+  put_bytes(json, first, (size_t)(end - first));
 }
 
 void json_put_integer(JsonWriter *json, const char *key, int64_t number) {
@@ -126,4 +153,5 @@ void json_put_bool(JsonWriter *json, const char *key, bool value) {
 
 void json_break_line(JsonWriter *json) {
   json->breaks_line = true;
+  flush(json);
 }

@@ -14,7 +14,8 @@
 //   json_end_object(&json);
 //
 // A line end follows the outermost object or array, so a writer can go on to write one more on each line. A
-// failed write shows in the stream's error flag. Only one thread may use the stream meanwhile.
+// failed write shows in the stream's error flag. Only one thread may use the stream meanwhile. It has
+// all that was written so far after the outermost bracket closes, and after json_break_line.
 #pragma once
 
 #include <stdbool.h>
@@ -29,6 +30,8 @@ typedef struct JsonWriter {
   // The writer's own.
   int depth;
   bool needs_comma, breaks_line;
+  size_t held_count;
+  char held[1024];
 } JsonWriter;
 
 void json_begin_object(JsonWriter *json, const char *key);
