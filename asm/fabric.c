@@ -46,7 +46,7 @@ static uint8_t read_position(Assembler *assembler, const AsmValue *value) {
   const char *input = *text ? strchr(PORT_LETTERS, *text) : NULL, *arrow = input ? text + 1 : text;
   if (*arrow != '>' || arrow[1 + strspn(arrow + 1, PORT_LETTERS)]) {
     say_error(assembler->diagnostics, CODE_WRONG_VALUE, value->at,
-               "expected a position such as \"L>RC\": an input, and outputs, from %s", PORT_LETTERS);
+              "expected a position such as \"L>RC\": an input, and outputs, from %s", PORT_LETTERS);
     return 0;
   }
   unsigned outputs = 0;

@@ -1,4 +1,8 @@
 scheelite_tool(simfabric Threads::Threads ${CMAKE_DL_LIBS})
+# The fast engine is many small loops, and gains about a tenth from this.
+if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT SCHEELITE_SANITIZE)
+  target_compile_options(simfabric_core PRIVATE -O3)
+endif()
 
 option(SCHEELITE_MPI "Let simfabric run on several ranks, if MPI is installed" ON)
 if(SCHEELITE_MPI)

@@ -4,6 +4,7 @@
 #include "observe/journal.h"
 #include "observe/profile.h"
 #include "observe/progress.h"
+#include "observe/stats.h"
 #include "observe/trace.h"
 #include "report/report.h"
 
@@ -11,7 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MAX_THREADS = 1 << 20, MAX_WINDOW = 1 << 20 };
+enum { MAX_THREADS = 1 << 20, MAX_WINDOW = 1 << 20, MAX_HISTORY_MB = 1 << 20 };
 
 static const TermSpec TERMS[] = {
     {.key = "elf", .value = "FILE", .help = "the image to run", .required = true},
@@ -21,6 +22,7 @@ static const TermSpec TERMS[] = {
     {.key = "threads", .value = "N", .help = "the most host threads to use"},
     {.key = "engine", .value = "fast|reference", .help = "reference goes cycle by cycle, to the same end"},
     {.key = "window", .value = "N", .help = "the cycles that a tile may run ahead; it changes only speed"},
+    {.key = "history", .value = "MB", .help = "the memory for a snapshot to go back to; by default 256"},
     {.key = "json", .value = "0|1", .help = "1 writes sim_stats.json"},
     {.key = "profile",
      .value = "FILE",
@@ -38,8 +40,7 @@ static const TermSpec TERMS[] = {
 static const ToolSpec TOOL = {
     "simfabric", "run an image on the simulated fabric",
     "Runs until nothing more can happen, or to the cycle limit, a fault or an interrupt. It then writes the "
-    "core "
-    "file, and lists any wavelets that are left over and any PEs that cannot go on.",
+    "core file, and lists any wavelets that are left over and any PEs that cannot go on.",
     "simfabric elf=bench.elf core=bench.elf-core cycles=100000 strict profile", TERMS};
 
 typedef struct Job {
@@ -48,6 +49,7 @@ typedef struct Job {
   Terms terms;
   Image image;
   RunOptions options;
+  uint64_t cycle_limit;
   Watch watch;
   Profile profile;
   TraceChoice trace;
@@ -70,23 +72,26 @@ static void catch_interrupts(void) {
 
 static bool read_options(Job *job) {
   Diagnostics *diagnostics = &job->diagnostics;
-  int64_t cycles = -1, threads = 0, window = 0;
+  int64_t cycles = -1, threads = 0, window = 0, history = DEFAULT_HISTORY_MB;
   if (!terms_integer(&job->terms, diagnostics, "cycles", 0, INT64_MAX, &cycles) ||
       !terms_integer(&job->terms, diagnostics, "threads", 0, MAX_THREADS, &threads) ||
       !terms_integer(&job->terms, diagnostics, "window", 1, MAX_WINDOW, &window) ||
+      !terms_integer(&job->terms, diagnostics, "history", 0, MAX_HISTORY_MB, &history) ||
       !terms_integer(&job->terms, diagnostics, "json", 0, 1, &job->writes_stats))
     return false;
   const char *engine = terms_get(&job->terms, "engine");
   job->options.reference = string_equal(engine, "reference");
   if (engine && !job->options.reference && !string_equal(engine, "fast")) {
-    diag_error(diagnostics, (Location){0}, "`engine=%s` should be `fast` or `reference`", engine);
+    say_error(diagnostics, CODE_BAD_TERM, (Location){0}, "`engine=%s` should be `fast` or `reference`",
+              engine);
     return false;
   }
-  job->options.cycle_limit = cycles < 0 ? NO_CYCLE_LIMIT : (uint64_t)cycles;
+  job->cycle_limit = cycles < 0 ? NO_CYCLE_LIMIT : (uint64_t)cycles;
   job->options.threads = (int)threads;
   job->options.window = (uint32_t)window;
+  job->options.history_bytes = (size_t)history << 20;
   job->options.interrupt = &interrupted;
-  job->options.observer.profile = terms_get(&job->terms, "profile") ? &job->profile : NULL;
+  job->options.observer.profile = terms_get(&job->terms, "profile") != NULL;
   return true;
 }
 
@@ -127,25 +132,13 @@ static bool give_profile(Job *job, const Ending *ending) {
   return written;
 }
 
-static bool write_stats(Job *job, const Outcome *outcome, double seconds) {
-  Output output;
-  if (!output_open(&output, &job->diagnostics, "sim_stats.json")) return false;
-  JsonWriter json = {.out = output.stream};
-  json_begin_object(&json, NULL);
-  json_put_heading(&json, "stats", &job->image, outcome->cycles);
-  json_put_string(&json, "stop", stop_name(outcome->stop));
-  json_put_real(&json, "seconds", seconds);
-  json_end_object(&json);
-  return output_commit(&output, &job->diagnostics);
-}
-
 // `mpirun` gives each rank a terminal even when its own output goes to a file.
 static bool sees_user(const Job *job) {
   return !job->options.ranks;
 }
 
 // True if the run passes and all that was asked for is written.
-static bool tell(Job *job, const Report *report, double seconds) {
+static bool tell(Job *job, const Report *report, const RunStats *stats, double seconds) {
   const Ending *ending = &report->ending;
   Stop stop = ending->outcome->stop;
   const char *trace = terms_get(&job->terms, "trace");
@@ -154,7 +147,8 @@ static bool tell(Job *job, const Report *report, double seconds) {
   bool passes = stop != STOP_FAULT && stop != STOP_INTERRUPT;
   if (terms_get(&job->terms, "strict")) passes &= !report->fails_strict;
   if (job->options.observer.profile) passes &= give_profile(job, ending);
-  if (job->writes_stats) passes &= write_stats(job, ending->outcome, seconds);
+  if (job->writes_stats)
+    passes &= stats_write(stats, &job->image, ending->outcome, seconds, &job->diagnostics, "sim_stats.json");
   fflush(stdout);
   trace_stopped = false;
   if (trace) passes &= trace_write(ending, job->trace, &trace_stopped, &job->diagnostics, trace, stdout);
@@ -167,16 +161,18 @@ static int run_image(Job *job) {
   ProgressLine progress;
   progress_start(&progress, &job->options, sees_user(job) && job->diagnostics.sink != print_as_json);
   catch_interrupts();
-  Outcome outcome = {0};
-  Simulation *simulation = simulate(&job->image, &job->options, &job->arena, &job->diagnostics, &outcome);
-  double seconds = progress_end(&progress);
+  Simulation *simulation = simulation_open(&job->image, &job->options, &job->diagnostics);
   if (!simulation) return EXIT_FAILED;
+  simulation_run(simulation, job->cycle_limit);
+  Outcome outcome;
+  simulation_inspect(simulation, &job->arena, &outcome, &job->profile);
+  double seconds = progress_end(&progress);
+  RunStats stats = simulation_stats(simulation, &job->arena);
   Report report = first ? report_new(&job->arena, &job->image, &outcome) : (Report){0};
   const char *core = terms_get(&job->terms, "core");
-  bool passes =
-      !core || simulation_write_core(simulation, core, first ? report_json(&report) : "", &job->diagnostics);
-  simulation_free(simulation);
-  if (first) passes &= tell(job, &report, seconds);
+  bool passes = !core || simulation_write_core(simulation, core, first ? report_json(&report) : "");
+  simulation_close(simulation);
+  if (first) passes &= tell(job, &report, &stats, seconds);
   return passes ? EXIT_OK : EXIT_FAILED;
 }
 

@@ -18,11 +18,13 @@ typedef struct Traffic {
   uint64_t wavelets;
 } Traffic;
 
+typedef VEC(Traffic) TrafficList;
+
 // Every engine gives the same one.
 typedef struct Profile {
   Cycles **instructions; // [kernel][(address - kernel_code_address) / 2], summed over the kernel's tiles
   Cycles *tiles;         // [tile]; the rest of the run's cycles are idle
-  VEC(Traffic) traffic;  // by tile, color and port; none is 0
+  TrafficList traffic;   // by tile, color and port; none is 0
 } Profile;
 
 typedef enum TraceKind {
@@ -50,8 +52,16 @@ typedef struct TraceEvent {
 
 // A trace or a watch takes the cycle-by-cycle engine. Trace events come as the cycles pass.
 typedef struct Observer {
-  Profile *profile;                                      // NULL, or filled in when the run ends
+  bool profile;
   void (*trace)(void *context, const TraceEvent *event); // or NULL
   void *context;
   const bool *const *watched; // NULL, or [kernel][symbol]: whether a write to it is an EVENT_WRITE
 } Observer;
+
+// How often an engine took one of its shortcuts.
+typedef struct ShortcutCount {
+  const char *name;
+  uint64_t count;
+} ShortcutCount;
+
+typedef VEC(ShortcutCount) ShortcutCounts;

@@ -1,20 +1,36 @@
-// Runs an image: the simulator's one entry point.
+// The simulator as a library: a machine that can be run for a while, looked into, saved and put back.
+//
+//   Simulation *simulation = simulation_open(&image, &options, &diagnostics);
+//   simulation_run(simulation, 1000);           // cycles 0 to 999
+//   simulation_snapshot(simulation, stream);
+//   simulation_run(simulation, NO_CYCLE_LIMIT); // to the end
+//   simulation_inspect(simulation, &arena, &outcome, NULL);
+//   simulation_restore(simulation, snapshot);   // back at cycle 1000
+//   simulation_close(simulation);
+//
+// Pausing, looking and saving change no word and no cycle of the run. Among ranks, every rank makes the same
+// calls in the same order.
 #pragma once
 
 #include "observer.h"
 #include "outcome.h"
-#include "team/ranks.h"
+#include "ranks.h"
 
 #include <stdatomic.h>
 
 #define NO_CYCLE_LIMIT UINT64_MAX
 
+enum { DEFAULT_HISTORY_MB = 256 };
+
 typedef struct RunOptions {
-  bool reference; // the cycle-by-cycle engine
-  uint64_t cycle_limit;
+  bool reference;  // the cycle-by-cycle engine
   int threads;     // the most to use, or 0 to choose by the fabric's size and the host's cores
   uint32_t window; // the cycles that one tile may run ahead of another, or 0 to choose
   Ranks *ranks;    // NULL for a lone process
+  // The fast engine keeps one snapshot of at most this size, to go back to. It takes one at the end of every
+  // so many windows, or with 0 as often as it can for a hundredth of the run's time.
+  size_t history_bytes;
+  uint32_t history_windows;
   Observer observer;
   const atomic_bool *interrupt; // or NULL
   // NULL, or called now and then with the cycle that every tile has reached.
@@ -22,14 +38,44 @@ typedef struct RunOptions {
   void *context;
 } RunOptions;
 
+// The machine at one cycle, and all that has been observed of it up to then. It holds no pointer and nothing
+// of an engine, so either engine can restore it, on any threads or ranks, in any process that has the image.
+typedef struct Snapshot {
+  const void *bytes;
+  size_t length;
+} Snapshot;
+
+// How the run was made. None of it shows in the run's results.
+typedef struct RunStats {
+  const char *engine; // the one at work now
+  size_t threads, ranks;
+  uint64_t restarts, repeated_cycles; // the times that it went back, and how far in all
+  ShortcutCounts shortcuts;
+} RunStats;
+
 typedef struct Simulation Simulation;
 
-// Returns the fabric as the run left it, or NULL after an error. The outcome and the profile live in `arena`.
-// Among ranks, only the first gets them.
-Simulation *simulate(const Image *image, const RunOptions *options, Arena *arena, Diagnostics *diagnostics,
-                     Outcome *outcome);
-// Writes the image with every exported variable's last value, and with `report` as its "outcome".
-// Every rank calls it, and the first writes.
-bool simulation_write_core(Simulation *simulation, const char *path, const char *report,
-                           Diagnostics *diagnostics);
-void simulation_free(Simulation *simulation);
+// The machine at power-on, or NULL after an error. The image and the diagnostics must outlast it.
+Simulation *simulation_open(const Image *image, const RunOptions *options, Diagnostics *diagnostics);
+void simulation_close(Simulation *simulation);
+
+// Runs until that many cycles have passed since power-on, or until it stops for another reason. A run can go
+// on after STOP_CYCLE_LIMIT and STOP_INTERRUPT.
+Stop simulation_run(Simulation *simulation, uint64_t until);
+uint64_t simulation_cycle(const Simulation *simulation);
+
+// What a run that ended now would report. `profile` is filled in if the observer asks for one. Both live in
+// `arena`. Among ranks, only the first gets them.
+void simulation_inspect(Simulation *simulation, Arena *arena, Outcome *outcome, Profile *profile);
+// Words of a core's memory or register window. False if this process has no core on that tile.
+bool simulation_read(Simulation *simulation, uint32_t tile, uint16_t address, size_t count, uint16_t *words);
+// Writes the image with every exported variable as it is now, and with `report` as its "outcome". Among
+// ranks, the first writes.
+bool simulation_write_core(Simulation *simulation, const char *path, const char *report);
+RunStats simulation_stats(const Simulation *simulation, Arena *arena);
+
+// Among ranks the first writes, and the others give NULL. A failed write shows in the stream's error flag.
+void simulation_snapshot(Simulation *simulation, FILE *out);
+// The bytes must last until the next restore or the close, since the run may have to go back to them. After
+// an error the machine is at power-on.
+bool simulation_restore(Simulation *simulation, Snapshot snapshot);

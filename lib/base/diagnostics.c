@@ -134,38 +134,3 @@ void say_file_error(Diagnostics *diagnostics, DiagnosticCode code, const char *p
   diagnostic.path = path;
   say_diagnostic(diagnostics, &diagnostic);
 }
-
-// ---- Calls without a code
-
-void diag_error(Diagnostics *diagnostics, Location at, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  Diagnostic diagnostic = diagnostic_vnew(SEVERITY_ERROR, CODE_NONE, at, format, arguments);
-  va_end(arguments);
-  say_diagnostic(diagnostics, &diagnostic);
-}
-
-void diag_warning(Diagnostics *diagnostics, Location at, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  Diagnostic diagnostic = diagnostic_vnew(SEVERITY_WARNING, CODE_NONE, at, format, arguments);
-  va_end(arguments);
-  say_diagnostic(diagnostics, &diagnostic);
-}
-
-void diag_note(Diagnostics *diagnostics, Location at, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  Diagnostic diagnostic = diagnostic_vnew(SEVERITY_NOTE, CODE_NONE, at, format, arguments);
-  va_end(arguments);
-  say_diagnostic(diagnostics, &diagnostic);
-}
-
-void diag_file_error(Diagnostics *diagnostics, const char *path, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  Diagnostic diagnostic = diagnostic_vnew(SEVERITY_ERROR, CODE_NONE, (Location){0}, format, arguments);
-  va_end(arguments);
-  diagnostic.path = path;
-  say_diagnostic(diagnostics, &diagnostic);
-}

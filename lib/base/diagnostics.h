@@ -122,10 +122,3 @@ Diagnostics diagnostics_open(const char *tool);
 bool diag_has_color(FILE *stream);
 // The words as valid UTF-8 that cannot drive a terminal, without their middle if they are very long.
 const char *diag_printable(Arena *arena, const char *words);
-
-// ---- Calls without a code, until their last users have one
-
-void diag_error(Diagnostics *diagnostics, Location at, const char *format, ...) PRINTF_LIKE(3);
-void diag_warning(Diagnostics *diagnostics, Location at, const char *format, ...) PRINTF_LIKE(3);
-void diag_note(Diagnostics *diagnostics, Location at, const char *format, ...) PRINTF_LIKE(3);
-void diag_file_error(Diagnostics *diagnostics, const char *path, const char *format, ...) PRINTF_LIKE(3);

@@ -1,6 +1,6 @@
 // The module that carries simfabric's traffic between ranks. It is the only code that knows MPI, whose
 // default is to end every rank when a call fails.
-#include "team/ranks.h"
+#include "ranks.h"
 
 #include <mpi.h>
 #include <stdlib.h>

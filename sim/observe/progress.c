@@ -2,27 +2,21 @@
 #include "observe/progress.h"
 
 #include "base/text.h"
+#include "seconds.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 static const double QUIET_SECONDS = 1, SECONDS_BETWEEN = 0.25;
 static const char WIPE[] = "\r\033[K";
 
-static double seconds_now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 static void draw(void *context, uint64_t cycle, uint64_t active_cores) {
   ProgressLine *line = context;
   double now = seconds_now();
   if (now - line->shown_at < (line->shown ? SECONDS_BETWEEN : QUIET_SECONDS)) return;
-  // An engine may start a run again.
-  uint64_t gained = cycle >= line->shown_cycle ? cycle - line->shown_cycle : cycle;
+  // A run may go back to a snapshot.
+  uint64_t gained = cycle >= line->shown_cycle ? cycle - line->shown_cycle : 0;
   fprintf(stderr, "%scycle %" PRIu64 ", %.0f cycles a second, %" PRIu64 " active PE%s", WIPE, cycle,
           (double)gained / (now - line->shown_at), active_cores, active_cores == 1 ? "" : "s");
   *line = (ProgressLine){line->started, now, cycle, true};

@@ -241,14 +241,15 @@ static void choose_default_tiles(TraceChoice *choice, const Image *image, FILE *
 
 static bool repeat_run(Tracer *tracer, Diagnostics *diagnostics) {
   RunOptions options = {.reference = true,
-                        .cycle_limit = tracer->choice.to,
                         .threads = 1,
                         .observer = {.trace = on_event, .context = tracer},
                         .interrupt = tracer->stop};
-  Outcome outcome = {0};
-  Simulation *simulation = simulate(tracer->ending->image, &options, &tracer->arena, diagnostics, &outcome);
+  Simulation *simulation = simulation_open(tracer->ending->image, &options, diagnostics);
   if (!simulation) return false;
-  simulation_free(simulation);
+  simulation_run(simulation, tracer->choice.to);
+  Outcome outcome;
+  simulation_inspect(simulation, &tracer->arena, &outcome, NULL);
+  simulation_close(simulation);
   if (outcome.cycles < tracer->choice.to) tracer->choice.to = outcome.cycles;
   close_everything(tracer, &outcome);
   return true;

@@ -2,7 +2,7 @@
 #include "report/ending.h"
 
 #include "image/region.h"
-#include "load/layout.h"
+#include "machine/load/layout.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // The work lists and the timing wheel.
-#include "schedule.h"
+#include "fast/schedule.h"
 
 #include "unit.h"
 

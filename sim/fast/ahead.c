@@ -1,0 +1,44 @@
+// The fast engine's loop, and its main idea. The reference engine looks at every tile in every cycle. But a
+// ring's stamps already say when each wavelet can leave and when each slot can be filled. So we give each
+// core and each stage, the *actors*, a clock of its own, and run one for as long as the stamps that it needs
+// are there. Then it *stalls*, and whoever writes the missing stamp wakes it. A sender can fill a whole ring
+// before its receiver is looked at, and a tile that waits costs nothing.
+//
+// Sometimes an actor must know that something does not happen. A core with two receives under way has a
+// wavelet for the second at cycle 50, and none yet for the first; it may take that one only if none can come
+// for the first by cycle 50. The sender's clock often shows that. If it does not, the actor is in *doubt*,
+// and asks to be woken at cycle 50. When no actor can run, nothing can happen before the earliest such
+// request. So we raise the *floor*, the cycle before which everything has happened, to that cycle, and this
+// settles the doubt.
+#include "fast/ahead.h"
+
+#include "fast/bands/crossing.h"
+
+static void drain(FastBand *fast) {
+  for (Actor *actor; (actor = schedule_take(&fast->schedule));) {
+    actor->due = NEVER;
+    switch ((ActorKind)actor->kind) {
+    case ACTOR_CORE: ahead_run_core(fast, actor_core(actor)); break;
+    case ACTOR_STAGE: ahead_run_stage(fast, actor_stage(actor)); break;
+    case ACTOR_JUNCTION: ahead_run_junction(fast, OUTER(FastRouter, actor, actor)); break;
+    case ACTOR_CROSSING: crossing_run(fast, actor); break;
+    }
+  }
+}
+
+// Only a lone band can raise the floor by itself.
+Time ahead_advance(FastBand *fast) {
+  drain(fast);
+  for (;;) {
+    if (fast->floor < fast->limit) {
+      schedule_wake_due(&fast->schedule, fast->floor, PHASE_ROUTERS);
+      drain(fast);
+      fast->synced = fast->floor;
+      schedule_wake_due(&fast->schedule, fast->floor, PHASE_CORES);
+      drain(fast);
+    }
+    Time next = schedule_earliest(&fast->schedule);
+    if (fast->layout->band_count > 1 || next >= fast->limit) return next;
+    fast->floor = next;
+  }
+}

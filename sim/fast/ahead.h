@@ -1,0 +1,13 @@
+// Running a band's actors ahead of one another.
+#pragma once
+
+#include "fast/parts.h"
+
+// Takes the band as far as it can, short of its limit. Returns the first time at which it has something more
+// to do if no mail comes, or NEVER.
+Time ahead_advance(FastBand *fast);
+
+// Each runs one actor until it needs a fact that it lacks.
+void ahead_run_core(FastBand *fast, Core *core);
+void ahead_run_stage(FastBand *fast, Stage *stage);
+void ahead_run_junction(FastBand *fast, FastRouter *router);

@@ -1,0 +1,90 @@
+// A kernel as the fast engine sees it. The machine checks every access of every instruction, since any could
+// fault, overrun an array or reach the register window. For most of them it can be shown once, at load, that
+// no check will ever fail. Such an operand is *proven*, and the instruction gets a *way*: a piece of code
+// that does its work and nothing else. Any other instruction is run *by the book*, which is by core_step.
+#pragma once
+
+#include "isa/compute.h"
+#include "machine/load/program.h"
+
+// The scalar instructions that have a way of their own.
+// clang-format off
+#define EACH_COMMON_OPCODE(X)                                                                                \
+  X(MOV16) X(ADD16) X(SUB16) X(IMUL16) X(AND16) X(OR16) X(XOR16) X(SLL16) X(SLR16) X(SAR16) X(EQ16) X(NE16)  \
+  X(LT16) X(LTE16) X(SELECT16) X(MOV32) X(ADD32) X(SUB32) X(IMUL32) X(AND32) X(XOR32) X(SELECT32) X(MERGE32) \
+  X(FADDS) X(FSUBS) X(FMULS) X(FMACS) X(FMSS) X(FDPS) X(FLTS)
+// Likewise the branches to a fixed address, and the commands on a fixed task.
+#define EACH_BRANCH_OPCODE(X) X(JMP) X(CALL) X(LOOP16) X(LOOP32)
+#define EACH_TASK_OPCODE(X) X(BLK) X(UBLK) X(ACTVT)
+// clang-format on
+
+#define OPCODE_WAY(name) WAY_##name,
+typedef enum Way {
+  WAY_BY_THE_BOOK,
+  WAY_ELEMENT,       // any other scalar instruction
+  WAY_RETURN,        // a jump to an address in a register or in memory
+  WAY_WAIT,          //
+  WAY_START,         // a microthread with a fixed plan
+  WAY_EXCHANGE,      // the first of a row of those that each move one wavelet, followed by their `wait`
+  WAY_BEGIN,         // a transfer on the main thread with a fixed plan
+  WAY_BEGIN_CURSORS, // likewise with cursors, where a step has one element whatever they walk
+  EACH_COMMON_OPCODE(OPCODE_WAY) EACH_BRANCH_OPCODE(OPCODE_WAY) EACH_TASK_OPCODE(OPCODE_WAY)
+} Way;
+
+// What is known of one side of a plan.
+typedef struct Proof {
+  bool is_proven; // every element is aligned and within `limits`, so they may be reached from `base`
+  int16_t base;
+  Bounds limits; // the part of the side's bounds that every core owns
+} Proof;
+
+// A *message* is a short copy between one queue and proven memory, or of a value to a queue.
+typedef enum MessageWay { MESSAGE_NONE, MESSAGE_IN, MESSAGE_OUT, MESSAGE_VALUE } MessageWay;
+
+// A transfer is *regular* if each full step moves one whole wavelet on each of its queues, and nothing but an
+// access to memory can go wrong.
+typedef struct FastPlan {
+  ElementLoop *loop;
+  Proof proofs[SLOT_S];
+  uint8_t message, message_queue;
+  bool regular; // whatever may vary
+  Plan plan;
+} FastPlan;
+
+// Where a scalar operand is: `at` words into the core's memory or the op's immediates.
+typedef struct Direct {
+  int16_t at;
+  uint8_t is_immediate;
+} Direct;
+
+// It repeats the fields of its Op that every instruction needs.
+typedef struct FastOp {
+  uint8_t way;
+  uint8_t cycles, skip_cycles, gap;
+  uint16_t guard_value;
+  int16_t guard;
+  bool ends_task;
+  uint8_t indexed; // a bit for each direct operand that adds a register to its address
+  uint8_t exchange_count, exchange_cycles; // the starts of a WAY_EXCHANGE; their time with the `wait`
+  uint16_t exchange_threads;               // those that it and the rest of the exchange start
+  uint8_t exchange_receives;               // how many at their end receive, each from its own queue
+  Direct direct[SLOT_COUNT];
+  uint16_t immediates[2 * SLOT_COUNT];
+  const Op *op;
+  const FastPlan *plan;        // if the op has one
+  const struct FastOp *target; // of a branch to a fixed address
+  ElementLoop *loop;
+} FastOp;
+
+typedef struct FastProgram {
+  const FastOp *ops;           // as Program.ops
+  const Bounds *cursor_limits; // by address below cursors_end; empty unless a cursor is declared there
+  uint32_t cursors_end;
+  uint32_t trickles; // a bit for each color that gets only single wavelets, from one microthread
+  bool reroutes;     // it has a variable or a preset in the routing registers
+} FastProgram;
+
+void fast_program_build(FastProgram *fast, Arena *arena, const Machine *machine, const Program *program);
+// Fills in the rest of a FastPlan from its plan.
+void fast_plan_study(FastPlan *fast, const Program *program, const FastOp *op);
+bool transfer_is_regular(const Transfer *transfer);

@@ -1,0 +1,226 @@
+// Runs a core ahead. Its next step is that of the first thread in turn among those that are ready soonest. A
+// thread that waits on an empty or a full ring could turn out to be the one, so the step is settled only once
+// each such ring is sure to stay that way until later. That is the *general way*, and it always works.
+//
+// But a core spends most of its time in one of a few *activities* that leave little to choose, and each of
+// those has a shortcut. ahead_run_core, at the end of this file, looks up the shortcut for what the core is
+// doing, and falls back on the general way for one step whenever that declines.
+#include "fast/ahead.h"
+#include "fast/cores/shortcuts.h"
+#include "fast/cores/stall.h"
+#include "fast/cores/trains.h"
+#include "fast/guesses.h"
+#include "machine/core/memory.h"
+
+// ---- The general way
+
+// The rings whose next stamps are unknown.
+typedef struct Doubts {
+  Time earliest; // what they could bring
+  size_t count;
+  Ring *rings[THREAD_COUNT + QUEUE_COUNT];
+} Doubts;
+
+static inline void doubt(const FastBand *fast, Doubts *doubts, Ring *ring) {
+  doubts->earliest = earlier(doubts->earliest, ring_quiet_until(fast, ring));
+  doubts->rings[doubts->count++] = ring;
+}
+
+static void doubt_tasks(const FastBand *fast, const Core *core, Doubts *doubts) {
+  for (unsigned queues = core_dispatched(core); queues; queues &= queues - 1)
+    if (core->inputs[__builtin_ctz(queues)]->count == 0)
+      doubt(fast, doubts, core->inputs[__builtin_ctz(queues)]);
+  if ((core_entries(core) & ~core->blocked) >> TASK_TEARDOWN & 1)
+    doubts->earliest = earlier(doubts->earliest, later(fast->floor, fast->synced + 1));
+}
+
+// Returns the thread that makes the next step and sets the core's clock to its time, or stalls and returns
+// -1.
+static inline int choose_thread(FastBand *fast, Core *core) {
+  Doubts doubts;
+  doubts.earliest = NEVER;
+  doubts.count = 0;
+  Time clock = fast_core(core)->actor.clock, best = NEVER;
+  int chosen = -1;
+  for (unsigned threads = core_threads(core); threads && best > clock;) {
+    int thread = core_first_of(core, threads);
+    threads &= ~(1U << thread);
+    Ring *lacking = NULL;
+    Time ready = later(core_ready(&fast->band, core, thread, &lacking), clock);
+    if (ready == NEVER && lacking) doubt(fast, &doubts, lacking);
+    if (thread == MAIN && !core->pc) doubt_tasks(fast, core, &doubts);
+    if (ready >= best) continue;
+    best = ready;
+    chosen = thread;
+  }
+  if (best >= doubts.earliest || best >= fast->limit) {
+    for (size_t i = 0; i < doubts.count; i++) ring_await(doubts.rings[i]);
+    core_stall(fast, core, best, doubts.earliest);
+    return -1;
+  }
+  fast_core(core)->actor.clock = best;
+  return chosen;
+}
+
+static bool reaches_router(uint16_t address, Slot slot, int reach) {
+  int first = slot == SLOT_D ? WINDOW_INPUT_QUEUES : WINDOW_ROUTES;
+  return address + reach >= first && address - reach < WINDOW_SWITCHES_END &&
+         window_reaches_routing(address, 1);
+}
+
+// Whether the step may read or change the router. A wrong "no" is caught when the access is made.
+static bool touches_router(const Core *core, int thread) {
+  if (!(core->live >> thread & 1) && (!core->pc || core->pc->class == CLASS_PROBE)) return core->pc != NULL;
+  for (Slot slot = SLOT_D; slot < SLOT_S; slot++) {
+    if (core->live >> thread & 1) {
+      if (reaches_router(transfer_address(core, thread, slot), slot, BANK_COUNT)) return true;
+      continue;
+    }
+    const Operand *operand = &core->pc->instruction.operands[slot];
+    bool in_memory = operand->kind == OPERAND_MEMORY || operand->kind == OPERAND_INDEXED;
+    if (in_memory && reaches_router(operand_address(core, operand), slot, 1)) return true;
+  }
+  return false;
+}
+
+// False if the train made no step.
+static bool run_train(FastBand *fast, Core *core, int thread) {
+  Transfer *transfer = &core->transfers[thread];
+  Time now = fast_core(core)->actor.clock, turn_end = core_turn_end(&fast->band, core, thread, now);
+  bool alone = core_threads(core) == 1U << thread;
+  Time end =
+      train_run(fast, core, transfer, now, alone ? fast->limit : earlier(fast->limit, turn_end), alone);
+  if (end == now) return false;
+  Step step = {&fast->band, core, transfer->plan->op, now, thread};
+  bool ends = transfer_left(transfer) == 0;
+  Time gap = ends && thread == MAIN ? step.op->gap : 0;
+  if (fast->band.observed) record_cycles(&fast->band, core, step.op, (Cycles){.issuing = (uint64_t)gap});
+  core->turn_end = turn_end;
+  core_release_at(core, thread, end + gap);
+  if (ends) transfer_end(&step);
+  return true;
+}
+
+// Makes one step by the machine's own rules, and brings the engine's notes up to date.
+static void step_by_the_book(FastBand *fast, Core *core, int thread, Time now) {
+  unsigned was_live = core->live;
+  if (!(was_live >> thread & 1) && core->pc && core->pc->plan)
+    transfer_make_room(fast, core, fast_op(core, core->pc)->plan, now);
+  core_step(&fast->band, core, thread, now);
+  if (core->live & ~was_live) transfer_adopt(core, __builtin_ctz(core->live & ~was_live));
+  fast_core(core)->actor.clock = later(core->free_at, now + core->faulted);
+  heed_fault(fast, core);
+}
+
+// A step that may touch the router waits until that has made its moves up to this cycle, and no later ones.
+static bool waits_for_router(FastBand *fast, Core *core, int thread, Time now) {
+  FastCore *own = fast_core(core);
+  if (now <= fast->synced || !may_reroute(fast, own->program)) return false;
+  if (!fast->caution.paced && !touches_router(core, thread)) return false;
+  fast_router(router_at(&fast->band, core->tile))->hold = now;
+  own->holds_router = true;
+  schedule_defer(&fast->schedule, &own->actor, now);
+  return true;
+}
+
+// Once the thread is chosen, it may be able to make more steps than one.
+__attribute__((noinline)) static Progress run_in_general(FastBand *fast, Core *core) {
+  int thread = choose_thread(fast, core);
+  if (thread < 0) return PROGRESS_STALLED;
+  if (core->live >> thread & 1 ? thread_is_regular(core, thread) && run_train(fast, core, thread)
+                               : core->pc && core->live && straight_run(fast, core))
+    return PROGRESS_MOVED;
+  Time now = fast_core(core)->actor.clock;
+  if (waits_for_router(fast, core, thread, now)) return PROGRESS_STALLED;
+  step_by_the_book(fast, core, thread, now);
+  return PROGRESS_MOVED;
+}
+
+// ---- The main thread alone
+
+// A ring whose next stamp the transfer needs and does not know, or NULL.
+static inline Ring *transfer_lack(const Core *core, const Transfer *transfer) {
+  const uint8_t *queues = transfer->queues;
+  if (core->spares) return NULL;
+  if (queues[SLOT_A] != NO_QUEUE && core->inputs[queues[SLOT_A]]->count == 0)
+    return core->inputs[queues[SLOT_A]];
+  if (queues[SLOT_B] != NO_QUEUE && core->inputs[queues[SLOT_B]]->count == 0)
+    return core->inputs[queues[SLOT_B]];
+  Ring *output = queues[SLOT_D] == NO_QUEUE ? NULL : core->outputs[queues[SLOT_D]];
+  return output && output->count == output->capacity ? output : NULL;
+}
+
+// Stalls the core if its only thread is the main one, and that lacks a stamp.
+static inline bool stalls_alone(FastBand *fast, Core *core) {
+  Ring *lacking = core->live == MAIN_BIT ? transfer_lack(core, &core->transfers[MAIN]) : NULL;
+  if (!lacking) return false;
+  ring_await(lacking);
+  core_stall(fast, core, NEVER, ring_quiet_until(fast, lacking));
+  return true;
+}
+
+static inline Progress run_alone(FastBand *fast, Core *core) {
+  straight_run(fast, core);
+  if (core->joined) return PROGRESS_MOVED;
+  return stalls_alone(fast, core) ? PROGRESS_STALLED : PROGRESS_DECLINED;
+}
+
+// Most visits to a core in a long transfer only move it on: it *streams*. False if this one may end it.
+static inline bool goes_on_streaming(FastBand *fast, Core *core) {
+  enum { LONG_TRANSFER = 256 }; // elements; a step has at most two
+  Transfer *transfer = &core->transfers[MAIN];
+  if (!thread_is_regular(core, MAIN) || !transfer_has_queue(transfer) ||
+      transfer->count - transfer->done < LONG_TRANSFER)
+    return false;
+  Actor *actor = &fast_core(core)->actor;
+  Time now = actor->clock, stop = earlier(fast->limit, now + LONG_TRANSFER / 2 - 1);
+  Time end = train_with_queues(fast, core, transfer, now, stop, true);
+  if (end == now) return false;
+  fast->taken[SHORTCUT_STREAM]++;
+  actor->clock = core->free_at = end;
+  return true;
+}
+
+static inline Progress run_lone_transfer(FastBand *fast, Core *core) {
+  bool streamed = goes_on_streaming(fast, core);
+  if (stalls_alone(fast, core)) return PROGRESS_STALLED;
+  return streamed ? PROGRESS_MOVED : run_alone(fast, core);
+}
+
+// ---- Choosing
+
+typedef enum Activity {
+  ACTIVITY_GATHERING,    // it waits for the receives that end an exchange
+  ACTIVITY_JOINING,      // its main thread waits for any other microthreads
+  ACTIVITY_COMPUTING,    // its main thread is alone, and between instructions
+  ACTIVITY_TRANSFERRING, // likewise, but inside a vector instruction
+  ACTIVITY_OTHER,
+} Activity;
+
+static inline Activity activity_of(const FastBand *fast, const Core *core) {
+  if (core->joined) return fast_core(core)->gathers ? ACTIVITY_GATHERING : ACTIVITY_JOINING;
+  if (core->live > MAIN_BIT || !core->pc || fast_core(core)->actor.clock >= fast->limit)
+    return ACTIVITY_OTHER;
+  return core->live ? ACTIVITY_TRANSFERRING : ACTIVITY_COMPUTING;
+}
+
+static inline Progress run_shortcut(FastBand *fast, Core *core) {
+  switch (activity_of(fast, core)) {
+  case ACTIVITY_GATHERING: return exchange_gather(fast, core);
+  case ACTIVITY_JOINING: return messages_run(fast, core);
+  case ACTIVITY_COMPUTING: return run_alone(fast, core);
+  case ACTIVITY_TRANSFERRING: return run_lone_transfer(fast, core);
+  default: return PROGRESS_DECLINED;
+  }
+}
+
+void ahead_run_core(FastBand *fast, Core *core) {
+  FastCore *own = fast_core(core);
+  if (own->holds_router) fast_router(band_router(&fast->band, core->tile))->hold = NEVER;
+  own->holds_router = false;
+  own->actor.patience = 0;
+  for (Progress progress = PROGRESS_MOVED; progress != PROGRESS_STALLED;) {
+    progress = run_shortcut(fast, core);
+    if (progress == PROGRESS_DECLINED) progress = run_in_general(fast, core);
+  }
+}

@@ -1,0 +1,28 @@
+// The engine's ways to make many steps of a core at once. Each must do just what core_step would, and leaves
+// to core_step whatever is unusual: a warning, a fault, the register window.
+#pragma once
+
+#include "fast/parts.h"
+
+typedef enum Progress {
+  PROGRESS_STALLED,  // the core lacks a stamp, or has reached the limit, and will be woken
+  PROGRESS_MOVED,    // it is now doing something else
+  PROGRESS_DECLINED, // its next step needs the general way
+} Progress;
+
+// ---- straight.c
+// Goes on from a step of the main thread at the core's clock, for as long as that thread is sure to keep the
+// core. If it is in a transfer, no other thread may be. False if nothing came of it.
+bool straight_run(FastBand *fast, Core *core);
+
+// ---- exchange.c
+// Runs a WAY_EXCHANGE on a core with no microthread, as far as its threads go in order with no pause.
+// Returns when that ends, having set the core's turn_end and, in `first`, the thread that made the last step.
+Time exchange_run(FastBand *fast, Core *core, const FastOp *first, Time now);
+// Both are for a core that gathers. The second gives it the transfers that it would have by the book.
+Progress exchange_gather(FastBand *fast, Core *core);
+void exchange_stop_gathering(FastBand *fast, Core *core);
+
+// ---- messages.c
+// For a core whose main thread waits for microthreads.
+Progress messages_run(FastBand *fast, Core *core);

@@ -1,0 +1,21 @@
+// What a core does when it needs a stamp that is not known yet.
+#pragma once
+
+#include "fast/parts.h"
+
+// The ring is either empty or full. Its next stamp cannot be earlier than this.
+static inline Time ring_quiet_until(const FastBand *fast, const Ring *ring) {
+  if (ring->count == 0) return later(fast_ring(ring)->producer->clock, fast->floor) + ring->latency;
+  return later(fast_ring(ring)->consumer->clock, fast->floor) + ring->credit;
+}
+
+static inline void ring_await(Ring *ring) {
+  *(ring->count == 0 ? &fast_ring(ring)->consumer_waits : &fast_ring(ring)->producer_waits) = true;
+}
+
+// It has a step to make at `due`, or NEVER, unless an unknown stamp gives it one from `doubt` on.
+static inline void core_stall(FastBand *fast, Core *core, Time due, Time doubt) {
+  Actor *actor = &fast_core(core)->actor;
+  actor->clock = later(actor->clock, earlier(earlier(due, doubt), fast->limit));
+  if (due != NEVER) schedule_defer(&fast->schedule, actor, due);
+}

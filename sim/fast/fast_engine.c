@@ -1,0 +1,184 @@
+// The fast engine, as a simulation sees it. The fabric is cut into bands, one for each thread of each rank.
+// Each thread runs its band (ahead.c) until it needs a wavelet or a free slot from another. Then all threads
+// meet (bands/team.h), trade what has crossed their borders, and agree on the floor. A window is over when a
+// meeting brings no mail and nobody has anything to do before the limit.
+#include "engine.h"
+
+#include "fast/ahead.h"
+#include "fast/bands/cut.h"
+#include "fast/bands/team.h"
+#include "fast/cores/shortcuts.h"
+#include "fast/guesses.h"
+#include "fast/resume.h"
+#include "fast/routers/folding.h"
+#include "fast/routers/rivals.h"
+
+typedef struct FastEngine {
+  Engine engine;
+  FastLayout layout;
+  Team team;
+  Caution caution;
+  // What the team is to do, and what it found.
+  bool with_data;
+  Time from, limit;
+  Tally tally;
+} FastEngine;
+
+static FastEngine *fast_engine(const Engine *engine) {
+  return OUTER(FastEngine, engine, engine);
+}
+
+static void load_band(Member *member, void *context) {
+  const FastEngine *self = context;
+  const EngineSetup *setup = &self->engine.setup;
+  fast_band_load(&member->fast, setup->layout, &self->layout, member->index, setup->observer, self->caution,
+                 self->with_data);
+  team_prepare_mail(member);
+}
+
+static void load(Engine *engine, bool with_data) {
+  fast_engine(engine)->with_data = with_data;
+  team_run(&fast_engine(engine)->team, load_band, fast_engine(engine));
+}
+
+static Tally own_tally(const FastBand *fast, Time next) {
+  return (Tally){.next = earlier(next, fast->first_mail),
+                 .fault = fast->band.fault,
+                 .learnt = fast->learnt,
+                 .has_mail = fast->first_mail != NEVER,
+                 .spoilt = fast->spoilt};
+}
+
+// Takes the lesson of a wrong guess, if the last meeting showed one.
+static Standing learn(FastEngine *self) {
+  if (!self->tally.spoilt) return STANDING_SOUND;
+  if (caution_equal(self->caution, self->tally.learnt)) return STANDING_DEFEATED;
+  self->caution = self->tally.learnt;
+  return STANDING_SPOILT;
+}
+
+static void only_meet(Member *member, void *context) {
+  Tally tally = team_meet(member, own_tally(&member->fast, NEVER));
+  if (member == member->team->members) ((FastEngine *)context)->tally = tally;
+}
+
+static Standing put_buffers(Engine *engine, Buffers buffers) {
+  resume_bands(engine->bands, buffers);
+  team_run(&fast_engine(engine)->team, only_meet, fast_engine(engine));
+  return learn(fast_engine(engine));
+}
+
+static void advance_band(Member *member, void *context) {
+  FastEngine *self = context;
+  FastBand *fast = &member->fast;
+  fast->limit = self->limit;
+  fast->advancing = true;
+  Tally tally = {.next = self->from};
+  do {
+    fast->floor = later(fast->floor, earlier(tally.next, fast->limit));
+    tally = team_meet(member, own_tally(fast, ahead_advance(fast)));
+    if (tally.fault != NEVER) fast->limit = earlier(fast->limit, tally.fault + 1);
+  } while (!tally.spoilt && (tally.has_mail || tally.next < fast->limit));
+  fast->advancing = false;
+  if (member == member->team->members) self->tally = tally;
+}
+
+// Tiles may have run past a fault before it was found, unless it is in the window's last cycle.
+static Advance advance(Engine *engine, Time from, Time limit) {
+  FastEngine *self = fast_engine(engine);
+  self->from = from;
+  self->limit = limit;
+  team_run(&self->team, advance_band, self);
+  Tally tally = self->tally;
+  if (tally.spoilt) return (Advance){learn(self), NEVER, NEVER};
+  bool overshot = tally.fault != NEVER && tally.fault + 1 < limit;
+  return (Advance){overshot ? STANDING_SPOILT : STANDING_SOUND, tally.fault, tally.next};
+}
+
+static void note_last_move(void *last, Band *band, Ring *ring) {
+  if (ring->count > 0 && fast_ring(ring)->is_channel)
+    *(Time *)last = later(*(Time *)last, channel_last_move(fast_band(band), ring));
+}
+
+static Time last_activity(Engine *engine) {
+  Time last = 0;
+  VEC_EACH (band, engine->bands) {
+    last = later(last, band_last_activity(*band));
+    band_each_ring(*band, note_last_move, &last);
+  }
+  return last;
+}
+
+static void rebase(Engine *engine, Time by) {
+  VEC_EACH (band, engine->bands) fast_band_rebase(fast_band(*band), by);
+}
+
+static void visit_ring(void *context, Band *band, Ring *ring) {
+  const BufferVisit *visit = context;
+  if (fast_ring(ring)->is_channel)
+    channel_unfold(fast_band(band), ring, visit->now, visit->visitor);
+  else
+    buffer_visit_ring(context, band, ring);
+}
+
+static void each_buffer(Engine *engine, Time now, const BufferVisitor *visitor) {
+  VEC_EACH (band, engine->bands) {
+    for (uint32_t tile = (*band)->first_tile; tile < (*band)->end_tile; tile++) {
+      Core *core = band_core(*band, tile);
+      if (core && fast_core(core)->gathers) exchange_stop_gathering(fast_band(*band), core);
+    }
+    band_each_ring(*band, visit_ring, &(BufferVisit){visitor, now});
+  }
+}
+
+static void count_shortcuts(const Engine *engine, Arena *arena, ShortcutCounts *counts) {
+#define SHORTCUT_NAME(name, text) text,
+  static const char *const names[] = {EACH_SHORTCUT(SHORTCUT_NAME)};
+  for (int shortcut = 0; shortcut < SHORTCUT_COUNT; shortcut++) {
+    ShortcutCount sum = {names[shortcut], 0};
+    VEC_EACH (band, engine->bands) sum.count += fast_band(*band)->taken[shortcut];
+    VEC_PUSH(arena, *counts, sum);
+  }
+}
+
+static void close_engine(Engine *engine) {
+  team_stop(&fast_engine(engine)->team);
+}
+
+static FastLayout study_layout(const Layout *layout, Arena *arena) {
+  const Image *image = layout->image;
+  FastProgram *programs = ARENA_ARRAY(arena, FastProgram, image->kernels.count);
+  for (size_t i = 0; i < image->kernels.count; i++)
+    fast_program_build(&programs[i], arena, layout->machine, &layout->programs[i]);
+  Rivals *rivals = ARENA_ARRAY(arena, Rivals, image->route_sets.count + 1);
+  for (size_t i = 0; i < image->route_sets.count; i++) rivals[i] = rivals_among(layout->painted[i].routes);
+  return (FastLayout){.programs = programs, .rivals = rivals};
+}
+
+Engine *fast_engine_open(Arena *arena, EngineSetup setup) {
+  // Long enough that tiles can stay in the host's cache for many cycles, and short enough to answer promptly.
+  enum { TILE_CYCLES_IN_A_WINDOW = 1 << 24, SHORTEST_WINDOW = 1024 };
+  static const EngineMethods methods = {.name = "fast",
+                                        .load = load,
+                                        .put_buffers = put_buffers,
+                                        .advance = advance,
+                                        .last_activity = last_activity,
+                                        .rebase = rebase,
+                                        .each_buffer = each_buffer,
+                                        .count_shortcuts = count_shortcuts,
+                                        .close = close_engine};
+  FastEngine *self = ARENA_NEW(arena, FastEngine);
+  self->layout = study_layout(setup.layout, arena);
+  size_t threads = team_start(&self->team, setup.ranks, cut_choose_threads(&setup));
+  cut_into_bands(&self->layout, setup.layout, arena, threads * ranks_count(setup.ranks));
+  const uint32_t *starts = &self->layout.band_starts[ranks_own(setup.ranks) * threads];
+  self->engine =
+      (Engine){.methods = &methods,
+               .setup = setup,
+               .first_tile = starts[0],
+               .end_tile = starts[threads],
+               .bands = {ARENA_ARRAY(arena, Band *, threads), threads},
+               .window = later((Time)(TILE_CYCLES_IN_A_WINDOW / setup.layout->tile_count), SHORTEST_WINDOW)};
+  for (size_t i = 0; i < threads; i++) self->engine.bands.items[i] = &self->team.members[i].fast.band;
+  return &self->engine;
+}

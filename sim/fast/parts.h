@@ -1,0 +1,188 @@
+// The fast engine's own state. Read ../machine/ and ahead.c first.
+//
+// Each part of the machine lies inside a struct of the engine's, which holds what the engine has worked out
+// about it: a Core inside a FastCore, and so on. The machine's rules see only the inner struct. Nothing in
+// the outer ones is the machine's, so all of it can be made again from a snapshot.
+#pragma once
+
+#include "base/table.h"
+#include "fast/cores/code.h"
+#include "fast/schedule.h"
+#include "machine/core/core.h"
+#include "machine/fabric/router.h"
+
+// The guesses that the engine has learnt not to make: see guesses.h.
+typedef struct Caution {
+  uint32_t routed_colors; // these colors carry commands, so their routers must be simulated
+  bool any_tile_reroutes; // a kernel with no variable in the routing registers reached them all the same
+  bool paced;             // a core changed a router that had run past it
+} Caution;
+
+// For each color, the others that may want one of its links for another port, in any of their positions.
+typedef struct Rivals {
+  uint32_t of[COLOR_COUNT];
+} Rivals;
+
+// What every band knows of the whole fabric, and never changes.
+typedef struct FastLayout {
+  const FastProgram *programs; // by kernel
+  const Rivals *rivals;        // as Layout.painted
+  size_t band_count;           // of all ranks
+  uint32_t *band_starts;       // each band's first tile, and then the fabric's end
+} FastLayout;
+
+// Its ways of doing many things at once, by the names that sim_stats.json gives their counts.
+// clang-format off
+#define EACH_SHORTCUT(X)                                                                                     \
+  X(CHANNEL, "channel") X(SHORT_CHANNEL, "short_channel") X(FLOW_TO_ONE, "flow_to_one")                      \
+  X(FLOW_TO_MANY, "flow_to_many") X(TIE, "tie") X(STRAIGHT_RUN, "straight_run") X(STREAM, "stream")          \
+  X(MEMORY_TRAIN, "memory_train") X(QUEUE_TRAIN, "queue_train") X(EXCHANGE, "exchange") X(GATHER, "gather")  \
+  X(MESSAGES, "messages")
+// clang-format on
+#define SHORTCUT_CONSTANT(name, text) SHORTCUT_##name,
+typedef enum Shortcut { EACH_SHORTCUT(SHORTCUT_CONSTANT) SHORTCUT_COUNT } Shortcut;
+
+// Words on their way to another band: see bands/crossing.c.
+typedef VEC(uint32_t) Mail;
+
+typedef struct FastBand {
+  Band band;
+  Time limit;  // nothing may happen at or after this
+  Time floor;  // everything before this has happened, in every band
+  Time synced; // the routers have made every move up to and including this
+  bool advancing, spoilt;
+  Caution caution, learnt;
+  uint64_t taken[SHORTCUT_COUNT];
+  const FastLayout *layout;
+  uint32_t block_rows;
+  Pool stages, rings; // apart from the rest, so that each kind lies densely in the host's cache
+  Actor nobody;       // stands at the far end of a ring that has nobody there
+
+  Table crossings;         // by buffer_key
+  VEC(Ring *) sent_copies; // the crossings' rings that it sends into, which are not the machine's
+  Mail *outbox;            // by band
+  Time first_mail;         // the earliest stamp in the outbox, or NEVER
+  Schedule schedule;
+} FastBand;
+
+typedef struct FastRing {
+  Actor *producer, *consumer;
+  bool producer_waits, consumer_waits; // to be woken by the next free slot, or the next wavelet
+  bool is_channel;                     // then it has the name of its path's first buffer
+  Ring ring;
+} FastRing;
+
+typedef struct FastCore {
+  Actor actor; // its clock is at least the core's `free_at`
+  const FastProgram *program;
+  uint16_t regular;      // a bit for each thread whose transfer is: see FastPlan
+  uint16_t proven_walks; // and for each whose walks have only aligned elements within their limits
+  bool holds_router;     // see FastRouter.hold
+  uint8_t gathers; // its microthreads are this many receives that end an exchange, and have no Transfer yet
+  Core core;
+} FastCore;
+
+// The usual moves need only its first two cache lines.
+typedef struct FastStage {
+  _Alignas(POOL_LINE) Actor actor;     // its clock is the first cycle in which it may move
+  Time no_arrival, no_room[PORT_NONE]; // no unknown stamp of its input, or of an output, is earlier
+  uint32_t rivals;
+  Time promised;             // a neighbour has reckoned that it does nothing before this,
+  uint8_t promised_position; // given this position
+  bool moved_from_link;      // its latest move was of a wavelet from another router
+  bool is_fixed;             // it has one position
+  bool is_wired;             // its position has outputs, and each is a ring that takes every wavelet
+  bool has_flips;
+  bool is_known; // the engine has been told of it
+  Stage stage;
+} FastStage;
+
+typedef struct FastRouter {
+  Time known[COLOR_COUNT], doubt[COLOR_COUNT]; // the last outlook of each stage that has rivals
+  uint32_t pacing;                             // a bit for each of those that has a move in sight
+  Time hold;                                   // its core waits to touch it in this cycle, or NEVER
+  Actor actor;                                 // the junction, which runs the stages that have rivals
+  Router router;
+} FastRouter;
+
+#define OUTER(Type, member, pointer) ((Type *)((char *)(pointer)-offsetof(Type, member)))
+
+static inline FastBand *fast_band(const Band *band) {
+  return OUTER(FastBand, band, band);
+}
+static inline FastRing *fast_ring(const Ring *ring) {
+  return OUTER(FastRing, ring, ring);
+}
+static inline FastCore *fast_core(const Core *core) {
+  return OUTER(FastCore, core, core);
+}
+static inline FastStage *fast_stage(const Stage *stage) {
+  return OUTER(FastStage, stage, stage);
+}
+static inline FastRouter *fast_router(const Router *router) {
+  return OUTER(FastRouter, router, router);
+}
+// Once it has been adopted: see cores/transfers.h.
+static inline const FastPlan *fast_plan(const Transfer *transfer) {
+  return OUTER(FastPlan, plan, transfer->plan);
+}
+static inline Stage *actor_stage(const Actor *actor) {
+  return &OUTER(FastStage, actor, actor)->stage;
+}
+static inline Core *actor_core(const Actor *actor) {
+  return &OUTER(FastCore, actor, actor)->core;
+}
+
+// ---- Moving wavelets, and waking whoever waits for that
+
+static inline void ring_announce(FastBand *fast, Ring *ring) {
+  FastRing *ends = fast_ring(ring);
+  if (!ends->consumer_waits) return;
+  ends->consumer_waits = false;
+  schedule_announce(&fast->schedule, ends->consumer, ring->stamps[ring->head]);
+}
+
+static inline void ring_announce_room(FastBand *fast, Ring *ring) {
+  FastRing *ends = fast_ring(ring);
+  if (!ends->producer_waits) return;
+  ends->producer_waits = false;
+  schedule_wake(&fast->schedule, ends->producer);
+}
+
+// These two follow the writing of `count` slots and their stamps.
+static inline void ring_pushed(FastBand *fast, Ring *ring, uint32_t count) {
+  ring_move_tail(ring, count);
+  ring_announce(fast, ring);
+}
+
+static inline void ring_popped(FastBand *fast, Ring *ring, uint32_t count) {
+  ring_move_head(ring, count);
+  ring_announce_room(fast, ring);
+}
+
+static inline void ring_push_data(FastBand *fast, Ring *ring, uint32_t bits, Time now) {
+  ring_put_data(ring, bits, now);
+  ring_announce(fast, ring);
+}
+
+static inline uint32_t ring_pop_data(FastBand *fast, Ring *ring, Time now) {
+  uint32_t bits = ring_take_data(ring, now);
+  ring_announce_room(fast, ring);
+  return bits;
+}
+
+static inline void ring_set_consumer(Ring *ring, Actor *consumer) {
+  FastRing *ends = fast_ring(ring);
+  ends->consumer_waits |= ends->consumer != consumer;
+  ends->consumer = consumer;
+}
+
+// ---- parts.c
+
+// Makes band `index` afresh. Only its counts of shortcuts carry over.
+void fast_band_load(FastBand *fast, const Layout *layout, const FastLayout *fast_layout, size_t index,
+                    const Observer *observer, Caution caution, bool with_data);
+// Moves the epoch on. No actor may have anything to do before the new one.
+void fast_band_rebase(FastBand *fast, Time by);
+// Drops the bounds and the outlook that are known of a stage, and wakes it.
+void stage_reconsider(FastBand *fast, Stage *stage);

@@ -1,0 +1,166 @@
+// The moves of a stage. A plain one *flows*: it moves wavelet after wavelet in one loop, each at the latest
+// of its arrival, its room and the cycle after the one before. Anything else goes through the machine's own
+// rules, one copy at a time.
+#include "fast/routers/flow.h"
+
+#include "isa/element.h"
+
+static inline Outlook await_input(Stage *stage) {
+  FastStage *own = fast_stage(stage);
+  fast_ring(stage->input)->consumer_waits = true;
+  return (Outlook){NEVER, later(own->actor.clock, own->no_arrival)};
+}
+
+static inline void note_moves(Stage *stage, Time last) {
+  stage->acted = later(stage->acted, last);
+  fast_stage(stage)->moved_from_link = position_input(stage->position) != PORT_C;
+}
+
+static inline Outlook flow_to_one(FastBand *fast, Stage *stage, Time stop) {
+  FastStage *own = fast_stage(stage);
+  int port = __builtin_ctz(position_outputs(stage->position));
+  Ring *input = stage->input, *output = stage->outputs[port];
+  uint32_t room = output->capacity - output->count, most = input->count < room ? input->count : room;
+  uint32_t from = input->head, to = output->tail, moved = 0;
+  uint32_t from_end = input->capacity, to_end = output->capacity;
+  const uint32_t *from_bits = ring_bits(input);
+  uint32_t *to_bits = ring_bits(output);
+  Time now = own->actor.clock, latency = output->latency, credit = input->credit, known = NEVER;
+  for (; moved < most; moved++) {
+    Time at = later(now, later(input->stamps[from], output->stamps[to]));
+    if (at >= stop) {
+      known = at;
+      break;
+    }
+    output->stamps[to] = at + latency;
+    to_bits[to] = from_bits[from];
+    input->stamps[from] = at + credit;
+    from = from + 1 == from_end ? 0 : from + 1;
+    to = to + 1 == to_end ? 0 : to + 1;
+    now = at + 1;
+  }
+  if (moved > 0) {
+    own->actor.clock = now;
+    note_moves(stage, now - 1);
+    if (fast->band.observed) stage->given[port] += moved;
+    ring_pushed(fast, output, moved);
+    ring_popped(fast, input, moved);
+  }
+  if (known != NEVER) return (Outlook){known, NEVER};
+  if (input->count == 0) return await_input(stage);
+  fast_ring(output)->producer_waits = true;
+  return (Outlook){NEVER, later(later(now, input->stamps[from]), own->no_room[port])};
+}
+
+// The links in `lost` are not to be had before `stop`.
+SPECIALIZED Outlook flow_to_many(FastBand *fast, Stage *stage, Time stop, unsigned lost) {
+  FastStage *own = fast_stage(stage);
+  Ring *input = stage->input;
+  unsigned all = position_outputs(stage->position), taken = stage->taken;
+  for (; input->count > 0; taken = 0) {
+    Time start = later(own->actor.clock, input->stamps[input->head]), last = stage->acted;
+    Outlook outlook = {NEVER, NEVER};
+    for (unsigned ports = all & ~taken; ports; ports &= ports - 1) {
+      int port = __builtin_ctz(ports);
+      unsigned bit = 1U << port;
+      Ring *output = stage->outputs[port];
+      if (output->count == output->capacity) {
+        fast_ring(output)->producer_waits = true;
+        outlook.doubt = earlier(outlook.doubt, later(start, own->no_room[port]));
+        continue;
+      }
+      Time at = later(lost & bit ? later(start, stop) : start, output->stamps[output->tail]);
+      if (at >= stop) {
+        outlook.known = earlier(outlook.known, at);
+        continue;
+      }
+      ring_push_data(fast, output, ring_bits(input)[input->head], at);
+      taken |= bit;
+      last = later(last, at);
+      if (fast->band.observed) stage->given[port]++;
+    }
+    if (taken != stage->taken) note_moves(stage, last);
+    stage->taken = (uint8_t)taken;
+    if (taken != all) return outlook;
+    stage->taken = 0;
+    own->actor.clock = last + 1;
+    ring_pop_data(fast, input, last);
+  }
+  return await_input(stage);
+}
+
+void stage_note_move(Stage *stage, bool from_link, Time now) {
+  FastStage *own = fast_stage(stage);
+  own->moved_from_link = from_link;
+  own->actor.clock = now + 1;
+}
+
+// Gives the first wavelet to each output that has room before `stop`. False if any still lacks it.
+static bool spread(FastBand *fast, Stage *stage, Time stop) {
+  Time start = next_start(stage);
+  if (start >= stop) return false;
+  for (unsigned wanted = stage_wanted(stage); wanted; wanted &= wanted - 1) {
+    Port port = (Port)__builtin_ctz(wanted);
+    Time at = later(start, stage_room(&fast->band, stage, port));
+    if (at >= stop) continue;
+    stage_give(&fast->band, stage, port, at);
+    note_moves(stage, at);
+  }
+  if (stage_wanted(stage)) return false;
+  Time last = later(start, stage->acted);
+  stage_note_move(stage, position_input(stage->position) != PORT_C, last);
+  stage_finish(&fast->band, stage, last);
+  return true;
+}
+
+// Asks to be woken by each stamp that the stage lacks.
+static void await_stamps(FastBand *fast, Stage *stage) {
+  if (stage->input && stage->input->count == 0) fast_ring(stage->input)->consumer_waits = true;
+  if (next_start(stage) == NEVER) return;
+  for (unsigned wanted = stage_wanted(stage); wanted; wanted &= wanted - 1) {
+    Port port = (Port)__builtin_ctz(wanted);
+    if (stage_room(&fast->band, stage, port) == NEVER && stage->outputs[port])
+      fast_ring(stage->outputs[port])->producer_waits = true;
+  }
+}
+
+__attribute__((noinline)) static Outlook flow_in_general(FastBand *fast, Stage *stage, Time stop) {
+  for (;;) {
+    Time flip = next_flip(stage);
+    if (spread(fast, stage, earlier(stop, flip))) continue;
+    // A flip races with wavelets from a link.
+    if (flip >= stop || wavelet_outlook(fast, stage, flip).doubt < flip) {
+      await_stamps(fast, stage);
+      return (Outlook){earlier(wavelet_outlook(fast, stage, LONG_AGO).known, flip),
+                       fast_stage(stage)->actor.clock};
+    }
+    stage_flip(&fast->band, stage, flip);
+    stage_note_move(stage, false, flip);
+  }
+}
+
+// The core of a stage with several positions may flip it at any time.
+static inline Outlook minding_flips(const Stage *stage, Outlook outlook) {
+  const FastStage *own = fast_stage(stage);
+  return (Outlook){outlook.known, own->is_fixed ? outlook.doubt : own->actor.clock};
+}
+
+__attribute__((noinline)) static Outlook flow_multicast(FastBand *fast, Stage *stage, Time stop) {
+  fast->taken[SHORTCUT_FLOW_TO_MANY]++;
+  return minding_flips(stage, flow_to_many(fast, stage, stop, 0));
+}
+
+Outlook stage_flow(FastBand *fast, Stage *stage, Time stop) {
+  if (!stage_is_plain(stage)) return flow_in_general(fast, stage, stop);
+  unsigned outputs = position_outputs(stage->position);
+  if (outputs & (outputs - 1)) return flow_multicast(fast, stage, stop);
+  fast->taken[SHORTCUT_FLOW_TO_ONE]++;
+  return minding_flips(stage, flow_to_one(fast, stage, stop));
+}
+
+Outlook stage_flow_once(FastBand *fast, Stage *stage, Time now, unsigned lost) {
+  FastStage *own = fast_stage(stage);
+  Outlook outlook = flow_to_many(fast, stage, now + 1, lost);
+  own->actor.clock = later(own->actor.clock, now + 1);
+  return outlook;
+}

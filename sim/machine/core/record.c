@@ -1,0 +1,63 @@
+// Records events and cycles.
+#include "machine/core/record.h"
+
+static void record_event(const Step *step, Event event) {
+  event.cycle = band_cycle(step->band, step->now);
+  event.tile = step->core->tile;
+  event.instruction = step->op ? step->op->address : 0;
+  VEC_PUSH(&step->band->arena, step->band->ledger.events, event);
+}
+
+void record_fault(const Step *step, Event event) {
+  if (step->core->faulted) return;
+  step->core->faulted = true;
+  step->band->fault = earlier(step->band->fault, step->now);
+  record_event(step, event);
+}
+
+uint8_t *record_warned(Band *band, Core *core) {
+  Extras *extras = core_extras(band, core);
+  if (!extras->warned) extras->warned = pool_alloc(&band->pool, record_warned_bytes(core->program));
+  return extras->warned;
+}
+
+void record_warning(const Step *step, Event event) {
+  const Program *program = step->core->program;
+  uint8_t *warned = record_warned(step->band, step->core);
+  size_t place = step->op ? program_place(program, step->op) : program_places(program) - 1;
+  size_t bit = 2 * place + (event.kind == EVENT_OUT_OF_BOUNDS);
+  if (warned[bit / 8] >> bit % 8 & 1) return;
+  warned[bit / 8] |= 1U << bit % 8;
+  record_event(step, event);
+}
+
+bool record_log(const Step *step, Event event) {
+  uint32_t *logged = &core_extras(step->band, step->core)->logged;
+  if (*logged > MAX_LOGGED_EVENTS) return false;
+  bool kept = (*logged)++ < MAX_LOGGED_EVENTS;
+  record_event(step, kept ? event : (Event){.kind = EVENT_PRINTS_MUTED});
+  return kept;
+}
+
+void record_trace(const Step *step, TraceKind kind, Time at, TraceEvent event) {
+  event.kind = kind;
+  event.cycle += band_cycle(step->band, at);
+  event.tile = step->core->tile;
+  event.microthread = (int8_t)(step->thread - 1);
+  if (step->op) event.instruction = step->op->address;
+  step->band->observer->trace(step->band->observer->context, &event);
+}
+
+void record_issue(const Step *step, const Op *op, Time cycles, Pause pause) {
+  Band *band = step->band;
+  if (band->observer->profile) {
+    uint64_t waited = band_cycle(band, step->now) - core_free_since(band, step->core);
+    record_cycles(band, step->core, op,
+                  (Cycles){(uint64_t)cycles, pause == PAUSE_RECEIVING ? waited : 0,
+                           pause == PAUSE_SENDING ? waited : 0});
+  }
+  if (!step_is_traced(step)) return;
+  record_trace(step, TRACE_ISSUE, step->now,
+               (TraceEvent){.cycles = (uint32_t)cycles, .instruction = op->address});
+  core_extras(band, step->core)->ready_since[step->thread] = band_cycle(band, step->now + cycles);
+}

@@ -1,0 +1,50 @@
+// What a core leaves behind: events for the report, and cycles for a profile or a trace.
+#pragma once
+
+#include "machine/core/core.h"
+
+static inline void cycles_add(Cycles *total, Cycles cycles) {
+  total->issuing += cycles.issuing;
+  total->receiving += cycles.receiving;
+  total->sending += cycles.sending;
+}
+
+// Why a core had nothing to issue before a step.
+typedef enum Pause { PAUSE_IDLE, PAUSE_RECEIVING, PAUSE_SENDING } Pause;
+
+// Each fills in the event's cycle, tile and instruction.
+// Stops the core, and ends the run with this cycle.
+void record_fault(const Step *step, Event event);
+// Only the first for the tile, instruction and kind is kept.
+void record_warning(const Step *step, Event event);
+// Extras.warned, which is made if there is none yet, and its size.
+uint8_t *record_warned(Band *band, Core *core);
+static inline size_t record_warned_bytes(const Program *program) {
+  return (2 * program_places(program) + 7) / 8;
+}
+// A print or a watched write. False if the tile has logged all that it may.
+bool record_log(const Step *step, Event event);
+
+// Fills in the event's tile and thread, and its instruction if the step has one.
+void record_trace(const Step *step, TraceKind kind, Time at, TraceEvent event);
+
+static inline void record_cycles(Band *band, const Core *core, const Op *op, Cycles cycles) {
+  const Program *program = core->program;
+  TileCycles *tile = &band->ledger.tiles[core->tile - band->first_tile];
+  cycles_add(&tile->cycles, cycles);
+  cycles_add(&band->ledger.instructions[program->index][program_place(program, op)], cycles);
+  tile->last = op;
+}
+
+// Charges the step's cycles, and the pause before it.
+void record_issue(const Step *step, const Op *op, Time cycles, Pause pause);
+
+// Gives the core to the step for some cycles.
+static inline void step_issue(const Step *step, Time cycles, Pause pause) {
+  if (step->band->observed) record_issue(step, step->op, cycles, pause);
+  core_occupy(step->band, step->core, step->thread, step->now, step->now + cycles);
+}
+
+static inline bool step_is_traced(const Step *step) {
+  return step->band->observer->trace != NULL;
+}

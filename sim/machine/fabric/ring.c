@@ -1,0 +1,28 @@
+// Making rings, and moving their stamps to a new epoch.
+#include "machine/fabric/ring.h"
+
+enum { SLOT_BYTES = sizeof(Time) + sizeof(uint32_t) + sizeof(uint8_t) };
+
+Ring *ring_new(Band *band, BufferName name, uint32_t capacity, uint32_t latency, uint32_t credit) {
+  bool has_identities = band->observer->trace != NULL;
+  size_t bytes = sizeof(Ring) + capacity * (SLOT_BYTES + (has_identities ? sizeof(uint64_t) : 0));
+  Ring *ring = band_allocate(band, PART_RING, name.tile, bytes);
+  *ring = (Ring){.capacity = (uint16_t)capacity,
+                 .latency = (uint16_t)latency,
+                 .credit = (uint16_t)credit,
+                 .taker = name.color,
+                 .has_identities = has_identities,
+                 .name = name};
+  for (uint32_t slot = 0; slot < capacity; slot++) ring->stamps[slot] = LONG_AGO;
+  return ring;
+}
+
+Ring *ring_for_buffer(Band *band, BufferName name) {
+  Delay delay = buffer_delay(band->machine, name);
+  return ring_new(band, name, buffer_depth(band->machine, name), delay.latency, delay.credit);
+}
+
+void ring_rebase(Ring *ring, Time by) {
+  for (size_t slot = 0; slot < ring->capacity; slot++)
+    ring->stamps[slot] = time_rebased(ring->stamps[slot], by);
+}

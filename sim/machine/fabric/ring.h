@@ -1,0 +1,149 @@
+// A buffer of wavelets: one of a core's queues, or one color's share of a router's port. Its slots are used
+// in a circle, and each has a *stamp*. A full slot is stamped with the time at which its wavelet can leave,
+// `latency` after it was put in. An empty one is stamped with the time at which it can be filled, `credit`
+// after it was emptied, since word of the room takes time to travel too.
+//
+// Each end goes by the stamps alone, and neither delay is 0. So it does not matter in which order the tiles
+// of one cycle are run, and either end may be ahead of the other in time.
+#pragma once
+
+#include "machine/band.h"
+
+#include <string.h>
+
+// What a wavelet is, if it is not 32 bits of data. A flip is no wavelet, but keeps its place among them.
+typedef enum Mark { MARK_DATA, MARK_HALF, MARK_CONTROL, MARK_FLIP } Mark;
+
+typedef struct Wavelet {
+  uint32_t bits;
+  Mark mark;
+  uint64_t identity; // only in a trace
+} Wavelet;
+
+// The router's port that a buffer feeds, and its color. PORT_C is the core's output queue for that color.
+// With PORT_NONE it is an input queue, and `color` is the queue's number.
+typedef struct BufferName {
+  uint32_t tile : 24, port : 3, color : 5;
+} BufferName;
+
+struct Ring {
+  uint16_t capacity, count, head, tail;
+  uint16_t latency, credit;
+  uint16_t marked; // how many of its wavelets are not MARK_DATA
+  uint8_t taker;   // for a port: the color of the stage that it is assigned to
+  bool has_identities;
+  uint32_t laps; // of the head
+  BufferName name;
+  Time stamps[]; // and then the slots' bits, marks and identities
+};
+
+// Ascends by tile, then port, then color.
+static inline uint32_t buffer_key(BufferName name) {
+  return (uint32_t)name.tile << 8 | (uint32_t)name.port << 5 | name.color;
+}
+static inline BufferName buffer_named(uint32_t key) {
+  return (BufferName){key >> 8, key >> 5 & 7, key & 31};
+}
+
+static inline uint32_t *ring_bits(const Ring *ring) {
+  return (uint32_t *)(ring->stamps + ring->capacity);
+}
+static inline uint8_t *ring_marks(const Ring *ring) {
+  return (uint8_t *)(ring->stamps + 2 * (size_t)ring->capacity);
+}
+// They follow the marks, so they are not aligned.
+static inline uint8_t *ring_identity(const Ring *ring, size_t slot) {
+  return ring_marks(ring) + ring->capacity + slot * sizeof(uint64_t);
+}
+// Wraps a slot number that is less than twice the capacity.
+static inline uint16_t ring_slot(const Ring *ring, uint32_t slot) {
+  return (uint16_t)(slot >= ring->capacity ? slot - ring->capacity : slot);
+}
+// How many wavelets have left it.
+static inline uint64_t ring_taken(const Ring *ring) {
+  return (uint64_t)ring->laps * ring->capacity + ring->head;
+}
+
+// When its first wavelet can leave, and when it can take another: NEVER if it is empty, or full.
+static inline Time ring_arrival(const Ring *ring) {
+  return ring->count ? ring->stamps[ring->head] : NEVER;
+}
+static inline Time ring_room(const Ring *ring) {
+  return ring->count < ring->capacity ? ring->stamps[ring->tail] : NEVER;
+}
+static inline Mark ring_first_mark(const Ring *ring) {
+  return ring->marked ? (Mark)ring_marks(ring)[ring->head] : MARK_DATA;
+}
+
+// These two follow the writing of `count` slots and their stamps.
+static inline void ring_move_tail(Ring *ring, uint32_t count) {
+  ring->tail = ring_slot(ring, ring->tail + count);
+  ring->count += count;
+}
+
+static inline void ring_move_head(Ring *ring, uint32_t count) {
+  uint32_t head = ring->head + count;
+  if (head >= ring->capacity) {
+    head -= ring->capacity;
+    ring->laps++;
+  }
+  ring->head = (uint16_t)head;
+  ring->count -= count;
+}
+
+// For MARK_DATA, outside a trace. They tell no listener.
+static inline void ring_put_data(Ring *ring, uint32_t bits, Time now) {
+  ring->stamps[ring->tail] = now + ring->latency;
+  ring_bits(ring)[ring->tail] = bits;
+  ring_move_tail(ring, 1);
+}
+
+static inline uint32_t ring_take_data(Ring *ring, Time now) {
+  uint32_t bits = ring_bits(ring)[ring->head];
+  ring->stamps[ring->head] = now + ring->credit;
+  ring_move_head(ring, 1);
+  return bits;
+}
+
+static inline Wavelet ring_first(const Ring *ring) {
+  Wavelet wavelet = {.bits = ring_bits(ring)[ring->head], .mark = ring_first_mark(ring)};
+  if (ring->has_identities)
+    memcpy(&wavelet.identity, ring_identity(ring, ring->head), sizeof wavelet.identity);
+  return wavelet;
+}
+
+static inline void ring_push(Band *band, Ring *ring, Wavelet wavelet, Time now) {
+  if (wavelet.mark != MARK_DATA) {
+    ring_marks(ring)[ring->tail] = wavelet.mark;
+    ring->marked++;
+  }
+  if (ring->has_identities)
+    memcpy(ring_identity(ring, ring->tail), &wavelet.identity, sizeof wavelet.identity);
+  ring_put_data(ring, wavelet.bits, now);
+  TELL(band, pushed, ring, now);
+}
+
+static inline Wavelet ring_pop(Band *band, Ring *ring, Time now) {
+  Wavelet wavelet = ring_first(ring);
+  if (wavelet.mark != MARK_DATA) {
+    ring_marks(ring)[ring->head] = MARK_DATA;
+    ring->marked--;
+  }
+  ring_take_data(ring, now);
+  TELL(band, popped, ring);
+  return wavelet;
+}
+
+Ring *ring_new(Band *band, BufferName name, uint32_t capacity, uint32_t latency, uint32_t credit);
+// The same, with the size and the delays that the machine gives a buffer of that name.
+Ring *ring_for_buffer(Band *band, BufferName name);
+void ring_rebase(Ring *ring, Time by);
+
+// The sizes and delays of the machine's three kinds of buffer.
+static inline uint8_t buffer_depth(const Machine *machine, BufferName name) {
+  if (name.port == PORT_NONE) return machine->input_queue_depth[name.color];
+  return name.port == PORT_C ? machine->output_queue_depth : machine->port_depth;
+}
+static inline Delay buffer_delay(const Machine *machine, BufferName name) {
+  return name.port == PORT_NONE ? machine->ramp_in : name.port == PORT_C ? machine->ramp_out : machine->hop;
+}

@@ -1,0 +1,34 @@
+// How an engine follows the machine. An engine that looks at every tile in every cycle needs nothing from
+// here, and on a first reading you can skip each TELL. One that keeps notes about the machine's parts gives
+// its bands a Listener, and is told of each change that its notes might depend on. No rule asks a listener
+// what to do.
+#pragma once
+
+#include "image/image.h"
+#include "machine/cycles.h"
+
+typedef struct Band Band;
+typedef struct Core Core;
+typedef struct Ring Ring;
+typedef struct Router Router;
+typedef struct Stage Stage;
+
+typedef enum Part { PART_CORE, PART_PLAN, PART_ROUTER, PART_STAGE, PART_RING } Part;
+
+typedef struct Listener {
+  // These two take the place of band_allocate and band_port. So a part can lie inside a struct of the
+  // engine's, and a port can be reached through any ring that behaves as the port would.
+  void *(*allocate)(Band *band, Part part, uint32_t tile, size_t bytes);
+  Ring *(*port)(Band *band, uint32_t tile, Port port, uint8_t color);
+
+  void (*pushed)(Band *band, Ring *ring, Time now);
+  void (*popped)(Band *band, Ring *ring);
+  // It was made, was torn down, or has another position or other rings.
+  void (*stage_changed)(Band *band, Stage *stage);
+  // A core is about to use a routing register. Only an output queue's color is not `of_router`.
+  void (*routing_used)(Band *band, const Core *core, bool of_router, Time now);
+  // A core's write has changed what the stages of some colors do from the next cycle on.
+  void (*rerouted)(Band *band, Router *router, uint32_t colors, bool has_new_positions, Time now);
+} Listener;
+
+#define TELL(band, event, ...) ((band)->listener ? (band)->listener->event(band, __VA_ARGS__) : (void)0)

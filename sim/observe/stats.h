@@ -1,0 +1,7 @@
+// sim_stats.json: how a run ended, and how it was made. The format is in docs/observing.md.
+#pragma once
+
+#include "simulation.h"
+
+bool stats_write(const RunStats *stats, const Image *image, const Outcome *outcome, double seconds,
+                 Diagnostics *diagnostics, const char *path);

@@ -1,0 +1,118 @@
+// The records of a snapshot, but for the insides of cores and routers.
+#include "snapshot/records.h"
+
+#include "machine/core/core.h"
+
+uint64_t code_at_most(Codec *codec, uint64_t value, uint64_t most) {
+  CODER_NUMBER(&codec->coder, value);
+  codec_require(codec, value <= most);
+  return value <= most ? value : 0;
+}
+
+void code_header(Coder *coder, void *record) {
+  Codec *codec = (Codec *)coder;
+  SnapshotHeader *header = record;
+  CODER_NUMBER(coder, header->version);
+  CODER_NUMBER(coder, header->build_id);
+  CODEC_FIELD(codec, header->cycle, INT64_MAX);
+  CODEC_FIELD(codec, header->stop, STOP_FAULT);
+  code_flag(coder, &header->has_profile);
+}
+
+bool tile_has_record(const Band *band, uint32_t tile) {
+  return band_core(band, tile) || router_has_record(band_router(band, tile));
+}
+
+void code_tile(Coder *coder, void *record) {
+  Codec *codec = (Codec *)coder;
+  uint32_t *tile = record;
+  CODEC_FIELD(codec, *tile, codec->layout->tile_count - 1);
+  Band *band = bands_find(codec->bands, *tile);
+  if (!band) return;
+  if (band_core(band, *tile)) code_core(codec, band, band_core(band, *tile));
+  code_router(codec, band, *tile);
+}
+
+// Whether a wavelet could ever be in a buffer of that name.
+static bool buffer_exists(const Layout *layout, BufferName name) {
+  const Program *program = layout_program(layout, name.tile);
+  if (name.port == PORT_NONE) return program && program->inputs >> name.color & 1;
+  return name.port == PORT_C ? program != NULL : layout_neighbour(layout, name.tile, name.port) != NO_TILE;
+}
+
+void code_buffer(Coder *coder, void *record) {
+  Codec *codec = (Codec *)coder;
+  Buffer *buffer = record;
+  CODEC_FIELD(codec, buffer->name.tile, codec->layout->tile_count - 1);
+  CODEC_FIELD(codec, buffer->name.port, PORT_NONE);
+  CODEC_FIELD(codec, buffer->name.color, COLOR_COUNT - 1);
+  codec_require(codec, buffer_exists(codec->layout, buffer->name));
+  if (coder->failed) return;
+  int depth = buffer_depth(codec->layout->machine, buffer->name);
+  CODEC_FIELD(codec, buffer->count, depth);
+  for (int i = 0; i < depth; i++) {
+    CODER_NUMBER(coder, buffer->waits[i]);
+    if (i >= buffer->count) continue;
+    CODEC_FIELD(codec, buffer->marks[i], buffer->name.port == PORT_C ? MARK_FLIP : MARK_CONTROL);
+    CODER_NUMBER(coder, buffer->bits[i]);
+  }
+}
+
+void code_traffic(Coder *coder, void *record) {
+  Codec *codec = (Codec *)coder;
+  Traffic *traffic = record;
+  CODEC_FIELD(codec, traffic->tile, codec->layout->tile_count - 1);
+  CODEC_FIELD(codec, traffic->port, PORT_C);
+  CODEC_FIELD(codec, traffic->color, COLOR_COUNT - 1);
+  CODER_NUMBER(coder, traffic->wavelets);
+}
+
+size_t event_value_count(const Layout *layout, const Event *event) {
+  if (event->kind != EVENT_PRINT) return 0;
+  return layout_program(layout, event->tile)->kernel->probes.items[event->index].values.count;
+}
+
+// Whether the symbol or the probe that it names is one of its tile's.
+static bool event_fits(const Layout *layout, const Event *event) {
+  const Program *program = layout_program(layout, event->tile);
+  if (!program) return false;
+  if (event->kind == EVENT_PRINT || event->kind == EVENT_ASSERT)
+    return (size_t)event->index < program->kernel->probes.count;
+  return (event->kind != EVENT_WRITE && event->kind != EVENT_OUT_OF_BOUNDS) ||
+         (size_t)event->symbol < program->kernel->symbols.count;
+}
+
+void code_event(Coder *coder, void *record) {
+  Codec *codec = (Codec *)coder;
+  SavedEvent *saved = record;
+  Event *event = &saved->event;
+  CODER_NUMBER(coder, event->cycle);
+  CODEC_FIELD(codec, event->tile, codec->layout->tile_count - 1);
+  CODEC_FIELD(codec, event->kind, EVENT_ASSERT);
+  CODER_NUMBER(coder, event->instruction);
+  CODER_NUMBER(coder, event->address);
+  CODER_NUMBER(coder, event->color);
+  CODER_NUMBER(coder, event->symbol);
+  CODER_NUMBER(coder, event->index);
+  CODEC_AS(codec, event->value, event->kind == EVENT_PRINT ? 0 : event->value, UINT32_MAX);
+  codec_require(codec, event_fits(codec->layout, event));
+  size_t count = coder->failed ? 0 : event_value_count(codec->layout, event);
+  if (codec_reads(codec)) saved->values = ARENA_ARRAY(coder->arena, uint32_t, count);
+  for (size_t i = 0; i < count; i++) CODER_NUMBER(coder, saved->values[i]);
+}
+
+void code_cycles(Codec *codec, Cycles *cycles) {
+  CODER_NUMBER(&codec->coder, cycles->issuing);
+  CODER_NUMBER(&codec->coder, cycles->receiving);
+  CODER_NUMBER(&codec->coder, cycles->sending);
+}
+
+void code_instructions(Coder *coder, void *record) {
+  Codec *codec = (Codec *)coder;
+  SavedInstructions *saved = record;
+  CODER_NUMBER(coder, saved->kernel);
+  codec_require(codec, saved->kernel < codec->layout->image->kernels.count);
+  size_t places = coder->failed ? 0 : program_places(&codec->layout->programs[saved->kernel]);
+  if (codec_reads(codec)) saved->cycles = ARENA_ARRAY(coder->arena, Cycles, places);
+  for (size_t place = 0; place < places; place++) code_cycles(codec, &saved->cycles[place]);
+}

@@ -1,0 +1,80 @@
+// The records of a snapshot. As in an image's tables, one function describes each for writing and reading.
+#pragma once
+
+#include "image/coder.h"
+#include "machine/fabric/buffer.h"
+
+enum { SNAPSHOT_VERSION = 1 };
+
+// The header is first and the end is last. The others may come in any order.
+typedef enum RecordKind {
+  RECORD_HEADER = 1,
+  RECORD_TILE,
+  RECORD_BUFFER,
+  RECORD_TRAFFIC,
+  RECORD_EVENT,
+  RECORD_INSTRUCTIONS,
+  RECORD_END,
+} RecordKind;
+
+// What a RecordCoder of a snapshot is given as its Coder.
+typedef struct Codec {
+  Coder coder;
+  const Layout *layout;
+  Bands bands;
+  Time now; // the snapshot's cycle
+} Codec;
+
+static inline bool codec_reads(const Codec *codec) {
+  return !codec->coder.out;
+}
+
+// Writes `value`, or reads a number in its place. One that is above `most` fails, and is read as 0.
+uint64_t code_at_most(Codec *codec, uint64_t value, uint64_t most);
+
+// Writes `value`, which is what matters of `field`; or reads into `field`.
+#define CODEC_AS(codec, field, value, most)                                                                  \
+  (codec_reads(codec) ? (void)((field) = code_at_most(codec, 0, most))                                       \
+                      : (void)code_at_most(codec, value, most))
+#define CODEC_FIELD(codec, field, most) CODEC_AS(codec, field, field, most)
+
+// Says whether an optional part follows.
+static inline bool code_presence(Codec *codec, bool present) {
+  return code_at_most(codec, present, 1);
+}
+
+static inline void codec_require(Codec *codec, bool holds) {
+  codec->coder.failed |= !holds;
+}
+
+typedef struct SnapshotHeader {
+  uint32_t version;
+  uint64_t build_id, cycle;
+  Stop stop;
+  bool has_profile;
+} SnapshotHeader;
+
+typedef struct SavedEvent {
+  Event event;
+  uint32_t *values; // of a print
+} SavedEvent;
+
+typedef struct SavedInstructions {
+  uint32_t kernel;
+  Cycles *cycles; // by program_place
+} SavedInstructions;
+
+// Each takes the struct that its name suggests. What is read lies in the coder's arena.
+RecordCoder code_header, code_buffer, code_traffic, code_event, code_instructions;
+// Takes a tile's number, and reads from the tile or writes to it. Another process's tile is skipped.
+RecordCoder code_tile;
+// False if the tile needs no record.
+bool tile_has_record(const Band *band, uint32_t tile);
+
+// The two halves of a tile.
+void code_core(Codec *codec, Band *band, Core *core);
+void code_router(Codec *codec, Band *band, uint32_t tile);
+bool router_has_record(const Router *router);
+void code_cycles(Codec *codec, Cycles *cycles);
+// How many values a print has.
+size_t event_value_count(const Layout *layout, const Event *event);
