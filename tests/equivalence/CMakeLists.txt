@@ -1,14 +1,14 @@
-set(check ${SCHEELITE_PYTHON} check_engines.py ${PROJECT_BINARY_DIR}/bin --keep ${CMAKE_CURRENT_BINARY_DIR})
+add_executable(cut_run cut_run.c)
+target_link_libraries(cut_run simfabric_core)
+set_target_properties(cut_run PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
 
-scheelite_test(default_engine COMMAND ${check} --engines default --count 150)
-# Seed 9182 flips a switch while a multicast wavelet is part delivered. It does so only with today's generator.
-scheelite_test(flip_during_multicast COMMAND ${check} --engines default --first 9182 --count 1)
-scheelite_test(threads COMMAND ${check} --engines threads --first 150 --count 75 LABELS threads)
-if(TARGET simfabric_ranks)
-  find_program(SCHEELITE_MPIRUN mpirun)
-endif()
+set(check ${SCHEELITE_PYTHON} check_engines.py ${PROJECT_BINARY_DIR}/bin --keep ${CMAKE_CURRENT_BINARY_DIR})
+# tests/sim/test_shortcuts.py reaches the shortcuts that these fabrics do not.
+set(routers --reach channel flow_to_one flow_to_many tie restart)
+
+scheelite_test(default_engine COMMAND ${check} --engines default --count 150 ${routers})
+scheelite_test(threads COMMAND ${check} --engines threads --first 150 --count 75 ${routers} LABELS threads)
+scheelite_test(cuts COMMAND ${check} --engines cuts --first 275 --count 150 ${routers})
+scheelite_test(cuts_on_threads COMMAND ${check} --engines thread-cuts --first 425 --count 50 LABELS threads)
 # The MPI library keeps memory to the end, which a sanitizer would take for our leak.
-if(SCHEELITE_MPIRUN)
-  scheelite_test(ranks COMMAND ${check} --engines ranks --mpirun ${SCHEELITE_MPIRUN} --first 225 --count 50
-                 LABELS unsanitized)
-endif()
+scheelite_test(ranks COMMAND ${check} --engines ranks rank-cuts --first 225 --count 50 LABELS unsanitized)

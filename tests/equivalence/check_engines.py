@@ -2,10 +2,12 @@
 
 A seed is one island: a strip of the fabric's full height with its own routes and scripts. The seeds of one
 group stand side by side in one fabric, and share its kernels, its height and its cycle limits.
+
+The ways to run whose names end in `cuts` go through cut_run.c. It stops at random cycles, takes a snapshot,
+and goes on from that on either engine.
 """
 
 import argparse
-import os
 import random
 import re
 import shutil
@@ -14,24 +16,36 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from island import Core
 from script_kernels import STEP_WORDS, STEPS
 from traffic import random_group, random_island
 
+sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
+import ranks  # noqa: E402
+import skips  # noqa: E402
+from engines import checked_stats, cut_run, need_cores, random_legs  # noqa: E402
+
 GROUP_SIZES = (1, 5, 25)
 LONGEST_RUN = 12000  # cycles; random routes may close a ring
 TIMEOUT_S = 120
 PROFILE = "profile.json"
-ENGINES = {"reference": ["engine=reference"], "default": ["threads=1"], "threads": ["threads=2"],
-           "ranks": ["threads=1"]}
-# The ranks are on this machine, which may have one core, and may be a container with no other user than root.
-ENVIRONMENT = {"OMPI_MCA_btl": "self,vader", "OMPI_MCA_pml": "ob1",
-               "OMPI_MCA_rmaps_base_oversubscribe": "1", "OMPI_MCA_mpi_yield_when_idle": "1",
-               "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
 STORIES = ["IDLE", "CYCLE LIMIT", "FAULT", "stuck", "deadlock", "orphan", "warning"]
+
+
+class Way(NamedTuple):
+    engine: str = "fast"
+    threads: int = 1
+    ranks: int = 1
+    is_cut: bool = False
+
+
+ENGINES = {"reference": Way("reference"), "default": Way(), "threads": Way(threads=2), "ranks": Way(ranks=2),
+           "cuts": Way(is_cut=True), "thread-cuts": Way(threads=2, is_cut=True),
+           "rank-cuts": Way(ranks=2, is_cut=True)}
 
 
 @dataclass
@@ -46,10 +60,11 @@ class Bench:
     """A folder with one fabric in it."""
     tools: Path
     folder: Path
-    mpirun: str
     group_size: int
     terms: str = ""  # for every run of it
     window: str = ""  # for the default engine: bands that meet this often are slow on a busy machine
+    length: int = 0  # of its whole run
+    seen: Counter[str] = field(default_factory=Counter)  # the shortcuts and restarts of the fast engine
 
     def tool(self, name: str, *terms: str) -> None:
         done = subprocess.run([self.tools / name, *terms], cwd=self.folder, timeout=TIMEOUT_S, text=True,
@@ -87,33 +102,41 @@ class Bench:
         self.tool("miset", "image=bench.img", "out=bench.img", "map=bench.map", "symbol=pe.orders",
                   "data=orders.bin")
 
+    def command(self, engine: str, cycles: int) -> list[str]:
+        way = ENGINES[engine]
+        launcher = ranks.launcher(way.ranks, self.tools) if way.ranks > 1 else []
+        common = ["elf=bench.img", f"core={engine}.core", "json=1", *self.terms.split()]
+        if way.is_cut:
+            rng = random.Random(f"{engine} {self.length} {cycles}")
+            fast = "threads" if way.threads > 1 else "fast"
+            legs = random_legs(rng, min(self.length, cycles), cycles, fast)
+            return [*launcher, str(cut_run(self.tools)), *(t for t in common if "window=" not in t), *legs]
+        terms = [f"cycles={cycles}", f"engine={way.engine}", f"threads={way.threads}"]
+        terms += self.window.split() * (engine == "default")
+        return [*launcher, str(self.tools / "simfabric"), *common, *terms]
+
     def simulate(self, engine: str, cycles: int) -> Outcome:
-        outputs = core, _ = self.folder / f"{engine}.core", self.folder / PROFILE
+        outputs = self.folder / f"{engine}.core", self.folder / PROFILE
         for path in outputs:
             path.unlink(missing_ok=True)
-        launcher = [self.mpirun, "-n", "2"] if engine == "ranks" else []
-        command = [*launcher, str(self.tools / "simfabric"), "elf=bench.img", f"core={core.name}",
-                   f"cycles={cycles}", *ENGINES[engine], *self.terms.split()]
-        command += self.window.split() * (engine == "default")
+        command = self.command(engine, cycles)
         try:
-            done = subprocess.run(command,
-                                  cwd=self.folder,
-                                  timeout=TIMEOUT_S,
-                                  env=ENVIRONMENT | dict(os.environ),
-                                  stdin=subprocess.DEVNULL,
-                                  capture_output=True,
-                                  text=True)
+            done = subprocess.run(command, cwd=self.folder, timeout=TIMEOUT_S, stdin=subprocess.DEVNULL,
+                                  capture_output=True, text=True)
         except subprocess.TimeoutExpired:
             return Outcome(-1, f"{engine} did not end", [])
-        (self.folder / f"{engine}.log").write_text(done.stdout + done.stderr)
+        (self.folder / f"{engine}.log").write_text(f"$ {' '.join(command)}\n{done.stdout}{done.stderr}")
+        if outputs[0].exists():
+            stats = checked_stats(self.folder, *ENGINES[engine][:3])
+            self.seen.update({name: 1 for name, count in stats["shortcuts"].items() if count})
+            self.seen["restart"] += stats["restarts"] > 0
         return Outcome(done.returncode, done.stdout, [path.read_bytes() for path in outputs if path.exists()])
 
     def differs(self, engine: str, cycles: int) -> bool:
         return self.simulate(engine, cycles) != self.simulate("reference", cycles)
 
 
-def first_disagreement(bench: Bench, seeds: range, engines: list[str],
-                       seen: Counter[str]) -> tuple[str, int] | None:
+def first_disagreement(bench: Bench, seeds: range, engines: list[str]) -> tuple[str, int] | None:
     """Runs the fabric to its end, and again to a cycle on the way there."""
     bench.build(seeds)
     cycles = LONGEST_RUN
@@ -122,7 +145,8 @@ def first_disagreement(bench: Bench, seeds: range, engines: list[str],
         stopped = re.search(r"stopped: .* after (\d+) cycles", wanted.log)
         if not stopped or not wanted.files:
             raise RuntimeError(f"the reference engine exited {wanted.status}: {wanted.log[:400]}")
-        seen.update(story for story in STORIES if story in wanted.log)
+        bench.length = int(stopped[1])
+        bench.seen.update(story for story in STORIES if story in wanted.log)
         for engine in engines:
             if bench.simulate(engine, cycles) != wanted:
                 return engine, cycles
@@ -136,7 +160,7 @@ def narrow(bench: Bench, seeds: range, engine: str, cycles: int) -> str:
         bench.build(kept)
         if bench.differs(engine, cycles):
             break
-    agreed = 0
+    agreed = cycles - 1 if ENGINES[engine].is_cut else 0  # another limit would give other cuts
     while cycles - agreed > 1:
         middle = (agreed + cycles) // 2
         agreed, cycles = (agreed, middle) if bench.differs(engine, middle) else (middle, cycles)
@@ -152,7 +176,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--group", type=int, choices=GROUP_SIZES, default=25, help="the seeds in one fabric")
     parser.add_argument("--engines", nargs="+", choices=list(ENGINES)[1:], default=list(ENGINES)[1:],
                         help="those to compare with the reference engine")
-    parser.add_argument("--mpirun", default="mpirun", help="the MPI launcher")
+    parser.add_argument("--reach", nargs="+", default=[], metavar="NAME",
+                        help="shortcuts, stories or `restart`, which some run must have")
     parser.add_argument("--keep", type=Path, default=Path(), help="where a failure's files are copied")
     return parser.parse_args()
 
@@ -160,14 +185,15 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> int:
     options = parse_arguments()
     first, end, seen, fabrics = options.first, options.first + options.count, Counter[str](), 0
+    need_cores(max(ENGINES[engine].threads for engine in options.engines))
     while first < end:
         seeds = range(first, min(end, first - first % options.group + options.group))
         with tempfile.TemporaryDirectory() as folder:
-            bench = Bench(options.tools.resolve(), Path(folder), options.mpirun, options.group)
+            bench = Bench(options.tools.resolve(), Path(folder), options.group, seen=seen)
             try:
-                found = first_disagreement(bench, seeds, options.engines, seen)
+                found = first_disagreement(bench, seeds, options.engines)
                 problem = found and narrow(bench, seeds, *found)
-            except RuntimeError as error:
+            except (RuntimeError, AssertionError) as error:
                 problem = f"seeds {seeds[0]} to {seeds[-1]}: {error}"
             if problem:
                 kept = shutil.copytree(folder, options.keep / f"seed{first}", dirs_exist_ok=True)
@@ -175,9 +201,12 @@ def main() -> int:
                 return 1
         first, fabrics = seeds.stop, fabrics + 1
     print(f"{options.count} seeds in {fabrics} fabrics agree on reference, {', '.join(options.engines)}")
-    print("logs with " + ", ".join(f"{story}: {seen[story]}" for story in STORIES))
-    return 0
+    print("runs with " + ", ".join(f"{name}: {count}" for name, count in sorted(seen.items())))
+    missed = [name for name in options.reach if not seen[name]]
+    if missed:
+        print(f"FAIL: no run had {', '.join(missed)}")
+    return int(bool(missed))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(skips.status_of(main))

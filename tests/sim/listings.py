@@ -2,7 +2,8 @@
 
 import re
 
-from harness import ToolTest
+from engines import checked_stats, cut_run
+from harness import BIN, ToolTest
 
 
 def main_task(code: str, declarations: str = "") -> str:
@@ -16,14 +17,29 @@ class ListingTest(ToolTest):
         self.write("bench.paint", layout)
         self.tool("paint", "source=bench.paint", "image=bench.img", "map=bench.map")
 
-    def simulate(self, *terms: str, status: int = 0) -> str:
-        """The log."""
+    def assert_same_files(self, first: str, second: str) -> None:
+        self.assertEqual((self.folder / first).read_bytes(), (self.folder / second).read_bytes())
+
+    def simulate(self, *terms: str, status: int = 0, threads: int = 1) -> str:
+        """The log. `self.stats` are then those of the default engine."""
         want = self.tool("simfabric", "elf=bench.img", "core=want.core", "engine=reference", *terms,
                          status=status)
-        got = self.tool("simfabric", "elf=bench.img", "core=bench.core", *terms, status=status)
+        got = self.tool("simfabric", "elf=bench.img", "core=bench.core", "json=1", f"threads={threads}",
+                        *terms, status=status)
+        self.stats = checked_stats(self.folder, "fast", threads)
         self.assertEqual(got.out, want.out)
-        self.assertEqual((self.folder / "bench.core").read_bytes(), (self.folder / "want.core").read_bytes())
+        self.assert_same_files("bench.core", "want.core")
         return got.out
+
+    def simulate_in_pieces(self) -> str:
+        """The same, and again with the engines taking turns every few cycles for the first 500."""
+        log = self.simulate()
+        for stride in (3, 7, 16):
+            legs = [f"leg={('reference', 'fast')[i % 2]}:{i * stride}" for i in range(500 // stride)]
+            done = self.tool(cut_run(BIN), "elf=bench.img", "core=cut.core", *legs, "leg=fast:1000000")
+            self.assertEqual(done.out, log)
+            self.assert_same_files("cut.core", "bench.core")
+        return log
 
     def cycles(self) -> int:
         found = re.search(r"IDLE after (\d+) cycle", self.simulate())

@@ -189,21 +189,24 @@ class Listing:
         operands = f"{self.memory(2, words, count)} = {self.source(0, words, count)}, {pop}"
         self.code.append(f"add{16 * words} {operands} count({count}); wait 3;")
 
+    def play(self, phase: Phase, leads: bool) -> None:
+        if phase.kind == "compute":
+            self.compute(phase)
+        elif phase.kind == "relay":
+            self.relay(phase, leads)
+        elif phase.kind == "buffered":
+            self.buffered(phase)
+        elif phase.kind == "main":
+            for queue in phase.queues:
+                self.vector(phase.words, phase.length, give=queue)
+            for queue in phase.queues:
+                self.vector(phase.words, phase.length, take=queue)
+        else:
+            self.threads(phase)
+
     def text(self, phases: list[Phase], turns: int, leads: bool) -> str:
         for phase in phases:
-            if phase.kind == "compute":
-                self.compute(phase)
-            elif phase.kind == "relay":
-                self.relay(phase, leads)
-            elif phase.kind == "buffered":
-                self.buffered(phase)
-            elif phase.kind == "main":
-                for queue in phase.queues:
-                    self.vector(phase.words, phase.length, give=queue)
-                for queue in phase.queues:
-                    self.vector(phase.words, phase.length, take=queue)
-            else:
-                self.threads(phase)
+            self.play(phase, leads)
         arrays = [f"variable u16 {name}[n={WORDS}] address({address}) = "
                   f"{{ {', '.join(str(self.draw.randrange(0x3000, 0x4400)) for _ in range(WORDS))} }};"
                   for name, address in (("x", 0x1000), ("y", 0x1000 + WORDS))]
@@ -216,6 +219,32 @@ class Listing:
             f"task main id(8) status(active) {{ mov16 [0x7b34] = 4; mov16 R0 = {turns};",
             "again:", *self.code,
             "loop16 R0 = again; st32 [x] = D6; st32 [x+2] = D8; st32 [x+4] = Da; }", ""])
+
+
+class LightListing(Listing):
+    """It sends only single wavelets, each queue's from one microthread, so its channels start short."""
+
+    def __init__(self, draw: random.Random) -> None:
+        super().__init__(draw)
+        self.known: dict[str, str] = {}
+
+    def descriptor(self, slot: int, kind: str, fields: str) -> str:
+        if fields not in self.known:
+            self.known[fields] = f"T{slot}{len(self.known):x}"
+            self.declare(kind, f" register({self.known[fields]}) = {{ {fields} }}")
+        return f"[{self.known[fields]}]"
+
+    def play(self, phase: Phase, leads: bool) -> None:
+        """An exchange, or many wavelets one way at each side's own pace, which may fill a channel."""
+        is_exchange = phase.kind in ("exchange", "parallel", "compute", "main")
+        label = f"turn{len(self.code)}"
+        self.code.append(f"mov16 R1 = {min(phase.length, 45)}; {label}: nop;")
+        for _ in range(self.draw.choice([0, 1, 8])):
+            self.scalar()
+        for sends in (True, False) if is_exchange else (leads == (phase.words == 2),):
+            for queue in sorted(phase.queues):
+                self.message(queue, queue + QUEUES * (not sends), 1, sends)
+        self.code.append(f"wait {(1 << 2 * QUEUES) - 1}; loop16 R1 = {label};")
 
 
 def random_pair(seed: int) -> dict[str, str]:
@@ -232,6 +261,7 @@ def random_pair(seed: int) -> dict[str, str]:
     for name, sent, received in (("a", "up", "down"), ("b", "down", "up")):
         sockets = " ".join(f"out{n}:{sent}{n} in{n}:{received}{n}" for n in range(QUEUES))
         lines.append(f"{name} : code('{name} [{sockets}])")
+    kind = LightListing if seed % 4 == 3 else Listing
     return {"bench.paint": "\n".join([*lines, "union(a between b)"]),
-            "a.s": Listing(draw).text(phases, turns, leads=True),
-            "b.s": Listing(draw).text(phases, turns, leads=False)}
+            "a.s": kind(draw).text(phases, turns, leads=True),
+            "b.s": kind(draw).text(phases, turns, leads=False)}

@@ -1,9 +1,10 @@
 """Whole runs: the fast engine's wrong guesses, faults that it overshoots, long runs, and ranks."""
 
-import shutil
 import unittest
 
-from harness import BIN, environment
+import ranks
+from engines import checked_stats, cut_run, need_cores
+from harness import BIN
 from listings import ListingTest, main_task
 
 PAIR = """let c = color(3)
@@ -11,7 +12,6 @@ PAIR = """let c = color(3)
 GIVE = "queue tx out id(0) color(3); send s register(T20) = { .qid=0 };"
 TAKE = """queue rx in id(0) color(3); recv r register(T10) = { .qid=0 }; variable xp got;"""
 COUNT_FOREVER = "add16 [got] = [got], [T10];"
-MPIRUN = shutil.which("mpirun") if (BIN.parent / "lib" / "scheelite" / "ranks.so").exists() else None
 
 
 def spin(turns):
@@ -26,11 +26,30 @@ class Guesses(ListingTest):
                          TAKE + declarations + "recv u register(T11) = { .qid=0, .upr=0 };")
         self.build(PAIR.format(route=route), give=main_task("mov32 [T20] = 0x10001 count(1000);", GIVE),
                    take=take)
-        self.assertIn("stuck", self.simulate())
+        self.assertIn("stuck", self.simulate_in_pieces())
         self.assertTrue(20 < self.values("take.got")[0] < 1000)
 
     def test_a_route_is_written_through_a_computed_address(self):
-        self.stopped_by("mov16 R2 = 0x7c00; mov16 [3+R2] = 0x8000;")
+        for torn_down_or_closed in ("0x8000", "0xa0"):
+            self.stopped_by(f"mov16 R2 = 0x7c00; mov16 [3+R2] = {torn_down_or_closed};")
+            self.assertEqual(self.stats["restarts"], 1)
+
+    def test_a_route_is_written_after_its_router_has_run_ahead(self):
+        """The gate sleeps until the boss, which is simulated last, tells it to stop the stream."""
+        layout = """let c = color(3)  let d = color(4)
+                    union(paint(code(tile(0 0) 'boss [tx:d]) d [C>U])  paint(tile(0 1) d [D>R])
+                          paint(code(tile(1 0) 'give [tx:c]) c [C>U])
+                          paint(paint(code(tile(1 1) 'gate [rx:d]) c [D>U]) d [L>C])
+                          paint(code(tile(1 2) 'take [rx:c]) c [D>C]))"""
+        gate = main_task("add32 D0 = D0, [T10] count(1); mov16 [route] = 0x8000;",
+                         "variable u16 route address(0x7c03); queue rx in id(0) color(4);"
+                         "recv r register(T10) = { .qid=0 };")
+        boss = main_task(spin(20) + "mov32 [T20] = 1 count(1);", GIVE.replace("color(3)", "color(4)"))
+        self.build(layout, boss=boss, give=main_task("mov32 [T20] = 0x10001 count(1000);", GIVE), gate=gate,
+                   take=main_task(COUNT_FOREVER, TAKE))
+        self.assertIn("stuck", self.simulate_in_pieces())
+        self.assertTrue(20 < self.values("take.got")[0] < 200)
+        self.assertEqual(self.stats["restarts"], 1)
 
     def test_a_route_is_written_under_a_running_stream(self):
         self.stopped_by("mov16 [route] = 0x8000;", "variable u16 route address(0x7c03);")
@@ -42,11 +61,13 @@ class Guesses(ListingTest):
         self.stopped_by("flip 0;", "queue back out id(0) color(3);", route="[D>C; L>C]")
 
     def test_a_command_is_sent_down_a_plain_route(self):
-        give = main_task("mov32 [T20] = 1 count(3); mov32 [T21] = 0x01c00000; mov32 [T20] = 1 count(3);",
+        give = main_task(f"mov32 [T20] = 1 count(3); mov32 [T21] = 0x01c00000; {spin(20)}"
+                         "mov32 [T20] = 1 count(3);",
                          GIVE + "send c register(T21) = { .qid=0, .length=1, .pack=control };")
         self.build(PAIR.format(route="[D>C]"), give=give, take=main_task(COUNT_FOREVER, TAKE))
-        self.assertIn("3 wavelets", self.simulate())
+        self.assertIn("3 wavelets", self.simulate_in_pieces())
         self.assertEqual(self.values("take.got"), [3])
+        self.assertEqual(self.stats["restarts"], 1)
 
     def test_single_wavelets_fill_a_whole_channel(self):
         give = main_task("again: add16 [sent] = [sent], 1; mov32 [T20] = 1; wait 1; jmp again;",
@@ -57,8 +78,36 @@ class Guesses(ListingTest):
                              "loop16 R2 = again;", TAKE)
             self.build(PAIR.format(route="[D>C]"), give=give, take=take)
             self.simulate("cycles=90", "profile")
-            self.simulate()
+            self.simulate_in_pieces()
             self.assertEqual(self.values("give.sent"), [9 + 20 + 1])
+            self.assertEqual((self.stats["restarts"], self.stats["shortcuts"]["short_channel"]), (0, 1))
+
+
+class GoingBack(ListingTest):
+    """A run that must go back near cycle 20,000, with a snapshot at the end of every 1,000 cycles."""
+
+    def repeated_cycles(self, status=0):
+        log = self.simulate("history=0", "window=1000", status=status)
+        self.assertEqual(self.stats["restarts"], 1)
+        self.assertGreaterEqual(self.stats["repeated_cycles"], 19000)
+        done = self.tool(cut_run(BIN), "elf=bench.img", "core=cut.core", "json=1", "window=1000",
+                         "history_windows=1", "leg=fast:100000", status=status)
+        self.assertEqual(done.out, log)
+        self.assert_same_files("cut.core", "bench.core")
+        stats = checked_stats(self.folder, "fast")
+        self.assertEqual(stats["restarts"], 1)
+        return stats["repeated_cycles"]
+
+    def test_a_wrong_guess_goes_back_to_the_last_snapshot(self):
+        give = main_task("mov32 [T20] = 1 count(20500); mov32 [T21] = 0x01c00000;",
+                         GIVE + "send c register(T21) = { .qid=0, .length=1, .pack=control };")
+        self.build(PAIR.format(route="[D>C]"), give=give, take=main_task("add32 D0 = D0, [T10];", TAKE))
+        self.assertEqual(self.repeated_cycles(), 0)
+
+    def test_a_fault_goes_back_to_the_last_snapshot(self):
+        self.build("vstack(code(tile() 'counter) code(tile() 'faulty))",
+                   counter=Ends.COUNTER, faulty=main_task(spin(10250) + "div16 R2 = R2, R3;"))
+        self.assertEqual(self.repeated_cycles(status=1), 0)
 
 
 class Ends(ListingTest):
@@ -67,8 +116,9 @@ class Ends(ListingTest):
     def test_a_fault_stops_every_tile_in_its_cycle(self):
         self.build("vstack(code(tile() 'counter) code(tile() 'faulty))",
                    counter=self.COUNTER, faulty=main_task(spin(349) + "div16 R2 = R2, R3;"))
-        for terms in ((), ("threads=2",)):
-            self.assertIn("FAULT after 701 cycles", self.simulate(*terms, status=1))
+        need_cores(2)
+        for threads in (1, 2):
+            self.assertIn("FAULT after 701 cycles", self.simulate(threads=threads, status=1))
             self.assertEqual(self.values("counter.turns"), [100])
 
     def test_the_cycle_limit_splits_a_vector_instruction(self):
@@ -111,15 +161,18 @@ class Ends(ListingTest):
         self.assertEqual(self.values("k.got"), [0, 10])
 
 
-@unittest.skipUnless(MPIRUN, "needs MPI")
+class Stats(ListingTest):
+    def test_they_show_a_clamped_thread_count_and_the_engine_that_a_watch_needs(self):
+        self.build("code(tile() 'k)", k=main_task("mov16 [x] = 1;", "variable xp x;"))
+        self.tool("simfabric", "elf=bench.img", "json=1", "threads=2")
+        self.assertEqual(checked_stats(self.folder, "fast", threads=1)["shortcuts"]["straight_run"], 1)
+        self.tool("simfabric", "elf=bench.img", "json=1", "watch=x")
+        self.assertEqual(checked_stats(self.folder, "reference")["shortcuts"], {})
+
+
 class Ranks(ListingTest):
-    def launch(self, ranks, *terms, status=0):
-        local = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-                 "OMPI_MCA_rmaps_base_oversubscribe": "1", "OMPI_MCA_btl": "self,vader",
-                 "OMPI_MCA_pml": "ob1", "OMPI_MCA_oob_tcp_if_include": "lo", "OMPI_MCA_plm": "isolated",
-                 "ASAN_OPTIONS": "detect_leaks=0", "TSAN_OPTIONS": "report_bugs=0"}
-        return self.tool(MPIRUN, "-n", ranks, BIN / "simfabric", "elf=bench.img", *terms, status=status,
-                         env=environment() | local)
+    def launch(self, count, *terms, status=0):
+        return self.tool(*ranks.launcher(count), BIN / "simfabric", "elf=bench.img", *terms, status=status)
 
     def setUp(self):
         super().setUp()
@@ -128,8 +181,10 @@ class Ranks(ListingTest):
                    take=main_task("add16 [got] = [got], [T10] count(190);", TAKE))
 
     def test_more_ranks_than_rows_give_what_one_process_does(self):
-        self.assertEqual(self.launch(3, "core=ranks.core").out, self.simulate())
-        self.assertEqual((self.folder / "ranks.core").read_bytes(), (self.folder / "bench.core").read_bytes())
+        log = self.launch(3, "core=ranks.core", "json=1").out
+        checked_stats(self.folder, "fast", ranks=3)
+        self.assertEqual(log, self.simulate())
+        self.assert_same_files("ranks.core", "bench.core")
 
     def test_a_core_file_that_cannot_be_written_ends_every_rank(self):
         self.assertIn("missing/bench.core", self.launch(2, "core=missing/bench.core", status=1).err)

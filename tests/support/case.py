@@ -29,6 +29,7 @@ Then these lines run, in order, beside bench.img, bench.map, bench.elf and bench
     says TEXT | never-says TEXT     must be, or not be, in what the last command printed
 """
 
+import json
 import re
 import shlex
 import struct
@@ -36,6 +37,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
+import engines
 import harness
 
 FORMATS = {"xp": "h", "u16": "H", "i32": "i", "u32": "I", "hp": "e", "sp": "f"}
@@ -152,7 +154,7 @@ class Case:
                          *last_terms, status=int(bool(self.lines("run-fails")))).said
 
     def simulate(self) -> str:
-        log = self.simfabric("core=bench.elf-core")
+        log = self.simfabric("core=bench.elf-core", "json=1")
         for text in self.lines("log"):
             require(text in log, f"the log lacks {text!r}: {log[-800:]}")
         for text in self.lines("no-log"):
@@ -174,6 +176,9 @@ class Case:
                 require(got == want, f"{symbol} is {unpack(kind, got)[:24]}, not {unpack(kind, want)[:24]}")
 
     def check_reference_engine(self, log: str) -> None:
+        asks_for_it = any(term.startswith(("watch=", "engine=reference")) for term in self.terms("sim"))
+        engine = json.loads((self.folder / engines.STATS).read_text())["engine"]
+        require(engine == ("reference" if asks_for_it else "fast"), f"the run ended on the {engine} engine")
         reference = self.simfabric("core=reference.elf-core", "engine=reference")
         require(log == reference, f"the engines' logs differ:\n{log[-800:]}\nreference:\n{reference[-800:]}")
         require(self.same_bytes("bench.elf-core", "reference.elf-core"), "the engines' core files differ")
