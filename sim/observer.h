@@ -2,7 +2,7 @@
 // not asked for costs nothing. Tiles and instructions are numbered as in outcome.h.
 #pragma once
 
-#include "image/image.h"
+#include "outcome.h"
 
 // Each cycle of a core is issuing, waiting or idle. A pause is charged to the instruction that ends it, as a
 // wait for whichever came last, its input or its room. One that a task's start ends is idle. A pause that
@@ -56,6 +56,13 @@ typedef struct Observer {
   void (*trace)(void *context, const TraceEvent *event); // or NULL
   void *context;
   const bool *const *watched; // NULL, or [kernel][symbol]: whether a write to it is an EVENT_WRITE
+  // NULL, or narrows `watched`: whether this write to a marked symbol is an event.
+  bool (*wants_write)(void *log_context, uint32_t tile, int32_t symbol, uint64_t cycle);
+  // NULL, or gets each EVENT_PRINT with its values, and each EVENT_WRITE and EVENT_PRINTS_MUTED. They come
+  // between windows, once each, by cycle and then tile, and never reach an Outcome. Among ranks, the first
+  // gets them.
+  void (*log)(void *log_context, const Event *event, const uint32_t *values);
+  void *log_context;
 } Observer;
 
 // How often an engine took one of its shortcuts.

@@ -3,7 +3,7 @@
 // A tile that has ended, or whose dispatches are at rest, and that holds no wavelet, appears nowhere.
 #pragma once
 
-#include "image/image.h"
+#include "ports.h"
 
 typedef enum Stop { STOP_IDLE, STOP_CYCLE_LIMIT, STOP_INTERRUPT, STOP_FAULT } Stop;
 
@@ -108,6 +108,7 @@ typedef struct Outcome {
   VEC(RouteEnd) routes;   // then by color
   VEC(QueueColors) queue_colors;
   VEC(Spill) spills;
+  PortEnds ports; // feeds, then drains, then wires, each by its first port
   VEC(Event) events;
   VEC(uint32_t) values;
 } Outcome;

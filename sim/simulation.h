@@ -22,6 +22,8 @@
 
 enum { DEFAULT_HISTORY_MB = 256 };
 
+typedef struct Simulation Simulation;
+
 typedef struct RunOptions {
   bool reference;  // the cycle-by-cycle engine
   int threads;     // the most to use, or 0 to choose by the fabric's size and the host's cores
@@ -36,6 +38,12 @@ typedef struct RunOptions {
   // NULL, or called now and then with the cycle that every tile has reached.
   void (*progress)(void *context, uint64_t cycle, uint64_t active_cores);
   void *context;
+  // NULL, or called on every rank before each window and when a run stops, but not while it makes cycles
+  // again. It may feed, drain, look and save. If it returns false on any rank, the run stops with
+  // STOP_INTERRUPT.
+  bool (*tend)(void *tend_context, Simulation *simulation);
+  void *tend_context;
+  bool may_be_repeated; // keeps all that is fed, in a temporary file, for simulation_open_repeat
 } RunOptions;
 
 // The machine at one cycle, and all that has been observed of it up to then. It holds no pointer and nothing
@@ -53,15 +61,23 @@ typedef struct RunStats {
   ShortcutCounts shortcuts;
 } RunStats;
 
-typedef struct Simulation Simulation;
-
 // The machine at power-on, or NULL after an error. The image and the diagnostics must outlast it.
 Simulation *simulation_open(const Image *image, const RunOptions *options, Diagnostics *diagnostics);
+// A lone simulation that starts where `original` did, and in which the host does all that it did there, in
+// the same cycles. It is for observing a run afterwards. `original` must outlast it, and stay paused.
+Simulation *simulation_open_repeat(const Simulation *original, const RunOptions *options);
 void simulation_close(Simulation *simulation);
 
 // Runs until that many cycles have passed since power-on, or until it stops for another reason. A run can go
 // on after STOP_CYCLE_LIMIT and STOP_INTERRUPT.
 Stop simulation_run(Simulation *simulation, uint64_t until);
+// The same, but it also stops, with STOP_CYCLE_LIMIT, just after the cycle in which a drain comes to have
+// that many words waiting.
+Stop simulation_run_for_words(Simulation *simulation, uint64_t until, int drain, uint64_t words);
+// Lets time pass on a machine that has stopped with STOP_IDLE.
+void simulation_idle_until(Simulation *simulation, uint64_t cycle);
+// Its temporary file could not be used, which it has said. It then runs no further.
+bool simulation_has_failed(const Simulation *simulation);
 uint64_t simulation_cycle(const Simulation *simulation);
 
 // What a run that ended now would report. `profile` is filled in if the observer asks for one. Both live in
@@ -74,8 +90,41 @@ bool simulation_read(Simulation *simulation, uint32_t tile, uint16_t address, si
 bool simulation_write_core(Simulation *simulation, const char *path, const char *report);
 RunStats simulation_stats(const Simulation *simulation, Arena *arena);
 
+// ---- The host. Simulated time does not move in these. Among ranks, every rank gives and gets the same
+// words.
+
+// Returns the port's number, which counts from 0. One that is open already keeps its number. It is -1, after
+// an error, if another port has its entry or its exit, and for a wire once the machine has run since it was
+// opened or restored.
+int simulation_open_port(Simulation *simulation, HostPort port);
+// By number.
+PortEnds simulation_ports(const Simulation *simulation, Arena *arena);
+// Queues words behind the feed's earlier ones, two to a wavelet; an odd last one is a half-wavelet. They are
+// ready from this cycle.
+void simulation_feed(Simulation *simulation, int feed, const uint16_t *words, size_t count);
+void simulation_feed_control(Simulation *simulation, int feed, uint32_t wavelet);
+// For a streamed feed, in `tend`: the words that it must be given now, unless its file has fewer. It is even.
+size_t simulation_feed_wants(const Simulation *simulation, int feed);
+
+typedef struct Drained {
+  const uint16_t *words; // they last until the machine next runs
+  size_t count;
+} Drained;
+
+// Takes the words that have come out since the last time.
+Drained simulation_drain(Simulation *simulation, int drain);
+
+// An exported variable on every tile of a region, laid out as a Blob's words are. The caller has checked that
+// the region has it.
+void simulation_get_variable(Simulation *simulation, uint32_t region, const char *name, uint16_t *words);
+void simulation_set_variable(Simulation *simulation, uint32_t region, const char *name,
+                             const uint16_t *words);
+
+// ---- Snapshots
+
 // Among ranks the first writes, and the others give NULL. A failed write shows in the stream's error flag.
 void simulation_snapshot(Simulation *simulation, FILE *out);
 // The bytes must last until the next restore or the close, since the run may have to go back to them. After
-// an error the machine is at power-on.
+// an error the machine is at power-on. The ports are then just those of the snapshot. If it holds no profile,
+// the cycles before it count as idle in one.
 bool simulation_restore(Simulation *simulation, Snapshot snapshot);

@@ -24,7 +24,7 @@ class Includes(unittest.TestCase):
     def test_the_machine_knows_only_itself_and_what_it_reports(self):
         for path in sources("machine"):
             others = {name for name in included(path) if not name.startswith("machine/")}
-            self.assertLessEqual(others, {"observer.h", "outcome.h"}, path)
+            self.assertLessEqual(others, {"observer.h", "outcome.h", "ports.h"}, path)
 
     def test_only_the_fast_engine_knows_its_structs(self):
         for path in set(sources(".")) - set(sources("fast")):
