@@ -28,6 +28,7 @@ typedef struct PaintOptions {
   VEC(PaintSetting) settings;
   int threads;
   bool verbose, portable, explain, annotate;
+  bool host; // the fabric's edges are connected
   const char *image, *map, *listing, *entrymap, *regiondump, *note, *picture, *depend; // outputs, or NULL
 } PaintOptions;
 

@@ -46,6 +46,7 @@ static Story *add_to_story(RouteReport *report, Mishap mishap, const SiteRoute *
 }
 
 void route_report_end(RouteReport *report, Mishap mishap, const SiteRoute *route, Point tile, Point sender) {
+  if (mishap == MISHAP_OFF_FABRIC && report->paint->options->host) return;
   add_to_story(report, mishap, route, tile, sender);
 }
 
