@@ -26,6 +26,8 @@ typedef struct Output {
   char *target; // the file to replace, past any symbolic links; NULL for a device or pipe, written directly
 } Output;
 
+// Says why a file could not be written, and returns false. `cause` is an errno.
+bool file_report_unwritten(Diagnostics *diagnostics, const char *path, int cause);
 bool output_open(Output *output, Diagnostics *diagnostics, const char *path);
 // Closes the stream, and reports any failed write.
 bool output_commit(Output *output, Diagnostics *diagnostics);

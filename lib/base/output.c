@@ -17,7 +17,7 @@
 
 enum { MAX_LINKS = 40 };
 
-static bool report_unwritten(Diagnostics *diagnostics, const char *path, int cause) {
+bool file_report_unwritten(Diagnostics *diagnostics, const char *path, int cause) {
   say_file_error(diagnostics, CODE_CANNOT_WRITE, path, "cannot write this file: %s", strerror(cause));
   return false;
 }
@@ -92,7 +92,7 @@ bool output_open(Output *output, Diagnostics *diagnostics, const char *path) {
   if (output->stream) return true;
   if (file >= 0) close(file);
   output_abandon(output);
-  return report_unwritten(diagnostics, path, cause);
+  return file_report_unwritten(diagnostics, path, cause);
 }
 
 static bool link_nameless(Arena *arena, int file, const char *name) {
@@ -140,7 +140,7 @@ bool output_commit(Output *output, Diagnostics *diagnostics) {
   if (!cause && output->target) cause = give_name(&arena, fileno(output->stream), output->target);
   arena_free(&arena);
   output_abandon(output);
-  return !cause || report_unwritten(diagnostics, output->path, cause);
+  return !cause || file_report_unwritten(diagnostics, output->path, cause);
 }
 
 void output_abandon(Output *output) {
@@ -159,5 +159,5 @@ bool file_write(Diagnostics *diagnostics, const char *path, const void *bytes, s
 
 bool stdout_finish(Diagnostics *diagnostics) {
   int cause = flush(stdout);
-  return !cause || report_unwritten(diagnostics, "standard output", cause);
+  return !cause || file_report_unwritten(diagnostics, "standard output", cause);
 }

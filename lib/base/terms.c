@@ -94,9 +94,16 @@ static bool is_complete(const CommandLine *line, const Terms *terms) {
   if (terms_get(terms, "help"))
     return report_misuse(line, find_spec(COMMON_TERMS, "help"), "has no such format");
   Text missing = {.arena = line->arena};
-  for (const TermSpec *spec = line->tool->terms; spec->key; spec++)
-    if (spec->required && !terms_get(terms, spec->key))
+  for (const TermSpec *spec = line->tool->terms; spec->key; spec++) {
+    bool is_replaced = spec->unless && terms_get(terms, spec->unless);
+    if (is_replaced && terms_get(terms, spec->key)) {
+      say_error(line->diagnostics, CODE_BAD_TERM, NOWHERE, "`%s=` stands in place of `%s=`: give only one",
+                spec->unless, spec->key);
+      return false;
+    }
+    if (spec->required && !is_replaced && !terms_get(terms, spec->key))
       text_printf(&missing, " %s", help_term_form(line->arena, spec));
+  }
   if (missing.length)
     say_error(line->diagnostics, CODE_MISSING_TERM, NOWHERE, "missing%s; `%s help` has an example",
               text_string(&missing), line->tool->name);

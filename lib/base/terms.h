@@ -10,8 +10,9 @@ typedef struct TermSpec {
   const char *value; // what help shows after `=`; NULL for a bare word
   const char *help;
   bool required, repeatable;
-  bool may_be_bare; // `profile` as well as `profile=F`; alone, its value is ""
-  int words;        // written without `=`, it takes this many following arguments, as in `set N=4`
+  const char *unless; // a term that may stand in place of this required one, and not beside it
+  bool may_be_bare;   // `profile` as well as `profile=F`; alone, its value is ""
+  int words;          // written without `=`, it takes this many following arguments, as in `set N=4`
 } TermSpec;
 
 typedef struct ToolSpec {

@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+// A multiple of any host's page size.
+enum { WINDOW_BYTES = 4 << 20 };
+
 // One to one in either argument, so a change within one 8-byte word always changes the checksum.
 static inline uint64_t mix(uint64_t state, uint64_t word) {
   uint64_t product = (state + word + 1) * 0x9e3779b97f4a7c15U;
@@ -54,5 +57,17 @@ uint64_t checksum_value(const Checksum *checksum) {
 uint64_t checksum_of(const void *bytes, size_t length) {
   Checksum checksum = {0};
   checksum_add(&checksum, bytes, length);
+  return checksum_value(&checksum);
+}
+
+uint64_t checksum_of_mapped(const Mapping *file, size_t offset, size_t end) {
+  Checksum checksum = {0};
+  while (offset < end) {
+    size_t window = offset - offset % WINDOW_BYTES, window_end = window + WINDOW_BYTES;
+    size_t stop = end < window_end ? end : window_end;
+    checksum_add(&checksum, file->bytes + offset, stop - offset);
+    if (stop == window_end) mapping_release(file, window, WINDOW_BYTES);
+    offset = stop;
+  }
   return checksum_value(&checksum);
 }

@@ -1,8 +1,7 @@
 // The checksum of image files. It is part of the file format (docs/image-format.md), so it never changes.
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
+#include "data/mapping.h"
 
 enum { CHECKSUM_LANES = 8, CHECKSUM_ROUND_BYTES = 8 * CHECKSUM_LANES };
 
@@ -16,3 +15,6 @@ typedef struct Checksum {
 void checksum_add(Checksum *checksum, const void *bytes, size_t length);
 uint64_t checksum_value(const Checksum *checksum);
 uint64_t checksum_of(const void *bytes, size_t length);
+// Of the bytes from `offset` up to `end`. Mapped pages are let go as they are passed, so that a process holds
+// only the data that it goes on to use.
+uint64_t checksum_of_mapped(const Mapping *file, size_t offset, size_t end);

@@ -77,6 +77,9 @@ typedef struct BlobSource {
 
 // The file appears whole or not at all, and equal images give equal bytes. `source` may be NULL.
 bool image_write(const Image *image, Diagnostics *diagnostics, const char *path, const BlobSource *source);
+// The same bytes, as part of the file at `path`. A failed write shows only in the stream's error flag.
+bool image_put(const Image *image, Diagnostics *diagnostics, const char *path, const BlobSource *source,
+               FILE *stream);
 // A hash of the code, the symbols and the routes.
 uint64_t image_build_id(const Image *image);
 // A fabric of one tile, in a region named as the kernel is.

@@ -8,9 +8,6 @@
 #include <libelf.h>
 #include <string.h>
 
-// A multiple of any host's page size.
-enum { WINDOW_BYTES = 4 << 20 };
-
 typedef struct Reader {
   Image *image;
   Arena *arena;
@@ -62,30 +59,18 @@ static const char *read_tables(Reader *reader) {
   return problem;
 }
 
-// Mapped pages are let go as they are passed, so that a process holds only the data that it goes on to use.
-static uint64_t checksum_range(const Reader *reader, size_t offset, size_t end) {
-  Checksum checksum = {0};
-  while (offset < end) {
-    size_t window = offset - offset % WINDOW_BYTES, window_end = window + WINDOW_BYTES;
-    size_t stop = end < window_end ? end : window_end;
-    checksum_add(&checksum, reader->bytes + offset, stop - offset);
-    if (reader->image->file && stop == window_end) mapping_release(reader->image->file, window, WINDOW_BYTES);
-    offset = stop;
-  }
-  return checksum_value(&checksum);
-}
-
 static const char *read_blobs(Reader *reader) {
   const char *const misfit = "the sizes in the table .blobs do not match the data";
   Image *image = reader->image;
   size_t offset = reader->seal.data_offset, checksum_bytes = image->blobs.count * sizeof(uint64_t);
   if (offset % sizeof(uint16_t) != 0 || checksum_bytes > reader->length - offset) return misfit;
   size_t data_end = reader->length - checksum_bytes;
+  Mapping file = image->file ? *image->file : (Mapping){.bytes = reader->bytes};
   const uint8_t *stored = reader->bytes + data_end;
   VEC_EACH (blob, image->blobs) {
     if (blob->count > (data_end - offset) / sizeof(uint16_t)) return misfit;
     size_t end = offset + blob->count * sizeof(uint16_t);
-    uint64_t checksum = checksum_range(reader, offset, end);
+    uint64_t checksum = checksum_of_mapped(&file, offset, end);
     if (memcmp(stored, &checksum, sizeof checksum) != 0)
       return arena_printf(reader->arena, "the data of %s.%s fails its checksum",
                           image->regions.items[blob->region], blob->symbol);

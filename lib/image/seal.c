@@ -45,6 +45,8 @@ static const char *why_not_an_image(const uint8_t *bytes, size_t length) {
   const uint16_t machine = IMAGE_ELF_MACHINE;
   const size_t machine_offset = offsetof(Elf64_Ehdr, e_machine);
   if (length == 0) return "the file is empty";
+  if (has_at(bytes, length, 0, CHECKPOINT_MARK, strlen(CHECKPOINT_MARK)))
+    return "it is a checkpoint; `simfabric resume=FILE` goes on from one";
   bool is_elf = has_at(bytes, length, 0, ELFMAG, length < SELFMAG ? length : SELFMAG);
   if (has_at(bytes, length, SEAL_OFFSET + offsetof(Seal, owner), owner, sizeof owner))
     return is_elf ? NULL : "its first bytes are corrupt";
@@ -53,6 +55,10 @@ static const char *why_not_an_image(const uint8_t *bytes, size_t length) {
       has_at(bytes, length, machine_offset, &machine, sizeof machine))
     return NULL;
   return "it is an ELF file for another machine";
+}
+
+bool seal_marks_image(const uint8_t *bytes, size_t length) {
+  return !why_not_an_image(bytes, length);
 }
 
 static bool check_extent(const Seal *seal, Diagnostics *diagnostics, const char *path, size_t length) {

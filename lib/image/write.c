@@ -177,25 +177,30 @@ static bool write_blobs(Writer *writer, FILE *stream) {
   return true;
 }
 
-static bool write_file(Writer *writer, Diagnostics *diagnostics, const char *path) {
+static bool put(Writer *writer, Diagnostics *diagnostics, const char *path, FILE *stream) {
   const char *problem = image_check(writer->image, &writer->arena);
   if (problem) {
     say_file_error(diagnostics, CODE_CANNOT_WRITE, path, "cannot write an image that would not load: %s",
                    problem);
     return false;
   }
-  Output output;
-  if (!output_open(&output, diagnostics, path)) return false;
   const uint8_t *front = make_front(writer, diagnostics, path);
-  if (front) fwrite(front, 1, writer->seal.data_offset, output.stream);
-  if (front && write_blobs(writer, output.stream)) return output_commit(&output, diagnostics);
-  output_abandon(&output);
-  return false;
+  if (front) fwrite(front, 1, writer->seal.data_offset, stream);
+  return front && write_blobs(writer, stream);
+}
+
+bool image_put(const Image *image, Diagnostics *diagnostics, const char *path, const BlobSource *source,
+               FILE *stream) {
+  Writer writer = {.image = image, .source = source};
+  bool ok = put(&writer, diagnostics, path, stream);
+  arena_free(&writer.arena);
+  return ok;
 }
 
 bool image_write(const Image *image, Diagnostics *diagnostics, const char *path, const BlobSource *source) {
-  Writer writer = {.image = image, .source = source};
-  bool ok = write_file(&writer, diagnostics, path);
-  arena_free(&writer.arena);
-  return ok;
+  Output output;
+  if (!output_open(&output, diagnostics, path)) return false;
+  if (image_put(image, diagnostics, path, source, output.stream)) return output_commit(&output, diagnostics);
+  output_abandon(&output);
+  return false;
 }

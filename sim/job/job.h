@@ -1,0 +1,43 @@
+// A *job* is one call of simfabric. It has three steps, each in a file of this folder: prepare.c reads the
+// terms and the inputs and refuses what it can before any time is spent, run.c runs the machine and saves it,
+// and tell.c writes the log and what was observed. Among ranks, every rank takes the first two steps.
+#pragma once
+
+#include "checkpoint/checkpoint.h"
+#include "observe/journal.h"
+#include "observe/profile.h"
+#include "observe/progress.h"
+#include "observe/trace.h"
+#include "report/report.h"
+
+typedef struct Job {
+  Arena arena;
+  Diagnostics diagnostics;
+  Terms terms;
+  const char *path; // of `elf=` or `resume=`
+  Checkpoint start; // from `elf=`, it has an image and no snapshot
+  const Image *image;
+  RunOptions options;
+  uint64_t cycle_limit;
+  Watch watch;
+  Profile profile;
+  TraceChoice trace;
+  int64_t writes_stats;
+  ProgressLine progress;
+  Simulation *simulation;
+} Job;
+
+extern const ToolSpec SIMFABRIC;
+
+// Reads the terms that need no image. False after a usage error.
+bool job_read_options(Job *job);
+// These return an exit status.
+int job_prepare(Job *job);
+int job_run(Job *job);
+// For the first rank. True if the run passes and all that was asked for is written.
+bool job_tell(Job *job, const Report *report, const RunStats *stats, double seconds);
+
+// `mpirun` gives each rank a terminal even when its own output goes to a file.
+static inline bool job_sees_user(const Job *job) {
+  return !job->options.ranks;
+}
