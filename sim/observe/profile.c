@@ -2,7 +2,6 @@
 #include "observe/profile.h"
 
 #include "base/file.h"
-#include "base/table.h"
 #include "report/json.h"
 
 #include <stdlib.h>
@@ -70,42 +69,6 @@ uint64_t profile_idle(const ProfileSums *sums, const KernelCycles *kernel) {
   return kernel->tiles * sums->ending->outcome->cycles - cycles_total(kernel->cycles);
 }
 
-// ---- A number for each tile
-//
-// A *series* lists runs of evenly spaced tiles that have the same value, since most tiles of a wafer do
-// alike.
-
-typedef struct ValueRun {
-  TileRun tiles;
-  uint64_t value;
-} ValueRun;
-
-// Each value has its own open run, so that patterns such as a checkerboard stay short too.
-typedef struct Series {
-  VEC(ValueRun *) runs;
-  Table open;
-  ValueRun *latest;
-} Series;
-
-static void series_add(Arena *arena, Series *series, uint32_t tile, uint64_t value) {
-  if (!value) return;
-  if (!series->latest || series->latest->value != value)
-    series->latest = table_get(&series->open, &value, sizeof value);
-  if (series->latest && tile_run_extend(&series->latest->tiles, tile)) return;
-  series->latest = arena_copy(arena, &(ValueRun){{tile, 1, 1}, value}, sizeof(ValueRun));
-  table_put(arena, &series->open, &value, sizeof value, series->latest);
-  VEC_PUSH(arena, series->runs, series->latest);
-}
-
-static void put_series(JsonWriter *json, const char *key, const Series *series) {
-  json_begin_array(json, key);
-  VEC_EACH (run, series->runs) {
-    json_put_tile_run(json, (*run)->tiles);
-    json_put_unsigned(json, NULL, (*run)->value);
-  }
-  json_end_array(json);
-}
-
 // ---- The file
 
 static void begin_object_line(JsonWriter *json, const char *key) {
@@ -166,11 +129,11 @@ static void put_tiles(JsonWriter *json, const ProfileSums *sums) {
     series_add(&arena, &sending, tile, sums->profile->tiles[tile].sending);
   }
   begin_object_line(json, "tiles");
-  put_series(json, "issuing", &issuing);
+  json_put_series(json, "issuing", &issuing);
   json_break_line(json);
-  put_series(json, "receiving", &receiving);
+  json_put_series(json, "receiving", &receiving);
   json_break_line(json);
-  put_series(json, "sending", &sending);
+  json_put_series(json, "sending", &sending);
   json_end_object(json);
   arena_free(&arena);
 }
@@ -188,7 +151,7 @@ static void put_links(JsonWriter *json, const Profile *profile) {
       begin_object_line(json, NULL);
       json_put_integer(json, "color", color);
       json_put_port(json, "port", port);
-      put_series(json, "wavelets", &links[color][port]);
+      json_put_series(json, "wavelets", &links[color][port]);
       json_end_object(json);
     }
   json_end_array(json);

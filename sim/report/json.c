@@ -1,9 +1,10 @@
-// Sets of tiles, and the values that several of a run's JSON files hold.
+// Sets and series of tiles, and the values that several of a run's JSON files hold.
 #include "report/json.h"
 
 #include <inttypes.h>
 
-bool tile_run_extend(TileRun *run, uint32_t tile) {
+// False if `tile`, which is past the run's last, does not continue it.
+static bool tile_run_extend(TileRun *run, uint32_t tile) {
   if (run->count == 1) run->step = tile - run->first;
   if (tile != run->first + run->count * run->step) return false;
   run->count++;
@@ -13,6 +14,16 @@ bool tile_run_extend(TileRun *run, uint32_t tile) {
 void tile_set_add(Arena *arena, TileSet *set, uint32_t tile) {
   if (!set->count || !tile_run_extend(&set->items[set->count - 1], tile))
     VEC_PUSH(arena, *set, (TileRun){tile, 1, 1});
+}
+
+void series_add(Arena *arena, Series *series, uint32_t tile, uint64_t value) {
+  if (!value) return;
+  if (!series->latest || series->latest->value != value)
+    series->latest = table_get(&series->open, &value, sizeof value);
+  if (series->latest && tile_run_extend(&series->latest->tiles, tile)) return;
+  series->latest = arena_copy(arena, &(ValueRun){{tile, 1, 1}, value}, sizeof(ValueRun));
+  table_put(arena, &series->open, &value, sizeof value, series->latest);
+  VEC_PUSH(arena, series->runs, series->latest);
 }
 
 void json_put_heading(JsonWriter *json, const char *format, const Image *image, uint64_t cycles) {
@@ -36,7 +47,7 @@ void json_put_port(JsonWriter *json, const char *key, Port port) {
   json_put_string(json, key, (char[]){port_letter(port), '\0'});
 }
 
-void json_put_tile_run(JsonWriter *json, TileRun run) {
+static void put_tile_run(JsonWriter *json, TileRun run) {
   json_put_unsigned(json, NULL, run.first);
   json_put_unsigned(json, NULL, run.count);
   json_put_unsigned(json, NULL, run.step);
@@ -44,6 +55,15 @@ void json_put_tile_run(JsonWriter *json, TileRun run) {
 
 void json_put_tile_set(JsonWriter *json, const char *key, TileSet set) {
   json_begin_array(json, key);
-  VEC_EACH (run, set) json_put_tile_run(json, *run);
+  VEC_EACH (run, set) put_tile_run(json, *run);
+  json_end_array(json);
+}
+
+void json_put_series(JsonWriter *json, const char *key, const Series *series) {
+  json_begin_array(json, key);
+  VEC_EACH (run, series->runs) {
+    put_tile_run(json, (*run)->tiles);
+    json_put_unsigned(json, NULL, (*run)->value);
+  }
   json_end_array(json);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json_writer.h"
+#include "base/table.h"
 #include "image/image.h"
 
 // The tiles first + i * step, for i < count.
@@ -11,10 +12,22 @@ typedef struct TileRun {
 
 typedef VEC(TileRun) TileSet;
 
-// False if `tile`, which is past the run's last, does not continue it.
-bool tile_run_extend(TileRun *run, uint32_t tile);
-// `tile` must be past the set's last.
+typedef struct ValueRun {
+  TileRun tiles;
+  uint64_t value;
+} ValueRun;
+
+// A number for each tile, as runs of evenly spaced tiles that have the same value, since most tiles of a
+// wafer do alike. Each value has its own open run, so that patterns such as a checkerboard stay short too.
+typedef struct Series {
+  VEC(ValueRun *) runs;
+  Table open;
+  ValueRun *latest;
+} Series;
+
+// In both, `tile` must be past the last one added.
 void tile_set_add(Arena *arena, TileSet *set, uint32_t tile);
+void series_add(Arena *arena, Series *series, uint32_t tile, uint64_t value);
 
 // Adds the keys that every format starts with to an object that has just begun.
 void json_put_heading(JsonWriter *json, const char *format, const Image *image, uint64_t cycles);
@@ -22,6 +35,5 @@ void json_put_heading(JsonWriter *json, const char *format, const Image *image, 
 void json_put_printable(JsonWriter *json, const char *key, const char *text);
 // As its letter.
 void json_put_port(JsonWriter *json, const char *key, Port port);
-// Adds its three numbers to an array.
-void json_put_tile_run(JsonWriter *json, TileRun run);
 void json_put_tile_set(JsonWriter *json, const char *key, TileSet set);
+void json_put_series(JsonWriter *json, const char *key, const Series *series);
