@@ -37,6 +37,7 @@ static Story ring_story(const Waits *waits, const WaitRing *ring) {
   for (uint32_t at = 0; at < ring->count; at++) {
     const ThreadEnd *thread = ring_thread(waits, ring, at);
     if (thread) story.plot = plot_place(story.plot, thread_place(waits->ending, thread));
+    if (waits_is_wire(waits, ring->nodes[at])) story.plot = plot_number(story.plot, PORT_WIRE);
   }
   return story;
 }
@@ -55,6 +56,15 @@ static void add_member(const Report *report, Waits *waits, Message *message, con
   VEC_PUSH(arena, message->details.ring, (RingMember){thread->tile, kernel, at, thread->color});
 }
 
+static void name_wires(const Report *report, const Waits *waits, Message *message, const WaitRing *ring) {
+  uint32_t first = NOWHERE, count = 0;
+  for (uint32_t at = 0; at < ring->count; at++)
+    if (waits_is_wire(waits, ring->nodes[at]) && count++ == 0) first = ring->nodes[at];
+  if (count)
+    message_remark(report, message, waits->nodes.items[first].tile, NO_PLACE, "the cycle goes through %s",
+                   wires_text(waits, first, count));
+}
+
 // Describes each PE of the ring, and returns the ring as `(0, 0) -> (1, 0) -> (0, 0)`.
 static const char *describe_ring(const Report *report, Waits *waits, Message *message, const WaitRing *ring) {
   Arena *arena = report->ending.arena;
@@ -69,6 +79,7 @@ static const char *describe_ring(const Report *report, Waits *waits, Message *me
     if (length < MAX_IN_JSON) add_member(report, waits, message, thread, length);
     length++;
   }
+  name_wires(report, waits, message, ring);
   message->details.ring_length = length;
   if (length > MAX_IN_LINE) text_printf(&line, "%u more -> ", length - MAX_IN_LINE);
   text_add(&line, tile_text(arena, report->ending.image, message->tile));

@@ -4,6 +4,7 @@
 #include "image/region.h"
 #include "machine/load/layout.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 // Each item of the outcome's lists starts with its tile.
@@ -17,6 +18,31 @@ static const uint32_t *index_by_tile(const Ending *ending, const void *items, si
 
 #define INDEX_BY_TILE(ending, vec) index_by_tile(ending, (vec).items, (vec).count, sizeof *(vec).items)
 
+static uint64_t edge_key(EdgePort port) {
+  return ((uint64_t)port.tile * PORT_NONE + port.side) * (UINT8_MAX + 1) + port.color;
+}
+
+static int compare_homes(const void *a, const void *b) {
+  const PortEnd *left = *(const PortEnd *const *)a, *right = *(const PortEnd *const *)b;
+  uint64_t left_key = edge_key(port_home(&left->port)), right_key = edge_key(port_home(&right->port));
+  if (left_key != right_key) return left_key < right_key ? -1 : 1;
+  return left < right ? -1 : 1;
+}
+
+static void index_port(Arena *arena, Table *table, EdgePort at, PortEnd *end) {
+  uint64_t key = edge_key(at);
+  table_put(arena, table, &key, sizeof key, end);
+}
+
+static void index_ports(Ending *ending) {
+  VEC_EACH (end, ending->outcome->ports) {
+    VEC_PUSH(ending->arena, ending->ports, end);
+    if (port_has_entry(&end->port)) index_port(ending->arena, &ending->entries, end->port.entry, end);
+    if (end->port.kind == PORT_WIRE) index_port(ending->arena, &ending->wire_exits, end->port.exit, end);
+  }
+  if (ending->ports.count) qsort(ending->ports.items, ending->ports.count, sizeof(PortEnd *), compare_homes);
+}
+
 Ending ending_new(Arena *arena, const Image *image, const Outcome *outcome) {
   Ending ending = {.arena = arena,
                    .image = image,
@@ -27,6 +53,7 @@ Ending ending_new(Arena *arena, const Image *image, const Outcome *outcome) {
   ending.backlogs = INDEX_BY_TILE(&ending, outcome->backlogs);
   ending.routes = INDEX_BY_TILE(&ending, outcome->routes);
   ending.queue_colors = INDEX_BY_TILE(&ending, outcome->queue_colors);
+  index_ports(&ending);
   return ending;
 }
 
@@ -52,6 +79,36 @@ uint32_t ending_neighbour(const Ending *ending, uint32_t tile, Port port) {
 
 const char *tile_text(Arena *arena, const Image *image, uint32_t tile) {
   return arena_printf(arena, "(%u, %u)", tile % image->width, tile / image->width);
+}
+
+// ---- The host's ports
+
+static const PortEnd *find_port(const Ending *ending, const Table *table, EdgePort at) {
+  if (at.side >= PORT_C || ending_neighbour(ending, at.tile, at.side) != NOWHERE) return NULL;
+  uint64_t key = edge_key(at);
+  return table_get(table, &key, sizeof key);
+}
+
+const PortEnd *ending_entry(const Ending *ending, uint32_t tile, Port side, uint8_t color) {
+  return find_port(ending, &ending->entries, (EdgePort){tile, side, color});
+}
+
+const PortEnd *ending_wire_from(const Ending *ending, uint32_t tile, Port side, uint8_t color) {
+  return find_port(ending, &ending->wire_exits, (EdgePort){tile, side, color});
+}
+
+const char *port_kind_name(PortKind kind) {
+  static const char *const names[] = {[PORT_FEED] = "feed", [PORT_DRAIN] = "drain", [PORT_WIRE] = "wire"};
+  return names[kind];
+}
+
+const char *port_text(const Ending *ending, const PortEnd *end) {
+  Arena *arena = ending->arena;
+  const HostPort *port = &end->port;
+  const char *name = edge_port_text(arena, ending->image, port_home(port));
+  if (port->kind == PORT_WIRE)
+    name = arena_printf(arena, "%s:%s", edge_port_text(arena, ending->image, port->exit), name);
+  return arena_printf(arena, "%s %s", port_kind_name(port->kind), name);
 }
 
 // ---- Routes and queues

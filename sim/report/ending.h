@@ -1,6 +1,8 @@
-// The fabric as a run left it, looked up by tile: its kernels, routes, queues, threads and wavelets.
+// The fabric as a run left it, looked up by tile: its kernels, routes, queues, threads, wavelets
+// and ports.
 #pragma once
 
+#include "base/table.h"
 #include "outcome.h"
 
 #define NOWHERE UINT32_MAX
@@ -13,6 +15,8 @@ typedef struct Ending {
   const int32_t *patches;
   // Tile t has the items from [t] up to [t + 1] of the outcome's list. NULL if that list is empty.
   const uint32_t *threads, *backlogs, *routes, *queue_colors;
+  VEC(const PortEnd *) ports; // ascending by port_home
+  Table entries, wire_exits;
 } Ending;
 
 // A source line. Line 0, whose file is "", is nowhere.
@@ -35,6 +39,24 @@ const Kernel *ending_kernel(const Ending *ending, uint32_t tile);
 uint32_t ending_neighbour(const Ending *ending, uint32_t tile, Port port);
 // `(2, 0)`
 const char *tile_text(Arena *arena, const Image *image, uint32_t tile);
+
+// The feed or the wire that enters there, or NULL.
+const PortEnd *ending_entry(const Ending *ending, uint32_t tile, Port side, uint8_t color);
+// The wire that leaves there, or NULL.
+const PortEnd *ending_wire_from(const Ending *ending, uint32_t tile, Port side, uint8_t color);
+// `feed L0/2`, `wire R0/3:L0/5`
+const char *port_text(const Ending *ending, const PortEnd *end);
+// `feed`, `drain` or `wire`
+const char *port_kind_name(PortKind kind);
+
+// Where the report puts a port: at its entry, where whatever it holds is waiting, or else at its exit.
+static inline EdgePort port_home(const HostPort *port) {
+  return port_has_entry(port) ? port->entry : port->exit;
+}
+// It has words or wavelets that have yet to enter the fabric.
+static inline bool port_has_backlog(const PortEnd *end) {
+  return end->has_more || end->held;
+}
 
 // NULL if the route is as the image has it.
 const RouteEnd *ending_route_change(const Ending *ending, uint32_t tile, uint8_t color);

@@ -42,17 +42,22 @@ static void print_label(const Log *log, const char *color, const char *label) {
           log->color ? PLAIN : "");
 }
 
+static void print_hint(Log *log, const char *hint) {
+  if (!hint || table_find(&log->hints, hint)) return;
+  table_set(log->arena, &log->hints, hint, log);
+  fputs("  ", log->out);
+  print_label(log, CYAN, "hint");
+  fprintf(log->out, "%s\n", hint);
+}
+
 static void print_message(Log *log, const Message *message) {
   if (message->at.line) print_label(log, BOLD, place_text(log->arena, message->at));
   print_label(log, COLORS[message->kind], message_styles[message->kind].label);
   fprintf(log->out, "%s\n", diag_printable(log->arena, message->text));
   if (message->kind != MESSAGE_ORPHAN && message->kind != MESSAGE_DEADLOCK) print_excerpt(log, message->at);
   VEC_EACH (remark, message->remarks) fprintf(log->out, "  %s\n", diag_printable(log->arena, remark->text));
-  if (!message->hint || table_find(&log->hints, message->hint)) return;
-  table_set(log->arena, &log->hints, message->hint, log);
-  fputs("  ", log->out);
-  print_label(log, CYAN, "hint");
-  fprintf(log->out, "%s\n", message->hint);
+  print_hint(log, message->hint);
+  if (message->missing_port) fprintf(log->out, "  %s\n", message->missing_port);
 }
 
 void report_print(const Report *report, const Diagnostics *diagnostics, FILE *out, bool color) {

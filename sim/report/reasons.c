@@ -6,9 +6,16 @@
 //   receiver is idle: (1, 0), kernel dst, has ended
 //   queue full at (1, 0), socket rx
 //
+// A way that leaves the fabric and comes back also names its wire, before those.
+//
 // Each line is a remark. The first of them that suggests a remedy gives the message its hint. A peer that is
 // stuck itself suggests none, because its own message is nearer to the cause.
 #include "report/stories.h"
+
+// What would get round an obstacle, as in Message.
+typedef struct Remedy {
+  const char *hint, *missing_port;
+} Remedy;
 
 static Obstacle obstacle_at(const Waits *waits, uint32_t node) {
   return node == NOWHERE ? OBSTACLE_NONE : (Obstacle)waits->nodes.items[node].obstacle;
@@ -17,30 +24,55 @@ static Obstacle obstacle_at(const Waits *waits, uint32_t node) {
 uint64_t plot_way(uint64_t plot, const Waits *waits, Way way) {
   plot = plot_number(plot, obstacle_at(waits, way.first_obstacle));
   plot = plot_number(plot, obstacle_at(waits, way.last_obstacle));
+  plot = plot_number(plot, way.wire_count > 0);
   if (way.peer == NOWHERE) return plot;
   const ThreadEnd *thread = ending_stuck_thread(waits->ending, waits->nodes.items[way.peer].tile);
   return plot_place(plot, thread ? thread_place(waits->ending, thread) : NO_PLACE);
 }
 
-static const char *no_sender_cause(const Ending *ending, const Node *node, const char **hint) {
-  *hint = "paint the color on every tile from a sender to here, or leave out the receive on this tile";
+const char *given_text(Arena *arena, const PortEnd *feed) {
+  return arena_printf(arena, "%s in %s", counted(arena, feed->words, "word"),
+                      counted(arena, feed->wavelets, "wavelet"));
+}
+
+const char *wires_text(const Waits *waits, uint32_t first, uint32_t count) {
+  const char *wire = port_text(waits->ending, waits_port(waits, first));
+  return count > 1 ? arena_printf(waits->ending->arena, "%s and %u more", wire, count - 1) : wire;
+}
+
+static const char *used_up_text(const Ending *ending, const Node *node) {
+  const PortEnd *feed = ending_entry(ending, node->tile, node->port, node->color);
+  return arena_printf(ending->arena, "%s is used up: it gave %s", port_text(ending, feed),
+                      given_text(ending->arena, feed));
+}
+
+static const char *no_sender_cause(const Ending *ending, const Node *node, Remedy *remedy) {
+  remedy->hint = "paint the color on every tile from a sender to here, or leave out the receive on this tile";
   const Route *route = ending_route(ending, node->tile, node->color);
   if (!route) return arena_printf(ending->arena, "which has no route for color %u", node->color);
   for (int i = 0; i < route->position_count; i++) {
     if (!(position_outputs(route->positions[i]) >> node->port & 1)) continue;
     Port input = position_input(route->positions[i]);
     if (input == PORT_C) {
-      *hint = "send on that tile through a socket bound to the color, or leave out the receive on this tile";
+      remedy->hint =
+          "send on that tile through a socket bound to the color, or leave out the receive on this tile";
       return arena_printf(ending->arena, "where no socket sends on color %u", route->from_color);
     }
-    return input < PORT_C ? "whose route takes from beyond the fabric's edge" : "whose route has no input";
+    if (input > PORT_C) return "whose route has no input";
+    const char *port =
+        edge_port_text(ending->arena, ending->image, (EdgePort){node->tile, input, route->from_color});
+    remedy->missing_port = arena_printf(ending->arena,
+                                        "nothing enters at port %s: feed=%s:FILE would send a file in, and "
+                                        "wire=PORT:%s what leaves elsewhere",
+                                        port, port, port);
+    return "whose route takes from beyond the fabric's edge";
   }
   return arena_printf(ending->arena, "whose route for color %u does not lead to %c", node->color,
                       port_letter(node->port));
 }
 
-// Words an obstacle, and gives the hint for it.
-static const char *obstacle_text(const Ending *ending, const Node *node, const char **hint) {
+// Words an obstacle, and gives the remedy for it.
+static const char *obstacle_text(const Ending *ending, const Node *node, Remedy *remedy) {
   Arena *arena = ending->arena;
   const char *tile = tile_text(arena, ending->image, node->tile);
   switch ((Obstacle)node->obstacle) {
@@ -48,33 +80,39 @@ static const char *obstacle_text(const Ending *ending, const Node *node, const c
     return arena_printf(arena, "queue full at %s, %s", tile,
                         socket_text(arena, ending_kernel(ending, node->tile), false, node->color));
   case OBSTACLE_NO_ROUTE:
-    *hint = "paint a route on that tile that takes the color from that port";
+    remedy->hint = "paint a route on that tile that takes the color from that port";
     return arena_printf(arena, "no route at %s takes color %u from %c", tile, node->color,
                         port_letter(node->port));
   case OBSTACLE_NO_QUEUE:
-    *hint = "bind a receiving socket to the color on that tile, or take C out of its route";
+    remedy->hint = "bind a receiving socket to the color on that tile, or take C out of its route";
     return arena_printf(arena, "no route past %s: it leads to the core, where no socket receives color %u",
                         tile, ending_taker(ending, node->tile, node->port, node->color)->color);
   case OBSTACLE_NO_SENDER:
     return arena_printf(arena, "no sender: the path back ends at %s, %s", tile,
-                        no_sender_cause(ending, node, hint));
+                        no_sender_cause(ending, node, remedy));
   case OBSTACLE_LOOP:
-    *hint = "break the loop in the routes";
-    return arena_printf(arena, "%s: the path goes round in a loop through %s",
-                        node->kind == NODE_SUPPLY ? "no sender" : "no route", tile);
+    remedy->hint = "break the loop in the routes";
+    return arena_printf(
+        arena, "%s: the path goes round in a loop through %s",
+        node->kind == NODE_SUPPLY || node->kind == NODE_HOST_SUPPLY ? "no sender" : "no route", tile);
   case OBSTACLE_SWITCH:
-    *hint = "count the advances, resets and flips that reach that switch: there is one too many or too few";
+    remedy->hint =
+        "count the advances, resets and flips that reach that switch: there is one too many or too few";
     return arena_printf(arena, "held at a switch at %s", tile);
+  case OBSTACLE_USED_UP:
+    remedy->hint = "less is fed than this tile receives: compare the two counts, and the types";
+    return used_up_text(ending, node);
   default:
-    *hint = "write the color's route register on that tile to start it again";
+    remedy->hint = "write the color's route register on that tile to start it again";
     return arena_printf(arena, "color %u is in teardown at %s", node->color, tile);
   }
 }
 
 static void explain_obstacle(const Report *report, Message *message, const Node *node) {
-  const char *hint = NULL, *text = obstacle_text(&report->ending, node, &hint);
-  message_remark(report, message, node->tile, NO_PLACE, "%s", text);
-  if (!message->hint) message->hint = hint;
+  Remedy remedy = {0};
+  message_remark(report, message, node->tile, NO_PLACE, "%s", obstacle_text(&report->ending, node, &remedy));
+  if (!message->hint) message->hint = remedy.hint;
+  if (!message->missing_port) message->missing_port = remedy.missing_port;
 }
 
 static const char *idle_text(const Ending *ending, uint32_t tile) {
@@ -119,14 +157,24 @@ static void explain_peer(const Report *report, Message *message, uint32_t tile, 
 }
 
 const char *full_queue_text(const Waits *waits, Way way) {
-  const char *hint = NULL;
   if (obstacle_at(waits, way.last_obstacle) != OBSTACLE_QUEUE) return NULL;
-  return obstacle_text(waits->ending, &waits->nodes.items[way.last_obstacle], &hint);
+  return obstacle_text(waits->ending, &waits->nodes.items[way.last_obstacle], &(Remedy){0});
+}
+
+void explain_rest(const Report *report, Message *message, Waits *waits, const ThreadEnd *thread) {
+  // The first walk into a loop settles which of its tiles the log names, so none is made in vain.
+  if (!report->ending.ports.count) return;
+  Way way = waits_way(waits, waits_of_thread(waits, thread));
+  if (obstacle_at(waits, way.last_obstacle) == OBSTACLE_USED_UP)
+    explain_obstacle(report, message, &waits->nodes.items[way.last_obstacle]);
 }
 
 void explain_way(const Report *report, Message *message, const Waits *waits, Way way) {
   const Node *nodes = waits->nodes.items;
   Obstacle first = obstacle_at(waits, way.first_obstacle), last = obstacle_at(waits, way.last_obstacle);
+  if (way.wire_count)
+    message_remark(report, message, nodes[way.first_wire].tile, NO_PLACE, "the path goes through %s",
+                   wires_text(waits, way.first_wire, way.wire_count));
   if (first != last) explain_obstacle(report, message, &nodes[way.first_obstacle]);
   if (way.peer != NOWHERE && last == OBSTACLE_QUEUE)
     explain_peer(report, message, nodes[way.peer].tile, true);

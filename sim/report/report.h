@@ -53,6 +53,7 @@ typedef struct RingMember {
 typedef struct Details {
   Detail kernel, address, cycle, color, wavelets, queue, port;
   bool outside;
+  const char *entry;    // of the feed or the wire that holds an orphan, or NULL
   VEC(RingMember) ring; // the first few of `ring_length`
   uint32_t ring_length;
 } Details;
@@ -67,6 +68,9 @@ typedef struct Message {
   bool varies; // the tiles differ in their numbers
   Place at;
   const char *text, *hint;
+  // How to open the port that would mend it. Only the log has this: a core file must not change with the
+  // simulator's release unless the run uses something new.
+  const char *missing_port;
   VEC(Remark) remarks;
   Details details;
 } Message;
@@ -87,5 +91,7 @@ void report_print(const Report *report, const Diagnostics *diagnostics, FILE *ou
 const char *report_json(const Report *report);
 // Adds its key `routes`.
 void report_put_routes(JsonWriter *json, const Outcome *outcome);
+// Adds its key `ports`, if there are any.
+void report_put_ports(JsonWriter *json, const Ending *ending);
 // For `diagnostics=json`. As from the other tools, each note has a line of its own.
 void message_print_as_json(const Message *message, const Diagnostics *diagnostics);

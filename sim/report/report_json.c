@@ -50,6 +50,7 @@ static void put_details(JsonWriter *json, const Details *details) {
   put_if_known(json, "queue", details->queue);
   if (details->port.is_known) json_put_port(json, "port", (Port)details->port.value);
   if (details->outside) json_put_bool(json, "outside", true);
+  if (details->entry) json_put_string(json, "entry", details->entry);
   put_if_known(json, "cycle", details->cycle);
 }
 
@@ -130,6 +131,7 @@ const char *report_json(const Report *report) {
   VEC_EACH (message, report->messages) put_entry(&json, ending->arena, *message);
   json_end_array(&json);
   report_put_routes(&json, ending->outcome);
+  report_put_ports(&json, ending);
   json_end_object(&json);
   fclose(json.out);
   return text_string(&text);

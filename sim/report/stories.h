@@ -62,6 +62,12 @@ uint64_t plot_way(uint64_t plot, const Waits *waits, Way way);
 const char *full_queue_text(const Waits *waits, Way way);
 // Adds a remark for each reason, and a hint.
 void explain_way(const Report *report, Message *message, const Waits *waits, Way way);
+// `6 words in 3 wavelets`
+const char *given_text(Arena *arena, const PortEnd *feed);
+// `wire R0/3:L0/5`, or `wire R0/3:L1/5 and 2 more`. `first` is a node.
+const char *wires_text(const Waits *waits, uint32_t first, uint32_t count);
+// Adds a remark if a receive that is at rest waits on a feed that is used up.
+void explain_rest(const Report *report, Message *message, Waits *waits, const ThreadEnd *thread);
 // Adds a remark for each switch on the paths through a buffer, named as for ending_backlog but with the
 // color even for an input queue. The one that is in the way comes first.
 void show_switches(const Report *report, Message *message, const Waits *waits, Way way, Port port,

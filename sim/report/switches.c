@@ -3,7 +3,7 @@
 // A switch in the wrong position is a common cause of a stuck PE, and it need not be the one that holds the
 // wavelets up. So this is a breadth-first search along the color's routes, through every position of each
 // switch and not only its current one: forward to where the wavelets could go, and back to where they could
-// have come from.
+// have come from. It follows the host's wires too.
 #include "report/stories.h"
 
 #include <inttypes.h>
@@ -70,7 +70,11 @@ static void reach(Search *search, uint32_t tile, Port port, uint8_t color, bool 
 }
 
 static void cross(Search *search, uint32_t tile, Port port, uint8_t color, bool forward) {
-  reach(search, ending_neighbour(&search->report->ending, tile, port), port_opposite(port), color, forward);
+  const Ending *ending = &search->report->ending;
+  const PortEnd *end = (forward ? ending_wire_from : ending_entry)(ending, tile, port, color);
+  EdgePort beyond = {ending_neighbour(ending, tile, port), port_opposite(port), color};
+  if (end && end->port.kind == PORT_WIRE) beyond = forward ? end->port.entry : end->port.exit;
+  reach(search, beyond.tile, beyond.side, beyond.color, forward);
 }
 
 static const Route *step_route(const Ending *ending, Step step) {

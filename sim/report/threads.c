@@ -43,7 +43,7 @@ static Story thread_story(const Ending *ending, const ThreadEnd *thread) {
 
 // ---- Stuck
 
-static void explain_fifo(const Report *report, Message *message, const ThreadEnd *thread) {
+static void explain_fifo(const Report *report, Waits *waits, Message *message, const ThreadEnd *thread) {
   bool full = thread->state == THREAD_FIFO_FULL;
   message_remark(report, message, thread->tile, NO_PLACE, "fifo is %s", full ? "full" : "empty");
   message->hint = full ? "pop in parallel with the pushes, or give the FIFO a larger array"
@@ -57,6 +57,7 @@ static void explain_fifo(const Report *report, Message *message, const ThreadEnd
     Place at = thread_place(ending, other);
     message_remark(report, message, thread->tile, at, "at rest at %s: %s", place_text(ending->arena, at),
                    thread_activity(ending, other));
+    explain_rest(report, message, waits, other);
   }
 }
 
@@ -65,7 +66,7 @@ static void word_stuck(const Report *report, Waits *waits, Message *message, con
   message->text = arena_printf(report->ending.arena, "%s: %s", message_tiles(report, message),
                                thread_activity(&report->ending, thread));
   if (thread->state == THREAD_FIFO_FULL || thread->state == THREAD_FIFO_EMPTY) {
-    explain_fifo(report, message, thread);
+    explain_fifo(report, waits, message, thread);
     return;
   }
   message->details.color = detail_of(thread->color);
@@ -95,7 +96,7 @@ static void report_stuck(Report *report, Waits *waits) {
 
 // ---- At rest, but in the middle of a range
 
-static void report_partly_received(Report *report) {
+static void report_partly_received(Report *report, Waits *waits) {
   const Ending *ending = &report->ending;
   Stories stories = {.report = report, .kind = MESSAGE_WARNING, .code = CODE_PARTLY_RECEIVED};
   VEC_EACH (thread, ending->outcome->threads) {
@@ -113,6 +114,7 @@ static void report_partly_received(Report *report) {
         arena_printf(ending->arena, "partly received: %s, on %s at cycle %" PRIu64,
                      thread_activity(ending, thread), message_tiles(report, message), message->rank);
     message->hint = "the sender's total is not a multiple of this range: compare the two counts";
+    explain_rest(report, message, waits, thread);
     message->details.color = detail_of(thread->color);
     message->details.cycle = detail_of(message->rank);
   }
@@ -146,6 +148,6 @@ static void report_running(Report *report, const Waits *waits) {
 void report_threads(Report *report, Waits *waits) {
   Stop stop = report->ending.outcome->stop;
   report_stuck(report, waits);
-  if (stop == STOP_IDLE) report_partly_received(report);
+  if (stop == STOP_IDLE) report_partly_received(report, waits);
   if (stop == STOP_CYCLE_LIMIT || stop == STOP_INTERRUPT) report_running(report, waits);
 }

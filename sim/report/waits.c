@@ -5,7 +5,8 @@
 //
 // When a run is idle, whatever waits will wait forever. When it was *cut short*, by the cycle limit, a fault
 // or an interrupt, most waits would have ended by themselves, and the log must not call them stuck. So a node
-// is *alive* if it could move by itself, as a running PE can, or if it waits for a node that is alive.
+// is *alive* if it could move by itself, as a running PE or a feed with room ahead can, or if it waits for a
+// node that is alive.
 #include "report/waits.h"
 
 // Hops that nothing else can share need no node. The bound ends the walk round a ring of them.
@@ -40,6 +41,23 @@ static uint32_t backlog_node(const Waits *waits, const Backlog *backlog) {
   return waits->of_backlogs[backlog - waits->ending->outcome->backlogs.items];
 }
 
+static uint32_t host_node(Waits *waits, const PortEnd *end) {
+  EdgePort entry = end->port.entry;
+  return node_for(waits, port_has_backlog(end) ? NODE_HOST_BACKLOG : NODE_HOST_SUPPLY, entry.tile, entry.side,
+                  entry.color);
+}
+
+const PortEnd *waits_port(const Waits *waits, uint32_t node) {
+  const Node *at = &waits->nodes.items[node];
+  if (at->kind != NODE_HOST_BACKLOG && at->kind != NODE_HOST_SUPPLY) return NULL;
+  return ending_entry(waits->ending, at->tile, at->port, at->color);
+}
+
+bool waits_is_wire(const Waits *waits, uint32_t node) {
+  const PortEnd *end = waits_port(waits, node);
+  return end && end->port.kind == PORT_WIRE;
+}
+
 static bool is_torn_down(const Ending *ending, uint32_t tile, uint8_t color) {
   const RouteEnd *change = ending_route_change(ending, tile, color);
   return change && change->in_teardown;
@@ -52,6 +70,8 @@ static uint32_t feeder(Waits *waits, uint32_t tile, Port port, uint8_t color, ui
   const Backlog *backlog = ending_backlog(ending, tile, port, color);
   *beyond = backlog ? NOWHERE : ending_neighbour(ending, tile, port);
   if (backlog) return backlog_node(waits, backlog);
+  const PortEnd *end = ending_entry(ending, tile, port, color);
+  if (end) return host_node(waits, end);
   return port == PORT_C && ending_queue_of_color(ending, tile, true, color) ? pe_node(waits, tile) : NOWHERE;
 }
 
@@ -110,6 +130,13 @@ static void add_if_full(Waits *waits, uint32_t tile, Port port, uint8_t color_or
   if (backlog && backlog->full) add_edge(waits, backlog_node(waits, backlog));
 }
 
+// What holds up a wavelet that leaves a router by a side.
+static void add_if_full_beyond(Waits *waits, uint32_t tile, Port side, uint8_t color) {
+  const PortEnd *wire = ending_wire_from(waits->ending, tile, side, color);
+  if (wire && wire->full) add_edge(waits, host_node(waits, wire));
+  add_if_full(waits, ending_neighbour(waits->ending, tile, side), port_opposite(side), color);
+}
+
 static Obstacle expand_backlog(Waits *waits, Node node) {
   const Ending *ending = waits->ending;
   if (node.port == PORT_NONE) {
@@ -127,8 +154,13 @@ static Obstacle expand_backlog(Waits *waits, Node node) {
     add_if_full(waits, node.tile, PORT_NONE, queue->id);
   }
   for (Port port = PORT_L; port < PORT_C; port++)
-    if (position_outputs(current) >> port & 1)
-      add_if_full(waits, ending_neighbour(ending, node.tile, port), port_opposite(port), route->color);
+    if (position_outputs(current) >> port & 1) add_if_full_beyond(waits, node.tile, port, route->color);
+  return OBSTACLE_NONE;
+}
+
+static Obstacle expand_host_supply(Waits *waits, const HostPort *port) {
+  if (port->kind == PORT_FEED) return OBSTACLE_USED_UP;
+  add_edge(waits, supply_node(waits, port->exit.tile, port->exit.side, port->exit.color));
   return OBSTACLE_NONE;
 }
 
@@ -158,6 +190,8 @@ static void expand(Waits *waits, uint32_t index) {
   if (node.kind == NODE_PE) expand_pe(waits, node.tile);
   if (node.kind == NODE_BACKLOG) obstacle = expand_backlog(waits, node);
   if (node.kind == NODE_SUPPLY) obstacle = expand_supply(waits, node);
+  if (node.kind == NODE_HOST_BACKLOG) add_if_full(waits, node.tile, node.port, node.color);
+  if (node.kind == NODE_HOST_SUPPLY) obstacle = expand_host_supply(waits, &waits_port(waits, index)->port);
   Node *expanded = &waits->nodes.items[index];
   expanded->first_edge = first_edge;
   expanded->obstacle = obstacle;
@@ -195,6 +229,8 @@ static bool moves_by_itself(const Waits *waits, const Node *node) {
   if (node->kind == NODE_BACKLOG)
     return (node->obstacle == OBSTACLE_NONE && node->next == NOWHERE) ||
            ending_backlog(ending, node->tile, node->port, node->color)->moving;
+  if (node->kind == NODE_HOST_BACKLOG)
+    return node->next == NOWHERE || ending_entry(ending, node->tile, node->port, node->color)->moving;
   size_t count = 0;
   const ThreadEnd *threads = node->kind == NODE_PE ? ending_threads(ending, node->tile, &count) : NULL;
   for (size_t i = 0; i < count; i++)
@@ -232,13 +268,16 @@ Waits waits_new(const Ending *ending) {
   Waits waits = {.ending = ending,
                  .by_tile = ARENA_ARRAY(ending->arena, uint32_t, ending->tile_count),
                  .of_threads = ARENA_ARRAY(ending->arena, uint32_t, outcome->threads.count),
-                 .of_backlogs = ARENA_ARRAY(ending->arena, uint32_t, outcome->backlogs.count)};
+                 .of_backlogs = ARENA_ARRAY(ending->arena, uint32_t, outcome->backlogs.count),
+                 .of_ports = ARENA_ARRAY(ending->arena, uint32_t, outcome->ports.count)};
   // PEs come first, so that the order of their nodes is that of their tiles.
   VEC_EACH (thread, outcome->threads) pe_node(&waits, thread->tile);
   VEC_EACH (backlog, outcome->backlogs)
     waits.of_backlogs[backlog - outcome->backlogs.items] =
         node_for(&waits, NODE_BACKLOG, backlog->tile, backlog->port,
                  backlog->port == PORT_NONE ? backlog->queue : backlog->color);
+  VEC_EACH (end, outcome->ports)
+    waits.of_ports[end - outcome->ports.items] = port_has_backlog(end) ? host_node(&waits, end) : NOWHERE;
   VEC_EACH (thread, outcome->threads)
     waits.of_threads[thread - outcome->threads.items] = thread_node(&waits, thread);
   // A PE that faulted has no threads in the outcome, but those who wait for it are not at fault.
@@ -272,7 +311,7 @@ Way waits_way(Waits *waits, uint32_t node) {
     nodes[node].on_trail = true;
     VEC_PUSH(waits->ending->arena, waits->trail, node);
   }
-  Way way = {NOWHERE, NOWHERE, NOWHERE};
+  Way way = {NOWHERE, NOWHERE, NOWHERE, NOWHERE, 0};
   if (node != NOWHERE && nodes[node].kind == NODE_PE)
     way.peer = node;
   else if (node != NOWHERE && nodes[node].has_way)
@@ -283,6 +322,10 @@ Way waits_way(Waits *waits, uint32_t node) {
     node = waits->trail.items[--waits->trail.count];
     if (nodes[node].obstacle != OBSTACLE_NONE) way.first_obstacle = node;
     if (way.last_obstacle == NOWHERE) way.last_obstacle = way.first_obstacle;
+    if (waits_is_wire(waits, node)) {
+      way.first_wire = node;
+      way.wire_count++;
+    }
     nodes[node].way = way;
     nodes[node].has_way = true;
   }

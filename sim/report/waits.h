@@ -7,6 +7,10 @@
 //
 //   sender -> backlog -> backlog -> receiver          receiver -> supply -> supply -> sender
 //
+// The host's feeds and wires are steps of these paths too. One that still holds something waits, as a backlog
+// does, for the buffer at its entry. An empty wire waits, as a supply does, for the route at its exit, and at
+// a feed that is used up the path back ends. A drain always has room, so nothing ever waits for one.
+//
 // A node may have an *obstacle*: a reason of its own why nothing moves there, such as a missing route. Its
 // *way* sums up what lies between it and the next PE, and is what a message explains. Since the steps of the
 // paths are nodes too, a path that a million tiles share is followed once.
@@ -18,6 +22,9 @@ typedef enum NodeKind {
   NODE_PE,
   NODE_BACKLOG, // wavelets that cannot leave a buffer: `port` and `color` as for ending_backlog
   NODE_SUPPLY,  // the route of `color` has nothing for its output `port`
+  // The feed or the wire that enters by `port` and `color`: with something in it, and with nothing.
+  NODE_HOST_BACKLOG,
+  NODE_HOST_SUPPLY,
 } NodeKind;
 
 typedef enum Obstacle {
@@ -29,11 +36,13 @@ typedef enum Obstacle {
   OBSTACLE_LOOP,      // the path closes on itself
   OBSTACLE_SWITCH,
   OBSTACLE_TEARDOWN,
+  OBSTACLE_USED_UP, // a feed
 } Obstacle;
 
 // What lies ahead of a node, up to the first PE. Each is a node, or NOWHERE.
 typedef struct Way {
-  uint32_t first_obstacle, last_obstacle, peer;
+  uint32_t first_obstacle, last_obstacle, peer, first_wire;
+  uint32_t wire_count; // a number, and no node
 } Way;
 
 typedef struct Node {
@@ -56,6 +65,7 @@ typedef struct Waits {
   uint32_t *by_tile;    // the latest of its nodes, plus 1
   uint32_t *of_threads; // what each of the outcome's threads waits for, or NOWHERE
   uint32_t *of_backlogs;
+  uint32_t *of_ports; // NOWHERE for those with no backlog
 } Waits;
 
 Waits waits_new(const Ending *ending);
@@ -65,6 +75,9 @@ Way waits_way(Waits *waits, uint32_t node);
 bool waits_thread_is_alive(const Waits *waits, const ThreadEnd *thread);
 // NOWHERE unless it waits on a queue.
 uint32_t waits_of_thread(const Waits *waits, const ThreadEnd *thread);
+// The feed or the wire that a node stands for, or NULL.
+const PortEnd *waits_port(const Waits *waits, uint32_t node);
+bool waits_is_wire(const Waits *waits, uint32_t node);
 
 static inline uint32_t waits_edges_end(const Waits *waits, uint32_t node) {
   return node + 1 < waits->nodes.count ? waits->nodes.items[node + 1].first_edge
