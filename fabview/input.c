@@ -89,10 +89,10 @@ Port input_port(Input *input, const json_t *object, const char *key) {
   return letter ? (Port)(letter - letters) : PORT_L;
 }
 
-bool input_tiles(Input *input, const json_t *object, const char *key, uint64_t *values) {
+static bool read_groups(Input *input, const json_t *object, const char *key, size_t group_size,
+                        uint64_t *values) {
   const json_t *list = input_list(input, object, key);
   json_int_t tiles = (json_int_t)view_tile_count(input->view), named = 0;
-  size_t group_size = values ? 4 : 3;
   for (size_t at = 0; at < json_array_size(list); at += group_size) {
     json_int_t group[4] = {0};
     for (size_t i = 0; i < group_size; i++) {
@@ -108,4 +108,12 @@ bool input_tiles(Input *input, const json_t *object, const char *key, uint64_t *
     for (json_int_t i = 0; values && i < count; i++) values[first + i * step] = (uint64_t)group[3];
   }
   return !input->failed;
+}
+
+bool input_tiles(Input *input, const json_t *object, const char *key) {
+  return read_groups(input, object, key, 3, NULL);
+}
+
+bool input_series(Input *input, const json_t *object, const char *key, uint64_t *values) {
+  return read_groups(input, object, key, 4, values);
 }

@@ -26,5 +26,7 @@ const char *input_string(Input *input, const json_t *object, const char *key);
 json_t *input_list(Input *input, const json_t *object, const char *key);
 Port input_port(Input *input, const json_t *object, const char *key);
 
-// Lays a series over `values`, which has a zero for each tile. With NULL, it checks a tile set instead.
-bool input_tiles(Input *input, const json_t *object, const char *key, uint64_t *values);
+// Checks a tile set.
+bool input_tiles(Input *input, const json_t *object, const char *key);
+// Checks a series, and lays it over `values`, which is NULL or has a zero for each tile.
+bool input_series(Input *input, const json_t *object, const char *key, uint64_t *values);

@@ -9,7 +9,7 @@ static const char *const ACTIVITIES[] = {"issuing", "receiving", "sending"};
 static json_t *series_plane(Input *input, const json_t *object, const char *key, uint64_t *values) {
   size_t count = view_tile_count(input->view);
   memset(values, 0, count * sizeof *values);
-  input_tiles(input, object, key, values);
+  input_series(input, object, key, values);
   return pack_plane(values, count, input->view->image->width);
 }
 

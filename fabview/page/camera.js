@@ -1,4 +1,5 @@
 // Which part of the fabric the canvas shows. The fabric's y grows upward, and the screen's downward.
+import { endsBySide } from './host_ports.js';
 import { fabric, tileX, tileY } from './model.js';
 
 const MAX_SCALE = 320;
@@ -6,6 +7,9 @@ const MAX_FIT_SCALE = 220;
 const MARGIN = 26;
 const LEGIBLE_TILE_SCALE = 16;
 const LEGIBLE_RING_SCALE = 40;
+// Beyond a side that has ports lies a gutter: room for their stubs, in tiles, and then pixels for each kind's marks.
+const STUB_TILES = 0.3;
+export const GUTTER_STEP = 13;
 
 // `x` and `y`, in tiles, are at the middle of the canvas. `scale` is pixels to a tile.
 export const camera = { x: 0, y: 0, scale: 1, width: 0, height: 0, onMove() {} };
@@ -16,6 +20,10 @@ export const centerOf = (tile) => [screenX(tileX(tile) + 0.5), screenY(tileY(til
 const fabricX = (left) => camera.x + (left - camera.width / 2) / camera.scale;
 const fabricY = (top) => camera.y - (top - camera.height / 2) / camera.scale;
 export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+
+export const stubLength = () => STUB_TILES * camera.scale;
+const marksWidth = (side) => (endsBySide[side].length + 0.5) * GUTTER_STEP;
+export const gutterOf = (side) => (endsBySide[side].length ? stubLength() + marksWidth(side) : 0);
 
 export function tileUnder(left, top) {
   const [x, y] = [Math.floor(fabricX(left)), Math.floor(fabricY(top))];
@@ -40,8 +48,14 @@ export function eachVisibleTile(take) {
   }
 }
 
+// The fabric stays in the middle, so the wider gutter of two opposite sides counts for both.
+function scaleAcross(pixels, tiles, sides) {
+  const marks = Math.max(0, ...sides.filter((side) => endsBySide[side].length).map(marksWidth));
+  return (pixels - 2 * (MARGIN + marks)) / (tiles + (marks ? 2 * STUB_TILES : 0));
+}
+
 function scaleToFit({ width, height }) {
-  const scale = Math.min((camera.width - 2 * MARGIN) / width, (camera.height - 2 * MARGIN) / height);
+  const scale = Math.min(scaleAcross(camera.width, width, ['L', 'R']), scaleAcross(camera.height, height, ['U', 'D']));
   return clamp(scale, 0.05, MAX_FIT_SCALE);
 }
 
@@ -86,8 +100,10 @@ export function zoom(factor, left = camera.width / 2, top = camera.height / 2) {
 // Pans no further than it must.
 export function reveal(tile) {
   const [left, top] = centerOf(tile);
-  const edge = camera.scale / 2;
-  pan(clamp(left, edge, camera.width - edge) - left, clamp(top, edge, camera.height - edge) - top);
+  const room = (side, isAtSide) => camera.scale / 2 + (isAtSide && gutterOf(side) ? gutterOf(side) + MARGIN : 0);
+  const [x, y] = [tileX(tile), tileY(tile)];
+  pan(clamp(left, room('L', x === 0), camera.width - room('R', x === fabric.width - 1)) - left,
+    clamp(top, room('U', y === fabric.height - 1), camera.height - room('D', y === 0)) - top);
 }
 
 // A fabric that was shown whole stays so.

@@ -9,10 +9,11 @@ import { hopsAt, trace } from './trace.js';
 
 const laneCount = () => (state.color === null ? usedColors.length : 1);
 const laneGap = () => camera.scale * Math.min(0.13, (laneCount() > 8 ? 0.66 : 0.44) / laneCount());
+export const lanesHoldText = () => laneGap() >= 11;
 const wireWidth = () => clamp(Math.min(laneGap() * 0.42, camera.scale / 36), 1, 4);
 
 // Each color has a lane across the tile and one down it. They meet on the tile's diagonal, at its junction.
-function laneOf(color) {
+export function laneOf(color) {
   return state.color === null ? (usedColors.indexOf(color) - (laneCount() - 1) / 2) * laneGap() : 0;
 }
 
@@ -22,7 +23,7 @@ function lanePoint(lane, port, reach) {
   return [right ? right * reach : lane, down ? down * reach : lane];
 }
 
-function addLine(path, from, to) {
+export function addLine(path, from, to) {
   path.moveTo(...from);
   path.lineTo(...to);
 }
@@ -122,7 +123,7 @@ export function drawRoutes(context) {
   const colors = state.color === null ? usedColors : [state.color];
   stampTiles(context, 0.5, routingLookAt, (stamp, tile) => {
     for (const color of colors) drawColor(stamp, tile, color);
-    if (laneGap() >= 11) drawColorNumbers(stamp, tile, colors);
+    if (lanesHoldText()) drawColorNumbers(stamp, tile, colors);
   });
 }
 

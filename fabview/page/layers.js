@@ -6,6 +6,7 @@
 //   wires           what is drawn between tiles from near by: `routes`, `traffic` or nothing
 import { frameTiles } from './camera.js';
 import { button, counted, countText, element, keyEntry, percentText, swatch } from './dom.js';
+import { hasColor, hostPorts } from './host_ports.js';
 import { fabric, kernelAt, planeOf, profile, regionIndexAt, regions, tileCount } from './model.js';
 import { CORE, routesAt, SIDES, usedColors, waveletsAt } from './routes.js';
 import { state, update } from './state.js';
@@ -106,11 +107,13 @@ function cyclesLayer(activity, title) {
 }
 
 function trafficLayer() {
-  const { values, most } = measure((tile) => {
+  const { values, most: mostFromTile } = measure((tile) => {
     let busiest = 0;
     for (const port of SIDES) busiest = Math.max(busiest, waveletsAt(tile, port, state.color));
     return busiest;
   });
+  // What a feed gives has left no router, so the profile does not count it.
+  const most = hostPorts.reduce((busiest, port) => Math.max(busiest, hasColor(port, state.color) ? port.wavelets : 0), mostFromTile);
   return {
     wires: 'traffic',
     most,

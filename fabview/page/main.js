@@ -3,6 +3,7 @@ import { startCodePanel } from './code_panel.js';
 import { byId } from './dom.js';
 import { startMapPanel } from './map_panel.js';
 import { kernels, profile, tileCount } from './model.js';
+import { startPortsPanel } from './ports_panel.js';
 import { problems } from './problems.js';
 import { hottestLines, showProblem, startRunPanels } from './run_panels.js';
 import { state, update, watch } from './state.js';
@@ -35,6 +36,7 @@ function chooseFirstView() {
 startHeaderButtons();
 chooseFirstView();
 startRunPanels();
+startPortsPanel();
 startTimePanel();
 startMapPanel();
 startTilePanel();

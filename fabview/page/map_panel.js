@@ -1,11 +1,13 @@
 // The fabric's panel: its canvas, its choice of layers and its legend, and the pointer and keys that move it.
 import { camera, clamp, frame, frameFabric, pan, resizeCamera, reveal, tileUnder, zoom } from './camera.js';
 import { byId, element, fill, freshContext } from './dom.js';
+import { drawHostPorts, endUnder } from './draw_ports.js';
 import { drawProblems } from './draw_problems.js';
 import { drawAxes, drawFarTiles, drawLabels, drawNearTiles, drawSelection, isNear, newBitmap, paintBitmap } from './draw_tiles.js';
 import { drawRoutes, drawTraffic, drawWavelets } from './draw_wires.js';
 import { LAYERS } from './layers.js';
 import { fabric, regionIndexAt, regions, tileName, tileX, tileY } from './model.js';
+import { hostPortsKey, hostPortTip } from './ports_panel.js';
 import { blamedPlace, problemKindsPresent } from './problems.js';
 import { state, update, watch } from './state.js';
 
@@ -22,7 +24,7 @@ function showLegend() {
   const focused = byId('legend').contains(document.activeElement) && document.activeElement.id;
   const marks = LAYERS[state.layer].showsProblems ? problemKindsPresent : [];
   shown.near = isNear();
-  fill(byId('legend'), shown.layer.legend(shown.near),
+  fill(byId('legend'), shown.layer.legend(shown.near), hostPortsKey(),
     marks.map(({ symbol, name }) => element('span', element('b.symbol', symbol), name)));
   if (focused) byId(focused)?.focus();
 }
@@ -44,6 +46,7 @@ function drawMap() {
     drawFarTiles(context, bitmap);
     drawSelection(context, state.tile, layer);
   }
+  drawHostPorts(context, layer);
   if (state.layer === 'time') drawWavelets(context);
   if (LAYERS[state.layer].showsProblems) drawProblems(context);
   drawAxes(context);
@@ -76,12 +79,16 @@ export function chooseTile(tile) {
   update(blamed ? { tile, place: blamed, problem: blamed.problem } : { tile });
 }
 
-function showTip({ offsetX, offsetY }) {
-  const [tip, tile] = [byId('tip'), tileUnder(offsetX, offsetY)];
-  tip.hidden = tile === undefined;
-  if (tip.hidden) return;
+function tileTip(tile) {
   const detail = (shown.layer.detail ?? shown.layer.caption)(tile);
-  tip.textContent = `${tileName(tile)} ${regions[regionIndexAt(tile)]?.name ?? 'no kernel'}${detail && `\n${detail}`}`;
+  return `${tileName(tile)} ${regions[regionIndexAt(tile)]?.name ?? 'no kernel'}${detail && `\n${detail}`}`;
+}
+
+function showTip({ offsetX, offsetY }) {
+  const [tip, tile, end] = [byId('tip'), tileUnder(offsetX, offsetY), endUnder(offsetX, offsetY)];
+  tip.hidden = tile === undefined && !end;
+  if (tip.hidden) return;
+  tip.textContent = tile === undefined ? hostPortTip(end.port) : tileTip(tile);
   tip.style.left = `${Math.min(offsetX + 14, camera.width - tip.offsetWidth - 4)}px`;
   tip.style.top = `${Math.min(offsetY + 14, camera.height - tip.offsetHeight - 4)}px`;
 }
@@ -101,7 +108,7 @@ function followPointer() {
     }
   };
   map.onpointerup = (event) => {
-    const tile = tileUnder(event.offsetX, event.offsetY);
+    const tile = tileUnder(event.offsetX, event.offsetY) ?? endUnder(event.offsetX, event.offsetY)?.tile;
     if (press && !press.dragged && tile !== undefined) chooseTile(tile);
     press = null;
   };

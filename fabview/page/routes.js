@@ -1,8 +1,9 @@
 // Each tile's routes as the run left them, and the wavelets that its router passed on.
+import { hostEnds } from './host_ports.js';
 import { fabric, outcome, planeOf, profile } from './model.js';
 import { eachTileOfSet } from './unpack.js';
 
-const PORT_LETTERS = 'LRUDC';
+export const PORT_LETTERS = 'LRUDC';
 export const CORE = 4;
 export const SIDES = [0, 1, 2, 3];
 export const PORTS = [...SIDES, CORE];
@@ -42,6 +43,7 @@ const linksByPort = PORTS.map((port) => links.filter((link) => link.port === por
 export const usedColors = [...new Set([
   ...routeSets.flat().flatMap((route) => [route.color, route.from]),
   ...links.map((link) => link.color),
+  ...hostEnds.map((end) => end.color),
 ])].sort((a, b) => a - b);
 
 const linkPlane = (link) => (link.plane ??= planeOf(link.wavelets));

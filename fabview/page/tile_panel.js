@@ -1,9 +1,11 @@
-// All about the chosen tile: its cycles, queues, routes, variables and memory.
+// All about the chosen tile: its cycles, queues, routes, ports, variables and memory.
 import { button, byId, counted, countText, element, fill, keyEntry, percentText, stack, sum, swatch } from './dom.js';
+import { hostPortsAt } from './host_ports.js';
 import { goToTile } from './map_panel.js';
 import {
   ACTIVITIES, ACTIVITY_NAMES, cyclesAt, fabric, kernelAt, profile, regionIndexAt, regions, tileName, tileX, tileY,
 } from './model.js';
+import { hostPortsTable } from './ports_panel.js';
 import { problems } from './problems.js';
 import { PORT_NAMES, PORTS, positionText, routesAt, waveletsAt } from './routes.js';
 import { state, update, watch } from './state.js';
@@ -92,6 +94,7 @@ function showTile() {
   fill(byId('tile-details'),
     kernel && [profile && cyclesSection(tile), memorySection(kernel), queuesSection(tile, kernel)],
     routesSection(tile),
+    titled('Ports', hostPortsAt(tile), hostPortsTable),
     kernel && titled('Variables', kernel.symbols.map((symbol) => variableEntry(tile, kernel, symbol)), (rows) => element('div', rows)));
 }
 

@@ -1,4 +1,4 @@
-// Reads the packed numbers that fabview/pack.h describes, and the tile sets of an outcome.
+// Reads the packed numbers that fabview/pack.h describes, and the tile sets and series of an outcome.
 
 const DIGITS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
 const DIGIT_VALUES = Uint8Array.from({ length: 128 }, (_, code) => DIGITS.indexOf(String.fromCharCode(code)));
@@ -58,4 +58,11 @@ export function eachTileOfSet(set, take) {
   for (let at = 0; at < set.length; at += 3) {
     for (let i = 0; i < set[at + 1]; i++) take(set[at] + i * set[at + 2]);
   }
+}
+
+// A Map from tile to value.
+export function unpackSeries(series) {
+  const values = new Map();
+  for (let at = 0; at < series.length; at += 4) eachTileOfSet(series.slice(at, at + 3), (tile) => values.set(tile, series[at + 3]));
+  return values;
 }
