@@ -10,11 +10,9 @@
 // there on. Each buffer is entered once, by the first feed to reach it, so the cost follows the area flooded.
 #include "report/origins.h"
 
-// A router's input, by the color on its link.
+// A router's input that the flood has reached, at the fabric's edge or inside it.
 typedef struct Inlet {
-  uint32_t tile;
-  Port side;
-  uint8_t color;
+  EdgePort at;
   Origin origin;
 } Inlet;
 
@@ -38,7 +36,7 @@ static void enter(Flood *flood, EdgePort at, Origin origin) {
   if (*colors >> at.color & 1) return;
   *colors |= 1U << at.color;
   mark(flood, ending_backlog(flood->ending, at.tile, at.side, at.color), origin);
-  VEC_PUSH(&flood->scratch, flood->open, (Inlet){at.tile, at.side, at.color, origin});
+  VEC_PUSH(&flood->scratch, flood->open, (Inlet){at, origin});
 }
 
 static void leave(Flood *flood, uint32_t tile, Port output, uint8_t color, Origin origin) {
@@ -57,16 +55,16 @@ static void leave(Flood *flood, uint32_t tile, Port output, uint8_t color, Origi
 }
 
 static void follow(Flood *flood, Inlet inlet) {
-  const Route *route = ending_taker(flood->ending, inlet.tile, inlet.side, inlet.color);
+  const Route *route = ending_taker(flood->ending, inlet.at.tile, inlet.at.side, inlet.at.color);
   if (!route) return;
-  bool changed = ending_route_change(flood->ending, inlet.tile, route->color);
+  bool changed = ending_route_change(flood->ending, inlet.at.tile, route->color);
   inlet.origin.is_doubtful |= changed;
   unsigned outputs = 0;
   for (int i = 0; i < route->position_count; i++)
-    if ((changed || i == route->start) && position_input(route->positions[i]) == inlet.side)
+    if ((changed || i == route->start) && position_input(route->positions[i]) == inlet.at.side)
       outputs |= position_outputs(route->positions[i]);
   for (Port output = PORT_L; output < PORT_NONE; output++)
-    if (outputs >> output & 1) leave(flood, inlet.tile, output, route->color, inlet.origin);
+    if (outputs >> output & 1) leave(flood, inlet.at.tile, output, route->color, inlet.origin);
 }
 
 static bool holds_wavelets(const Outcome *outcome) {

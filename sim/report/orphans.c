@@ -1,10 +1,5 @@
-// The wavelets that a run left in queues and routers, or in the host's feeds and wires, or lost over the
-// edge.
-#include "report/origins.h"
+// The wavelets that a run left in queues and routers, or lost over the edge.
 #include "report/stories.h"
-
-// After the orphans that have a reason of their own, and those that wait behind them.
-enum { RANK_UNDER_WAY = 2 };
 
 static uint32_t node_of(const Waits *waits, const Backlog *backlog) {
   return waits->of_backlogs[backlog - waits->ending->outcome->backlogs.items];
@@ -78,33 +73,6 @@ static const char *input_queue_hint(const Ending *ending, const Backlog *backlog
   return "more is sent than this tile receives: compare the two counts";
 }
 
-// Wavelets that queue up behind a full input queue say nothing that its own entry does not.
-static void explain_hold_up(const Report *report, const Waits *waits, Message *message, Way way) {
-  const Ending *ending = &report->ending;
-  const Node *obstacle = way.first_obstacle == NOWHERE ? NULL : &waits->nodes.items[way.first_obstacle];
-  message->rank = obstacle && obstacle->obstacle == OBSTACLE_QUEUE;
-  if (message->rank)
-    message->text = arena_printf(ending->arena, "%s, behind the full queue at %s", message->text,
-                                 tile_text(ending->arena, ending->image, obstacle->tile));
-  else
-    explain_way(report, message, waits, way);
-}
-
-static uint64_t plot_origin(uint64_t plot, Origin origin) {
-  if (!origin.feed) return plot;
-  EdgePort entry = origin.feed->port.entry;
-  return plot_number(plot_number(plot_number(plot, entry.side), entry.color), origin.is_doubtful);
-}
-
-// `subject` is `they` or `some`.
-static void name_origin(const Report *report, Message *message, const char *subject, Origin origin) {
-  const Ending *ending = &report->ending;
-  if (!origin.feed) return;
-  message_remark(report, message, origin.feed->port.entry.tile, NO_PLACE, "%s %s from %s, which gave %s",
-                 subject, origin.is_doubtful ? "may have come" : "came", port_text(ending, origin.feed),
-                 given_text(ending->arena, origin.feed));
-}
-
 static void word_backlog(const Report *report, Waits *waits, Message *message, const Backlog *backlog) {
   const Ending *ending = &report->ending;
   Way way = waits_way(waits, node_of(waits, backlog));
@@ -138,80 +106,10 @@ static void report_backlogs(Report *report, Waits *waits, const Origins *origins
     stories_add(&stories, story, backlog->tile, backlog);
   }
   VEC_EACH (draft, stories.drafts) {
-    name_origin(report, draft->message, "they", backlog_origin(origins, draft->subject));
+    explain_origin(report, draft->message, "they", backlog_origin(origins, draft->subject));
     word_backlog(report, waits, draft->message, draft->subject);
   }
 }
-
-// ---- In feeds and wires
-
-static uint32_t port_node(const Waits *waits, const PortEnd *end) {
-  return waits->of_ports[end - waits->ending->outcome->ports.items];
-}
-
-static uint64_t plot_port(const HostPort *port) {
-  uint64_t plot = plot_number(plot_number(port->kind, port->entry.side), port->entry.color);
-  return port_has_exit(port) ? plot_number(plot_number(plot, port->exit.side), port->exit.color) : plot;
-}
-
-// A feed may be a pipe, so nobody knows how many words it has left.
-static void word_port(const Report *report, Waits *waits, Message *message, const PortEnd *end) {
-  const Ending *ending = &report->ending;
-  Arena *arena = ending->arena;
-  const char *tiles = message_tiles(report, message), *name = port_text(ending, end);
-  EdgePort entry = end->port.entry;
-  message->details =
-      (Details){.color = detail_of(entry.color), .entry = edge_port_text(arena, ending->image, entry)};
-  if (end->port.kind == PORT_FEED) {
-    message->text =
-        arena_printf(arena, "%s: words are left in %s, which gave %s", tiles, name, given_text(arena, end));
-  } else {
-    message->text = arena_printf(arena, "%s: %s in %s", tiles, counted(arena, end->held, "wavelet"), name);
-    message->details.wavelets = detail_of(end->held);
-  }
-  const Node *node = &waits->nodes.items[port_node(waits, end)];
-  if (node->alive) {
-    message->text = arena_printf(arena, "%s, under way when the run stopped", message->text);
-    message->rank = RANK_UNDER_WAY;
-    return;
-  }
-  Way way = waits_way(waits, node->next);
-  explain_hold_up(report, waits, message, way);
-  show_switches(report, message, waits, way, entry.side, entry.color);
-}
-
-static void report_ports(Report *report, Waits *waits, const Origins *origins) {
-  Stories stories = {.report = report, .kind = MESSAGE_ORPHAN, .code = CODE_ORPHAN};
-  VEC_EACH (item, report->ending.ports) {
-    const PortEnd *end = *item;
-    if (!port_has_backlog(end)) continue;
-    const Node *node = &waits->nodes.items[port_node(waits, end)];
-    uint64_t plot = plot_origin(plot_port(&end->port), wire_origin(origins, end));
-    if (!node->alive) plot = plot_way(plot, waits, waits_way(waits, node->next));
-    stories_add(&stories, (Story){plot, end->port.kind == PORT_FEED ? end->words : end->held}, node->tile,
-                end);
-  }
-  VEC_EACH (draft, stories.drafts) {
-    name_origin(report, draft->message, "they", wire_origin(origins, draft->subject));
-    word_port(report, waits, draft->message, draft->subject);
-  }
-}
-
-static void report_moving_ports(Report *report, const Waits *waits) {
-  const Ending *ending = &report->ending;
-  Stories stories = {.report = report, .kind = MESSAGE_RUNNING, .code = CODE_CYCLE_LIMIT};
-  VEC_EACH (end, ending->ports)
-    if (port_has_backlog(*end) && waits->nodes.items[port_node(waits, *end)].alive)
-      stories_add(&stories, (Story){plot_port(&(*end)->port), 0}, (*end)->port.entry.tile, *end);
-  VEC_EACH (draft, stories.drafts) {
-    draft->message->rank = RANK_UNDER_WAY;
-    draft->message->text =
-        arena_printf(ending->arena, "%s still moves, on %s", port_text(ending, draft->subject),
-                     message_tiles(report, draft->message));
-  }
-}
-
-// ---- Under way, or lost
 
 // A run that is cut short leaves wavelets that were merely on their way. One line serves each color.
 static void report_in_flight(Report *report, const Waits *waits, const Origins *origins, MessageKind kind) {
@@ -237,7 +135,7 @@ static void report_in_flight(Report *report, const Waits *waits, const Origins *
             : arena_printf(ending->arena, "%s: %s of color %u in all, under way when the run stopped", tiles,
                            counted(ending->arena, totals[color], "wavelet"), color);
     message->details = (Details){.color = detail_of(color), .wavelets = detail_of(totals[color])};
-    if (kind == MESSAGE_ORPHAN) name_origin(report, message, "some", first_origins[color]);
+    if (kind == MESSAGE_ORPHAN) explain_origin(report, message, "some", first_origins[color]);
   }
 }
 
@@ -277,7 +175,7 @@ static bool has_running_thread(const Outcome *outcome) {
 void report_orphans(Report *report, Waits *waits) {
   const Outcome *outcome = report->ending.outcome;
   Origins origins = origins_find(&report->ending);
-  report_ports(report, waits, &origins);
+  report_port_orphans(report, waits, &origins);
   report_backlogs(report, waits, &origins);
   report_spills(report);
   report_in_flight(report, waits, &origins, MESSAGE_ORPHAN);

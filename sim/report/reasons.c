@@ -183,3 +183,29 @@ void explain_way(const Report *report, Message *message, const Waits *waits, Way
   if (way.peer != NOWHERE && last != OBSTACLE_QUEUE)
     explain_peer(report, message, nodes[way.peer].tile, false);
 }
+
+// Wavelets that queue up behind a full input queue say nothing that its own entry does not.
+void explain_hold_up(const Report *report, const Waits *waits, Message *message, Way way) {
+  const Ending *ending = &report->ending;
+  message->rank = obstacle_at(waits, way.first_obstacle) == OBSTACLE_QUEUE;
+  if (message->rank)
+    message->text =
+        arena_printf(ending->arena, "%s, behind the full queue at %s", message->text,
+                     tile_text(ending->arena, ending->image, waits->nodes.items[way.first_obstacle].tile));
+  else
+    explain_way(report, message, waits, way);
+}
+
+uint64_t plot_origin(uint64_t plot, Origin origin) {
+  if (!origin.feed) return plot;
+  EdgePort entry = origin.feed->port.entry;
+  return plot_number(plot_number(plot_number(plot, entry.side), entry.color), origin.is_doubtful);
+}
+
+void explain_origin(const Report *report, Message *message, const char *subject, Origin origin) {
+  const Ending *ending = &report->ending;
+  if (!origin.feed) return;
+  message_remark(report, message, origin.feed->port.entry.tile, NO_PLACE, "%s %s from %s, which gave %s",
+                 subject, origin.is_doubtful ? "may have come" : "came", port_text(ending, origin.feed),
+                 given_text(ending->arena, origin.feed));
+}

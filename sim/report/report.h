@@ -68,8 +68,8 @@ typedef struct Message {
   bool varies; // the tiles differ in their numbers
   Place at;
   const char *text, *hint;
-  // How to open the port that would mend it. Only the log has this: a core file must not change with the
-  // simulator's release unless the run uses something new.
+  // How to open a port that would mend it. Only the log has this, so that the core file of a run with no
+  // ports is the same in every release.
   const char *missing_port;
   VEC(Remark) remarks;
   Details details;

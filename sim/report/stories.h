@@ -8,6 +8,7 @@
 #pragma once
 
 #include "base/table.h"
+#include "report/origins.h"
 #include "report/report.h"
 #include "report/waits.h"
 
@@ -31,10 +32,14 @@ typedef struct Stories {
   VEC(Draft) drafts;
 } Stories;
 
+// Of the orphans, these come after those with a reason of their own, and those behind a full queue.
+enum { RANK_UNDER_WAY = 2 };
+
 // Each mixes one more fact into a plot.
 uint64_t plot_number(uint64_t plot, uint64_t number);
 uint64_t plot_text(uint64_t plot, const char *text);
 uint64_t plot_place(uint64_t plot, Place place);
+uint64_t plot_origin(uint64_t plot, Origin origin);
 
 // Tiles must come in ascending order.
 Message *stories_add(Stories *stories, Story story, uint32_t tile, const void *subject);
@@ -53,6 +58,8 @@ void report_events(Report *report);
 void report_rings(Report *report, Waits *waits);
 void report_threads(Report *report, Waits *waits);
 void report_orphans(Report *report, Waits *waits);
+void report_port_orphans(Report *report, Waits *waits, const Origins *origins);
+void report_moving_ports(Report *report, const Waits *waits);
 
 // `sending on socket tx (color 5), 3 of 4`
 const char *thread_activity(const Ending *ending, const ThreadEnd *thread);
@@ -62,6 +69,10 @@ uint64_t plot_way(uint64_t plot, const Waits *waits, Way way);
 const char *full_queue_text(const Waits *waits, Way way);
 // Adds a remark for each reason, and a hint.
 void explain_way(const Report *report, Message *message, const Waits *waits, Way way);
+// The same for an orphan that has its text. It also gives the message its rank.
+void explain_hold_up(const Report *report, const Waits *waits, Message *message, Way way);
+// Adds a remark if they came from a feed. `subject` is `they` or `some`.
+void explain_origin(const Report *report, Message *message, const char *subject, Origin origin);
 // `6 words in 3 wavelets`
 const char *given_text(Arena *arena, const PortEnd *feed);
 // `wire R0/3:L0/5`, or `wire R0/3:L1/5 and 2 more`. `first` is a node.
