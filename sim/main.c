@@ -9,7 +9,7 @@ int main(int argc, char **argv) {
   int status = EXIT_FAILED;
   if (terms_parse(&job.terms, &job.arena, &job.diagnostics, &SIMFABRIC, argc, argv, &status)) {
     status = EXIT_FAILED;
-    if (ranks_open(&job.options.ranks, &job.arena, &job.diagnostics)) {
+    if (terms_get(&job.terms, "alone") || ranks_open(&job.options.ranks, &job.arena, &job.diagnostics)) {
       // The ranks go on only if all of them can.
       status = (int)-ranks_least(job.options.ranks, -job_prepare(&job));
       if (status == EXIT_OK) status = job_run(&job);

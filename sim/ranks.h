@@ -12,7 +12,8 @@ typedef struct Parcel {
 // Every rank makes the same calls in the same order, from one thread. A failure ends them all.
 typedef struct Ranks {
   int rank, count;
-  int neighbours; // the ranks on this host, this one included
+  int neighbours;      // the ranks on this host, this one included
+  bool allows_threads; // MPI lets the process have other threads than the one that calls it
   // Sends item r of `out` to rank r, and puts what rank r sends in item r of `in`.
   void (*trade)(const void *out, void *in, size_t item_bytes);
   // The same for parcels whose lengths the receivers know. A rank has none for itself.
@@ -20,7 +21,7 @@ typedef struct Ranks {
   void (*close)(void);
 } Ranks;
 
-// The module's entry point.
+// The module's entry point. After success, the caller closes `ranks`.
 typedef bool RanksJoin(Ranks *ranks);
 
 // Sets `*ranks` to NULL for a lone process. False after an error.
@@ -31,6 +32,8 @@ void ranks_close(Ranks *ranks);
 // The least of the values that the ranks give, and their sum.
 int64_t ranks_least(const Ranks *ranks, int64_t value);
 int64_t ranks_sum(const Ranks *ranks, int64_t value);
+// The lowest rank whose value is not that of rank 0, or 0.
+size_t ranks_first_to_differ(const Ranks *ranks, uint64_t value);
 
 typedef enum Audience { FOR_FIRST_RANK, FOR_EVERY_RANK } Audience;
 
@@ -42,4 +45,7 @@ static inline size_t ranks_count(const Ranks *ranks) {
 }
 static inline size_t ranks_own(const Ranks *ranks) {
   return ranks ? (size_t)ranks->rank : 0;
+}
+static inline bool ranks_allow_threads(const Ranks *ranks) {
+  return !ranks || ranks->allows_threads;
 }

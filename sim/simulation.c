@@ -7,6 +7,7 @@
 // engine takes more care. Only the time that the run takes, and its stats, show that.
 #include "simulation.h"
 
+#include "base/cgroup.h"
 #include "history.h"
 #include "inspect/core_file.h"
 #include "inspect/survey.h"
@@ -76,10 +77,13 @@ static bool fits_host(const Simulation *simulation) {
   const Engine *engine = simulation->engine;
   uint64_t needed = layout_bytes(&simulation->layout, engine->first_tile, engine->end_tile);
   uint64_t present = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+  uint64_t allowed = (uint64_t)cgroup_limits("").memory_bytes;
+  const char *owner = allowed < present ? "this job's cgroup allows" : "this host has";
+  if (allowed < present) present = allowed;
   if (needed > present) {
     Diagnostic error = diagnostic_error(
         CODE_OUT_OF_HOST_MEMORY, (Location){0},
-        "out of host memory: the tiles need %" PRIu64 " bytes, and this host has %" PRIu64, needed, present);
+        "out of host memory: the tiles need %" PRIu64 " bytes, and %s %" PRIu64, needed, owner, present);
     diagnostic_note(&error, (Location){0},
                     "use a smaller fabric, or share it among several hosts with `mpirun`");
     say_diagnostic(simulation->diagnostics, &error);

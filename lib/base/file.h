@@ -28,12 +28,18 @@ typedef struct Output {
 
 // Says why a file could not be written, and returns false. `cause` is an errno.
 bool file_report_unwritten(Diagnostics *diagnostics, const char *path, int cause);
+// Says so if the file could not be written, or is one that its owner has made read-only. It changes nothing,
+// and does not open a pipe.
+bool output_check(Diagnostics *diagnostics, const char *path);
+// Writing to one path would replace the file at the other, whether or not that exists yet.
+bool output_is_same(const char *one, const char *other);
 bool output_open(Output *output, Diagnostics *diagnostics, const char *path);
 // Closes the stream, and reports any failed write.
 bool output_commit(Output *output, Diagnostics *diagnostics);
 void output_abandon(Output *output);
 bool file_write(Diagnostics *diagnostics, const char *path, const void *bytes, size_t length);
-// Flushes standard output, and reports a write to it that failed, as on a full disk.
+// Flushes standard output, and reports a write to it that failed, as on a full disk. Each failure is
+// reported once.
 bool stdout_finish(Diagnostics *diagnostics);
 
 // An absolute `name`, or a folder that is empty or `.`, gives `name` itself.

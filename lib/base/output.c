@@ -95,6 +95,46 @@ bool output_open(Output *output, Diagnostics *diagnostics, const char *path) {
   return file_report_unwritten(diagnostics, path, cause);
 }
 
+// Returns 0, or why what is at the path already may not be written.
+static int obstacle(const char *path) {
+  int descriptor = own_descriptor(path);
+  if (descriptor >= 0) return (fcntl(descriptor, F_GETFL) & O_ACCMODE) == O_RDONLY ? EBADF : 0;
+  if (folder_exists(path)) return EISDIR;
+  return access(path, W_OK) == 0 || errno == ENOENT ? 0 : errno;
+}
+
+bool output_check(Diagnostics *diagnostics, const char *path) {
+  Arena arena = {0};
+  int cause = obstacle(follow_links(&arena, path));
+  arena_free(&arena);
+  if (cause) return file_report_unwritten(diagnostics, path, cause);
+  struct stat status;
+  // Opening a pipe would wait for its reader, and closing it would end that reader.
+  if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) return true;
+  Output output;
+  bool opened = output_open(&output, diagnostics, path);
+  output_abandon(&output);
+  return opened;
+}
+
+// The path past all links, of a file that need not exist. NULL if its folder does not.
+static const char *resolved(Arena *arena, const char *path) {
+  char folder[PATH_MAX];
+  path = follow_links(arena, path);
+  const char *slash = strrchr(path, '/');
+  return realpath(path_folder(arena, path), folder) ? path_join(arena, folder, slash ? slash + 1 : path)
+                                                    : NULL;
+}
+
+bool output_is_same(const char *one, const char *other) {
+  if (access(one, F_OK) == 0) return file_is_same(one, other);
+  Arena arena = {0};
+  const char *target = resolved(&arena, one);
+  bool same = target && string_equal(target, resolved(&arena, other));
+  arena_free(&arena);
+  return same;
+}
+
 static bool link_nameless(Arena *arena, int file, const char *name) {
   const char *self = arena_printf(arena, "/proc/self/fd/%d", file);
   return linkat(AT_FDCWD, self, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
@@ -159,5 +199,6 @@ bool file_write(Diagnostics *diagnostics, const char *path, const void *bytes, s
 
 bool stdout_finish(Diagnostics *diagnostics) {
   int cause = flush(stdout);
+  clearerr(stdout);
   return !cause || file_report_unwritten(diagnostics, "standard output", cause);
 }

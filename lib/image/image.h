@@ -59,6 +59,7 @@ typedef struct Image {
   VEC(Patch) patches;
   VEC(Blob) blobs;
   VEC(Attachment) attachments;
+  uint64_t checksum;    // of a read image: it differs if any table or any word of data does
   struct Mapping *file; // what a read image's blobs are mapped from
 } Image;
 

@@ -67,6 +67,7 @@ static const char *read_blobs(Reader *reader) {
   size_t data_end = reader->length - checksum_bytes;
   Mapping file = image->file ? *image->file : (Mapping){.bytes = reader->bytes};
   const uint8_t *stored = reader->bytes + data_end;
+  image->checksum = reader->seal.header_checksum ^ checksum_of(stored, checksum_bytes);
   VEC_EACH (blob, image->blobs) {
     if (blob->count > (data_end - offset) / sizeof(uint16_t)) return misfit;
     size_t end = offset + blob->count * sizeof(uint16_t);

@@ -10,6 +10,14 @@
 #include "observe/trace.h"
 #include "report/report.h"
 
+#define STATS_PATH "sim_stats.json"
+
+typedef struct Saving {
+  const char *path;  // of `checkpoint=`, or NULL
+  double every, due; // in seconds; `every` is 0 for only when the run stops
+  bool holds_this_run, has_failed;
+} Saving;
+
 typedef struct Job {
   Arena arena;
   Diagnostics diagnostics;
@@ -19,6 +27,7 @@ typedef struct Job {
   const Image *image;
   RunOptions options;
   uint64_t cycle_limit;
+  Saving saving;
   Watch watch;
   Profile profile;
   TraceChoice trace;
@@ -33,7 +42,11 @@ extern const ToolSpec SIMFABRIC;
 bool job_read_options(Job *job);
 // These return an exit status.
 int job_prepare(Job *job);
+int job_check_outputs(Job *job);
 int job_run(Job *job);
+// Every rank calls these. The second is false if any of the job's checkpoints could not be written.
+void job_save_if_due(Job *job);
+bool job_save_at_stop(Job *job, Stop stop);
 // For the first rank. True if the run passes and all that was asked for is written.
 bool job_tell(Job *job, const Report *report, const RunStats *stats, double seconds);
 

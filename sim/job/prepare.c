@@ -2,26 +2,31 @@
 #include "base/file.h"
 #include "job/job.h"
 
-#include <unistd.h>
+#include <jansson.h>
 
-// A mistyped folder should not come to light only after a long run.
-static bool can_create_outputs(Job *job) {
-  VEC_EACH (term, job->terms.given) {
-    bool is_output = string_equal(term->key, "core") || string_equal(term->key, "trace") ||
-                     string_equal(term->key, "checkpoint") ||
-                     (string_equal(term->key, "profile") && *term->value);
-    if (!is_output || access(term->value, F_OK) == 0) continue;
-    Output output;
-    if (!output_open(&output, &job->diagnostics, term->value)) return false;
-    output_abandon(&output);
+static void warn_if_cut_short(Job *job) {
+  const char *text = image_attachment(job->image, "outcome");
+  json_t *outcome = text ? json_loads(text, 0, NULL) : NULL;
+  const char *stop = json_string_value(json_object_get(outcome, "stop"));
+  if (string_equal(stop, stop_name(STOP_CYCLE_LIMIT)) || string_equal(stop, stop_name(STOP_INTERRUPT))) {
+    Diagnostic warning =
+        diagnostic_warning(CODE_CUT_SHORT, (Location){0},
+                           "this is the core file of a run that was cut short, after %" JSON_INTEGER_FORMAT
+                           " cycles; `main` starts again on the memory that it left",
+                           json_integer_value(json_object_get(outcome, "cycles")));
+    warning.path = job->path;
+    diagnostic_note(&warning, (Location){0},
+                    "to go on with a run, give it `checkpoint=FILE`, and give the next one `resume=FILE`");
+    say_diagnostic(&job->diagnostics, &warning);
   }
-  return true;
+  json_decref(outcome);
 }
 
 static bool read_start(Job *job) {
   const char *resume = terms_get(&job->terms, "resume");
   job->path = resume ? resume : terms_get(&job->terms, "elf");
   job->image = &job->start.image;
+  job->saving.holds_this_run = resume && job->saving.path && file_is_same(resume, job->saving.path);
   return resume ? checkpoint_read(&job->start, &job->arena, &job->diagnostics, job->path)
                 : image_read(&job->start.image, &job->arena, &job->diagnostics, job->path);
 }
@@ -33,5 +38,7 @@ int job_prepare(Job *job) {
   if (!watch_from_terms(&job->watch, &job->arena, &job->diagnostics, &job->terms, job->image, job->path))
     return EXIT_FAILED;
   job->options.observer.watched = job->watch.symbols;
-  return !ranks_is_first(job->options.ranks) || can_create_outputs(job) ? EXIT_OK : EXIT_FAILED;
+  if (!ranks_is_first(job->options.ranks)) return EXIT_OK;
+  if (!job->start.snapshot.bytes) warn_if_cut_short(job);
+  return job_check_outputs(job);
 }

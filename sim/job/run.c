@@ -1,17 +1,29 @@
 // Opens the machine, runs it, and saves what it has come to.
 #include "job/job.h"
 #include "job/signals.h"
+#include "seconds.h"
+
+// On a cluster, one name may be another file on each host. Each rank would then run its part of its own.
+static bool ranks_hold_the_same(Job *job) {
+  bool resumes = job->start.snapshot.bytes != NULL;
+  size_t other =
+      ranks_first_to_differ(job->options.ranks, resumes ? job->start.checksum : job->image->checksum);
+  if (other && ranks_is_first(job->options.ranks))
+    say_file_error(&job->diagnostics, CODE_RANKS_DIFFER, job->path,
+                   "the ranks differ: rank %zu has another %s than rank 0; give each a copy of the same file",
+                   other, resumes ? "checkpoint" : "image or other data");
+  return !other;
+}
 
 // All that the job does between windows, on every rank. False stops the run.
 static bool tend(void *context, Simulation *simulation) {
-  (void)context;
   (void)simulation;
+  job_save_if_due(context);
   return true;
 }
 
 // Leaves the machine at power-on or at its checkpoint, ready to run.
 static bool open_machine(Job *job) {
-  job->options.interrupt = &interrupted;
   job->options.tend = tend;
   job->options.tend_context = job;
   job->simulation = simulation_open(job->image, &job->options, &job->diagnostics);
@@ -25,15 +37,15 @@ static bool drive(Job *job) {
   return true;
 }
 
-// The core file is written before the log, so that a reader who closes the log early does not lose it.
+// What is dearest is written first, since a scheduler may kill the job soon after its interrupt, and the log
+// may wait for a slow reader.
 static bool finish(Job *job) {
   bool first = ranks_is_first(job->options.ranks);
   double seconds = progress_end(&job->progress);
-  const char *checkpoint = terms_get(&job->terms, "checkpoint"), *core = terms_get(&job->terms, "core");
-  bool passes = !checkpoint || checkpoint_write(job->simulation, job->image, job->options.ranks,
-                                                &job->diagnostics, checkpoint);
+  const char *core = terms_get(&job->terms, "core");
   Outcome outcome;
   simulation_inspect(job->simulation, &job->arena, &outcome, &job->profile);
+  bool passes = job_save_at_stop(job, outcome.stop);
   RunStats stats = simulation_stats(job->simulation, &job->arena);
   Report report = first ? report_new(&job->arena, job->image, &outcome) : (Report){0};
   if (core) passes &= simulation_write_core(job->simulation, core, first ? report_json(&report) : "");
@@ -43,9 +55,10 @@ static bool finish(Job *job) {
 
 int job_run(Job *job) {
   progress_start(&job->progress, &job->options, job_sees_user(job) && job->diagnostics.sink != print_as_json);
-  catch_interrupts();
-  bool passes = open_machine(job);
+  job->options.interrupt = catch_interrupts(ranks_allow_threads(job->options.ranks));
+  bool passes = ranks_hold_the_same(job) && open_machine(job);
   if (passes) {
+    job->saving.due = seconds_now() + job->saving.every;
     passes = drive(job);
     passes &= finish(job);
   }

@@ -1,9 +1,10 @@
-// The signals that end a run.
+// The signals that end a run: SIGINT, SIGTERM and SIGHUP. Each is called an *interrupt*.
 #pragma once
 
 #include <stdatomic.h>
+#include <stdbool.h>
 
-// A signal handler can reach nothing but static data. A trace also stops itself, so it has its own flag.
-extern atomic_bool interrupted, trace_stopped;
-
-void catch_interrupts(void);
+// From now on an interrupt only sets the flag that this returns, and a closed pipe is an error like any
+// other. If `may_add_thread`, a call of this thread's that stays blocked after an interrupt fails with EINTR.
+// No call does so for another reason, so none should be tried again.
+const atomic_bool *catch_interrupts(bool may_add_thread);

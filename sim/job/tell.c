@@ -1,6 +1,6 @@
 // Writes a run's log, and the profile, the stats and the trace that were asked for.
+#include "base/file.h"
 #include "job/job.h"
-#include "job/signals.h"
 #include "observe/stats.h"
 
 static bool give_profile(Job *job, const Ending *ending) {
@@ -26,9 +26,9 @@ bool job_tell(Job *job, const Report *report, const RunStats *stats, double seco
   if (terms_get(&job->terms, "strict")) passes &= !report->fails_strict;
   if (job->options.observer.profile) passes &= give_profile(job, ending);
   if (job->writes_stats)
-    passes &= stats_write(stats, job->image, ending->outcome, seconds, &job->diagnostics, "sim_stats.json");
-  fflush(stdout);
-  trace_stopped = false;
-  if (trace) passes &= trace_write(ending, job->trace, &trace_stopped, &job->diagnostics, trace, stdout);
-  return passes && !(trace && interrupted);
+    passes &= stats_write(stats, job->image, ending->outcome, seconds, &job->diagnostics, STATS_PATH);
+  passes &= stdout_finish(&job->diagnostics);
+  if (trace)
+    passes &= trace_write(ending, job->trace, job->options.interrupt, &job->diagnostics, trace, stdout);
+  return passes && !(trace && *job->options.interrupt);
 }

@@ -1,6 +1,9 @@
 // The terms of simfabric.
 #include "job/job.h"
 
+#include <math.h>
+#include <stdlib.h>
+
 enum { MAX_THREADS = 1 << 20, MAX_WINDOW = 1 << 20, MAX_HISTORY_MB = 1 << 20 };
 
 static const TermSpec TERMS[] = {
@@ -8,9 +11,11 @@ static const TermSpec TERMS[] = {
     {.key = "resume", .value = "FILE", .help = "go on from a checkpoint, in place of elf="},
     {.key = "core", .value = "FILE", .help = "where to write the image as the run leaves it"},
     {.key = "checkpoint", .value = "FILE", .help = "where to save the machine when the run stops"},
+    {.key = "checkpoint_every", .value = "SECONDS", .help = "also save it that often while it runs"},
     {.key = "cycles", .value = "N", .help = "stop after this many cycles; without it there is no limit"},
     {.key = "strict", .help = "also fail at the cycle limit, an orphan, a stuck PE or an overrun array"},
     {.key = "threads", .value = "N", .help = "the most host threads to use"},
+    {.key = "alone", .help = "inside an MPI job, run without the other ranks"},
     {.key = "engine", .value = "fast|reference", .help = "reference goes cycle by cycle, to the same end"},
     {.key = "window", .value = "N", .help = "the cycles that a tile may run ahead; it changes only speed"},
     {.key = "history", .value = "MB", .help = "the memory for a snapshot to go back to; by default 256"},
@@ -30,9 +35,28 @@ static const TermSpec TERMS[] = {
 
 const ToolSpec SIMFABRIC = {
     "simfabric", "run an image on the simulated fabric",
-    "Runs until nothing more can happen, or to the cycle limit, a fault or an interrupt. It then writes the "
+    "Runs until nothing more can happen, or to the cycle limit, a fault or an interrupt (SIGINT, SIGTERM or "
+    "SIGHUP). It then writes the "
     "core file, and lists any wavelets that are left over and any PEs that cannot go on.",
     "simfabric elf=bench.elf core=bench.elf-core cycles=100000 strict profile", TERMS};
+
+static bool read_saving(Job *job) {
+  Saving *saving = &job->saving;
+  const char *every = terms_get(&job->terms, "checkpoint_every");
+  saving->path = terms_get(&job->terms, "checkpoint");
+  if (!every) return true;
+  char *end = NULL;
+  saving->every = strtod(every, &end);
+  if (*end || !isfinite(saving->every) || saving->every <= 0)
+    say_error(&job->diagnostics, CODE_BAD_TERM, (Location){0},
+              "`checkpoint_every=%s`: expected a number of seconds above 0, such as 600 or 0.5", every);
+  else if (!saving->path)
+    say_error(&job->diagnostics, CODE_MISSING_TERM, (Location){0},
+              "`checkpoint_every=` needs `checkpoint=FILE`");
+  else
+    return true;
+  return false;
+}
 
 bool job_read_options(Job *job) {
   Diagnostics *diagnostics = &job->diagnostics;
@@ -41,7 +65,7 @@ bool job_read_options(Job *job) {
       !terms_integer(&job->terms, diagnostics, "threads", 0, MAX_THREADS, &threads) ||
       !terms_integer(&job->terms, diagnostics, "window", 1, MAX_WINDOW, &window) ||
       !terms_integer(&job->terms, diagnostics, "history", 0, MAX_HISTORY_MB, &history) ||
-      !terms_integer(&job->terms, diagnostics, "json", 0, 1, &job->writes_stats))
+      !terms_integer(&job->terms, diagnostics, "json", 0, 1, &job->writes_stats) || !read_saving(job))
     return false;
   const char *engine = terms_get(&job->terms, "engine");
   job->options.reference = string_equal(engine, "reference");

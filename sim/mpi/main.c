@@ -46,14 +46,13 @@ static void close_ranks(void) {
 bool ranks_join(Ranks *ranks) {
   int provided = 0;
   if (MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided) != MPI_SUCCESS) return false;
-  *ranks = (Ranks){.trade = trade, .ship = ship, .close = close_ranks};
+  *ranks = (Ranks){
+      .allows_threads = provided >= MPI_THREAD_FUNNELED, .trade = trade, .ship = ship, .close = close_ranks};
   MPI_Comm_rank(MPI_COMM_WORLD, &ranks->rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks->count);
   MPI_Comm host = MPI_COMM_NULL;
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
   MPI_Comm_size(host, &ranks->neighbours);
   MPI_Comm_free(&host);
-  // Under another MPI's launcher each process finds itself alone.
-  if (ranks->count == 1) MPI_Finalize();
-  return ranks->count > 1;
+  return true;
 }

@@ -9,12 +9,15 @@
 
 #include "base/file.h"
 #include "base/table.h"
+#include "seconds.h"
 
 #include <inttypes.h>
 
 enum { DEFAULT_TILES = 1024, DEFAULT_SIDE = 32 };
 // Room that is kept for each slice that is open when the trace stops.
 enum { SLICE_BYTES = 300 };
+// Whoever interrupts a run that hangs wants to see why, so its trace still gets this long.
+static const double SECONDS_DESPITE_INTERRUPT = 1;
 
 typedef struct Slice {
   bool open;
@@ -50,7 +53,9 @@ typedef struct Tracer {
   Arena arena;
   const Ending *ending;
   TraceChoice choice; // `to` comes down if the trace is cut short
-  atomic_bool *stop;
+  atomic_bool stop;
+  const atomic_bool *interrupt;
+  double started;
   TraceFile file;
   uint64_t open_slices;
   bool truncated;
@@ -184,7 +189,14 @@ static void check_size(Tracer *tracer, uint64_t cycle) {
   if (tracer->truncated || cycle < tracer->choice.from || needed < tracer->choice.byte_limit) return;
   tracer->truncated = true;
   if (cycle < tracer->choice.to) tracer->choice.to = cycle + 1;
-  *tracer->stop = true;
+  tracer->stop = true;
+}
+
+static void check_interrupt(void *context, uint64_t cycle, uint64_t active_cores) {
+  (void)cycle;
+  (void)active_cores;
+  Tracer *tracer = context;
+  if (*tracer->interrupt && seconds_now() > tracer->started + SECONDS_DESPITE_INTERRUPT) tracer->stop = true;
 }
 
 static void on_event(void *context, const TraceEvent *event) {
@@ -243,7 +255,9 @@ static bool repeat_run(Tracer *tracer, Diagnostics *diagnostics) {
   RunOptions options = {.reference = true,
                         .threads = 1,
                         .observer = {.trace = on_event, .context = tracer},
-                        .interrupt = tracer->stop};
+                        .interrupt = &tracer->stop,
+                        .progress = check_interrupt,
+                        .context = tracer};
   Simulation *simulation = simulation_open(tracer->ending->image, &options, diagnostics);
   if (!simulation) return false;
   simulation_run(simulation, tracer->choice.to);
@@ -255,13 +269,13 @@ static bool repeat_run(Tracer *tracer, Diagnostics *diagnostics) {
   return true;
 }
 
-bool trace_write(const Ending *ending, TraceChoice choice, atomic_bool *stop, Diagnostics *diagnostics,
-                 const char *path, FILE *log) {
+bool trace_write(const Ending *ending, TraceChoice choice, const atomic_bool *interrupt,
+                 Diagnostics *diagnostics, const char *path, FILE *log) {
   Output output;
   if (!output_open(&output, diagnostics, path)) return false;
   if (!choice.width) choose_default_tiles(&choice, ending->image, log);
   if (choice.to > ending->outcome->cycles) choice.to = ending->outcome->cycles;
-  Tracer tracer = {.ending = ending, .choice = choice, .stop = stop};
+  Tracer tracer = {.ending = ending, .choice = choice, .interrupt = interrupt, .started = seconds_now()};
   tracer.processes = ARENA_ARRAY(&tracer.arena, Process *, (size_t)choice.width * choice.height);
   trace_file_begin(&tracer.file, &tracer.arena, output.stream, choice.byte_limit);
   bool ran = choice.from >= choice.to || repeat_run(&tracer, diagnostics);
@@ -279,5 +293,7 @@ bool trace_write(const Ending *ending, TraceChoice choice, atomic_bool *stop, Di
             ", at its size limit; raise trace_limit=, or choose less with "
             "trace_tiles=, trace_from= and trace_to=\n",
             tracer.choice.to);
+  else if (tracer.choice.to < choice.to)
+    fprintf(log, "The trace stops at cycle %" PRIu64 ", because of the interrupt\n", tracer.choice.to);
   return output_commit(&output, diagnostics);
 }

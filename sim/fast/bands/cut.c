@@ -1,6 +1,8 @@
 // Chooses the threads, and the rows that each gets.
 #include "fast/bands/cut.h"
 
+#include "base/cgroup.h"
+
 #include <sched.h>
 #include <unistd.h>
 
@@ -8,6 +10,7 @@
 enum { LEAST_TILES_FOR_A_THREAD = 2048 };
 
 static int64_t usable_cores(const Ranks *ranks) {
+  if (!ranks_allow_threads(ranks)) return 1;
   cpu_set_t allowed;
   int64_t online = sysconf(_SC_NPROCESSORS_ONLN);
   int64_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : online;
@@ -20,6 +23,10 @@ size_t cut_choose_threads(const EngineSetup *setup) {
   int64_t threads = setup->threads ? setup->threads : layout->tile_count / LEAST_TILES_FOR_A_THREAD / ranks;
   if (threads > layout->image->height / ranks) threads = layout->image->height / ranks;
   if (threads > usable_cores(setup->ranks)) threads = usable_cores(setup->ranks);
+  if (threads > 1 && !setup->threads) {
+    int64_t share = cgroup_limits("").cores / (setup->ranks ? setup->ranks->neighbours : 1);
+    if (threads > share) threads = share;
+  }
   return (size_t)ranks_least(setup->ranks, threads < 1 ? 1 : threads);
 }
 
