@@ -41,6 +41,8 @@ typedef struct EngineMethods {
   Advance (*advance)(Engine *engine, Time from, Time limit);
   // When nothing more will happen: the time just after this process's last step or move.
   Time (*last_activity)(Engine *engine);
+  // Moves the epoch on. The host may then change the machine from the new epoch on, even if the last
+  // `advance` had a later limit.
   void (*rebase)(Engine *engine, Time by);
   // Precedes each reading of the cores and routers.
   void (*each_buffer)(Engine *engine, Time now, const BufferVisitor *visitor);
@@ -54,7 +56,9 @@ struct Engine {
   EngineSetup setup;
   uint32_t first_tile, end_tile; // this process's share
   Bands bands;                   // one for each thread
-  Time window;                   // the cycles that one `advance` should make
+  bool may_spoil;
+  Time window;         // the cycles that one `advance` should make
+  Time longest_window; // and the most that it may
 };
 
 // Both are still to be loaded.

@@ -72,7 +72,7 @@ typedef struct Spill {
 } Spill;
 
 typedef enum EventKind {
-  EVENT_PRINT,           // `index` is the probe; its values, a condition included, start at values[value]
+  EVENT_PRINT,           // `index` is the probe, which has `value` values, a condition included
   EVENT_PRINTS_MUTED,    // the tile has logged MAX_LOGGED_EVENTS prints and writes, and logs no more
   EVENT_WRITE,           // a watched write of `value`, of `index` words, at `address`, in `symbol`
   EVENT_OUT_OF_BOUNDS,   // `symbol` and `index`, in its elements; once for a tile and instruction
@@ -108,7 +108,6 @@ typedef struct Outcome {
   VEC(RouteEnd) routes;   // then by color
   VEC(QueueColors) queue_colors;
   VEC(Spill) spills;
-  PortEnds ports; // feeds, then drains, then wires, each by its first port
-  VEC(Event) events;
-  VEC(uint32_t) values;
+  PortEnds ports;    // feeds, then drains, then wires, each by its first port
+  VEC(Event) events; // the warnings and faults
 } Outcome;

@@ -1,10 +1,12 @@
 // The reference engine, which is the definition of the machine's timing. In each cycle it goes through every
 // tile. The router makes its moves, and then the core makes a step if it is free and has a thread that is
-// ready. Some steps take no time, so it may make several. Cycles in which nothing can happen are skipped.
+// ready. Some steps take no time, so it may make several. The host's ports come last. Cycles in which nothing
+// can happen are skipped.
 //
 // It has one band. Among ranks the first has all of the tiles, and the others only keep it company.
 #include "engine.h"
 #include "machine/core/transfer.h"
+#include "machine/fabric/gate.h"
 #include "machine/fabric/router.h"
 
 typedef struct Reference {
@@ -37,6 +39,9 @@ static void run_cycle(Band *band, Time now) {
       core_step(band, core, thread, now);
     }
   }
+  VEC_EACH (inlet, band->inlets) inlet_tick(band, *inlet, now);
+  VEC_EACH (gate, band->gates)
+    if (*gate && !(*gate)->inlet) gate_drain(band, *gate);
 }
 
 // The first cycle from `now` on in which anything happens.
@@ -47,6 +52,7 @@ static Time next_cycle(Band *band, Time now) {
     if (core && ready_thread(band, core, now, &next) >= 0) return now;
     EACH_STAGE (stage, band_router(band, tile)) next = earlier(next, stage_next_time(band, stage));
   }
+  VEC_EACH (inlet, band->inlets) next = earlier(next, inlet_next_time(*inlet));
   return later(next, now);
 }
 
@@ -107,6 +113,7 @@ Engine *reference_engine_open(Arena *arena, EngineSetup setup) {
                                         .each_buffer = each_buffer,
                                         .close = close_engine};
   uint32_t tiles = setup.layout->tile_count;
+  Time window = later((Time)(TILE_CYCLES_IN_A_WINDOW / tiles), 1);
   Reference *reference = ARENA_NEW(arena, Reference);
   reference->bands[0] = &reference->band;
   reference->engine = (Engine){.methods = &methods,
@@ -114,6 +121,7 @@ Engine *reference_engine_open(Arena *arena, EngineSetup setup) {
                                .first_tile = ranks_is_first(setup.ranks) ? 0 : tiles,
                                .end_tile = tiles,
                                .bands = {reference->bands, 1},
-                               .window = later((Time)(TILE_CYCLES_IN_A_WINDOW / tiles), 1)};
+                               .window = window,
+                               .longest_window = window};
   return &reference->engine;
 }

@@ -20,7 +20,7 @@
 
 #define NO_CYCLE_LIMIT UINT64_MAX
 
-enum { DEFAULT_HISTORY_MB = 256 };
+enum { DEFAULT_HISTORY_MB = 512 };
 
 typedef struct Simulation Simulation;
 
@@ -29,7 +29,7 @@ typedef struct RunOptions {
   int threads;     // the most to use, or 0 to choose by the fabric's size and the host's cores
   uint32_t window; // the cycles that one tile may run ahead of another, or 0 to choose
   Ranks *ranks;    // NULL for a lone process
-  // The fast engine keeps one snapshot of at most this size, to go back to. It takes one at the end of every
+  // The fast engine may use this much for a snapshot to go back to. It takes one at the end of every
   // so many windows, or with 0 as often as it can for a hundredth of the run's time.
   size_t history_bytes;
   uint32_t history_windows;
@@ -111,8 +111,9 @@ typedef struct Drained {
   size_t count;
 } Drained;
 
-// Takes the words that have come out since the last time.
-Drained simulation_drain(Simulation *simulation, int drain);
+// Takes up to `most` of the words that have come out and still wait.
+Drained simulation_drain(Simulation *simulation, int drain, size_t most);
+size_t simulation_drain_waiting(const Simulation *simulation, int drain);
 
 // An exported variable on every tile of a region, laid out as a Blob's words are. The caller has checked that
 // the region has it.

@@ -14,13 +14,20 @@
 
 #include "fast/bands/crossing.h"
 
-static void drain(FastBand *fast) {
+static void run_drain(FastBand *fast, Gate *gate) {
+  gate_drain(&fast->band, gate);
+  fast_ring(gate->ring)->consumer_waits = true;
+}
+
+static void run_woken(FastBand *fast) {
   for (Actor *actor; (actor = schedule_take(&fast->schedule));) {
     actor->due = NEVER;
     switch ((ActorKind)actor->kind) {
     case ACTOR_CORE: ahead_run_core(fast, actor_core(actor)); break;
     case ACTOR_STAGE: ahead_run_stage(fast, actor_stage(actor)); break;
     case ACTOR_JUNCTION: ahead_run_junction(fast, OUTER(FastRouter, actor, actor)); break;
+    case ACTOR_INLET: ahead_run_inlet(fast, OUTER(FastInlet, actor, actor)); break;
+    case ACTOR_DRAIN: run_drain(fast, &OUTER(FastGate, actor, actor)->gate); break;
     case ACTOR_CROSSING: crossing_run(fast, actor); break;
     }
   }
@@ -28,14 +35,14 @@ static void drain(FastBand *fast) {
 
 // Only a lone band can raise the floor by itself.
 Time ahead_advance(FastBand *fast) {
-  drain(fast);
+  run_woken(fast);
   for (;;) {
     if (fast->floor < fast->limit) {
       schedule_wake_due(&fast->schedule, fast->floor, PHASE_ROUTERS);
-      drain(fast);
+      run_woken(fast);
       fast->synced = fast->floor;
       schedule_wake_due(&fast->schedule, fast->floor, PHASE_CORES);
-      drain(fast);
+      run_woken(fast);
     }
     Time next = schedule_earliest(&fast->schedule);
     if (fast->layout->band_count > 1 || next >= fast->limit) return next;

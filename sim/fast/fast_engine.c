@@ -13,6 +13,9 @@
 #include "fast/routers/folding.h"
 #include "fast/routers/rivals.h"
 
+// What a band may print in one window.
+enum { LINE_BYTES = 16 << 20, LINE_BYTES_FOR_A_TILE = 256 };
+
 typedef struct FastEngine {
   Engine engine;
   FastLayout layout;
@@ -54,6 +57,7 @@ static Standing learn(FastEngine *self) {
   if (!self->tally.spoilt) return STANDING_SOUND;
   if (caution_equal(self->caution, self->tally.learnt)) return STANDING_DEFEATED;
   self->caution = self->tally.learnt;
+  self->engine.longest_window = self->caution.longest_window;
   return STANDING_SPOILT;
 }
 
@@ -72,6 +76,9 @@ static void advance_band(Member *member, void *context) {
   FastEngine *self = context;
   FastBand *fast = &member->fast;
   fast->limit = self->limit;
+  fast->window = self->limit - self->from;
+  size_t tiles = fast->band.end_tile - fast->band.first_tile;
+  fast->most_line_bytes = fast->window > 1 ? LINE_BYTES + tiles * LINE_BYTES_FOR_A_TILE : SIZE_MAX;
   fast->advancing = true;
   Tally tally = {.next = self->from};
   do {
@@ -168,6 +175,7 @@ Engine *fast_engine_open(Arena *arena, EngineSetup setup) {
                                         .count_shortcuts = count_shortcuts,
                                         .close = close_engine};
   FastEngine *self = ARENA_NEW(arena, FastEngine);
+  self->caution.longest_window = NEVER;
   self->layout = study_layout(setup.layout, arena);
   size_t threads = team_start(&self->team, setup.ranks, cut_choose_threads(&setup));
   cut_into_bands(&self->layout, setup.layout, arena, threads * ranks_count(setup.ranks));
@@ -175,6 +183,8 @@ Engine *fast_engine_open(Arena *arena, EngineSetup setup) {
   self->engine =
       (Engine){.methods = &methods,
                .setup = setup,
+               .may_spoil = true,
+               .longest_window = NEVER,
                .first_tile = starts[0],
                .end_tile = starts[threads],
                .bands = {ARENA_ARRAY(arena, Band *, threads), threads},

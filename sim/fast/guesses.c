@@ -17,6 +17,12 @@ void guesses_let_any_tile_reroute(FastBand *fast) {
   spoil(fast);
 }
 
+void guesses_shorten_windows(FastBand *fast) {
+  enum { FACTOR = 8 };
+  fast->learnt.longest_window = later(fast->window / FACTOR, 1);
+  spoil(fast);
+}
+
 static void pace_routers(FastBand *fast) {
   fast->learnt.paced = true;
   spoil(fast);
@@ -62,10 +68,10 @@ void guesses_check_not_past(FastBand *fast, const Stage *stage, Time now) {
 
 Caution caution_joined(Caution a, Caution b) {
   return (Caution){a.routed_colors | b.routed_colors, a.any_tile_reroutes || b.any_tile_reroutes,
-                   a.paced || b.paced};
+                   a.paced || b.paced, earlier(a.longest_window, b.longest_window)};
 }
 
 bool caution_equal(Caution a, Caution b) {
   return a.routed_colors == b.routed_colors && a.any_tile_reroutes == b.any_tile_reroutes &&
-         a.paced == b.paced;
+         a.paced == b.paced && a.longest_window == b.longest_window;
 }

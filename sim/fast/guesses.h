@@ -1,8 +1,9 @@
-// The engine's three guesses. Each lets it run ahead of something that could happen and almost never does:
+// The engine's guesses. Each lets it run ahead of something that could happen and almost never does:
 //
 // - No color that it has made a channel carries a command or a flip.
 // - Only a kernel with a variable or a preset in the routing registers uses those registers.
 // - No core changes a stage that has already moved later wavelets.
+// - The lines that are printed in one window fit in memory, where they wait to be put in order.
 //
 // Each is checked where the machine would prove it wrong. The band is then *spoilt*: its state is of no use,
 // and `learnt` says what to be careful of once the run has gone back to a snapshot.
@@ -13,6 +14,7 @@
 // Each learns one thing, and spoils the band.
 void guesses_route_color(FastBand *fast, uint8_t color);
 void guesses_let_any_tile_reroute(FastBand *fast);
+void guesses_shorten_windows(FastBand *fast);
 
 // Whether routers would do more with it than pass it on.
 static inline bool needs_routers(uint32_t bits, Mark mark) {

@@ -48,6 +48,18 @@ static Ring *new_ring(FastBand *fast, size_t bytes) {
   return &ring->ring;
 }
 
+static Inlet *new_inlet(FastBand *fast, uint32_t tile) {
+  FastInlet *inlet = pool_alloc(&fast->band.pool, sizeof *inlet);
+  inlet->actor = actor_new(ACTOR_INLET, block_of(fast, tile));
+  return &inlet->inlet;
+}
+
+static Gate *new_gate(FastBand *fast, uint32_t tile) {
+  FastGate *gate = pool_alloc(&fast->band.pool, sizeof *gate);
+  gate->actor = actor_new(ACTOR_DRAIN, block_of(fast, tile));
+  return &gate->gate;
+}
+
 static void *allocate(Band *band, Part part, uint32_t tile, size_t bytes) {
   FastBand *fast = fast_band(band);
   switch (part) {
@@ -55,16 +67,19 @@ static void *allocate(Band *band, Part part, uint32_t tile, size_t bytes) {
   case PART_ROUTER: return new_router(fast, tile);
   case PART_STAGE: return new_stage(fast, tile);
   case PART_RING: return new_ring(fast, bytes);
+  case PART_GATE: return new_gate(fast, tile);
+  case PART_INLET: return new_inlet(fast, tile);
   default: return &((FastPlan *)pool_alloc(&band->pool, sizeof(FastPlan)))->plan;
   }
 }
 
-static Ring *port_ring(Band *band, uint32_t tile, Port port, uint8_t color) {
+static Ring *reach(Band *band, BufferName name) {
   FastBand *fast = fast_band(band);
-  if (!band_holds(band, tile)) return crossing_ring(fast, (BufferName){tile, port, color});
-  Ring *ring = port == PORT_C ? channel_connect(fast, tile, color) : NULL;
-  if (!ring) ring = router_arrivals(band, router_at(band, tile), port, color);
-  if (port == PORT_C) fast_ring(ring)->producer = &fast_core(band_core(band, tile))->actor;
+  if (!band_holds(band, name.tile)) return crossing_ring(fast, name);
+  if (name.port != PORT_C) return buffer_ring(band, name);
+  Ring *ring = channel_connect(fast, name.tile, name.color);
+  if (!ring) ring = buffer_ring(band, name);
+  fast_ring(ring)->producer = &fast_core(band_core(band, name.tile))->actor;
   return ring;
 }
 
@@ -162,12 +177,34 @@ static void routing_used(Band *band, const Core *core, bool of_router, Time now)
   if (fast_band(band)->advancing) guesses_check_routing(fast_band(band), core, of_router, now);
 }
 
+static void gate_opened(Band *band, Gate *gate) {
+  (void)band;
+  Actor *actor =
+      gate->inlet ? &OUTER(FastInlet, inlet, gate->inlet)->actor : &OUTER(FastGate, gate, gate)->actor;
+  ring_set_consumer(gate->ring, actor);
+  if (gate->target) fast_ring(gate->target)->producer = actor;
+}
+
+void inlets_reconsider(FastBand *fast) {
+  VEC_EACH (inlet, fast->band.inlets) {
+    Actor *actor = &OUTER(FastInlet, inlet, *inlet)->actor;
+    actor->clock = 0;
+    schedule_wake(&fast->schedule, actor);
+  }
+}
+
 // ---- The band as a whole
 
 void fast_band_load(FastBand *fast, const Layout *layout, const FastLayout *fast_layout, size_t index,
                     const Observer *observer, Caution caution, bool with_data) {
-  static const Listener listener = {allocate,      port_ring,    pushed,  popped,
-                                    stage_changed, routing_used, rerouted};
+  static const Listener listener = {.allocate = allocate,
+                                    .reach = reach,
+                                    .pushed = pushed,
+                                    .popped = popped,
+                                    .stage_changed = stage_changed,
+                                    .routing_used = routing_used,
+                                    .rerouted = rerouted,
+                                    .gate_opened = gate_opened};
   Band *band = &fast->band;
   band_free(band);
   band_init(band, layout, fast_layout->band_starts[index], fast_layout->band_starts[index + 1], observer,
@@ -189,31 +226,27 @@ void fast_band_load(FastBand *fast, const Layout *layout, const FastLayout *fast
   band_load(band, with_data);
 }
 
-static void rebase_actor(Actor *actor, Time by) {
-  actor->clock = later(time_rebased(actor->clock, by), 0);
-  actor->due = NEVER;
-}
-
-static void rebase_router(FastBand *fast, Router *router, Time by) {
-  FastRouter *own = fast_router(router);
-  rebase_actor(&own->actor, by);
-  own->hold = time_rebased(own->hold, by);
+static void rebase_router(FastBand *fast, Router *router) {
+  fast_router(router)->hold = NEVER;
   EACH_STAGE (stage, router) {
-    rebase_actor(&fast_stage(stage)->actor, by);
-    fast_stage(stage)->promised = time_rebased(fast_stage(stage)->promised, by);
+    fast_stage(stage)->actor.clock = fast_stage(stage)->promised = 0;
     stage_reconsider(fast, stage);
   }
 }
 
 void fast_band_rebase(FastBand *fast, Time by) {
   Band *band = &fast->band;
+  band_rebase(band, by);
+  VEC_EACH (ring, fast->sent_copies) ring_rebase(*ring, by);
   schedule_clear(&fast->schedule);
   for (uint32_t tile = band->first_tile; tile < band->end_tile; tile++) {
-    if (band_core(band, tile)) rebase_actor(&fast_core(band_core(band, tile))->actor, by);
-    if (band_router(band, tile)) rebase_router(fast, band_router(band, tile), by);
+    if (band_router(band, tile)) rebase_router(fast, band_router(band, tile));
+    if (!band_core(band, tile)) continue;
+    FastCore *core = fast_core(band_core(band, tile));
+    core->actor.clock = later(core->core.free_at, 0);
+    schedule_wake(&fast->schedule, &core->actor);
   }
-  VEC_EACH (ring, fast->sent_copies) ring_rebase(*ring, by);
-  band_rebase(band, by);
+  inlets_reconsider(fast);
   fast->floor = 0;
   fast->synced = -1;
 }

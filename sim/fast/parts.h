@@ -9,6 +9,7 @@
 #include "fast/cores/code.h"
 #include "fast/schedule.h"
 #include "machine/core/core.h"
+#include "machine/fabric/gate.h"
 #include "machine/fabric/router.h"
 
 // The guesses that the engine has learnt not to make: see guesses.h.
@@ -16,6 +17,7 @@ typedef struct Caution {
   uint32_t routed_colors; // these colors carry commands, so their routers must be simulated
   bool any_tile_reroutes; // a kernel with no variable in the routing registers reached them all the same
   bool paced;             // a core changed a router that had run past it
+  Time longest_window;    // a longer one printed too much
 } Caution;
 
 // For each color, the others that may want one of its links for another port, in any of their positions.
@@ -47,9 +49,11 @@ typedef VEC(uint32_t) Mail;
 
 typedef struct FastBand {
   Band band;
-  Time limit;  // nothing may happen at or after this
-  Time floor;  // everything before this has happened, in every band
-  Time synced; // the routers have made every move up to and including this
+  Time limit;             // nothing may happen at or after this
+  Time floor;             // everything before this has happened, in every band
+  Time synced;            // the routers have made every move up to and including this
+  Time window;            // the length of this one
+  size_t most_line_bytes; // that it may print
   bool advancing, spoilt;
   Caution caution, learnt;
   uint64_t taken[SHORTCUT_COUNT];
@@ -104,6 +108,16 @@ typedef struct FastRouter {
   Actor actor;                                 // the junction, which runs the stages that have rivals
   Router router;
 } FastRouter;
+
+typedef struct FastInlet {
+  Actor actor; // its clock is the first cycle in which it may move
+  Inlet inlet;
+} FastInlet;
+
+typedef struct FastGate {
+  Actor actor; // for a drain
+  Gate gate;
+} FastGate;
 
 #define OUTER(Type, member, pointer) ((Type *)((char *)(pointer)-offsetof(Type, member)))
 
@@ -182,7 +196,9 @@ static inline void ring_set_consumer(Ring *ring, Actor *consumer) {
 // Makes band `index` afresh. Only its counts of shortcuts carry over.
 void fast_band_load(FastBand *fast, const Layout *layout, const FastLayout *fast_layout, size_t index,
                     const Observer *observer, Caution caution, bool with_data);
-// Moves the epoch on. No actor may have anything to do before the new one.
+// Moves the epoch on, and drops all that has been concluded about the cycles from there on. No actor may have
+// anything to do before the new epoch.
 void fast_band_rebase(FastBand *fast, Time by);
 // Drops the bounds and the outlook that are known of a stage, and wakes it.
 void stage_reconsider(FastBand *fast, Stage *stage);
+void inlets_reconsider(FastBand *fast);

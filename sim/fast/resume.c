@@ -53,7 +53,7 @@ static bool list_folds(Resumer *resumer, BufferName source) {
   for (PathStep step = path_start(resumer->any, source);;) {
     const Buffer *buffer = find_buffer(resumer, step.name);
     for (int slot = 0; buffer && slot < buffer->count; slot++)
-      if (needs_routers(buffer->bits[slot], (Mark)buffer->marks[slot])) return false;
+      if (needs_routers(buffer->slots[slot].bits, (Mark)buffer->slots[slot].mark)) return false;
     if (buffer) {
       resumer->folded[buffer - resumer->buffers.items] = true;
       VEC_PUSH(&resumer->arena, resumer->folds, (Fold){step, buffer});
@@ -122,8 +122,7 @@ static void put_crossing(FastBand *fast, const Buffer *buffer) {
 
 static void resume_buffer(const Resumer *resumer, const Buffer *buffer) {
   BufferName name = buffer->name;
-  uint32_t from =
-      name.port < PORT_C ? layout_neighbour(resumer->any->band.layout, name.tile, name.port) : name.tile;
+  uint32_t from = buffer_sender(resumer->any->band.layout, name);
   FastBand *sender = band_at(resumer, from), *receiver = band_at(resumer, name.tile);
   if (sender != receiver) {
     if (sender) put_crossing(sender, buffer);
@@ -171,5 +170,6 @@ void resume_bands(Bands bands, Buffers buffers) {
   VEC_EACH (band, bands)
     for (uint32_t tile = (*band)->first_tile; tile < (*band)->end_tile; tile++)
       resume_tile(fast_band(*band), tile);
+  VEC_EACH (band, bands) inlets_reconsider(fast_band(*band));
   arena_free(&resumer.arena);
 }

@@ -10,7 +10,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef enum ActorKind { ACTOR_CORE, ACTOR_STAGE, ACTOR_JUNCTION, ACTOR_CROSSING } ActorKind;
+typedef enum ActorKind {
+  ACTOR_CORE,
+  ACTOR_STAGE,
+  ACTOR_JUNCTION,
+  ACTOR_INLET,
+  ACTOR_DRAIN,
+  ACTOR_CROSSING
+} ActorKind;
 
 typedef struct Actor {
   struct Actor *next; // in its work list
@@ -18,8 +25,8 @@ typedef struct Actor {
   Time due;           // when it will act if nothing new reaches it, or NEVER
   Time filed;         // the cycle under which the wheel has it, or NEVER
   uint16_t block;
-  uint8_t kind : 2, unfiled : 1;
-  uint8_t patience : 5; // how many arrivals it lets pass before one wakes it
+  uint8_t kind : 3, unfiled : 1;
+  uint8_t patience : 4; // how many arrivals it lets pass before one wakes it
   bool queued;
 } Actor;
 

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "machine/core/record.h"
+#include "machine/fabric/gate.h"
 #include "machine/fabric/router.h"
 
 #include <stdlib.h>
@@ -11,32 +12,32 @@
 #define APPEND(arena, to, from)                                                                              \
   VEC_EACH (item_, from) VEC_PUSH(arena, to, *item_)
 
-// Follows the appending of some events and of their values, which they count from 0.
-static void renumber_values(Outcome *outcome, size_t first_event, size_t first_value) {
-  for (size_t i = first_event; i < outcome->events.count; i++)
-    if (outcome->events.items[i].kind == EVENT_PRINT) outcome->events.items[i].value += (uint32_t)first_value;
-}
-
 static void add_instructions(const Layout *layout, Findings *findings, size_t kernel, const Cycles *cycles) {
   for (size_t place = 0; place < program_places(&layout->programs[kernel]); place++)
     cycles_add(&findings->instructions[kernel][place], cycles[place]);
 }
 
+static void collect_stage(Findings *findings, const Stage *stage, bool profiled) {
+  for (Port port = PORT_L; port < PORT_NONE; port++) {
+    Traffic traffic = {stage->router->tile, port, stage->color, stage->given[port]};
+    if (traffic.wavelets && profiled) VEC_PUSH(findings->arena, findings->traffic, traffic);
+    if (traffic.wavelets && stage->spills >> port & 1) VEC_PUSH(findings->arena, findings->spills, traffic);
+  }
+}
+
 static void collect_band(Findings *findings, const Band *band) {
   const Ledger *ledger = &band->ledger;
-  Outcome *outcome = &findings->outcome;
-  size_t first_event = outcome->events.count, first_value = outcome->values.count;
-  APPEND(findings->arena, outcome->events, ledger->events);
-  APPEND(findings->arena, outcome->values, ledger->values);
-  renumber_values(outcome, first_event, first_value);
+  APPEND(findings->arena, findings->outcome.events, ledger->events);
   APPEND(findings->arena, findings->traffic, ledger->traffic);
+  APPEND(findings->arena, findings->spills, ledger->spills);
   bool profiled = band->observer->profile;
   for (uint32_t tile = band->first_tile; tile < band->end_tile; tile++)
-    EACH_STAGE (stage, band_router(band, tile))
-      for (Port port = PORT_L; port < PORT_NONE; port++)
-        if (stage->given[port] && (profiled || stage->spills >> port & 1))
-          VEC_PUSH(findings->arena, findings->traffic,
-                   (Traffic){tile, port, stage->color, stage->given[port]});
+    EACH_STAGE (stage, band_router(band, tile)) collect_stage(findings, stage, profiled);
+  VEC_EACH (gate, band->gates) {
+    if (!*gate || !(*gate)->lost) continue;
+    EdgePort exit = (*gate)->open->port.exit;
+    VEC_PUSH(findings->arena, findings->spills, (Traffic){exit.tile, exit.side, exit.color, (*gate)->lost});
+  }
   for (size_t kernel = 0; profiled && kernel < band->layout->image->kernels.count; kernel++)
     add_instructions(band->layout, findings, kernel, ledger->instructions[kernel]);
 }
@@ -98,7 +99,7 @@ static void move_findings(Packer *packer, const Layout *layout, Findings *findin
   MOVE_LIST(packer, outcome->routes);
   MOVE_LIST(packer, outcome->queue_colors);
   MOVE_LIST(packer, outcome->events);
-  MOVE_LIST(packer, outcome->values);
+  MOVE_LIST(packer, findings->spills);
   MOVE_LIST(packer, findings->traffic);
   MOVE_LIST(packer, findings->tiles);
   for (size_t kernel = 0; findings->instructions && kernel < layout->image->kernels.count; kernel++) {
@@ -120,9 +121,7 @@ static void join_ranks(Findings *findings, const EngineSetup *setup, Audience au
     findings->instructions = instruction_cycles_new(setup->layout, findings->arena);
   for (size_t rank = 0; rank < ranks_count(setup->ranks); rank++) {
     if (parcels[rank].length == 0) continue;
-    size_t first_event = findings->outcome.events.count, first_value = findings->outcome.values.count;
     move_findings(&(Packer){.next = parcels[rank].bytes, .arena = findings->arena}, setup->layout, findings);
-    renumber_values(&findings->outcome, first_event, first_value);
   }
   arena_free(&scratch);
 }
@@ -149,8 +148,7 @@ static void merge_traffic(TrafficList *list) {
   list->count = kept;
 }
 
-// A tile's events are in order already, so their addresses break ties.
-static int by_cycle(const void *a, const void *b) {
+int compare_events(const void *a, const void *b) {
   const Event *first = *(const Event *const *)a, *second = *(const Event *const *)b;
   if (first->cycle != second->cycle) return compare_numbers(first->cycle, second->cycle);
   return first->tile != second->tile ? compare_numbers(first->tile, second->tile)
@@ -161,7 +159,7 @@ static void sort_events(Arena *arena, Outcome *outcome) {
   size_t count = outcome->events.count;
   const Event **order = ARENA_ARRAY(arena, const Event *, count);
   for (size_t i = 0; i < count; i++) order[i] = &outcome->events.items[i];
-  qsort(order, count, sizeof *order, by_cycle);
+  qsort(order, count, sizeof *order, compare_events);
   Event *sorted = ARENA_ARRAY(arena, Event, count);
   for (size_t i = 0; i < count; i++) sorted[i] = *order[i];
   outcome->events.items = sorted;
@@ -171,5 +169,6 @@ static void sort_events(Arena *arena, Outcome *outcome) {
 void findings_share(Findings *findings, const Engine *engine, Audience audience) {
   if (engine->setup.ranks) join_ranks(findings, &engine->setup, audience);
   merge_traffic(&findings->traffic);
+  merge_traffic(&findings->spills);
   sort_events(findings->arena, &findings->outcome);
 }

@@ -7,20 +7,21 @@
 typedef struct Findings {
   Arena *arena;
   Outcome outcome;
-  TrafficList traffic;   // all of it in a profile, and otherwise what left the fabric
-  Cycles **instructions; // in a profile
+  TrafficList spills;
+  // In a profile:
+  TrafficList traffic;
+  Cycles **instructions;
   VEC(Cycles) tiles;
 } Findings;
 
-// Adds this process's events, traffic and instructions' cycles. Its buffers go to the visitor.
+// Adds this process's events, spills, traffic and instructions' cycles. Its buffers go to the visitor.
 void findings_collect(Findings *findings, Engine *engine, Time now, BufferVisitor visitor);
-// Gives the audience each list of every rank, in the ranks' order. Then it sorts the events and the traffic.
+// Gives the audience each list of every rank, in the ranks' order. Then it sorts the events, the spills and
+// the traffic.
 void findings_share(Findings *findings, const Engine *engine, Audience audience);
 
-// Whether those wavelets left the fabric.
-static inline bool traffic_spills(const Layout *layout, Traffic traffic) {
-  return traffic.port < PORT_C && layout_neighbour(layout, traffic.tile, (Port)traffic.port) == NO_TILE;
-}
+// For qsort, on pointers into one array of events: by cycle, then tile, and then as they lie there.
+int compare_events(const void *a, const void *b);
 
 static inline int compare_numbers(uint64_t a, uint64_t b) {
   return (a > b) - (a < b);

@@ -111,15 +111,16 @@ static Backlog input_backlog(const Core *core, uint8_t queue) {
 static void survey_buffer(void *context, const Buffer *buffer) {
   Survey *survey = context;
   BufferName name = buffer->name;
+  if (name.port >= BUFFER_WIRE) return; // its PortEnd has it
   Backlog backlog = {.tile = name.tile, .port = (Port)name.port, .color = name.color};
   if (name.port == PORT_NONE)
     backlog = input_backlog(band_core(bands_find(survey->engine->bands, name.tile), name.tile), name.color);
-  backlog.full = buffer->count == buffer_depth(survey->engine->setup.layout->machine, name);
+  backlog.full = buffer->count == buffer->depth;
   for (int i = 0; i < buffer->count; i++) {
-    backlog.wavelets += buffer->marks[i] != MARK_FLIP;
-    backlog.halves += buffer->marks[i] == MARK_HALF;
-    backlog.controls += buffer->marks[i] == MARK_CONTROL;
-    backlog.moving = buffer->waits[i] > 0;
+    backlog.wavelets += buffer->slots[i].mark != MARK_FLIP;
+    backlog.halves += buffer->slots[i].mark == MARK_HALF;
+    backlog.controls += buffer->slots[i].mark == MARK_CONTROL;
+    backlog.moving = buffer->slots[i].wait > 0;
   }
   if (backlog.wavelets > 0) FIND(survey, backlogs, backlog);
 }
@@ -218,13 +219,6 @@ static void merge_backlogs(const Layout *layout, Outcome *outcome) {
   outcome->backlogs.count = kept;
 }
 
-static void list_spills(const Layout *layout, Findings *findings) {
-  VEC_EACH (traffic, findings->traffic)
-    if (traffic_spills(layout, *traffic))
-      VEC_PUSH(findings->arena, findings->outcome.spills,
-               (Spill){traffic->tile, (Port)traffic->port, traffic->color, traffic->wavelets});
-}
-
 void survey(Engine *engine, Time now, Arena *arena, Outcome *outcome, Profile *profile) {
   const EngineSetup *setup = &engine->setup;
   Survey survey = {engine, now, {.arena = arena}};
@@ -236,7 +230,8 @@ void survey(Engine *engine, Time now, Arena *arena, Outcome *outcome, Profile *p
   VEC_EACH (band, engine->bands) survey_band(&survey, *band);
   findings_share(findings, engine, FOR_FIRST_RANK);
   merge_backlogs(setup->layout, &findings->outcome);
-  list_spills(setup->layout, findings);
+  VEC_EACH (spill, findings->spills)
+    FIND(&survey, spills, (Spill){spill->tile, (Port)spill->port, spill->color, spill->wavelets});
   *outcome = findings->outcome;
   outcome->cycles = band_cycle(engine->bands.items[0], now);
   if (!setup->observer->profile) return;

@@ -29,6 +29,7 @@ typedef struct Job {
   uint64_t cycle_limit;
   Saving saving;
   Watch watch;
+  Journal journal;
   Profile profile;
   TraceChoice trace;
   int64_t writes_stats;

@@ -38,6 +38,7 @@ int job_prepare(Job *job) {
   if (!watch_from_terms(&job->watch, &job->arena, &job->diagnostics, &job->terms, job->image, job->path))
     return EXIT_FAILED;
   job->options.observer.watched = job->watch.symbols;
+  journal_start(&job->journal, &job->options.observer, &job->arena, job->image, &job->watch, stdout);
   if (!ranks_is_first(job->options.ranks)) return EXIT_OK;
   if (!job->start.snapshot.bytes) warn_if_cut_short(job);
   return job_check_outputs(job);

@@ -20,7 +20,6 @@ bool job_tell(Job *job, const Report *report, const RunStats *stats, double seco
   const Ending *ending = &report->ending;
   Stop stop = ending->outcome->stop;
   const char *trace = terms_get(&job->terms, "trace");
-  journal_print(ending, &job->watch, stdout);
   report_print(report, &job->diagnostics, stdout, job_sees_user(job) && diag_has_color(stdout));
   bool passes = stop != STOP_FAULT && stop != STOP_INTERRUPT;
   if (terms_get(&job->terms, "strict")) passes &= !report->fails_strict;

@@ -18,7 +18,7 @@ static const TermSpec TERMS[] = {
     {.key = "alone", .help = "inside an MPI job, run without the other ranks"},
     {.key = "engine", .value = "fast|reference", .help = "reference goes cycle by cycle, to the same end"},
     {.key = "window", .value = "N", .help = "the cycles that a tile may run ahead; it changes only speed"},
-    {.key = "history", .value = "MB", .help = "the memory for a snapshot to go back to; by default 256"},
+    {.key = "history", .value = "MB", .help = "the memory for a snapshot to go back to; by default 512"},
     {.key = "json", .value = "0|1", .help = "1 writes sim_stats.json"},
     {.key = "profile",
      .value = "FILE",

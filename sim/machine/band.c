@@ -2,6 +2,8 @@
 #include "machine/band.h"
 
 #include "machine/core/core.h"
+#include "machine/fabric/buffer.h"
+#include "machine/fabric/gate.h"
 #include "machine/fabric/router.h"
 
 Band *bands_find(Bands bands, uint32_t tile) {
@@ -28,6 +30,7 @@ void band_init(Band *band, const Layout *layout, uint32_t first_tile, uint32_t e
                  .listener = listener,
                  .observer = observer,
                  .observed = observer->profile || observer->trace,
+                 .ledger = {.lines = {.arena = &band->arena}},
                  .pool = {.arena = &band->arena}};
   band->cores = ARENA_ARRAY(&band->arena, Core *, end_tile - first_tile);
   band->routers = ARENA_ARRAY(&band->arena, Router *, end_tile - first_tile);
@@ -44,9 +47,8 @@ void *band_allocate(Band *band, Part part, uint32_t tile, size_t bytes) {
   return band->listener ? band->listener->allocate(band, part, tile, bytes) : pool_alloc(&band->pool, bytes);
 }
 
-Ring *band_port(Band *band, uint32_t tile, Port port, uint8_t color) {
-  return band->listener ? band->listener->port(band, tile, port, color)
-                        : router_arrivals(band, router_at(band, tile), port, color);
+Ring *band_reach(Band *band, BufferName name) {
+  return band->listener ? band->listener->reach(band, name) : buffer_ring(band, name);
 }
 
 void band_each_ring(Band *band, void (*visit)(void *context, Band *band, Ring *ring), void *context) {
@@ -60,6 +62,8 @@ void band_each_ring(Band *band, void (*visit)(void *context, Band *band, Ring *r
       if (ring != band->no_input) visit(context, band, ring);
     }
   }
+  VEC_EACH (gate, band->gates)
+    if (*gate && (*gate)->open->port.kind == PORT_WIRE) visit(context, band, (*gate)->ring);
 }
 
 Time band_last_activity(const Band *band) {
@@ -68,6 +72,7 @@ Time band_last_activity(const Band *band) {
     if (band_core(band, tile)) last = later(last, band_core(band, tile)->free_at);
     EACH_STAGE (stage, band_router(band, tile)) last = later(last, stage->acted + 1);
   }
+  VEC_EACH (inlet, band->inlets) last = later(last, (*inlet)->acted + 1);
   return last;
 }
 
@@ -91,5 +96,8 @@ void band_rebase(Band *band, Time by) {
     }
   }
   band_each_ring(band, rebase_ring, &by);
+  VEC_EACH (gate, band->gates)
+    if (*gate && (*gate)->open->port.kind == PORT_FEED) ring_rebase((*gate)->ring, by);
+  VEC_EACH (inlet, band->inlets) (*inlet)->acted = time_rebased((*inlet)->acted, by);
   band->epoch += (uint64_t)by;
 }

@@ -7,6 +7,7 @@
 // shortest one is ../reference.c.
 #pragma once
 
+#include "base/text.h"
 #include "machine/cycles.h"
 #include "machine/listener.h"
 #include "machine/load/layout.h"
@@ -21,9 +22,10 @@ typedef struct TileCycles {
 
 // What a band has noted of its run. No rule of the machine reads it.
 typedef struct Ledger {
-  VEC(Event) events;
-  VEC(uint32_t) values; // of the prints
-  TrafficList traffic;  // adds to the stages' own counts, which start again at a restore
+  VEC(Event) events; // its warnings and faults
+  Text lines;        // its prints and watched writes of this window: see record_line
+  // Both add to the stages' own counts, which start again at a restore. Spills are what left the fabric.
+  TrafficList traffic, spills;
   // In a profile:
   TileCycles *tiles;     // by tile, from first_tile
   Cycles **instructions; // as in Profile
@@ -33,9 +35,11 @@ struct Band {
   const Machine *machine;
   const Layout *layout;
   uint32_t first_tile, end_tile;
-  Core **cores;     // by tile, from first_tile; NULL where there is none
-  Router **routers; // likewise; one is made when a wavelet or its core first needs it
-  Ring *no_input;   // has no slots, and stands for every input queue that nothing has reached yet
+  Core **cores;      // by tile, from first_tile; NULL where there is none
+  Router **routers;  // likewise; one is made when a wavelet or its core first needs it
+  Ring *no_input;    // has no slots, and stands for every input queue that nothing has reached yet
+  VEC(Gate *) gates; // by the port's number; NULL for one in another band
+  VEC(Inlet *) inlets;
   uint64_t epoch;
   Time fault; // the first so far, or NEVER
 
@@ -80,16 +84,17 @@ Cycles **instruction_cycles_new(const Layout *layout, Arena *arena);
 // Sets up the tiles from `first_tile` up to `end_tile`, with nothing on them yet.
 void band_init(Band *band, const Layout *layout, uint32_t first_tile, uint32_t end_tile,
                const Observer *observer, const Listener *listener);
-// Makes the cores as they are at power-on. Without `with_data`, it leaves out the image's blobs and presets.
+// Makes the cores and the gates as they are at power-on. Without `with_data`, it leaves out the image's blobs
+// and presets.
 void band_load(Band *band, bool with_data);
 void band_free(Band *band);
 
 // Zeroed memory for one of the tile's parts.
 void *band_allocate(Band *band, Part part, uint32_t tile, size_t bytes) __attribute__((returns_nonnull));
-// The ring to send to, in order to reach a port of a router.
-Ring *band_port(Band *band, uint32_t tile, Port port, uint8_t color);
+// The ring to send to, in order to reach a buffer.
+Ring *band_reach(Band *band, BufferName name);
 
-// Visits the rings that the band's routers and cores take from.
+// Visits the rings that the band's routers, cores and wires take from.
 void band_each_ring(Band *band, void (*visit)(void *context, Band *band, Ring *ring), void *context);
 // The time just after its last step or move, and at least 0.
 Time band_last_activity(const Band *band);

@@ -4,22 +4,24 @@
 // what to do.
 #pragma once
 
-#include "image/image.h"
 #include "machine/cycles.h"
+#include "machine/fabric/buffer_name.h"
 
 typedef struct Band Band;
 typedef struct Core Core;
+typedef struct Gate Gate;
+typedef struct Inlet Inlet;
 typedef struct Ring Ring;
 typedef struct Router Router;
 typedef struct Stage Stage;
 
-typedef enum Part { PART_CORE, PART_PLAN, PART_ROUTER, PART_STAGE, PART_RING } Part;
+typedef enum Part { PART_CORE, PART_PLAN, PART_ROUTER, PART_STAGE, PART_RING, PART_GATE, PART_INLET } Part;
 
 typedef struct Listener {
-  // These two take the place of band_allocate and band_port. So a part can lie inside a struct of the
-  // engine's, and a port can be reached through any ring that behaves as the port would.
+  // These two take the place of band_allocate and band_reach. So a part can lie inside a struct of the
+  // engine's, and a buffer can be reached through any ring that behaves as it would.
   void *(*allocate)(Band *band, Part part, uint32_t tile, size_t bytes);
-  Ring *(*port)(Band *band, uint32_t tile, Port port, uint8_t color);
+  Ring *(*reach)(Band *band, BufferName name);
 
   void (*pushed)(Band *band, Ring *ring, Time now);
   void (*popped)(Band *band, Ring *ring);
@@ -29,6 +31,7 @@ typedef struct Listener {
   void (*routing_used)(Band *band, const Core *core, bool of_router, Time now);
   // A core's write has changed what the stages of some colors do from the next cycle on.
   void (*rerouted)(Band *band, Router *router, uint32_t colors, bool has_new_positions, Time now);
+  void (*gate_opened)(Band *band, Gate *gate);
 } Listener;
 
 #define TELL(band, event, ...) ((band)->listener ? (band)->listener->event(band, __VA_ARGS__) : (void)0)

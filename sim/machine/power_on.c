@@ -1,14 +1,6 @@
 // Loads a band from the image.
 #include "machine/core/memory.h"
-
-#include <string.h>
-
-static void lay_words(Band *band, Core *core, uint16_t address, const uint16_t *words, size_t count) {
-  if (address + count <= core->owned)
-    memcpy(core->memory + address, words, count * sizeof *words);
-  else
-    for (size_t i = 0; i < count; i++) memory_poke(band, core, (uint16_t)(address + i), words[i]);
-}
+#include "machine/fabric/gate.h"
 
 typedef struct Loader {
   Arena scratch;
@@ -29,7 +21,7 @@ static void lay_blobs(Band *band, Loader *loader, Core *core) {
   for (size_t i = 0; i < count; i++) {
     size_t words = symbol_words((*symbols)[i]);
     uint64_t first = blobs[i]->uniform ? 0 : loader->tiles_seen[patch->region] * words;
-    if (words > 0) lay_words(band, core, (*symbols)[i]->address, blobs[i]->words + first, words);
+    if (words > 0) memory_fill(band, core, (*symbols)[i]->address, blobs[i]->words + first, words);
   }
 }
 
@@ -60,4 +52,5 @@ void band_load(Band *band, bool with_data) {
     for (unsigned queues = band->cores[i] ? band->cores[i]->program->outputs : 0; queues;
          queues &= queues - 1)
       core_connect_output(band, band->cores[i], (uint8_t)__builtin_ctz(queues));
+  VEC_EACH (open, band->layout->edge->ports) gate_open(band, *open);
 }

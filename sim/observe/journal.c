@@ -133,7 +133,7 @@ static bool is_wanted(const Ending *ending, const Watch *watch, const Event *eve
   return false;
 }
 
-static void print_event(const Ending *ending, const Event *event, FILE *out) {
+static void print_event(const Ending *ending, const Event *event, const uint32_t *values, FILE *out) {
   Arena arena = {0};
   Text line = {.arena = &arena};
   const Kernel *kernel = ending_kernel(ending, event->tile);
@@ -142,7 +142,7 @@ static void print_event(const Ending *ending, const Event *event, FILE *out) {
   text_printf(&line, "cycle %" PRIu64 " %s %s: ", event->cycle, tile_text(&arena, ending->image, event->tile),
               place_text(&arena, at));
   if (probe)
-    add_print(&line, probe, probe->values.count ? &ending->outcome->values.items[event->value] : NULL);
+    add_print(&line, probe, values);
   else if (event->kind == EVENT_WRITE)
     add_write(&line, &kernel->symbols.items[event->symbol], event);
   else
@@ -151,7 +151,15 @@ static void print_event(const Ending *ending, const Event *event, FILE *out) {
   arena_free(&arena);
 }
 
-void journal_print(const Ending *ending, const Watch *watch, FILE *out) {
-  VEC_EACH (event, ending->outcome->events)
-    if (is_wanted(ending, watch, event)) print_event(ending, event, out);
+static void log_line(void *context, const Event *event, const uint32_t *values) {
+  const Journal *journal = context;
+  if (is_wanted(&journal->ending, journal->watch, event))
+    print_event(&journal->ending, event, values, journal->out);
+}
+
+void journal_start(Journal *journal, Observer *observer, Arena *arena, const Image *image, const Watch *watch,
+                   FILE *out) {
+  *journal = (Journal){ending_new(arena, image, ARENA_NEW(arena, Outcome)), watch, out};
+  observer->log = log_line;
+  observer->log_context = journal;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/terms.h"
+#include "observer.h"
 #include "report/ending.h"
 
 // `region.variable`, or a variable of any region.
@@ -18,5 +19,13 @@ typedef struct Watch {
 // Looks up each `watch=` term. False after an error about the image at `path`.
 bool watch_from_terms(Watch *watch, Arena *arena, Diagnostics *diagnostics, const Terms *terms,
                       const Image *image, const char *path);
-// In the order of cycles, and then of tiles.
-void journal_print(const Ending *ending, const Watch *watch, FILE *out);
+
+typedef struct Journal {
+  Ending ending; // of no outcome: it only looks up tiles
+  const Watch *watch;
+  FILE *out;
+} Journal;
+
+// Makes the observer print its lines to `out`.
+void journal_start(Journal *journal, Observer *observer, Arena *arena, const Image *image, const Watch *watch,
+                   FILE *out);

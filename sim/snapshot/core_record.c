@@ -141,6 +141,16 @@ static void code_side(Codec *codec, Band *band, Core *core, Transfer *transfer, 
   if (kind == SIDE_WALK) CODEC_ARRAY(codec, core_private(band, core, transfer->plan->thread)->walks[slot]);
 }
 
+// With one element left, only its share of a step can matter.
+static void code_rate(Codec *codec, Transfer *transfer) {
+  bool is_last = !codec_reads(codec) && transfer_left(transfer) == 1;
+  uint8_t step_cycles = is_last ? (uint8_t)transfer_cycles(transfer, 1) : transfer->step_cycles;
+  CODEC_AS(codec, transfer->step_elements, is_last ? 1 : transfer->step_elements,
+           transfer->plan->rate.elements);
+  CODEC_AS(codec, transfer->step_cycles, step_cycles, UINT8_MAX);
+  codec_require(codec, transfer->step_elements > 0 && transfer->step_cycles > 0);
+}
+
 static void code_transfer(Codec *codec, Band *band, Core *core, int thread) {
   Transfer *transfer = &core->transfers[thread];
   const Op *op = code_op(codec, core->program, codec_reads(codec) ? NULL : transfer->plan->op);
@@ -154,12 +164,7 @@ static void code_transfer(Codec *codec, Band *band, Core *core, int thread) {
   CODER_NUMBER(&codec->coder, transfer->done);
   CODEC_ARRAY(codec, transfer->values);
   for (Slot slot = SLOT_D; slot < SLOT_S; slot++) code_side(codec, band, core, transfer, slot);
-  // Of a step, only the share of its elements that are left can matter.
-  bool is_last = !codec_reads(codec) && transfer_left(transfer) == 1;
-  uint8_t step_cycles = is_last ? (uint8_t)transfer_cycles(transfer, 1) : transfer->step_cycles;
-  CODEC_AS(codec, transfer->step_elements, is_last ? 1 : transfer->step_elements, plan->rate.elements);
-  CODEC_AS(codec, transfer->step_cycles, step_cycles, UINT8_MAX);
-  codec_require(codec, transfer->step_elements > 0 && transfer->step_cycles > 0);
+  if (plan->varies) code_rate(codec, transfer);
   code_flag(&codec->coder, &transfer->latched);
   if (transfer->latched) CODER_NUMBER(&codec->coder, core_private(band, core, thread)->latch);
 }

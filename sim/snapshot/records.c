@@ -37,24 +37,29 @@ void code_tile(Coder *coder, void *record) {
 static bool buffer_exists(const Layout *layout, BufferName name) {
   const Program *program = layout_program(layout, name.tile);
   if (name.port == PORT_NONE) return program && program->inputs >> name.color & 1;
-  return name.port == PORT_C ? program != NULL : layout_neighbour(layout, name.tile, name.port) != NO_TILE;
+  if (name.port == PORT_C) return program != NULL;
+  if (name.port < PORT_C && layout_neighbour(layout, name.tile, name.port) != NO_TILE) return true;
+  const OpenPort *open = buffer_port(layout, name);
+  return open && (name.port < PORT_C || open->port.kind == PORT_WIRE);
 }
 
 void code_buffer(Coder *coder, void *record) {
   Codec *codec = (Codec *)coder;
   Buffer *buffer = record;
   CODEC_FIELD(codec, buffer->name.tile, codec->layout->tile_count - 1);
-  CODEC_FIELD(codec, buffer->name.port, PORT_NONE);
+  CODEC_FIELD(codec, buffer->name.port, BUFFER_WIRE + PORT_D);
   CODEC_FIELD(codec, buffer->name.color, COLOR_COUNT - 1);
   codec_require(codec, buffer_exists(codec->layout, buffer->name));
   if (coder->failed) return;
-  int depth = buffer_depth(codec->layout->machine, buffer->name);
-  CODEC_FIELD(codec, buffer->count, depth);
-  for (int i = 0; i < depth; i++) {
-    CODER_NUMBER(coder, buffer->waits[i]);
+  BufferShape shape = buffer_shape(codec->layout, buffer->name);
+  buffer->depth = shape.depth;
+  if (codec_reads(codec)) buffer->slots = ARENA_ARRAY(coder->arena, BufferSlot, shape.depth);
+  CODEC_FIELD(codec, buffer->count, shape.depth);
+  for (int i = 0; i < shape.depth; i++) {
+    CODEC_FIELD(codec, buffer->slots[i].wait, i < buffer->count ? shape.latency : shape.credit);
     if (i >= buffer->count) continue;
-    CODEC_FIELD(codec, buffer->marks[i], buffer->name.port == PORT_C ? MARK_FLIP : MARK_CONTROL);
-    CODER_NUMBER(coder, buffer->bits[i]);
+    CODEC_FIELD(codec, buffer->slots[i].mark, buffer->name.port == PORT_C ? MARK_FLIP : MARK_CONTROL);
+    CODER_NUMBER(coder, buffer->slots[i].bits);
   }
 }
 
@@ -67,25 +72,18 @@ void code_traffic(Coder *coder, void *record) {
   CODER_NUMBER(coder, traffic->wavelets);
 }
 
-size_t event_value_count(const Layout *layout, const Event *event) {
-  if (event->kind != EVENT_PRINT) return 0;
-  return layout_program(layout, event->tile)->kernel->probes.items[event->index].values.count;
-}
-
 // Whether the symbol or the probe that it names is one of its tile's.
 static bool event_fits(const Layout *layout, const Event *event) {
   const Program *program = layout_program(layout, event->tile);
   if (!program) return false;
-  if (event->kind == EVENT_PRINT || event->kind == EVENT_ASSERT)
-    return (size_t)event->index < program->kernel->probes.count;
-  return (event->kind != EVENT_WRITE && event->kind != EVENT_OUT_OF_BOUNDS) ||
-         (size_t)event->symbol < program->kernel->symbols.count;
+  if (event->kind == EVENT_ASSERT) return (size_t)event->index < program->kernel->probes.count;
+  if (event->kind < EVENT_OUT_OF_BOUNDS) return false;
+  return event->kind != EVENT_OUT_OF_BOUNDS || (size_t)event->symbol < program->kernel->symbols.count;
 }
 
 void code_event(Coder *coder, void *record) {
   Codec *codec = (Codec *)coder;
-  SavedEvent *saved = record;
-  Event *event = &saved->event;
+  Event *event = record;
   CODER_NUMBER(coder, event->cycle);
   CODEC_FIELD(codec, event->tile, codec->layout->tile_count - 1);
   CODEC_FIELD(codec, event->kind, EVENT_ASSERT);
@@ -94,11 +92,8 @@ void code_event(Coder *coder, void *record) {
   CODER_NUMBER(coder, event->color);
   CODER_NUMBER(coder, event->symbol);
   CODER_NUMBER(coder, event->index);
-  CODEC_AS(codec, event->value, event->kind == EVENT_PRINT ? 0 : event->value, UINT32_MAX);
+  CODER_NUMBER(coder, event->value);
   codec_require(codec, event_fits(codec->layout, event));
-  size_t count = coder->failed ? 0 : event_value_count(codec->layout, event);
-  if (codec_reads(codec)) saved->values = ARENA_ARRAY(coder->arena, uint32_t, count);
-  for (size_t i = 0; i < count; i++) CODER_NUMBER(coder, saved->values[i]);
 }
 
 void code_cycles(Codec *codec, Cycles *cycles) {

@@ -14,6 +14,10 @@ typedef enum RecordKind {
   RECORD_TRAFFIC,
   RECORD_EVENT,
   RECORD_INSTRUCTIONS,
+  RECORD_SPILL,
+  RECORD_PORT,       // numbered in their order
+  RECORD_PORT_WORDS, // after its port's, and in their order
+  RECORD_TURN,
   RECORD_END,
 } RecordKind;
 
@@ -54,10 +58,12 @@ typedef struct SnapshotHeader {
   bool has_profile;
 } SnapshotHeader;
 
-typedef struct SavedEvent {
-  Event event;
-  uint32_t *values; // of a print
-} SavedEvent;
+// What waits at a port: a drain's words, or a feed's wavelets of one kind with two words each.
+typedef struct SavedWords {
+  uint32_t port;
+  Mark mark;
+  VEC(uint16_t) words;
+} SavedWords;
 
 typedef struct SavedInstructions {
   uint32_t kernel;
@@ -66,6 +72,8 @@ typedef struct SavedInstructions {
 
 // Each takes the struct that its name suggests. What is read lies in the coder's arena.
 RecordCoder code_header, code_buffer, code_traffic, code_event, code_instructions;
+// They take a PortEnd, a SavedWords, and the number of a port whose inlet's turn is read or written.
+RecordCoder code_port, code_port_words, code_turn;
 // Takes a tile's number, and reads from the tile or writes to it. Another process's tile is skipped.
 RecordCoder code_tile;
 // False if the tile needs no record.
@@ -76,5 +84,3 @@ void code_core(Codec *codec, Band *band, Core *core);
 void code_router(Codec *codec, Band *band, uint32_t tile);
 bool router_has_record(const Router *router);
 void code_cycles(Codec *codec, Cycles *cycles);
-// How many values a print has.
-size_t event_value_count(const Layout *layout, const Event *event);

@@ -1,6 +1,8 @@
-// Reads a snapshot into an engine's bands.
+// Reads a snapshot: first its ports, since they decide which buffers there are, and then the rest into an
+// engine's bands.
 #include "inspect/findings.h"
 #include "machine/core/record.h"
+#include "machine/fabric/gate.h"
 #include "snapshot/records.h"
 #include "snapshot/snapshot.h"
 
@@ -10,32 +12,45 @@ typedef struct Reader {
   Codec codec;
   Arena arena;
   VEC(Buffer) buffers;
+  uint32_t ports; // read so far
+  // Only while it reads for the host:
+  Script *script;
+  Harvest *harvest;
 } Reader;
 
 static void take_buffer(Reader *reader) {
   Buffer buffer = {0};
+  reader->codec.coder.arena = &reader->arena;
   code_record(&reader->codec.coder, &buffer, code_buffer);
   VEC_PUSH(&reader->arena, reader->buffers, buffer);
 }
 
-static void take_traffic(Codec *codec) {
+static void take_traffic(Codec *codec, bool is_spill) {
   Traffic traffic = {0};
   code_record(&codec->coder, &traffic, code_traffic);
+  codec_require(codec, !is_spill || traffic.port < PORT_C);
   Band *band = bands_find(codec->bands, traffic.tile);
-  if (band && (band->observer->profile || traffic_spills(codec->layout, traffic)))
-    VEC_PUSH(&band->arena, band->ledger.traffic, traffic);
+  if (band && is_spill) VEC_PUSH(&band->arena, band->ledger.spills, traffic);
+  if (band && !is_spill && band->observer->profile) VEC_PUSH(&band->arena, band->ledger.traffic, traffic);
 }
 
 static void take_event(Codec *codec) {
-  SavedEvent saved = {0};
-  code_record(&codec->coder, &saved, code_event);
-  Band *band = bands_find(codec->bands, saved.event.tile);
-  if (!band || codec->coder.failed) return;
-  Ledger *ledger = &band->ledger;
-  if (saved.event.kind == EVENT_PRINT) saved.event.value = (uint32_t)ledger->values.count;
-  VEC_PUSH(&band->arena, ledger->events, saved.event);
-  for (size_t i = 0; i < event_value_count(codec->layout, &saved.event); i++)
-    VEC_PUSH(&band->arena, ledger->values, saved.values[i]);
+  Event event = {0};
+  code_record(&codec->coder, &event, code_event);
+  Band *band = bands_find(codec->bands, event.tile);
+  if (band) VEC_PUSH(&band->arena, band->ledger.events, event);
+}
+
+static void take_port_counts(Reader *reader) {
+  PortEnd end = {0};
+  code_record(&reader->codec.coder, &end, code_port);
+  const OpenPort *open = reader->codec.layout->edge->ports.items[reader->ports++];
+  VEC_EACH (band, reader->codec.bands) {
+    Gate *gate = band_gate(*band, open);
+    if (!gate) continue;
+    gate->wavelets = end.wavelets;
+    gate->words = end.words;
+  }
 }
 
 // They are sums over all tiles, so only one band takes them.
@@ -48,23 +63,77 @@ static void take_instructions(Codec *codec) {
     band->ledger.instructions[saved.kernel][place] = saved.cycles[place];
 }
 
-// False at the end, and after a failure.
-static bool take_record(Reader *reader) {
+static void no_fields(Coder *coder, void *record) {
+  (void)coder, (void)record;
+}
+
+static void take_for_machine(Reader *reader, RecordKind kind) {
   Codec *codec = &reader->codec;
-  Arena scratch = {0};
-  codec->coder.arena = &scratch;
-  RecordKind kind = (RecordKind)code_at_most(codec, 0, RECORD_END);
   switch (kind) {
   case RECORD_TILE: code_record(&codec->coder, &(uint32_t){0}, code_tile); break;
   case RECORD_BUFFER: take_buffer(reader); break;
-  case RECORD_TRAFFIC: take_traffic(codec); break;
+  case RECORD_TRAFFIC:
+  case RECORD_SPILL: take_traffic(codec, kind == RECORD_SPILL); break;
   case RECORD_EVENT: take_event(codec); break;
   case RECORD_INSTRUCTIONS: take_instructions(codec); break;
-  default: codec_require(codec, kind == RECORD_END && codec->coder.next == codec->coder.end);
+  case RECORD_PORT: take_port_counts(reader); break;
+  case RECORD_TURN: code_record(&codec->coder, &(uint32_t){0}, code_turn); break;
+  default: code_record(&codec->coder, NULL, no_fields);
   }
-  codec->coder.arena = NULL;
-  arena_free(&scratch);
-  return kind != RECORD_END && !codec->coder.failed;
+}
+
+// ---- For the host
+
+static void take_port(Reader *reader) {
+  Codec *codec = &reader->codec;
+  PortEnd end = {0};
+  code_record(&codec->coder, &end, code_port);
+  codec_require(codec, !edge_conflict(codec->layout->edge, &end.port));
+  if (codec->coder.failed) return;
+  script_open_port(reader->script, end.port, 0, end.wavelets);
+  reader->script->feeds.items[reader->ports++].had_more = end.has_more;
+  harvest_open_port(reader->harvest, end);
+}
+
+static void take_port_words(Reader *reader) {
+  Codec *codec = &reader->codec;
+  SavedWords saved = {0};
+  code_record(&codec->coder, &saved, code_port_words);
+  codec_require(codec, saved.port < reader->ports);
+  if (codec->coder.failed) return;
+  if (reader->harvest->ports.items[saved.port].port.kind == PORT_FEED)
+    script_feed(reader->script, saved.port, saved.mark, saved.words.items, saved.words.count / 2, 0);
+  else
+    harvest_add_words(reader->harvest, saved.port, saved.words.items, saved.words.count);
+}
+
+static void take_for_host(Reader *reader, RecordKind kind) {
+  if (kind == RECORD_PORT)
+    take_port(reader);
+  else if (kind == RECORD_PORT_WORDS)
+    take_port_words(reader);
+  else
+    code_record(&reader->codec.coder, NULL, no_fields);
+}
+
+// ---- The whole
+
+static const char DAMAGED[] = "it is cut short or damaged";
+
+// False after a failure.
+static bool take_records(Reader *reader, void (*take)(Reader *reader, RecordKind kind)) {
+  Codec *codec = &reader->codec;
+  while (!codec->coder.failed) {
+    RecordKind kind = (RecordKind)code_at_most(codec, 0, RECORD_END);
+    if (kind == RECORD_END) return codec->coder.next == codec->coder.end;
+    if (kind <= RECORD_HEADER) return false;
+    Arena scratch = {0};
+    codec->coder.arena = &scratch;
+    take(reader, kind);
+    codec->coder.arena = NULL;
+    arena_free(&scratch);
+  }
+  return false;
 }
 
 static int by_name(const void *a, const void *b) {
@@ -81,32 +150,39 @@ static bool sort_buffers(Reader *reader) {
   return true;
 }
 
-static const char *take_header(Codec *codec, const EngineSetup *setup, SnapshotHeader *header) {
+// Returns NULL, or why the snapshot is of no use.
+static const char *start_reading(Reader *reader, const Layout *layout, Snapshot snapshot,
+                                 SnapshotHeader *header) {
+  const uint8_t *bytes = snapshot.bytes;
+  Codec *codec = &reader->codec;
+  *codec = (Codec){.coder = {.next = bytes, .end = bytes + snapshot.length}, .layout = layout};
   codec_require(codec, code_at_most(codec, 0, RECORD_END) == RECORD_HEADER);
   code_record(&codec->coder, header, code_header);
   if (codec->coder.failed || header->version != SNAPSHOT_VERSION)
     return "it is not one that this release wrote";
-  if (header->build_id != setup->layout->image->build_id) return "it is of another image";
-  return setup->observer->profile && !header->has_profile ? "it holds no profile to go on with" : NULL;
+  return header->build_id == layout->image->build_id ? NULL : "it is of another image";
+}
+
+const char *snapshot_read_host(const Layout *layout, Snapshot snapshot, Script *script, Harvest *harvest) {
+  Reader reader = {.script = script, .harvest = harvest};
+  const char *problem = start_reading(&reader, layout, snapshot, &(SnapshotHeader){0});
+  return problem || take_records(&reader, take_for_host) ? problem : DAMAGED;
 }
 
 Restored snapshot_restore(Engine *engine, Snapshot snapshot) {
-  const uint8_t *bytes = snapshot.bytes;
-  Reader reader = {
-      .codec = {.coder = {.next = bytes, .end = bytes + snapshot.length}, .layout = engine->setup.layout}};
+  Reader reader = {0};
   SnapshotHeader header = {0};
-  const char *problem = take_header(&reader.codec, &engine->setup, &header);
+  const char *problem = start_reading(&reader, engine->setup.layout, snapshot, &header);
   if (problem) return (Restored){.problem = problem};
   engine->methods->load(engine, false);
   reader.codec.bands = engine->bands;
   VEC_EACH (band, engine->bands) (*band)->epoch = header.cycle;
-  while (take_record(&reader)) continue;
   Restored restored = {.cycle = header.cycle, .stop = header.stop};
-  if (ranks_least(engine->setup.ranks, !reader.codec.coder.failed && sort_buffers(&reader)))
+  if (ranks_least(engine->setup.ranks, take_records(&reader, take_for_machine) && sort_buffers(&reader)))
     restored.standing =
         engine->methods->put_buffers(engine, (Buffers){reader.buffers.items, reader.buffers.count});
   else
-    restored.problem = "it is cut short or damaged";
+    restored.problem = DAMAGED;
   arena_free(&reader.arena);
   return restored;
 }

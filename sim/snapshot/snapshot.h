@@ -9,14 +9,28 @@
 // records.h lists the kinds. A tile, a stage or a buffer that has no record is as at power-on.
 #pragma once
 
-#include "engine.h"
+#include "script/harvest.h"
+#include "script/script.h"
 #include "simulation.h"
 
-// Among ranks: whether the first writes the whole machine, or each writes what it needs to restore itself.
+// Whether the first rank writes the whole machine, or each writes only what it needs in order to go back
+// within its own run. That leaves out the words that wait at the ports.
 typedef enum SnapshotScope { SCOPE_WHOLE, SCOPE_OWN_TILES } SnapshotScope;
 
+// The first two are for SCOPE_WHOLE.
+typedef struct HostSide {
+  Script *script;
+  const Harvest *harvest;
+  PortEnds ports;
+} HostSide;
+
 // Every rank calls it. `out` is NULL on one that has nowhere to write.
-void snapshot_write(Engine *engine, Time now, SnapshotScope scope, Stop stop, FILE *out);
+void snapshot_write(Engine *engine, Time now, Stop stop, const HostSide *host, SnapshotScope scope,
+                    FILE *out);
+
+// Gives an empty script and harvest the snapshot's ports, with the words that wait there. Returns NULL, or
+// why the snapshot is of no use.
+const char *snapshot_read_host(const Layout *layout, Snapshot snapshot, Script *script, Harvest *harvest);
 
 typedef struct Restored {
   const char *problem; // NULL, or why the snapshot is of no use; the engine must then be loaded again
@@ -25,5 +39,5 @@ typedef struct Restored {
   Stop stop;
 } Restored;
 
-// Loads the engine from a snapshot. The bands' epoch is then its cycle.
+// Loads the engine from a snapshot whose ports are open. The bands' epoch is then its cycle.
 Restored snapshot_restore(Engine *engine, Snapshot snapshot);

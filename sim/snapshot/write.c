@@ -1,9 +1,10 @@
 // Writes a snapshot as a stream, so that it never has to be whole in memory.
 #include "inspect/findings.h"
+#include "machine/fabric/gate.h"
 #include "snapshot/records.h"
 #include "snapshot/snapshot.h"
 
-enum { FLUSH_BYTES = 64 << 10 };
+enum { FLUSH_BYTES = 64 << 10, WORDS_IN_A_RECORD = 16384 };
 
 typedef struct Writer {
   Codec codec;
@@ -59,15 +60,49 @@ static void put_tiles(Writer *writer) {
   VEC_EACH (band, writer->codec.bands)
     for (uint32_t tile = (*band)->first_tile; tile < (*band)->end_tile && is_of_use(writer); tile++)
       if (tile_has_record(*band, tile)) put(writer, RECORD_TILE, &tile, code_tile);
+  // An inlet's turn goes with the first of its gates.
+  VEC_EACH (band, writer->codec.bands)
+    VEC_EACH (inlet, (*band)->inlets) {
+      uint32_t number = (*inlet)->gates[__builtin_ctz((*inlet)->colors)]->open->number;
+      put(writer, RECORD_TURN, &number, code_turn);
+    }
+}
+
+static void put_words(Writer *writer, uint32_t port, Mark mark, uint16_t *words, size_t count) {
+  put(writer, RECORD_PORT_WORDS, &(SavedWords){port, mark, {words, count, count}}, code_port_words);
+}
+
+static void put_queued(Writer *writer, Script *script, uint32_t port, uint64_t wavelet) {
+  uint32_t bits[WORDS_IN_A_RECORD / 2];
+  for (const Batch *batch; (batch = script_batch(script, port, wavelet));) {
+    size_t count = script_read(script, batch, wavelet, COUNT_OF(bits), bits);
+    put_words(writer, port, batch->mark, (uint16_t *)bits, 2 * count);
+    wavelet += count;
+  }
+}
+
+static void put_waiting(Writer *writer, const Drain *drain, uint32_t port) {
+  for (size_t at = drain->taken; at < drain->waiting.count; at += WORDS_IN_A_RECORD) {
+    size_t left = drain->waiting.count - at;
+    put_words(writer, port, MARK_DATA, drain->waiting.items + at,
+              left < WORDS_IN_A_RECORD ? left : WORDS_IN_A_RECORD);
+  }
+}
+
+static void put_ports(Writer *writer, const HostSide *host, SnapshotScope scope) {
+  for (uint32_t number = 0; number < host->ports.count; number++) {
+    PortEnd *end = &host->ports.items[number];
+    put(writer, RECORD_PORT, end, code_port);
+    if (scope != SCOPE_WHOLE || end->port.is_streamed) continue;
+    put_queued(writer, host->script, number, end->wavelets);
+    put_waiting(writer, &host->harvest->drains.items[number], number);
+  }
 }
 
 static void put_findings(Writer *writer, const Findings *findings) {
   VEC_EACH (traffic, findings->traffic) put(writer, RECORD_TRAFFIC, traffic, code_traffic);
-  VEC_EACH (event, findings->outcome.events) {
-    bool has_values = event_value_count(writer->codec.layout, event) > 0;
-    SavedEvent saved = {*event, has_values ? &findings->outcome.values.items[event->value] : NULL};
-    put(writer, RECORD_EVENT, &saved, code_event);
-  }
+  VEC_EACH (spill, findings->spills) put(writer, RECORD_SPILL, spill, code_traffic);
+  VEC_EACH (event, findings->outcome.events) put(writer, RECORD_EVENT, event, code_event);
   for (uint32_t kernel = 0; findings->instructions && kernel < writer->codec.layout->image->kernels.count;
        kernel++)
     put(writer, RECORD_INSTRUCTIONS, &(SavedInstructions){kernel, findings->instructions[kernel]},
@@ -75,7 +110,8 @@ static void put_findings(Writer *writer, const Findings *findings) {
 }
 
 // A rank needs the buffers of other ranks' tiles too, since a ring may reach into them.
-void snapshot_write(Engine *engine, Time now, SnapshotScope scope, Stop stop, FILE *out) {
+void snapshot_write(Engine *engine, Time now, Stop stop, const HostSide *host, SnapshotScope scope,
+                    FILE *out) {
   const EngineSetup *setup = &engine->setup;
   Audience audience = scope == SCOPE_WHOLE ? FOR_FIRST_RANK : FOR_EVERY_RANK;
   Arena arena = {0};
@@ -84,6 +120,7 @@ void snapshot_write(Engine *engine, Time now, SnapshotScope scope, Stop stop, FI
   SnapshotHeader header = {SNAPSHOT_VERSION, setup->layout->image->build_id,
                            band_cycle(engine->bands.items[0], now), stop, setup->observer->profile};
   put(&writer, RECORD_HEADER, &header, code_header);
+  put_ports(&writer, host, scope);
 
   Findings findings = {.arena = &arena};
   begin_sharing(&writer);

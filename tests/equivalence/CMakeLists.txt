@@ -1,4 +1,4 @@
-add_executable(cut_run cut_run.c)
+add_executable(cut_run cut_run.c cut_host.c)
 target_link_libraries(cut_run simfabric_core)
 set_target_properties(cut_run PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
 

@@ -12,6 +12,7 @@
 // bytes.
 #include "base/file.h"
 #include "base/program.h"
+#include "cut_host.h"
 #include "observe/journal.h"
 #include "observe/profile.h"
 #include "observe/stats.h"
@@ -26,6 +27,10 @@ static const TermSpec TERMS[] = {
     {.key = "core", .value = "FILE", .help = "the core file", .required = true},
     {.key = "leg", .value = "WAY:CYCLE", .help = "the next piece", .required = true, .repeatable = true},
     {.key = "profile", .value = "FILE", .help = "the profile"},
+    {.key = "feed", .value = "PORT:FILE", .help = "see cut_host.h", .repeatable = true},
+    {.key = "drain", .value = "PORT:FILE", .help = "likewise", .repeatable = true},
+    {.key = "wire", .value = "PORT:PORT:CYCLES", .help = "likewise", .repeatable = true},
+    {.key = "pauses", .help = "likewise"},
     {.key = "window", .value = "N", .help = "as for simfabric"},
     {.key = "history_windows", .value = "N", .help = "how often the fast engine saves the machine"},
     {.key = "json", .value = "1", .help = "write the last simulation's stats to sim_stats.json"},
@@ -38,7 +43,9 @@ typedef struct Cutter {
   Terms terms;
   Image image;
   RunOptions options;
-  uint64_t last_cycle;
+  Journal journal;
+  CutHost host;
+  VEC(const char *) legs;
   Simulation *simulation, *pacer;
   Snapshot snapshot;
   Outcome outcome;
@@ -59,13 +66,12 @@ static Snapshot save(Cutter *cutter, Simulation *simulation, const Ranks *ranks)
 }
 
 static Simulation *open_lone_reference(Cutter *cutter) {
-  RunOptions options = {.reference = true, .observer = cutter->options.observer};
+  RunOptions options = {.reference = true, .observer = {.profile = cutter->options.observer.profile}};
   return simulation_open(&cutter->image, &options, &cutter->diagnostics);
 }
 
 // The reference engine writes its records in one order, so the snapshot goes through that first.
 static bool equals_the_pacers(Cutter *cutter, uint64_t cycle) {
-  simulation_run(cutter->pacer, cycle);
   Snapshot want = save(cutter, cutter->pacer, NULL);
   Simulation *sorter = open_lone_reference(cutter);
   Snapshot got = simulation_restore(sorter, cutter->snapshot) ? save(cutter, sorter, NULL) : (Snapshot){0};
@@ -77,10 +83,23 @@ static bool equals_the_pacers(Cutter *cutter, uint64_t cycle) {
   return false;
 }
 
+static uint64_t cycle_of(const Cutter *cutter, size_t leg) {
+  return strtoull(strchr(cutter->legs.items[leg], ':') + 1, NULL, 10);
+}
+
+// What it prints on the way to the end is not part of the run.
+static void run_aside(Cutter *cutter) {
+  FILE *out = cutter->journal.out;
+  cutter->journal.out = fopen("/dev/null", "w");
+  simulation_run(cutter->simulation, cycle_of(cutter, cutter->legs.count - 1));
+  fclose(cutter->journal.out);
+  cutter->journal.out = out;
+}
+
 static bool take_over(Cutter *cutter, const char *way) {
   if (string_starts_with(way, "on:")) return true;
   if (string_starts_with(way, "back:")) {
-    simulation_run(cutter->simulation, cutter->last_cycle);
+    run_aside(cutter);
   } else {
     simulation_close(cutter->simulation);
     cutter->options.reference = string_starts_with(way, "reference:");
@@ -90,16 +109,19 @@ static bool take_over(Cutter *cutter, const char *way) {
   return !cutter->snapshot.bytes || simulation_restore(cutter->simulation, cutter->snapshot);
 }
 
-static uint64_t cycle_of(const char *leg) {
-  return strtoull(strchr(leg, ':') + 1, NULL, 10);
+static void make_leg(const Cutter *cutter, Simulation *simulation, size_t leg) {
+  if (leg == 0) cut_host_start(&cutter->host, simulation);
+  simulation_run(simulation, cycle_of(cutter, leg));
+  if (leg + 1 < cutter->legs.count) cut_host_pause(&cutter->host, simulation, leg, cycle_of(cutter, leg + 1));
 }
 
-static bool run_leg(Cutter *cutter, const char *leg) {
-  if (!take_over(cutter, leg)) return false;
-  simulation_run(cutter->simulation, cycle_of(leg));
+static bool run_leg(Cutter *cutter, size_t leg) {
+  if (!take_over(cutter, cutter->legs.items[leg])) return false;
+  make_leg(cutter, cutter->simulation, leg);
+  make_leg(cutter, cutter->pacer, leg);
   simulation_inspect(cutter->simulation, &cutter->arena, &cutter->outcome, &cutter->profile);
   cutter->snapshot = save(cutter, cutter->simulation, cutter->options.ranks);
-  return equals_the_pacers(cutter, cycle_of(leg));
+  return equals_the_pacers(cutter, cycle_of(cutter, leg));
 }
 
 static bool finish(Cutter *cutter) {
@@ -108,7 +130,7 @@ static bool finish(Cutter *cutter) {
   if (!ranks_is_first(cutter->options.ranks)) return simulation_write_core(cutter->simulation, core, "");
   Report report = report_new(&cutter->arena, &cutter->image, &cutter->outcome);
   bool ok = simulation_write_core(cutter->simulation, core, report_json(&report));
-  journal_print(&report.ending, &(Watch){0}, stdout);
+  ok &= cut_host_finish(&cutter->host, cutter->simulation);
   report_print(&report, &cutter->diagnostics, stdout, false);
   if (profile) {
     ProfileSums sums = profile_sum(&report.ending, &cutter->profile);
@@ -130,10 +152,16 @@ static bool run_legs(Cutter *cutter) {
   cutter->options.history_windows = (uint32_t)history_windows;
   cutter->options.history_bytes = (size_t)DEFAULT_HISTORY_MB << 20;
   cutter->options.observer.profile = terms_get(&cutter->terms, "profile") != NULL;
-  cutter->last_cycle = cycle_of(terms_get(&cutter->terms, "leg"));
-  cutter->pacer = open_lone_reference(cutter);
+  journal_start(&cutter->journal, &cutter->options.observer, &cutter->arena, &cutter->image,
+                ARENA_NEW(&cutter->arena, Watch), stdout);
   VEC_EACH (term, cutter->terms.given)
-    if (string_equal(term->key, "leg") && !run_leg(cutter, term->value)) return false;
+    if (string_equal(term->key, "leg")) VEC_PUSH(&cutter->arena, cutter->legs, term->value);
+  cutter->host = (CutHost){&cutter->arena, &cutter->diagnostics, &cutter->image,
+                           .pauses = terms_get(&cutter->terms, "pauses") ? cutter->legs.count - 1 : 0};
+  if (!cut_host_read(&cutter->host, &cutter->terms)) return false;
+  cutter->pacer = open_lone_reference(cutter);
+  for (size_t leg = 0; leg < cutter->legs.count; leg++)
+    if (!run_leg(cutter, leg)) return false;
   return finish(cutter);
 }
 

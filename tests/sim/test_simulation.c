@@ -105,10 +105,10 @@ static uint64_t cycles_repeated_with(size_t history_bytes) {
   return stats.repeated_cycles;
 }
 
-// The machine's data alone take 8,000 bytes.
+// The machine's data alone take 8,000 bytes, and a snapshot may have half of the room.
 TEST(a_machine_that_does_not_fit_the_history_starts_again_from_power_on) {
-  assert_in_range(cycles_repeated_with(9000), 1, 4000);
-  assert_in_range(cycles_repeated_with(8000), 14000, FAULT_CYCLES);
+  assert_in_range(cycles_repeated_with(18000), 1, 4000);
+  assert_in_range(cycles_repeated_with(16000), 14000, FAULT_CYCLES);
 }
 
 TEST(a_snapshot_that_is_cut_short_is_refused_and_leaves_the_machine_at_power_on) {
@@ -133,8 +133,7 @@ TEST(a_snapshot_must_suit_its_simulation) {
   rig_start(&profiled, COUNTER, (RunOptions){.observer = {.profile = true}});
   assert_false(simulation_restore(other.simulation, save(&rig)));
   assert_said(&other.capture, "of another image");
-  assert_false(simulation_restore(profiled.simulation, save(&rig)));
-  assert_said(&profiled.capture, "holds no profile");
+  assert_true(simulation_restore(profiled.simulation, save(&rig)));
   assert_true(simulation_restore(rig.simulation, save(&profiled)));
   rig_end(&rig);
   rig_end(&other);

@@ -6,8 +6,8 @@
 
 #include "fast/parts.h"
 
-// This band's copy of a router's port, or of the channel from a core's output queue. Exactly one end of it is
-// in the band. It is made if there is none yet.
+// This band's copy of a router's port, of a wire, or of the channel from a core's output queue. Exactly one
+// end of it is in the band. It is made if there is none yet.
 Ring *crossing_ring(FastBand *fast, BufferName name);
 // Takes it that both copies hold what this one holds now.
 void crossing_agree(FastBand *fast, BufferName name);

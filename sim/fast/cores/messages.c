@@ -40,7 +40,7 @@ Progress messages_run(FastBand *fast, Core *core) {
     if (choice.at >= choice.doubt || choice.at >= fast->limit) {
       for (unsigned lacking = choice.lacking; lacking; lacking &= lacking - 1)
         ring_await(message_ring(core, fast_plan(&core->transfers[__builtin_ctz(lacking)])));
-      core_stall(fast, core, choice.at, choice.doubt);
+      actor_stall(fast, &fast_core(core)->actor, choice.at, choice.doubt);
       return PROGRESS_STALLED;
     }
     Transfer *transfer = &core->transfers[choice.thread];

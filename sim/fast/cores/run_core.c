@@ -55,7 +55,7 @@ static inline int choose_thread(FastBand *fast, Core *core) {
   }
   if (best >= doubts.earliest || best >= fast->limit) {
     for (size_t i = 0; i < doubts.count; i++) ring_await(doubts.rings[i]);
-    core_stall(fast, core, best, doubts.earliest);
+    actor_stall(fast, &fast_core(core)->actor, best, doubts.earliest);
     return -1;
   }
   fast_core(core)->actor.clock = best;
@@ -110,6 +110,7 @@ static void step_by_the_book(FastBand *fast, Core *core, int thread, Time now) {
   if (core->live & ~was_live) transfer_adopt(core, __builtin_ctz(core->live & ~was_live));
   fast_core(core)->actor.clock = later(core->free_at, now + core->faulted);
   heed_fault(fast, core);
+  if (fast->band.ledger.lines.length > fast->most_line_bytes) guesses_shorten_windows(fast);
 }
 
 // A step that may touch the router waits until that has made its moves up to this cycle, and no later ones.
@@ -155,7 +156,7 @@ static inline bool stalls_alone(FastBand *fast, Core *core) {
   Ring *lacking = core->live == MAIN_BIT ? transfer_lack(core, &core->transfers[MAIN]) : NULL;
   if (!lacking) return false;
   ring_await(lacking);
-  core_stall(fast, core, NEVER, ring_quiet_until(fast, lacking));
+  actor_stall(fast, &fast_core(core)->actor, NEVER, ring_quiet_until(fast, lacking));
   return true;
 }
 

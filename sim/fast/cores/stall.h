@@ -1,4 +1,4 @@
-// What a core does when it needs a stamp that is not known yet.
+// What a core or an inlet does when it needs a stamp that is not known yet.
 #pragma once
 
 #include "fast/parts.h"
@@ -14,8 +14,7 @@ static inline void ring_await(Ring *ring) {
 }
 
 // It has a step to make at `due`, or NEVER, unless an unknown stamp gives it one from `doubt` on.
-static inline void core_stall(FastBand *fast, Core *core, Time due, Time doubt) {
-  Actor *actor = &fast_core(core)->actor;
+static inline void actor_stall(FastBand *fast, Actor *actor, Time due, Time doubt) {
   actor->clock = later(actor->clock, earlier(earlier(due, doubt), fast->limit));
   if (due != NEVER) schedule_defer(&fast->schedule, actor, due);
 }

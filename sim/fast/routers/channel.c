@@ -9,8 +9,7 @@ enum { MAX_HOPS = 8000 }; // keeps the sums within 16 bits
 
 static void arrive(const FastBand *fast, PathStep *step, BufferName name) {
   step->name = name;
-  step->depth = buffer_depth(fast->band.machine, name);
-  step->delay = buffer_delay(fast->band.machine, name);
+  step->shape = buffer_shape(fast->band.layout, name);
 }
 
 PathStep path_start(const FastBand *fast, BufferName source) {
@@ -37,9 +36,9 @@ bool path_follow(const FastBand *fast, PathStep *step) {
   if (!route) return false;
   step->exit = (Port)__builtin_ctz(position_outputs(route->positions[0]));
   step->color = route->color;
-  step->depths += step->depth;
-  step->latencies += step->delay.latency;
-  step->credits += step->delay.credit;
+  step->depths += step->shape.depth;
+  step->latencies += step->shape.latency;
+  step->credits += step->shape.credit;
   if (step->exit < PORT_C) {
     tile = layout_neighbour(fast->band.layout, tile, step->exit);
     if (tile == NO_TILE) return false;
@@ -63,7 +62,7 @@ bool path_end(const FastBand *fast, BufferName source, PathStep *end) {
 static Ring *make_channel(FastBand *fast, BufferName source, const PathStep *end, uint32_t capacity) {
   Band *band = &fast->band;
   Ring *ring =
-      ring_new(band, source, capacity, end->latencies + end->delay.latency, end->credits + end->delay.credit);
+      ring_new(band, source, capacity, end->latencies + end->shape.latency, end->credits + end->shape.credit);
   fast_ring(ring)->is_channel = true;
   if (!band_holds(band, end->name.tile)) return ring;
   Core *receiver = band_core(band, end->name.tile);
@@ -73,7 +72,7 @@ static Ring *make_channel(FastBand *fast, BufferName source, const PathStep *end
 }
 
 Ring *channel_new(FastBand *fast, BufferName source, const PathStep *end) {
-  return make_channel(fast, source, end, end->depths + end->depth);
+  return make_channel(fast, source, end, end->depths + end->shape.depth);
 }
 
 Ring *channel_connect(FastBand *fast, uint32_t tile, uint8_t color) {

@@ -17,8 +17,7 @@ typedef struct PathStep {
   BufferName name;
   Port exit;     // the output by which the path came here
   uint8_t color; // which the wavelets have here
-  uint8_t depth;
-  Delay delay;
+  BufferShape shape;
   uint32_t depths, latencies, credits;
 } PathStep;
 

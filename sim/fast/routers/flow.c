@@ -20,36 +20,18 @@ static inline Outlook flow_to_one(FastBand *fast, Stage *stage, Time stop) {
   FastStage *own = fast_stage(stage);
   int port = __builtin_ctz(position_outputs(stage->position));
   Ring *input = stage->input, *output = stage->outputs[port];
-  uint32_t room = output->capacity - output->count, most = input->count < room ? input->count : room;
-  uint32_t from = input->head, to = output->tail, moved = 0;
-  uint32_t from_end = input->capacity, to_end = output->capacity;
-  const uint32_t *from_bits = ring_bits(input);
-  uint32_t *to_bits = ring_bits(output);
-  Time now = own->actor.clock, latency = output->latency, credit = input->credit, known = NEVER;
-  for (; moved < most; moved++) {
-    Time at = later(now, later(input->stamps[from], output->stamps[to]));
-    if (at >= stop) {
-      known = at;
-      break;
-    }
-    output->stamps[to] = at + latency;
-    to_bits[to] = from_bits[from];
-    input->stamps[from] = at + credit;
-    from = from + 1 == from_end ? 0 : from + 1;
-    to = to + 1 == to_end ? 0 : to + 1;
-    now = at + 1;
+  Relay relay = ring_relay(input, output, own->actor.clock, stop);
+  if (relay.moved > 0) {
+    own->actor.clock = relay.end;
+    note_moves(stage, relay.end - 1);
+    if (fast->band.observed) stage->given[port] += relay.moved;
+    ring_pushed(fast, output, relay.moved);
+    ring_popped(fast, input, relay.moved);
   }
-  if (moved > 0) {
-    own->actor.clock = now;
-    note_moves(stage, now - 1);
-    if (fast->band.observed) stage->given[port] += moved;
-    ring_pushed(fast, output, moved);
-    ring_popped(fast, input, moved);
-  }
-  if (known != NEVER) return (Outlook){known, NEVER};
+  if (relay.next != NEVER) return (Outlook){relay.next, NEVER};
   if (input->count == 0) return await_input(stage);
   fast_ring(output)->producer_waits = true;
-  return (Outlook){NEVER, later(later(now, input->stamps[from]), own->no_room[port])};
+  return (Outlook){NEVER, later(later(relay.end, input->stamps[input->head]), own->no_room[port])};
 }
 
 // The links in `lost` are not to be had before `stop`.

@@ -4,6 +4,33 @@
 
 #include "fast/routers/outlook.h"
 
+typedef struct Relay {
+  uint32_t moved;
+  Time end;  // the cycle after the last of those
+  Time next; // when the next one could move, or NEVER if a stamp for it is lacking
+} Relay;
+
+// Copies whole data from one ring to another, at most a wavelet a cycle, from `now` up to `stop`. The caller
+// then moves the rings' ends.
+static inline Relay ring_relay(Ring *input, Ring *output, Time now, Time stop) {
+  uint32_t room = output->capacity - output->count, most = input->count < room ? input->count : room;
+  uint32_t from = input->head, to = output->tail, from_end = input->capacity, to_end = output->capacity;
+  const uint32_t *from_bits = ring_bits(input);
+  uint32_t *to_bits = ring_bits(output);
+  Time latency = output->latency, credit = input->credit;
+  for (uint32_t moved = 0; moved < most; moved++) {
+    Time at = later(now, later(input->stamps[from], output->stamps[to]));
+    if (at >= stop) return (Relay){moved, now, at};
+    output->stamps[to] = at + latency;
+    to_bits[to] = from_bits[from];
+    input->stamps[from] = at + credit;
+    from = from + 1 == from_end ? 0 : from + 1;
+    to = to + 1 == to_end ? 0 : to + 1;
+    now = at + 1;
+  }
+  return (Relay){most, now, NEVER};
+}
+
 // Makes its moves before `stop`, and asks to be woken by each stamp that it then lacks. The doubt in what it
 // returns is only what the stage has been told already.
 Outlook stage_flow(FastBand *fast, Stage *stage, Time stop);

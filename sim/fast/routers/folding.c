@@ -23,7 +23,7 @@ typedef struct Channel {
 static Channel channel_of(const FastBand *fast, const Ring *ring) {
   PathStep end;
   bool is_short = ring->capacity == SHORT_CAPACITY && path_end(fast, ring->name, &end);
-  return (Channel){ring, is_short ? (int32_t)(end.depths + end.depth) : ring->capacity};
+  return (Channel){ring, is_short ? (int32_t)(end.depths + end.shape.depth) : ring->capacity};
 }
 
 static uint16_t slot_of(const Ring *ring, int32_t number) {
@@ -57,20 +57,20 @@ Time channel_last_move(const FastBand *fast, const Ring *ring) {
 }
 
 // The wavelets from `first` up to `end` are in the step's buffer. `next` is NULL for the last buffer.
-static Buffer unfold_step(Channel channel, const PathStep *step, const PathStep *next, int32_t first,
-                          int32_t end, Time now) {
+static Buffer unfold_step(BufferSlot *slots, Channel channel, const PathStep *step, const PathStep *next,
+                          int32_t first, int32_t end, Time now) {
   const Ring *ring = channel.ring;
-  Buffer buffer = {.name = step->name, .count = (uint8_t)(end - first)};
+  Buffer buffer = {step->name, step->shape.depth, (uint16_t)(end - first), slots};
   for (int32_t i = 0; i < buffer.count; i++) {
-    buffer.waits[i] = countdown_to(entry_time(channel, step, first + i) + step->delay.latency, now);
-    buffer.marks[i] = ring_marks(ring)[slot_of(ring, first + i)];
-    buffer.bits[i] = ring_bits(ring)[slot_of(ring, first + i)];
+    buffer.slots[i].wait = countdown_to(entry_time(channel, step, first + i) + step->shape.latency, now);
+    buffer.slots[i].mark = ring_marks(ring)[slot_of(ring, first + i)];
+    buffer.slots[i].bits = ring_bits(ring)[slot_of(ring, first + i)];
   }
-  for (int32_t i = buffer.count; i < step->depth; i++) {
-    int32_t left_by = first - step->depth + i;
-    if (!next) buffer.waits[i] = countdown_to(room_time(ring, step, left_by), now);
+  for (int32_t i = buffer.count; i < step->shape.depth; i++) {
+    int32_t left_by = first - step->shape.depth + i;
+    if (!next) buffer.slots[i].wait = countdown_to(room_time(ring, step, left_by), now);
     if (next && left_by >= 0)
-      buffer.waits[i] = countdown_to(entry_time(channel, next, left_by) + step->delay.credit, now);
+      buffer.slots[i].wait = countdown_to(entry_time(channel, next, left_by) + step->shape.credit, now);
   }
   return buffer;
 }
@@ -86,7 +86,8 @@ void channel_unfold(const FastBand *fast, const Ring *ring, Time now, const Buff
     bool is_last = !path_follow(fast, &next);
     int32_t passed = is_last ? 0 : entered;
     while (passed > 0 && entry_time(channel, &next, passed - 1) >= now) passed--;
-    Buffer buffer = unfold_step(channel, &step, is_last ? NULL : &next, passed, entered, now);
+    Buffer buffer = unfold_step((BufferSlot[DEEPEST_BUFFER]){0}, channel, &step, is_last ? NULL : &next,
+                                passed, entered, now);
     if (!buffer_is_clear(&buffer)) visitor->buffer(visitor->context, &buffer);
     if (is_last) return;
     if (counts_traffic)
@@ -104,7 +105,7 @@ static Time projected(Countdown wait, uint32_t rest_of_way) {
 
 // Counts back from the slot that was freed last, which is 1. `nearer` is the wavelets in later buffers.
 static int32_t slot_age(const Folds *folds, const Fold *fold, int32_t nearer, int index) {
-  int32_t slots_from_here = (int32_t)(folds->end.depths + folds->end.depth - fold->step.depths);
+  int32_t slots_from_here = (int32_t)(folds->end.depths + folds->end.shape.depth - fold->step.depths);
   return slots_from_here - nearer - index;
 }
 
@@ -113,8 +114,8 @@ static int32_t slots_needed(const Folds *folds) {
   int32_t wavelets = 0, oldest = 0;
   for (size_t i = folds->count; i-- > 0;) {
     const Fold *fold = &folds->items[i];
-    for (int slot = fold->step.depth - 1; slot >= fold->buffer->count; slot--)
-      if (fold->buffer->waits[slot]) oldest = slot_age(folds, fold, wavelets, slot);
+    for (int slot = fold->step.shape.depth - 1; slot >= fold->buffer->count; slot--)
+      if (fold->buffer->slots[slot].wait) oldest = slot_age(folds, fold, wavelets, slot);
     wavelets += fold->buffer->count;
   }
   return wavelets + oldest;
@@ -123,7 +124,7 @@ static int32_t slots_needed(const Folds *folds) {
 static bool holds_only_data(const Folds *folds) {
   VEC_EACH (fold, *folds)
     for (int slot = 0; slot < fold->buffer->count; slot++)
-      if (fold->buffer->marks[slot] != MARK_DATA) return false;
+      if (fold->buffer->slots[slot].mark != MARK_DATA) return false;
   return true;
 }
 
@@ -133,14 +134,14 @@ Ring *channel_fold(FastBand *fast, Ring *ring, const Folds *folds) {
   for (size_t i = folds->count; i-- > 0;) {
     const Fold *fold = &folds->items[i];
     const Buffer *buffer = fold->buffer;
-    for (int slot = buffer->count; slot < fold->step.depth; slot++)
-      if (buffer->waits[slot])
+    for (int slot = buffer->count; slot < fold->step.shape.depth; slot++)
+      if (buffer->slots[slot].wait)
         ring->stamps[ring->capacity - slot_age(folds, fold, ring->count, slot)] =
-            projected(buffer->waits[slot], fold->step.credits);
-    uint32_t rest_of_way = ring->latency - fold->step.latencies - fold->step.delay.latency;
+            projected(buffer->slots[slot].wait, fold->step.credits);
+    uint32_t rest_of_way = ring->latency - fold->step.latencies - fold->step.shape.latency;
     for (int slot = 0; slot < buffer->count; slot++)
-      ring_append(ring, buffer->bits[slot], (Mark)buffer->marks[slot],
-                  projected(buffer->waits[slot], rest_of_way));
+      ring_append(ring, buffer->slots[slot].bits, (Mark)buffer->slots[slot].mark,
+                  projected(buffer->slots[slot].wait, rest_of_way));
   }
   return ring;
 }

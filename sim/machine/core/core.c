@@ -87,7 +87,7 @@ void core_connect_output(Band *band, Core *core, uint8_t queue) {
     core->outputs[queue] = core->outputs[other];
     return;
   }
-  core->outputs[queue] = band_port(band, core->tile, PORT_C, color);
+  core->outputs[queue] = band_reach(band, (BufferName){core->tile, PORT_C, color});
 }
 
 uint64_t core_free_since(const Band *band, const Core *core) {

@@ -48,6 +48,13 @@ void memory_poke(Band *band, Core *core, uint16_t address, uint16_t value) {
   write_word(band, core, address, -1, value);
 }
 
+void memory_fill(Band *band, Core *core, uint16_t address, const uint16_t *words, size_t count) {
+  if (address + count <= core->owned)
+    memcpy(core->memory + address, words, count * sizeof *words);
+  else
+    for (size_t i = 0; i < count; i++) memory_poke(band, core, (uint16_t)(address + i), words[i]);
+}
+
 static void warn_out_of_bounds(const Step *step, uint16_t address, int words, int32_t symbol_index) {
   const Symbol *symbol = &step->core->program->kernel->symbols.items[symbol_index];
   int32_t offset = (int16_t)(address - symbol->address),
@@ -81,14 +88,15 @@ uint32_t memory_load(const Step *step, uint16_t address, int words, uint32_t bou
 
 static void log_watched(const Step *step, uint16_t address, int words, uint32_t value) {
   const Program *program = step->core->program;
-  const bool *watched = step->band->observer->watched[program->index];
-  for (size_t i = 0; watched && i < program->kernel->symbols.count; i++) {
-    const Bounds *bounds = &program->bounds[i + 1];
-    if (watched[i] && address < bounds->high && address + words > bounds->low)
-      record_log(
-          step,
-          (Event){
-              .kind = EVENT_WRITE, .address = address, .symbol = (int32_t)i, .index = words, .value = value});
+  const Observer *observer = step->band->observer;
+  const bool *watched = observer->watched[program->index];
+  for (int32_t symbol = 0; watched && symbol < (int32_t)program->kernel->symbols.count; symbol++) {
+    const Bounds *bounds = &program->bounds[symbol + 1];
+    if (!watched[symbol] || address >= bounds->high || address + words <= bounds->low) continue;
+    Event event = {.kind = EVENT_WRITE, .address = address, .symbol = symbol, .index = words, .value = value};
+    if (!observer->wants_write || observer->wants_write(observer->log_context, step->core->tile, symbol,
+                                                        band_cycle(step->band, step->now)))
+      record_line(step, event);
   }
 }
 

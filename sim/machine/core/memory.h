@@ -10,10 +10,11 @@ void memory_store(const Step *step, uint16_t address, int words, uint32_t bounds
 // The memory may move at any later access outside the core's own words.
 uint16_t *memory_block(const Step *step, uint16_t address, int words);
 
-// These three have no effect but their own, and ignore an address that is none. A poke is a preset.
+// These four have no effect but their own, and ignore an address that is none. A poke is a preset.
 uint16_t memory_peek(Band *band, Core *core, uint16_t address, Time now);
 void memory_copy(Band *band, Core *core, uint16_t address, size_t count, Time now, uint16_t *to);
 void memory_poke(Band *band, Core *core, uint16_t address, uint16_t value);
+void memory_fill(Band *band, Core *core, uint16_t address, const uint16_t *words, size_t count);
 
 // Gives the core all of the words below its code.
 void memory_own_everything(Band *band, Core *core);

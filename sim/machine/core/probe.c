@@ -31,15 +31,15 @@ static uint32_t value_of(const Step *step, const ProbeValue *value) {
 }
 
 static void report(const Step *step, const Probe *probe) {
-  Ledger *ledger = &step->band->ledger;
   Event event = {
-      .kind = EVENT_PRINT, .index = (int32_t)step->op->probe, .value = (uint32_t)ledger->values.count};
+      .kind = EVENT_PRINT, .index = (int32_t)step->op->probe, .value = (uint32_t)probe->values.count};
   if (probe->conditional && value_of(step, &probe->values.items[0]) == 0) return;
   if (probe->is_assert) {
     event = (Event){.kind = EVENT_ASSERT, .index = event.index};
     if (value_of(step, &probe->values.items[probe->values.count - 1]) == 0) record_fault(step, event);
-  } else if (record_log(step, event)) {
-    VEC_EACH (value, probe->values) VEC_PUSH(&step->band->arena, ledger->values, value_of(step, value));
+  } else if (record_line(step, event)) {
+    VEC_EACH (value, probe->values)
+      text_add_bytes(&step->band->ledger.lines, &(uint32_t){value_of(step, value)}, sizeof(uint32_t));
   }
 }
 

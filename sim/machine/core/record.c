@@ -1,11 +1,15 @@
 // Records events and cycles.
 #include "machine/core/record.h"
 
-static void record_event(const Step *step, Event event) {
+static Event placed(const Step *step, Event event) {
   event.cycle = band_cycle(step->band, step->now);
   event.tile = step->core->tile;
   event.instruction = step->op ? step->op->address : 0;
-  VEC_PUSH(&step->band->arena, step->band->ledger.events, event);
+  return event;
+}
+
+static void record_event(const Step *step, Event event) {
+  VEC_PUSH(&step->band->arena, step->band->ledger.events, placed(step, event));
 }
 
 void record_fault(const Step *step, Event event) {
@@ -31,11 +35,12 @@ void record_warning(const Step *step, Event event) {
   record_event(step, event);
 }
 
-bool record_log(const Step *step, Event event) {
+bool record_line(const Step *step, Event event) {
   uint32_t *logged = &core_extras(step->band, step->core)->logged;
   if (*logged > MAX_LOGGED_EVENTS) return false;
   bool kept = (*logged)++ < MAX_LOGGED_EVENTS;
-  record_event(step, kept ? event : (Event){.kind = EVENT_PRINTS_MUTED});
+  event = placed(step, kept ? event : (Event){.kind = EVENT_PRINTS_MUTED});
+  text_add_bytes(&step->band->ledger.lines, &event, sizeof event);
   return kept;
 }
 

@@ -22,8 +22,9 @@ uint8_t *record_warned(Band *band, Core *core);
 static inline size_t record_warned_bytes(const Program *program) {
   return (2 * program_places(program) + 7) / 8;
 }
-// A print or a watched write. False if the tile has logged all that it may.
-bool record_log(const Step *step, Event event);
+// A print or a watched write. False if the tile has logged all that it may. Otherwise a print's values must
+// follow it into Ledger.lines, and its `value` says how many they are.
+bool record_line(const Step *step, Event event);
 
 // Fills in the event's tile and thread, and its instruction if the step has one.
 void record_trace(const Step *step, TraceKind kind, Time at, TraceEvent event);

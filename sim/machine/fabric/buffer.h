@@ -4,17 +4,21 @@
 
 #include "machine/fabric/ring.h"
 
-enum { DEEPEST_BUFFER = 8 };
+enum { DEEPEST_BUFFER = 8 }; // but for a wire's
 
 // A stamp as it matters from some cycle on: 0 if it is before that cycle, and otherwise 1 + the cycles to go.
-typedef uint8_t Countdown;
+typedef uint16_t Countdown;
+
+typedef struct BufferSlot {
+  uint32_t bits;
+  Countdown wait;
+  uint8_t mark;
+} BufferSlot;
 
 typedef struct Buffer {
   BufferName name;
-  uint8_t count;
-  Countdown waits[DEEPEST_BUFFER]; // of the wavelets in order, and then of the free slots in order
-  uint8_t marks[DEEPEST_BUFFER];
-  uint32_t bits[DEEPEST_BUFFER];
+  uint16_t depth, count;
+  BufferSlot *slots; // the wavelets in order, and then the free slots in order
 } Buffer;
 
 typedef struct Buffers {
@@ -40,7 +44,7 @@ void ring_append(Ring *ring, uint32_t bits, Mark mark, Time stamp);
 Ring *buffer_ring(Band *band, BufferName name);
 
 typedef struct BufferVisitor {
-  // Gets each buffer that is not clear. It may lie on a tile of another band.
+  // Gets each buffer that is not clear. It may lie on a tile of another band, and lasts only for the call.
   void (*buffer)(void *context, const Buffer *buffer);
   // Gets the traffic that no stage has counted. The sums wrap, so a count may take some away.
   void (*traffic)(void *context, Traffic traffic);

@@ -18,8 +18,8 @@ Ring *ring_new(Band *band, BufferName name, uint32_t capacity, uint32_t latency,
 }
 
 Ring *ring_for_buffer(Band *band, BufferName name) {
-  Delay delay = buffer_delay(band->machine, name);
-  return ring_new(band, name, buffer_depth(band->machine, name), delay.latency, delay.credit);
+  BufferShape shape = buffer_shape(band->layout, name);
+  return ring_new(band, name, shape.depth, shape.latency, shape.credit);
 }
 
 void ring_rebase(Ring *ring, Time by) {

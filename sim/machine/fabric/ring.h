@@ -3,8 +3,8 @@
 // `latency` after it was put in. An empty one is stamped with the time at which it can be filled, `credit`
 // after it was emptied, since word of the room takes time to travel too.
 //
-// Each end goes by the stamps alone, and neither delay is 0. So it does not matter in which order the tiles
-// of one cycle are run, and either end may be ahead of the other in time.
+// Each end goes by the stamps alone, and between tiles neither delay is 0. So it does not matter in which
+// order the tiles of one cycle are run, and either end may be ahead of the other in time.
 #pragma once
 
 #include "machine/band.h"
@@ -20,12 +20,6 @@ typedef struct Wavelet {
   uint64_t identity; // only in a trace
 } Wavelet;
 
-// The router's port that a buffer feeds, and its color. PORT_C is the core's output queue for that color.
-// With PORT_NONE it is an input queue, and `color` is the queue's number.
-typedef struct BufferName {
-  uint32_t tile : 24, port : 3, color : 5;
-} BufferName;
-
 struct Ring {
   uint16_t capacity, count, head, tail;
   uint16_t latency, credit;
@@ -36,14 +30,6 @@ struct Ring {
   BufferName name;
   Time stamps[]; // and then the slots' bits, marks and identities
 };
-
-// Ascends by tile, then port, then color.
-static inline uint32_t buffer_key(BufferName name) {
-  return (uint32_t)name.tile << 8 | (uint32_t)name.port << 5 | name.color;
-}
-static inline BufferName buffer_named(uint32_t key) {
-  return (BufferName){key >> 8, key >> 5 & 7, key & 31};
-}
 
 static inline uint32_t *ring_bits(const Ring *ring) {
   return (uint32_t *)(ring->stamps + ring->capacity);
@@ -138,12 +124,3 @@ Ring *ring_new(Band *band, BufferName name, uint32_t capacity, uint32_t latency,
 // The same, with the size and the delays that the machine gives a buffer of that name.
 Ring *ring_for_buffer(Band *band, BufferName name);
 void ring_rebase(Ring *ring, Time by);
-
-// The sizes and delays of the machine's three kinds of buffer.
-static inline uint8_t buffer_depth(const Machine *machine, BufferName name) {
-  if (name.port == PORT_NONE) return machine->input_queue_depth[name.color];
-  return name.port == PORT_C ? machine->output_queue_depth : machine->port_depth;
-}
-static inline Delay buffer_delay(const Machine *machine, BufferName name) {
-  return name.port == PORT_NONE ? machine->ramp_in : name.port == PORT_C ? machine->ramp_out : machine->hop;
-}

@@ -47,7 +47,8 @@ Stage *router_stage(Band *band, Router *router, uint8_t color) {
   for (int i = stage->route.position_count; i < SWITCH_POSITIONS; i++)
     stage->route.positions[i] = POSITION_UNUSED;
   for (Port port = PORT_L; port < PORT_C; port++)
-    if (layout_neighbour(band->layout, router->tile, port) == NO_TILE) stage->spills |= 1U << port;
+    if (!buffer_behind(band->layout, (EdgePort){router->tile, port, color}, &(BufferName){0}))
+      stage->spills |= 1U << port;
   router->colors |= 1U << color;
   router->stages[color] = stage;
   stage_find_queue(band, stage);
@@ -107,10 +108,11 @@ void router_rewire(Band *band, Stage *stage) {
 
 Ring *stage_connect_output(Band *band, Stage *stage, Port port) {
   const Router *router = stage->router;
-  if (port == PORT_C && stage->queue == NO_QUEUE) return NULL;
-  stage->outputs[port] = port == PORT_C ? core_input_ring(band, router->core, stage->queue)
-                                        : band_port(band, layout_neighbour(band->layout, router->tile, port),
-                                                    port_opposite(port), stage->color);
+  BufferName name = {router->tile, PORT_NONE, stage->queue};
+  if (port == PORT_C ? stage->queue == NO_QUEUE
+                     : !buffer_behind(band->layout, (EdgePort){router->tile, port, stage->color}, &name))
+    return NULL;
+  stage->outputs[port] = band_reach(band, name);
   TELL(band, stage_changed, stage);
   return stage->outputs[port];
 }

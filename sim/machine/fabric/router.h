@@ -28,7 +28,7 @@ struct Stage {
   Ring *arrivals[PORT_NONE]; // those that have its color, whichever stage takes from them
   uint64_t given[PORT_NONE]; // to each output; complete in a profile, and for those in `spills`
   uint8_t queue;             // the input queue that has its color, or NO_QUEUE
-  uint8_t spills;            // the outputs that lead off the fabric
+  uint8_t spills;            // the outputs that lead off the fabric, to no port
   bool filtered;             // that queue has a filter
   bool in_teardown;
   bool changed;      // it has been written, switched or torn down

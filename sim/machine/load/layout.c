@@ -28,8 +28,9 @@ static const Painted *index_routes(const Image *image, Arena *arena) {
   return painted;
 }
 
-Layout layout_new(const Image *image, Arena *arena) {
+Layout layout_new(const Image *image, const Edge *edge, Arena *arena) {
   Layout layout = {.image = image,
+                   .edge = edge,
                    .machine = machine_find(image->arch),
                    .width = image->width,
                    .tile_count = (uint32_t)image->width * image->height,

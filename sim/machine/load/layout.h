@@ -1,7 +1,8 @@
-// What every band knows of the whole fabric and never changes: each tile's program and painted routes.
+// What every band knows of the whole fabric and never changes: each tile's program and painted routes, and
+// the host's ports.
 #pragma once
 
-#include "image/image.h"
+#include "machine/load/edge.h"
 #include "machine/load/program.h"
 
 #define NO_TILE UINT32_MAX
@@ -17,9 +18,10 @@ typedef struct Layout {
   const int32_t *patches;  // by tile
   const Program *programs; // by kernel
   const Painted *painted;  // by route set, and then one with no routes
+  const Edge *edge;
 } Layout;
 
-Layout layout_new(const Image *image, Arena *arena);
+Layout layout_new(const Image *image, const Edge *edge, Arena *arena);
 // The memory that the cores of some tiles need at power-on.
 uint64_t layout_bytes(const Layout *layout, uint32_t first_tile, uint32_t end_tile);
 // The tile that a link leads to, or NO_TILE.

@@ -1,0 +1,127 @@
+// Takes words and lines from the bands. Each goes through a parcel, whether or not there are other ranks.
+#include "script/harvest.h"
+
+#include "inspect/findings.h"
+#include "machine/fabric/gate.h"
+
+#include <stdlib.h>
+
+void harvest_clear(Harvest *harvest) {
+  arena_free(&harvest->arena);
+  *harvest = (Harvest){0};
+}
+
+void harvest_open_port(Harvest *harvest, PortEnd port) {
+  VEC_PUSH(&harvest->arena, harvest->ports, port);
+  VEC_PUSH(&harvest->arena, harvest->drains, (Drain){.seen = port.words});
+}
+
+void harvest_add_words(Harvest *harvest, uint32_t drain, const uint16_t *words, size_t count) {
+  Drain *own = &harvest->drains.items[drain];
+  if (count == 0) return;
+  if (own->taken >= drain_waiting(own) && own->taken) {
+    own->waiting.count -= own->taken;
+    memmove(own->waiting.items, own->waiting.items + own->taken, own->waiting.count * sizeof *words);
+    own->taken = 0;
+  }
+  while (own->waiting.capacity < own->waiting.count + count)
+    own->waiting.items = arena_grow(&harvest->arena, own->waiting.items, own->waiting.capacity,
+                                    &own->waiting.capacity, sizeof *words);
+  memcpy(own->waiting.items + own->waiting.count, words, count * sizeof *words);
+  own->waiting.count += count;
+}
+
+// ---- Ports
+
+// In a parcel, it is followed by the drained words.
+typedef struct GateNews {
+  PortEnd end;
+  uint32_t number;
+  size_t drained;
+} GateNews;
+
+static void pack_gate(Text *parcel, Gate *gate, Time now) {
+  GateNews news = {
+      {gate->open->port, gate->wavelets, gate->words, .held = 0}, gate->open->number, gate->drained.count};
+  const Ring *ring = gate->ring;
+  if (news.end.port.kind == PORT_WIRE && ring->count > 0) {
+    news.end.held = ring->count;
+    news.end.full = ring->count == ring->capacity;
+    news.end.moving = ring->stamps[ring_slot(ring, ring->head + ring->count - 1U)] >= now;
+  }
+  text_add_bytes(parcel, &news, sizeof news);
+  if (news.drained) text_add_bytes(parcel, gate->drained.items, news.drained * sizeof(uint16_t));
+  gate->drained.count = 0;
+}
+
+static void unpack_gates(Harvest *harvest, Parcel parcel) {
+  const char *bytes = parcel.bytes;
+  for (size_t at = 0; at < parcel.length;) {
+    GateNews news;
+    memcpy(&news, bytes + at, sizeof news);
+    at += sizeof news + news.drained * sizeof(uint16_t);
+    harvest->ports.items[news.number] = news.end;
+    Drain *drain = &harvest->drains.items[news.number];
+    if (news.drained == 0 || news.end.words <= drain->seen) continue;
+    size_t fresh = news.end.words - drain->seen;
+    harvest_add_words(harvest, news.number, (const uint16_t *)(bytes + at) - fresh, fresh);
+    drain->seen = news.end.words;
+  }
+}
+
+void harvest_ports(Harvest *harvest, const Engine *engine, Time now) {
+  if (harvest->ports.count == 0) return;
+  Arena scratch = {0};
+  Text own = {.arena = &scratch};
+  VEC_EACH (band, engine->bands)
+    VEC_EACH (gate, (*band)->gates)
+      if (*gate) pack_gate(&own, *gate, now);
+  const Ranks *ranks = engine->setup.ranks;
+  const Parcel *parcels = ranks_gather(ranks, (Parcel){own.chars, own.length}, FOR_EVERY_RANK, &scratch);
+  for (size_t rank = 0; rank < ranks_count(ranks); rank++) unpack_gates(harvest, parcels[rank]);
+  arena_free(&scratch);
+}
+
+// ---- Lines
+
+typedef struct Line {
+  Event event;
+  const uint32_t *values;
+} Line;
+
+typedef VEC(Line) Lines;
+
+static void unpack_lines(Lines *lines, Arena *arena, Parcel parcel, uint64_t from) {
+  const char *bytes = parcel.bytes;
+  for (size_t at = 0; at < parcel.length;) {
+    Line line = {.values = (const uint32_t *)(bytes + at + sizeof(Event))};
+    memcpy(&line.event, bytes + at, sizeof(Event));
+    at += sizeof(Event) + (line.event.kind == EVENT_PRINT ? line.event.value * sizeof(uint32_t) : 0);
+    if (line.event.cycle >= from) VEC_PUSH(arena, *lines, line);
+  }
+}
+
+static void log_in_order(const Lines *lines, const Observer *observer, Arena *arena) {
+  const Event **order = ARENA_ARRAY(arena, const Event *, lines->count);
+  for (size_t i = 0; i < lines->count; i++) order[i] = &lines->items[i].event;
+  qsort(order, lines->count, sizeof *order, compare_events);
+  for (size_t i = 0; i < lines->count; i++)
+    observer->log(observer->log_context, order[i], ((const Line *)order[i])->values);
+}
+
+void harvest_lines(const Engine *engine, uint64_t from) {
+  const Ranks *ranks = engine->setup.ranks;
+  Arena scratch = {0};
+  Text own = {.arena = &scratch};
+  VEC_EACH (band, engine->bands) {
+    Text *lines = &(*band)->ledger.lines;
+    if (lines->length) text_add_bytes(&own, lines->chars, lines->length);
+    lines->length = 0;
+  }
+  const Parcel *parcels = ranks_gather(ranks, (Parcel){own.chars, own.length}, FOR_FIRST_RANK, &scratch);
+  Lines lines = {0};
+  for (size_t rank = 0; rank < ranks_count(ranks) && ranks_is_first(ranks); rank++)
+    unpack_lines(&lines, &scratch, parcels[rank], from);
+  if (lines.count && engine->setup.observer->log) log_in_order(&lines, engine->setup.observer, &scratch);
+  arena_free(&scratch);
+}

@@ -1,0 +1,65 @@
+// Reads a paused machine.
+#include "inspect/core_file.h"
+#include "inspect/findings.h"
+#include "inspect/survey.h"
+#include "inspect/variables.h"
+#include "machine/core/memory.h"
+#include "simulation/state.h"
+#include "snapshot/snapshot.h"
+
+#include <stdlib.h>
+
+uint64_t simulation_cycle(const Simulation *simulation) {
+  return simulation->cycle;
+}
+
+static uint64_t port_key(const HostPort *port) {
+  EdgePort first = port_has_exit(port) ? port->exit : port->entry;
+  return (uint64_t)port->kind << 48 | (uint64_t)first.side << 40 | (uint64_t)first.tile << 8 | first.color;
+}
+
+static int by_port(const void *a, const void *b) {
+  return compare_numbers(port_key(&((const PortEnd *)a)->port), port_key(&((const PortEnd *)b)->port));
+}
+
+void simulation_inspect(Simulation *simulation, Arena *arena, Outcome *outcome, Profile *profile) {
+  survey(simulation->engine, now_of(simulation), arena, outcome, profile);
+  outcome->stop = simulation->stop;
+  outcome->ports = simulation_ports(simulation, arena);
+  if (outcome->ports.count) qsort(outcome->ports.items, outcome->ports.count, sizeof(PortEnd), by_port);
+}
+
+void simulation_get_variable(Simulation *simulation, uint32_t region, const char *name, uint16_t *words) {
+  variable_get(simulation->engine, now_of(simulation), region, name, words);
+}
+
+void simulation_snapshot(Simulation *simulation, FILE *out) {
+  Arena scratch = {0};
+  HostSide host = {simulation->script, &simulation->harvest, simulation_ports(simulation, &scratch)};
+  snapshot_write(simulation->engine, now_of(simulation), simulation->stop, &host, SCOPE_WHOLE, out);
+  arena_free(&scratch);
+}
+
+bool simulation_read(Simulation *simulation, uint32_t tile, uint16_t address, size_t count, uint16_t *words) {
+  Band *band = bands_find(simulation->engine->bands, tile);
+  Core *core = band ? band_core(band, tile) : NULL;
+  if (core) memory_copy(band, core, address, count, now_of(simulation), words);
+  return core != NULL;
+}
+
+bool simulation_write_core(Simulation *simulation, const char *path, const char *report) {
+  return core_file_write(simulation->engine, now_of(simulation), path, report, simulation->diagnostics);
+}
+
+RunStats simulation_stats(const Simulation *simulation, Arena *arena) {
+  const Engine *engine = simulation->engine;
+  const Ranks *ranks = simulation->options.ranks;
+  RunStats stats = {.engine = engine->methods->name,
+                    .threads = engine->bands.count,
+                    .ranks = ranks_count(ranks),
+                    .restarts = simulation->restarts,
+                    .repeated_cycles = simulation->repeated_cycles};
+  if (engine->methods->count_shortcuts) engine->methods->count_shortcuts(engine, arena, &stats.shortcuts);
+  VEC_EACH (shortcut, stats.shortcuts) shortcut->count = (uint64_t)ranks_sum(ranks, (int64_t)shortcut->count);
+  return stats;
+}

@@ -1,0 +1,50 @@
+// What the files of this folder share. open.c starts a simulation and puts it back, run.c moves it on, host.c
+// is the host's side of a pause, and look.c reads it.
+#pragma once
+
+#include "script/harvest.h"
+#include "script/script.h"
+#include "simulation/history.h"
+
+struct Simulation {
+  Arena arena;
+  Diagnostics *diagnostics;
+  RunOptions options;
+  Layout layout;
+  Engine *engine;
+
+  uint64_t cycle;    // all that comes before it has happened
+  uint64_t furthest; // that it has reached; `cycle` is less only while it makes cycles again
+  uint64_t halt;     // the cycle just after the run's fault, once that is known; or NO_CYCLE_LIMIT
+  uint64_t assumed;  // the engine takes it that the host does nothing before this cycle
+  Stop stop;         // why it stands where it does
+  bool is_rebased;   // the epoch has moved, and no window has been made since
+  bool has_run;      // since it was opened or restored
+
+  Snapshot origin; // where the run began; empty for power-on
+  History history;
+  uint64_t restarts, repeated_cycles;
+
+  Script own_script, *script; // a repeat plays another simulation's
+  size_t played;              // how many of its actions have been made on the bands
+  Harvest harvest;
+};
+
+// All of the bands have one epoch.
+static inline const Band *first_band(const Simulation *simulation) {
+  return simulation->engine->bands.items[0];
+}
+
+static inline Time now_of(const Simulation *simulation) {
+  return band_time(first_band(simulation), simulation->cycle);
+}
+
+// ---- open.c
+// Goes back to the recent snapshot, or else to the origin.
+void simulation_go_back(Simulation *simulation, Standing standing);
+
+// ---- run.c
+// Moves on to a cycle before which nothing more happens.
+void simulation_skip_to(Simulation *simulation, uint64_t cycle);
+// Makes the script's actions up to this cycle.
+void simulation_play(Simulation *simulation);
