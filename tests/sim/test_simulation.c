@@ -1,8 +1,5 @@
 // The simulator's library: pausing, looking, saving and going back.
-#include "simulation.h"
-
-#include "../asm/round_trip.h"
-#include "../base/capture.h"
+#include "rig.h"
 
 // `turns` goes up in cycle 2 and every 3 cycles after, 5,000 times. Then the kernel divides by 0.
 static const char COUNTER[] = "variable xp turns address(0); variable xp ballast[n=4000] = { 7*4000 };"
@@ -11,38 +8,10 @@ static const char COUNTER[] = "variable xp turns address(0); variable xp ballast
                               "  div16 R2 = R2, R3; }";
 enum { FAULT_CYCLES = 2 + 5000 * 3 + 1 };
 
-typedef struct Rig {
-  Capture capture;
-  Simulation *simulation;
-} Rig;
-
-static void rig_start(Rig *rig, const char *listing, RunOptions options) {
-  capture_start(&rig->capture);
-  const Image *image = assemble_text(&rig->capture.arena, listing);
-  assert_non_null(image);
-  rig->simulation = simulation_open(image, &options, &rig->capture.diagnostics);
-  assert_non_null(rig->simulation);
-}
-
-static void rig_end(Rig *rig) {
-  simulation_close(rig->simulation);
-  capture_end(&rig->capture);
-}
-
 static uint16_t turns(const Rig *rig) {
   uint16_t word = 0;
   assert_true(simulation_read(rig->simulation, 0, 0, 1, &word));
   return word;
-}
-
-static Snapshot save(Rig *rig) {
-  enum { ROOM = 1 << 16 };
-  char *bytes = arena_alloc(&rig->capture.arena, ROOM);
-  FILE *stream = fmemopen(bytes, ROOM, "w");
-  simulation_snapshot(rig->simulation, stream);
-  Snapshot snapshot = {bytes, (size_t)ftell(stream)};
-  assert_int_equal(fclose(stream), 0);
-  return snapshot;
 }
 
 TEST(a_run_pauses_at_any_cycle_and_never_goes_back_by_itself) {
