@@ -17,6 +17,7 @@ int main(int argc, char **argv) {
       ranks_close(job.options.ranks);
     }
   }
+  port_files_close(&job.files);
   checkpoint_close(&job.start);
   arena_free(&job.arena);
   return status;

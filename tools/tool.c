@@ -35,7 +35,7 @@ bool tool_read_map(Tool *tool, Map *map) {
   Mapping file;
   if (!mapping_open(&file, &tool->arena, &tool->diagnostics, path)) return false;
   const Source *source =
-      source_from_large_bytes(&tool->arena, &(Diagnostics){0}, path, file.bytes, file.length);
+      source_from_large_bytes(&tool->arena, &(Diagnostics){0}, path, file.bytes, file.length, (Preceding){0});
   mapping_close(&file);
   if (!source)
     say_file_error(&tool->diagnostics, CODE_BAD_MAP, path,

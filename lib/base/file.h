@@ -15,6 +15,8 @@ bool file_exists(const char *path);
 char *file_find(Arena *arena, const char *folder, const char *name);
 // Both paths lead to one regular file.
 bool file_is_same(const char *one, const char *other);
+// A string that is the same for every path to one file, even one that is still to be written.
+const char *file_identity(Arena *arena, const char *path);
 bool folder_exists(const char *path);
 // Makes the parents too.
 bool folder_create(Diagnostics *diagnostics, const char *path);

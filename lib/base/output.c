@@ -41,6 +41,17 @@ static const char *follow_links(Arena *arena, const char *path) {
   return path;
 }
 
+const char *file_identity(Arena *arena, const char *path) {
+  struct stat status;
+  const char *name = "";
+  if (stat(path, &status) != 0) {
+    path = follow_links(arena, path);
+    name = basename(path);
+    if (stat(path_folder(arena, path), &status) != 0) return arena_printf(arena, "/%s", path);
+  }
+  return arena_printf(arena, "%ju:%ju/%s", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino, name);
+}
+
 // A name in the target's folder that no other live thread or process uses.
 static const char *staging_name(Arena *arena, const char *target) {
   char host[HOST_NAME_MAX + 1] = {0};
@@ -117,20 +128,10 @@ bool output_check(Diagnostics *diagnostics, const char *path) {
   return opened;
 }
 
-// The path past all links, of a file that need not exist. NULL if its folder does not.
-static const char *resolved(Arena *arena, const char *path) {
-  char folder[PATH_MAX];
-  path = follow_links(arena, path);
-  const char *slash = strrchr(path, '/');
-  return realpath(path_folder(arena, path), folder) ? path_join(arena, folder, slash ? slash + 1 : path)
-                                                    : NULL;
-}
-
 bool output_is_same(const char *one, const char *other) {
   if (access(one, F_OK) == 0) return file_is_same(one, other);
   Arena arena = {0};
-  const char *target = resolved(&arena, one);
-  bool same = target && string_equal(target, resolved(&arena, other));
+  bool same = string_equal(file_identity(&arena, one), file_identity(&arena, other));
   arena_free(&arena);
   return same;
 }

@@ -75,6 +75,14 @@ static void add_colored(Text *text, const Diagnostics *diagnostics, const char *
   text_printf(text, "%s%s%s", diagnostics->color ? color : "", words, diagnostics->color ? PLAIN : "");
 }
 
+static long long line_in_file(Location at) {
+  return at.source->before.lines + location_line(at);
+}
+
+static long long column_in_file(Location at) {
+  return (location_line(at) == 1 ? at.source->before.columns : 0) + location_column(at);
+}
+
 static void add_excerpt(Text *text, const Diagnostics *diagnostics, const Entry *entry) {
   const Source *source = entry->at.source;
   if (!source->length) return;
@@ -88,7 +96,7 @@ static void add_excerpt(Text *text, const Diagnostics *diagnostics, const Entry 
 
   Text under = {.arena = text->arena};
   size_t margin = text->length;
-  text_printf(text, "%5d", line);
+  text_printf(text, "%5lld", line_in_file(entry->at));
   text_printf(&under, "%*s | %s", (int)(text->length - margin), "", start > line_start ? "   " : "");
   text_add(text, start > line_start ? " | ..." : " | ");
   add_printable(text, start, caret, &under);
@@ -102,7 +110,7 @@ static void add_for_people(Text *text, const Diagnostics *diagnostics, const Ent
   const char *place = entry->path ? entry->path : diagnostics->tool;
   if (entry->at.source)
     place =
-        arena_printf(text->arena, "%s:%d:%d", place, location_line(entry->at), location_column(entry->at));
+        arena_printf(text->arena, "%s:%lld:%lld", place, line_in_file(entry->at), column_in_file(entry->at));
   if (place) add_colored(text, diagnostics, BOLD, arena_printf(text->arena, "%s: ", place));
   add_colored(text, diagnostics, COLORS[entry->severity], severity_name(entry->severity));
   text_printf(text, ": %s\n", entry->words);
@@ -114,9 +122,9 @@ static void add_json(Text *text, const Diagnostics *diagnostics, const Entry *en
                              severity_name(entry->severity), "message", entry->words, "file", entry->path);
   if (entry->at.source) {
     Location end = location_end(entry->at);
-    json_object_update_new(object, json_pack("{s:i, s:i, s:i, s:i}", "line", location_line(entry->at),
-                                             "column", location_column(entry->at), "end_line",
-                                             location_line(end), "end_column", location_column(end)));
+    json_object_update_new(object, json_pack("{s:I, s:I, s:I, s:I}", "line", line_in_file(entry->at),
+                                             "column", column_in_file(entry->at), "end_line",
+                                             line_in_file(end), "end_column", column_in_file(end)));
   }
   if (entry->code) json_object_set_new(object, "code", json_string(diagnostic_code_name(entry->code)));
   if (entry->subject)

@@ -15,9 +15,8 @@
 // Never a part of UTF-8.
 static const char BAD_BYTE = (char)0xff;
 
-// The byte order of UTF-16, as iconv names it, or NULL for UTF-8. Without a byte-order mark, UTF-16 shows in
-// the zero halves of its first two characters.
-static const char *utf16_order(const uint8_t *bytes, size_t length) {
+// Without a byte-order mark, UTF-16 shows in the zero halves of its first two characters.
+const char *source_utf16_order(const uint8_t *bytes, size_t length) {
   if (length >= 2 && bytes[0] == 0xff && bytes[1] == 0xfe) return "UTF-16LE";
   if (length >= 2 && bytes[0] == 0xfe && bytes[1] == 0xff) return "UTF-16BE";
   if (length < 4 || length % 2) return NULL;
@@ -94,8 +93,9 @@ static void report_not_text(Arena *arena, Diagnostics *diagnostics, Source *sour
 }
 
 static Source *decode(Arena *arena, Diagnostics *diagnostics, const char *path, const void *bytes,
-                      size_t length, size_t limit) {
+                      size_t length, size_t limit, Preceding before) {
   Source *source = ARENA_NEW(arena, Source);
+  source->before = before;
   source->path = arena_strdup(arena, path);
   source->text = "";
   if (length > limit) {
@@ -104,7 +104,7 @@ static Source *decode(Arena *arena, Diagnostics *diagnostics, const char *path, 
               "file too large: the limit is %zu MiB (%zu bytes)", limit >> 20, limit);
     return NULL;
   }
-  const char *order = utf16_order(bytes, length), *utf8 = length ? bytes : "";
+  const char *order = source_utf16_order(bytes, length), *utf8 = length ? bytes : "";
   if (order) utf8 = from_utf16(arena, order, bytes, &length);
   char *text = make_plain(arena, utf8, &length);
   size_t valid = utf8_valid_length(text, strlen(text));
@@ -120,13 +120,13 @@ static Source *decode(Arena *arena, Diagnostics *diagnostics, const char *path, 
 
 Source *source_from_bytes(Arena *arena, Diagnostics *diagnostics, const char *path, const void *bytes,
                           size_t length) {
-  return decode(arena, diagnostics, path, bytes, length, SOURCE_MAX_BYTES);
+  return decode(arena, diagnostics, path, bytes, length, SOURCE_MAX_BYTES, (Preceding){0});
 }
 
 Source *source_from_large_bytes(Arena *arena, Diagnostics *diagnostics, const char *path, const void *bytes,
-                                size_t length) {
+                                size_t length, Preceding before) {
   // Decoding at most triples the length, so offsets still fit 32 bits.
-  return decode(arena, diagnostics, path, bytes, length, 1U << 30);
+  return decode(arena, diagnostics, path, bytes, length, 1U << 30, before);
 }
 
 static const char *find_on_disk(void *context, Arena *arena, const char *folder, const char *name) {

@@ -9,12 +9,18 @@ typedef struct Diagnostics Diagnostics;
 
 enum { SOURCE_MAX_BYTES = 16 << 20 };
 
+// How much of a file lies before a part of it: whole lines, and then characters of the part's first line.
+typedef struct Preceding {
+  int64_t lines, columns;
+} Preceding;
+
 // `text` is valid UTF-8 with no NUL inside, and is terminated. The byte-order mark is gone, UTF-16 is
 // converted, every line ends in one LF, and no-break spaces are plain ones.
 typedef struct Source {
   const char *path, *text;
   size_t length;
   VEC(uint32_t) line_starts;
+  Preceding before; // if it is a part of its file; only printed messages count this in
 } Source;
 
 // A span of a source, in bytes of its `text`. With no length it is a point, and zeroed it is nowhere.
@@ -48,9 +54,11 @@ Source *source_load(Arena *arena, Diagnostics *diagnostics, const SourceProvider
 Source *source_read(Arena *arena, Diagnostics *diagnostics, const char *path, Location from);
 Source *source_from_bytes(Arena *arena, Diagnostics *diagnostics, const char *path, const void *bytes,
                           size_t length);
-// The same for data in text, whose limit is 1 GiB.
+// The same for data in text, or a part of it, whose limit is 1 GiB.
 Source *source_from_large_bytes(Arena *arena, Diagnostics *diagnostics, const char *path, const void *bytes,
-                                size_t length);
+                                size_t length, Preceding before);
+// For the start of a file: the byte order of UTF-16, as iconv names it, or NULL for UTF-8.
+const char *source_utf16_order(const uint8_t *bytes, size_t length);
 
 // Both count from 1, columns in characters; nowhere gives 0.
 int location_line(Location at);

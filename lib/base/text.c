@@ -25,6 +25,11 @@ void text_add_bytes(Text *text, const void *bytes, size_t length) {
   text->chars[text->length] = '\0';
 }
 
+void text_drop_start(Text *text, size_t length) {
+  text->length -= length;
+  if (length) memmove(text->chars, text->chars + length, text->length + 1);
+}
+
 void text_printf(Text *text, const char *format, ...) {
   // Formatted apart, because an argument may be the text itself.
   char brief[256];

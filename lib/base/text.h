@@ -18,6 +18,7 @@ void text_add_bytes(Text *text, const void *bytes, size_t length);
 void text_printf(Text *text, const char *format, ...) PRINTF_LIKE(2);
 // Adds the bytes as valid UTF-8: each byte that is no part of a character becomes U+FFFD.
 void text_add_repaired(Text *text, const char *bytes, size_t length);
+void text_drop_start(Text *text, size_t length);
 // Never NULL, and always terminated.
 const char *text_string(const Text *text);
 

@@ -23,16 +23,28 @@ static bool is_printable(const uint8_t *bytes, size_t length) {
   return length > 0;
 }
 
+const char *data_raw_hint(const void *bytes, size_t length) {
+  if (npy_has_magic(bytes, length))
+    return "it looks like a NumPy file, and is read as one only if its name ends in .npy";
+  if (is_printable(bytes, length))
+    return "it looks like text, and is read as text only if its name ends in .txt or .csv";
+  return NULL;
+}
+
+void data_warn_misread(Diagnostics *diagnostics, const char *path, const char *hint) {
+  Diagnostic warning =
+      diagnostic_warning(CODE_MAY_BE_MISREAD, (Location){0}, "this file may be misread: %s", hint);
+  warning.path = path;
+  say_diagnostic(diagnostics, &warning);
+}
+
 bool data_parse(Data *data, Arena *arena, Diagnostics *diagnostics, const char *path, ScalarType type,
                 const void *bytes, size_t length) {
   *data = (Data){.words = bytes, .bytes = length};
   DataFormat format = data_format_of(path);
   if (format == DATA_NPY) return npy_parse(data, arena, diagnostics, path, type, bytes, length);
   if (format != DATA_RAW) return table_text_parse(data, arena, diagnostics, path, type, bytes, length);
-  if (npy_has_magic(bytes, length))
-    data->hint = "it looks like a NumPy file, and is read as one only if its name ends in .npy";
-  else if (is_printable(bytes, length))
-    data->hint = "it looks like text, and is read as text only if its name ends in .txt or .csv";
+  data->hint = data_raw_hint(bytes, length);
   return true;
 }
 
@@ -50,7 +62,7 @@ void data_close(Data *data) {
 }
 
 void data_write(const DataArray *array, DataFormat format, FILE *stream) {
-  if (format == DATA_TEXT || format == DATA_CSV) {
+  if (data_format_is_text(format)) {
     table_text_write(array, format == DATA_CSV ? ',' : ' ', stream);
     return;
   }

@@ -10,6 +10,19 @@ typedef enum DataFormat { DATA_RAW, DATA_NPY, DATA_TEXT, DATA_CSV } DataFormat;
 // By the name's ending, in either case.
 DataFormat data_format_of(const char *path);
 
+static inline bool data_format_is_text(DataFormat format) {
+  return format == DATA_TEXT || format == DATA_CSV;
+}
+
+static inline size_t data_value_bytes(ScalarType type) {
+  return sizeof(uint16_t) * (size_t)type_words(type);
+}
+
+// For a file that is named as raw: the format that its first bytes look like, in words; or NULL.
+const char *data_raw_hint(const void *bytes, size_t length);
+// For a file whose size cannot show that it was misread.
+void data_warn_misread(Diagnostics *diagnostics, const char *path, const char *hint);
+
 // What a file holds, in the host's byte order and with its last axis innermost.
 typedef struct Data {
   const uint16_t *words;

@@ -10,6 +10,7 @@
 static const char magic[] = "\x93NUMPY";
 
 enum { MAGIC_BYTES = sizeof magic - 1, LENGTH_OFFSET = MAGIC_BYTES + 2, VALUES_ALIGNMENT = 64 };
+enum { LONGEST_PREFIX = LENGTH_OFFSET + sizeof(uint32_t) };
 
 static const struct {
   const char *code, *name;
@@ -17,14 +18,6 @@ static const struct {
     [TYPE_I16] = {"i2", "int16"}, [TYPE_U16] = {"u2", "uint16"}, [TYPE_F16] = {"f2", "float16"},
     [TYPE_I32] = {"i4", "int32"}, [TYPE_U32] = {"u4", "uint32"}, [TYPE_F32] = {"f4", "float32"},
 };
-
-typedef struct Header {
-  const char *descr; // such as `<f4`, or "" for a structured type
-  bool fortran_order;
-  Shape shape;
-  uint64_t count;
-  size_t values_offset;
-} Header;
 
 // Zeroed if nothing is wrong.
 typedef struct HeaderProblem {
@@ -55,7 +48,7 @@ static const char *value_of(const char *dictionary, const char *key) {
   return "";
 }
 
-static bool parse_shape(Header *header, const char *text) {
+static bool parse_shape(NpyHeader *header, const char *text) {
   const uint64_t most_values = (uint64_t)1 << 56;
   uint64_t bound = 1;
   if (*text != '(') return false;
@@ -72,7 +65,18 @@ static bool parse_shape(Header *header, const char *text) {
   return true;
 }
 
-static HeaderProblem parse_header(Header *header, Arena *arena, const uint8_t *bytes, size_t length) {
+static size_t dictionary_offset(const uint8_t *bytes) {
+  return LENGTH_OFFSET + (bytes[MAGIC_BYTES] == 1 ? sizeof(uint16_t) : sizeof(uint32_t));
+}
+
+uint64_t npy_header_bytes(const uint8_t *bytes, size_t length) {
+  if (length < LONGEST_PREFIX || !npy_has_magic(bytes, length)) return LONGEST_PREFIX;
+  uint32_t dictionary_bytes = 0;
+  memcpy(&dictionary_bytes, bytes + LENGTH_OFFSET, dictionary_offset(bytes) - LENGTH_OFFSET);
+  return dictionary_offset(bytes) + dictionary_bytes;
+}
+
+static HeaderProblem parse_header(NpyHeader *header, Arena *arena, const uint8_t *bytes, size_t length) {
   if (length >= 2 && memcmp(bytes, "PK", 2) == 0)
     return (HeaderProblem){CODE_NOT_A_NUMPY_ARRAY,
                            "not a NumPy array: it is a zip archive, as numpy.savez writes; use numpy.save"};
@@ -81,15 +85,13 @@ static HeaderProblem parse_header(Header *header, Arena *arena, const uint8_t *b
         CODE_NOT_A_NUMPY_ARRAY,
         "not a NumPy array: write it with numpy.save, or give raw data a name that does not end in .npy"};
   const HeaderProblem truncated = {CODE_TRUNCATED_FILE, "truncated NumPy file: it ends inside its header"};
-  if (length < LENGTH_OFFSET + sizeof(uint32_t)) return truncated;
+  if (length < LONGEST_PREFIX) return truncated;
   if (bytes[MAGIC_BYTES] > 3)
     return (HeaderProblem){CODE_NEWER_VERSION, "the NumPy file is of a newer version than 3"};
-  size_t start = LENGTH_OFFSET + (bytes[MAGIC_BYTES] == 1 ? sizeof(uint16_t) : sizeof(uint32_t));
-  uint32_t header_length = 0;
-  memcpy(&header_length, bytes + LENGTH_OFFSET, start - LENGTH_OFFSET);
-  if (header_length > length - start) return truncated;
-  header->values_offset = start + header_length;
-  const char *dictionary = arena_strndup(arena, (const char *)bytes + start, header_length);
+  header->values_offset = npy_header_bytes(bytes, length);
+  if (header->values_offset > length) return truncated;
+  size_t start = dictionary_offset(bytes);
+  const char *dictionary = arena_strndup(arena, (const char *)bytes + start, header->values_offset - start);
   const char *descr = value_of(dictionary, "descr"), *order = value_of(dictionary, "fortran_order");
   if (*descr == '\'' || *descr == '"')
     header->descr = arena_strndup(arena, descr + 1, strcspn(descr + 1, "'\""));
@@ -117,17 +119,26 @@ static const char *describe_type(Arena *arena, const char *descr) {
   return arena_printf(arena, "'%.20s'", descr);
 }
 
-static const uint16_t *in_host_order(const Header *header, Arena *arena, const uint8_t *values,
-                                     size_t value_bytes) {
-  size_t length = header->count * value_bytes, flip = *header->descr == '>' ? value_bytes - 1 : 0;
-  if (flip || (uintptr_t)values % sizeof(uint16_t) != 0) {
-    uint8_t *copy = arena_alloc(arena, length);
-    for (size_t i = 0; i < length; i++) copy[i] = values[i ^ flip];
+void npy_order_bytes(const NpyHeader *header, uint8_t *values, size_t length) {
+  size_t flip = *header->descr == '>' ? data_value_bytes(header->type) - 1 : 0;
+  for (size_t i = 0; flip && i < length; i++) {
+    if (i > (i ^ flip)) continue;
+    uint8_t byte = values[i];
+    values[i] = values[i ^ flip];
+    values[i ^ flip] = byte;
+  }
+}
+
+static const uint16_t *in_host_order(const NpyHeader *header, Arena *arena, const uint8_t *values,
+                                     size_t length) {
+  if (*header->descr == '>' || (uintptr_t)values % sizeof(uint16_t) != 0) {
+    uint8_t *copy = arena_copy(arena, values, length);
+    npy_order_bytes(header, copy, length);
     values = copy;
   }
   if (!header->fortran_order) return (const uint16_t *)values;
   Shape shape = header->shape;
-  uint64_t value_words = value_bytes / sizeof(uint16_t), stride = value_words;
+  uint64_t value_words = (uint64_t)type_words(header->type), stride = value_words;
   for (size_t axis = 0; axis < shape.rank; axis++) {
     shape.strides[axis] = stride;
     stride *= shape.sizes[axis];
@@ -136,31 +147,49 @@ static const uint16_t *in_host_order(const Header *header, Arena *arena, const u
   return shape_pack(&shape, arena, (const uint16_t *)values);
 }
 
-bool npy_parse(Data *data, Arena *arena, Diagnostics *diagnostics, const char *path, ScalarType type,
-               const uint8_t *bytes, size_t length) {
-  Header header = {0};
-  HeaderProblem problem = parse_header(&header, arena, bytes, length);
+bool npy_read_header(NpyHeader *header, Arena *arena, Diagnostics *diagnostics, const char *path,
+                     const ScalarType *type, const uint8_t *bytes, size_t length) {
+  *header = (NpyHeader){0};
+  HeaderProblem problem = parse_header(header, arena, bytes, length);
   if (problem.text) {
     say_file_error(diagnostics, problem.code, path, "%s", problem.text);
     return false;
   }
-  if (!string_equal(without_byte_order(header.descr), numpy_types[type].code)) {
+  for (header->type = TYPE_I16; header->type < COUNT_OF(numpy_types); header->type++)
+    if (string_equal(without_byte_order(header->descr), numpy_types[header->type].code) &&
+        (!type || *type == header->type))
+      return true;
+  if (type)
     say_file_error(diagnostics, CODE_WRONG_TYPE, path,
                    "wrong type: expected %s (%s), found %s; convert it with astype('%s')",
-                   npy_type_name(type), type_name(type), describe_type(arena, header.descr),
-                   npy_type_name(type));
-    return false;
-  }
-  size_t value_bytes = sizeof(uint16_t) * (size_t)type_words(type), found = length - header.values_offset;
-  if (found != header.count * value_bytes) {
-    bool is_short = found < header.count * value_bytes;
-    say_file_error(diagnostics, is_short ? CODE_TRUNCATED_FILE : CODE_CORRUPT_FILE, path,
-                   "%s NumPy file: wrong size: its shape %s takes %" PRIu64 " bytes, and it has %zu",
-                   is_short ? "truncated" : "corrupt", shape_string(&header.shape, arena),
-                   header.count * value_bytes, found);
-    return false;
-  }
-  *data = (Data){.words = in_host_order(&header, arena, bytes + header.values_offset, value_bytes),
+                   npy_type_name(*type), type_name(*type), describe_type(arena, header->descr),
+                   npy_type_name(*type));
+  else
+    say_file_error(
+        diagnostics, CODE_WRONG_TYPE, path,
+        "wrong type: expected integers or floats of 16 or 32 bits, found %s; convert it with astype",
+        describe_type(arena, header->descr));
+  return false;
+}
+
+bool npy_check_size(const NpyHeader *header, Arena *arena, Diagnostics *diagnostics, const char *path,
+                    uint64_t found) {
+  uint64_t wanted = header->count * data_value_bytes(header->type);
+  if (found == wanted) return true;
+  say_file_error(diagnostics, found < wanted ? CODE_TRUNCATED_FILE : CODE_CORRUPT_FILE, path,
+                 "%s NumPy file: wrong size: its shape %s takes %" PRIu64 " bytes, and it has %" PRIu64,
+                 found < wanted ? "truncated" : "corrupt", shape_string(&header->shape, arena), wanted,
+                 found);
+  return false;
+}
+
+bool npy_parse(Data *data, Arena *arena, Diagnostics *diagnostics, const char *path, ScalarType type,
+               const uint8_t *bytes, size_t length) {
+  NpyHeader header;
+  if (!npy_read_header(&header, arena, diagnostics, path, &type, bytes, length)) return false;
+  size_t found = length - header.values_offset;
+  if (!npy_check_size(&header, arena, diagnostics, path, found)) return false;
+  *data = (Data){.words = in_host_order(&header, arena, bytes + header.values_offset, found),
                  .bytes = found,
                  .shape = header.shape};
   return true;

@@ -3,9 +3,29 @@
 
 #include "data/data.h"
 
+typedef struct NpyHeader {
+  const char *descr; // such as `<f4`, or "" for a structured type
+  bool fortran_order;
+  Shape shape;
+  uint64_t count;
+  size_t values_offset;
+  ScalarType type;
+} NpyHeader;
+
 // NumPy's name for the type, such as `float32`.
 const char *npy_type_name(ScalarType type);
 bool npy_has_magic(const void *bytes, size_t length);
+// The bytes that the header takes, as far as the file's first `length` can tell.
+uint64_t npy_header_bytes(const uint8_t *bytes, size_t length);
+// With no `type`, the values may have any of ours.
+bool npy_read_header(NpyHeader *header, Arena *arena, Diagnostics *diagnostics, const char *path,
+                     const ScalarType *type, const uint8_t *bytes, size_t length);
+// `found` is the bytes after the header.
+bool npy_check_size(const NpyHeader *header, Arena *arena, Diagnostics *diagnostics, const char *path,
+                    uint64_t found);
+// Puts the bytes of whole values in the host's order.
+void npy_order_bytes(const NpyHeader *header, uint8_t *values, size_t length);
 bool npy_parse(Data *data, Arena *arena, Diagnostics *diagnostics, const char *path, ScalarType type,
                const uint8_t *bytes, size_t length);
+// For one axis, its length is the same whatever the count.
 void npy_write_header(const DataArray *array, FILE *stream);

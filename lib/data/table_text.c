@@ -10,13 +10,16 @@
 #include "data/number.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <string.h>
 
 // DOS ended a file with \x1a.
 #define SPACES " \t\f\v\x1a"
 #define DIGITS "0123456789"
 
-enum { LONGEST_NUMBER = 400, SHOWN_BYTES = 40 };
+// What a field means may depend on the two after it, so an unfinished row is read only up to LOOKAHEAD bytes
+// from the end of its part.
+enum { LONGEST_NUMBER = 400, LOOKAHEAD = 4 * LONGEST_NUMBER, SHOWN_BYTES = 40 };
 
 // Its text runs from `start` to `end`, inside any quotes.
 typedef struct Field {
@@ -24,23 +27,16 @@ typedef struct Field {
   bool after_gap; // an empty field lies between it and the field before
 } Field;
 
-typedef struct TableReader {
-  Arena *arena;
-  Diagnostics *diagnostics;
-  const Source *source;
-  ScalarType type;
-  const char *next;
-  Text words;
-  // Clues to the cause, should the count of values turn out to be wrong. Each place is the first, or NULL.
-  const char *labelled_row; // a header row that has numbers in it too
-  const char *lone_comma;   // a row that is just `1,5`
-  const char *uneven_row;
-  size_t first_row_length, uneven_row_length, longest_row_length;
-} TableReader;
+static int64_t line_number(const TableReader *reader) {
+  return reader->before_row.lines + 1;
+}
 
 static Location place_of(const TableReader *reader, Field field) {
-  return (Location){reader->source, (uint32_t)(field.start - reader->source->text),
-                    (uint32_t)(field.end - field.start)};
+  Source *row = ARENA_NEW(reader->arena, Source);
+  *row = (Source){reader->path, reader->row, strcspn(reader->row, "\n"), .before = reader->before_row};
+  row->length += row->text[row->length] == '\n';
+  VEC_PUSH(reader->arena, row->line_starts, 0);
+  return (Location){row, (uint32_t)(field.start - reader->row), (uint32_t)(field.end - field.start)};
 }
 
 // False at the end of the row.
@@ -133,7 +129,7 @@ static bool report(const TableReader *reader, Field field, NumberResult result) 
 // The end of a number with one decimal comma, `-1.234,5e3`, that starts at this field; or NULL.
 static const char *decimal_comma_end(const TableReader *reader, Field field) {
   if (field.end[0] != ',' || !isdigit((unsigned char)field.end[1])) return NULL;
-  if (field.start > reader->source->text && field.start[-1] == ',') return NULL;
+  if (field.start > reader->row && field.start[-1] == ',') return NULL;
   const char *at = field.start + (*field.start == '-' || *field.start == '+');
   at += strspn(at, DIGITS);
   while (*at == '.' && strspn(at + 1, DIGITS) == 3) at += 4;
@@ -146,7 +142,7 @@ static bool check_comma(TableReader *reader, Field field, bool first) {
   const char *end = decimal_comma_end(reader, field), *rest = end;
   if (!end) return true;
   if (!first || next_field(&rest, &(Field){0})) return report_comma(reader, (Field){field.start, end, false});
-  if (!reader->lone_comma) reader->lone_comma = field.start;
+  if (!reader->clues.lone_commas++) reader->clues.lone_comma_line = line_number(reader);
   return true;
 }
 
@@ -161,22 +157,24 @@ static bool is_heading(const TableReader *reader, Field field) {
   return !isdigit((unsigned char)*start) && parse_field(reader, field, &bits) == NUMBER_INVALID;
 }
 
-static void skip_header(TableReader *reader, const char *row) {
+static void skip_header(TableReader *reader) {
   uint32_t bits;
   for (Field field; next_field(&reader->next, &field);)
-    if (!reader->labelled_row && parse_field(reader, field, &bits) != NUMBER_INVALID)
-      reader->labelled_row = row;
+    if (!reader->clues.labelled_line && parse_field(reader, field, &bits) != NUMBER_INVALID)
+      reader->clues.labelled_line = line_number(reader);
 }
 
-static void record_row(TableReader *reader, const char *row, size_t length) {
-  if (length > reader->longest_row_length) reader->longest_row_length = length;
-  if (reader->first_row_length == 0) reader->first_row_length = length;
-  if (reader->uneven_row || length == 0 || length == reader->first_row_length) return;
-  reader->uneven_row = row;
-  reader->uneven_row_length = length;
+static void record_row(TableClues *clues, int64_t line, size_t length) {
+  clues->rows_of_two += length == 2;
+  if (length > clues->longest_row_length) clues->longest_row_length = length;
+  if (clues->first_row_length == 0) clues->first_row_length = length;
+  if (clues->uneven_line || length == 0 || length == clues->first_row_length) return;
+  clues->uneven_line = line;
+  clues->uneven_row_length = length;
 }
 
-static bool read_value(TableReader *reader, Field field, bool first) {
+static bool read_value(TableReader *reader, Field field) {
+  bool first = reader->row_length++ == 0;
   if (field.after_gap && !first) {
     say_error(reader->diagnostics, CODE_MISSING_VALUE, place_of(reader, field),
               "missing value: the field before this one is empty");
@@ -186,67 +184,91 @@ static bool read_value(TableReader *reader, Field field, bool first) {
   NumberResult result = parse_field(reader, field, &bits);
   if (!check_comma(reader, field, first)) return false;
   if (result != NUMBER_OK) return report(reader, field, result);
-  text_add_bytes(&reader->words, &bits, sizeof(uint16_t) * (size_t)type_words(reader->type));
+  text_add_bytes(reader->words, &bits, data_value_bytes(reader->type));
+  reader->has_values = true;
   return true;
 }
 
-static bool read_row(TableReader *reader) {
-  const char *row = reader->next;
-  size_t length = 0;
-  for (Field field; next_field(&reader->next, &field); length++) {
-    if (reader->words.length == 0 && is_heading(reader, field)) {
-      skip_header(reader, row);
-      return true;
+// `end` is the row's line end, or the end of the part.
+static bool read_row(TableReader *reader, const char *end) {
+  const char *cursor = reader->next;
+  for (Field field; next_field(&cursor, &field) && (*end || end - cursor > LOOKAHEAD);) {
+    bool starts_header = !reader->has_values && is_heading(reader, field);
+    if (starts_header && !*end) break;
+    reader->next = cursor;
+    if (starts_header) {
+      skip_header(reader);
+      break;
     }
-    if (!read_value(reader, field, length == 0)) return false;
+    if (!read_value(reader, field)) return false;
   }
-  record_row(reader, row, length);
+  return true;
+}
+
+bool table_read(TableReader *reader, const char *text) {
+  for (;;) {
+    const char *end = strchrnul(text, '\n');
+    reader->row = reader->next = text;
+    if (!read_row(reader, end)) return false;
+    if (!*end) break;
+    record_row(&reader->clues, line_number(reader), reader->row_length);
+    reader->row_length = 0;
+    reader->before_row = (Preceding){.lines = line_number(reader)};
+    text = end + 1;
+  }
+  // Values and what separates them are ASCII, so each byte is a column.
+  reader->before_row.columns += reader->next - reader->row;
   return true;
 }
 
 // A spreadsheet may save its headings in a Windows code page. The values are ASCII in all of them.
-static const Source *decode(Arena *arena, Diagnostics *diagnostics, const char *path, const void *bytes,
-                            size_t length) {
+const Source *table_decode(Arena *arena, Diagnostics *diagnostics, const char *path, const void *bytes,
+                           size_t length, Preceding before) {
   const uint8_t no_break_space = 0xa0;
-  const Source *source = source_from_large_bytes(arena, &(Diagnostics){0}, path, bytes, length);
+  const Source *source = source_from_large_bytes(arena, &(Diagnostics){0}, path, bytes, length, before);
   if (source) return source;
-  if (memchr(bytes, 0, length)) return source_from_large_bytes(arena, diagnostics, path, bytes, length);
+  if (memchr(bytes, 0, length))
+    return source_from_large_bytes(arena, diagnostics, path, bytes, length, before);
   uint8_t *ascii = arena_copy(arena, bytes, length);
   for (size_t i = 0; i < length; i++)
     if (ascii[i] >= 0x80) ascii[i] = ascii[i] == no_break_space ? ' ' : '?';
-  return source_from_large_bytes(arena, diagnostics, path, ascii, length);
+  return source_from_large_bytes(arena, diagnostics, path, ascii, length, before);
 }
 
-static Location start_of(const TableReader *reader, const char *row) {
-  return place_of(reader, (Field){.start = row, .end = row});
-}
-
-static const char *size_hint(const TableReader *reader) {
-  Text hint = {.arena = reader->arena};
-  if (reader->labelled_row)
-    text_printf(&hint, "; line %d starts with a word, so it was skipped as a header, numbers and all",
-                location_line(start_of(reader, reader->labelled_row)));
-  if (reader->lone_comma && reader->longest_row_length == 2)
-    text_printf(&hint, "; line %d was read as two values, and if it has a decimal comma it needs a point",
-                location_line(start_of(reader, reader->lone_comma)));
-  if (reader->uneven_row)
-    text_printf(&hint, "; the first row has a length of %zu, and line %d of %zu", reader->first_row_length,
-                location_line(start_of(reader, reader->uneven_row)), reader->uneven_row_length);
+static const char *describe_clues(Arena *arena, TableClues clues) {
+  Text hint = {.arena = arena};
+  if (clues.labelled_line)
+    text_printf(&hint,
+                "; line %" PRId64 " starts with a word, so it was skipped as a header, numbers and all",
+                clues.labelled_line);
+  if (clues.lone_comma_line && clues.longest_row_length == 2)
+    text_printf(&hint,
+                "; line %" PRId64 " was read as two values, and if it has a decimal comma it needs a point",
+                clues.lone_comma_line);
+  if (clues.uneven_line)
+    text_printf(&hint, "; the first row has a length of %zu, and line %" PRId64 " of %zu",
+                clues.first_row_length, clues.uneven_line, clues.uneven_row_length);
   return hint.length ? hint.chars + strlen("; ") : NULL;
+}
+
+// Only the clues that are a reason for doubt by themselves. Uneven rows are none, and nor is `1,5` where the
+// values are integers, or where another row shows that its comma separates two.
+void table_warn_of_doubts(const TableReader *reader) {
+  TableClues clues = reader->clues;
+  clues.uneven_line = 0;
+  if (!type_is_float(reader->type) || clues.lone_commas < clues.rows_of_two) clues.lone_comma_line = 0;
+  const char *doubts = describe_clues(reader->arena, clues);
+  if (doubts) data_warn_misread(reader->diagnostics, reader->path, doubts);
 }
 
 bool table_text_parse(Data *data, Arena *arena, Diagnostics *diagnostics, const char *path, ScalarType type,
                       const void *bytes, size_t length) {
-  const Source *source = decode(arena, diagnostics, path, bytes, length);
-  if (!source) return false;
-  TableReader reader = {arena, diagnostics, source, type, source->text, .words = {.arena = arena}};
-  while (*reader.next) {
-    if (!read_row(&reader)) return false;
-    reader.next += strcspn(reader.next, "\n");
-    reader.next += *reader.next == '\n';
-  }
-  const void *words = reader.words.length ? reader.words.chars : arena_alloc(arena, sizeof(uint16_t));
-  *data = (Data){.words = words, .bytes = reader.words.length, .hint = size_hint(&reader)};
+  const Source *source = table_decode(arena, diagnostics, path, bytes, length, (Preceding){0});
+  Text words = {.arena = arena};
+  TableReader reader = {arena, diagnostics, path, type, .words = &words};
+  if (!source || !table_read(&reader, source->text)) return false;
+  const void *values = words.length ? words.chars : arena_alloc(arena, sizeof(uint16_t));
+  *data = (Data){.words = values, .bytes = words.length, .hint = describe_clues(arena, reader.clues)};
   return true;
 }
 

@@ -4,13 +4,13 @@
 #pragma once
 
 #include "checkpoint/checkpoint.h"
+#include "host/files.h"
 #include "observe/journal.h"
 #include "observe/profile.h"
 #include "observe/progress.h"
+#include "observe/stats.h"
 #include "observe/trace.h"
 #include "report/report.h"
-
-#define STATS_PATH "sim_stats.json"
 
 typedef struct Saving {
   const char *path;  // of `checkpoint=`, or NULL
@@ -28,6 +28,7 @@ typedef struct Job {
   RunOptions options;
   uint64_t cycle_limit;
   Saving saving;
+  PortFiles files;
   Watch watch;
   Journal journal;
   Profile profile;

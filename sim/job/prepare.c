@@ -39,7 +39,9 @@ int job_prepare(Job *job) {
     return EXIT_FAILED;
   job->options.observer.watched = job->watch.symbols;
   journal_start(&job->journal, &job->options.observer, &job->arena, job->image, &job->watch, stdout);
-  if (!ranks_is_first(job->options.ranks)) return EXIT_OK;
-  if (!job->start.snapshot.bytes) warn_if_cut_short(job);
-  return job_check_outputs(job);
+  bool is_first = ranks_is_first(job->options.ranks);
+  if (is_first && !job->start.snapshot.bytes) warn_if_cut_short(job);
+  int status = is_first ? job_check_outputs(job) : EXIT_OK;
+  job->files = (PortFiles){&job->arena, &job->diagnostics, job->image, .ranks = job->options.ranks};
+  return status == EXIT_OK ? port_files_prepare(&job->files, &job->terms) : status;
 }

@@ -17,8 +17,9 @@ static bool ranks_hold_the_same(Job *job) {
 
 // All that the job does between windows, on every rank. False stops the run.
 static bool tend(void *context, Simulation *simulation) {
-  (void)simulation;
-  job_save_if_due(context);
+  Job *job = context;
+  if (!port_files_tend(&job->files, simulation)) return false;
+  job_save_if_due(job);
   return true;
 }
 
@@ -28,7 +29,8 @@ static bool open_machine(Job *job) {
   job->options.tend_context = job;
   job->simulation = simulation_open(job->image, &job->options, &job->diagnostics);
   if (!job->simulation) return false;
-  return !job->start.snapshot.bytes || simulation_restore(job->simulation, job->start.snapshot);
+  if (job->start.snapshot.bytes && !simulation_restore(job->simulation, job->start.snapshot)) return false;
+  return port_files_attach(&job->files, job->simulation, job->options.interrupt);
 }
 
 // All that moves simulated time. False after an error; the machine is saved and reported all the same.
@@ -42,10 +44,12 @@ static bool drive(Job *job) {
 static bool finish(Job *job) {
   bool first = ranks_is_first(job->options.ranks);
   double seconds = progress_end(&job->progress);
+  // A port's file stopped the run, and its error says all that there is to say.
+  if (job->files.has_failed && ranks_least(job->options.ranks, !*job->options.interrupt)) return false;
   const char *core = terms_get(&job->terms, "core");
   Outcome outcome;
   simulation_inspect(job->simulation, &job->arena, &outcome, &job->profile);
-  bool passes = job_save_at_stop(job, outcome.stop);
+  bool passes = port_files_commit(&job->files, job->simulation) && job_save_at_stop(job, outcome.stop);
   RunStats stats = simulation_stats(job->simulation, &job->arena);
   Report report = first ? report_new(&job->arena, job->image, &outcome) : (Report){0};
   if (core) passes &= simulation_write_core(job->simulation, core, first ? report_json(&report) : "");

@@ -5,6 +5,7 @@
 static void save(Job *job) {
   Saving *saving = &job->saving;
   bool written =
+      port_files_keep_parts(&job->files) &&
       checkpoint_write(job->simulation, job->image, job->options.ranks, &job->diagnostics, saving->path);
   saving->has_failed |= !written;
   saving->holds_this_run |= written;

@@ -3,5 +3,7 @@
 
 #include "simulation.h"
 
+#define STATS_PATH "sim_stats.json"
+
 bool stats_write(const RunStats *stats, const Image *image, const Outcome *outcome, double seconds,
                  Diagnostics *diagnostics, const char *path);

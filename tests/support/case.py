@@ -4,7 +4,9 @@ After a description come sections that each start with a line `-- NAME --`. Ever
 except `check`. A case with a `bench.paint` is built, loaded, simulated and read back, under these lines:
 
     set N=4 ...                     a value for Paint
-    build TERM...                   more terms for paint
+    build TERM... | paint TERM...   more terms for paint
+    feed PORT TYPE VALUES...        what the host sends in at an edge
+    drained PORT TYPE VALUES...     exactly these bits must come out at an edge
     load SYMBOL TYPE VALUES...      miset, in the map's order
     expect SYMBOL TYPE VALUES...    miget must give exactly these bits
     order AXES...                   the order for the next load or expect
@@ -19,7 +21,7 @@ except `check`. A case with a `bench.paint` is built, loaded, simulated and read
 
 TYPE is xp, u16, i32, u32, hp or sp; use u16 or u32 for a float's bits. `V*N` repeats a value.
 Each listing and the linked image must also disassemble to text that assembles to the same bytes, and
-`engine=reference` must give the same log and core file as the default engine.
+`engine=reference` must give the same log, core file and drained words as the default engine.
 
 Then these lines run, in order, beside bench.img, bench.map, bench.elf and bench.core. A case that has no
 `bench.paint`, or that builds it here with paint or make, has only these:
@@ -42,7 +44,8 @@ import harness
 
 FORMATS = {"xp": "h", "u16": "H", "i32": "i", "u32": "I", "hp": "e", "sp": "f"}
 LAYOUT_VERBS = {"set", "build", "load", "expect", "order", "listing", "build-says", "build-quiet",
-                "build-fails", "sim", "run-fails", "log", "no-log", "cycles"}
+                "build-fails", "sim", "run-fails", "log", "no-log", "cycles", "paint", "feed", "drained"}
+PORT_TERMS = {"feed": "feed", "drained": "drain"}
 COMMAND_VERBS = {"run", "fails", "says", "never-says"}
 
 
@@ -68,6 +71,11 @@ def pack(kind: str, words: list[str]) -> bytes:
 def unpack(kind: str, data: bytes) -> list[float]:
     whole = len(data) - len(data) % struct.calcsize(FORMATS[kind])
     return [value for (value,) in struct.iter_unpack("<" + FORMATS[kind], data[:whole])]
+
+
+def require_values(name: str, got: bytes, kind: str, values: list[str]) -> None:
+    want = pack(kind, values)
+    require(got == want, f"{name} is {unpack(kind, got)[:24]}, not {unpack(kind, want)[:24]}")
 
 
 def parse_steps(text: str) -> list[Step]:
@@ -116,7 +124,7 @@ class Case:
 
     def build(self) -> bool:
         fails = bool(self.lines("build-fails"))
-        terms = [f"set={term}" for term in self.terms("set")] + self.terms("build")
+        terms = [f"set={term}" for term in self.terms("set")] + self.terms("build") + self.terms("paint")
         said = self.tool("paint", "source=bench.paint", "image=bench.img", "map=bench.map", *terms,
                          status=int(fails)).said
         for text in self.lines("build-says"):
@@ -150,8 +158,22 @@ class Case:
         self.tool("mielf", "image=bench.img", "elf=bench.elf")
 
     def simfabric(self, *last_terms: str) -> str:
-        return self.tool("simfabric", "elf=bench.elf", "strict", "cycles=5000000", *self.terms("sim"),
-                         *last_terms, status=int(bool(self.lines("run-fails")))).said
+        ports, wanted = [], {}
+        for number, (verb, rest, _) in enumerate(self.steps):
+            if verb in PORT_TERMS:
+                port, kind, *values = rest.split()
+                path = self.folder / f"port{number}.bin"
+                ports.append(f"{PORT_TERMS[verb]}={port}:{path.name}")
+                if verb == "feed":
+                    path.write_bytes(pack(kind, values))
+                else:
+                    path.unlink(missing_ok=True)
+                    wanted[path] = port, kind, values
+        log = self.tool("simfabric", "elf=bench.elf", "strict", "cycles=5000000", *self.terms("sim"), *ports,
+                        *last_terms, status=int(bool(self.lines("run-fails")))).said
+        for path, (port, kind, values) in wanted.items():
+            require_values(port, path.read_bytes(), kind, values)
+        return log
 
     def simulate(self) -> str:
         log = self.simfabric("core=bench.elf-core", "json=1")
@@ -172,8 +194,7 @@ class Case:
                 symbol, kind, *values = step.rest.split()
                 self.tool("miget", "image=bench.core", "map=bench.map", f"symbol={symbol}", "data=out.bin",
                           *step.order)
-                got, want = (self.folder / "out.bin").read_bytes(), pack(kind, values)
-                require(got == want, f"{symbol} is {unpack(kind, got)[:24]}, not {unpack(kind, want)[:24]}")
+                require_values(symbol, (self.folder / "out.bin").read_bytes(), kind, values)
 
     def check_reference_engine(self, log: str) -> None:
         asks_for_it = any(term.startswith(("watch=", "engine=reference")) for term in self.terms("sim"))
