@@ -22,7 +22,8 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 NUMPY_PYTHON ?= $(call flute_quote,$(shell $(call flute_quote,$(flute_folder)/find-python)))
 
 flute_special := ; & | < > ( ) ` $$ \ " ' * ? [ { ~ ! \#
-flute_quote = $(if $(word 2,$1)$(strip $(foreach c,$(flute_special),$(findstring $c,$1))),'$(subst ','\'',$1)',$1)
+flute_has_any = $(strip $(foreach c,$1,$(findstring $c,$2)))
+flute_quote = $(if $(word 2,$1)$(call flute_has_any,$(flute_special),$1),'$(subst ','\'',$1)',$1)
 
 # What the Makefile itself assigns is shell text. What comes from a row, the command line or the environment
 # is one literal word, unless it is shell arithmetic.
@@ -39,8 +40,20 @@ flute_record = terms=$$(printf '%s\n' $1); [[ -f $@ && $$(<$@) == "$$terms" ]] |
 %-paint.terms: flute-force
 	@$(flute_before_paint)$(call flute_record,$(flute_paint_terms))
 
-%-sim.terms: flute-force
-	@$(call flute_record,$(SIMFABRIC) $(SIMFLAGS))
+# Make can know the file of a feed that is a plain word, `feed=PORT:FILE[:TYPE]`, and look for it through VPATH.
+flute_types := xp u16 hp i32 u32 sp
+flute_parts = $(if $(call flute_has_any,$(flute_special) % =,$(patsubst feed=%,%,$1)),,$(subst :, ,$1))
+flute_file_part = $(if $(filter-out $(flute_types),$(wordlist 3,$(words $1),$1)),,$(word 2,$1))
+flute_feed = $(if $(filter feed=%,$1),$(call flute_file_part,$(flute_parts)))
+flute_found = $(firstword $(foreach path,$1 $(addsuffix /$1,$(subst :, ,$(VPATH))),$(if $(realpath $(path)),$(path))) $1)
+flute_term = $(if $(flute_feed),$(subst $(flute_space),:,$(strip $(firstword $(flute_parts)) \
+  $(call flute_found,$(flute_feed)) $(word 3,$(flute_parts)))),$1)
+flute_terms = $(if $(filter feed=%,$1),$(foreach term,$1,$(call flute_term,$(term))),$1)
+flute_feeds = $(foreach term,$1,$(call flute_feed,$(term)))
+
+%-sim.terms: flute-force flute-feeds
+	@set -- $(call flute_terms,$(SIMFLAGS)); . $(call flute_quote,$(flute_folder)/port-files); \
+	  $(call flute_record,$(SIMFABRIC) "$$@" "$$feeds"); [[ -z $$stale ]] || touch $@
 
 # Prints a command and runs it, so that the log has the command without the plumbing around it.
 flute_shown = echo $(call flute_quote,$1); $1
@@ -60,17 +73,18 @@ flute_paint = paint source=$< image=$*.obj map=$*.map listing=$*-listing.json de
 # A failed run leaves its log and core file to be read, but dated so that make never takes them as current.
 %-sim.core %-sim.log %.elf-core: %.elf %-sim.terms
 	@rm -f $*-sim.core $*-sim.log $*.elf-core
-	@$(call flute_shown,$(SIMFABRIC) elf=$< core=$*.elf-core $(SIMFLAGS)) > $*-sim.log.part 2>&1; status=$$?; \
+	@$(call flute_shown,$(SIMFABRIC) elf=$< core=$*.elf-core $(call flute_terms,$(SIMFLAGS))) \
+	  > $*-sim.log.part 2>&1; status=$$?; \
 	  ((status == 0)) || { touch -c -t 197001020000 $*-sim.log.part $*.elf-core; \
 	    ln $*.elf-core $*-sim.core 2>/dev/null; }; \
 	  mv $*-sim.log.part $*-sim.log && cat $*-sim.log && exit $$status
 	elfmi image=$*-sim.core elf=$*.elf-core
 
 # A run that fails is the one most worth seeing, so only the lack of a core file stops this.
-%-report.html: %.elf flute-force
+%-report.html: %.elf flute-force flute-view-feeds
 	@rm -f $@ $*-view.core
-	$(SIMFABRIC) elf=$< core=$*-view.core profile=$*-profile.json $(flute_view_trace) $(SIMFLAGS) \
-	  $(VIEWFLAGS) || test -f $*-view.core
+	$(SIMFABRIC) elf=$< core=$*-view.core profile=$*-profile.json $(flute_view_trace) \
+	  $(call flute_terms,$(SIMFLAGS) $(VIEWFLAGS)) || test -f $*-view.core
 	fabview core=$*-view.core profile=$*-profile.json $(flute_view_trace) out=$@
 
 flute_targets := .obj .map -listing.json .img .elf .elf-core -sim.core -sim.log -paint.terms -sim.terms
@@ -81,7 +95,7 @@ flute_by_products := .obj.d -paint.log -sim.log.part -view.core -profile.json -t
 
 # No rule of this file may become the default goal.
 flute_goal := $(.DEFAULT_GOAL)
-.PHONY: flute-force
+.PHONY: flute-force flute-feeds flute-view-feeds
 flute-force:
 include $(wildcard *.obj.d)
 
@@ -90,6 +104,11 @@ flute_programs := $(basename $(notdir $(wildcard $(addsuffix /*.paint,. $(subst 
 flute_products = $(foreach ending,$1,$(addsuffix $(ending),$(flute_programs)))
 flute_elsewhere = $(if $(wildcard $1),,$(wildcard $(addsuffix /$1,$(subst :, ,$(VPATH)))))
 $(foreach file,$(call flute_products,$(flute_targets)),$(if $(call flute_elsewhere,$(file)),$(file))): flute-force
+
+# The Makefile sets its flags after this file is read.
+.SECONDEXPANSION:
+flute-feeds: $$(call flute_feeds,$$(SIMFLAGS))
+flute-view-feeds: $$(call flute_feeds,$$(SIMFLAGS) $$(VIEWFLAGS))
 .DEFAULT_GOAL := $(flute_goal)
 
 endif
