@@ -67,6 +67,7 @@ package: all $(BUILD)/.has-package
 bench: all $(BUILD)/.has-numpy
 	@$(python) bench/run $(BUILD)/bin $(ONLY)
 	@$(if $(ONLY),,$(python) bench/scaling $(BUILD)/bin)
+	@$(if $(ONLY),,$(python) bench/host $(BUILD)/bin)
 
 calibrate: all $(BUILD)/.has-numpy
 	@$(python) bench/calibrate/run $(BUILD)/bin

@@ -1,5 +1,6 @@
 """Runs a command, and measures its wall time and the memory of its largest process."""
 
+import json
 import os
 import subprocess
 import sys
@@ -23,3 +24,9 @@ def timed(folder: Path, *command: object) -> Timed:
     if status:
         sys.exit(f"{Path(str(command[0])).name} failed: {output[-400:]}")
     return Timed(time.perf_counter() - start, usage.ru_maxrss / 1024, output)
+
+
+def compare(name: str, first: Timed, second: Timed) -> None:
+    print(json.dumps({"name": name, "time": round(second.seconds / first.seconds, 2),
+                      "memory": round(second.megabytes / first.megabytes, 2),
+                      "first_s": round(first.seconds, 3)}), flush=True)

@@ -4,7 +4,7 @@ import runpy
 import struct
 import sys
 
-from harness import ROOT, ToolTest
+from harness import BIN, ROOT, ToolTest
 
 sys.path.insert(0, str(ROOT / "bench"))
 BENCH = runpy.run_path(str(ROOT / "bench" / "run"))
@@ -30,3 +30,8 @@ class Benchmarks(ToolTest):
                 self.tool("miget", "image=b.core", f"symbol={bench.result}", "data=got.bin", *order)
                 self.assertEqual((self.folder / "got.bin").read_bytes(),
                                  (self.folder / "want.bin").read_bytes())
+
+    def test_chain_gives_the_same_sums_through_ports(self):
+        measure = runpy.run_path(str(ROOT / "bench" / "host"))["measure"]
+        for run in measure(BIN, self.folder, {"W": 5, "H": 3, "B": 4, "STEPS": 6}, threads=1):
+            self.assertIn("IDLE", run.output)
