@@ -95,7 +95,8 @@ RunStats simulation_stats(const Simulation *simulation, Arena *arena);
 
 // Returns the port's number, which counts from 0. One that is open already keeps its number. It is -1, after
 // an error, if another port has its entry or its exit, and for a wire once the machine has run since it was
-// opened or restored.
+// opened or restored. The first opening after a restore may change `is_streamed`, but not of a feed that has
+// more.
 int simulation_open_port(Simulation *simulation, HostPort port);
 // By number.
 PortEnds simulation_ports(const Simulation *simulation, Arena *arena);

@@ -20,8 +20,9 @@ typedef struct Batch {
 
 typedef struct Feed {
   VEC(Batch) batches;
-  uint64_t queued; // the number that the next wavelet will get
-  bool had_more;   // it is streamed, and was not used up when the snapshot was taken
+  uint64_t queued;   // the number that the next wavelet will get
+  bool had_more;     // it is streamed, and was not used up when the snapshot was taken
+  bool is_inherited; // its port came with a snapshot, and the host has not opened it since
 } Feed;
 
 typedef struct Action {

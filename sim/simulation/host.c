@@ -6,7 +6,27 @@
 static bool is_same_port(const HostPort *a, const HostPort *b) {
   return a->kind == b->kind && (!port_has_entry(a) || edge_port_equal(a->entry, b->entry)) &&
          (!port_has_exit(a) || edge_port_equal(a->exit, b->exit)) &&
-         (a->kind == PORT_WIRE ? a->cycles == b->cycles : a->is_streamed == b->is_streamed);
+         (a->kind != PORT_WIRE || a->cycles == b->cycles);
+}
+
+static bool has_more(const Simulation *simulation, size_t number) {
+  const PortEnd *end = &simulation->harvest.ports.items[number];
+  const Feed *feed = &simulation->script->feeds.items[number];
+  return end->port.kind == PORT_FEED &&
+         (feed->queued > end->wavelets || (feed->had_more && !simulation->has_run));
+}
+
+// A snapshot may pass from a host with files to one without, or back. The new host then takes a port over,
+// unless the old one had words left to feed.
+static bool reopen(Simulation *simulation, uint32_t number, const HostPort *wanted) {
+  HostPort *port = &simulation->harvest.ports.items[number].port;
+  Feed *feed = &simulation->script->feeds.items[number];
+  bool may_change_hands = feed->is_inherited && !has_more(simulation, number);
+  if (!is_same_port(port, wanted) || (port->is_streamed != wanted->is_streamed && !may_change_hands))
+    return false;
+  port->is_streamed = wanted->is_streamed;
+  feed->is_inherited = false;
+  return true;
 }
 
 static const char *port_text(Arena *arena, const Image *image, const HostPort *port) {
@@ -39,9 +59,9 @@ static int refuse(const Simulation *simulation, const HostPort *port, const Host
 
 int simulation_open_port(Simulation *simulation, HostPort port) {
   const OpenPort *open = edge_conflict(&simulation->script->edge, &port);
-  if (open && is_same_port(&open->port, &port)) return (int)open->number;
+  if (open && reopen(simulation, open->number, &port)) return (int)open->number;
   if (open || (port.kind == PORT_WIRE && simulation->has_run))
-    return refuse(simulation, &port, open ? &open->port : NULL);
+    return refuse(simulation, &port, open ? &simulation->harvest.ports.items[open->number].port : NULL);
   open = script_open_port(simulation->script, port, simulation->cycle, 0);
   harvest_open_port(&simulation->harvest, (PortEnd){.port = port});
   VEC_EACH (band, simulation->engine->bands) gate_open(*band, open);
@@ -51,11 +71,8 @@ int simulation_open_port(Simulation *simulation, HostPort port) {
 PortEnds simulation_ports(const Simulation *simulation, Arena *arena) {
   PortEnds ports = {0};
   VEC_EACH (end, simulation->harvest.ports) {
-    const Feed *feed = &simulation->script->feeds.items[ports.count];
     VEC_PUSH(arena, ports, *end);
-    ports.items[ports.count - 1].has_more =
-        end->port.kind == PORT_FEED &&
-        (feed->queued > end->wavelets || (feed->had_more && !simulation->has_run));
+    ports.items[ports.count - 1].has_more = has_more(simulation, ports.count - 1);
   }
   return ports;
 }

@@ -111,6 +111,7 @@ static const char *begin_at(Simulation *simulation, Snapshot origin) {
                    : NULL;
   if (!ranks_least(simulation->options.ranks, !problem))
     return problem ? problem : "another rank cannot use it";
+  VEC_EACH (feed, simulation->script->feeds) feed->is_inherited = true;
   problem = load(simulation);
   simulation->furthest = simulation->cycle;
   if (!problem) harvest_ports(&simulation->harvest, simulation->engine, now_of(simulation));

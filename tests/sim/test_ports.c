@@ -214,6 +214,32 @@ TEST(a_snapshot_holds_the_words_that_wait_at_its_ports) {
   }
 }
 
+TEST(a_host_with_files_takes_over_the_ports_of_a_snapshot) {
+  Rig rig;
+  ON_BOTH_ENGINES (rig, PASSAGE) {
+    HostPort feed = {PORT_FEED, .entry = left(1), .is_streamed = true};
+    HostPort drain = {PORT_DRAIN, .exit = {1, PORT_R, 1}, .is_streamed = true};
+    feed_counting(&rig, open_feed(&rig, 1), 0, 100);
+    open_drain(&rig, drain.exit);
+    assert_int_equal(simulation_open_port(rig.simulation, drain), -1);
+    simulation_run(rig.simulation, 50);
+    Snapshot with_more = save(&rig);
+    assert_int_equal(run_to_idle(&rig), 104);
+    Snapshot used_up = save(&rig);
+
+    assert_true(simulation_restore(rig.simulation, with_more));
+    assert_int_equal(simulation_open_port(rig.simulation, feed), -1);
+    assert_true(simulation_restore(rig.simulation, used_up));
+    assert_int_equal(simulation_open_port(rig.simulation, feed), 0);
+    assert_int_equal(simulation_open_port(rig.simulation, drain), 1);
+    assert_int_equal(open_drain(&rig, drain.exit), -1);
+    assert_said(&rig.capture, "the drain R0/1 with a file has that port already");
+    feed_counting(&rig, 0, 100, 100);
+    assert_int_equal(run_to_idle(&rig), 2 * 104);
+    assert_drains(&rig, 1, 0, 1, 200);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_feed_gives_a_wavelet_a_cycle_through_many_windows),
@@ -226,6 +252,7 @@ int main(void) {
       cmocka_unit_test(a_port_has_one_use),
       cmocka_unit_test(a_run_that_goes_back_or_is_repeated_has_the_same_host),
       cmocka_unit_test(a_snapshot_holds_the_words_that_wait_at_its_ports),
+      cmocka_unit_test(a_host_with_files_takes_over_the_ports_of_a_snapshot),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
