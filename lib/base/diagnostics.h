@@ -122,3 +122,5 @@ Diagnostics diagnostics_open(const char *tool);
 bool diag_has_color(FILE *stream);
 // The words as valid UTF-8 that cannot drive a terminal, without their middle if they are very long.
 const char *diag_printable(Arena *arena, const char *words);
+// A quick test that diag_printable would leave these bytes as they are. It may say no to some that it would.
+bool diag_is_printable(const char *words, size_t length);

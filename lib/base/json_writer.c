@@ -120,9 +120,7 @@ void json_put_string(JsonWriter *json, const char *key, const char *text) {
 }
 
 static void put_digits(JsonWriter *json, uint64_t number) {
-  char digits[sizeof "18446744073709551615"], *end = digits + sizeof digits, *first = end;
-  do *--first = (char)('0' + number % 10);
-  while (number /= 10);
+  char digits[DECIMAL_BYTES], *end = digits + sizeof digits, *first = decimal_before(end, number);
   put_bytes(json, first, (size_t)(end - first));
 }
 

@@ -71,6 +71,17 @@ const char *diag_printable(Arena *arena, const char *words) {
   return text_string(&text);
 }
 
+bool diag_is_printable(const char *words, size_t length) {
+  enum { DELETE = 0x7f, LEADS_UPPER_CONTROLS = 0xc2 };
+  uint8_t doubtful = length > 2L * MESSAGE_REACH, bits = 0;
+  for (size_t i = 0; i < length; i++) {
+    uint8_t byte = (uint8_t)words[i];
+    doubtful |= (byte < ' ') | (byte == DELETE) | (byte == LEADS_UPPER_CONTROLS);
+    bits |= byte;
+  }
+  return !doubtful && (bits <= DELETE || utf8_valid_length(words, length) == length);
+}
+
 static void add_colored(Text *text, const Diagnostics *diagnostics, const char *color, const char *words) {
   text_printf(text, "%s%s%s", diagnostics->color ? color : "", words, diagnostics->color ? PLAIN : "");
 }

@@ -30,6 +30,13 @@ void text_drop_start(Text *text, size_t length) {
   if (length) memmove(text->chars, text->chars + length, text->length + 1);
 }
 
+void text_add_integer(Text *text, int64_t number) {
+  char digits[DECIMAL_BYTES], *end = digits + sizeof digits;
+  char *first = decimal_before(end, number < 0 ? -(uint64_t)number : (uint64_t)number);
+  if (number < 0) *--first = '-';
+  text_add_bytes(text, first, (size_t)(end - first));
+}
+
 void text_printf(Text *text, const char *format, ...) {
   // Formatted apart, because an argument may be the text itself.
   char brief[256];

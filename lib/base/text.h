@@ -15,12 +15,23 @@ typedef struct Text {
 
 void text_add(Text *text, const char *chars);
 void text_add_bytes(Text *text, const void *bytes, size_t length);
+// In decimal, several times faster than text_printf.
+void text_add_integer(Text *text, int64_t number);
 void text_printf(Text *text, const char *format, ...) PRINTF_LIKE(2);
 // Adds the bytes as valid UTF-8: each byte that is no part of a character becomes U+FFFD.
 void text_add_repaired(Text *text, const char *bytes, size_t length);
 void text_drop_start(Text *text, size_t length);
 // Never NULL, and always terminated.
 const char *text_string(const Text *text);
+
+enum { DECIMAL_BYTES = sizeof "18446744073709551615" };
+
+// Writes a number's digits so that they stop just before `end`, and returns where they start.
+static inline char *decimal_before(char *end, uint64_t number) {
+  do *--end = (char)('0' + number % 10);
+  while (number /= 10);
+  return end;
+}
 
 bool string_equal(const char *a, const char *b);
 bool string_starts_with(const char *text, const char *prefix);

@@ -35,13 +35,14 @@ int job_prepare(Job *job) {
   if (!job_read_options(job)) return EXIT_USAGE;
   if (!read_start(job)) return EXIT_FAILED;
   if (!trace_choose(&job->trace, &job->arena, &job->diagnostics, &job->terms, job->image)) return EXIT_USAGE;
-  if (!watch_from_terms(&job->watch, &job->arena, &job->diagnostics, &job->terms, job->image, job->path))
-    return EXIT_FAILED;
-  job->options.observer.watched = job->watch.symbols;
+  int status =
+      watch_from_terms(&job->watch, &job->arena, &job->diagnostics, &job->terms, job->image, job->path);
+  if (status != EXIT_OK) return status;
   journal_start(&job->journal, &job->options.observer, &job->arena, job->image, &job->watch, stdout);
+  job->journal.progress = &job->progress;
   bool is_first = ranks_is_first(job->options.ranks);
   if (is_first && !job->start.snapshot.bytes) warn_if_cut_short(job);
-  int status = is_first ? job_check_outputs(job) : EXIT_OK;
+  status = is_first ? job_check_outputs(job) : EXIT_OK;
   job->files = (PortFiles){&job->arena, &job->diagnostics, job->image, .ranks = job->options.ranks};
   return status == EXIT_OK ? port_files_prepare(&job->files, &job->terms) : status;
 }

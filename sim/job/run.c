@@ -18,6 +18,7 @@ static bool ranks_hold_the_same(Job *job) {
 // All that the job does between windows, on every rank. False stops the run.
 static bool tend(void *context, Simulation *simulation) {
   Job *job = context;
+  journal_flush(&job->journal);
   if (!port_files_tend(&job->files, simulation)) return false;
   job_save_if_due(job);
   return true;

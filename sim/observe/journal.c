@@ -1,83 +1,24 @@
-// Chooses the variables to watch, and prints the prints and writes of a run.
+// Words the prints and the watched writes of a run. A print in a loop gives tens of millions of lines, so an
+// ordinary one is made without printf and without allocating.
 #include "observe/journal.h"
 
-#include "base/text.h"
 #include "data/number.h"
+#include "image/region.h"
+#include "isa/element.h"
+#include "report/ending.h"
 
-#include <inttypes.h>
 #include <string.h>
 
-// `acc.2` is another variable that the source calls `acc`.
-static bool is_called(const Symbol *symbol, const char *variable) {
-  if (!string_starts_with(symbol->name, variable)) return false;
-  const char *rest = symbol->name + strlen(variable);
-  return !*rest || (*rest == '.' && rest[1] && !rest[1 + strspn(rest + 1, "0123456789")]);
-}
-
-static bool covers(WatchedName name, int32_t region) {
-  return name.region == NO_INDEX || name.region == region;
-}
-
-static WatchedName split_name(const Image *image, const char *text) {
-  VEC_EACH (region, image->regions)
-    if (string_starts_with(text, *region) && text[strlen(*region)] == '.')
-      return (WatchedName){(int32_t)(region - image->regions.items), text + strlen(*region) + 1};
-  return (WatchedName){NO_INDEX, text};
-}
-
-static bool mark_symbols(bool **marks, Arena *arena, const Image *image, WatchedName name, Nearest *nearest) {
-  bool found = false, *tried = ARENA_ARRAY(arena, bool, image->kernels.count);
-  VEC_EACH (patch, image->patches) {
-    if (patch->kernel == NO_INDEX || tried[patch->kernel] || !covers(name, patch->region)) continue;
-    tried[patch->kernel] = true;
-    const Kernel *kernel = &image->kernels.items[patch->kernel];
-    VEC_EACH (symbol, kernel->symbols) {
-      nearest_offer(nearest, symbol->name);
-      if (is_called(symbol, name.variable))
-        found = marks[patch->kernel][symbol - kernel->symbols.items] = true;
-    }
-  }
-  return found;
-}
-
-static bool **no_marks(Arena *arena, const Image *image) {
-  bool **marks = ARENA_ARRAY(arena, bool *, image->kernels.count);
-  for (size_t i = 0; i < image->kernels.count; i++)
-    marks[i] = ARENA_ARRAY(arena, bool, image->kernels.items[i].symbols.count);
-  return marks;
-}
-
-bool watch_from_terms(Watch *watch, Arena *arena, Diagnostics *diagnostics, const Terms *terms,
-                      const Image *image, const char *path) {
-  bool **marks = NULL;
-  VEC_EACH (term, terms->given) {
-    if (!string_equal(term->key, "watch")) continue;
-    if (!marks) marks = no_marks(arena, image);
-    WatchedName name = split_name(image, string_nfc(arena, term->value, strlen(term->value)));
-    Nearest nearest = {.word = name.variable};
-    if (!mark_symbols(marks, arena, image, name, &nearest)) {
-      Diagnostic unknown =
-          diagnostic_error(CODE_NO_SUCH_SYMBOL, (Location){0}, "no such symbol to watch: `%s`", term->value);
-      unknown.path = path;
-      if (nearest.best)
-        diagnostic_note(&unknown, (Location){0}, "did you mean `%s`?", nearest.best);
-      else
-        diagnostic_note(&unknown, (Location){0},
-                        "the map lists the symbols; a local kept in a register has none");
-      say_diagnostic(diagnostics, &unknown);
-      return false;
-    }
-    VEC_PUSH(arena, watch->names, name);
-  }
-  watch->symbols = (const bool *const *)marks;
-  return true;
-}
-
-// ---- The lines
+enum { FLUSH_BYTES = 64 << 10 };
 
 static void add_number(Text *line, ScalarType type, uint32_t bits) {
+  if (type_words(type) == 1) bits &= UINT16_MAX;
+  if (!type_is_float(type)) {
+    text_add_integer(line, (int64_t)element_to_double(type, bits));
+    return;
+  }
   char number[NUMBER_TEXT_BYTES];
-  number_format(number, type, type_words(type) == 1 ? bits & UINT16_MAX : bits, false);
+  number_format(number, type, bits, false);
   text_add(line, number);
 }
 
@@ -122,44 +63,68 @@ static void add_write(Text *line, const Symbol *symbol, const Event *event) {
   }
 }
 
-// Regions may share a kernel, and the engines watch by kernel.
-static bool is_wanted(const Ending *ending, const Watch *watch, const Event *event) {
-  if (event->kind != EVENT_WRITE) return event->kind == EVENT_PRINT || event->kind == EVENT_PRINTS_MUTED;
-  const Symbol *symbol = &ending_kernel(ending, event->tile)->symbols.items[event->symbol];
-  VEC_EACH (name, watch->names)
-    if (covers(*name, ending->image->patches.items[ending->patches[event->tile]].region) &&
-        is_called(symbol, name->variable))
-      return true;
-  return false;
+// `cycle 12 (1, 0) take.w:3: `
+static void add_heading(Text *line, const Image *image, const Event *event, Place at) {
+  text_add(line, "cycle ");
+  text_add_integer(line, (int64_t)event->cycle);
+  text_add(line, " (");
+  text_add_integer(line, event->tile % image->width);
+  text_add(line, ", ");
+  text_add_integer(line, event->tile / image->width);
+  text_add(line, ") ");
+  place_add(line, at);
+  text_add(line, ": ");
 }
 
-static void print_event(const Ending *ending, const Event *event, const uint32_t *values, FILE *out) {
-  Arena arena = {0};
-  Text line = {.arena = &arena};
-  const Kernel *kernel = ending_kernel(ending, event->tile);
+static void make_printable(Text *lines, size_t start) {
+  if (diag_is_printable(lines->chars + start, lines->length - start)) return;
+  Arena scratch = {0};
+  const char *line = diag_printable(&scratch, lines->chars + start);
+  lines->length = start;
+  text_add(lines, line);
+  arena_free(&scratch);
+}
+
+static void add_line(void *context, const Event *event, const uint32_t *values) {
+  Journal *journal = context;
+  const Image *image = journal->image;
+  if (ferror_unlocked(journal->out)) return;
+  if (!journal->patches) journal->patches = image_patch_grid(image, journal->arena);
+  const Kernel *kernel = &image->kernels.items[image->patches.items[journal->patches[event->tile]].kernel];
   const Probe *probe = event->kind == EVENT_PRINT ? &kernel->probes.items[event->index] : NULL;
-  Place at = probe ? kernel_place(kernel, probe->at) : instruction_place(kernel, event->instruction);
-  text_printf(&line, "cycle %" PRIu64 " %s %s: ", event->cycle, tile_text(&arena, ending->image, event->tile),
-              place_text(&arena, at));
+  Text *lines = &journal->pending;
+  size_t start = lines->length;
+  add_heading(lines, image, event,
+              probe ? kernel_place(kernel, probe->at) : instruction_place(kernel, event->instruction));
   if (probe)
-    add_print(&line, probe, values);
+    add_print(lines, probe, values);
   else if (event->kind == EVENT_WRITE)
-    add_write(&line, &kernel->symbols.items[event->symbol], event);
+    add_write(lines, &kernel->symbols.items[event->symbol], event);
   else
-    text_printf(&line, "this tile has logged %d lines, and logs no more", MAX_LOGGED_EVENTS);
-  fprintf(out, "%s\n", diag_printable(&arena, text_string(&line)));
-  arena_free(&arena);
+    text_printf(lines, "this tile has logged %d lines, and logs no more", MAX_LOGGED_EVENTS);
+  make_printable(lines, start);
+  text_add(lines, "\n");
+  if (lines->length >= FLUSH_BYTES) journal_flush(journal);
 }
 
-static void log_line(void *context, const Event *event, const uint32_t *values) {
+static bool wants_write(void *context, uint32_t tile, int32_t symbol, uint64_t cycle) {
   const Journal *journal = context;
-  if (is_wanted(&journal->ending, journal->watch, event))
-    print_event(&journal->ending, event, values, journal->out);
+  return watch_wants(journal->watch, tile, symbol, cycle);
 }
 
 void journal_start(Journal *journal, Observer *observer, Arena *arena, const Image *image, const Watch *watch,
                    FILE *out) {
-  *journal = (Journal){ending_new(arena, image, ARENA_NEW(arena, Outcome)), watch, out};
-  observer->log = log_line;
+  *journal = (Journal){arena, image, out, watch, .pending = {.arena = arena}};
+  observer->log = add_line;
   observer->log_context = journal;
+  observer->watched = journal->watch->symbols;
+  observer->wants_write = wants_write;
+}
+
+void journal_flush(Journal *journal) {
+  Text *lines = &journal->pending;
+  if (!lines->length) return;
+  if (journal->progress) progress_make_way(journal->progress, journal->out);
+  if (fwrite(lines->chars, 1, lines->length, journal->out) == lines->length) fflush(journal->out);
+  lines->length = 0;
 }

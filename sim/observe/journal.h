@@ -1,31 +1,22 @@
 // The lines that a run logs as it goes: each `print`, and each write to a watched variable.
 #pragma once
 
-#include "base/terms.h"
-#include "observer.h"
-#include "report/ending.h"
-
-// `region.variable`, or a variable of any region.
-typedef struct WatchedName {
-  int32_t region; // or NO_INDEX
-  const char *variable;
-} WatchedName;
-
-typedef struct Watch {
-  VEC(WatchedName) names;
-  const bool *const *symbols; // as Observer.watched
-} Watch;
-
-// Looks up each `watch=` term. False after an error about the image at `path`.
-bool watch_from_terms(Watch *watch, Arena *arena, Diagnostics *diagnostics, const Terms *terms,
-                      const Image *image, const char *path);
+#include "base/text.h"
+#include "observe/progress.h"
+#include "observe/watch.h"
 
 typedef struct Journal {
-  Ending ending; // of no outcome: it only looks up tiles
+  Arena *arena;
+  const Image *image;
+  FILE *out; // once a write to it has failed, it gets no more lines
   const Watch *watch;
-  FILE *out;
+  ProgressLine *progress; // or NULL; it makes way for the lines
+  const int32_t *patches; // by tile, from the first line on
+  Text pending;
 } Journal;
 
-// Makes the observer print its lines to `out`.
+// The run that has this observer will log to `out`, in the order of cycles and then of tiles.
 void journal_start(Journal *journal, Observer *observer, Arena *arena, const Image *image, const Watch *watch,
                    FILE *out);
+// Lines are gathered, and written in large pieces. This writes all that have come so far.
+void journal_flush(Journal *journal);

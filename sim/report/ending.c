@@ -196,8 +196,17 @@ Place instruction_place(const Kernel *kernel, uint16_t address) {
   return kernel_place(kernel, note ? note->at : (SourceLine){0});
 }
 
+void place_add(Text *text, Place place) {
+  text_add(text, place.line ? place.file : "no source line");
+  if (!place.line) return;
+  text_add(text, ":");
+  text_add_integer(text, place.line);
+}
+
 const char *place_text(Arena *arena, Place place) {
-  return place.line ? arena_printf(arena, "%s:%u", place.file, place.line) : "no source line";
+  Text text = {.arena = arena};
+  place_add(&text, place);
+  return text_string(&text);
 }
 
 const char *place_source(Arena *arena, const Image *image, Place place) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/table.h"
+#include "base/text.h"
 #include "outcome.h"
 
 #define NOWHERE UINT32_MAX
@@ -78,6 +79,7 @@ Place kernel_place(const Kernel *kernel, SourceLine at);
 Place instruction_place(const Kernel *kernel, uint16_t address);
 // `k.w:3`
 const char *place_text(Arena *arena, Place place);
+void place_add(Text *text, Place place);
 // The text of a line, without its indentation; "" if the image does not hold the source.
 const char *place_source(Arena *arena, const Image *image, Place place);
 

@@ -90,8 +90,10 @@ static uint64_t cycle_of(const Cutter *cutter, size_t leg) {
 // What it prints on the way to the end is not part of the run.
 static void run_aside(Cutter *cutter) {
   FILE *out = cutter->journal.out;
+  journal_flush(&cutter->journal);
   cutter->journal.out = fopen("/dev/null", "w");
   simulation_run(cutter->simulation, cycle_of(cutter, cutter->legs.count - 1));
+  journal_flush(&cutter->journal);
   fclose(cutter->journal.out);
   cutter->journal.out = out;
 }
@@ -131,6 +133,7 @@ static bool finish(Cutter *cutter) {
   Report report = report_new(&cutter->arena, &cutter->image, &cutter->outcome);
   bool ok = simulation_write_core(cutter->simulation, core, report_json(&report));
   ok &= cut_host_finish(&cutter->host, cutter->simulation);
+  journal_flush(&cutter->journal);
   report_print(&report, &cutter->diagnostics, stdout, false);
   if (profile) {
     ProfileSums sums = profile_sum(&report.ending, &cutter->profile);

@@ -1,8 +1,14 @@
 """`print`, `assert` and `watch=`."""
 
+import os
+import pty
 import re
+import signal
+import subprocess
+import time
 import unittest
 
+from harness import environment
 from programs import PIPELINE, RunTest
 
 LINE = re.compile(r"^cycle (\d+) \((\d+), (\d+)\) (\S+): (.*)$", re.M)
@@ -59,6 +65,57 @@ class Journal(RunTest):
         self.assertEqual([line[1:] for line in LINE.findall(self.simulate("watch=two.n").out)],
                          [("1", "0", "k.w:2", "n ← 4")])
         self.assertEqual(len(self.texts("watch=n")), 2)
+
+    def test_a_tile_and_a_range_of_cycles_narrow_a_watch(self):
+        self.build_kernel("xp n;\nwhile (n < 9) n <+- 1;\n", "rect(0 0 3 2)")
+        every = LINE.findall(self.simulate("watch=n").out)
+        low, high = int(every[12][0]), int(every[36][0])
+        for terms, wanted in [(["n@2,1"], lambda cycle, tile: tile == (2, 1)),
+                              ([f"k.n:{low}-{high}"], lambda cycle, tile: low <= cycle < high),
+                              ([f"n@0,0:{low}-"], lambda cycle, tile: tile == (0, 0) and cycle >= low),
+                              (["n@1,0", f"n:-{low}"], lambda cycle, tile: tile == (1, 0) or cycle < low)]:
+            self.assertEqual(LINE.findall(self.simulate(*(f"watch={term}" for term in terms)).out),
+                             [line for line in every if wanted(int(line[0]), (int(line[1]), int(line[2])))])
+
+    def test_writes_outside_the_range_do_not_use_up_a_tiles_lines(self):
+        self.build_kernel("i32 n;\nwhile (n < 100100) n <+- 1;\n")
+        end = int(re.search(r"after (\d+) cycles", self.simulate().out)[1])
+        self.assertEqual(self.texts(f"watch=n:{end - 50}-")[-1], "n ← 100100")
+
+    def test_a_bad_tile_or_range_is_named(self):
+        self.build(PIPELINE)
+        for text in "x@1", "x@1,", "x@-1,0", "x@1,0,0", "x:5", "x:a-b", "x:1-2@1,0":
+            self.assertIn("should be NAME, NAME@X,Y", self.simulate(f"watch={text}", status=2).err)
+        self.assertIn("has no cycle", self.simulate("watch=x:5-5", status=2).err)
+        self.assertIn("which is 4 by 2", self.simulate("watch=x@1,2", status=2).err)
+        for tile in "0,0", "2,0":
+            self.assertIn("no such symbol to watch on that tile", self.simulate(f"watch=x@{tile}", status=1).err)
+
+    def test_a_print_cannot_drive_the_terminal(self):
+        self.build_kernel('print("a\x1b[2J");  print("b\x9b");  print("é ← {}", 1);\n')
+        self.assertEqual(self.texts(), ["a\ufffd[2J", "b\ufffd", "é ← 1"])
+
+    def test_a_line_appears_during_the_run_and_wipes_the_progress_line(self):
+        self.build_kernel('u32 v;\nprint("started");\nforever { v <+- 1;  if ((v & 0xfffff) == 0) print("on"); }\n')
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        process = subprocess.Popen(["simfabric", "elf=bench.img", "engine=reference"], cwd=self.folder,
+                                   env=environment() | {"TERM": "xterm"}, stdout=theirs, stderr=theirs)
+        os.close(theirs)
+        self.addCleanup(process.wait)
+        self.addCleanup(process.kill)
+        shown = b""
+        while b"started" not in shown:
+            shown += os.read(ours, 4096)
+        # Time passes for the progress line while the run is stopped.
+        while b"active PE" not in shown:
+            process.send_signal(signal.SIGSTOP)
+            time.sleep(1.1)
+            process.send_signal(signal.SIGCONT)
+            shown += os.read(ours, 4096)
+        while not re.search(rb"(?s)active PE.*: on", shown):
+            shown += os.read(ours, 4096)
+        self.assertRegex(shown, rb"active PE\r\033\[Kcycle \d+ \(0, 0\) k.w:3: on")
 
     def test_an_unknown_symbol_suggests_the_nearest(self):
         self.build(PIPELINE)
