@@ -79,6 +79,8 @@ void simulation_idle_until(Simulation *simulation, uint64_t cycle);
 // Its temporary file could not be used, which it has said. It then runs no further.
 bool simulation_has_failed(const Simulation *simulation);
 uint64_t simulation_cycle(const Simulation *simulation);
+// Why it stands there. While it runs, this is STOP_CYCLE_LIMIT.
+Stop simulation_stop(const Simulation *simulation);
 
 // What a run that ended now would report. `profile` is filled in if the observer asks for one. Both live in
 // `arena`. Among ranks, only the first gets them.
@@ -130,3 +132,4 @@ void simulation_snapshot(Simulation *simulation, FILE *out);
 // an error the machine is at power-on. The ports are then just those of the snapshot. If it holds no profile,
 // the cycles before it count as idle in one.
 bool simulation_restore(Simulation *simulation, Snapshot snapshot);
+bool snapshot_has_profile(Snapshot snapshot);

@@ -48,7 +48,7 @@ int job_check_outputs(Job *job);
 int job_run(Job *job);
 // Every rank calls these. The second is false if any of the job's checkpoints could not be written.
 void job_save_if_due(Job *job);
-bool job_save_at_stop(Job *job, Stop stop);
+bool job_save_at_stop(Job *job);
 // For the first rank. True if the run passes and all that was asked for is written.
 bool job_tell(Job *job, const Report *report, const RunStats *stats, double seconds);
 

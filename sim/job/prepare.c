@@ -22,6 +22,17 @@ static void warn_if_cut_short(Job *job) {
   json_decref(outcome);
 }
 
+static void warn_if_profile_is_late(Job *job) {
+  if (!job->options.observer.profile || snapshot_has_profile(job->start.snapshot)) return;
+  Diagnostic warning =
+      diagnostic_warning(CODE_NO_EARLIER_PROFILE, (Location){0},
+                         "this checkpoint holds no profile, so the cycles before it count as idle");
+  warning.path = job->path;
+  diagnostic_note(&warning, (Location){0},
+                  "for a profile of the whole run, give `profile` to each of its pieces");
+  say_diagnostic(&job->diagnostics, &warning);
+}
+
 static bool read_start(Job *job) {
   const char *resume = terms_get(&job->terms, "resume");
   job->path = resume ? resume : terms_get(&job->terms, "elf");
@@ -41,6 +52,7 @@ int job_prepare(Job *job) {
   journal_start(&job->journal, &job->options.observer, &job->arena, job->image, &job->watch, stdout);
   job->journal.progress = &job->progress;
   bool is_first = ranks_is_first(job->options.ranks);
+  if (is_first && job->start.snapshot.bytes) warn_if_profile_is_late(job);
   if (is_first && !job->start.snapshot.bytes) warn_if_cut_short(job);
   status = is_first ? job_check_outputs(job) : EXIT_OK;
   job->files = (PortFiles){&job->arena, &job->diagnostics, job->image, .ranks = job->options.ranks};

@@ -26,6 +26,7 @@ static bool tend(void *context, Simulation *simulation) {
 
 // Leaves the machine at power-on or at its checkpoint, ready to run.
 static bool open_machine(Job *job) {
+  job->options.may_be_repeated = terms_get(&job->terms, "trace") != NULL;
   job->options.tend = tend;
   job->options.tend_context = job;
   job->simulation = simulation_open(job->image, &job->options, &job->diagnostics);
@@ -48,9 +49,9 @@ static bool finish(Job *job) {
   // A port's file stopped the run, and its error says all that there is to say.
   if (job->files.has_failed && ranks_least(job->options.ranks, !*job->options.interrupt)) return false;
   const char *core = terms_get(&job->terms, "core");
+  bool passes = port_files_commit(&job->files, job->simulation) && job_save_at_stop(job);
   Outcome outcome;
   simulation_inspect(job->simulation, &job->arena, &outcome, &job->profile);
-  bool passes = port_files_commit(&job->files, job->simulation) && job_save_at_stop(job, outcome.stop);
   RunStats stats = simulation_stats(job->simulation, &job->arena);
   Report report = first ? report_new(&job->arena, job->image, &outcome) : (Report){0};
   if (core) passes &= simulation_write_core(job->simulation, core, first ? report_json(&report) : "");

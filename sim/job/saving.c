@@ -2,8 +2,12 @@
 #include "job/job.h"
 #include "seconds.h"
 
+// No run goes on from a fault, and a checkpoint from shortly before one is the quickest way to study it.
 static void save(Job *job) {
   Saving *saving = &job->saving;
+  if (simulation_stop(job->simulation) == STOP_FAULT &&
+      !ranks_least(job->options.ranks, !saving->holds_this_run))
+    return;
   bool written =
       port_files_keep_parts(&job->files) &&
       checkpoint_write(job->simulation, job->image, job->options.ranks, &job->diagnostics, saving->path);
@@ -19,10 +23,7 @@ void job_save_if_due(Job *job) {
   if (saving->every > 0 && !ranks_least(job->options.ranks, seconds_now() < saving->due)) save(job);
 }
 
-// No run goes on from a fault, and a checkpoint from shortly before one is the quickest way to study it.
-bool job_save_at_stop(Job *job, Stop stop) {
-  const Saving *saving = &job->saving;
-  if (saving->path && ranks_least(job->options.ranks, stop != STOP_FAULT || !saving->holds_this_run))
-    save(job);
-  return !saving->has_failed;
+bool job_save_at_stop(Job *job) {
+  if (job->saving.path) save(job);
+  return !job->saving.has_failed;
 }

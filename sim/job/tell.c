@@ -28,6 +28,7 @@ bool job_tell(Job *job, const Report *report, const RunStats *stats, double seco
     passes &= stats_write(stats, job->image, ending->outcome, seconds, &job->diagnostics, STATS_PATH);
   passes &= stdout_finish(&job->diagnostics);
   if (trace)
-    passes &= trace_write(ending, job->trace, job->options.interrupt, &job->diagnostics, trace, stdout);
+    passes &= trace_write(job->simulation, ending, job->trace, job->options.interrupt, &job->diagnostics,
+                          trace, stdout);
   return passes && !(trace && *job->options.interrupt);
 }

@@ -23,6 +23,7 @@ typedef struct Slice {
   bool open;
   uint16_t instruction;
   uint64_t start;
+  bool is_guessed; // it seemed to be under way at the checkpoint from which the run was resumed
 } Slice;
 
 // A thread or a router.
@@ -53,7 +54,6 @@ typedef struct Tracer {
   Arena arena;
   const Ending *ending;
   TraceChoice choice; // `to` comes down if the trace is cut short
-  atomic_bool stop;
   const atomic_bool *interrupt;
   double started;
   TraceFile file;
@@ -152,8 +152,9 @@ static void close_slice(Tracer *tracer, Track *track, Slice *slice, uint64_t end
 }
 
 static void open_slice(Tracer *tracer, Track *track, Slice *slice, const TraceEvent *event) {
-  close_slice(tracer, track, slice, event->cycle);
-  *slice = (Slice){true, event->instruction, event->cycle};
+  // A start with no end before it shows that the guess was wrong.
+  close_slice(tracer, track, slice, slice->is_guessed ? slice->start : event->cycle);
+  *slice = (Slice){.open = true, .instruction = event->instruction, .start = event->cycle};
   tracer->open_slices++;
   if (event->cycle > track->busy_until) track->busy_until = event->cycle;
 }
@@ -189,14 +190,13 @@ static void check_size(Tracer *tracer, uint64_t cycle) {
   if (tracer->truncated || cycle < tracer->choice.from || needed < tracer->choice.byte_limit) return;
   tracer->truncated = true;
   if (cycle < tracer->choice.to) tracer->choice.to = cycle + 1;
-  tracer->stop = true;
 }
 
-static void check_interrupt(void *context, uint64_t cycle, uint64_t active_cores) {
-  (void)cycle;
-  (void)active_cores;
-  Tracer *tracer = context;
-  if (*tracer->interrupt && seconds_now() > tracer->started + SECONDS_DESPITE_INTERRUPT) tracer->stop = true;
+static bool goes_on(void *context, Simulation *simulation) {
+  (void)simulation;
+  const Tracer *tracer = context;
+  return !tracer->truncated &&
+         !(*tracer->interrupt && seconds_now() > tracer->started + SECONDS_DESPITE_INTERRUPT);
 }
 
 static void on_event(void *context, const TraceEvent *event) {
@@ -251,34 +251,54 @@ static void choose_default_tiles(TraceChoice *choice, const Image *image, FILE *
             choice->width, choice->height);
 }
 
-static bool repeat_run(Tracer *tracer, Diagnostics *diagnostics) {
+// The engine does not tell of the tasks and transfers that began before a checkpoint. Its threads show them,
+// but one that is about to start looks the same.
+static void open_resumed_slices(Tracer *tracer, Simulation *simulation) {
+  Outcome outcome;
+  simulation_inspect(simulation, &tracer->arena, &outcome, NULL);
+  VEC_EACH (thread, outcome.threads) {
+    Track *track = track_of(tracer, thread->tile, trace_thread(thread->microthread));
+    if (!track) continue;
+    Slice slice = {true, thread->instruction, outcome.cycles, .is_guessed = true};
+    if (thread->microthread == MAIN_THREAD) track->task = slice;
+    if (thread->count > 0) track->transfer = slice;
+    tracer->open_slices += track->task.open + track->transfer.open;
+  }
+}
+
+static bool repeat_run(Tracer *tracer, const Simulation *original) {
   RunOptions options = {.reference = true,
                         .threads = 1,
                         .observer = {.trace = on_event, .context = tracer},
-                        .interrupt = &tracer->stop,
-                        .progress = check_interrupt,
-                        .context = tracer};
-  Simulation *simulation = simulation_open(tracer->ending->image, &options, diagnostics);
+                        .tend = goes_on,
+                        .tend_context = tracer};
+  Simulation *simulation = simulation_open_repeat(original, &options);
   if (!simulation) return false;
+  uint64_t start = simulation_cycle(simulation);
+  if (start > tracer->choice.from) tracer->choice.from = start;
+  if (start > 0) open_resumed_slices(tracer, simulation);
+  tracer->started = seconds_now();
   simulation_run(simulation, tracer->choice.to);
   Outcome outcome;
   simulation_inspect(simulation, &tracer->arena, &outcome, NULL);
+  bool failed = simulation_has_failed(simulation);
   simulation_close(simulation);
   if (outcome.cycles < tracer->choice.to) tracer->choice.to = outcome.cycles;
   close_everything(tracer, &outcome);
-  return true;
+  return !failed;
 }
 
-bool trace_write(const Ending *ending, TraceChoice choice, const atomic_bool *interrupt,
-                 Diagnostics *diagnostics, const char *path, FILE *log) {
+bool trace_write(const Simulation *original, const Ending *ending, TraceChoice choice,
+                 const atomic_bool *interrupt, Diagnostics *diagnostics, const char *path, FILE *log) {
   Output output;
   if (!output_open(&output, diagnostics, path)) return false;
   if (!choice.width) choose_default_tiles(&choice, ending->image, log);
   if (choice.to > ending->outcome->cycles) choice.to = ending->outcome->cycles;
-  Tracer tracer = {.ending = ending, .choice = choice, .interrupt = interrupt, .started = seconds_now()};
+  Tracer tracer = {.ending = ending, .choice = choice, .interrupt = interrupt};
   tracer.processes = ARENA_ARRAY(&tracer.arena, Process *, (size_t)choice.width * choice.height);
   trace_file_begin(&tracer.file, &tracer.arena, output.stream, choice.byte_limit);
-  bool ran = choice.from >= choice.to || repeat_run(&tracer, diagnostics);
+  bool ran = choice.from >= choice.to || repeat_run(&tracer, original);
+  bool ends_too_soon = tracer.choice.from > choice.from && tracer.choice.from >= choice.to;
   if (tracer.choice.from > tracer.choice.to) tracer.choice.from = tracer.choice.to;
   trace_file_end(&tracer.file, ending->image, ending->outcome->cycles, tracer.choice, tracer.truncated);
   arena_free(&tracer.arena);
@@ -287,6 +307,7 @@ bool trace_write(const Ending *ending, TraceChoice choice, const atomic_bool *in
     return false;
   }
   if (choice.from > choice.to) fputs("The trace is empty: the run ended before trace_from=\n", log);
+  if (ends_too_soon) fputs("The trace is empty: its cycles all lie before the checkpoint\n", log);
   if (tracer.truncated)
     fprintf(log,
             "The trace stops at cycle %" PRIu64

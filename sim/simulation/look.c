@@ -13,6 +13,10 @@ uint64_t simulation_cycle(const Simulation *simulation) {
   return simulation->cycle;
 }
 
+Stop simulation_stop(const Simulation *simulation) {
+  return simulation->stop;
+}
+
 static uint64_t port_key(const HostPort *port) {
   EdgePort first = port_has_exit(port) ? port->exit : port->entry;
   return (uint64_t)port->kind << 48 | (uint64_t)first.side << 40 | (uint64_t)first.tile << 8 | first.color;

@@ -7,6 +7,7 @@
 enum { SNAPSHOT_VERSION = 1 };
 
 // The header is first and the end is last. The others may come in any order.
+// Checkpoints store these values, so add only at the end.
 typedef enum RecordKind {
   RECORD_HEADER = 1,
   RECORD_TILE,
@@ -19,6 +20,7 @@ typedef enum RecordKind {
   RECORD_PORT_WORDS, // after its port's, and in their order
   RECORD_TURN,
   RECORD_END,
+  RECORD_KIND_COUNT
 } RecordKind;
 
 // What a RecordCoder of a snapshot is given as its Coder.

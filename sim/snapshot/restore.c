@@ -124,7 +124,7 @@ static const char DAMAGED[] = "it is cut short or damaged";
 static bool take_records(Reader *reader, void (*take)(Reader *reader, RecordKind kind)) {
   Codec *codec = &reader->codec;
   while (!codec->coder.failed) {
-    RecordKind kind = (RecordKind)code_at_most(codec, 0, RECORD_END);
+    RecordKind kind = (RecordKind)code_at_most(codec, 0, RECORD_KIND_COUNT - 1);
     if (kind == RECORD_END) return codec->coder.next == codec->coder.end;
     if (kind <= RECORD_HEADER) return false;
     Arena scratch = {0};
@@ -150,14 +150,19 @@ static bool sort_buffers(Reader *reader) {
   return true;
 }
 
+static void read_header(Codec *codec, Snapshot snapshot, SnapshotHeader *header) {
+  const uint8_t *bytes = snapshot.bytes;
+  codec->coder = (Coder){.next = bytes, .end = bytes + snapshot.length};
+  codec_require(codec, code_at_most(codec, 0, RECORD_KIND_COUNT - 1) == RECORD_HEADER);
+  code_record(&codec->coder, header, code_header);
+}
+
 // Returns NULL, or why the snapshot is of no use.
 static const char *start_reading(Reader *reader, const Layout *layout, Snapshot snapshot,
                                  SnapshotHeader *header) {
-  const uint8_t *bytes = snapshot.bytes;
   Codec *codec = &reader->codec;
-  *codec = (Codec){.coder = {.next = bytes, .end = bytes + snapshot.length}, .layout = layout};
-  codec_require(codec, code_at_most(codec, 0, RECORD_END) == RECORD_HEADER);
-  code_record(&codec->coder, header, code_header);
+  codec->layout = layout;
+  read_header(codec, snapshot, header);
   if (codec->coder.failed || header->version != SNAPSHOT_VERSION)
     return "it is not one that this release wrote";
   return header->build_id == layout->image->build_id ? NULL : "it is of another image";
@@ -185,4 +190,10 @@ Restored snapshot_restore(Engine *engine, Snapshot snapshot) {
     restored.problem = DAMAGED;
   arena_free(&reader.arena);
   return restored;
+}
+
+bool snapshot_has_profile(Snapshot snapshot) {
+  SnapshotHeader header = {0};
+  read_header(&(Codec){0}, snapshot, &header);
+  return header.has_profile;
 }

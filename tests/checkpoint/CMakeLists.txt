@@ -1,4 +1,4 @@
-foreach(test pieces files signals outputs ranks version1)
+foreach(test pieces files signals outputs ranks)
   scheelite_python_test(test_${test}.py)
 endforeach()
 

@@ -15,9 +15,9 @@ hstack(paint(code(rect(0 0 1 4) 'give [tx:link]) link [C>R]) paint(rect(0 0 2 4)
        paint(code(rect(0 0 1 4) 'take [rx:link]) link [L>C]))
 """,
     "give.w": """sp socket tx;
-sp x[8] = {1., 2., 3., 4., 5., 6., 7., 8.};
+sp x[8] = {1., 2., 3., 4., 5., 6., 7., 8.}, last;
 xp n;
-while (n < 9) { ∀i in [0, 8) tx[] <- x[i];  print("sent {}", x[n]);  n <+- 1; }
+while (n < 9) { ∀i in [0, 8) tx[] <- x[i];  last <- x[n];  print("sent {}", last);  n <+- 1; }
 """,
     "take.w": """sp socket rx;
 sp got[8], squares[8], total;
@@ -73,7 +73,8 @@ class JobTest(ToolTest):
     def stop(self, process):
         if process.poll() is None:
             os.killpg(process.pid, signal.SIGKILL)
-        process.communicate()
+        with process:
+            process.wait()
 
     def finish(self, process, status=1):
         self.assertEqual(process.wait(TIMEOUT_S), status, self.read("errors"))

@@ -71,6 +71,21 @@ class Trace(RunTest):
         self.assertEqual(min(event["ts"] for event in timed), 20)
         self.assertEqual(max(event["ts"] + event.get("dur", 0) for event in timed), 400)
 
+    def test_a_resumed_run_is_traced_from_its_checkpoint(self):
+        def slices(trace):
+            return sorted((event["tid"], event["ts"], event["dur"], event["cat"], event["name"])
+                          for event in of_phase(trace, "X"))
+
+        self.build(PIPELINE)
+        for cut in 1, 16, 23, 150, 401:
+            whole = self.trace(f"trace_from={cut}")
+            self.simulate(f"cycles={cut}", "checkpoint=saved")
+            self.tool("simfabric", "resume=saved", "trace=t.json")
+            resumed = json.loads(self.read("t.json"))
+            self.assertEqual(resumed["otherData"], whole["otherData"])
+            self.assertEqual(slices(resumed), slices(whole))
+        self.assertIn("before the checkpoint", self.tool("simfabric", "resume=saved", "trace=t.json", "trace_to=9").out)
+
     def test_it_stops_at_its_size_limit_and_the_run_goes_on(self):
         self.build(PIPELINE | {"src.w": PIPELINE["src.w"].replace("60", "3000"),
                                "relay.w": PIPELINE["relay.w"].replace("[0, 6)", "[0, 300)")})
