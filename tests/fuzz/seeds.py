@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import struct
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
@@ -12,6 +13,9 @@ ROOT = HERE.parents[1]
 SECTION = re.compile(r"^-- (\S+) --\n(.*?)(?=^-- \S+ --$|^```|\Z)", re.M | re.S)
 # The ELF header and the seal come before an image's tables.
 TABLES_OFFSET = 128
+# Of a checkpoint's header, and of its trailer.
+FRAME_BYTES = 32
+LONGEST_INPUT = 4096
 
 
 def programs(ending: str) -> Iterator[bytes]:
@@ -44,9 +48,37 @@ def images(tools: Path) -> Iterator[bytes]:
         yield from (image, image[TABLES_OFFSET:])
 
 
+def without_frames(checkpoint: bytes) -> bytes:
+    """The tables of its image, with an empty one for the attachments, and then its snapshot."""
+    image = checkpoint[FRAME_BYTES:]
+    (image_length,) = struct.unpack_from("<Q", checkpoint, len(checkpoint) - 24)
+    (headers,) = struct.unpack_from("<Q", image, 40)
+    (attachments,) = struct.unpack_from("<Q", image, headers + 5 * 64 + 24)
+    return image[TABLES_OFFSET:attachments] + b"\0" + image[image_length:-FRAME_BYTES]
+
+
+def checkpoints(tools: Path) -> Iterator[bytes]:
+    """Each case that builds with no more terms, at a few of its cycles."""
+    for case in sorted((ROOT / "tests" / "cases").rglob("*.case")):
+        with tempfile.TemporaryDirectory() as scratch:
+            for name, text in SECTION.findall(case.read_text("utf-8", "replace")):
+                if "/" not in name:
+                    Path(scratch, name).write_text(text, "utf-8")
+            commands = [[tools / "paint", "source=bench.paint", "image=image"]] + [
+                [tools / "simfabric", "elf=image", f"cycles={cycles}", f"checkpoint={cycles}.saved", *terms]
+                for cycles, *terms in (["9"], ["30", "profile"], ["120"])]
+            for command in commands:
+                subprocess.run(command, cwd=scratch, capture_output=True)
+            seeds = (without_frames(path.read_bytes()) for path in Path(scratch).glob("*.saved"))
+            yield from (seed for seed in seeds if len(seed) <= LONGEST_INPUT)
+    for path in (ROOT / "tests" / "checkpoint" / "version1").glob("*.saved"):
+        yield without_frames(path.read_bytes())
+
+
 SOURCES: dict[str, Callable[[Path], Iterator[bytes]]] = {
     "assembly": listings,
     "image": images,
+    "checkpoint": checkpoints,
     "paint": lambda tools: programs(".paint"),
     "tungsten": lambda tools: programs(".w"),
     "interface": lambda tools: outputs(tools / "carbide", ".w", "rpc=out"),
