@@ -1,6 +1,7 @@
 // Finds the ports of a layout, reads their names, and lists them in the error for one that it lacks.
 #include "host/port_names.h"
 
+#include "host/port_routes.h"
 #include "image/region.h"
 
 #include <ctype.h>
@@ -32,28 +33,8 @@ static uint32_t tile_at(const Image *image, Port side, long line) {
 
 // ---- The ports that a layout has
 
-static bool overlaps(size_t address, size_t words, size_t first, size_t count) {
-  return address < first + count && address + words > first;
-}
-
-static uint32_t colors_routed_at(size_t address, size_t words) {
-  uint32_t colors = 0;
-  for (size_t color = 0; color < COLOR_COUNT && address + words > WINDOW_ROUTES; color++)
-    if (overlaps(address, words, WINDOW_ROUTES + color, 1) ||
-        overlaps(address, words, WINDOW_SWITCHES + color * WINDOW_SWITCH_WORDS, WINDOW_SWITCH_WORDS))
-      colors |= 1U << color;
-  return colors;
-}
-
-static uint32_t colors_written_by(const Kernel *kernel) {
-  uint32_t colors = 0;
-  VEC_EACH (symbol, kernel->symbols) colors |= colors_routed_at(symbol->address, symbol_words(symbol));
-  VEC_EACH (preset, kernel->presets) colors |= colors_routed_at(preset->address, 1);
-  return colors;
-}
-
-static EdgeColors colors_of(const Image *image, const Patch *patch, Port side) {
-  uint32_t written = patch->kernel == NO_INDEX ? 0 : colors_written_by(&image->kernels.items[patch->kernel]);
+static EdgeColors colors_of(const Image *image, const Patch *patch, Port side, const uint32_t *routed) {
+  uint32_t written = patch->kernel == NO_INDEX ? 0 : routed[patch->kernel];
   EdgeColors colors = {.writable = {written, written}};
   if (patch->routes == NO_INDEX) return colors;
   VEC_EACH (route, image->route_sets.items[patch->routes].routes) {
@@ -71,11 +52,14 @@ FabricEdge fabric_edge(const Image *image, Arena *arena) {
   FabricEdge edge = {.image = image};
   Arena scratch = {0};
   const int32_t *patches = image_patch_grid(image, &scratch);
+  uint32_t *routed = ARENA_ARRAY(&scratch, uint32_t, image->kernels.count);
+  for (size_t i = 0; i < image->kernels.count; i++) routed[i] = colors_routed_by(&image->kernels.items[i]);
   for (Port side = PORT_L; side < PORT_C; side++) {
     edge.sides[side] = ARENA_ARRAY(arena, EdgeColors, line_count(image, side));
     for (long line = 0; line < line_count(image, side); line++) {
       int32_t patch = patches[tile_at(image, side, line)];
-      if (patch != NO_INDEX) edge.sides[side][line] = colors_of(image, &image->patches.items[patch], side);
+      if (patch != NO_INDEX)
+        edge.sides[side][line] = colors_of(image, &image->patches.items[patch], side, routed);
     }
   }
   arena_free(&scratch);

@@ -25,7 +25,7 @@ class Formats(PortTest):
 
     def test_each_format_feeds_the_same_words(self):
         rows = "".join(";".join(f'"{value}"' for value in row) + "\r\n" for row in FLOATS)
-        files = {"12:30.bin": FLOATS.tobytes(), "x.npy": npy(FLOATS), "big.NPY:sp": npy(FLOATS.astype(">f4")),
+        files = {"12:30.bin": FLOATS.tobytes(), "x.npy": npy(FLOATS), "b.NPY:sp": npy(FLOATS.astype(">f4")),
                  "fortran.npy": npy(np.asfortranarray(FLOATS)),
                  "line.txt:sp": " ".join(map(str, FLOATS.flat)),
                  "a:b.csv:sp": f"a;b\r\n{rows}".encode("utf-16")}

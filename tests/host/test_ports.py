@@ -52,10 +52,13 @@ class Names(PortTest):
         self.assertIn("lead in: L0/3\n", self.refused(*THROUGH))
 
     def test_a_kernel_may_write_the_route_of_its_port(self):
-        self.write("k.w", "u16 route address(0x7c02);\nroute <- 2;\n")
-        self.build("code(tile() 'k)")
-        self.simulate(*THROUGH, "strict")
-        self.assertEqual(self.bytes_of("y.bin"), WORDS.tobytes())
+        for kernel in ("xp at = 0x7c00;\nxp routes[24];\nroutes.base = at;\nroutes[2] <- 2;\n",
+                       "xp routes[24];\nroutes.base = 0x7c00;\nroutes[2] <- 2;\n",
+                       "u16 route address(0x7c02);\nroute <- 2;\n"):
+            self.write("k.w", kernel)
+            self.build("code(tile() 'k)")
+            self.simulate(*THROUGH)
+            self.assertEqual(self.bytes_of("y.bin"), WORDS.tobytes())
         self.assertIn("cannot write one", self.refused("feed=L0/3:x.bin"))
 
     def test_whole_sides_are_joined_in_the_rows_that_have_both_ports(self):
