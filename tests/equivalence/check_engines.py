@@ -4,7 +4,7 @@ A seed is one island: a strip of the fabric's full height with its own routes an
 group stand side by side in one fabric, and share its kernels, its height and its cycle limits.
 
 The ways to run whose names end in `cuts` go through cut_run.c. It stops at random cycles, takes a snapshot,
-and goes on from that on either engine.
+and goes on from that on either engine. In those that end in `pauses`, the host also acts at each cut.
 """
 
 import argparse
@@ -20,7 +20,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from island import Core
+from island import Core, Port
 from script_kernels import STEP_WORDS, STEPS
 from traffic import random_group, random_island
 
@@ -41,18 +41,21 @@ class Way(NamedTuple):
     threads: int = 1
     ranks: int = 1
     is_cut: bool = False
+    pauses: bool = False
 
 
 ENGINES = {"reference": Way("reference"), "default": Way(), "threads": Way(threads=2), "ranks": Way(ranks=2),
            "cuts": Way(is_cut=True), "thread-cuts": Way(threads=2, is_cut=True),
-           "rank-cuts": Way(ranks=2, is_cut=True)}
+           "rank-cuts": Way(ranks=2, is_cut=True), "pauses": Way(is_cut=True, pauses=True),
+           "thread-pauses": Way(threads=2, is_cut=True, pauses=True),
+           "rank-pauses": Way(ranks=2, is_cut=True, pauses=True)}
 
 
 @dataclass
 class Outcome:
     status: int
     log: str
-    files: list[bytes]  # the core file, and the profile if there is one
+    files: list[bytes]  # the core file, the drains, and the profile if there is one
 
 
 @dataclass
@@ -63,6 +66,7 @@ class Bench:
     group_size: int
     terms: str = ""  # for every run of it
     window: str = ""  # for the default engine: bands that meet this often are slow on a busy machine
+    ports: list[str] = field(default_factory=list)  # terms
     length: int = 0  # of its whole run
     seen: Counter[str] = field(default_factory=Counter)  # the shortcuts and restarts of the fast engine
 
@@ -73,17 +77,27 @@ class Bench:
             shown = [line for line in done.stdout.splitlines() if "error" in line] or [done.stdout[-2000:]]
             raise RuntimeError(f"{name} exited {done.returncode}: {shown[0]}")
 
+    def add_port(self, port: Port, left: int, rng: random.Random) -> None:
+        kind = "wire" if port.cycles else "feed" if port.entry else "drain"
+        ending = str(port.cycles) if port.cycles else f"{kind}{len(self.ports)}.bin"
+        if kind == "feed":
+            (self.folder / ending).write_bytes(rng.randbytes(2 * port.words))
+        self.ports.append(f"{kind}={port.names(left)}:{ending}")
+        self.seen[kind] += 1
+
     def build(self, seeds: range) -> None:
         rng = random.Random(f"group {seeds[0] // self.group_size}")
         group = random_group(rng)
         cores: dict[tuple[int, int], Core] = {}  # by y and then x, the order of a data file
         self.terms = rng.choice(["", "window=200 "]) + f"profile={PROFILE}" * (rng.random() < 0.25)
         self.window = rng.choice(["", "", "window=3", "window=7", "window=50"])
-        tiles, left = [], 0
+        tiles, left, self.ports = [], 0, []
         for seed in seeds:
             island = random_island(seed, group)
             tiles += island.paint_text(left)
             cores |= {(y, left + x): core for (x, y), core in island.cores.items()}
+            for port in island.ports:
+                self.add_port(port, left, rng)
             left += island.width
         lines = [
             *(f"let c{color} = color({color})" for color in range(24)),
@@ -92,7 +106,7 @@ class Bench:
         (self.folder / "bench.paint").write_text("\n".join(lines) + "\n")
         for kernel in group.kernels:
             (self.folder / f"{kernel.name}.w").write_text(kernel.text, encoding="utf-8")
-        self.tool("paint", "source=bench.paint", "image=bench.img", "map=bench.map")
+        self.tool("paint", "source=bench.paint", "image=bench.img", "map=bench.map", "host")
         words = []
         for _, core in sorted(cores.items()):
             steps = [word for step in core.script for word in step]
@@ -102,24 +116,29 @@ class Bench:
         self.tool("miset", "image=bench.img", "out=bench.img", "map=bench.map", "symbol=pe.orders",
                   "data=orders.bin")
 
-    def command(self, engine: str, cycles: int) -> list[str]:
+    def command(self, engine: str, cycles: int, is_model: bool) -> list[str]:
+        """The model of a run with pauses has the same pauses, and stays on the reference engine."""
         way = ENGINES[engine]
-        launcher = ranks.launcher(way.ranks, self.tools) if way.ranks > 1 else []
-        common = ["elf=bench.img", f"core={engine}.core", "json=1", *self.terms.split()]
+        launcher = ranks.launcher(way.ranks, self.tools) if way.ranks > 1 and not is_model else []
+        common = ["elf=bench.img", f"core={engine}.core", "json=1", *self.terms.split(), *self.ports]
         if way.is_cut:
             rng = random.Random(f"{engine} {self.length} {cycles}")
             fast = "threads" if way.threads > 1 else "fast"
-            legs = random_legs(rng, min(self.length, cycles), cycles, fast)
+            legs = random_legs(rng, min(self.length, cycles), cycles, fast) + ["pauses"] * way.pauses
+            if is_model:
+                legs = [re.sub(r"^leg=\w+", "leg=on" if index else "leg=reference", leg)
+                        for index, leg in enumerate(legs)]
             return [*launcher, str(cut_run(self.tools)), *(t for t in common if "window=" not in t), *legs]
         terms = [f"cycles={cycles}", f"engine={way.engine}", f"threads={way.threads}"]
         terms += self.window.split() * (engine == "default")
         return [*launcher, str(self.tools / "simfabric"), *common, *terms]
 
-    def simulate(self, engine: str, cycles: int) -> Outcome:
-        outputs = self.folder / f"{engine}.core", self.folder / PROFILE
+    def simulate(self, engine: str, cycles: int, is_model: bool = False) -> Outcome:
+        drains = [term.rpartition(":")[2] for term in self.ports if term.startswith("drain=")]
+        outputs = [self.folder / name for name in (f"{engine}.core", PROFILE, *drains)]
         for path in outputs:
             path.unlink(missing_ok=True)
-        command = self.command(engine, cycles)
+        command = self.command(engine, cycles, is_model)
         try:
             done = subprocess.run(command, cwd=self.folder, timeout=TIMEOUT_S, stdin=subprocess.DEVNULL,
                                   capture_output=True, text=True)
@@ -127,13 +146,16 @@ class Bench:
             return Outcome(-1, f"{engine} did not end", [])
         (self.folder / f"{engine}.log").write_text(f"$ {' '.join(command)}\n{done.stdout}{done.stderr}")
         if outputs[0].exists():
-            stats = checked_stats(self.folder, *ENGINES[engine][:3])
+            stats = checked_stats(self.folder, *ENGINES["reference" if is_model else engine][:3])
             self.seen.update({name: 1 for name, count in stats["shortcuts"].items() if count})
             self.seen["restart"] += stats["restarts"] > 0
         return Outcome(done.returncode, done.stdout, [path.read_bytes() for path in outputs if path.exists()])
 
-    def differs(self, engine: str, cycles: int) -> bool:
-        return self.simulate(engine, cycles) != self.simulate("reference", cycles)
+    def differs(self, engine: str, cycles: int, whole: Outcome | None = None) -> bool:
+        """`whole` is the reference engine's run, if that has been made."""
+        wanted = self.simulate(engine, cycles, is_model=True) if ENGINES[engine].pauses else whole
+        got = self.simulate(engine, cycles)
+        return not got.files or got != (wanted or self.simulate("reference", cycles))
 
 
 def first_disagreement(bench: Bench, seeds: range, engines: list[str]) -> tuple[str, int] | None:
@@ -148,7 +170,7 @@ def first_disagreement(bench: Bench, seeds: range, engines: list[str]) -> tuple[
         bench.length = int(stopped[1])
         bench.seen.update(story for story in STORIES if story in wanted.log)
         for engine in engines:
-            if bench.simulate(engine, cycles) != wanted:
+            if bench.differs(engine, cycles, wanted):
                 return engine, cycles
         cycles = random.Random(seeds[0]).randint(1, min(int(stopped[1]), 1500))
     return None

@@ -39,6 +39,20 @@ class Core:
             self.script.append((self.kernel.actions[action, color], n, m))
 
 
+@dataclass
+class Port:
+    """A feed, a drain or a wire. Each end is the tile just beyond the top or the bottom edge, and a color."""
+    exit: tuple[Tile, int] | None = None
+    entry: tuple[Tile, int] | None = None
+    words: int = 0  # of a feed
+    cycles: int = 0  # of a wire
+
+    def names(self, left: int) -> str:
+        """As in simfabric's terms, with the island's first column at x = `left`."""
+        ends = filter(None, (self.exit, self.entry))
+        return ":".join(f"{'D' if y < 0 else 'U'}{left + x}/{color}" for (x, y), color in ends)
+
+
 def port_toward(tile: Tile, neighbour: Tile) -> str:
     return next(port for port, (dx, dy) in MOVES.items() if (tile[0] + dx, tile[1] + dy) == neighbour)
 
@@ -63,6 +77,7 @@ class Island:
         self.cores = {tile: Core(rng.choice(choices)) for tile in self.tiles
                       if tile in ends or rng.random() < crowding}
         self.routes: dict[tuple[Tile, int], str | None] = {}  # None is kept for a core to write
+        self.ports: list[Port] = []
 
     def reach(self, start: Tile, *colors: int) -> dict[Tile, list[Tile]]:
         """A path to each tile that can be reached over tiles where these colors are free."""
@@ -82,8 +97,17 @@ class Island:
         ]
         return self.rng.sample(paths, min(count, len(paths)))
 
+    def path_outside(self, start: Tile, color: int) -> list[Tile] | None:
+        """From a tile to one beyond the top or the bottom edge."""
+        ends = [path for (_, y), path in self.reach(start, color).items() if y in (0, self.height - 1)]
+        if not ends or (start, color) in self.routes:
+            return None
+        path = self.rng.choice(ends)
+        x, y = path[-1]
+        return [*path, (x, -1 if y == 0 else self.height)]
+
     def paint(self, color: int, routes: dict[Tile, Position]) -> None:
-        self.routes |= {(tile, color): str(route) for tile, route in routes.items()}
+        self.routes |= {(tile, color): str(route) for tile, route in routes.items() if tile in self.tiles}
 
     def paint_text(self, left: int) -> list[str]:
         """A Paint expression for each tile, with the island's first column at x = `left`."""

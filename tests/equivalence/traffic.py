@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import script_kernels as k
-from island import PARTNER, PORTS, Core, Island, Position, Tile, tree_routes
+from island import PARTNER, PORTS, Core, Island, Port, Position, Tile, tree_routes
 from script_kernels import BLOCK, FILTER_COLOR, HANDLER_COLOR, MOST_WAVELETS, PLAIN_COLORS
 
 NOTHING, ADVANCE, RESET, TEARDOWN = range(4)
@@ -217,6 +217,67 @@ class Traffic(Island):
                              for n in range(count))
                 core.do("receive", FILTER_COLOR, passed)
 
+    # ---- Episodes with the host
+
+    def route_in(self, end: Tile, color: int) -> tuple[Tile, int] | None:
+        """Paints a way from the edge to a core."""
+        if not (path := self.path_outside(end, color)):
+            return None
+        self.paint(color, tree_routes([path[::-1]]))
+        return path[-1], color
+
+    def feed(self, start: Tile, color: int) -> None:
+        """On up to three colors, which often share a link. It may have too many words, or too few."""
+        for hue in self.rng.sample(PLAIN_COLORS, self.rng.randint(1, 3)):
+            if entry := self.route_in(start, hue):
+                words = self.rng.choice([1, 2, 2]) * self.amount()
+                self.receive(self.cores[start], hue, words)
+                words += self.rng.choice([0] * 9 + [-1, 3, 70])
+                self.ports.append(Port(entry=entry, words=words))
+
+    def drain(self, start: Tile, color: int) -> None:
+        """Perhaps as one branch of a multicast."""
+        if path := self.path_outside(start, color):
+            others = self.paths_to_cores(start, self.rng.choice([0, 0, 1]), color)
+            others = [other for other in others if not set(other[1:]) & set(path)]
+            self.paint(color, tree_routes([path, *others]))
+            self.ports.append(Port(exit=(path[-1], color)))
+            for _ in range(self.rng.randint(1, 3)):
+                self.transfer(self.cores[start], [self.cores[other[-1]] for other in others], color)
+            if self.chance(0.2):
+                self.command(self.cores[start], color, NOTHING)
+
+    def wire(self, start: Tile, color: int) -> None:
+        end, hue, before = self.any_core(), self.rng.choice(PLAIN_COLORS), dict(self.routes)
+        if end == start or not (path := self.path_outside(start, color)):
+            return
+        self.paint(color, tree_routes([path]))
+        if not (entry := self.route_in(end, hue)):
+            self.routes = before
+            return
+        self.ports.append(Port((path[-1], color), entry, cycles=self.rng.choice([1, 2, 2, 3, 9, 40, 300])))
+        for _ in range(self.rng.randint(1, 3)):
+            self.cores[start].do("send", color, count := self.amount())
+            self.receive(self.cores[end], hue, 2 * count)
+        if self.chance(0.2):
+            self.command(self.cores[start], color, self.rng.choice([NOTHING, ADVANCE, TEARDOWN]))
+
+    def pass_through(self, start: Tile, color: int) -> None:
+        """A long stream from edge to edge on a spare color, which gets in the way of the others."""
+        x, spare = start[0], self.rng.choice(SPARE_COLORS)
+        path = [(x, y) for y in range(-1, self.height + 1)][::self.rng.choice([1, -1])]
+        if all((tile, spare) not in self.routes for tile in path):
+            self.paint(spare, tree_routes([path]))
+            words = self.rng.choice([self.amount(), 700, 9001])
+            self.ports += [Port(entry=(path[0], spare), words=words), Port(exit=(path[-1], spare))]
+
+    def slow_shared_wires(self) -> None:
+        """A wire of one cycle cannot share the link by which it enters."""
+        links = [port.entry[0] for port in self.ports if port.entry]
+        for port in self.ports:
+            if port.cycles == 1 and port.entry and links.count(port.entry[0]) > 1:
+                port.cycles = 2
+
     # ---- Last episodes, which need their receivers' main tasks to end or give way
 
     def call_handlers(self, start: Tile, color: int) -> None:
@@ -317,6 +378,8 @@ def random_group(rng: random.Random) -> Group:
     left_out: set[Callable[..., None]] = {*rng.sample(optional, rng.choice([0, 2, 3, 4, 4, 5]))}
     if rng.random() < 0.8:
         left_out.add(Traffic.fault)
+    if rng.random() < 0.35:
+        left_out |= {Traffic.feed, Traffic.drain, Traffic.wire, Traffic.pass_through}
     reroutes = bool({Traffic.route_at_run_time, Traffic.color_queues, Traffic.chaos} - left_out)
     return Group(k.random_kernels(rng, reroutes), rng.choice([4, 6, 8, 9, 16]), left_out,
                  rng.choice([1, 1, 4]))
@@ -327,7 +390,8 @@ def random_island(seed: int, group: Group) -> Island:
     island = Traffic(rng, group.kernels, group.height)
     weights = {Traffic.compute: 2, Traffic.multicast: 3, Traffic.swap_colors: 1, Traffic.pipeline: 3,
                Traffic.gather: 1, Traffic.scatter: 1, Traffic.route_at_run_time: 2, Traffic.color_queues: 1,
-               Traffic.sieve: 1, Traffic.halo: 3, Traffic.flood: 1}
+               Traffic.sieve: 1, Traffic.halo: 3, Traffic.flood: 1, Traffic.feed: 2, Traffic.drain: 2,
+               Traffic.wire: 2, Traffic.pass_through: 0.5}
     tastes = [weight * rng.choice([0.01, 1, 1, 3]) * (episode not in group.left_out)
               for episode, weight in weights.items()]
     chosen = rng.choices(list(weights), tastes, k=rng.randint(1, 4 + len(island.cores) // 2))
@@ -336,6 +400,7 @@ def random_island(seed: int, group: Group) -> Island:
     chosen += [last for last in (Traffic.call_handlers, Traffic.relay_for_ever) if island.chance(0.3)]
     for episode in chosen:
         episode(island, island.any_core(), rng.choice(PLAIN_COLORS))
+    island.slow_shared_wires()
     if island.chance(0.15):
         island.slip()
     if island.chance(0.15) and Traffic.fault not in group.left_out:
