@@ -5,6 +5,7 @@
 
 #include "ports.h"
 
+// Checkpoints store these values, so add only at the end.
 typedef enum Stop { STOP_IDLE, STOP_CYCLE_LIMIT, STOP_INTERRUPT, STOP_FAULT } Stop;
 
 #define COUNT_ENDLESS UINT32_MAX
@@ -46,6 +47,7 @@ typedef struct Backlog {
   uint16_t wavelets, halves, controls; // the first counts the others too
 } Backlog;
 
+// Checkpoints store these values, so add only at the end.
 typedef enum Mover { MOVED_NEVER, MOVED_BY_ADVANCE, MOVED_BY_RESET, MOVED_BY_FLIP, MOVED_BY_WRITE } Mover;
 
 // A route that was written, switched or torn down. Any other is as the image has it.
@@ -71,6 +73,7 @@ typedef struct Spill {
   uint64_t wavelets;
 } Spill;
 
+// Checkpoints store these values, so add only at the end.
 typedef enum EventKind {
   EVENT_PRINT,           // `index` is the probe, which has `value` values, a condition included
   EVENT_PRINTS_MUTED,    // the tile has logged MAX_LOGGED_EVENTS prints and writes, and logs no more

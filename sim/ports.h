@@ -12,6 +12,7 @@ typedef struct EdgePort {
   uint8_t color;
 } EdgePort;
 
+// Checkpoints store these values, so add only at the end.
 typedef enum PortKind { PORT_FEED, PORT_DRAIN, PORT_WIRE } PortKind;
 
 enum { WIRE_DEFAULT_CYCLES = 2, WIRE_MOST_CYCLES = 60000 };

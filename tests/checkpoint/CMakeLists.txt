@@ -1,4 +1,4 @@
-foreach(test pieces files signals outputs ranks)
+foreach(test pieces files signals outputs ranks version1)
   scheelite_python_test(test_${test}.py)
 endforeach()
 

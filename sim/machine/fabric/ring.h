@@ -12,6 +12,7 @@
 #include <string.h>
 
 // What a wavelet is, if it is not 32 bits of data. A flip is no wavelet, but keeps its place among them.
+// Checkpoints store these values, so add only at the end.
 typedef enum Mark { MARK_DATA, MARK_HALF, MARK_CONTROL, MARK_FLIP } Mark;
 
 typedef struct Wavelet {

@@ -71,7 +71,7 @@ typedef enum OpClass { CLASS_SCALAR, CLASS_VECTOR, CLASS_COMMAND, CLASS_PROBE, C
 
 // An instruction or a probe. The next one in the program follows it.
 typedef struct Op {
-  uint32_t index; // in Program.ops
+  uint32_t index; // in Program.ops; checkpoints store it, so the order of the ops must not change
   uint8_t class;
   uint8_t cycles, skip_cycles; // for its last step, and when its guard fails or it does not branch
   uint8_t gap;                 // the part of those that the next instruction needs

@@ -1,0 +1,42 @@
+"""Checkpoints that the first release wrote still resume, to the end that their runs had without a pause."""
+
+import json
+import unittest
+from itertools import accumulate
+from pathlib import Path
+
+from jobs import JobTest, cycles_of
+
+STORED = Path(__file__).resolve().parent / "version1"
+
+
+class Version1(JobTest):
+    def logs(self, name, *terms):
+        for engine in "fast", "reference":
+            yield self.simfabric(f"resume={STORED / name}", "core=core", f"engine={engine}", *terms).out
+
+    def values(self, symbol):
+        return self.tool("miget", "image=core", f"symbol={symbol}").out.split()
+
+    def test_microthreads_full_buffers_and_a_profile(self):
+        for log in self.logs("rows.saved", "profile=profile.json"):
+            self.assertEqual(cycles_of(log), 2831)
+            self.assertRegex(log, r"(?s)sent 8.*index 8 of x.*take.w:5: stuck: 4 tiles")
+            self.assertEqual(self.values("take.total"), ["612.00006"] * 4)
+            self.assertEqual(json.loads(self.read("profile.json"))["total"],
+                             {"tiles": 8, "issuing": 11984, "receiving": 0, "sending": 5760, "idle": 4904})
+
+    def test_switches_and_control_wavelets(self):
+        for log in self.logs("turns.saved", "strict"):
+            self.assertEqual(cycles_of(log), 22)
+            self.assertEqual(self.values("take.y"), "58 -44 83 24 -7 88".split())
+
+    def test_a_feed_a_wire_and_a_drain(self):
+        for log in self.logs("ports.saved", f"feed=L0/0:{STORED}/x.txt:i32", "drain=R1/3:y.txt:i32", "strict"):
+            self.assertEqual(cycles_of(log), 362)
+            self.assertEqual([int(word) for word in self.read("y.txt").split()],
+                             list(accumulate(accumulate(range(1, 41))))[4:])
+
+
+if __name__ == "__main__":
+    unittest.main()
