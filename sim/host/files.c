@@ -128,7 +128,8 @@ static ReadResult skip_earlier(const PortFiles *files, FeedFile *feed) {
   while (feed->skipped < feed->earlier) {
     uint64_t left = feed->earlier - feed->skipped;
     size_t count = left < WORDS_SKIPPED_AT_ONCE ? left : WORDS_SKIPPED_AT_ONCE;
-    ReadResult result = *files->interrupt ? READ_INTERRUPTED : data_reader_fill(feed->reader, count);
+    if (files->interrupt && *files->interrupt) return READ_INTERRUPTED;
+    ReadResult result = data_reader_fill(feed->reader, count);
     if (result != READ_DONE) return result;
     data_reader_take(feed->reader, &count);
     feed->skipped += count;

@@ -28,7 +28,7 @@ typedef struct PortFiles {
   const Image *image;
   const Ranks *ranks;
 
-  const atomic_bool *interrupt;
+  const atomic_bool *interrupt; // or NULL
   PortTerms ports;
   VEC(FeedFile) feeds;
   VEC(DrainFile) drains;
