@@ -105,10 +105,10 @@ flute_products = $(foreach ending,$1,$(addsuffix $(ending),$(flute_programs)))
 flute_elsewhere = $(if $(wildcard $1),,$(wildcard $(addsuffix /$1,$(subst :, ,$(VPATH)))))
 $(foreach file,$(call flute_products,$(flute_targets)),$(if $(call flute_elsewhere,$(file)),$(file))): flute-force
 
-# The Makefile sets its flags after this file is read.
+# The Makefile sets its flags after this file is read. Outside a row they may lack the values that they need.
 .SECONDEXPANSION:
-flute-feeds: $$(call flute_feeds,$$(SIMFLAGS))
-flute-view-feeds: $$(call flute_feeds,$$(SIMFLAGS) $$(VIEWFLAGS))
+flute-feeds: $$(if $$(flute_only_starts_rows),,$$(call flute_feeds,$$(SIMFLAGS)))
+flute-view-feeds: $$(if $$(flute_only_starts_rows),,$$(call flute_feeds,$$(SIMFLAGS) $$(VIEWFLAGS)))
 .DEFAULT_GOAL := $(flute_goal)
 
 endif

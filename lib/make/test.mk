@@ -45,6 +45,7 @@ flute-view:
 	@$(flute_rows) view
 
 ifneq ($(wildcard test.rc),)
+flute_only_starts_rows := $(if $(filter-out check view cleanup clean,$(MAKECMDGOALS)),,yes)
 flute_before_paint = $(if $(flute_unset),$(error no value for $(flute_unset): use `make TEST=label` to run a \
   row of test.rc, or give the values on the command line))
 endif

@@ -56,3 +56,7 @@ class Feeds(ToolTest):
 
     def test_view_has_the_same_feeds(self):
         self.assertEqual(self.make("view", "FEED=made.txt:xp")[1], ["2", "1"])
+
+    def test_the_flags_are_not_read_outside_a_row(self):
+        self.write("Makefile", MAKEFILE.replace("$(FEED)", "$(or $(FEED),$(error no feed))"))
+        self.assertEqual(self.make(), (True, ["1", "2"]))
