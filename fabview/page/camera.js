@@ -5,6 +5,7 @@ import { fabric, tileX, tileY } from './model.js';
 const MAX_SCALE = 320;
 const MAX_FIT_SCALE = 220;
 const MARGIN = 26;
+export const AXIS_WIDTH = 32;
 const LEGIBLE_TILE_SCALE = 16;
 const LEGIBLE_RING_SCALE = 40;
 // Beyond a side that has ports lies a gutter: room for their stubs, in tiles, and then pixels for each kind's marks.
@@ -100,7 +101,7 @@ export function zoom(factor, left = camera.width / 2, top = camera.height / 2) {
 // Pans no further than it must.
 export function reveal(tile) {
   const [left, top] = centerOf(tile);
-  const room = (side, isAtSide) => camera.scale / 2 + (isAtSide && gutterOf(side) ? gutterOf(side) + MARGIN : 0);
+  const room = (side, isAtSide) => camera.scale / 2 + (isAtSide && gutterOf(side) ? gutterOf(side) + AXIS_WIDTH : 0);
   const [x, y] = [tileX(tile), tileY(tile)];
   pan(clamp(left, room('L', x === 0), camera.width - room('R', x === fabric.width - 1)) - left,
     clamp(top, room('U', y === fabric.height - 1), camera.height - room('D', y === 0)) - top);

@@ -4,7 +4,7 @@
 // the mark tells the kind, and on each side every kind has its own distance from the edge. A wire's two marks
 // are joined by a line that runs between the rows or columns, as in a picture of a torus. From afar a side has
 // more ends than pixels, so the busiest end's mark stands for all those of its kind that it would cover.
-import { camera, centerOf, GUTTER_STEP, gutterOf, screenX, screenY, stubLength, visibleArea } from './camera.js';
+import { camera, centerOf, clamp, GUTTER_STEP, gutterOf, screenX, screenY, stubLength, visibleArea } from './camera.js';
 import { drawText, isNear, LABEL_SCALE, setFont, TILE_REACH } from './draw_tiles.js';
 import { addArrowhead, addLine, laneOf, lanesHoldText } from './draw_wires.js';
 import { endsBySide, hasColor, hostPorts, hostPortsAt, isRowSide } from './host_ports.js';
@@ -87,6 +87,9 @@ function wireCorners([exit, entry]) {
   return [markPoint(exit), from, ...between, to, markPoint(entry)];
 }
 
+// A wire's line is level or upright throughout, so this only cuts off what is out of view.
+const nearCanvas = ([x, y]) => [clamp(x, -MARK_REACH, camera.width + MARK_REACH), clamp(y, -MARK_REACH, camera.height + MARK_REACH)];
+
 function drawWireLines(context, marks, hueAt) {
   const isShownWire = (port) => port.kind === 'wire' && hasColor(port, state.color);
   const all = hostPorts.filter(isShownWire);
@@ -94,19 +97,19 @@ function drawWireLines(context, marks, hueAt) {
   const chosen = hostPortsAt(state.tile).filter(isShownWire);
   for (const wire of new Set([...others, ...chosen])) {
     const path = new Path2D();
-    for (const corner of wireCorners(wire.ends)) path.lineTo(...corner);
+    for (const corner of wireCorners(wire.ends)) path.lineTo(...nearCanvas(corner));
     const isChosen = chosen.includes(wire);
     if (isChosen && !isNear()) Object.assign(context, { strokeStyle: theme.card, lineWidth: 4 }).stroke(path);
     Object.assign(context, { strokeStyle: hueAt(wire.ends[0]), lineWidth: isChosen ? 2 : 1 }).stroke(path);
   }
 }
 
-// A count lies on its stub.
+// A count lies on its stub. The sign tells it from the number of a color.
 function drawCount(context, { end }) {
   context.save();
   context.translate(...gutterPoint(end, stubLength() / 2));
   if (!isRowSide(end.side)) context.rotate(-Math.PI / 2);
-  drawText(context, SHORT_COUNT.format(end.port.wavelets), 0, 0, theme.ink, theme.card);
+  drawText(context, `×${SHORT_COUNT.format(end.port.wavelets)}`, 0, 0, theme.ink, theme.card);
   context.restore();
 }
 

@@ -1,5 +1,5 @@
 // Draws the tiles: from afar as a bitmap with a pixel for each, and from near by one at a time.
-import { camera, centerOf, clamp, eachVisibleTile, gutterOf, screenX, screenY, visibleArea } from './camera.js';
+import { AXIS_WIDTH, camera, centerOf, clamp, eachVisibleTile, gutterOf, screenX, screenY, visibleArea } from './camera.js';
 import { cached, fabric, kernelAt, regionIndexAt, regions } from './model.js';
 import { channelsOf, inkOn, theme } from './theme.js';
 
@@ -116,9 +116,9 @@ export function drawAxes(context) {
   const { x0, x1, y0, y1 } = visibleArea();
   const every = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((step) => step * camera.scale >= 36) ?? 1000;
   const [leftEdge, bottomEdge] = [screenX(0) - gutterOf('L'), screenY(0) + gutterOf('D')];
-  const [left, bottom] = [Math.max(leftEdge - 4, 28), Math.min(bottomEdge + 11, camera.height - 9)];
+  const [left, bottom] = [Math.max(leftEdge, AXIS_WIDTH) - 4, Math.min(bottomEdge + 11, camera.height - 9)];
   context.fillStyle = theme.card;
-  if (leftEdge < 32) context.fillRect(0, 0, 32, camera.height);
+  if (leftEdge < AXIS_WIDTH) context.fillRect(0, 0, AXIS_WIDTH, camera.height);
   if (bottomEdge > camera.height - 18) context.fillRect(0, camera.height - 18, camera.width, 18);
   setFont(context, 11);
   context.fillStyle = theme.muted;
