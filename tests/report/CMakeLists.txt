@@ -1,3 +1,3 @@
-foreach(test log codes journal profile trace)
+foreach(test log ports codes journal profile trace)
   scheelite_python_test(test_${test}.py)
 endforeach()

@@ -43,6 +43,19 @@ set_route(7, FROM_C | TO_C);
 """,
 }
 
+# Each row adds what a feed gives to what comes round a wire, and sends the sums to a drain.
+HOSTED = """let given = color(2)  let out = color(3)  let back = color(5)  let sums = color(6)
+let kernels = code(rect(0 0 1 {rows}) 'k [x:given tx:out rx:back y:sums])
+union(paint(paint(paint(paint(kernels given [L>C]) out [C>R]) back [L>C]) sums [C>R])
+      paint(paint(rect(1 0 2 {rows}) out [L>R]) sums [L>R]))
+"""
+HOSTED_KERNEL = """sp socket x, tx, rx, y;
+sp v;
+∀i in [0, 2) { tx[] <- v; v <- rx[]; }
+∀i in [0, 3) v <+- x[];
+y[] <- v;
+"""
+
 
 def simulate(folder: Path, files: dict[str, str], *terms: str) -> None:
     """Leaves bench.elf, bench.core, profile.json and trace.json in the folder."""
@@ -59,3 +72,11 @@ def page_of(folder: Path, files: dict[str, str], *terms: str) -> Path:
     run("fabview", "core=bench.core", "profile=profile.json", "trace=trace.json", "out=report.html",
         cwd=folder)
     return folder / "report.html"
+
+
+def hosted_page(folder: Path, rows: int, values: int) -> Path:
+    """Every row has a wire, a feed of that many values and a drain."""
+    files = {"bench.paint": HOSTED.format(rows=rows), "k.w": HOSTED_KERNEL, "x.txt": "1 " * values}
+    feeds = [f"feed=L{row}/2:x.txt:sp" for row in range(rows)]
+    drains = [f"drain=R{row}/6:{row}.bin" for row in range(rows)]
+    return page_of(folder, files, "wire=R/3:L/5:7", *feeds, *drains)

@@ -4,7 +4,7 @@ import json
 import random
 
 from harness import ToolTest
-from programs import DEADLOCK, PAIR, simulate
+from programs import DEADLOCK, PAIR, hosted_page, simulate
 
 
 class Inputs(ToolTest):
@@ -56,6 +56,19 @@ class Inputs(ToolTest):
         hop = {"cat": "hop", "pid": 3, "ts": 0, "args": {"color": 5, "port": "R"}}
         self.refused(self.changed("trace", lambda file: file["traceEvents"].append(hop)),
                      "tiles that the fabric lacks")
+
+    def test_damaged_ports_are_refused(self):
+        hosted_page(self.folder / "hosted", rows=2, values=3)
+        listing = self.tool("asm", "disassemble", "image=hosted/bench.core").out
+        for good, bad, phrase in (('"drain"', '"sink"', "feed, drain or wire"),
+                                  ('"offset":2', '"offset":1', "not at the fabric's edge"),
+                                  ('"offset":2', '"offset":-9', "not at the fabric's edge"),
+                                  ('"offset"', '"other"', '"offset" must be'),
+                                  ('"side":"R"', '"side":"C"', "not at the fabric's edge"),
+                                  ('"words":[0,2', '"words":[0,3', "tiles that the fabric lacks")):
+            self.write("bad.s", listing.replace(*(text.replace('"', '\\"') for text in (good, bad))))
+            self.tool("asm", "source=bad.s", "image=bad.core")
+            self.assertIn(phrase, self.tool("fabview", "core=bad.core", "out=report.html", status=1).err)
 
     def test_the_layout_of_json_and_unknown_keys_change_nothing(self):
         self.tool("fabview", "core=bench.core", "trace=trace.json", "out=first.html")

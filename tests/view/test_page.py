@@ -8,7 +8,7 @@ from pathlib import Path
 
 from browser import Browser
 from harness import run
-from programs import DEADLOCK, GRID, PAIR, page_of
+from programs import DEADLOCK, GRID, PAIR, hosted_page, page_of
 
 CHOSEN_SOURCE = "#source [aria-selected=true] .text"
 CHOSEN_LISTING = "#listing [aria-selected=true] .text"
@@ -22,6 +22,19 @@ PIXELS = """((name) => {
     for (let at = 0; at < data.length; at += 4) count += wanted.every((value, i) => data[at + i] === value);
     return count;
 })"""
+# Moves the pointer over the canvas, and gives the places, from its middle, at which each port's tip shows.
+PORT_TIPS = """(() => {
+    const [map, tip, places] = [document.getElementById('map'), document.getElementById('tip'), {}];
+    const box = map.getBoundingClientRect();
+    for (let x = 0; x < box.width; x += 14) {
+        for (let y = 0; y < box.height; y += 14) {
+            map.onpointermove({ offsetX: x, offsetY: y });
+            if (tip.hidden || tip.textContent.startsWith('(')) continue;
+            (places[tip.textContent] ??= []).push([x - box.width / 2, y - box.height / 2]);
+        }
+    }
+    return places;
+})()"""
 
 
 class Page(unittest.TestCase):
@@ -35,6 +48,8 @@ class Page(unittest.TestCase):
         cls.pair = page_of(cls.folder / "pair", PAIR)
         cls.deadlock = page_of(cls.folder / "deadlock", DEADLOCK)
         cls.grid = page_of(cls.folder / "grid", GRID, "trace_tiles=0,0,2,2", "trace_to=20")
+        cls.hosted = hosted_page(cls.folder / "hosted", rows=2, values=3)
+        cls.overfed = hosted_page(cls.folder / "overfed", rows=40, values=100)
 
     def text(self, selector):
         return " ".join(self.browser.texts(selector))
@@ -112,7 +127,7 @@ class Page(unittest.TestCase):
             self.assertEqual(self.text("#tip"), f"(1, 0) dst\n{doing}")
 
     def test_every_layer_draws_near_and_far_in_light_and_dark(self):
-        for page, dark in ((self.deadlock, True), (self.grid, False)):
+        for page, dark in ((self.deadlock, True), (self.grid, False), (self.overfed, True)):
             self.browser.open(page, dark=dark)
             self.assertEqual(self.browser.evaluate("getComputedStyle(document.body).colorScheme"),
                              "dark" if dark else "light")
@@ -136,6 +151,59 @@ class Page(unittest.TestCase):
             self.assertIn("color 7[C>C]", self.text("#tile-details"))
         self.browser.click(".variable > button")
         self.assertIn("k.place, first element 08969", " ".join(self.browser.texts("#legend > *")))
+
+    def rows(self, panel):
+        cells = self.browser.texts(f"{panel} .traffic td")
+        return list(zip(cells[::3], cells[1::3], cells[2::3]))
+
+    def test_ports_are_listed_with_their_traffic_and_lead_to_their_tiles(self):
+        self.browser.open(self.hosted)
+        self.assertEqual(self.rows("#ports"), [
+            ("feed L0/2", "3", "6"), ("feed L1/2", "3", "6"),
+            ("drain R0/6", "1", "2"), ("drain R1/6", "1", "2"),
+            ("wire R0/3 → L0/5", "2", ""), ("wire R1/3 → L1/5", "2", "")])
+        self.browser.click("#ports tr:nth-child(4) button")
+        self.assertEqual(self.text("#tile-name"), "(2, 1) no kernel")
+        self.assertEqual([row[0] for row in self.rows("#tile")], ["drain R1/6", "wire R1/3 → L1/5"])
+        self.browser.press("#map", "ArrowLeft")
+        self.assertEqual(self.rows("#tile"), [])
+
+    def test_each_port_has_a_mark_on_its_side_and_a_wire_has_two(self):
+        self.browser.open(self.hosted)
+        tips = self.browser.evaluate(PORT_TIPS)
+        sides = {tip: {(x > 0, y < 0) for x, y in places} for tip, places in tips.items()}
+        self.assertEqual(sides, {
+            tip: {(is_right, row == 1) for is_right in rights} for row in (0, 1) for tip, rights in (
+                (f"feed L{row}/2\n3 wavelets, 6 words", [False]),
+                (f"drain R{row}/6\n1 wavelet, 2 words", [True]),
+                (f"wire R{row}/3 → L{row}/5\n2 wavelets, 7 cycles long", [False, True]))})
+        places = tips["drain R1/6\n1 wavelet, 2 words"]
+        self.browser.click("#map", *places[len(places) // 2])
+        self.assertEqual(self.text("#tile-name"), "(2, 1) no kernel")
+
+    def test_ports_follow_the_chosen_color(self):
+        self.browser.open(self.hosted)
+        self.browser.click("#color-5")
+        wires = ["wire R0/3 → L0/5", "wire R1/3 → L1/5"]
+        self.assertEqual([row[0] for row in self.rows("#ports")], wires)
+        self.assertEqual(sorted(tip.split("\n")[0] for tip in self.browser.evaluate(PORT_TIPS)), wires)
+
+    def test_many_ports_share_rows_that_open(self):
+        self.browser.open(self.overfed)
+        self.assertEqual(self.text("#ports h2"), "120 ports")
+        self.assertEqual(self.rows("#ports")[0][0], "40 feeds L/2 ◆ words left")
+        self.assertEqual(self.rows("#ports")[1:],
+                         [("40 drains R/6", "40", "80"), ("40 wires R/3 → L/5", "80", "")])
+        self.browser.click("#ports tbody:last-child .fold")
+        self.assertEqual(self.rows("#ports")[3:],
+                         [(f"wire R{row}/3 → L{row}/5", "2", "") for row in range(40)])
+        self.browser.click("#ports tbody:last-child .fold")
+        self.assertEqual(len(self.rows("#ports")), 3)
+
+    def test_a_run_with_no_ports_shows_none(self):
+        self.browser.open(self.pair)
+        self.assertTrue(self.browser.evaluate("document.getElementById('ports').hidden"))
+        self.assertNotIn("feed", self.text("#legend"))
 
     def test_an_assembled_image_that_never_ran_is_disassembled(self):
         (self.folder / "k.s").write_text("task main id(8) status(active) {\n  mov16 R1 = 5;\n}\n")
