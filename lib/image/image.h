@@ -44,7 +44,7 @@ typedef struct Blob {
 } Blob;
 
 // Text that travels with the image: "source/PATH" for each of Kernel.files, "listing/INDEX" for each
-// kernel, and in a core file "outcome", the run's report as JSON.
+// kernel, "entrances" if a host can call handlers, and in a core file "outcome", the run's report as JSON.
 typedef struct Attachment {
   const char *name, *text;
 } Attachment;

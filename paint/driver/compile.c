@@ -17,7 +17,7 @@
 
 typedef struct Build {
   Paint *paint;
-  const Fabric *fabric;
+  Fabric *fabric;
   Workspace workspace;
   const char *carbide, *assembler;
 } Build;
@@ -152,7 +152,7 @@ static bool compile_against_handlers(Build *build) {
   return jobs_run(paint, &build->workspace, &jobs);
 }
 
-bool compile_variants(Paint *paint, const Fabric *fabric) {
+bool compile_variants(Paint *paint, Fabric *fabric) {
   Build build = {.paint = paint,
                  .fabric = fabric,
                  .carbide = path_installed(paint->arena, "bin/carbide"),

@@ -5,4 +5,4 @@
 #include "driver/fabric.h"
 
 // Sets each variant's interface, listing and kernel. False after an error.
-bool compile_variants(Paint *paint, const Fabric *fabric);
+bool compile_variants(Paint *paint, Fabric *fabric);

@@ -40,12 +40,21 @@ typedef struct Site {
   size_t index;
 } Site;
 
+// Ports on one side and color, in adjacent rows or columns, by which a host's sends reach the same
+// dispatches.
+typedef struct Entrance {
+  Port side;
+  int color, first, count;
+  const struct Reach *reach;
+} Entrance;
+
 typedef struct Fabric {
   int width, height;
   const Line *rows;         // of Sites
   const Site *const **grid; // [y][x]; equal rows are one array, and a hole has an empty Site
   VEC(Site *) sites;        // by their first tiles
   VEC(Variant *) variants;  // likewise
+  VEC(Entrance) entrances;  // known once the routes have been followed
 } Fabric;
 
 // Finds each kernel's file. It leaves through the error boundary.

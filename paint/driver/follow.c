@@ -13,6 +13,9 @@
 // strongly connected components. Second, most sends go no further than the four neighbours. Such a send ends
 // alike on every tile with the same *neighbourhood*, its own site and those four, so it is followed for only
 // the first of them.
+//
+// A host sends too, so the search also starts at each arrival from beyond the edge. Those paths get no
+// warnings, since many a layout has one that nothing will use.
 #include "driver/follow.h"
 
 #include "driver/reach.h"
@@ -57,6 +60,8 @@ typedef struct Follower {
   Reaches reaches;
   RouteReport report;
   Point sender;
+  bool is_from_host;
+  const Reach *on_color[COLOR_COUNT]; // every dispatch, wherever it is
   uint32_t *marks[COLOR_COUNT][PORT_NONE];
   VEC(Visit) visits;
   VEC(Arrival) open;
@@ -183,7 +188,7 @@ static void begin_visit(Follower *follower, Arrival at) {
 static Visit end_visit(Follower *follower) {
   Visit visit = follower->visits.items[--follower->visits.count];
   if (visit.lowest < visit.mark) return visit;
-  if (follower->open.count > visit.mark) check_ring(follower, visit.mark);
+  if (follower->open.count > visit.mark && !follower->is_from_host) check_ring(follower, visit.mark);
   while (follower->open.count >= visit.mark)
     *mark_of(follower, follower->open.items[--follower->open.count]) =
         DONE | (visit.reach ? visit.reach->number : 0);
@@ -194,7 +199,8 @@ static void take_exit(Follower *follower, Visit *visit, Exit exit) {
   const Site *next = site_of(follower, exit.to);
   const Reach *reach = NULL;
   if (exit.mishap) {
-    if (!routes_itself(site_of(follower, visit->exits.from)) && !routes_itself(next))
+    if (!follower->is_from_host && !routes_itself(site_of(follower, visit->exits.from)) &&
+        !routes_itself(next))
       route_report_end(&follower->report, exit.mishap, exit.route, (Point){exit.to.x, exit.to.y},
                        follower->sender);
   } else if (exit.to.port == PORT_C) {
@@ -272,31 +278,70 @@ static void follow_all_tiles(Follower *follower) {
   }
 }
 
+static const Reach *all_on_color(Follower *follower, int color) {
+  const Reach **all = &follower->on_color[color];
+  if (*all) return *all;
+  VEC_EACH (receiver, follower->fabric->variants)
+    *all = reach_union(&follower->reaches, *all, reach_of(&follower->reaches, *receiver, color));
+  return *all;
+}
+
 // Where routes are written at run time, none can be followed: calls are taken to reach every dispatch on
 // their color.
 static void reach_by_color(Follower *follower) {
-  const Reach *on_color[COLOR_COUNT] = {0};
   VEC_EACH (sender, follower->fabric->variants) {
     VEC_EACH (socket, (*sender)->interface.sockets) {
       int color = socket->color;
       if (!(*sender)->interface.routes_at_run_time || !socket->calls.count || color == NO_INDEX ||
           (*sender)->reaches[color])
         continue;
-      if (!on_color[color]) {
-        VEC_EACH (receiver, follower->fabric->variants)
-          on_color[color] = reach_union(&follower->reaches, on_color[color],
-                                        reach_of(&follower->reaches, *receiver, color));
-      }
-      (*sender)->reaches[color] = on_color[color];
+      (*sender)->reaches[color] = all_on_color(follower, color);
     }
   }
 }
 
-void follow_routes(Paint *paint, const Fabric *fabric) {
+// `unfollowed` has the colors that some kernel dispatches, if any kernel writes routes.
+static const Reach *follow_host(Follower *follower, Arrival at, uint32_t unfollowed) {
+  const Site *site = site_of(follower, at);
+  bool is_painted = takes(site, at);
+  const Reach *reach = is_painted ? follow_send(follower, at) : NULL;
+  bool may_go_on = unfollowed & 1U << at.color && (is_painted || routes_itself(site));
+  return !reach && may_go_on ? all_on_color(follower, at.color) : reach;
+}
+
+static void find_entrances(Follower *follower, Fabric *fabric, Port side, int color, uint32_t unfollowed) {
+  bool is_row = side == PORT_L || side == PORT_R;
+  int x = port_dx(side) > 0 ? fabric->width - 1 : 0, y = port_dy(side) > 0 ? fabric->height - 1 : 0;
+  const Reach *last = NULL;
+  for (int line = 0; line < (is_row ? fabric->height : fabric->width); line++) {
+    Arrival at = {(uint16_t)(is_row ? x : line), (uint16_t)(is_row ? line : y), (uint8_t)color, side};
+    const Reach *reach = follow_host(follower, at, unfollowed);
+    if (reach && reach != last)
+      VEC_PUSH(follower->reaches.arena, fabric->entrances, (Entrance){side, color, line, 0, reach});
+    if (reach) fabric->entrances.items[fabric->entrances.count - 1].count++;
+    last = reach;
+  }
+}
+
+static void follow_edges(Follower *follower, Fabric *fabric) {
+  uint32_t dispatched = 0;
+  bool are_routes_written = false;
+  VEC_EACH (variant, fabric->variants) {
+    dispatched |= (*variant)->colors.dispatch;
+    are_routes_written |= (*variant)->interface.routes_at_run_time;
+  }
+  follower->is_from_host = true;
+  for (Port side = PORT_L; dispatched && side < PORT_C; side++)
+    for (int color = 0; color < COLOR_COUNT; color++)
+      find_entrances(follower, fabric, side, color, are_routes_written ? dispatched : 0);
+}
+
+void follow_routes(Paint *paint, Fabric *fabric) {
   Follower follower = {
       .fabric = fabric, .reaches.arena = paint->arena, .report = {.paint = paint, .fabric = fabric}};
   follow_all_tiles(&follower);
   reach_by_color(&follower);
+  follow_edges(&follower, fabric);
   arena_free(&follower.scratch);
   route_report_print(&follower.report);
 }

@@ -3,5 +3,6 @@
 
 #include "driver/fabric.h"
 
-// Sets each variant's `reaches`, and warns of paths that go wrong. The variants need their models.
-void follow_routes(Paint *paint, const Fabric *fabric);
+// Sets each variant's `reaches` and the fabric's `entrances`, and warns of paths that go wrong. The variants
+// need their models.
+void follow_routes(Paint *paint, Fabric *fabric);

@@ -9,12 +9,20 @@
 // group keeps its leader's ID if that is free, or else takes the highest free one.
 //
 // Variants with the same handlers are settled as one, by the first of them, which is their *model*.
+//
+// The host is a sender at each entrance, but it may never call anything. So what it cannot agree on is no
+// error here: entrances.c notes it, and the call is refused if it is ever made. Unless `host` is given, an
+// entrance also leaves alone the dispatches that a kernel sends to, whose code and timing would change.
 #include "driver/handlers.h"
 
 #include "driver/reach.h"
 #include "handlers/files.h"
 
-typedef VEC(Signature *) Handlers;
+// What each sender reaches, each set once.
+typedef struct Senders {
+  Table known;
+  VEC(const Reach *) reaches;
+} Senders;
 
 // A group, as the handler that speaks for it, and the models whose PEs have it or are sent it.
 typedef struct Group {
@@ -61,28 +69,12 @@ Signature handler_agreed(Signature *handler) {
   return *leader_of(handler);
 }
 
-static Handlers listener_handlers(Arena *arena, const Fabric *fabric, Listener listener) {
-  Handlers handlers = {0};
-  VEC_EACH (socket, listener_model(fabric, listener)->interface.sockets) {
-    if (socket->color != listener_color(listener)) continue;
-    VEC_EACH (handler, socket->handlers) VEC_PUSH(arena, handlers, handler);
-  }
-  return handlers;
-}
-
-static Handlers reached_handlers(Arena *arena, const Fabric *fabric, const Reach *reach) {
-  Handlers all = {0};
-  for (uint32_t i = 0; reach && i < reach->count; i++) {
-    Handlers handlers = listener_handlers(arena, fabric, reach->listeners[i]);
-    VEC_EACH (handler, handlers) VEC_PUSH(arena, all, *handler);
-  }
-  return all;
-}
-
+// The host has no `sender` and no `socket`.
 static void join(Paint *paint, const Variant *sender, const SocketFacts *socket, Signature *first,
                  Signature *other) {
   const char *ours = signature_text(paint->arena, first), *theirs = signature_text(paint->arena, other);
   if (!string_equal(ours, theirs)) {
+    if (!sender) return;
     Location at = place_location(paint, other->at);
     if (!said_add(&paint->said, &(Diagnostic){.code = CODE_SIGNATURES_DIFFER, .at = at, .subject = ours}))
       return;
@@ -101,10 +93,10 @@ static void join(Paint *paint, const Variant *sender, const SocketFacts *socket,
   if (first->index != other->index || first->scale != other->scale) first->index = first->scale = NO_INDEX;
 }
 
-static void join_reached(Paint *paint, const Fabric *fabric, const Variant *sender,
+static void join_reached(Paint *paint, const Fabric *fabric, const Reach *reach, const Variant *sender,
                          const SocketFacts *socket) {
   Table by_name = {0};
-  Handlers handlers = reached_handlers(paint->arena, fabric, sender->reaches[socket->color]);
+  Handlers handlers = reached_handlers(paint->arena, fabric, reach);
   VEC_EACH (handler, handlers) {
     Signature *first = table_find(&by_name, (*handler)->name);
     if (first)
@@ -236,9 +228,75 @@ static bool assign_ids(Agreement *agreement) {
   return true;
 }
 
+// False after an error.
+static bool give_ids(Paint *paint, const Fabric *fabric, const Senders *senders) {
+  Agreement agreement = {.paint = paint, .fabric = fabric};
+  agreement.holders = arena_alloc(paint->arena, fabric->variants.count * sizeof *agreement.holders);
+  VEC_EACH (variant, fabric->variants)
+    if ((*variant)->model == *variant) add_own_handlers(&agreement, *variant);
+  VEC_EACH (reach, senders->reaches) add_visiting_calls(&agreement, *reach);
+  return !paint->diagnostics->errors && assign_ids(&agreement);
+}
+
+// False if another sender has the same reach.
+static bool add_sender(Arena *arena, Senders *senders, const Reach *reach) {
+  if (table_get(&senders->known, &reach->number, sizeof reach->number)) return false;
+  table_put(arena, &senders->known, &reach->number, sizeof reach->number, senders);
+  VEC_PUSH(arena, senders->reaches, reach);
+  return true;
+}
+
+// For each Listener, whether a kernel may send to it.
+static bool *find_served(Arena *arena, const Fabric *fabric, const Senders *kernels) {
+  size_t count = fabric->variants.count * COLOR_COUNT;
+  bool *served = ARENA_ARRAY(arena, bool, count);
+  uint32_t unfollowed = 0;
+  VEC_EACH (variant, fabric->variants)
+    if ((*variant)->interface.routes_at_run_time) unfollowed |= (*variant)->colors.send;
+  for (Listener listener = 0; listener < count; listener++)
+    served[listener] = unfollowed & 1U << listener_color(listener);
+  VEC_EACH (reach, kernels->reaches)
+    for (uint32_t i = 0; i < (*reach)->count; i++) served[(*reach)->listeners[i]] = true;
+  return served;
+}
+
+static void add_host(Paint *paint, const Fabric *fabric, Senders *senders) {
+  const bool *served = find_served(paint->arena, fabric, senders);
+  VEC_EACH (entrance, fabric->entrances) {
+    bool meets_kernel = false;
+    for (uint32_t i = 0; i < entrance->reach->count; i++)
+      meets_kernel |= served[entrance->reach->listeners[i]];
+    if ((paint->options->host || !meets_kernel) && add_sender(paint->arena, senders, entrance->reach))
+      join_reached(paint, fabric, entrance->reach, NULL, NULL);
+  }
+}
+
+// If the host cannot be given its IDs, this says nothing and leaves the handlers as they were.
+static bool try_with_host(Paint *paint, const Fabric *fabric, Senders *senders) {
+  Handlers all = {0};
+  Signatures before = {0};
+  VEC_EACH (variant, fabric->variants) {
+    VEC_EACH (socket, (*variant)->interface.sockets) {
+      VEC_EACH (handler, socket->handlers) {
+        VEC_PUSH(paint->arena, all, handler);
+        VEC_PUSH(paint->arena, before, *handler);
+      }
+    }
+  }
+  size_t kernel_count = senders->reaches.count;
+  Diagnostics silent = {0}, *heard = paint->diagnostics;
+  paint->diagnostics = &silent;
+  add_host(paint, fabric, senders);
+  bool agreed = give_ids(paint, fabric, senders);
+  paint->diagnostics = heard;
+  if (agreed) return true;
+  senders->reaches.count = kernel_count;
+  for (size_t i = 0; i < all.count; i++) *all.items[i] = before.items[i];
+  return false;
+}
+
 bool handlers_agree(Paint *paint, const Fabric *fabric) {
-  Table joined = {0};
-  VEC(const Reach *) reaches = {0};
+  Senders senders = {0};
   VEC_EACH (sender, fabric->variants) {
     VEC_EACH (socket, (*sender)->interface.sockets) {
       const Reach *reach =
@@ -247,18 +305,12 @@ bool handlers_agree(Paint *paint, const Fabric *fabric) {
       for (uint32_t i = 0; socket->plain_send.file && i < reach->count; i++)
         check_plain_sends(paint, socket, listener_model(fabric, reach->listeners[i]),
                           listener_color(reach->listeners[i]));
-      if (table_get(&joined, &reach->number, sizeof reach->number)) continue;
-      table_put(paint->arena, &joined, &reach->number, sizeof reach->number, paint);
-      VEC_PUSH(paint->arena, reaches, reach);
-      join_reached(paint, fabric, *sender, socket);
+      if (add_sender(paint->arena, &senders, reach)) join_reached(paint, fabric, reach, *sender, socket);
     }
   }
-  Agreement agreement = {.paint = paint, .fabric = fabric};
-  agreement.holders = arena_alloc(paint->arena, fabric->variants.count * sizeof *agreement.holders);
-  VEC_EACH (variant, fabric->variants)
-    if ((*variant)->model == *variant) add_own_handlers(&agreement, *variant);
-  VEC_EACH (reach, reaches) add_visiting_calls(&agreement, *reach);
-  return !paint->diagnostics->errors && assign_ids(&agreement);
+  if (fabric->entrances.count && !paint->diagnostics->errors && try_with_host(paint, fabric, &senders))
+    return true;
+  return give_ids(paint, fabric, &senders);
 }
 
 // What was agreed for its group, at its own place.

@@ -1,6 +1,7 @@
 // Builds the image's tables, keeping each route set and region name once.
 #include "driver/link.h"
 
+#include "driver/entrances.h"
 #include "driver/lattice.h"
 
 #include <string.h>
@@ -116,6 +117,9 @@ Image link_image(Paint *paint, const Fabric *fabric) {
                              .height = (uint16_t)fabric->height}};
   add_kernels(&linker, fabric);
   add_patches(&linker, fabric);
+  if (fabric->entrances.count)
+    VEC_PUSH(paint->arena, linker.image.attachments,
+             (Attachment){"entrances", entrances_text(paint, fabric)});
   linker.image.build_id = image_build_id(&linker.image);
   return linker.image;
 }

@@ -30,3 +30,9 @@ static inline int listener_color(Listener listener) {
 // NULL if the variant has no dispatch on the color.
 const Reach *reach_of(Reaches *reaches, const Variant *variant, int color);
 const Reach *reach_union(Reaches *reaches, const Reach *a, const Reach *b);
+
+typedef VEC(Signature *) Handlers;
+
+Handlers listener_handlers(Arena *arena, const Fabric *fabric, Listener listener);
+// Those of all its listeners, so a name may come many times.
+Handlers reached_handlers(Arena *arena, const Fabric *fabric, const Reach *reach);
