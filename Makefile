@@ -48,7 +48,7 @@ $(BUILD)/.configured: $(BUILD)/.has-build
 all: $(BUILD)/.configured
 	@said=$$($(build) product 2>&1) || { echo "$$said"; exit 1; }
 
-check view: all $(if $(filter 12,$(LESSON)),$(BUILD)/.has-numpy)
+check view: all $(if $(filter 12 13,$(LESSON)),$(BUILD)/.has-numpy)
 	@$(with_rules) $(MAKE) -C $(lesson) $@
 
 lessons: all $(BUILD)/.has-numpy

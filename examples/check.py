@@ -77,8 +77,26 @@ def cg(W: int = 4, H: int = 3, N: int = 4) -> None:
     compare(result, joined(result["u"], H, W), u)
 
 
+def layer(P: int = 16, N: int = 2, TOKENS: int = 10000) -> None:
+    a, b = random.uniform(-1, 1, (P * N, P * N)), random.uniform(-1, 1, P * N)
+    tokens = random.uniform(-1, 1, (TOKENS, P * N)).astype(np.float32)
+    program = build("layer", P=P, N=N, host=True)
+    program["A"], program["b"] = blocks(a, P, P), b.reshape(P, 1, N).repeat(P, axis=1)
+    exits, results = [f"R{y}/1" for y in range(P)], []
+    with program.start(strict=True) as machine:
+        for port in exits:
+            machine.open(port)
+        for batch in np.split(tokens, range(1000, TOKENS, 1000)):
+            for x, part in enumerate(np.hsplit(batch, P)):
+                machine.feed(f"D{x}/0", part)
+            machine.run()
+            results.append(np.hstack([machine.drain(port, np.float32).reshape(-1, N) for port in exits]))
+        compare(machine.result(), np.vstack(results), np.maximum(tokens @ a.T + b, 0))
+
+
 def main() -> None:
-    examples: dict[str, Callable[..., None]] = {"gemv": gemv, "summa": summa, "stencil": stencil, "cg": cg}
+    examples: dict[str, Callable[..., None]] = {check.__name__: check
+                                                for check in (gemv, summa, stencil, cg, layer)}
     try:
         check = examples[sys.argv[1]]
         sizes = {name: int(value) for name, value in (term.split("=") for term in sys.argv[2:])}

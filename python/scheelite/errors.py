@@ -39,21 +39,25 @@ class BuildError(Error):
 
 
 class SymbolError(Error, KeyError):
-    """A name is no symbol, or several regions have it."""
+    """A name is no symbol or handler, or several regions have it."""
 
     def __str__(self) -> str:
         return str(self.args[0])
 
 
 class DataError(Error, ValueError):
-    """An array does not fit its symbol."""
+    """An array does not fit its symbol or its port, or an argument is wrong."""
+
+
+class PortError(Error, ValueError):
+    """A name is no port of the layout, or the port cannot be used in that way."""
 
 
 class RunError(Error):
     """A run faulted, or ended as `strict` forbids. `result` still has its memory, log and report."""
 
-    def __init__(self, result: Result) -> None:
-        super().__init__(result.log.strip())
+    def __init__(self, result: Result, message: str = "") -> None:
+        super().__init__((message or result.log).strip())
         self.result = result
 
 

@@ -33,18 +33,23 @@ class Symbol:
     tile_axes: int  # how many of the first axes count tiles
 
 
-def fit(symbol: Symbol, values: ArrayLike) -> NDArray[Any]:
-    """The values in the symbol's shape and type. Floats are rounded, but nothing else may be lost."""
-    given = np.asarray(values)
+def convert(name: str, dtype: np.dtype[Any], given: NDArray[Any]) -> NDArray[Any]:
+    """Floats are rounded, but nothing else may be lost."""
     if given.dtype.kind not in "biuf":
-        raise DataError(f"{symbol.name}: wrong type: it holds {symbol.dtype}, and the data are {given.dtype}")
+        raise DataError(f"{name}: wrong type: it holds {dtype}, and the data are {given.dtype}")
     with np.errstate(invalid="ignore", over="ignore"):
-        converted = given.astype(symbol.dtype)
-    rounds = symbol.dtype.kind == given.dtype.kind == "f"
+        converted = given.astype(dtype)
+    rounds = dtype.kind == given.dtype.kind == "f"
     lost = np.isinf(converted) & np.isfinite(given) if rounds else converted != given
     if lost.any():
-        raise DataError(f"{symbol.name}: the {given.dtype} value {given[lost].flat[0]} "
-                        f"does not fit {symbol.dtype}")
+        raise DataError(f"{name}: the {given.dtype} value {given[lost].flat[0]} does not fit {dtype}")
+    return converted
+
+
+def fit(symbol: Symbol, values: ArrayLike) -> NDArray[Any]:
+    """The values in the symbol's shape and type."""
+    given = np.asarray(values)
+    converted = convert(symbol.name, symbol.dtype, given)
     for shape in (symbol.shape, symbol.shape[symbol.tile_axes:], ()):
         if converted.squeeze().shape == tuple(size for size in shape if size != 1):
             return np.broadcast_to(converted.reshape(shape), symbol.shape)
@@ -59,6 +64,7 @@ class Image:
         self._folder = Path(tempfile.mkdtemp(prefix="scheelite-"))
         weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
         self.path = self._folder / "image"
+        self._resolved: set[str] = set()
 
     def _adopt(self, original: Path, name: str) -> Path:
         """The tools replace files and never change them, so a link is as good as a copy."""
@@ -79,7 +85,9 @@ class Image:
         if name in self.symbols:
             return self.symbols[name]
         # miget resolves a bare or differently composed name, and explains one that is wrong.
-        self[name]
+        if name not in self._resolved:
+            Image.__getitem__(self, name)
+            self._resolved.add(name)
         bare = unicodedata.normalize("NFC", name)
         return next(symbol for full, symbol in self.symbols.items() if f".{full}".endswith(f".{bare}"))
 

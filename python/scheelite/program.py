@@ -7,13 +7,15 @@ import re
 import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from . import cache
+from . import cache, tools
 from .errors import Error, RunError, ToolWarning
 from .image import Image
 from .layout import Expression, Layout
+from .machine import Machine
 from .result import Result
 
 SUSPECT_LOG = re.compile(r"warning|orphan|stuck")
@@ -41,26 +43,31 @@ class Program(Image):
                          for text in texts)
 
     def run(self, *, cycles: int | None = None, threads: int | None = None, strict: bool = True,
-            watch: Iterable[str] = ()) -> Result:
+            watch: Iterable[str] = (), wires: Iterable[str] = (),
+            feeds: Mapping[str, NDArray[Any]] | None = None, drains: Iterable[str] = ()) -> Result:
         """Run from power-on, leaving the program as it is.
 
         A fault raises RunError. With `strict`, so do a stuck PE, an orphan, an overrun and the cycle limit;
-        without it they are warnings.
+        without it they are warnings. `feeds` has an array for each port, and `drains` the ports whose words
+        the result keeps.
         """
-        limits = {"cycles": cycles, "threads": threads}
-        terms = [f"{key}={value}" for key, value in limits.items() if value is not None]
-        terms += [f"watch={symbol}" for symbol in ([watch] if isinstance(watch, str) else watch)]
-        result = Result(self.path, terms, strict)
+        terms = tools.terms(cycles=cycles, threads=threads, watch=watch, wire=wires)
+        ports = [drains] if isinstance(drains, str) else drains
+        result = Result(self.path, terms, strict, feeds or {}, ports)
         if not result.ok:
             raise RunError(result)
         if SUSPECT_LOG.search(result.log):
             warnings.warn(result.log.strip(), ToolWarning, stacklevel=2)
         return result
 
+    def start(self, **options: Any) -> Machine:
+        """A live machine at power-on, leaving the program as it is. `Machine` lists the options."""
+        return Machine("elf", self.path, **options)
+
 
 def build(source: str | os.PathLike[str] | Expression, /, *, lib: Iterable[str | os.PathLike[str]] = (),
           kernels: Mapping[str, str] | None = None, arch: str = "sdr", portable: bool = False,
-          explain: bool = False, **values: float | str) -> Program:
+          explain: bool = False, host: bool = False, **values: float | str) -> Program:
     """Build a Paint file or a composed layout. `values` are its free names.
 
     Kernels are looked up beside the file (for a layout, in the current folder), then in `kernels`, which
@@ -75,7 +82,7 @@ def build(source: str | os.PathLike[str] | Expression, /, *, lib: Iterable[str |
         libraries.insert(0, Path.cwd())
     else:
         path = Path(source).absolute()
-    terms = [f"arch={arch}", *["portable"] * portable, *["explain"] * explain]
+    terms = [f"arch={arch}", *["portable"] * portable, *["explain"] * explain, *["host"] * host]
     terms += [f"set={key}={int(value) if isinstance(value, bool) else value}"
               for key, value in sorted(values.items())]
     built = cache.build(path, terms, libraries)

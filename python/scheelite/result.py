@@ -6,13 +6,18 @@ import html
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
 from . import tools
+from .errors import DataError, PortError
 from .image import Image
+from .words import port_name, value_type, words_of
 
 STOP_LINE = re.compile(r"^simfabric stopped: (.+) after (\d+) cycles$", re.M)
 
@@ -23,19 +28,37 @@ class Result(Image):
     A run is a pure function of its image, so a profile or a trace repeats it when first asked for.
     """
 
-    def __init__(self, image: Path, terms: Sequence[str], strict: bool) -> None:
+    def __init__(self, image: Path, terms: Sequence[str], strict: bool, feeds: Mapping[str, NDArray[Any]],
+                 drains: Iterable[str]) -> None:
         super().__init__()
         self._terms = [f"elf={self._adopt(image, 'start')}", *terms]
-        said = tools.run("simfabric", *self._terms, f"core={self.path}", *["strict"] * strict)
-        stop = STOP_LINE.search(said.output)
-        if not stop or not self.path.exists():
+        for number, (port, data) in enumerate(feeds.items()):
+            file = self._folder / f"feed-{number}.bin"
+            file.write_bytes(words_of(port_name(port), data))
+            self._terms.append(f"feed={port}:{file}")
+        self._drains = {port_name(port): self._folder / f"drain-{n}.bin" for n, port in enumerate(drains)}
+        self._terms += [f"drain={port}:{file}" for port, file in self._drains.items()]
+        said = tools.run("simfabric", "alone", *self._terms, f"core={self.path}", *["strict"] * strict)
+        if not STOP_LINE.search(said.output) or not self.path.exists():
             raise said.failure()
-        self.log = said.output + "".join(f"{item}\n" for item in said.diagnostics)
-        self.stopped, self.cycles = stop[1], int(stop[2])
+        self._take_log(said.output + "".join(f"{item}\n" for item in said.diagnostics))
         self.ok = said.status == 0
 
+    def _take_log(self, log: str) -> None:
+        stopped, cycles = STOP_LINE.findall(log)[0]
+        self.log, self.stopped, self.cycles = log, str(stopped), int(cycles)
+
+    def drain(self, port: str, dtype: DTypeLike = np.uint16) -> NDArray[Any]:
+        """All that came out at one of the run's `drains`."""
+        if port not in self._drains:
+            raise PortError(f"{port} is not among the run's drains: {', '.join(self._drains) or 'none'}")
+        values, size = value_type(port, dtype), self._drains[port].stat().st_size
+        if size % values.itemsize:
+            raise DataError(f"{port}: wrong size: {size} bytes came out, which are not whole {values} values")
+        return np.fromfile(self._drains[port], values)
+
     def _observe(self, term: str, output: Path, *more: str) -> Path:
-        said = tools.run("simfabric", *self._terms, f"core={os.devnull}", f"{term}={output}", *more)
+        said = tools.run("simfabric", "alone", *self._terms, f"core={os.devnull}", f"{term}={output}", *more)
         if not output.exists() or (said.status and not STOP_LINE.search(said.output)):
             raise said.failure()
         return output

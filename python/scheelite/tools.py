@@ -6,6 +6,7 @@ import json
 import os
 import shutil
 import subprocess
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -61,8 +62,17 @@ def parse_diagnostic(text: str) -> Diagnostic:
         return Diagnostic("", text)
 
 
+def parse_diagnostics(text: str) -> tuple[Diagnostic, ...]:
+    return tuple(map(parse_diagnostic, filter(None, text.split("\n"))))
+
+
+def terms(**values: object) -> list[str]:
+    """`key=value` for each value but None, and for each item of one that has several."""
+    return [f"{key}={item}" for key, value in values.items() if value is not None
+            for item in (value if isinstance(value, Iterable) and not isinstance(value, str) else [value])]
+
+
 def run(tool: str, *terms: str) -> Said:
     done = subprocess.run([str(bin_folder() / tool), *terms, "diagnostics=json"], stdin=subprocess.DEVNULL,
                           capture_output=True, encoding="utf-8", errors="replace")
-    lines = filter(None, done.stderr.split("\n"))
-    return Said(done.returncode, done.stdout, tuple(map(parse_diagnostic, lines)))
+    return Said(done.returncode, done.stdout, parse_diagnostics(done.stderr))

@@ -5,6 +5,7 @@
 
 #include "checkpoint/checkpoint.h"
 #include "host/files.h"
+#include "host/live.h"
 #include "observe/journal.h"
 #include "observe/profile.h"
 #include "observe/progress.h"
@@ -35,6 +36,7 @@ typedef struct Job {
   TraceChoice trace;
   int64_t writes_stats;
   ProgressLine progress;
+  LiveLink host; // of `live=` or `replay=`
   Simulation *simulation;
 } Job;
 

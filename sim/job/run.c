@@ -21,7 +21,7 @@ static bool tend(void *context, Simulation *simulation) {
   journal_flush(&job->journal);
   if (!port_files_tend(&job->files, simulation)) return false;
   job_save_if_due(job);
-  return true;
+  return !live_link_wants_pause(&job->host);
 }
 
 // Leaves the machine at power-on or at its checkpoint, ready to run.
@@ -32,11 +32,21 @@ static bool open_machine(Job *job) {
   job->simulation = simulation_open(job->image, &job->options, &job->diagnostics);
   if (!job->simulation) return false;
   if (job->start.snapshot.bytes && !simulation_restore(job->simulation, job->start.snapshot)) return false;
+  if (terms_get(&job->terms, "live") || terms_get(&job->terms, "replay")) live_take_drains(job->simulation);
   return port_files_attach(&job->files, job->simulation, job->options.interrupt);
+}
+
+static bool serve_host(Job *job, const char *path, bool is_replay) {
+  bool passes = live_link_open(&job->host, job->options.ranks, &job->diagnostics, path, is_replay) &&
+                live_serve(&job->host, job->simulation, job->image, &job->diagnostics);
+  live_link_close(&job->host);
+  return passes;
 }
 
 // All that moves simulated time. False after an error; the machine is saved and reported all the same.
 static bool drive(Job *job) {
+  const char *replay = terms_get(&job->terms, "replay");
+  if (replay) return serve_host(job, replay, true);
   simulation_run(job->simulation, job->cycle_limit);
   return true;
 }
@@ -61,9 +71,13 @@ static bool finish(Job *job) {
 
 int job_run(Job *job) {
   progress_start(&job->progress, &job->options, job_sees_user(job) && job->diagnostics.sink != print_as_json);
-  job->options.interrupt = catch_interrupts(ranks_allow_threads(job->options.ranks));
+  // A live machine's host pauses it and asks for its files, so a signal only ends it.
+  const char *live = terms_get(&job->terms, "live");
+  if (!live) job->options.interrupt = catch_interrupts(ranks_allow_threads(job->options.ranks));
   bool passes = ranks_hold_the_same(job) && open_machine(job);
-  if (passes) {
+  if (passes && live) {
+    passes = serve_host(job, live, false);
+  } else if (passes) {
     job->saving.due = seconds_now() + job->saving.every;
     passes = drive(job);
     passes &= finish(job);

@@ -24,6 +24,8 @@ static const TermSpec TERMS[] = {
      .value = "PORT:PORT[:CYCLES]",
      .help = "lead one port to another; R/3:L/5 joins every row",
      .repeatable = true},
+    {.key = "live", .value = "SOCKET", .help = "for Python: do only what the host at that socket asks"},
+    {.key = "replay", .value = "FILE", .help = "for Python: do again what a live host did, and then end"},
     {.key = "cycles", .value = "N", .help = "stop after this many cycles; without it there is no limit"},
     {.key = "strict", .help = "also fail at the cycle limit, an orphan, a stuck PE or an overrun array"},
     {.key = "threads", .value = "N", .help = "the most host threads to use"},

@@ -1,2 +1,6 @@
 scheelite_python_test(test_package.py)
 scheelite_python_test(test_examples.py)
+scheelite_python_test(test_live.py)
+scheelite_python_test(test_live_calls.py)
+scheelite_python_test(test_live_process.py)
+scheelite_python_test(test_live_ways.py LABELS threads)
