@@ -103,7 +103,8 @@ int simulation_open_port(Simulation *simulation, HostPort port);
 // By number.
 PortEnds simulation_ports(const Simulation *simulation, Arena *arena);
 // Queues words behind the feed's earlier ones, two to a wavelet; an odd last one is a half-wavelet. They are
-// ready from this cycle.
+// ready from this cycle. After a restore, a streamed feed that had more still has until this is called, if
+// only with no words.
 void simulation_feed(Simulation *simulation, int feed, const uint16_t *words, size_t count);
 void simulation_feed_control(Simulation *simulation, int feed, uint32_t wavelet);
 // For a streamed feed, in `tend`: the words that it must be given now, unless its file has fewer. It is even.

@@ -35,16 +35,16 @@ void harvest_add_words(Harvest *harvest, uint32_t drain, const uint16_t *words, 
 
 // In a parcel, it is followed by the drained words.
 typedef struct GateNews {
-  PortEnd end;
+  PortEnd end; // but for its port, of which only the harvest knows whether it has changed hands
   uint32_t number;
   size_t drained;
 } GateNews;
 
 static void pack_gate(Text *parcel, Gate *gate, Time now) {
   GateNews news = {
-      {gate->open->port, gate->wavelets, gate->words, .held = 0}, gate->open->number, gate->drained.count};
+      {.wavelets = gate->wavelets, .words = gate->words}, gate->open->number, gate->drained.count};
   const Ring *ring = gate->ring;
-  if (news.end.port.kind == PORT_WIRE && ring->count > 0) {
+  if (gate->open->port.kind == PORT_WIRE && ring->count > 0) {
     news.end.held = ring->count;
     news.end.full = ring->count == ring->capacity;
     news.end.moving = ring->stamps[ring_slot(ring, ring->head + ring->count - 1U)] >= now;
@@ -60,6 +60,7 @@ static void unpack_gates(Harvest *harvest, Parcel parcel) {
     GateNews news;
     memcpy(&news, bytes + at, sizeof news);
     at += sizeof news + news.drained * sizeof(uint16_t);
+    news.end.port = harvest->ports.items[news.number].port;
     harvest->ports.items[news.number] = news.end;
     Drain *drain = &harvest->drains.items[news.number];
     if (news.drained == 0 || news.end.words <= drain->seen) continue;

@@ -21,6 +21,7 @@ const OpenPort *script_open_port(Script *script, HostPort port, uint64_t opened,
 void script_feed(Script *script, uint32_t feed, Mark mark, const uint16_t *words, size_t wavelets,
                  uint64_t ready) {
   Feed *own = &script->feeds.items[feed];
+  own->had_more = false;
   if (wavelets == 0) return;
   VEC_PUSH(&script->arena, own->batches,
            (Batch){own->queued, wavelets, ready, spool_append(&script->spool, words, 2 * wavelets), mark});

@@ -21,7 +21,7 @@ typedef struct Batch {
 typedef struct Feed {
   VEC(Batch) batches;
   uint64_t queued;   // the number that the next wavelet will get
-  bool had_more;     // it is streamed, and was not used up when the snapshot was taken
+  bool had_more;     // it was not used up when the snapshot was taken, and has not been topped up since
   bool is_inherited; // its port came with a snapshot, and the host has not opened it since
 } Feed;
 

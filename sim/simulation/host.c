@@ -12,8 +12,7 @@ static bool is_same_port(const HostPort *a, const HostPort *b) {
 static bool has_more(const Simulation *simulation, size_t number) {
   const PortEnd *end = &simulation->harvest.ports.items[number];
   const Feed *feed = &simulation->script->feeds.items[number];
-  return end->port.kind == PORT_FEED &&
-         (feed->queued > end->wavelets || (feed->had_more && !simulation->has_run));
+  return end->port.kind == PORT_FEED && (feed->queued > end->wavelets || feed->had_more);
 }
 
 // A snapshot may pass from a host with files to one without, or back. The new host then takes a port over,

@@ -240,6 +240,41 @@ TEST(a_host_with_files_takes_over_the_ports_of_a_snapshot) {
   }
 }
 
+TEST(a_port_stays_with_the_host_that_took_it_over) {
+  Rig rig;
+  ON_BOTH_ENGINES (rig, PASSAGE) {
+    HostPort drain = {PORT_DRAIN, .exit = {1, PORT_R, 1}, .is_streamed = true};
+    simulation_open_port(rig.simulation, drain);
+    assert_true(simulation_restore(rig.simulation, save(&rig)));
+    assert_int_equal(open_drain(&rig, drain.exit), 0);
+    feed_counting(&rig, open_feed(&rig, 1), 0, 10);
+    run_to_idle(&rig);
+    assert_int_equal(open_drain(&rig, drain.exit), 0);
+    assert_true(simulation_restore(rig.simulation, save(&rig)));
+    assert_drains(&rig, 0, 0, 1, 10);
+  }
+}
+
+static bool first_port_has_more(Rig *rig) {
+  return simulation_ports(rig->simulation, &rig->capture.arena).items[0].has_more;
+}
+
+TEST(a_restored_feed_has_more_until_its_file_says_otherwise) {
+  Rig rig;
+  for (int is_streamed = 0; is_streamed < 2; is_streamed++) {
+    rig_start(&rig, PASSAGE, (RunOptions){0});
+    simulation_open_port(rig.simulation, (HostPort){PORT_FEED, .entry = left(1), .is_streamed = is_streamed});
+    feed_counting(&rig, 0, 0, 100);
+    simulation_run(rig.simulation, 50);
+    assert_true(simulation_restore(rig.simulation, save(&rig)));
+    run_to_idle(&rig);
+    assert_int_equal(first_port_has_more(&rig), is_streamed);
+    simulation_feed(rig.simulation, 0, NULL, 0);
+    assert_false(first_port_has_more(&rig));
+    rig_end(&rig);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_feed_gives_a_wavelet_a_cycle_through_many_windows),
@@ -253,6 +288,8 @@ int main(void) {
       cmocka_unit_test(a_run_that_goes_back_or_is_repeated_has_the_same_host),
       cmocka_unit_test(a_snapshot_holds_the_words_that_wait_at_its_ports),
       cmocka_unit_test(a_host_with_files_takes_over_the_ports_of_a_snapshot),
+      cmocka_unit_test(a_port_stays_with_the_host_that_took_it_over),
+      cmocka_unit_test(a_restored_feed_has_more_until_its_file_says_otherwise),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
