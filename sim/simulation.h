@@ -74,7 +74,8 @@ Stop simulation_run(Simulation *simulation, uint64_t until);
 // The same, but it also stops, with STOP_CYCLE_LIMIT, just after the cycle in which a drain comes to have
 // that many words waiting.
 Stop simulation_run_for_words(Simulation *simulation, uint64_t until, int drain, uint64_t words);
-// Lets time pass on a machine that has stopped with STOP_IDLE.
+// Lets time pass on a machine that has stopped with STOP_IDLE. If the host has given it work since, that is
+// run first, and simulation_stop says how it ended.
 void simulation_idle_until(Simulation *simulation, uint64_t cycle);
 // Its temporary file could not be used, which it has said. It then runs no further.
 bool simulation_has_failed(const Simulation *simulation);

@@ -79,6 +79,7 @@ PortEnds simulation_ports(const Simulation *simulation, Arena *arena) {
 static void add_action(Simulation *simulation, Action action) {
   Script *script = simulation->script;
   action.cycle = simulation->cycle;
+  simulation->is_at_rest = false;
   bool is_due = simulation->played < script->actions.count;
   if (action.variable || !is_due) VEC_PUSH(&script->arena, script->actions, action);
 }
@@ -119,6 +120,7 @@ Drained simulation_drain(Simulation *simulation, int drain, size_t most) {
 
 void simulation_idle_until(Simulation *simulation, uint64_t cycle) {
   if (simulation->stop != STOP_IDLE || cycle <= simulation->cycle) return;
+  if (!simulation->is_at_rest && simulation_run(simulation, cycle) != STOP_IDLE) return;
   simulation_play(simulation);
   simulation_skip_to(simulation, cycle);
   add_action(simulation, (Action){0});

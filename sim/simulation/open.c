@@ -105,7 +105,7 @@ static const char *begin_at(Simulation *simulation, Snapshot origin) {
   harvest_clear(&simulation->harvest);
   simulation->origin = origin;
   simulation->halt = NO_CYCLE_LIMIT;
-  simulation->has_run = false;
+  simulation->has_run = simulation->is_at_rest = false;
   const char *problem =
       origin.bytes ? snapshot_read_host(&simulation->layout, origin, simulation->script, &simulation->harvest)
                    : NULL;

@@ -195,6 +195,7 @@ static Stop run(Simulation *simulation, Goal goal) {
   simulation->has_run = true;
   simulation->stop = STOP_CYCLE_LIMIT;
   simulation->stop = run_to(simulation, goal);
+  simulation->is_at_rest = simulation->stop == STOP_IDLE;
   simulation->furthest = simulation->cycle;
   simulation_play(simulation);
   harvest_ports(&simulation->harvest, simulation->engine, now_of(simulation));

@@ -19,6 +19,7 @@ struct Simulation {
   uint64_t assumed;  // the engine takes it that the host does nothing before this cycle
   Stop stop;         // why it stands where it does
   bool is_rebased;   // the epoch has moved, and no window has been made since
+  bool is_at_rest;   // it ran until it was idle, and the host has given it no work since
   bool has_run;      // since it was opened or restored
 
   Snapshot origin; // where the run began; empty for power-on

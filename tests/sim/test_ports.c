@@ -275,6 +275,25 @@ TEST(a_restored_feed_has_more_until_its_file_says_otherwise) {
   }
 }
 
+TEST(time_does_not_pass_over_work_that_waits) {
+  Rig rig;
+  for (int is_restored = 0; is_restored < 2; is_restored++) {
+    ON_BOTH_ENGINES (rig, PASSAGE) {
+      int feed = open_feed(&rig, 1), drain = open_drain(&rig, (EdgePort){1, PORT_R, 1});
+      run_to_idle(&rig);
+      feed_counting(&rig, feed, 0, 100);
+      if (is_restored) assert_true(simulation_restore(rig.simulation, save(&rig)));
+      simulation_idle_until(rig.simulation, 4 + 30);
+      assert_drains(&rig, drain, 0, 1, 30);
+      assert_int_equal(run_to_idle(&rig), 4 + 100);
+      feed_counting(&rig, feed, 100, 10);
+      simulation_idle_until(rig.simulation, 1000);
+      assert_int_equal(simulation_cycle(rig.simulation), 1000);
+      assert_drains(&rig, drain, 30, 1, 80);
+    }
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_feed_gives_a_wavelet_a_cycle_through_many_windows),
@@ -290,6 +309,7 @@ int main(void) {
       cmocka_unit_test(a_host_with_files_takes_over_the_ports_of_a_snapshot),
       cmocka_unit_test(a_port_stays_with_the_host_that_took_it_over),
       cmocka_unit_test(a_restored_feed_has_more_until_its_file_says_otherwise),
+      cmocka_unit_test(time_does_not_pass_over_work_that_waits),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
