@@ -81,6 +81,14 @@ static void rebase_ring(void *by, Band *band, Ring *ring) {
   ring_rebase(ring, *(const Time *)by);
 }
 
+// A feed's ring is long and often empty, and the host fills a slot whatever its stamp.
+static void rebase_full_slots(Ring *ring, Time by) {
+  for (uint32_t i = 0; i < ring->count; i++) {
+    Time *stamp = &ring->stamps[ring_slot(ring, ring->head + i)];
+    *stamp = time_rebased(*stamp, by);
+  }
+}
+
 void band_rebase(Band *band, Time by) {
   for (uint32_t tile = band->first_tile; tile < band->end_tile; tile++) {
     Core *core = band_core(band, tile);
@@ -97,7 +105,7 @@ void band_rebase(Band *band, Time by) {
   }
   band_each_ring(band, rebase_ring, &by);
   VEC_EACH (gate, band->gates)
-    if (*gate && (*gate)->open->port.kind == PORT_FEED) ring_rebase((*gate)->ring, by);
+    if (*gate && (*gate)->open->port.kind == PORT_FEED) rebase_full_slots((*gate)->ring, by);
   VEC_EACH (inlet, band->inlets) (*inlet)->acted = time_rebased((*inlet)->acted, by);
   band->epoch += (uint64_t)by;
 }

@@ -294,6 +294,15 @@ TEST(time_does_not_pass_over_work_that_waits) {
   }
 }
 
+// With windows of 2 cycles, the epoch moves every 512.
+TEST(a_feed_keeps_its_rate_while_the_epoch_moves) {
+  Rig rig;
+  rig_start(&rig, PASSAGE, (RunOptions){.window = 2});
+  feed_counting(&rig, open_feed(&rig, 1), 0, 10000);
+  assert_int_equal(run_to_idle(&rig), 10000 + 4);
+  rig_end(&rig);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_feed_gives_a_wavelet_a_cycle_through_many_windows),
@@ -310,6 +319,7 @@ int main(void) {
       cmocka_unit_test(a_port_stays_with_the_host_that_took_it_over),
       cmocka_unit_test(a_restored_feed_has_more_until_its_file_says_otherwise),
       cmocka_unit_test(time_does_not_pass_over_work_that_waits),
+      cmocka_unit_test(a_feed_keeps_its_rate_while_the_epoch_moves),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
