@@ -39,8 +39,8 @@ typedef struct RunOptions {
   void (*progress)(void *context, uint64_t cycle, uint64_t active_cores);
   void *context;
   // NULL, or called on every rank before each window and when a run stops, but not while it makes cycles
-  // again. It may feed, drain, look and save. If it returns false on any rank, the run stops with
-  // STOP_INTERRUPT.
+  // again or once it has failed. It may feed, drain, look and save. If it returns false on any rank, the run
+  // stops with STOP_INTERRUPT.
   bool (*tend)(void *tend_context, Simulation *simulation);
   void *tend_context;
   bool may_be_repeated; // keeps all that is fed, in a temporary file, for simulation_open_repeat

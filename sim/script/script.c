@@ -9,6 +9,7 @@ void script_init(Script *script, Diagnostics *diagnostics) {
 
 void script_clear(Script *script) {
   spool_close(&script->spool);
+  arena_free(&script->action_arena);
   arena_free(&script->arena);
   script_init(script, script->spool.diagnostics);
 }
@@ -22,10 +23,12 @@ void script_feed(Script *script, uint32_t feed, Mark mark, const uint16_t *words
                  uint64_t ready) {
   Feed *own = &script->feeds.items[feed];
   own->had_more = false;
-  if (wavelets == 0) return;
-  VEC_PUSH(&script->arena, own->batches,
-           (Batch){own->queued, wavelets, ready, spool_append(&script->spool, words, 2 * wavelets), mark});
-  own->queued += wavelets;
+  for (size_t done = 0; done < 2 * wavelets;) {
+    Piece piece = spool_append(&script->spool, words + done, 2 * wavelets - done);
+    VEC_PUSH(&script->arena, own->batches, (Batch){own->queued, piece.words / 2, ready, piece.at, mark});
+    own->queued += piece.words / 2;
+    done += piece.words;
+  }
 }
 
 // How many of the feed's batches end before that wavelet.
@@ -55,6 +58,24 @@ size_t script_read(Script *script, const Batch *batch, uint64_t wavelet, size_t 
   return count;
 }
 
+Action script_keep_variable(Script *script, uint32_t region, const char *name, const uint16_t *words,
+                            size_t count) {
+  Action action = {.variable = arena_strdup(&script->action_arena, name), .region = region};
+  for (size_t done = 0; done < count;) {
+    Piece piece = spool_append(&script->spool, words + done, count - done);
+    VEC_PUSH(&script->action_arena, action.pieces, piece);
+    done += piece.words;
+  }
+  return action;
+}
+
+void script_read_variable(Script *script, const Action *action, uint16_t *words) {
+  VEC_EACH (piece, action->pieces) {
+    spool_read(&script->spool, piece->at, words, piece->words);
+    words += piece->words;
+  }
+}
+
 // The wavelets are read straight into the ring's free slots, up to where those wrap.
 static void fill_ring(Script *script, Band *band, const Gate *gate, Time now) {
   Ring *ring = gate->ring;
@@ -79,14 +100,21 @@ void script_lay_ready(Script *script, Bands bands, Time now) {
       if (*gate && (*gate)->open->port.kind == PORT_FEED) fill_ring(script, *band, *gate, now);
 }
 
-// The spool is in the order of time, so only its start can go, up to the first word that is still needed.
+static void release_batches(Spool *spool, Feed *feed, size_t given) {
+  if (given == 0) return;
+  for (const Batch *batch = feed->batches.items; batch < feed->batches.items + given; batch++)
+    spool_release(spool, (Piece){batch->at, (uint32_t)(2 * batch->count)});
+  feed->batches.count -= given;
+  memmove(feed->batches.items, feed->batches.items + given, feed->batches.count * sizeof(Batch));
+}
+
 void script_release(Script *script, const PortEnd *ports) {
-  uint64_t needed = script->spool.words;
-  VEC_EACH (feed, script->feeds) {
-    size_t given = batches_before(feed, ports[feed - script->feeds.items].wavelets);
-    feed->batches.count -= given;
-    if (given) memmove(feed->batches.items, feed->batches.items + given, feed->batches.count * sizeof(Batch));
-    if (feed->batches.count && feed->batches.items->at < needed) needed = feed->batches.items->at;
+  VEC_EACH (feed, script->feeds)
+    release_batches(&script->spool, feed, batches_before(feed, ports[feed - script->feeds.items].wavelets));
+  VEC_EACH (action, script->actions) {
+    VEC_EACH (piece, action->pieces) spool_release(&script->spool, *piece);
+    script->acted = action->cycle;
   }
-  spool_release(&script->spool, needed);
+  arena_free(&script->action_arena);
+  memset(&script->actions, 0, sizeof script->actions);
 }

@@ -10,7 +10,7 @@
 #include "machine/fabric/ring.h"
 #include "script/spool.h"
 
-// Wavelets of one kind that were fed together.
+// Wavelets of one kind that were fed together, and are one piece of the spool.
 typedef struct Batch {
   uint64_t first, count; // the feed's wavelets are numbered from power-on
   uint64_t ready;        // the cycle
@@ -29,14 +29,16 @@ typedef struct Action {
   uint64_t cycle;
   const char *variable; // that it wrote, or NULL if it only fed or let time pass
   uint32_t region;
-  uint64_t at; // of the variable's words in the spool
+  VEC(Piece) pieces; // of the variable's words
 } Action;
 
 typedef struct Script {
   Arena arena;
   Edge edge;
   VEC(Feed) feeds; // by port, whatever its kind
+  Arena action_arena;
   VEC(Action) actions;
+  uint64_t acted; // the cycle of the last action that has been released
   Spool spool;
 } Script;
 
@@ -54,7 +56,13 @@ const Batch *script_batch(const Script *script, uint32_t feed, uint64_t wavelet)
 // Reads that wavelet and up to `most` in all from its batch. Returns how many.
 size_t script_read(Script *script, const Batch *batch, uint64_t wavelet, size_t most, uint32_t *bits);
 
+// Its cycle is still to be set.
+Action script_keep_variable(Script *script, uint32_t region, const char *name, const uint16_t *words,
+                            size_t count);
+void script_read_variable(Script *script, const Action *action, uint16_t *words);
+
 // Fills each feed's ring with what is ready at `now`.
 void script_lay_ready(Script *script, Bands bands, Time now);
-// No run will go back to before the machine as these ports show it, so what they have given can go.
+// No run will go back to before the machine as these ports show it, so what they have given can go. So do
+// the actions, which must all have been played.
 void script_release(Script *script, const PortEnd *ports);

@@ -1,45 +1,80 @@
-// The spool's file.
+// The spool's file and its blocks.
 #include "script/spool.h"
+
+#include "base/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static void fail(Spool *spool) {
-  say_error(spool->diagnostics, CODE_CANNOT_WRITE, (Location){0},
-            "cannot keep what the host feeds in a temporary file: %s", strerror(errno));
+  say_file_error(spool->diagnostics, CODE_CANNOT_WRITE, spool->folder,
+                 "cannot keep what the host feeds in a temporary file: %s; TMPDIR names another place",
+                 strerror(errno));
   spool->failed = true;
 }
 
-static bool seek(const Spool *spool, uint64_t at) {
-  return spool->file && fseeko(spool->file, (off_t)(at * sizeof(uint16_t)), SEEK_SET) == 0;
+static void make_file(Spool *spool) {
+  const char *folder = getenv("TMPDIR");
+  spool->folder = folder && folder_exists(folder) ? arena_strdup(&spool->arena, folder) : "/tmp";
+  char *path = path_join(&spool->arena, spool->folder, "simfabric-XXXXXX");
+  spool->file = mkostemp(path, O_CLOEXEC);
+  if (spool->file < 0 || unlink(path) != 0) fail(spool);
 }
 
-uint64_t spool_append(Spool *spool, const uint16_t *words, size_t count) {
-  uint64_t at = spool->words;
-  spool->words += count;
-  if (spool->failed || count == 0) return at;
-  if (!spool->file) spool->file = tmpfile();
-  if (!seek(spool, at) || fwrite(words, sizeof *words, count, spool->file) != count ||
-      fflush(spool->file) != 0)
-    fail(spool);
-  return at;
+static void start_block(Spool *spool) {
+  if (spool->live_words.count == 0) make_file(spool);
+  if (spool->free_blocks.count) {
+    spool->block = spool->free_blocks.items[--spool->free_blocks.count];
+  } else {
+    spool->block = spool->live_words.count;
+    VEC_PUSH(&spool->arena, spool->live_words, 0);
+  }
+  spool->room = SPOOL_BLOCK_WORDS;
+}
+
+// A write that the disk cuts short gives its cause only when the rest is tried.
+static void write_piece(Spool *spool, Piece piece, const uint16_t *words) {
+  size_t bytes = piece.words * sizeof *words;
+  for (size_t done = 0; done < bytes && !spool->failed;) {
+    ssize_t written = pwrite(spool->file, (const char *)words + done, bytes - done,
+                             (off_t)(piece.at * sizeof *words + done));
+    if (written <= 0) fail(spool);
+    done += (size_t)written;
+  }
+}
+
+Piece spool_append(Spool *spool, const uint16_t *words, size_t count) {
+  if (spool->room < 2) start_block(spool);
+  uint32_t most = spool->room - spool->room % 2;
+  Piece piece = {(uint64_t)(spool->block + 1) * SPOOL_BLOCK_WORDS - spool->room,
+                 count < most ? (uint32_t)count : most};
+  spool->room -= piece.words;
+  spool->live_words.items[spool->block] += piece.words;
+  write_piece(spool, piece, words);
+  return piece;
 }
 
 void spool_read(Spool *spool, uint64_t at, uint16_t *words, size_t count) {
-  if (count && !spool->failed &&
-      (!seek(spool, at) || fread(words, sizeof *words, count, spool->file) != count))
+  size_t bytes = count * sizeof *words;
+  errno = EIO; // for a file that has been cut short
+  if (!spool->failed && pread(spool->file, words, bytes, (off_t)(at * sizeof *words)) != (ssize_t)bytes)
     fail(spool);
-  if (spool->failed) memset(words, 0, count * sizeof *words);
+  if (spool->failed) memset(words, 0, bytes);
 }
 
-void spool_release(const Spool *spool, uint64_t at) {
-  if (spool->file && at)
-    fallocate(fileno(spool->file), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0,
-              (off_t)(at * sizeof(uint16_t)));
+void spool_release(Spool *spool, Piece piece) {
+  size_t block = piece.at / SPOOL_BLOCK_WORDS;
+  spool->live_words.items[block] -= piece.words;
+  if (spool->live_words.items[block] > 0) return;
+  VEC_PUSH(&spool->arena, spool->free_blocks, block);
+  if (block == spool->block) spool->room = 0;
 }
 
 void spool_close(Spool *spool) {
-  if (spool->file) fclose(spool->file);
+  if (spool->live_words.count && spool->file >= 0) close(spool->file);
+  arena_free(&spool->arena);
   *spool = (Spool){.diagnostics = spool->diagnostics};
 }

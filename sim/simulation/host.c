@@ -81,7 +81,7 @@ static void add_action(Simulation *simulation, Action action) {
   action.cycle = simulation->cycle;
   simulation->is_at_rest = false;
   bool is_due = simulation->played < script->actions.count;
-  if (action.variable || !is_due) VEC_PUSH(&script->arena, script->actions, action);
+  if (action.variable || !is_due) VEC_PUSH(&script->action_arena, script->actions, action);
 }
 
 // A streamed feed is topped up before it can run dry, so the cycle in which that happens does not matter.
@@ -128,9 +128,7 @@ void simulation_idle_until(Simulation *simulation, uint64_t cycle) {
 
 void simulation_set_variable(Simulation *simulation, uint32_t region, const char *name,
                              const uint16_t *words) {
-  Script *script = simulation->script;
-  uint64_t at = spool_append(&script->spool, words, variable_words(&simulation->layout, region, name));
-  add_action(simulation,
-             (Action){.variable = arena_strdup(&script->arena, name), .region = region, .at = at});
+  size_t count = variable_words(&simulation->layout, region, name);
+  add_action(simulation, script_keep_variable(simulation->script, region, name, words, count));
   simulation_play(simulation);
 }

@@ -4,6 +4,7 @@
 #include "snapshot/snapshot.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 static void open_engine(Simulation *simulation, bool is_reference) {
@@ -35,6 +36,16 @@ static const char *load(Simulation *simulation) {
   if (restored.stop == STOP_FAULT) simulation->halt = restored.cycle;
   history_schedule(&simulation->history, started);
   return restored.problem;
+}
+
+// For a snapshot that the simulation made itself, or has loaded before. No machine is left to go on with if
+// that fails.
+static void load_again(Simulation *simulation) {
+  const char *problem = load(simulation);
+  if (!problem) return;
+  say_error(simulation->diagnostics, CODE_INTERNAL_ERROR, (Location){0},
+            "internal error: the run cannot go back to its own snapshot: %s", problem);
+  abort();
 }
 
 static bool fits_host(const Simulation *simulation) {
@@ -84,7 +95,7 @@ Simulation *simulation_open_repeat(const Simulation *original, const RunOptions 
   VEC_EACH (open, original->script->edge.ports)
     harvest_open_port(&simulation->harvest, (PortEnd){.port = (*open)->port, .words = UINT64_MAX});
   simulation->origin = original->origin;
-  load(simulation);
+  load_again(simulation);
   simulation->furthest = simulation->cycle;
   harvest_ports(&simulation->harvest, simulation->engine, now_of(simulation));
   return simulation;
@@ -129,7 +140,7 @@ bool simulation_restore(Simulation *simulation, Snapshot snapshot) {
 void simulation_go_back(Simulation *simulation, Standing standing) {
   uint64_t reached = simulation->cycle;
   if (standing == STANDING_DEFEATED) open_engine(simulation, true);
-  load(simulation);
+  load_again(simulation);
   simulation->restarts++;
   simulation->repeated_cycles += reached - simulation->cycle;
 }

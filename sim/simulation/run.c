@@ -66,7 +66,7 @@ static void write_variable(Simulation *simulation, const Action *action) {
   Arena scratch = {0};
   size_t count = variable_words(&simulation->layout, action->region, action->variable);
   uint16_t *words = ARENA_ARRAY(&scratch, uint16_t, count);
-  spool_read(&simulation->script->spool, action->at, words, count);
+  script_read_variable(simulation->script, action, words);
   variable_set(simulation->engine, action->region, action->variable, words);
   arena_free(&scratch);
 }
@@ -88,6 +88,7 @@ bool simulation_has_failed(const Simulation *simulation) {
 // False if the run must stop.
 static bool tend(Simulation *simulation) {
   const RunOptions *options = &simulation->options;
+  if (simulation_has_failed(simulation)) return false;
   if (simulation->cycle < simulation->furthest) return true;
   bool goes_on = !options->tend || options->tend(options->tend_context, simulation);
   return ranks_least(options->ranks, goes_on && !simulation->script->spool.failed);
@@ -137,7 +138,8 @@ static Stop come_to_rest(Simulation *simulation, uint64_t until) {
   Time last = (Time)-ranks_least(simulation->options.ranks, -engine->methods->last_activity(engine));
   uint64_t end = band_cycle(first_band(simulation), last);
   // The host may have let time pass after that.
-  uint64_t acted = simulation->played ? simulation->script->actions.items[simulation->played - 1].cycle : 0;
+  const Script *script = simulation->script;
+  uint64_t acted = simulation->played ? script->actions.items[simulation->played - 1].cycle : script->acted;
   simulation->cycle = least(end > acted ? end : acted, until);
   return end > until ? STOP_CYCLE_LIMIT : STOP_IDLE;
 }
@@ -164,8 +166,10 @@ static void note_window(Simulation *simulation) {
                                        simulation->harvest.ports, simulation->played);
   bool may_release = simulation->script == &simulation->own_script && !simulation->options.may_be_repeated &&
                      !(engine->may_spoil && (simulation->options.ranks || !was_saved));
-  if (may_release && simulation->played == simulation->script->actions.count)
+  if (may_release && simulation->played == simulation->script->actions.count) {
     script_release(simulation->script, simulation->harvest.ports.items);
+    simulation->played = simulation->history.played = 0;
+  }
 }
 
 static Stop run_to(Simulation *simulation, Goal goal) {
@@ -199,6 +203,11 @@ static Stop run(Simulation *simulation, Goal goal) {
   simulation->furthest = simulation->cycle;
   simulation_play(simulation);
   harvest_ports(&simulation->harvest, simulation->engine, now_of(simulation));
+  if (simulation->stop != STOP_FAULT) {
+    // A host that makes many short runs may never get to these between two windows.
+    simulation_skip_to(simulation, simulation->cycle);
+    note_window(simulation);
+  }
   if (!tend(simulation) && simulation->stop != STOP_FAULT) simulation->stop = STOP_INTERRUPT;
   return simulation->stop;
 }

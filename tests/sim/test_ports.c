@@ -1,63 +1,5 @@
 // The host's ports, with their times worked out by hand, on both engines.
-#include "rig.h"
-
-// Two tiles with no cores. Colors 1 to 3 pass through from left to right, and color 4 goes back.
-static const char PASSAGE[] = "fabric width(2) height(1); routes {"
-                              "  route color(1) positions(\"L>R\"); route color(2) positions(\"L>R\");"
-                              "  route color(3) positions(\"L>R\"); route color(4) positions(\"R>L\"); }"
-                              "patch x(0, 2, 1) y(0) routes(0);";
-
-// It multiplies what comes from the left by `gain`, and sends that to the right.
-static const char SCALER[] =
-    "fabric width(1) height(1); region pe;"
-    "routes { route color(1) positions(\"L>C\"); route color(2) positions(\"C>R\"); }"
-    "patch x(0) y(0) kernel(0) region(pe) routes(0); kernel scale; variable i32 gain = { 2 };"
-    "queue rx in id(0) color(1); queue tx out id(0) color(2);"
-    "recv r register(T10) = { .qid=0, .length=1 }; send s register(T20) = { .qid=0, .length=1 };"
-    "task main id(8) status(active) {"
-    "  again: add32 D2 = 0, [T10]; div32 D4 = D2, D2; imul32 [T20] = D2, [gain]; jmp again; }";
-
-static EdgePort left(uint8_t color) {
-  return (EdgePort){0, PORT_L, color};
-}
-
-static int open_feed(const Rig *rig, uint8_t color) {
-  return simulation_open_port(rig->simulation, (HostPort){PORT_FEED, .entry = left(color)});
-}
-
-static int open_drain(const Rig *rig, EdgePort exit) {
-  return simulation_open_port(rig->simulation, (HostPort){PORT_DRAIN, .exit = exit});
-}
-
-static int open_wire(const Rig *rig, uint16_t cycles) {
-  return simulation_open_port(rig->simulation,
-                              (HostPort){PORT_WIRE, {1, PORT_R, 1}, {1, PORT_R, 4}, .cycles = cycles});
-}
-
-// The wavelets hold `first`, `first + 1` and so on.
-static void feed_counting(const Rig *rig, int feed, uint32_t first, size_t count) {
-  uint32_t *values = calloc(count, sizeof *values);
-  for (uint32_t i = 0; i < count; i++) values[i] = first + i;
-  simulation_feed(rig->simulation, feed, (const uint16_t *)values, 2 * count);
-  free(values);
-}
-
-static void assert_drains(const Rig *rig, int drain, uint32_t first, uint32_t step, size_t count) {
-  Drained drained = simulation_drain(rig->simulation, drain, SIZE_MAX);
-  assert_int_equal(drained.count, 2 * count);
-  for (size_t i = 0; i < count; i++)
-    assert_int_equal(drained.words[2 * i] | (uint32_t)drained.words[2 * i + 1] << 16, first + i * step);
-}
-
-static uint64_t run_to_idle(const Rig *rig) {
-  assert_int_equal(simulation_run(rig->simulation, NO_CYCLE_LIMIT), STOP_IDLE);
-  return simulation_cycle(rig->simulation);
-}
-
-#define ON_BOTH_ENGINES(rig, listing)                                                                        \
-  for (int reference_ = 0;                                                                                   \
-       reference_ < 2 && (rig_start(&(rig), listing, (RunOptions){.reference = reference_}), true);          \
-       rig_end(&(rig)), reference_++)
+#include "port_rig.h"
 
 // Wavelet n is sent in cycle n, leaves the first router 2 cycles later, and the second after 2 more.
 TEST(a_feed_gives_a_wavelet_a_cycle_through_many_windows) {
@@ -171,31 +113,6 @@ TEST(a_port_has_one_use) {
   assert_int_equal(simulation_open_port(rig.simulation, (HostPort){PORT_WIRE, left(4), left(2), .cycles = 2}),
                    -1);
   assert_said(&rig.capture, "a wire must be there before the machine runs");
-  rig_end(&rig);
-}
-
-// The last value, a 0, faults. The fast engine then goes back to power-on, and must play the script again.
-TEST(a_run_that_goes_back_or_is_repeated_has_the_same_host) {
-  Rig rig;
-  rig_start(&rig, SCALER, (RunOptions){.may_be_repeated = true});
-  int feed = open_feed(&rig, 1), drain = open_drain(&rig, (EdgePort){0, PORT_R, 2});
-  feed_counting(&rig, feed, 1, 10);
-  simulation_idle_until(rig.simulation, run_to_idle(&rig) + 1000);
-  assert_drains(&rig, drain, 2, 2, 10);
-  simulation_set_variable(rig.simulation, 0, "gain", (uint16_t[]){5, 0});
-  feed_counting(&rig, feed, 1, 10);
-  feed_counting(&rig, feed, 0, 1);
-  assert_int_equal(simulation_run(rig.simulation, NO_CYCLE_LIMIT), STOP_FAULT);
-  assert_int_equal(simulation_stats(rig.simulation, &rig.capture.arena).restarts, 1);
-  assert_drains(&rig, drain, 5, 5, 10);
-
-  Simulation *repeat = simulation_open_repeat(rig.simulation, &(RunOptions){.reference = true});
-  assert_int_equal(simulation_run(repeat, NO_CYCLE_LIMIT), STOP_FAULT);
-  assert_int_equal(simulation_cycle(repeat), simulation_cycle(rig.simulation));
-  uint16_t gain[2];
-  simulation_get_variable(repeat, 0, "gain", gain);
-  assert_int_equal(gain[0], 5);
-  simulation_close(repeat);
   rig_end(&rig);
 }
 
@@ -313,7 +230,6 @@ int main(void) {
       cmocka_unit_test(a_run_for_words_stops_as_the_last_one_comes),
       cmocka_unit_test(what_leaves_before_its_drain_is_opened_is_lost),
       cmocka_unit_test(a_port_has_one_use),
-      cmocka_unit_test(a_run_that_goes_back_or_is_repeated_has_the_same_host),
       cmocka_unit_test(a_snapshot_holds_the_words_that_wait_at_its_ports),
       cmocka_unit_test(a_host_with_files_takes_over_the_ports_of_a_snapshot),
       cmocka_unit_test(a_port_stays_with_the_host_that_took_it_over),
