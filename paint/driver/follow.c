@@ -336,12 +336,25 @@ static void follow_edges(Follower *follower, Fabric *fabric) {
       find_entrances(follower, fabric, side, color, are_routes_written ? dispatched : 0);
 }
 
+// A wire may lead from any port to any other, and only the run knows which. So calls that reach no dispatch
+// inside the fabric are taken to reach every one that a port does.
+static void reach_through_wires(Follower *follower) {
+  const Reach *from_ports = NULL;
+  VEC_EACH (entrance, follower->fabric->entrances)
+    from_ports = reach_union(&follower->reaches, from_ports, entrance->reach);
+  VEC_EACH (sender, follower->fabric->variants)
+    VEC_EACH (socket, (*sender)->interface.sockets)
+      if (socket->calls.count && socket->color != NO_INDEX && !(*sender)->reaches[socket->color])
+        (*sender)->reaches[socket->color] = from_ports;
+}
+
 void follow_routes(Paint *paint, Fabric *fabric) {
   Follower follower = {
       .fabric = fabric, .reaches.arena = paint->arena, .report = {.paint = paint, .fabric = fabric}};
   follow_all_tiles(&follower);
   reach_by_color(&follower);
   follow_edges(&follower, fabric);
+  if (paint->options->host) reach_through_wires(&follower);
   arena_free(&follower.scratch);
   route_report_print(&follower.report);
 }
