@@ -95,8 +95,8 @@ def layer(P: int = 16, N: int = 2, TOKENS: int = 10000) -> None:
 
 
 def main() -> None:
-    examples: dict[str, Callable[..., None]] = {check.__name__: check
-                                                for check in (gemv, summa, stencil, cg, layer)}
+    examples: dict[str, Callable[..., None]] = {"gemv": gemv, "summa": summa, "stencil": stencil, "cg": cg,
+                                                "layer": layer}
     try:
         check = examples[sys.argv[1]]
         sizes = {name: int(value) for name, value in (term.split("=") for term in sys.argv[2:])}

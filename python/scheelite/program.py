@@ -67,12 +67,14 @@ class Program(Image):
 
 def build(source: str | os.PathLike[str] | Expression, /, *, lib: Iterable[str | os.PathLike[str]] = (),
           kernels: Mapping[str, str] | None = None, arch: str = "sdr", portable: bool = False,
-          explain: bool = False, host: bool = False, **values: float | str) -> Program:
+          explain: bool = False, host: bool | float | str = False, **values: float | str) -> Program:
     """Build a Paint file or a composed layout. `values` are its free names.
 
     Kernels are looked up beside the file (for a layout, in the current folder), then in `kernels`, which
-    maps names to source text, then in `lib`.
+    maps names to source text, then in `lib`. `host=True` says that the fabric's edges are connected.
     """
+    if not isinstance(host, bool):  # a layout may have a free name `host`
+        values["host"], host = host, False
     folders = [lib] if isinstance(lib, (str, os.PathLike)) else lib
     libraries = [Path(folder).absolute() for folder in folders]
     if kernels:

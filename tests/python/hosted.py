@@ -1,5 +1,6 @@
 """What the tests of live machines share."""
 
+import contextlib
 import os
 from unittest import mock
 
@@ -20,13 +21,15 @@ def floats(*values):
 class HostTest(ToolTest):
     def setUp(self):
         super().setUp()
-        self.enterContext(mock.patch.dict(os.environ, SCHEELITE_CACHE=str(self.folder / "cache")))
+        self.stack = contextlib.ExitStack()
+        self.addCleanup(self.stack.close)
+        self.stack.enter_context(mock.patch.dict(os.environ, SCHEELITE_CACHE=str(self.folder / "cache")))
 
     def build(self, kernel=SCALE, layout=ONE_TILE, host=True, **kernels):
         return s.build(self.write("bench.paint", layout), kernels={"k": kernel, **kernels}, host=host)
 
     def start(self, *sources, **options):
         """A machine whose OUT is open."""
-        machine = self.enterContext(self.build(*sources).start(**options))
+        machine = self.stack.enter_context(self.build(*sources).start(**options))
         machine.open(OUT)
         return machine

@@ -34,6 +34,10 @@ class PackageTest(ToolTest):
     def build(self, **terms):
         return s.build(self.source, **{"N": 4, "BY": 2.5, **terms})
 
+    def test_a_free_name_may_be_host(self):
+        program = s.build(self.write("my work/hosts.paint", "code(tile() 'scale [N:host BY:1.0])"), host=3)
+        self.assertEqual(program["v"].shape, (3,))
+
     def test_arrays_have_the_axes_of_the_map(self):
         program = self.build()
         self.assertEqual(program.symbols["grid.v"],
