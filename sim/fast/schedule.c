@@ -16,6 +16,14 @@ void schedule_init(Schedule *schedule, Arena *arena, size_t block_count) {
   schedule->has_work = ARENA_ARRAY(arena, uint64_t, block_count / 64 + 1);
 }
 
+void schedule_enter_block(Schedule *schedule, size_t block) {
+  size_t left = schedule->current;
+  uint64_t *word = &schedule->has_work[left / 64], bit = (uint64_t)1 << left % 64;
+  *word = schedule->lists[left] ? *word | bit : *word & ~bit;
+  if (left < schedule->lowest) schedule->lowest = left;
+  schedule->current = block;
+}
+
 bool schedule_next_block(Schedule *schedule) {
   schedule->has_work[schedule->current / 64] &= ~((uint64_t)1 << schedule->current % 64);
   for (size_t word = schedule->lowest / 64; word * 64 < schedule->block_count; word++) {

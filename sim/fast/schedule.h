@@ -71,6 +71,8 @@ static inline void schedule_wake_next(Schedule *schedule, Actor *actor) {
   schedule->lists[schedule->current] = actor;
 }
 
+// Leaves what the current block has to do for later, and goes on in that one.
+void schedule_enter_block(Schedule *schedule, size_t block);
 // Moves on to the lowest block that has work. False if none has.
 bool schedule_next_block(Schedule *schedule);
 

@@ -73,12 +73,14 @@ static void unpack_gates(Harvest *harvest, Parcel parcel) {
 void harvest_ports(Harvest *harvest, const Engine *engine, Time now) {
   if (harvest->ports.count == 0) return;
   Arena scratch = {0};
-  Text own = {.arena = &scratch};
+  Text *own = &harvest->parcel;
+  own->arena = &harvest->arena;
+  own->length = 0;
   VEC_EACH (band, engine->bands)
     VEC_EACH (gate, (*band)->gates)
-      if (*gate) pack_gate(&own, *gate, now);
+      if (*gate) pack_gate(own, *gate, now);
   const Ranks *ranks = engine->setup.ranks;
-  const Parcel *parcels = ranks_gather(ranks, (Parcel){own.chars, own.length}, FOR_EVERY_RANK, &scratch);
+  const Parcel *parcels = ranks_gather(ranks, (Parcel){own->chars, own->length}, FOR_EVERY_RANK, &scratch);
   for (size_t rank = 0; rank < ranks_count(ranks); rank++) unpack_gates(harvest, parcels[rank]);
   arena_free(&scratch);
 }

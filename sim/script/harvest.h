@@ -16,6 +16,7 @@ typedef struct Harvest {
   Arena arena;
   PortEnds ports;    // by number; `has_more` is the script's to know
   VEC(Drain) drains; // likewise, whatever the port's kind
+  Text parcel;       // kept for its room
 } Harvest;
 
 void harvest_clear(Harvest *harvest);

@@ -12,6 +12,8 @@ typedef struct Track {
 
 // Which sides are queues is a constant in each copy of the functions below: a bit for each slot.
 enum { ON_D = 1 << SLOT_D, ON_A = 1 << SLOT_A, ON_B = 1 << SLOT_B };
+// A further bit, for a relay at the head of a pipeline: see train_at_pipeline_end.
+enum { AT_HEAD = 1 << SLOT_S };
 
 SPECIALIZED Time latest(unsigned sides, const Track tracks[SLOT_S], uint32_t i, Time at) {
   if (sides & ON_D) at = later(at, tracks[SLOT_D].stamps[i]);
@@ -99,6 +101,14 @@ SPECIALIZED uint32_t open_side(Lane *lane, Track *track, Ring *ring, bool is_que
   return steps;
 }
 
+// A relayed train is best followed to the end of its pipeline, which leaves room for the next.
+static inline void follow_relay(FastBand *fast, Ring *output) {
+  FastRing *ends = fast_ring(output);
+  if (!ends->consumer_waits || ends->consumer->kind != ACTOR_CORE) return;
+  ends->consumer_waits = false;
+  schedule_wake_next(&fast->schedule, ends->consumer);
+}
+
 // A step has one element, or with `halves` two.
 SPECIALIZED void run_steps(unsigned sides, int halves, FastBand *fast, Core *core, Transfer *transfer,
                            Train *train) {
@@ -122,20 +132,17 @@ SPECIALIZED void run_steps(unsigned sides, int halves, FastBand *fast, Core *cor
     steps = time_steps(sides, tracks, steps, train);
     if (steps == 0) return;
     uint32_t elements = steps << halves;
+    if (sides & AT_HEAD) follow_relay(fast, d);
     sides &ON_A ? ring_popped(fast, a, steps) : lane_close(&a_lane, SLOT_A, elements);
     sides &ON_B ? ring_popped(fast, b, steps) : lane_close(&b_lane, SLOT_B, elements);
-    // A relayed train is best followed to the end of its pipeline, which leaves room for the next.
-    if (sides == (ON_D | ON_A) && fast_ring(d)->consumer_waits &&
-        fast_ring(d)->consumer->kind == ACTOR_CORE) {
-      fast_ring(d)->consumer_waits = false;
-      schedule_wake_next(&fast->schedule, fast_ring(d)->consumer);
-    }
+    if (sides == (ON_D | ON_A)) follow_relay(fast, d);
     sides &ON_D ? ring_pushed(fast, d, steps) : lane_close(&d_lane, SLOT_D, elements);
     transfer->done += elements;
     fast->taken[SHORTCUT_QUEUE_TRAIN]++;
     Elements run = lane_elements(core, transfer, &d_lane, &a_lane, &b_lane, elements);
     fast_plan(transfer)->loop(&run);
     if (transfer->done == transfer->count || (sides & ON_A && a->count == 0)) return;
+    if (sides & AT_HEAD && d->tail == 0) return;
   }
 }
 
@@ -172,9 +179,22 @@ DEFINE_RUN(run_sending, ON_D)
 DEFINE_RUN(run_receiving_a, ON_A)
 DEFINE_RUN(run_receiving_b, ON_B)
 DEFINE_RUN(run_relaying, ON_D | ON_A)
+DEFINE_RUN(run_relaying_at_head, ON_D | ON_A | AT_HEAD)
+
+static inline bool is_plain(const FastBand *fast, const Core *core, const Transfer *transfer) {
+  return !(core->spares | core->helds | fast->band.observed) && transfer->step_elements == 1;
+}
+
+Time train_at_pipeline_end(FastBand *fast, Core *core, Transfer *transfer, Time now, Time stop) {
+  if (!fast_ring(core->outputs[transfer->queues[SLOT_D]])->is_channel)
+    schedule_enter_block(&fast->schedule, fast_core(core)->actor.block);
+  else if (is_plain(fast, core, transfer) && queue_sides(transfer) == (ON_D | ON_A))
+    return run_relaying_at_head(fast, core, transfer, now, stop, true);
+  return train_with_queues(fast, core, transfer, now, stop, true);
+}
 
 Time train_with_queues(FastBand *fast, Core *core, Transfer *transfer, Time now, Time stop, bool may_pause) {
-  if (!(core->spares | core->helds | fast->band.observed) && transfer->step_elements == 1) {
+  if (is_plain(fast, core, transfer)) {
     switch (queue_sides(transfer)) {
     case ON_D: return run_sending(fast, core, transfer, now, stop, may_pause);
     case ON_A: return run_receiving_a(fast, core, transfer, now, stop, may_pause);

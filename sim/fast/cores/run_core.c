@@ -167,7 +167,7 @@ static inline Progress run_alone(FastBand *fast, Core *core) {
 }
 
 // Most visits to a core in a long transfer only move it on: it *streams*. False if this one may end it.
-static inline bool goes_on_streaming(FastBand *fast, Core *core) {
+SPECIALIZED bool goes_on_streaming(FastBand *fast, Core *core, bool ends_pipeline) {
   enum { LONG_TRANSFER = 256 }; // elements; a step has at most two
   Transfer *transfer = &core->transfers[MAIN];
   if (!thread_is_regular(core, MAIN) || !transfer_has_queue(transfer) ||
@@ -175,15 +175,32 @@ static inline bool goes_on_streaming(FastBand *fast, Core *core) {
     return false;
   Actor *actor = &fast_core(core)->actor;
   Time now = actor->clock, stop = earlier(fast->limit, now + LONG_TRANSFER / 2 - 1);
-  Time end = train_with_queues(fast, core, transfer, now, stop, true);
+  Time end = ends_pipeline ? train_at_pipeline_end(fast, core, transfer, now, stop)
+                           : train_with_queues(fast, core, transfer, now, stop, true);
   if (end == now) return false;
   fast->taken[SHORTCUT_STREAM]++;
   actor->clock = core->free_at = end;
   return true;
 }
 
+// A train is cut in two where its ring wraps, at every core of a pipeline. So the first core stops at that
+// point, and lets the next one go first.
+__attribute__((noinline)) static Progress run_pipeline_end(FastBand *fast, Core *core) {
+  if (!goes_on_streaming(fast, core, true))
+    return stalls_alone(fast, core) ? PROGRESS_STALLED : run_alone(fast, core);
+  FastRing *output = fast_ring(core->outputs[core->transfers[MAIN].queues[SLOT_D]]);
+  if (output->ring.tail != 0 || output->consumer->kind != ACTOR_CORE || !output->consumer->queued)
+    return stalls_alone(fast, core) ? PROGRESS_STALLED : PROGRESS_MOVED;
+  output->producer_waits = true;
+  Actor *actor = &fast_core(core)->actor;
+  actor_stall(fast, actor, actor->clock, actor->clock);
+  return PROGRESS_STALLED;
+}
+
 static inline Progress run_lone_transfer(FastBand *fast, Core *core) {
-  bool streamed = goes_on_streaming(fast, core);
+  if (fast->band.gates.count && is_pipeline_end(core, &core->transfers[MAIN]))
+    return run_pipeline_end(fast, core);
+  bool streamed = goes_on_streaming(fast, core, false);
   if (stalls_alone(fast, core)) return PROGRESS_STALLED;
   return streamed ? PROGRESS_MOVED : run_alone(fast, core);
 }

@@ -78,10 +78,30 @@ void inlet_tick(Band *band, Inlet *inlet, Time now) {
   if (ready) gate_enter(band, inlet_first_of(inlet, ready), now);
 }
 
+// Takes the whole data up to where the ring wraps.
+static void drain_in_a_row(Band *band, Gate *gate) {
+  Ring *ring = gate->ring;
+  size_t count = ring->count < ring->capacity - ring->head ? ring->count : ring->capacity - ring->head;
+  while (gate->drained.capacity < gate->drained.count + 2 * count)
+    gate->drained.items = arena_grow(&band->arena, gate->drained.items, gate->drained.capacity,
+                                     &gate->drained.capacity, sizeof(uint16_t));
+  memcpy(gate->drained.items + gate->drained.count, ring_bits(ring) + ring->head, count * sizeof(uint32_t));
+  for (size_t slot = ring->head; slot < ring->head + count; slot++) ring->stamps[slot] = LONG_AGO;
+  gate->drained.count += 2 * count;
+  gate->words += 2 * count;
+  gate->wavelets += count;
+  ring_move_head(ring, (uint32_t)count);
+  TELL(band, popped, ring);
+}
+
 void gate_drain(Band *band, Gate *gate) {
   Ring *ring = gate->ring;
   while (ring->count > 0) {
     bool is_lost = band_cycle(band, ring_arrival(ring)) < gate->open->opened;
+    if (!is_lost && !ring->marked) {
+      drain_in_a_row(band, gate);
+      continue;
+    }
     Wavelet wavelet = ring_pop(band, ring, LONG_AGO);
     *(is_lost ? &gate->lost : &gate->wavelets) += 1;
     uint32_t words = is_lost ? 0 : words_in(wavelet.mark);
