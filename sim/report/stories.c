@@ -15,7 +15,7 @@ typedef struct Plot {
 } Plot;
 
 uint64_t plot_number(uint64_t plot, uint64_t number) {
-  uint64_t mixed = (plot + number + 1) * 0x9e3779b97f4a7c15U;
+  uint64_t mixed = (plot * 0x94d049bb133111ebU + number + 1) * 0x9e3779b97f4a7c15U;
   return (mixed ^ mixed >> 29) * 0xbf58476d1ce4e5b9U;
 }
 
