@@ -70,6 +70,15 @@ static void unpack_gates(Harvest *harvest, Parcel parcel) {
   }
 }
 
+uint64_t harvest_fresh_words(const Harvest *harvest, const Engine *engine, uint32_t drain) {
+  uint64_t words = 0, seen = harvest->drains.items[drain].seen;
+  VEC_EACH (band, engine->bands) {
+    const Gate *gate = band_gate(*band, engine->setup.layout->edge->ports.items[drain]);
+    if (gate && gate->words > seen) words = gate->words - seen;
+  }
+  return (uint64_t)ranks_sum(engine->setup.ranks, (int64_t)words);
+}
+
 void harvest_ports(Harvest *harvest, const Engine *engine, Time now) {
   if (harvest->ports.count == 0) return;
   Arena scratch = {0};

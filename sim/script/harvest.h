@@ -28,7 +28,8 @@ static inline size_t drain_waiting(const Drain *drain) {
   return drain->waiting.count - drain->taken;
 }
 
-// Every rank calls both, with the bands level. The second gives the observer's `log` the lines from that
-// cycle on.
+// Every rank calls these, with the bands level. The first counts the words that the second would add to a
+// drain. The third gives the observer's `log` the lines from that cycle on.
+uint64_t harvest_fresh_words(const Harvest *harvest, const Engine *engine, uint32_t drain);
 void harvest_ports(Harvest *harvest, const Engine *engine, Time now);
 void harvest_lines(const Engine *engine, uint64_t from);

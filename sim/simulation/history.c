@@ -5,12 +5,18 @@
 
 #include <stdlib.h>
 
-static const double RUN_OVER_SNAPSHOT = 100, LEAST_SECONDS_BETWEEN = 0.25;
+static const double RUN_OVER_SNAPSHOT = 100, LEAST_SECONDS_BETWEEN = 0.25, LOSS_OVER_SNAPSHOT = 4;
 
 void history_schedule(History *history, double started) {
   double now = seconds_now(), pause = RUN_OVER_SNAPSHOT * (now - started);
   history->due = now + (pause > LEAST_SECONDS_BETWEEN ? pause : LEAST_SECONDS_BETWEEN);
+  history->cost = now - started;
   history->windows = 0;
+}
+
+void history_hurry(History *history, double since) {
+  double due = since + LOSS_OVER_SNAPSHOT * history->cost;
+  if (due < history->due) history->due = due;
 }
 
 void history_forget(History *history) {

@@ -11,7 +11,7 @@ typedef struct History {
   size_t capacity; // 0 keeps no snapshot
   uint32_t every;  // as RunOptions.history_windows
   uint32_t windows;
-  double due; // in seconds
+  double due, cost; // of the next snapshot, in seconds
   char *buffer;
   size_t played;   // the script's actions that it has had
   Snapshot recent; // of this process's tiles; empty if there is none
@@ -19,6 +19,9 @@ typedef struct History {
 
 // Follows a load or a restore that began at `started`, whose time is the first estimate of a snapshot's.
 void history_schedule(History *history, double started);
+// The run has been losing time since then for want of a snapshot. One is due once it has lost clearly more
+// than that costs.
+void history_hurry(History *history, double since);
 // For the end of each window: takes a snapshot if one is due, and says whether it did.
 bool history_note_window(History *history, Engine *engine, Time now, PortEnds ports, size_t played);
 void history_forget(History *history);

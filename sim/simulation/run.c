@@ -6,18 +6,30 @@
 // another one faults. The run then goes back to its recent snapshot, or else to where it began, and the
 // engine takes more care. The host is not called again until the run has caught up, so only the time that it
 // takes, and its stats, show that.
+//
+// A run that waits for a drain's words must stop in the cycle that brings the last. It *steps*: a drain gets
+// at most two words a cycle, so while it lacks 6, a window of 3 cycles cannot go too far. That is slow if the
+// words are long in coming. So after many steps, and a snapshot, the run *leaps* by whole windows. When one
+// of them has gone too far, the run goes back, and steps through that window alone.
 #include "inspect/variables.h"
 #include "machine/core/core.h"
 #include "machine/fabric/gate.h"
 #include "simulation/state.h"
 
 enum { LONGEST_WINDOW = 1 << 20, WINDOWS_IN_AN_EPOCH = 256, NO_DRAIN = -1 };
+// The last window may take as many.
+enum { STEPS_BEFORE_LEAPS = FEED_SLOTS };
+
+typedef enum Pace { PACE_STEPS, PACE_LEAPS, PACE_LAST_STEPS } Pace;
 
 // Where a run is to stop: at a cycle, or once a drain has some words waiting.
 typedef struct Goal {
   uint64_t until;
   int drain;
   uint64_t words;
+  Pace pace;
+  uint64_t steps;
+  double slow_since; // in seconds: when it had made enough steps to leap
 } Goal;
 
 static uint64_t least(uint64_t a, uint64_t b) {
@@ -102,28 +114,44 @@ static uint64_t words_lacking(const Simulation *simulation, Goal goal) {
 
 // ---- Windows
 
-// A drain gets at most two words a cycle, so the window that brings its last ends just as that comes.
+static uint64_t step_length(const Simulation *simulation, Goal goal) {
+  uint64_t lacking = words_lacking(simulation, goal);
+  return least(lacking - lacking / 2, LONGEST_WINDOW);
+}
+
+// An engine that has given up leaves nothing to go back to.
+static bool leaps(const Simulation *simulation, Goal goal) {
+  return goal.pace == PACE_LEAPS && simulation->engine->may_spoil;
+}
+
 static uint64_t window_end(const Simulation *simulation, Goal goal) {
-  uint64_t end = simulation->cycle + (uint64_t)window_length(simulation),
-           lacking = words_lacking(simulation, goal);
-  end = least(end, simulation->furthest + least(lacking - lacking / 2, LONGEST_WINDOW));
+  uint64_t end = simulation->cycle + (uint64_t)window_length(simulation);
+  if (!leaps(simulation, goal)) end = least(end, simulation->furthest + step_length(simulation, goal));
   return least(least(end, next_action(simulation)), least(goal.until, simulation->halt));
+}
+
+static bool has_leapt_too_far(const Simulation *simulation, Goal goal) {
+  return leaps(simulation, goal) &&
+         harvest_fresh_words(&simulation->harvest, simulation->engine, (uint32_t)goal.drain) >=
+             words_lacking(simulation, goal);
 }
 
 // Makes one window, going back as often as it must. Returns the cycle at which something more will happen, or
 // NO_CYCLE_LIMIT.
-static uint64_t run_window(Simulation *simulation, Goal goal) {
+static uint64_t run_window(Simulation *simulation, Goal *goal) {
   for (;;) {
     simulation_play(simulation);
     Engine *engine = simulation->engine;
     const Band *band = first_band(simulation);
     script_lay_ready(simulation->script, engine->bands, now_of(simulation));
-    uint64_t end = window_end(simulation, goal);
+    uint64_t end = window_end(simulation, *goal);
     if (end > simulation->assumed) simulation->assumed = end;
     simulation->is_rebased = false;
     Advance advance = engine->methods->advance(engine, now_of(simulation), band_time(band, end));
     if (advance.fault != NEVER) simulation->halt = band_cycle(band, advance.fault + 1);
-    if (advance.standing == STANDING_SOUND) {
+    if (advance.standing == STANDING_SOUND && has_leapt_too_far(simulation, *goal)) {
+      goal->pace = PACE_LAST_STEPS;
+    } else if (advance.standing == STANDING_SOUND) {
       simulation->cycle = least(end, simulation->halt);
       uint64_t next = advance.next == NEVER ? NO_CYCLE_LIMIT : band_cycle(band, advance.next);
       return least(next, next_action(simulation));
@@ -159,8 +187,8 @@ static void show_progress(const Simulation *simulation, uint64_t since) {
   simulation->options.progress(simulation->options.context, simulation->cycle, active);
 }
 
-// Under ranks, an engine that gives up sends the run back to its origin.
-static void note_window(Simulation *simulation) {
+// Says whether it took a snapshot. Under ranks, an engine that gives up sends the run back to its origin.
+static bool note_window(Simulation *simulation) {
   Engine *engine = simulation->engine;
   bool was_saved = history_note_window(&simulation->history, engine, now_of(simulation),
                                        simulation->harvest.ports, simulation->played);
@@ -170,6 +198,15 @@ static void note_window(Simulation *simulation) {
     script_release(simulation->script, simulation->harvest.ports.items);
     simulation->played = simulation->history.played = 0;
   }
+  return was_saved;
+}
+
+// Counts the window just made, if it was a step.
+static bool is_slow(const Simulation *simulation, Goal *goal) {
+  if (goal->pace != PACE_STEPS || step_length(simulation, *goal) >= (uint64_t)window_length(simulation))
+    return false;
+  if (++goal->steps == STEPS_BEFORE_LEAPS) goal->slow_since = seconds_now();
+  return goal->steps >= STEPS_BEFORE_LEAPS;
 }
 
 static Stop run_to(Simulation *simulation, Goal goal) {
@@ -177,7 +214,7 @@ static Stop run_to(Simulation *simulation, Goal goal) {
     if (simulation->cycle == simulation->halt) return STOP_FAULT;
     if (!tend(simulation)) return STOP_INTERRUPT;
     if (words_lacking(simulation, goal) == 0) return STOP_CYCLE_LIMIT;
-    uint64_t start = simulation->cycle, next = run_window(simulation, goal);
+    uint64_t start = simulation->cycle, next = run_window(simulation, &goal);
     harvest_ports(&simulation->harvest, simulation->engine, now_of(simulation));
     harvest_lines(simulation->engine, simulation->furthest);
     if (simulation->cycle == simulation->halt) return STOP_FAULT;
@@ -190,7 +227,9 @@ static Stop run_to(Simulation *simulation, Goal goal) {
     if (simulation->cycle >= simulation->furthest && is_interrupted(simulation)) return STOP_INTERRUPT;
     if (simulation->options.progress) show_progress(simulation, start);
     simulation_skip_to(simulation, next);
-    note_window(simulation);
+    bool wants_to_leap = is_slow(simulation, &goal);
+    if (wants_to_leap) history_hurry(&simulation->history, goal.slow_since);
+    if (note_window(simulation) && wants_to_leap) goal.pace = PACE_LEAPS;
   }
 }
 
@@ -204,6 +243,8 @@ static Stop run(Simulation *simulation, Goal goal) {
   simulation_play(simulation);
   harvest_ports(&simulation->harvest, simulation->engine, now_of(simulation));
   if (simulation->stop != STOP_FAULT) {
+    // A leap may have found a fault further on, which the host can now avert.
+    simulation->halt = NO_CYCLE_LIMIT;
     // A host that makes many short runs may never get to these between two windows.
     simulation_skip_to(simulation, simulation->cycle);
     note_window(simulation);
@@ -213,9 +254,9 @@ static Stop run(Simulation *simulation, Goal goal) {
 }
 
 Stop simulation_run(Simulation *simulation, uint64_t until) {
-  return run(simulation, (Goal){until, NO_DRAIN, 0});
+  return run(simulation, (Goal){until, .drain = NO_DRAIN});
 }
 
 Stop simulation_run_for_words(Simulation *simulation, uint64_t until, int drain, uint64_t words) {
-  return run(simulation, (Goal){until, drain, words});
+  return run(simulation, (Goal){until, drain, .words = words});
 }

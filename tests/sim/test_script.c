@@ -156,6 +156,35 @@ TEST(a_run_that_cannot_go_back_does_not_go_on) {
   rig_end(&rig);
 }
 
+// It counts for a while, sends the count, and starts again. Soon after each send it divides by `gain`.
+static const char THINKER[] =
+    "fabric width(1) height(1); region pe; routes { route color(2) positions(\"C>R\"); }"
+    "patch x(0) y(0) kernel(0) region(pe) routes(0); kernel think; variable i32 gain = { 0 };"
+    "queue tx out id(0) color(2); send s register(T20) = { .qid=0, .length=1 };"
+    "task main id(8) status(active) { "
+    "  again: mov16 R0 = 10000; think: add32 D2 = D2, 1; loop16 R0 = think; add32 [T20] = 0, D2;"
+    "  mov16 R0 = 10; rest: loop16 R0 = rest;"
+    "  add32 D4 = 0, [gain]; div32 D4 = D2, D4; jmp again; }";
+
+// The first leap also meets the division by 0, which the host then averts.
+TEST(a_long_wait_for_words_stops_where_short_windows_do) {
+  uint64_t stops[2][3];
+  for (int has_history = 0; has_history < 2; has_history++) {
+    Rig rig;
+    rig_start(&rig, THINKER, has_history ? WITH_HISTORY : (RunOptions){0});
+    int drain = open_drain(&rig, (EdgePort){0, PORT_R, 2});
+    for (uint32_t answer = 0; answer < 3; answer++) {
+      assert_int_equal(simulation_run_for_words(rig.simulation, NO_CYCLE_LIMIT, drain, 2), STOP_CYCLE_LIMIT);
+      stops[has_history][answer] = simulation_cycle(rig.simulation);
+      assert_drains(&rig, drain, 10000 * (answer + 1), 0, 1);
+      simulation_set_variable(rig.simulation, 0, "gain", (uint16_t[]){1, 0});
+    }
+    assert_int_equal(rig.simulation->restarts, has_history ? 1 + 3 : 0);
+    rig_end(&rig);
+  }
+  assert_memory_equal(stops[0], stops[1], sizeof stops[0]);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_run_that_goes_back_or_is_repeated_has_the_same_host),
@@ -165,6 +194,7 @@ int main(void) {
       cmocka_unit_test(a_variable_may_lie_in_two_blocks),
       cmocka_unit_test(the_host_is_not_called_once_its_words_are_lost),
       cmocka_unit_test(a_run_that_cannot_go_back_does_not_go_on),
+      cmocka_unit_test(a_long_wait_for_words_stops_where_short_windows_do),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
