@@ -68,6 +68,8 @@ bench: all $(BUILD)/.has-numpy
 	@$(python) bench/run $(BUILD)/bin $(ONLY)
 	@$(if $(ONLY),,$(python) bench/scaling $(BUILD)/bin)
 	@$(if $(ONLY),,$(python) bench/host $(BUILD)/bin)
+	@$(if $(ONLY),,$(python) bench/round_trip $(BUILD)/bin)
+	@$(if $(ONLY),,$(python) bench/checkpoint $(BUILD)/bin)
 
 calibrate: all $(BUILD)/.has-numpy
 	@$(python) bench/calibrate/run $(BUILD)/bin
