@@ -35,7 +35,7 @@ static const EventRow EVENT_ROWS[] = {
 static const char *out_of_bounds_text(Arena *arena, const Kernel *kernel, const Event *event) {
   const Symbol *symbol = &kernel->symbols.items[event->symbol];
   return arena_printf(arena, "out of bounds: index %d of %s, which has size %zu", event->index, symbol->name,
-                      symbol_words(symbol) / symbol->element_words);
+                      symbol->element_words ? symbol_words(symbol) / symbol->element_words : 0);
 }
 
 static const char *event_text(Arena *arena, const Kernel *kernel, const Event *event) {

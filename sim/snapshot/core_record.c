@@ -128,13 +128,18 @@ static const Plan *code_own_plan(Codec *codec, Band *band, Core *core, int threa
   }
   if (!codec_reads(codec)) return own->plan;
   Plan plan;
-  return plan_build(&plan, band->machine, op, described) ? transfer_keep_plan(band, core, &plan, described)
-                                                         : NULL;
+  return !codec->coder.failed && plan_build(&plan, band->machine, op, described)
+             ? transfer_keep_plan(band, core, &plan, described)
+             : NULL;
 }
 
 static void code_side(Codec *codec, Band *band, Core *core, Transfer *transfer, Slot slot) {
   SideKind kind = transfer->plan->sides[slot].kind;
-  if (kind == SIDE_CURSOR) CODEC_FIELD(codec, transfer->queues[slot], NO_QUEUE);
+  codec_require(codec, kind == SIDE_VALUE || transfer->values[slot] <= UINT16_MAX);
+  if (kind == SIDE_CURSOR) {
+    CODEC_FIELD(codec, transfer->queues[slot], NO_QUEUE);
+    codec_require(codec, slot != SLOT_D || transfer->queues[slot] == NO_QUEUE);
+  }
   if (kind == SIDE_CURSOR || kind == SIDE_FIFO)
     codec_require(codec,
                   transfer->values[slot] + (kind == SIDE_FIFO ? FIFO_WORDS : STREAM_WORDS) <= core->owned);
@@ -157,11 +162,13 @@ static void code_transfer(Codec *codec, Band *band, Core *core, int thread) {
   const Plan *plan = NULL;
   if (op && op->class == CLASS_VECTOR)
     plan = op->plan ? op->plan : code_own_plan(codec, band, core, thread, op);
-  codec_require(codec, plan && plan->thread == thread);
+  codec_require(codec, plan && plan->thread == thread && (thread != MAIN || op == core->pc));
   if (!plan || codec->coder.failed) return;
   if (codec_reads(codec)) *transfer = plan->start;
   CODER_NUMBER(&codec->coder, transfer->count);
   CODER_NUMBER(&codec->coder, transfer->done);
+  codec_require(codec, plan->varies || transfer->count == plan->start.count);
+  codec_require(codec, transfer->count == COUNT_ENDLESS || transfer->done < transfer->count);
   CODEC_ARRAY(codec, transfer->values);
   for (Slot slot = SLOT_D; slot < SLOT_S; slot++) code_side(codec, band, core, transfer, slot);
   if (plan->varies) code_rate(codec, transfer);
