@@ -8,7 +8,7 @@ import time
 
 from harness import SANITIZER_REPORT, TIMEOUT_S, ToolTest, environment
 
-# Each row has wavelets under way, microthreads and prints. Its sender overruns an array, and sends too little.
+# Each row has wavelets under way, microthreads and prints. It overruns an array, and ends stuck.
 ROWS = {
     "bench.paint": """let link = color(5)
 hstack(paint(code(rect(0 0 1 4) 'give [tx:link]) link [C>R]) paint(rect(0 0 2 4) link [L>R])

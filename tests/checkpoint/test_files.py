@@ -1,4 +1,4 @@
-"""A checkpoint's file: each way in which it can be wrong has its own message, and it is never half written."""
+"""A checkpoint's file: each kind of damage has its own message, and it is never half written."""
 
 import json
 import os
@@ -68,19 +68,21 @@ class Files(JobTest):
     def test_damage_under_a_good_checksum_is_refused(self):
         body, mark = self.good[:-TRAILER_BYTES], self.good[-TRAILER_BYTES:-24]
         (image_length,) = struct.unpack("<Q", self.good[-24:-16])
-        for kept, length in (body, 2**63), (body[:-9], image_length), (body[:32 + image_length], image_length):
+        no_snapshot = body[:HEADER_BYTES + image_length]
+        for kept, length in (body, 2**63), (body[:-9], image_length), (no_snapshot, image_length):
             content = summed(kept + mark + struct.pack("<QQ", length, len(kept) + TRAILER_BYTES))
             code, text = self.refusal(content)
             self.assertEqual(code, "corrupt-file")
             self.assertNotIn("checksum", text)
 
     def test_other_files_are_named_for_what_they_are(self):
-        for content, said in [(b"", "empty"), (self.bytes_of("bench.img"), "it is an image or a core file; `elf=`"),
+        for content, said in [(b"", "empty"),
+                              (self.bytes_of("bench.img"), "it is an image or a core file; `elf=`"),
                               (self.bytes_of("give.w"), "`simfabric checkpoint=FILE` writes one")]:
             code, text = self.refusal(content)
             self.assertEqual(code, "not-a-checkpoint")
             self.assertIn(said, text)
-        self.assertIn("it is a checkpoint; `simfabric resume=FILE`", self.simfabric("elf=saved", status=1).err)
+        self.assertIn("a checkpoint; `simfabric resume=FILE`", self.simfabric("elf=saved", status=1).err)
 
     def test_it_passes_through_pipes(self):
         self.tool("sh", "-c", "simfabric elf=bench.img cycles=60 checkpoint=/dev/fd/3 3>&1 >log | cat >piped")

@@ -26,8 +26,8 @@ class Outputs(JobTest):
         self.write("locked/old", "dear").parent.chmod(0o555)
         (self.folder / "link").symlink_to("absent/file")
         causes = {"absent/file": "No such file", "link": "No such file", "locked": "Is a directory",
-                  "kept": "Permission denied", "locked/new": "Permission denied", "locked/old": "Permission denied",
-                  "kept/file": "Not a directory", "/dev/fd/99": "Bad file"}
+                  "kept": "Permission denied", "locked/new": "Permission denied",
+                  "locked/old": "Permission denied", "kept/file": "Not a directory", "/dev/fd/99": "Bad file"}
         for term in TERMS:
             for path, cause in causes.items():
                 with self.subTest(term=term, path=path):

@@ -24,8 +24,8 @@ class Pieces(JobTest):
         cuts = sorted(random.Random(len(ways)).sample(range(1, cycles_of(whole)), len(ways) - 1))
         start, printed = "elf=bench.img", ""
         for (launcher, terms, stats), cut in zip(ways, [*cuts, None]):
-            log = self.tool(*launcher, BIN / "simfabric", start, "checkpoint=saved", "core=cut.core", "json=1",
-                            "profile=cut.json", *terms, *([f"cycles={cut}"] if cut else [])).out
+            log = self.tool(*launcher, BIN / "simfabric", start, "checkpoint=saved", "core=cut.core",
+                            "json=1", "profile=cut.json", *terms, *([f"cycles={cut}"] if cut else [])).out
             checked_stats(self.folder, *stats)
             self.assertEqual(cycles_of(log), cut or cycles_of(whole))
             start, printed = "resume=saved", printed + "".join(PRINTS.findall(log))
@@ -78,13 +78,18 @@ class Pieces(JobTest):
         self.stop(process)
         self.assert_goes_on("saved")
 
-    def test_saving_at_every_window_changes_nothing(self):
+    def check_saving_at_every_window(self, *launcher):
         self.build(ROWS)
         whole = self.simfabric("elf=bench.img", "core=whole.core").out
         terms = "elf=bench.img", "checkpoint=saved", "checkpoint_every=1e-9", "window=20", "core=saving.core"
-        for launcher in [], ranks.launcher(2):
-            self.assertEqual(self.tool(*launcher, BIN / "simfabric", *terms).out, whole)
-            self.assertEqual(self.bytes_of("saving.core"), self.bytes_of("whole.core"))
+        self.assertEqual(self.tool(*launcher, BIN / "simfabric", *terms).out, whole)
+        self.assertEqual(self.bytes_of("saving.core"), self.bytes_of("whole.core"))
+
+    def test_saving_at_every_window_changes_nothing(self):
+        self.check_saving_at_every_window()
+
+    def test_nor_does_it_on_ranks(self):
+        self.check_saving_at_every_window(*ranks.launcher(2))
 
     def test_a_profile_that_starts_late_gets_a_warning(self):
         self.build(ROWS)

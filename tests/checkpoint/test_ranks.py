@@ -45,11 +45,13 @@ class Ranks(JobTest):
 
     def test_each_rank_can_run_alone(self):
         self.simfabric("elf=bench.img", "core=want")
-        self.tool(*ranks.launcher(2), "sh", "-c", "simfabric elf=bench.img alone core=core$OMPI_COMM_WORLD_RANK")
+        self.tool(*ranks.launcher(2), "sh", "-c",
+                  "simfabric elf=bench.img alone core=core$OMPI_COMM_WORLD_RANK")
         self.assertEqual([self.bytes_of("core0"), self.bytes_of("core1")], [self.bytes_of("want")] * 2)
 
     def test_an_mpi_that_grants_no_threads_gets_none(self):
-        done = self.tool(*ranks.launcher(2), "env", f"LD_PRELOAD={BIN.parent}/test-bin/mpi_without_threads.so",
+        preload = f"LD_PRELOAD={BIN.parent}/test-bin/mpi_without_threads.so"
+        done = self.tool(*ranks.launcher(2), "env", preload,
                          "ASAN_OPTIONS=detect_leaks=0:verify_asan_link_order=0", SIMFABRIC, "elf=bench.img",
                          "threads=2", "json=1")
         self.assertEqual(done.err.count("warning: this MPI allows no threads"), 1)

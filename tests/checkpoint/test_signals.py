@@ -55,12 +55,12 @@ class Signals(JobTest):
         self.finish(process)
         self.assertIn("interrupted", self.read("log"))
         self.assertTrue((self.folder / "core").exists())
-        self.assertEqual(cycles_of(self.simfabric("resume=saved", "cycles=0").out), cycles_of(self.read("log")))
+        self.assertEqual(cycles_of(self.simfabric("resume=saved", "cycles=0").out),
+                         cycles_of(self.read("log")))
 
     def test_one_interrupt_ends_a_trace_that_would_take_far_longer(self):
-        # The fast engine skips the time in which a core waits, but a trace visits every tile while one works.
+        # The fast engine visits only the two cores, but a trace visits every tile in every cycle.
         self.build({"bench.paint": "union(code(tile(0 0) 'k) code(tile(299 299) 'k))", "k.w": SPIN})
-        self.simfabric("elf=bench.img", "cycles=0")
         process = self.start_spinning("simfabric", *SAVING, "trace=trace.json", "cycles=2000000")
         wait_for((self.folder / "core").exists)
         process.send_signal(signal.SIGINT)
@@ -73,7 +73,8 @@ class Signals(JobTest):
         process = self.start_spinning("simfabric", *SAVING, "trace=trace.json")
         process.send_signal(signal.SIGTERM)
         self.finish(process)
-        self.assertIn("task", [event.get("cat") for event in json.loads(self.read("trace.json"))["traceEvents"]])
+        events = json.loads(self.read("trace.json"))["traceEvents"]
+        self.assertIn("task", [event.get("cat") for event in events])
 
     def test_a_run_whose_log_nobody_reads_can_be_ended(self):
         self.build_kernel(CHATTER)

@@ -18,6 +18,9 @@ class Version1(JobTest):
     def values(self, symbol):
         return self.tool("miget", "image=core", f"symbol={symbol}").out.split()
 
+    def drained(self):
+        return [int(word) for word in self.read("y.txt").split()]
+
     def test_microthreads_full_buffers_and_a_profile(self):
         for log in self.logs("rows.saved", "profile=profile.json"):
             self.assertEqual(cycles_of(log), 2831)
@@ -32,10 +35,15 @@ class Version1(JobTest):
             self.assertEqual(self.values("take.y"), "58 -44 83 24 -7 88".split())
 
     def test_a_feed_a_wire_and_a_drain(self):
-        for log in self.logs("ports.saved", f"feed=L0/0:{STORED}/x.txt:i32", "drain=R1/3:y.txt:i32", "strict"):
+        feed = f"feed=L0/0:{STORED}/x.txt:i32"
+        for log in self.logs("ports.saved", feed, "drain=R1/3:y.txt:i32", "strict"):
             self.assertEqual(cycles_of(log), 362)
-            self.assertEqual([int(word) for word in self.read("y.txt").split()],
-                             list(accumulate(accumulate(range(1, 41))))[4:])
+            self.assertEqual(self.drained(), list(accumulate(accumulate(range(1, 41))))[4:])
+
+    def test_words_that_wait_at_a_feed_and_at_a_drain(self):
+        for log in self.logs("waiting.saved", "drain=R0/1:y.txt:i32", "strict"):
+            self.assertEqual(cycles_of(log), 324)
+            self.assertEqual(self.drained(), list(accumulate(range(1, 41))))
 
 
 if __name__ == "__main__":

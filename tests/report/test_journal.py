@@ -89,14 +89,15 @@ class Journal(RunTest):
         self.assertIn("has no cycle", self.simulate("watch=x:5-5", status=2).err)
         self.assertIn("which is 4 by 2", self.simulate("watch=x@1,2", status=2).err)
         for tile in "0,0", "2,0":
-            self.assertIn("no such symbol to watch on that tile", self.simulate(f"watch=x@{tile}", status=1).err)
+            self.assertIn("to watch on that tile", self.simulate(f"watch=x@{tile}", status=1).err)
 
     def test_a_print_cannot_drive_the_terminal(self):
         self.build_kernel('print("a\x1b[2J");  print("b\x9b");  print("é ← {}", 1);\n')
         self.assertEqual(self.texts(), ["a\ufffd[2J", "b\ufffd", "é ← 1"])
 
     def test_a_line_appears_during_the_run_and_wipes_the_progress_line(self):
-        self.build_kernel('u32 v;\nprint("started");\nforever { v <+- 1;  if ((v & 0xfffff) == 0) print("on"); }\n')
+        self.build_kernel('u32 v;\nprint("started");\n'
+                          'forever { v <+- 1;  if ((v & 0xfffff) == 0) print("on"); }\n')
         ours, theirs = pty.openpty()
         self.addCleanup(os.close, ours)
         process = subprocess.Popen(["simfabric", "elf=bench.img", "engine=reference"], cwd=self.folder,

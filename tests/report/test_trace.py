@@ -84,7 +84,8 @@ class Trace(RunTest):
             resumed = json.loads(self.read("t.json"))
             self.assertEqual(resumed["otherData"], whole["otherData"])
             self.assertEqual(slices(resumed), slices(whole))
-        self.assertIn("before the checkpoint", self.tool("simfabric", "resume=saved", "trace=t.json", "trace_to=9").out)
+        log = self.tool("simfabric", "resume=saved", "trace=t.json", "trace_to=9").out
+        self.assertIn("before the checkpoint", log)
 
     def test_it_stops_at_its_size_limit_and_the_run_goes_on(self):
         self.build(PIPELINE | {"src.w": PIPELINE["src.w"].replace("60", "3000"),
