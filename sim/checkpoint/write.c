@@ -54,6 +54,7 @@ bool checkpoint_write(Simulation *simulation, const Image *image, const Ranks *r
   bool first = ranks_is_first(ranks);
   bool ok = ranks_least(ranks, !first || begin(&writer, image, diagnostics, path));
   if (ok) simulation_snapshot(simulation, writer.summed);
+  ok = ok && !simulation_has_failed(simulation); // words that it could not read would be saved as zeros
   if (ok && first) ok = end(&writer, diagnostics);
   if (writer.summed) fclose(writer.summed);
   output_abandon(&writer.output);
