@@ -208,6 +208,7 @@ static void code_tasks(Codec *codec, Core *core) {
   CODER_NUMBER(&codec->coder, core->blocked);
   CODEC_FIELD(codec, core->last_task, TASK_COUNT - 1);
   code_flag(&codec->coder, &core->faulted);
+  if (codec_reads(codec)) codec_require(codec, codec->ends_in_fault || !core->faulted);
 }
 
 // ---- What has been observed

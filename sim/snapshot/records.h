@@ -28,7 +28,8 @@ typedef struct Codec {
   Coder coder;
   const Layout *layout;
   Bands bands;
-  Time now; // the snapshot's cycle
+  Time now;           // the snapshot's cycle
+  bool ends_in_fault; // when reading
 } Codec;
 
 static inline bool codec_reads(const Codec *codec) {

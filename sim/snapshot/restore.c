@@ -155,6 +155,7 @@ static void read_header(Codec *codec, Snapshot snapshot, SnapshotHeader *header)
   codec->coder = (Coder){.next = bytes, .end = bytes + snapshot.length};
   codec_require(codec, code_at_most(codec, 0, RECORD_KIND_COUNT - 1) == RECORD_HEADER);
   code_record(&codec->coder, header, code_header);
+  codec->ends_in_fault = header->stop == STOP_FAULT;
 }
 
 // Returns NULL, or why the snapshot is of no use.

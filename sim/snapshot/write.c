@@ -116,7 +116,7 @@ void snapshot_write(Engine *engine, Time now, Stop stop, const HostSide *host, S
   Audience audience = scope == SCOPE_WHOLE ? FOR_FIRST_RANK : FOR_EVERY_RANK;
   Arena arena = {0};
   Writer writer = {.pending = {.arena = &arena}, .out = out, .ranks = setup->ranks};
-  writer.codec = (Codec){{.out = &writer.pending}, setup->layout, engine->bands, now};
+  writer.codec = (Codec){{.out = &writer.pending}, setup->layout, engine->bands, .now = now};
   SnapshotHeader header = {SNAPSHOT_VERSION, setup->layout->image->build_id,
                            band_cycle(engine->bands.items[0], now), stop, setup->observer->profile};
   put(&writer, RECORD_HEADER, &header, code_header);
