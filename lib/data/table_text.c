@@ -164,7 +164,17 @@ static void skip_header(TableReader *reader) {
       reader->clues.labelled_line = line_number(reader);
 }
 
-static void record_row(TableClues *clues, int64_t line, size_t length) {
+static bool separator_is_next(const char *text) {
+  text += strspn(text, SPACES "\"");
+  return *text == ',' || *text == ';';
+}
+
+static void record_row(TableClues *clues, int64_t line, size_t length, bool is_open) {
+  if (!is_open && length > clues->longest_closed_length) clues->longest_closed_length = length;
+  if (is_open && length && (!clues->shortest_open_line || length < clues->shortest_open_length)) {
+    clues->shortest_open_line = line;
+    clues->shortest_open_length = length;
+  }
   clues->rows_of_two += length == 2;
   if (length > clues->longest_row_length) clues->longest_row_length = length;
   if (clues->first_row_length == 0) clues->first_row_length = length;
@@ -195,6 +205,7 @@ static bool read_row(TableReader *reader, const char *end) {
   for (Field field; next_field(&cursor, &field) && (*end || end - cursor > LOOKAHEAD);) {
     bool starts_header = !reader->has_values && is_heading(reader, field);
     if (starts_header && !*end) break;
+    if (reader->row_length == 0) reader->row_is_open = separator_is_next(reader->next);
     reader->next = cursor;
     if (starts_header) {
       skip_header(reader);
@@ -211,7 +222,8 @@ bool table_read(TableReader *reader, const char *text) {
     reader->row = reader->next = text;
     if (!read_row(reader, end)) return false;
     if (!*end) break;
-    record_row(&reader->clues, line_number(reader), reader->row_length);
+    record_row(&reader->clues, line_number(reader), reader->row_length,
+               reader->row_is_open || separator_is_next(reader->next));
     reader->row_length = 0;
     reader->before_row = (Preceding){.lines = line_number(reader)};
     text = end + 1;
@@ -245,6 +257,9 @@ static const char *describe_clues(Arena *arena, TableClues clues) {
     text_printf(&hint,
                 "; line %" PRId64 " was read as two values, and if it has a decimal comma it needs a point",
                 clues.lone_comma_line);
+  if (clues.shortest_open_line && clues.shortest_open_length < clues.longest_closed_length)
+    text_printf(&hint, "; line %" PRId64 " starts or ends with an empty field, which gave no value",
+                clues.shortest_open_line);
   if (clues.uneven_line)
     text_printf(&hint, "; the first row has a length of %zu, and line %" PRId64 " of %zu",
                 clues.first_row_length, clues.uneven_line, clues.uneven_row_length);

@@ -10,6 +10,9 @@ typedef struct TableClues {
   int64_t uneven_line;
   size_t first_row_length, uneven_row_length, longest_row_length;
   size_t lone_commas, rows_of_two;
+  // A row is *open* if a separator starts or ends it. That is an empty field if some closed row is longer.
+  int64_t shortest_open_line;
+  size_t shortest_open_length, longest_closed_length;
 } TableClues;
 
 // It can be given a text in several parts. Set the first five members, and zero the rest.
@@ -23,7 +26,7 @@ typedef struct TableReader {
   const char *row, *next; // `row` is where this part's share of the row starts
   Preceding before_row;
   size_t row_length;
-  bool has_values;
+  bool has_values, row_is_open;
   TableClues clues;
 } TableReader;
 

@@ -50,6 +50,9 @@ class Formats(PortTest):
     def test_what_only_a_wrong_count_would_show_is_a_warning(self):
         for name, content, doubt in [("x.txt:sp", "1,5\n2,25\n", "decimal comma"), ("x.txt:xp", "1,5\n", ""),
                                      ("x.txt:sp", "1,5\n2.5,3\n", ""), ("x.txt:sp", "a 1\n2\n", "skipped"),
+                                     ("x.csv:xp", "1,2,3\n,5,6\n", "line 2 starts or ends with an empty"),
+                                     ("x.csv:xp", '1;2;""\n4;5;6\n', "line 1 starts or ends with an empty"),
+                                     ("x.csv:xp", ",1,2\n,3,4\n", ""), ("x.csv:xp", "1,2,3,\n4,5\n", ""),
                                      ("x.dat", "1 2 3 4\n", "looks like text"), ("x", npy(WORDS), "NumPy")]:
             self.write(name.partition(":")[0], content)
             self.assertRegex(self.through(name), f"may be misread.*{doubt}" if doubt else "^$")
