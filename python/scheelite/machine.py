@@ -61,7 +61,6 @@ class LiveResult(Result):
 
     def __init__(self, machine: Machine) -> None:
         Image.__init__(self)
-        self._drains = {}
         report = machine._ask({"do": "report"}, os.fsencode(self.path)).head
         self._take_log(machine.log + report["log"])
         self.report_text: str = report["log"]
@@ -71,6 +70,9 @@ class LiveResult(Result):
         self._missing = machine._record.missing
         self._terms = [f"{machine._origin_term}={self._adopt(machine._origin, 'start')}", *machine._terms,
                        f"replay={self._folder / 'requests'}"]
+
+    def drain(self, port: str, dtype: DTypeLike = np.uint16) -> NDArray[Any]:
+        raise PortError(f"a live machine keeps its own drains: call `drain({port!r})` on the machine")
 
     def _observe(self, term: str, output: Path, *more: str) -> Path:
         if self._missing:

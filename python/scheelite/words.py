@@ -31,7 +31,7 @@ def words_of(port: str, data: NDArray[Any] | np.generic | bytes) -> bytes:
     if array.nbytes % WORD_BYTES:
         raise DataError(f"{port}: wrong size: {array.nbytes} bytes of {array.dtype} "
                         "are not whole 16-bit words")
-    if array.size and array.dtype.kind in "if" and array.itemsize > 4:
+    if array.size and array.dtype.kind in "iuf" and array.itemsize > 4:
         warnings.warn(f"{port}: no kernel computes in {array.dtype}, and each value goes as "
                       f"{array.itemsize // WORD_BYTES} raw words; convert the array with astype()",
                       ToolWarning, stacklevel=3)

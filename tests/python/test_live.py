@@ -70,8 +70,10 @@ class Actions(HostTest):
         machine.run(until=(OUT, 1))
         with self.assertWarnsRegex(s.ToolWarning, "int64"):
             machine.feed(IN, np.array([6], np.int64))
+        with self.assertWarnsRegex(s.ToolWarning, "uint64"):
+            machine.feed(IN, np.uint64(7))
         machine.run()
-        self.assertEqual(machine.drain(OUT).tolist(), [5, 6, 0, 0, 0])
+        self.assertEqual(machine.drain(OUT).tolist(), [5, 6, 0, 0, 0, 7, 0, 0, 0])
 
     def test_symbols_are_read_and_written_on_every_tile(self):
         layout = "vstackrep(paint(paint(code(tile() 'k [rx:color(2) tx:color(3)]) color(2) [L>C]) " \
@@ -175,6 +177,7 @@ class Mistakes(HostTest):
             (s.PortError, "not a port", lambda: machine.open(3)),
             (s.PortError, "not a port", lambda: machine.open("R0/3\0")),
             (s.PortError, "no drain is open at R0/3", lambda: machine.drain(OUT)),
+            (s.PortError, "on the machine", lambda: machine.result().drain(OUT)),
             (s.PortError, "no such port", lambda: machine.run(until=("R0/4", 1))),
             (s.PortError, "no such port", lambda: machine.call("L0/4", "flush")),
             (s.SymbolError, "reaches no dispatch", lambda: machine.call(IN, "flush")),
