@@ -21,7 +21,7 @@ static bool walk_on(TileWalk *walk) {
     const Patch *patch = layout_patch(walk->layout, walk->tile);
     if (!patch || patch->region != (int32_t)walk->region) continue;
     const Program *program = layout_program(walk->layout, walk->tile);
-    if (program != walk->program) walk->symbol = kernel_symbol(program->kernel, walk->name);
+    if (!walk->symbol || program != walk->program) walk->symbol = kernel_symbol(program->kernel, walk->name);
     walk->program = program;
     walk->words = symbol_words(walk->symbol);
     return true;
@@ -42,7 +42,7 @@ void variable_get(const Engine *engine, Time now, uint32_t region, const char *n
     Band *band = bands_find(engine->bands, walk.tile);
     if (!band) continue;
     memory_copy(band, band_core(band, walk.tile), walk.symbol->address, walk.words, now, words + walk.offset);
-    own = (Parcel){own.bytes ? own.bytes : words + walk.offset, own.length + walk.words * sizeof *words};
+    own = (Parcel){own.length ? own.bytes : words + walk.offset, own.length + walk.words * sizeof *words};
   }
   Arena scratch = {0};
   const Parcel *parcels = ranks_gather(engine->setup.ranks, own, FOR_EVERY_RANK, &scratch);

@@ -1,7 +1,7 @@
 """docs/architecture.md quotes what the tools print, and names files that exist.
 
-In a `console` block, each line that starts with `$` is run beside the page's files. The lines under it are its
-whole output, where `...` stands for any number of lines.
+In a `console` block, each line that starts with `$` is run beside the page's files. The lines under it are
+its whole output, where `...` stands for any number of lines.
 """
 
 import re
