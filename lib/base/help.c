@@ -13,6 +13,8 @@ const TermSpec COMMON_TERMS[] = {
      .value = "man",
      .may_be_bare = true,
      .help = "print the help, or the manual page in roff"},
+    {.key = "vendor",
+     .help = "where our way and the vendor's differ, take the vendor's; SCHEELITE_VENDOR=1 does the same"},
     {.key = "version", .help = "print the version"},
     {0},
 };

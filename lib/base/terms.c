@@ -6,6 +6,7 @@
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const Location NOWHERE = {0};
@@ -149,6 +150,11 @@ const char *terms_get(const Terms *terms, const char *key) {
   for (size_t i = terms->given.count; i > 0; i--)
     if (string_equal(terms->given.items[i - 1].key, key)) return terms->given.items[i - 1].value;
   return NULL;
+}
+
+bool terms_vendor(const Terms *terms) {
+  const char *setting = getenv("SCHEELITE_VENDOR");
+  return terms_get(terms, "vendor") || (setting && *setting && !string_equal(setting, "0"));
 }
 
 bool terms_integer(const Terms *terms, Diagnostics *diagnostics, const char *key, int64_t low, int64_t high,

@@ -34,6 +34,8 @@ bool terms_parse(Terms *terms, Arena *arena, Diagnostics *diagnostics, const Too
                  char **argv, int *status);
 // The last value given, "" for a bare word, or NULL.
 const char *terms_get(const Terms *terms, const char *key);
+// Whether `vendor` was asked for, by its term or in the environment. Every tool takes the term.
+bool terms_vendor(const Terms *terms);
 // Leaves `*value` alone if the term is absent. False after a usage error.
 bool terms_integer(const Terms *terms, Diagnostics *diagnostics, const char *key, int64_t low, int64_t high,
                    int64_t *value);

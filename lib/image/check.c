@@ -2,8 +2,17 @@
 #include "image/check.h"
 
 #include "image/region.h"
+#include "isa/message.h"
+
+static bool bank_route_ok(const Route *route) {
+  for (int i = 0; i < SWITCH_POSITIONS; i++)
+    if (route->positions[i] != POSITION_UNUSED) return false;
+  return color_can_carry_messages(route->color) && route->from_color == route->color && route->start == 0 &&
+         !route->ring && route->pop == POP_NEVER;
+}
 
 static bool route_ok(const Route *route) {
+  if (route_is_by_header(route)) return bank_route_ok(route);
   for (int i = 0; i < SWITCH_POSITIONS; i++)
     if (position_input(route->positions[i]) > PORT_NONE) return false;
   return route->color < COLOR_COUNT && route->from_color < COLOR_COUNT &&

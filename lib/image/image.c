@@ -18,3 +18,10 @@ const char *image_attachment(const Image *image, const char *name) {
     if (string_equal(attachment->name, name)) return attachment->text;
   return NULL;
 }
+
+unsigned image_version(const Image *image) {
+  VEC_EACH (set, image->route_sets)
+    VEC_EACH (route, set->routes)
+      if (route_is_by_header(route)) return 2;
+  return 1;
+}

@@ -4,8 +4,9 @@
 
 #include "base/diagnostics.h"
 #include "image/kernel.h"
+#include "isa/position.h"
 
-enum { IMAGE_FORMAT_VERSION = 1 };
+enum { IMAGE_FORMAT_VERSION = 2 }; // the newest
 
 typedef enum Pop { POP_NEVER, POP_ADVANCE, POP_ALWAYS } Pop;
 
@@ -17,6 +18,17 @@ typedef struct Route {
   bool ring;
   Pop pop;
 } Route;
+
+// A route with no positions is that of a bank (isa/message.h): each message's header chooses its way.
+static inline bool route_is_by_header(const Route *route) {
+  return route->position_count == 0;
+}
+
+static inline Route route_by_header(uint8_t color) {
+  return (Route){.color = color,
+                 .from_color = color,
+                 .positions = {POSITION_UNUSED, POSITION_UNUSED, POSITION_UNUSED, POSITION_UNUSED}};
+}
 
 typedef struct RouteSet {
   VEC(Route) routes; // by color
@@ -81,6 +93,8 @@ bool image_write(const Image *image, Diagnostics *diagnostics, const char *path,
 // The same bytes, as part of the file at `path`. A failed write shows only in the stream's error flag.
 bool image_put(const Image *image, Diagnostics *diagnostics, const char *path, const BlobSource *source,
                FILE *stream);
+// The oldest format version that can hold it, which is the one that it is written in.
+unsigned image_version(const Image *image);
 // A hash of the code, the symbols and the routes.
 uint64_t image_build_id(const Image *image);
 // A fabric of one tile, in a region named as the kernel is.

@@ -15,9 +15,9 @@ enum {
 
 static const char owner[] = "Scheelite";
 
-Seal seal_new(uint64_t file_length, uint64_t data_offset) {
+Seal seal_new(unsigned version, uint64_t file_length, uint64_t data_offset) {
   Seal seal = {.note = {sizeof owner, sizeof(Seal) - offsetof(Seal, version), SEAL_NOTE_TYPE},
-               .version = IMAGE_FORMAT_VERSION,
+               .version = version,
                .file_length = file_length,
                .data_offset = data_offset};
   memcpy(seal.owner, owner, sizeof owner);

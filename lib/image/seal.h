@@ -24,7 +24,7 @@ typedef struct Seal {
   uint64_t header_checksum; // of the file up to this field
 } Seal;
 
-Seal seal_new(uint64_t file_length, uint64_t data_offset);
+Seal seal_new(unsigned version, uint64_t file_length, uint64_t data_offset);
 // Sets both checksums of the seal in a file's first `length` bytes. Tests and fuzzers use it too, to carry a
 // change past the checksums. Does nothing if those bytes stop short of the data.
 void seal_update(void *bytes, size_t length);

@@ -83,7 +83,7 @@ static void place_sections(Writer *writer) {
     writer->sections[i].offset = offset;
     offset += writer->sections[i].size;
   }
-  writer->seal = seal_new(offset, writer->sections[SECTION_DATA].offset);
+  writer->seal = seal_new(image_version(writer->image), offset, writer->sections[SECTION_DATA].offset);
 }
 
 static bool add_section(Elf *elf, const Section *section) {
