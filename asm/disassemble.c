@@ -37,6 +37,10 @@ static void print_route(Text *text, const Route *route) {
   uint8_t usual[SWITCH_POSITIONS];
   memset(usual, POSITION_UNUSED, sizeof usual);
   text_printf(text, "  route color(%u)", route->color);
+  if (route_is_by_header(route)) {
+    text_add(text, " messages;\n");
+    return;
+  }
   if (route->from_color != route->color) text_printf(text, " from(%u)", route->from_color);
   print_positions(text, "positions", route->positions, route->position_count);
   const uint8_t *unused = route->positions + route->position_count;
@@ -57,8 +61,8 @@ static void print_span(Text *text, char axis, unsigned first, unsigned count, un
 
 static void print_patch(Text *text, const Image *image, const Patch *patch) {
   text_add(text, "patch");
-  print_span(text, 'x', patch->tiles.x, patch->tiles.columns, patch->tiles.dx);
-  print_span(text, 'y', patch->tiles.y, patch->tiles.rows, patch->tiles.dy);
+  print_span(text, 'x', image->left + patch->tiles.x, patch->tiles.columns, patch->tiles.dx);
+  print_span(text, 'y', image->bottom + patch->tiles.y, patch->tiles.rows, patch->tiles.dy);
   if (patch->kernel != NO_INDEX) {
     text_printf(text, " kernel(%d) region(", patch->kernel);
     isa_print_name(text, image->regions.items[patch->region]);
@@ -73,6 +77,7 @@ static void print_layout(Printer *printer, const Image *image) {
   text_add(text, "fabric arch(");
   isa_print_name(text, image->arch);
   text_printf(text, ") width(%u) height(%u)", image->width, image->height);
+  if (image->left || image->bottom) text_printf(text, " left(%u) bottom(%u)", image->left, image->bottom);
   if (image->build_id != image_build_id(image))
     text_printf(text, " build(\"%016" PRIx64 "\")", image->build_id);
   text_add(text, ";\n");

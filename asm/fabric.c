@@ -76,7 +76,8 @@ static Route read_route(Assembler *assembler, AsmAttributes attributes) {
   return route;
 }
 
-static void add_route_set(FabricBuilder *fabric, const Statement *statement) {
+// These two are false after an error in the attributes' names or counts.
+static bool read_painted_route(Assembler *assembler, const Statement *statement, Route *route) {
   static const AttributeRule rules[] = {{"color", 1, 1, true},
                                         {"from", 1, 1, false},
                                         {"positions", 1, SWITCH_POSITIONS, true},
@@ -85,27 +86,55 @@ static void add_route_set(FabricBuilder *fabric, const Statement *statement) {
                                         {"ring", 0, 0, false},
                                         {"pop", 1, 1, false},
                                         {0}};
+  if (!attributes_check(assembler, statement, statement->attributes, rules)) return false;
+  *route = read_route(assembler, statement->attributes);
+  return true;
+}
+
+static bool read_bank_route(Assembler *assembler, const Statement *statement, Route *route) {
+  static const AttributeRule rules[] = {{"color", 1, 1, true}, {"messages", 0, 0, true}, {0}};
+  AsmAttributes attributes = statement->attributes;
+  if (!attributes_check(assembler, statement, attributes, rules)) return false;
+  *route = route_by_header((uint8_t)attribute_integer(assembler, attributes, "color", 0, COLOR_COUNT - 1, 0));
+  if (!color_can_carry_messages(route->color))
+    say_error(assembler->diagnostics, CODE_WRONG_VALUE, attribute_value(attributes, "color")->at,
+              "expected the first color of a bank for messages: %u, %u or %u", message_bank_color(0),
+              message_bank_color(1), message_bank_color(2));
+  return true;
+}
+
+static void add_route_set(FabricBuilder *fabric, const Statement *statement) {
   Assembler *assembler = fabric->assembler;
-  Route by_color[COLOR_COUNT] = {0};
+  Route by_color[COLOR_COUNT];
+  uint32_t routed = 0, in_banks = 0, in_use = 0;
   VEC_EACH (each, statement->body) {
-    if (!attributes_check(assembler, *each, (*each)->attributes, rules)) continue;
-    Route route = read_route(assembler, (*each)->attributes);
-    if (by_color[route.color].position_count && !assembler_failed(assembler))
+    Route route;
+    bool is_bank = attribute_find((*each)->attributes, "messages");
+    if (!(is_bank ? read_bank_route : read_painted_route)(assembler, *each, &route)) continue;
+    uint32_t colors = route_colors(&route), clashes = colors & (is_bank ? in_use : in_banks);
+    if (routed & 1U << route.color && !assembler_failed(assembler))
       say_error(assembler->diagnostics, CODE_ROUTE_CONFLICT, (*each)->at,
                 "route conflict: this set already has color %d", route.color);
+    else if (clashes && !assembler_failed(assembler))
+      say_error(assembler->diagnostics, CODE_ROUTE_CONFLICT, (*each)->at,
+                "route conflict: in this set, color %d has a route and is also in a bank for messages",
+                __builtin_ctz(clashes));
     by_color[route.color] = route;
+    routed |= 1U << route.color;
+    in_use |= colors;
+    if (is_bank) in_banks |= colors;
   }
   RouteSet set = {0};
   for (int color = 0; color < COLOR_COUNT; color++)
-    if (by_color[color].position_count) VEC_PUSH(assembler->arena, set.routes, by_color[color]);
+    if (routed & 1U << color) VEC_PUSH(assembler->arena, set.routes, by_color[color]);
   VEC_PUSH(assembler->arena, fabric->image->route_sets, set);
 }
 
 // `x(first, count, step)`, of which the last two may be left out.
-static void read_span(Assembler *assembler, const AsmAttribute *span, int limit, uint16_t *first,
+static void read_span(Assembler *assembler, const AsmAttribute *span, int corner, int limit, uint16_t *first,
                       uint16_t *count, uint16_t *step) {
   const AsmValue *values = span->values.items;
-  *first = (uint16_t)asm_value_integer(assembler, &values[0], 0, limit - 1);
+  *first = (uint16_t)(asm_value_integer(assembler, &values[0], corner, corner + limit - 1) - corner);
   *step = span->values.count > 2 ? (uint16_t)asm_value_integer(assembler, &values[2], 1, UINT16_MAX) : 1;
   *count = span->values.count > 1
                ? (uint16_t)asm_value_integer(assembler, &values[1], 1, (limit - 1 - *first) / *step + 1)
@@ -118,7 +147,8 @@ static void take_tiles(FabricBuilder *fabric, const Statement *statement, Lattic
     bool *taken = &fabric->taken[y * fabric->image->width + x];
     if (*taken) {
       say_error(fabric->assembler->diagnostics, CODE_PATCHES_OVERLAP, statement->at,
-                "patches overlap: an earlier one has tile (%d, %d)", x, y);
+                "patches overlap: an earlier one has tile (%d, %d)", fabric->image->left + x,
+                fabric->image->bottom + y);
       return;
     }
     *taken = true;
@@ -144,8 +174,10 @@ static void add_patch(FabricBuilder *fabric, const Statement *statement) {
   Image *image = fabric->image;
   Patch patch;
   Lattice *tiles = &patch.tiles;
-  read_span(assembler, attribute_find(attributes, "x"), image->width, &tiles->x, &tiles->columns, &tiles->dx);
-  read_span(assembler, attribute_find(attributes, "y"), image->height, &tiles->y, &tiles->rows, &tiles->dy);
+  read_span(assembler, attribute_find(attributes, "x"), image->left, image->width, &tiles->x, &tiles->columns,
+            &tiles->dx);
+  read_span(assembler, attribute_find(attributes, "y"), image->bottom, image->height, &tiles->y, &tiles->rows,
+            &tiles->dy);
   patch.kernel = read_index(assembler, attributes, "kernel", image->kernels.count);
   patch.routes = read_index(assembler, attributes, "routes", image->route_sets.count);
   patch.region = runs ? find_region(fabric, attribute_value(attributes, "region")) : NO_INDEX;
@@ -247,14 +279,28 @@ static uint64_t read_build_id(Assembler *assembler, const AsmValue *value) {
   return strtoull(digits, NULL, 16);
 }
 
+static void read_extent(Assembler *assembler, Image *image, AsmAttributes attributes) {
+  image->width = (uint16_t)attribute_integer(assembler, attributes, "width", 1, FABRIC_MAX_SIDE, 1);
+  int most_rows = FABRIC_MAX_TILES / image->width;
+  image->height = (uint16_t)attribute_integer(assembler, attributes, "height", 1,
+                                              most_rows < FABRIC_MAX_SIDE ? most_rows : FABRIC_MAX_SIDE, 1);
+  image->left = (uint16_t)attribute_integer(assembler, attributes, "left", 0,
+                                            FABRIC_MAX_COORDINATE + 1 - image->width, 0);
+  image->bottom = (uint16_t)attribute_integer(assembler, attributes, "bottom", 0,
+                                              FABRIC_MAX_COORDINATE + 1 - image->height, 0);
+}
+
 void fabric_build(Assembler *assembler, Image *image, const Statement *header, ExternalWords external) {
-  static const AttributeRule rules[] = {
-      {"arch", 1, 1, false}, {"width", 1, 1, true}, {"height", 1, 1, true}, {"build", 1, 1, false}, {0}};
+  static const AttributeRule rules[] = {{"arch", 1, 1, false},
+                                        {"width", 1, 1, true},
+                                        {"height", 1, 1, true},
+                                        {"left", 1, 1, false},
+                                        {"bottom", 1, 1, false},
+                                        {"build", 1, 1, false},
+                                        {0}};
   if (!attributes_check(assembler, header, header->attributes, rules)) return;
   image->arch = attribute_arch(assembler, header->attributes);
-  image->width = (uint16_t)attribute_integer(assembler, header->attributes, "width", 1, FABRIC_MAX_WIDTH, 1);
-  image->height =
-      (uint16_t)attribute_integer(assembler, header->attributes, "height", 1, FABRIC_MAX_HEIGHT, 1);
+  read_extent(assembler, image, header->attributes);
   FabricBuilder fabric = {assembler, image, .external = external};
   fabric.taken = ARENA_ARRAY(assembler->arena, bool, image->width * image->height);
   VEC_EACH (statement, assembler->listing->statements) {

@@ -45,5 +45,6 @@ void add_fabric(View *view) {
       json_pack("{so si si si sI so so so}", "name", string_of(path_stem(view->arena, view->image_path)),
                 "width", image->width, "height", image->height, "memoryWords", MEMORY_WORDS, "cycles",
                 view->cycles, "regions", regions, "routeSets", route_sets, "planes", index_planes(view));
+  json_object_set_new(fabric, "corner", json_pack("[ii]", image->left, image->bottom));
   json_object_set_new(view->data, "fabric", fabric);
 }

@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-enum { MAX_TILES = FABRIC_MAX_WIDTH * FABRIC_MAX_HEIGHT };
-
 // As page/trace.js numbers them.
 typedef enum SliceKind { SLICE_TASK, SLICE_TRANSFER, SLICE_RECEIVING, SLICE_SENDING } SliceKind;
 
@@ -36,7 +34,7 @@ static size_t name_index(TraceReader *reader, const char *name) {
 }
 
 static uint64_t event_tile(TraceReader *reader, const json_t *event) {
-  json_int_t process = input_number(&reader->input, event, "pid", MAX_TILES);
+  json_int_t process = input_number(&reader->input, event, "pid", FABRIC_MAX_TILES);
   if (process == 0) input_fail(&reader->input, "\"pid\" is 0, which is no tile");
   if (process > reader->last_process) reader->last_process = process;
   return trace_tile_of((uint64_t)process);

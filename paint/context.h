@@ -16,6 +16,14 @@ enum {
 
 typedef struct PaintNode PaintNode;
 
+typedef struct Point {
+  int64_t x, y;
+} Point;
+
+static inline Point point_add(Point a, Point b) {
+  return (Point){a.x + b.x, a.y + b.y};
+}
+
 typedef struct PaintSetting {
   const char *name, *value;
 } PaintSetting;
@@ -29,6 +37,7 @@ typedef struct PaintOptions {
   int threads;
   bool verbose, portable, explain, annotate;
   bool host; // the fabric's edges are connected
+  bool vendor;
   const char *image, *map, *listing, *entrymap, *regiondump, *note, *picture, *depend; // outputs, or NULL
 } PaintOptions;
 
@@ -42,6 +51,7 @@ typedef struct CallFrame {
 typedef struct Colors {
   const PaintNode *holders[COLOR_HANDLES]; // the first call that gave each handle
   int fresh, count;
+  uint32_t of_banks;                // a bit for the first color of each bank that the program names
   uint64_t partners[COLOR_HANDLES]; // a bit for each handle that `colorpair` has joined it to, anywhere
 } Colors;
 
@@ -58,10 +68,14 @@ typedef struct Paint {
   const PaintNode *call; // the built-in that is running
   int64_t steps;
 
+  const PaintNode *result; // the statement that gave the last top-level value, which in the end is the layout
+  Point placed_corner;     // where the program put the layout
+
   Colors colors;
   Said said;
   Table names, interned, known_inputs, relayed_output, kernel_sources;
   struct BlendCache *blend_cache;
+  struct LineBuilder *spare_builders;
   int stop_signal; // the signal that interrupted the build, or 0
 } Paint;
 

@@ -89,6 +89,7 @@ static bool read_options(PaintOptions *options, Arena *arena, Diagnostics *diagn
       .portable = terms_get(terms, "portable") != NULL,
       .explain = terms_get(terms, "explain") != NULL,
       .host = terms_get(terms, "host") != NULL,
+      .vendor = terms_vendor(terms),
       .annotate = terms_get(terms, "annotate") != NULL,
       .image = nonempty(terms, "image"),
       .map = nonempty(terms, "map"),

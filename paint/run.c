@@ -3,6 +3,7 @@
 
 #include "driver/compile.h"
 #include "driver/link.h"
+#include "driver/moved.h"
 #include "language/evaluate.h"
 #include "outputs/outputs.h"
 
@@ -11,6 +12,7 @@ static bool build(Paint *paint, Region layout) {
   paint->steps = 0;
   Fabric fabric = fabric_of_layout(paint, layout);
   if (!compile_variants(paint, &fabric)) return false;
+  warn_if_move_matters(paint, &fabric);
   paint->steps = 0;
   Image image = link_image(paint, &fabric);
   return outputs_write(&(FinishedBuild){paint, &fabric, &image});

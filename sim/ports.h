@@ -52,7 +52,7 @@ static inline bool edge_port_equal(EdgePort a, EdgePort b) {
 
 // `L0/2`
 static inline const char *edge_port_text(Arena *arena, const Image *image, EdgePort port) {
-  unsigned line =
-      port.side == PORT_L || port.side == PORT_R ? port.tile / image->width : port.tile % image->width;
+  unsigned line = port.side == PORT_L || port.side == PORT_R ? image_tile_y(image, port.tile)
+                                                             : image_tile_x(image, port.tile);
   return arena_printf(arena, "%c%u/%u", port_letter(port.side), line, port.color);
 }

@@ -15,10 +15,12 @@ static int run(Tool *tool) {
       !terms_integer(&tool->terms, &tool->diagnostics, "h", 1, INT32_MAX, &height))
     return EXIT_USAGE;
   if (!tool_read_image(tool, "image")) return EXIT_FAILED;
-  if (width < tool->image.width || height < tool->image.height)
+  if (width < tool->image.left + tool->image.width || height < tool->image.bottom + tool->image.height)
     say_warning(&tool->diagnostics, CODE_BAD_TERM, (Location){0},
-                "%s is %d by %d tiles, larger than w= and h= say; all of it is kept",
-                tool_term(tool, "image"), tool->image.width, tool->image.height);
+                "%s is %d by %d tiles%s, larger than w= and h= say; all of it is kept",
+                tool_term(tool, "image"), tool->image.left + tool->image.width,
+                tool->image.bottom + tool->image.height,
+                tool->image.left || tool->image.bottom ? " from (0, 0) to its far corner" : "");
   return tool_status(copy_image(tool, "elf"));
 }
 

@@ -15,8 +15,8 @@ static const TermSpec terms[] = {
     {.key = "order", "AXES", "The output's axes, outermost first; by default the map's"},
     {.key = "data", "FILE", "Where to write: a .npy file, text in a .txt or .csv file, or else raw words"},
     {.key = "format", "WORD", "Write text: text, decimal, hex, or a type to read the words as"},
-    {.key = "text", .help = "Write text, in the symbol's type"},
-    {.key = "decimal", .help = "The same"},
+    {.key = "text", .help = "Write text, in the symbol's type; under vendor, as 16-bit words in hexadecimal"},
+    {.key = "decimal", .help = "Write text, in the symbol's type"},
     {.key = "hex", .help = "Write text, with the bits of each value"},
     {.key = "hp", .help = "Write text, reading each word as an hp"},
     {.key = "sp", .help = "Write text, reading each two words as an sp"},
@@ -52,9 +52,10 @@ static bool list_symbols(Tool *tool) {
   json_t *symbols = json_array();
   VEC_EACH (entry, map)
     if (entry->symbol) json_array_append_new(symbols, describe_symbol(entry, &tool->arena));
-  json_t *root =
-      json_pack("{ss si si so}", "build", arena_printf(&tool->arena, "%016" PRIx64, tool->image.build_id),
-                "width", tool->image.width, "height", tool->image.height, "symbols", symbols);
+  json_t *root = json_pack("{ss si si si si so}", "build",
+                           arena_printf(&tool->arena, "%016" PRIx64, tool->image.build_id), "width",
+                           tool->image.width, "height", tool->image.height, "left", tool->image.left,
+                           "bottom", tool->image.bottom, "symbols", symbols);
   json_dumpf(root, stdout, JSON_INDENT(1));
   putchar('\n');
   json_decref(root);
@@ -83,9 +84,10 @@ static bool is_format(const char *word) {
 static bool choose_values(DataArray *array, Tool *tool, const MapEntry *entry, const Order *order,
                           DataFormat format) {
   const char *word = format_word(tool), *path = tool_term(tool, "data");
-  *array = (DataArray){.type = entry->symbol->type, .hex = word && string_equal(word, "hex")};
+  bool as_words = word && string_equal(word, "text") && terms_vendor(&tool->terms);
+  *array = (DataArray){.type = entry->symbol->type, .hex = as_words || (word && string_equal(word, "hex"))};
   bool recast = word && type_from_name(word, &array->type) && array->type != entry->symbol->type;
-  if (format == DATA_RAW || (array->hex && !order_keeps_elements(order))) array->type = TYPE_U16;
+  if (format == DATA_RAW || as_words || (array->hex && !order_keeps_elements(order))) array->type = TYPE_U16;
   if (type_words(array->type) == 2 &&
       !order_require_elements(order, tool, entry, path ? path : tool_map_path(tool)))
     return false;

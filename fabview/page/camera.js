@@ -3,6 +3,7 @@ import { endsBySide } from './host_ports.js';
 import { fabric, tileX, tileY } from './model.js';
 
 const MAX_SCALE = 320;
+const MIN_FIT_SCALE = 0.005;
 const MAX_FIT_SCALE = 220;
 const MARGIN = 26;
 export const AXIS_WIDTH = 32;
@@ -57,7 +58,7 @@ function scaleAcross(pixels, tiles, sides) {
 
 function scaleToFit({ width, height }) {
   const scale = Math.min(scaleAcross(camera.width, width, ['L', 'R']), scaleAcross(camera.height, height, ['U', 'D']));
-  return clamp(scale, 0.05, MAX_FIT_SCALE);
+  return clamp(scale, MIN_FIT_SCALE, MAX_FIT_SCALE);
 }
 
 function moveTo(x, y, scale) {

@@ -1,6 +1,6 @@
 // Draws the tiles: from afar as a bitmap with a pixel for each, and from near by one at a time.
 import { AXIS_WIDTH, camera, centerOf, clamp, eachVisibleTile, gutterOf, screenX, screenY, visibleArea } from './camera.js';
-import { cached, fabric, kernelAt, regionIndexAt, regions } from './model.js';
+import { cached, cornerX, cornerY, fabric, kernelAt, regionIndexAt, regions } from './model.js';
 import { channelsOf, inkOn, theme } from './theme.js';
 
 // In pixels to a tile: where the gaps between tiles appear, then the wires, and then the words.
@@ -114,7 +114,7 @@ export function drawLabels(context, layer) {
 // Column numbers run below the fabric and row numbers to its left, or along the canvas's edges.
 export function drawAxes(context) {
   const { x0, x1, y0, y1 } = visibleArea();
-  const every = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((step) => step * camera.scale >= 36) ?? 1000;
+  const every = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000].find((step) => step * camera.scale >= 36) ?? 10000;
   const [leftEdge, bottomEdge] = [screenX(0) - gutterOf('L'), screenY(0) + gutterOf('D')];
   const [left, bottom] = [Math.max(leftEdge, AXIS_WIDTH) - 4, Math.min(bottomEdge + 11, camera.height - 9)];
   context.fillStyle = theme.card;
@@ -122,9 +122,10 @@ export function drawAxes(context) {
   if (bottomEdge > camera.height - 18) context.fillRect(0, camera.height - 18, camera.width, 18);
   setFont(context, 11);
   context.fillStyle = theme.muted;
-  for (let x = Math.ceil(x0 / every) * every; x < x1; x += every) context.fillText(x, screenX(x + 0.5), bottom);
+  const firstFrom = (start, corner) => Math.ceil((corner + start) / every) * every - corner;
+  for (let x = firstFrom(x0, cornerX); x < x1; x += every) context.fillText(cornerX + x, screenX(x + 0.5), bottom);
   context.textAlign = 'right';
-  for (let y = Math.ceil(y0 / every) * every; y < y1; y += every) context.fillText(y, left, screenY(y + 0.5));
+  for (let y = firstFrom(y0, cornerY); y < y1; y += every) context.fillText(cornerY + y, left, screenY(y + 0.5));
 }
 
 export function drawSelection(context, tile, layer) {

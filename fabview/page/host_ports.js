@@ -1,6 +1,6 @@
 // The host's feeds, drains and wires. Each has one or two ends at the fabric's edge, and an end is a side of a
 // tile and a color. A wire's first end is its exit from the fabric.
-import { fabric, outcome, tileX, tileY } from './model.js';
+import { cornerX, cornerY, fabric, outcome, tileX, tileY } from './model.js';
 import { eachTileOfSet, unpackSeries } from './unpack.js';
 
 export const HOST_KINDS = ['feed', 'drain', 'wire'];
@@ -37,4 +37,4 @@ export const hostPortsAt = (tile) => (isAtEdge(tile) ? hostPorts.filter(({ ends 
 
 // A color of null stands for all. A wire has the colors of both its ends.
 export const hasColor = ({ ends }, color) => color === null || ends.some((end) => end.color === color);
-export const endName = ({ side, line, color }) => `${side}${line}/${color}`;
+export const endName = ({ side, line, color }) => `${side}${(isRowSide(side) ? cornerY : cornerX) + line}/${color}`;

@@ -22,7 +22,9 @@ const regionPlane = planeOf(fabric.planes.region);
 
 export const tileX = (tile) => tile % fabric.width;
 export const tileY = (tile) => Math.floor(tile / fabric.width);
-export const tileName = (tile) => `(${tileX(tile)}, ${tileY(tile)})`;
+// Those two count from the fabric's corner. What a user sees or types has the corner's coordinates added.
+export const [cornerX, cornerY] = fabric.corner;
+export const tileName = (tile) => `(${cornerX + tileX(tile)}, ${cornerY + tileY(tile)})`;
 export const kernelAt = (tile) => kernels[kernelPlane[tile] - 1];
 export const regionIndexAt = (tile) => regionPlane[tile] - 1;
 

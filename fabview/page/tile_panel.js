@@ -3,7 +3,7 @@ import { button, byId, counted, countText, element, fill, keyEntry, percentText,
 import { hostPortsAt } from './host_ports.js';
 import { goToTile } from './map_panel.js';
 import {
-  ACTIVITIES, ACTIVITY_NAMES, cyclesAt, fabric, kernelAt, profile, regionIndexAt, regions, tileName, tileX, tileY,
+  ACTIVITIES, ACTIVITY_NAMES, cornerX, cornerY, cyclesAt, fabric, kernelAt, profile, regionIndexAt, regions, tileName, tileX, tileY,
 } from './model.js';
 import { hostPortsTable } from './ports_panel.js';
 import { problems } from './problems.js';
@@ -89,8 +89,8 @@ function showTile() {
   const { tile } = state;
   const kernel = kernelAt(tile);
   fill(byId('tile-name'), `${tileName(tile)} ${kernel ? regions[regionIndexAt(tile)].name : 'no kernel'}`);
-  byId('tile-x').value = tileX(tile);
-  byId('tile-y').value = tileY(tile);
+  byId('tile-x').value = cornerX + tileX(tile);
+  byId('tile-y').value = cornerY + tileY(tile);
   fill(byId('tile-details'),
     kernel && [profile && cyclesSection(tile), memorySection(kernel), queuesSection(tile, kernel)],
     routesSection(tile),
@@ -102,7 +102,8 @@ export function startTilePanel() {
   const inputs = [byId('tile-x'), byId('tile-y')];
   for (const input of inputs) {
     input.onchange = () => {
-      goToTile(...inputs.map(({ valueAsNumber }) => Math.trunc(valueAsNumber) || 0));
+      const [x, y] = inputs.map(({ valueAsNumber }) => Math.trunc(valueAsNumber) || 0);
+      goToTile(x - cornerX, y - cornerY);
       showTile();
     };
   }

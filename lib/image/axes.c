@@ -3,16 +3,20 @@
 
 #include <inttypes.h>
 
-static Spread spread_of(const bool *occupied, uint32_t limit) {
-  Spread spread = {.step = 1};
+// A lattice's columns, or its rows.
+static Spread spread_of_lattice(Lattice tiles, bool rows) {
+  return rows ? (Spread){tiles.y, tiles.rows, tiles.dy} : (Spread){tiles.x, tiles.columns, tiles.dx};
+}
+
+// `occupied[0]` stands for the coordinate `first`.
+static Spread spread_of(const bool *occupied, uint32_t first, uint32_t length) {
+  Spread spread = {.first = first, .step = 1};
   uint32_t last = 0;
-  for (uint32_t at = 0; at < limit; at++) {
+  for (uint32_t at = 0; at < length; at++) {
     if (!occupied[at]) continue;
-    if (spread.count == 0)
-      spread.first = at;
-    else if (spread.count == 1)
+    if (spread.count == 1)
       spread.step = at - last;
-    else if (spread.step != at - last)
+    else if (spread.count > 1 && spread.step != at - last)
       spread.step = 0;
     spread.count++;
     last = at;
@@ -20,15 +24,27 @@ static Spread spread_of(const bool *occupied, uint32_t limit) {
   return spread;
 }
 
-Footprint region_footprint(const ImageRegion *region) {
-  bool columns[FABRIC_MAX_WIDTH] = {0}, rows[FABRIC_MAX_HEIGHT] = {0};
+static Spread spread_of_region(const ImageRegion *region, bool rows, uint32_t corner) {
+  uint32_t first = UINT32_MAX, last = 0;
   VEC_EACH (patch, region->patches) {
-    Lattice tiles = (*patch)->tiles;
-    for (size_t i = 0; i < tiles.columns; i++) columns[tiles.x + i * tiles.dx] = true;
-    for (size_t i = 0; i < tiles.rows; i++) rows[tiles.y + i * tiles.dy] = true;
+    Spread own = spread_of_lattice((*patch)->tiles, rows);
+    if (own.first < first) first = own.first;
+    if (own.first + (own.count - 1) * own.step > last) last = own.first + (own.count - 1) * own.step;
   }
-  return (Footprint){spread_of(columns, FABRIC_MAX_WIDTH), spread_of(rows, FABRIC_MAX_HEIGHT),
-                     region->tile_count};
+  Arena scratch = {0};
+  bool *occupied = ARENA_ARRAY(&scratch, bool, last - first + 1);
+  VEC_EACH (patch, region->patches) {
+    Spread own = spread_of_lattice((*patch)->tiles, rows);
+    for (uint32_t i = 0; i < own.count; i++) occupied[own.first - first + i * own.step] = true;
+  }
+  Spread spread = spread_of(occupied, corner + first, last - first + 1);
+  arena_free(&scratch);
+  return spread;
+}
+
+Footprint region_footprint(const Image *image, const ImageRegion *region) {
+  return (Footprint){spread_of_region(region, false, image->left),
+                     spread_of_region(region, true, image->bottom), region->tile_count};
 }
 
 static void add_axis(Axes *axes, const char *name, AxisKind kind, uint64_t size) {

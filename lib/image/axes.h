@@ -5,8 +5,8 @@
 
 // The distinct columns, or rows, that a region occupies.
 typedef struct Spread {
-  uint32_t first, count;
-  uint32_t step; // 0 if they are not evenly spaced
+  uint32_t first, count; // `first` is a coordinate
+  uint32_t step;         // 0 if they are not evenly spaced
 } Spread;
 
 typedef struct Footprint {
@@ -15,7 +15,7 @@ typedef struct Footprint {
 } Footprint;
 
 // The region must have a tile.
-Footprint region_footprint(const ImageRegion *region);
+Footprint region_footprint(const Image *image, const ImageRegion *region);
 
 static inline bool footprint_is_grid(const Footprint *footprint) {
   return (uint64_t)footprint->columns.count * footprint->rows.count == footprint->tile_count;

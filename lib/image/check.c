@@ -2,7 +2,6 @@
 #include "image/check.h"
 
 #include "image/region.h"
-#include "isa/message.h"
 
 static bool bank_route_ok(const Route *route) {
   for (int i = 0; i < SWITCH_POSITIONS; i++)
@@ -21,9 +20,12 @@ static bool route_ok(const Route *route) {
 }
 
 static bool route_set_ok(const RouteSet *set) {
-  VEC_EACH (route, set->routes)
+  uint32_t painted = 0, in_banks = 0;
+  VEC_EACH (route, set->routes) {
     if (!route_ok(route) || (route != set->routes.items && route[-1].color >= route->color)) return false;
-  return true;
+    *(route_is_by_header(route) ? &in_banks : &painted) |= route_colors(route);
+  }
+  return !(painted & in_banks);
 }
 
 static bool index_ok(int32_t index, size_t count) {
@@ -79,9 +81,11 @@ static const char *check_tiles(const Image *image, Arena *arena, Arena *scratch)
 
 static const char *find_bad_part(const Image *image, Arena *arena) {
   if (!machine_find(image->arch)) return "the architecture";
-  if (image->width == 0 || image->width > FABRIC_MAX_WIDTH || image->height == 0 ||
-      image->height > FABRIC_MAX_HEIGHT)
+  if (image->width == 0 || image->height == 0 || !fabric_size_fits(image->width, image->height))
     return "the size of the fabric";
+  if (image->left + image->width - 1 > FABRIC_MAX_COORDINATE ||
+      image->bottom + image->height - 1 > FABRIC_MAX_COORDINATE)
+    return "the corner of the fabric";
   VEC_EACH (kernel, image->kernels) {
     const char *part = kernel_check(kernel, arena);
     if (part) return arena_printf(arena, "%s of the kernel %s", part, kernel->name);

@@ -19,7 +19,15 @@ const char *image_attachment(const Image *image, const char *name) {
   return NULL;
 }
 
+const char *image_extent_text(Arena *arena, const Image *image) {
+  const char *size = arena_printf(arena, "%u by %u", image->width, image->height);
+  return image->left || image->bottom
+             ? arena_printf(arena, "%s from (%u, %u)", size, image->left, image->bottom)
+             : size;
+}
+
 unsigned image_version(const Image *image) {
+  if (image->left || image->bottom || image->width > WAFER_WIDTH || image->height > WAFER_HEIGHT) return 2;
   VEC_EACH (set, image->route_sets)
     VEC_EACH (route, set->routes)
       if (route_is_by_header(route)) return 2;

@@ -4,6 +4,7 @@
 
 #include "base/diagnostics.h"
 #include "image/kernel.h"
+#include "isa/message.h"
 #include "isa/position.h"
 
 enum { IMAGE_FORMAT_VERSION = 2 }; // the newest
@@ -28,6 +29,12 @@ static inline Route route_by_header(uint8_t color) {
   return (Route){.color = color,
                  .from_color = color,
                  .positions = {POSITION_UNUSED, POSITION_UNUSED, POSITION_UNUSED, POSITION_UNUSED}};
+}
+
+// A bit for each color that the route gives or takes. A bank's route has all the colors of the bank.
+static inline uint32_t route_colors(const Route *route) {
+  return route_is_by_header(route) ? ((1U << MESSAGE_BANK_COLORS) - 1) << route->color
+                                   : 1U << route->color | 1U << route->from_color;
 }
 
 typedef struct RouteSet {
@@ -65,6 +72,7 @@ typedef struct Image {
   uint64_t build_id;
   const char *arch;
   uint16_t width, height;
+  uint16_t left, bottom; // the coordinates of tile 0; patches and the numbers of tiles count from it
   VEC(Kernel) kernels;
   VEC(RouteSet) route_sets;
   Strings regions;
@@ -74,6 +82,22 @@ typedef struct Image {
   uint64_t checksum;    // of a read image: it differs if any table or any word of data does
   struct Mapping *file; // what a read image's blobs are mapped from
 } Image;
+
+// The coordinates of the tile with this number, as its position registers give them and as users see them.
+static inline uint32_t image_tile_x(const Image *image, uint32_t tile) {
+  return image->left + tile % image->width;
+}
+
+static inline uint32_t image_tile_y(const Image *image, uint32_t tile) {
+  return image->bottom + tile / image->width;
+}
+
+// The number of the tile at these coordinates, or NO_INDEX if the fabric does not reach them.
+static inline int32_t image_tile_at(const Image *image, int64_t x, int64_t y) {
+  bool inside = x >= image->left && x - image->left < image->width && y >= image->bottom &&
+                y - image->bottom < image->height;
+  return inside ? (int32_t)((y - image->bottom) * image->width + x - image->left) : NO_INDEX;
+}
 
 // Checks everything: after success every index, size and address in `image` is in range.
 bool image_read(Image *image, Arena *arena, Diagnostics *diagnostics, const char *path);
@@ -99,5 +123,7 @@ unsigned image_version(const Image *image);
 uint64_t image_build_id(const Image *image);
 // A fabric of one tile, in a region named as the kernel is.
 Image image_of_kernel(Arena *arena, const Kernel *kernel);
+// `4 by 2`, or `4 by 2 from (5, 3)`.
+const char *image_extent_text(Arena *arena, const Image *image);
 // NULL if there is none.
 const char *image_attachment(const Image *image, const char *name);

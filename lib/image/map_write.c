@@ -59,7 +59,7 @@ Map map_of_image(const Image *image, Arena *arena) {
   const ImageRegion *regions = image_regions(image, arena);
   for (const ImageRegion *region = regions; region < regions + image->regions.count; region++) {
     if (region->tile_count == 0) continue;
-    Footprint footprint = region_footprint(region);
+    Footprint footprint = region_footprint(image, region);
     VEC_PUSH(arena, map, (MapEntry){arena_printf(arena, "%s.", region->name), region, footprint, NULL});
     SymbolList symbols = region_exports(region, arena);
     VEC_EACH (symbol, symbols)

@@ -201,6 +201,10 @@ static void code_layout(Coder *coder, Image *image) {
   CODER_LIST(coder, image->regions, code_name);
   CODER_LIST(coder, image->route_sets, code_route_set);
   CODER_LIST(coder, image->patches, code_patch);
+  // Left out where it is (0, 0), so that such an image keeps the bytes and the build ID of version 1.
+  if (coder->out && !image->left && !image->bottom) return;
+  CODER_NUMBER(coder, image->left);
+  CODER_NUMBER(coder, image->bottom);
 }
 
 static void code_fabric(Coder *coder, void *record) {

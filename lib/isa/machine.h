@@ -13,9 +13,20 @@ enum {
   MICROTHREAD_COUNT = 13,
   COLOR_COUNT = 24,
   SWITCH_POSITIONS = 4,
-  FABRIC_MAX_WIDTH = 1024,
-  FABRIC_MAX_HEIGHT = 1280,
 };
+
+// A fabric has at most the tiles of a wafer, but may be longer and thinner. A coordinate fits an `xp`.
+enum {
+  WAFER_WIDTH = 1024,
+  WAFER_HEIGHT = 1280,
+  FABRIC_MAX_TILES = WAFER_WIDTH * WAFER_HEIGHT,
+  FABRIC_MAX_SIDE = INT16_MAX,
+  FABRIC_MAX_COORDINATE = INT16_MAX,
+};
+
+static inline bool fabric_size_fits(int64_t width, int64_t height) {
+  return width <= FABRIC_MAX_SIDE && height <= FABRIC_MAX_SIDE && width * height <= FABRIC_MAX_TILES;
+}
 
 enum {
   TASK_MAIN = 8,

@@ -32,7 +32,9 @@ flute_is_shell_text = $(filter file,$(origin $1))$(filter $(flute_arithmetic),$(
 flute_set = set $1=$(if $(call flute_is_shell_text,$1),$(strip $($1)),$(call flute_quote,$($1)))
 flute_unset = $(strip $(foreach name,$(PAINTVARS),$(if $($(name)),,$(name))))
 flute_sets = $(foreach name,$(filter-out $(flute_unset),$(PAINTVARS)),$(call flute_set,$(name)))
-flute_paint_terms = arch=$(ARCH) $(flute_sets) $(PAINTFLAGS)
+# Spelling out what the environment asks for makes a change to it rebuild the image.
+flute_vendor = $(if $(filter-out 0,$(SCHEELITE_VENDOR)), vendor)
+flute_paint_terms = arch=$(ARCH) $(flute_sets) $(PAINTFLAGS)$(flute_vendor)
 
 # A .terms file changes only when a tool's terms do, so that new terms rebuild what the tool makes.
 flute_record = terms=$$(printf '%s\n' $1); [[ -f $@ && $$(<$@) == "$$terms" ]] || echo "$$terms" > $@

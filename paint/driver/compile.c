@@ -30,11 +30,17 @@ static void add_term(Arena *arena, ToolJob *job, const char *key, const char *va
   VEC_PUSH(arena, job->arguments, arena_printf(arena, "%s=%s", key, value));
 }
 
+static ToolJob tool_job(Build *build, const char *tool, Variant *variant) {
+  ToolJob job = {.variant = variant};
+  VEC_PUSH(build->paint->arena, job.arguments, tool);
+  if (build->paint->options->vendor) VEC_PUSH(build->paint->arena, job.arguments, "vendor");
+  return job;
+}
+
 static ToolJob carbide_job(Build *build, Variant *variant) {
   Paint *paint = build->paint;
   Arena *arena = paint->arena;
-  ToolJob job = {.variant = variant};
-  VEC_PUSH(arena, job.arguments, build->carbide);
+  ToolJob job = tool_job(build, build->carbide, variant);
   add_term(arena, &job, "source", variant->source);
   add_term(arena, &job, "arch", paint->options->arch);
   VEC_EACH (library, paint->options->libraries) add_term(arena, &job, "libpath", *library);
@@ -82,8 +88,7 @@ static bool assemble(Build *build, bool given) {
   ToolJobs jobs = {0};
   VEC_EACH (variant, build->fabric->variants) {
     if (((*variant)->given_listing != NULL) != given) continue;
-    ToolJob job = {.variant = *variant};
-    VEC_PUSH(arena, job.arguments, build->assembler);
+    ToolJob job = tool_job(build, build->assembler, *variant);
     add_term(arena, &job, "source", listing_file(build, *variant));
     add_term(arena, &job, "image", work_file(build, *variant, ".pe"));
     VEC_PUSH(arena, jobs, job);

@@ -80,9 +80,11 @@ const char *entrances_text(Paint *paint, const Fabric *fabric) {
       json_array_append_new(
           groups, json_pack("{so so}", "ports", ports, "handlers", describe_reach(paint, fabric, reach)));
     }
-    json_array_append_new(ports, json_pack("{ss si si si}", "side", (char[]){port_letter(entrance->side), 0},
-                                           "first", entrance->first, "count", entrance->count, "color",
-                                           entrance->color));
+    bool is_row = entrance->side == PORT_L || entrance->side == PORT_R;
+    int first = entrance->first + (int)(is_row ? fabric->corner.y : fabric->corner.x);
+    json_array_append_new(ports,
+                          json_pack("{ss si si si}", "side", (char[]){port_letter(entrance->side), 0},
+                                    "first", first, "count", entrance->count, "color", entrance->color));
   }
   size_t length = json_dumpb(groups, NULL, 0, 0);
   char *text = arena_alloc(paint->arena, length + 1);

@@ -22,11 +22,17 @@ typedef struct Census {
   Fabric fabric;
   Table sites, variants, files, missing, variant_calls;
   Blender tiles;
+  Point at; // the first tile of the site that is being made
 } Census;
 
-const char *tiles_text(Arena *arena, uint64_t count, Point first) {
-  if (count == 1) return arena_printf(arena, "tile %s", point_text(arena, first));
-  return arena_printf(arena, "%" PRIu64 " tiles, the first %s", count, point_text(arena, first));
+const char *fabric_point_text(Arena *arena, const Fabric *fabric, Point tile) {
+  return point_text(arena, point_add(fabric->corner, tile));
+}
+
+const char *tiles_text(Arena *arena, const Fabric *fabric, uint64_t count, Point first) {
+  if (count == 1) return arena_printf(arena, "tile %s", fabric_point_text(arena, fabric, first));
+  return arena_printf(arena, "%" PRIu64 " tiles, the first %s", count,
+                      fabric_point_text(arena, fabric, first));
 }
 
 const char *variant_parameters(Paint *paint, const Variant *variant) {
@@ -126,7 +132,8 @@ static Variant *variant_of(Census *census, const TileCode *code) {
   return variant;
 }
 
-static Route final_route(Paint *paint, const Tile *tile, const PaintedRoute *painted) {
+static Route final_route(const Census *census, const Tile *tile, const PaintedRoute *painted) {
+  Paint *paint = census->paint;
   const Wiring *wiring = &painted->wiring;
   int color = color_number(paint, painted->color),
       from = wiring->swaps ? tile_partner(paint, tile, painted->color) : painted->color;
@@ -134,6 +141,10 @@ static Route final_route(Paint *paint, const Tile *tile, const PaintedRoute *pai
     paint_fail(paint, CODE_NO_PARTNER, painted->call->at,
                "color %d has no partner for the `X` in %s; give its tiles one with `colorpair`", color,
                wiring_text(paint->arena, wiring));
+  const PaintedRoute *taken = tile_route(tile, from);
+  if (wiring->swaps && taken && wiring_is_by_header(&taken->wiring))
+    report_bank_conflict(paint, painted->call->at, point_add(census->fabric.corner, census->at), taken,
+                         painted);
   Route route = {.color = (uint8_t)color,
                  .from_color = (uint8_t)color_number(paint, from),
                  .position_count = wiring->position_count,
@@ -160,8 +171,14 @@ static Site *site_new(Census *census, const Tile *tile) {
   }
   for (size_t i = 0; tile->routes && i < tile->routes->count; i++) {
     const PaintedRoute *painted = &tile->routes->items[i];
-    VEC_PUSH(paint->arena, site->routes, (SiteRoute){final_route(paint, tile, painted), painted});
+    if (wiring_is_by_header(&painted->wiring)) {
+      // One route on its first color stands for a whole bank.
+      if (!color_can_carry_messages(painted->color)) continue;
+      site->banks |= 1U << painted->color;
+    }
+    VEC_PUSH(paint->arena, site->routes, (SiteRoute){final_route(census, tile, painted), painted});
   }
+  if (site->variant) site->variant->banks |= site->banks;
   if (site->routes.count) qsort(site->routes.items, site->routes.count, sizeof(SiteRoute), compare_routes);
   for (size_t i = 0; i < site->routes.count; i++)
     site->takers[site->routes.items[i].route.from_color] |= 1U << i;
@@ -170,8 +187,9 @@ static Site *site_new(Census *census, const Tile *tile) {
 }
 
 static const void *site_of_tile(void *context, const void *tile, const void *none, int x) {
-  (void)none, (void)x;
+  (void)none;
   Census *census = context;
+  census->at.x = x;
   Site *site = table_get(&census->sites, (const void *)&tile, sizeof tile);
   if (!site) {
     site = site_new(census, tile);
@@ -181,8 +199,9 @@ static const void *site_of_tile(void *context, const void *tile, const void *non
 }
 
 static const void *sites_of_row(void *context, const void *row, const void *none, int y) {
-  (void)none, (void)y;
+  (void)none;
   Census *census = context;
+  census->at.y = y;
   return line_blend(census->paint, &census->tiles, row, 0, NULL, 0);
 }
 
@@ -238,7 +257,8 @@ static void lay_out_grid(Arena *arena, Fabric *fabric) {
 }
 
 Fabric fabric_of_layout(Paint *paint, Region layout) {
-  Census census = {.paint = paint, .fabric = {.width = layout.width, .height = layout.height}};
+  Census census = {.paint = paint,
+                   .fabric = {.corner = layout.corner, .width = layout.width, .height = layout.height}};
   census.tiles = blender_new(paint, site_of_tile, &census);
   Blender rows = blender_new(paint, sites_of_row, &census);
   census.fabric.rows = line_blend(paint, &rows, layout.rows, 0, NULL, 0);

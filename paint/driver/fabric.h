@@ -14,6 +14,7 @@ typedef struct Variant {
   const ValueMap *attributes;
   VEC(const PaintNode *) calls; // the `code` calls that make it
   uint64_t tile_count;
+  uint32_t banks; // those of its sites
 
   Interface interface;
   ColorsUsed colors;
@@ -35,6 +36,7 @@ typedef struct Site {
   const char *region;
   VEC(SiteRoute) routes;        // by color
   uint32_t takers[COLOR_COUNT]; // for each color that can arrive, a bit for each of `routes` that takes it
+  uint32_t banks;               // a bit for the first color of each bank that they route
   uint64_t tile_count;
   Point first; // by y and then x, as everywhere here
   size_t index;
@@ -49,6 +51,7 @@ typedef struct Entrance {
 } Entrance;
 
 typedef struct Fabric {
+  Point corner; // the coordinates of grid[0][0]; the Points of sites and of paths count from it
   int width, height;
   const Line *rows;         // of Sites
   const Site *const **grid; // [y][x]; equal rows are one array, and a hole has an empty Site
@@ -61,5 +64,7 @@ typedef struct Fabric {
 Fabric fabric_of_layout(Paint *paint, Region layout);
 // `N=4 W=4`, without the colors.
 const char *variant_parameters(Paint *paint, const Variant *variant);
+// `(2, 0)`, with the corner added.
+const char *fabric_point_text(Arena *arena, const Fabric *fabric, Point tile);
 // `tile (2, 0)`, or `5 tiles, the first (2, 0)`.
-const char *tiles_text(Arena *arena, uint64_t count, Point first);
+const char *tiles_text(Arena *arena, const Fabric *fabric, uint64_t count, Point first);

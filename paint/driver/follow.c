@@ -14,6 +14,8 @@
 // alike on every tile with the same *neighbourhood*, its own site and those four, so it is followed for only
 // the first of them.
 //
+// A message has no path to follow. Its header may name any tile of its bank, so it reaches them all.
+//
 // A host sends too, so the search also starts at each arrival from beyond the edge. Those paths get no
 // warnings, since many a layout has one that nothing will use.
 #include "driver/follow.h"
@@ -271,11 +273,21 @@ static void follow_all_tiles(Follower *follower) {
       }
       Neighbourhood *met = ARENA_NEW(&follower->scratch, Neighbourhood);
       memcpy((void *)met->sites, (const void *)sites, sizeof sites);
-      met->far_colors = follow_tile(follower, x, y, variant->colors.send, true);
+      met->far_colors = follow_tile(follower, x, y, variant->colors.send & ~fabric->grid[y][x]->banks, true);
       table_put(&follower->scratch, &known, (const void *)sites, sizeof sites, met);
       last = met;
     }
   }
+}
+
+static void follow_messages(Follower *follower, int color) {
+  const Reach *all = NULL;
+  VEC_EACH (receiver, follower->fabric->variants)
+    if ((*receiver)->banks & 1U << color)
+      all = reach_union(&follower->reaches, all, reach_of(&follower->reaches, *receiver, color));
+  VEC_EACH (sender, follower->fabric->variants)
+    if ((*sender)->banks & (*sender)->colors.send & 1U << color)
+      (*sender)->reaches[color] = reach_union(&follower->reaches, (*sender)->reaches[color], all);
 }
 
 static const Reach *all_on_color(Follower *follower, int color) {
@@ -352,6 +364,8 @@ void follow_routes(Paint *paint, Fabric *fabric) {
   Follower follower = {
       .fabric = fabric, .reaches.arena = paint->arena, .report = {.paint = paint, .fabric = fabric}};
   follow_all_tiles(&follower);
+  for (unsigned bank = 0; bank < MESSAGE_BANKS; bank++)
+    follow_messages(&follower, (int)message_bank_color(bank));
   reach_by_color(&follower);
   follow_edges(&follower, fabric);
   if (paint->options->host) reach_through_wires(&follower);

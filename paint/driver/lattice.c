@@ -47,7 +47,7 @@ static void add_run(Arena *arena, RunsByValue *all, const void *key, size_t size
 
 static int count_repeats(const uint16_t *length_at, int start, int step) {
   int count = 1;
-  while (start + count * step < FABRIC_MAX_HEIGHT && length_at[start + count * step] == length_at[start])
+  while (start + count * step < FABRIC_MAX_SIDE && length_at[start + count * step] == length_at[start])
     count++;
   return count;
 }
@@ -74,20 +74,19 @@ static void find_strides(Arena *arena, const Runs *runs, uint16_t *length_at, St
   }
 }
 
-static Strides strides_of_all(Arena *arena, const RunsByValue *all) {
-  uint16_t length_at[FABRIC_MAX_HEIGHT] = {0};
+static Strides strides_of_all(Arena *arena, const RunsByValue *all, uint16_t *length_at) {
   Strides strides = {0};
   VEC_EACH (runs, all->in_order) find_strides(arena, *runs, length_at, &strides);
   return strides;
 }
 
-static const Strides *strides_of_row(Arena *arena, Table *known, const Line *row) {
+static const Strides *strides_of_row(Arena *arena, Table *known, const Line *row, uint16_t *length_at) {
   Strides *strides = table_get(known, (const void *)&row, sizeof row);
   if (strides) return strides;
   Arena scratch = {0};
   RunsByValue all = {0};
   LINE_EACH (run, row) add_run(&scratch, &all, (const void *)&run->value, sizeof run->value, *run);
-  Strides found = strides_of_all(&scratch, &all);
+  Strides found = strides_of_all(&scratch, &all, length_at);
   found.items = arena_copy(arena, found.items, found.count * sizeof(Stride));
   arena_free(&scratch);
   strides = arena_copy(arena, &found, sizeof found);
@@ -97,15 +96,16 @@ static const Strides *strides_of_row(Arena *arena, Table *known, const Line *row
 
 Cover cover_with_lattices(Arena *arena, const Line *rows) {
   Arena scratch = {0};
+  uint16_t *length_at = ARENA_ARRAY(&scratch, uint16_t, FABRIC_MAX_SIDE);
   Table known_rows = {0};
   RunsByValue by_stride = {0};
   LINE_EACH (band, rows) {
-    const Strides *strides = strides_of_row(&scratch, &known_rows, band->value);
+    const Strides *strides = strides_of_row(&scratch, &known_rows, band->value, length_at);
     VEC_EACH (stride, *strides)
       add_run(&scratch, &by_stride, stride, sizeof *stride, (LineRun){band->start, band->end, stride});
   }
   Cover cover = {0};
-  Strides columns = strides_of_all(&scratch, &by_stride);
+  Strides columns = strides_of_all(&scratch, &by_stride, length_at);
   VEC_EACH (up, columns) {
     const Stride *across = up->value;
     Lattice tiles = {(uint16_t)across->start, (uint16_t)up->start,    (uint16_t)across->count,

@@ -114,7 +114,9 @@ Image link_image(Paint *paint, const Fabric *fabric) {
   Linker linker = {.paint = paint,
                    .image = {.arch = paint->options->arch,
                              .width = (uint16_t)fabric->width,
-                             .height = (uint16_t)fabric->height}};
+                             .height = (uint16_t)fabric->height,
+                             .left = (uint16_t)fabric->corner.x,
+                             .bottom = (uint16_t)fabric->corner.y}};
   add_kernels(&linker, fabric);
   add_patches(&linker, fabric);
   if (fabric->entrances.count)

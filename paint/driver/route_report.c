@@ -46,7 +46,7 @@ static Story *add_to_story(RouteReport *report, Mishap mishap, const SiteRoute *
 }
 
 void route_report_end(RouteReport *report, Mishap mishap, const SiteRoute *route, Point tile, Point sender) {
-  if (mishap == MISHAP_OFF_FABRIC && report->paint->options->host) return;
+  if (mishap == MISHAP_OFF_FABRIC && (report->paint->options->host || report->paint->options->vendor)) return;
   add_to_story(report, mishap, route, tile, sender);
 }
 
@@ -60,11 +60,13 @@ void route_report_ring(RouteReport *report, const Passage *ring, size_t count, P
   story->ring_length = count;
 }
 
-static void print_ring(Paint *paint, const Story *story) {
+static void print_ring(RouteReport *report, const Story *story) {
+  Paint *paint = report->paint;
+  const Fabric *fabric = report->fabric;
   Arena *arena = paint->arena;
   Text tiles = {.arena = arena};
   for (size_t i = 0; i < story->ring_length && i < MAX_RING_SHOWN; i++)
-    text_printf(&tiles, "%s%s", i ? ", " : "", point_text(arena, story->ring[i].tile));
+    text_printf(&tiles, "%s%s", i ? ", " : "", fabric_point_text(arena, fabric, story->ring[i].tile));
   if (story->ring_length > MAX_RING_SHOWN)
     text_printf(&tiles, " and %zu more tiles", story->ring_length - MAX_RING_SHOWN);
   if (story->count > 1) text_printf(&tiles, " (the first of %" PRIu64 " such rings)", story->count);
@@ -72,14 +74,14 @@ static void print_ring(Paint *paint, const Story *story) {
       CODE_ROUTE_LOOPS, story->route->painted->call->at,
       "route loops: color %d from tile %s goes round %s for ever; a switch position must lead out "
       "of the ring",
-      story->route->route.color, point_text(arena, story->sender), text_string(&tiles));
+      story->route->route.color, fabric_point_text(arena, fabric, story->sender), text_string(&tiles));
   Table listed = {0};
   for (const Passage *passage = story->ring; passage < story->ring + story->ring_length; passage++) {
     const PaintedRoute *painted = passage->route->painted;
     if (table_get(&listed, (const void *)&painted->call, sizeof painted->call)) continue;
     table_put(arena, &listed, (const void *)&painted->call, sizeof painted->call, paint);
     diagnostic_note(&warning, painted->call->at, "it passes %s on tile %s",
-                    wiring_text(arena, &painted->wiring), point_text(arena, passage->tile));
+                    wiring_text(arena, &painted->wiring), fabric_point_text(arena, fabric, passage->tile));
   }
   say_diagnostic(paint->diagnostics, &warning);
 }
@@ -88,8 +90,8 @@ static void print_end(RouteReport *report, const Story *story) {
   Paint *paint = report->paint;
   Location at = story->route->painted->call->at;
   int color = story->route->route.color;
-  const char *sender = point_text(paint->arena, story->sender),
-             *tiles = tiles_text(paint->arena, story->count, story->first);
+  const char *sender = fabric_point_text(paint->arena, report->fabric, story->sender),
+             *tiles = tiles_text(paint->arena, report->fabric, story->count, story->first);
   const char *route = wiring_text(paint->arena, &story->route->painted->wiring);
   const Site *site = report->fabric->grid[story->first.y][story->first.x];
   if (story->mishap == MISHAP_OFF_FABRIC) {
@@ -111,7 +113,9 @@ static void print_end(RouteReport *report, const Story *story) {
         "that side",
         color, sender, route, tiles);
     VEC_EACH (other, site->routes)
-      if (other->route.from_color == color)
+      if (route_is_by_header(&other->route) && route_colors(&other->route) & 1U << color)
+        diagnostic_note(&warning, other->painted->call->at, "there it is kept for the messages of a bank");
+      else if (other->route.from_color == color)
         diagnostic_note(&warning, other->painted->call->at, "the route there is %s",
                         wiring_text(paint->arena, &other->painted->wiring));
     say_diagnostic(paint->diagnostics, &warning);
@@ -119,6 +123,7 @@ static void print_end(RouteReport *report, const Story *story) {
 }
 
 static bool has_route(const Site *site, int color, bool sending) {
+  if (site->banks & 1U << color) return true;
   VEC_EACH (entry, site->routes) {
     const Route *route = &entry->route;
     for (int i = 0; (sending ? route->from_color : route->color) == color && i < route->position_count; i++)
@@ -154,13 +159,27 @@ static void add_unrouted(Arena *arena, UnroutedSockets *all, const Site *site, c
   story->count += site->tile_count;
 }
 
+static bool is_bank_color(const Paint *paint, int color) {
+  return paint->colors.of_banks & 1U << color;
+}
+
+static const char *missing_route_text(const Paint *paint, const Unrouted *story) {
+  if (is_bank_color(paint, story->socket->color))
+    return "carries the messages of its bank; add one with `mp`";
+  return story->sending ? "takes it from C; paint one such as [C>R]"
+                        : "gives it to C; paint one such as [L>C]";
+}
+
 static void print_unrouted_sockets(Paint *paint, const Fabric *fabric) {
   UnroutedSockets all = {0};
   VEC_EACH (site, fabric->sites) {
     const Variant *variant = (*site)->variant;
-    if (!variant || variant->interface.routes_at_run_time) continue;
+    if (!variant) continue;
     VEC_EACH (socket, variant->interface.sockets) {
-      if (socket->color == NO_INDEX) continue;
+      // No kernel can make its router a bank's at run time.
+      if (socket->color == NO_INDEX ||
+          (variant->interface.routes_at_run_time && !is_bank_color(paint, socket->color)))
+        continue;
       add_unrouted(paint->arena, &all, *site, socket, true);
       add_unrouted(paint->arena, &all, *site, socket, false);
     }
@@ -170,9 +189,8 @@ static void print_unrouted_sockets(Paint *paint, const Fabric *fabric) {
     say_warning(paint->diagnostics, CODE_SOCKET_HAS_NO_ROUTE, story->first->code_call->at,
                 "socket has no route: `%s` of `%s` %s on color %d, but on %s, no route %s",
                 story->socket->name, story->first->variant->name, story->sending ? "sends" : "receives",
-                story->socket->color, tiles_text(paint->arena, story->count, story->first->first),
-                story->sending ? "takes it from C; paint one such as [C>R]"
-                               : "gives it to C; paint one such as [L>C]");
+                story->socket->color, tiles_text(paint->arena, fabric, story->count, story->first->first),
+                missing_route_text(paint, story));
   }
 }
 
@@ -180,7 +198,7 @@ void route_report_print(RouteReport *report) {
   print_unrouted_sockets(report->paint, report->fabric);
   VEC_EACH (story, report->in_order) {
     if ((*story)->mishap == MISHAP_RING)
-      print_ring(report->paint, *story);
+      print_ring(report, *story);
     else
       print_end(report, *story);
   }

@@ -38,6 +38,7 @@ static const char *unmet(char letter, PaintValue value) {
   case 'r': kind = VALUE_REGION; break;
   case 'i': kind = VALUE_INTEGER; break;
   case 'c': kind = VALUE_COLOR; break;
+  case 'b': kind = VALUE_BANK; break;
   case 't': kind = VALUE_STRING; break;
   case 'l': kind = VALUE_LIST; break;
   case 'p': kind = VALUE_ROUTE; break;

@@ -7,6 +7,7 @@
 #include "language/evaluate.h"
 
 #include "language/evaluator.h"
+#include "layout/placement.h"
 #include "layout/transport.h"
 
 #include <pthread.h>
@@ -138,7 +139,7 @@ static void warn_if_discarded(PaintEvaluator *evaluator, const PaintNode *statem
   while (later && (later->kind == PAINT_NODE_LET || later->kind == PAINT_NODE_DEFINE)) later = later->next;
   const PaintNode *first = statement->children.first;
   if (!later || later->kind == PAINT_NODE_INCLUDE || !first || first->kind != PAINT_NODE_NAME) return;
-  static const char *const changers[] = {"paint", "code", "name", "colorpair", "place", "terminal"};
+  static const char *const changers[] = {"paint", "code", "name", "colorpair", "place", "terminal", "mp"};
   for (size_t i = 0; i < COUNT_OF(changers); i++) {
     if (!string_equal(statement->text, changers[i])) continue;
     Diagnostic warning =
@@ -176,7 +177,7 @@ PaintValue evaluate_block(PaintEvaluator *evaluator, const PaintNode *block, Pai
     PaintValue value = evaluate_statement(evaluator, statement, &scope);
     if (value.kind == VALUE_NONE) continue;
     result = value;
-    if (!scope.in_define) evaluator->result = statement;
+    if (!scope.in_define) evaluator->paint->result = statement;
   }
   return result;
 }
@@ -205,19 +206,19 @@ static Region evaluate_program(PaintEvaluator *evaluator) {
   register_builtins(evaluator);
   bind_settings(evaluator);
   PaintValue value = evaluate_file(evaluator, paint->source);
-  if (!evaluator->result)
+  if (!paint->result)
     paint_fail(paint, CODE_NO_LAYOUT, (Location){.source = paint->source},
                "no layout: the file must end with an expression that is a region");
   if (value.kind != VALUE_REGION || !value.region->rows)
-    paint_fail(paint, CODE_NO_LAYOUT, evaluator->result->at,
+    paint_fail(paint, CODE_NO_LAYOUT, paint->result->at,
                "no layout: the last expression must be a region with tiles, and this is %s",
                value.kind == VALUE_REGION ? "empty" : value_kind_name(value.kind));
 
   // The program has ended within its limit; finishing the layout has a budget of its own.
   paint->steps = 0;
-  paint->call = evaluator->result;
+  paint->call = paint->result;
   Region layout = region_map(paint, *value.region, check_tile_filled, NULL);
-  return route_transports(paint, region_move(paint, layout, (Point){-layout.corner.x, -layout.corner.y}));
+  return route_transports(paint, place_layout(paint, layout));
 }
 
 typedef struct Evaluation {

@@ -12,5 +12,6 @@
 
 #include "layout/region.h"
 
-// The layout has its transports routed and its corner at (0, 0). False after an error.
+// The layout has its transports routed, and its corner at (0, 0) unless `vendor` is given. False after an
+// error.
 bool paint_evaluate(Paint *paint, const char *path, Region *layout);

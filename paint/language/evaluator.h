@@ -43,7 +43,6 @@ struct PaintEvaluator {
   Table builtins, files;
   Table shared_names; // those that are both a variable and a function
   const OpenFile *file;
-  const PaintNode *result; // the statement that gave the last top-level value
   const char *stack_start;
 };
 
@@ -60,8 +59,8 @@ typedef struct Call {
 typedef struct Builtin {
   const char *name;
   // A letter for each argument: region, Regions (or a list of them), integer, size (not negative), number,
-  // color, text, list, map, path (a route) or any. Those after `?` may be left out; `*` allows any more like
-  // the last.
+  // color, bank, text, list, map, path (a route) or any. Those after `?` may be left out; `*` allows any more
+  // like the last.
   const char *signature;
   const char *usage;
   PaintValue (*run)(const Call *call);

@@ -94,6 +94,12 @@ static PaintValue run_paint(const Call *call) {
                                                 (int)call->arguments[1].integer, call->arguments[2].route));
 }
 
+static PaintValue run_mp(const Call *call) {
+  const Tile *tile = tile_of_bank(call->paint, (int)call->arguments[1].integer);
+  Region parts[] = {region_argument(call), region_layer(call->paint, region_argument(call), tile)};
+  return value_region(call->paint, region_union(call->paint, parts, COUNT_OF(parts)));
+}
+
 static PaintValue run_colorpair(const Call *call) {
   int a = (int)call->arguments[1].integer, b = (int)call->arguments[2].integer;
   if (a == b) bad_argument(call, "a color cannot be its own partner");
@@ -146,24 +152,6 @@ static PaintValue run_hstack(const Call *call) {
 
 static PaintValue run_vstack(const Call *call) {
   return stack(call, VERTICAL);
-}
-
-static PaintValue stack_copies(const Call *call, Direction direction) {
-  Region region = region_argument(call);
-  int64_t gap = call->count > 2 ? call->arguments[2].integer : 0;
-  int64_t step =
-      region_coordinate(call->paint, direction == HORIZONTAL ? region.width : region.height, 1, gap);
-  return value_region(call->paint,
-                      region_repeat(call->paint, region, call->arguments[1].integer,
-                                    direction == HORIZONTAL ? (Point){step, 0} : (Point){0, step}));
-}
-
-static PaintValue run_hstackrep(const Call *call) {
-  return stack_copies(call, HORIZONTAL);
-}
-
-static PaintValue run_vstackrep(const Call *call) {
-  return stack_copies(call, VERTICAL);
 }
 
 static PaintValue run_place(const Call *call) {
@@ -227,24 +215,48 @@ static void add_copy(const Call *call, Copier *copier, const ValueMap *fills, Po
   VEC_PUSH(call->paint->arena, copier->copies, region_move(call->paint, copy, offset));
 }
 
-static PaintValue run_rep(const Call *call) {
+// Copies of the call's region, each `step` from the last. In each, `placeholder` is its number.
+static PaintValue numbered_copies(const Call *call, const char *placeholder, int64_t count, Point step) {
   Paint *paint = call->paint;
   Region region = region_argument(call);
-  int64_t count = call->arguments[2].integer;
-  Point step = point_argument(call, 3);
   region_check_repeat(paint, region, count, step);
   Copier copier = {.evaluator = call->evaluator};
   for (int64_t i = 0; region.rows && i < count; i++) {
     ValueMap *fills = map_new(paint, call->node, 1);
-    fills->entries[0] = (ValueEntry){call->arguments[1].string, value_integer(i)};
+    fills->entries[0] = (ValueEntry){placeholder, value_integer(i)};
     add_copy(call, &copier, fills, (Point){i * step.x, i * step.y});
     if (copier.copies.items[0].rows == region.rows) break;
-    paint_extension(paint, call->node->at, "a placeholder that `rep` fills");
   }
+  if (copier.copies.count && copier.copies.items[0].rows != region.rows)
+    paint_extension(paint, call->node->at,
+                    arena_printf(paint->arena, "a placeholder that `%s` fills", call->builtin->name));
   // With no placeholder to fill, the copies are alike and are made by doubling.
   if ((int64_t)copier.copies.count < count)
     return value_region(paint, region_repeat(paint, region, count, step));
   return value_region(paint, region_union(paint, copier.copies.items, copier.copies.count));
+}
+
+static PaintValue run_rep(const Call *call) {
+  return numbered_copies(call, call->arguments[1].string, call->arguments[2].integer,
+                         point_argument(call, 3));
+}
+
+static PaintValue stack_copies(const Call *call, Direction direction) {
+  Region region = region_argument(call);
+  int64_t count = call->arguments[1].integer, gap = call->count > 2 ? call->arguments[2].integer : 0;
+  int64_t length =
+      region_coordinate(call->paint, direction == HORIZONTAL ? region.width : region.height, 1, gap);
+  Point step = direction == HORIZONTAL ? (Point){length, 0} : (Point){0, length};
+  return call->count > 3 ? numbered_copies(call, call->arguments[3].string, count, step)
+                         : value_region(call->paint, region_repeat(call->paint, region, count, step));
+}
+
+static PaintValue run_hstackrep(const Call *call) {
+  return stack_copies(call, HORIZONTAL);
+}
+
+static PaintValue run_vstackrep(const Call *call) {
+  return stack_copies(call, VERTICAL);
 }
 
 static PaintValue run_arrayplace(const Call *call) {
@@ -308,12 +320,13 @@ const Builtin REGION_BUILTINS[] = {
     {"code", "rt?mm", "region 'kernel [bindings] [attributes]", .run = run_code},
     {"name", "rt", "region 'name", .run = run_name},
     {"paint", "rcp", "region color route", .run = run_paint},
+    {"mp", "rb", "region bank", .run = run_mp},
     {"colorpair", "rcc", "region color color", .run = run_colorpair},
     {"union", "?R*", "region ...", .run = run_union},
     {"hstack", "?R*", "region ...", .run = run_hstack},
     {"vstack", "?R*", "region ...", .run = run_vstack},
-    {"hstackrep", "rs?s", "region count [gap]", .run = run_hstackrep},
-    {"vstackrep", "rs?s", "region count [gap]", .run = run_vstackrep},
+    {"hstackrep", "rs?st", "region count [gap] ['placeholder]", .run = run_hstackrep},
+    {"vstackrep", "rs?st", "region count [gap] ['placeholder]", .run = run_vstackrep},
     {"rep", "rtsii", "region 'placeholder count dx dy", .run = run_rep},
     {"place", "rii", "region x y", .run = run_place},
     {"hflip", "r", "region", .run = run_hflip},

@@ -34,12 +34,17 @@ const PaintValue *value_of_key(const ValueMap *map, const char *key) {
 }
 
 const char *value_kind_name(PaintValueKind kind) {
-  static const char *const names[] = {
-      [VALUE_NONE] = "nothing",    [VALUE_INTEGER] = "an integer",
-      [VALUE_FLOAT] = "a float",   [VALUE_STRING] = "a string",
-      [VALUE_LIST] = "a list",     [VALUE_MAP] = "a map",
-      [VALUE_ROUTE] = "a route",   [VALUE_COLOR] = "a color",
-      [VALUE_REGION] = "a region", [VALUE_PENDING] = "a placeholder that is not yet filled"};
+  static const char *const names[] = {[VALUE_NONE] = "nothing",
+                                      [VALUE_INTEGER] = "an integer",
+                                      [VALUE_FLOAT] = "a float",
+                                      [VALUE_STRING] = "a string",
+                                      [VALUE_LIST] = "a list",
+                                      [VALUE_MAP] = "a map",
+                                      [VALUE_ROUTE] = "a route",
+                                      [VALUE_COLOR] = "a color",
+                                      [VALUE_BANK] = "a bank",
+                                      [VALUE_REGION] = "a region",
+                                      [VALUE_PENDING] = "a placeholder that is not yet filled"};
   return names[kind];
 }
 
@@ -58,6 +63,7 @@ const char *paint_value_text(Paint *paint, PaintValue value) {
   case VALUE_FLOAT: return float_text(paint->arena, value.real);
   case VALUE_STRING: return value.string;
   case VALUE_COLOR: return arena_printf(paint->arena, "color %d", color_number(paint, (int)value.integer));
+  case VALUE_BANK: return arena_printf(paint->arena, "bank %" PRId64, value.integer / MESSAGE_BANK_STRIDE);
   case VALUE_ROUTE: return wiring_text(paint->arena, &value.route->route);
   default: return value_kind_name(value.kind);
   }

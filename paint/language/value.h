@@ -14,6 +14,7 @@ typedef enum PaintValueKind {
   VALUE_MAP,
   VALUE_ROUTE,
   VALUE_COLOR,
+  VALUE_BANK,
   VALUE_REGION,
   VALUE_PENDING, // it depends on a placeholder
 } PaintValueKind;
@@ -23,7 +24,7 @@ typedef struct PaintValue {
   PaintValueKind kind;
   int32_t depth; // of a pending value's expression
   union {
-    int64_t integer; // a color's handle too
+    int64_t integer; // also a color's handle, and a bank's first color
     double real;
     const char *string; // from paint_name
     const struct ValueList *list;

@@ -29,9 +29,22 @@ static PaintValue run_max(const Call *call) {
   return extreme(call, PAINT_GREATER);
 }
 
+static int color_handle(const Call *call) {
+  if (!call->count) return color_fresh(call->paint);
+  PaintValue which = call->arguments[0];
+  if (which.kind == VALUE_BANK) return (int)which.integer;
+  if (which.kind != VALUE_INTEGER)
+    bad_argument(call, "argument 1 is %s%s, not an integer or a bank",
+                 which.kind == VALUE_STRING ? "the string " : "", paint_value_text(call->paint, which));
+  return color_fixed(call->paint, which.integer);
+}
+
 static PaintValue run_color(const Call *call) {
-  int handle = call->count ? color_fixed(call->paint, call->arguments[0].integer) : color_fresh(call->paint);
-  return (PaintValue){.kind = VALUE_COLOR, .integer = handle};
+  return (PaintValue){.kind = VALUE_COLOR, .integer = color_handle(call)};
+}
+
+static PaintValue run_bank(const Call *call) {
+  return (PaintValue){.kind = VALUE_BANK, .integer = color_of_bank(call->paint, call->arguments[0].integer)};
 }
 
 static PaintValue run_range(const Call *call) {
@@ -142,9 +155,10 @@ static PaintValue run_assert(const Call *call) {
 }
 
 static PaintValue run_unsupported(const Call *call) {
-  paint_fail(call->paint, CODE_NOT_SUPPORTED, call->node->at,
-             "`%s` is not supported: there are no header-routed messages; use `paint` or `transport`",
-             call->builtin->name);
+  paint_fail(
+      call->paint, CODE_NOT_SUPPORTED, call->node->at,
+      "`%s` is not supported: no published program shows what it means; use `paint`, `transport` or `mp`",
+      call->builtin->name);
 }
 
 const Builtin VALUE_BUILTINS[] = {
@@ -153,7 +167,8 @@ const Builtin VALUE_BUILTINS[] = {
     {"mod", "nn", "a b", .run = run_mod, .waits = true},
     {"min", "n*", "a b ...", .run = run_min, .is_extension = true, .waits = true},
     {"max", "n*", "a b ...", .run = run_max, .is_extension = true, .waits = true},
-    {"color", "?i", "[number]", .run = run_color, .waits = true},
+    {"color", "?a", "[number-or-bank]", .run = run_color, .waits = true},
+    {"bank", "i", "number", .run = run_bank, .waits = true},
     {"range", "ii", "first end", .run = run_range, .waits = true},
     {"length", "a", "list-or-map", .run = run_length, .is_extension = true, .waits = true},
     {"at", "aa?a", "list-or-map index-or-key [default]", .run = run_at, .is_extension = true, .waits = true},
@@ -163,8 +178,6 @@ const Builtin VALUE_BUILTINS[] = {
     {"text", "?a*", "value ...", .run = run_text, .is_extension = true, .waits = true},
     {"error", "a*", "message ...", .run = run_error, .is_extension = true},
     {"assert", "n?a*", "condition [message ...]", .run = run_assert, .is_extension = true},
-    {"bank", "?a*", "...", .run = run_unsupported},
-    {"mp", "?a*", "...", .run = run_unsupported},
     {"split", "?a*", "...", .run = run_unsupported},
     {0},
 };

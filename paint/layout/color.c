@@ -1,6 +1,7 @@
 // The 24 colors, and who holds each.
 #include "layout/color.h"
 
+#include "isa/message.h"
 #include "syntax/syntax.h"
 
 #include <inttypes.h>
@@ -31,6 +32,16 @@ int color_fixed(Paint *paint, int64_t number) {
     paint_fail(paint, CODE_NO_SUCH_COLOR, paint->call->at,
                "no such color: color %" PRId64 " is not one of 0 to %d", number, COLOR_COUNT - 1);
   return paint->colors.holders[number] ? (int)number : hold(paint, (int)number);
+}
+
+int color_of_bank(Paint *paint, int64_t bank) {
+  if (bank < 0 || bank >= MESSAGE_BANKS)
+    paint_fail(paint, CODE_NO_SUCH_BANK, paint->call->at,
+               "no such bank: bank %" PRId64 " is not one of 0 to %d", bank, MESSAGE_BANKS - 1);
+  int first = (int)message_bank_color((unsigned)bank);
+  for (int i = 0; i < MESSAGE_BANK_COLORS; i++) color_fixed(paint, first + i);
+  paint->colors.of_banks |= 1U << first;
+  return first;
 }
 
 int color_number(const Paint *paint, int handle) {

@@ -14,33 +14,59 @@ struct BlendCache {
   } entries[1 << CACHE_BITS];
 };
 
+LineBuilder *line_begin(Paint *paint) {
+  LineBuilder *builder = paint->spare_builders;
+  if (!builder) {
+    builder = ARENA_NEW(paint->arena, LineBuilder);
+    builder->line = arena_alloc(paint->arena, sizeof(Line) + FABRIC_MAX_SIDE * sizeof(LineRun));
+  }
+  paint->spare_builders = builder->next_spare;
+  builder->line->count = 0;
+  return builder;
+}
+
 void line_add(LineBuilder *builder, int start, int end, const void *value) {
   if (!value || start >= end) return;
-  LineRun *last = builder->count ? &builder->runs[builder->count - 1] : NULL;
+  Line *line = builder->line;
+  LineRun *last = line->count ? &line->runs[line->count - 1] : NULL;
   if (last && last->end == start && last->value == value)
     last->end = end;
   else
-    builder->runs[builder->count++] = (LineRun){start, end, value};
+    line->runs[line->count++] = (LineRun){start, end, value};
 }
 
-const Line *line_finish(Paint *paint, const LineBuilder *builder) {
-  return builder->count ? paint_intern(paint, builder, sizeof(Line) + builder->count * sizeof(LineRun))
-                        : NULL;
+const Line *line_finish(Paint *paint, LineBuilder *builder) {
+  builder->next_spare = paint->spare_builders;
+  paint->spare_builders = builder;
+  const Line *line = builder->line;
+  return line->count ? paint_intern(paint, line, sizeof(Line) + line->count * sizeof(LineRun)) : NULL;
+}
+
+const void *line_at(const Line *line, int64_t at) {
+  size_t low = 0, high = line ? line->count : 0;
+  while (low < high) {
+    size_t middle = (low + high) / 2;
+    if (at < line->runs[middle].start)
+      high = middle;
+    else if (at >= line->runs[middle].end)
+      low = middle + 1;
+    else
+      return line->runs[middle].value;
+  }
+  return NULL;
 }
 
 const Line *line_of_one_run(Paint *paint, int start, int end, const void *value) {
-  LineBuilder builder;
-  builder.count = 0;
-  line_add(&builder, start, end, value);
-  return line_finish(paint, &builder);
+  LineBuilder *builder = line_begin(paint);
+  line_add(builder, start, end, value);
+  return line_finish(paint, builder);
 }
 
 const Line *line_mirror(Paint *paint, const Line *line, int length) {
-  LineBuilder builder;
-  builder.count = 0;
+  LineBuilder *builder = line_begin(paint);
   for (size_t i = line ? line->count : 0; i-- > 0;)
-    line_add(&builder, length - line->runs[i].end, length - line->runs[i].start, line->runs[i].value);
-  return line_finish(paint, &builder);
+    line_add(builder, length - line->runs[i].end, length - line->runs[i].start, line->runs[i].value);
+  return line_finish(paint, builder);
 }
 
 Blender blender_new(Paint *paint, const void *(*blend)(void *, const void *, const void *, int),
@@ -80,13 +106,12 @@ const Line *line_blend(Paint *paint, const Blender *blender, const Line *a, int 
                        int b_shift) {
   paint_charge(paint, paint->call, 1 + ((a ? a->count : 0) + (b ? b->count : 0)) / 4);
   Reader first = {a, a_shift, 0}, second = {b, b_shift, 0};
-  LineBuilder builder;
-  builder.count = 0;
+  LineBuilder *builder = line_begin(paint);
   for (int at = 0; at != INT_MAX;) {
     int until = INT_MAX;
     const void *from_a = read_at(&first, at, &until), *from_b = read_at(&second, at, &until);
-    if (from_a || from_b) line_add(&builder, at, until, blend_values(paint, blender, from_a, from_b, at));
+    if (from_a || from_b) line_add(builder, at, until, blend_values(paint, blender, from_a, from_b, at));
     at = until;
   }
-  return line_finish(paint, &builder);
+  return line_finish(paint, builder);
 }

@@ -29,15 +29,19 @@ typedef struct Line {
   LineRun runs[];
 } Line;
 
-// Laid out as the longest Line. Only `count` needs a first value.
+// A line in the making. It has room for the longest, so builders are kept and used again.
 typedef struct LineBuilder {
-  size_t count;
-  LineRun runs[FABRIC_MAX_HEIGHT];
+  Line *line;
+  struct LineBuilder *next_spare;
 } LineBuilder;
 
+LineBuilder *line_begin(Paint *paint);
 // Runs are added in ascending order. A NULL value adds nothing.
 void line_add(LineBuilder *builder, int start, int end, const void *value);
-const Line *line_finish(Paint *paint, const LineBuilder *builder);
+// The builder may not be used after this.
+const Line *line_finish(Paint *paint, LineBuilder *builder);
+// NULL where the line has no value.
+const void *line_at(const Line *line, int64_t at);
 const Line *line_of_one_run(Paint *paint, int start, int end, const void *value);
 const Line *line_mirror(Paint *paint, const Line *line, int length);
 

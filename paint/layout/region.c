@@ -17,10 +17,11 @@
 static const int64_t MAX_COORDINATE = INT64_C(1) << 60;
 
 static void check_size(Paint *paint, int64_t width, int64_t height) {
-  if (width > FABRIC_MAX_WIDTH || height > FABRIC_MAX_HEIGHT)
+  if (!fabric_size_fits(width, height))
     paint_fail(paint, CODE_FABRIC_TOO_LARGE, paint->call->at,
-               "fabric too large: this region is %" PRId64 " by %" PRId64 " tiles, and the limit is %d by %d",
-               width, height, FABRIC_MAX_WIDTH, FABRIC_MAX_HEIGHT);
+               "fabric too large: this region is %" PRId64 " by %" PRId64
+               " tiles; the limit is %d tiles, as in %d by %d, and %d on a side",
+               width, height, FABRIC_MAX_TILES, WAFER_WIDTH, WAFER_HEIGHT, FABRIC_MAX_SIDE);
 }
 
 int64_t region_coordinate(Paint *paint, int64_t start, int64_t count, int64_t step) {
@@ -28,8 +29,8 @@ int64_t region_coordinate(Paint *paint, int64_t start, int64_t count, int64_t st
   if (__builtin_mul_overflow(count, step, &result) || __builtin_add_overflow(start, result, &result) ||
       result > MAX_COORDINATE || result < -MAX_COORDINATE)
     paint_fail(paint, CODE_DOES_NOT_FIT, paint->call->at,
-               "a position does not fit: the fabric's limit is %d by %d, and a coordinate's is %" PRId64,
-               FABRIC_MAX_WIDTH, FABRIC_MAX_HEIGHT, MAX_COORDINATE);
+               "a position does not fit: the fabric's limit is %d on a side, and a coordinate's is %" PRId64,
+               FABRIC_MAX_SIDE, MAX_COORDINATE);
   return result;
 }
 
@@ -197,7 +198,7 @@ Region region_union(Paint *paint, const Region *regions, size_t count) {
     high = (Point){greatest(high.x, region->corner.x + region->width),
                    greatest(high.y, region->corner.y + region->height)};
   }
-  check_size(paint, high.x - low.x, high.y - low.y);
+  if (low.x < high.x) check_size(paint, high.x - low.x, high.y - low.y);
   Region all = union_of_halves(paint, regions, count);
   all.marks = marks_connect(paint, all.marks);
   return all;
@@ -241,13 +242,12 @@ static const void *either(void *context, const void *a, const void *b, int x) {
 static const Line *lowest_of_columns(Paint *paint, const Line *rows) {
   Blender uncovered = blender_new(paint, unless_covered, NULL), joined = blender_new(paint, either, NULL);
   const Line *below = NULL;
-  LineBuilder builder;
-  builder.count = 0;
+  LineBuilder *builder = line_begin(paint);
   LINE_EACH (band, rows) {
-    line_add(&builder, band->start, band->start + 1, line_blend(paint, &uncovered, band->value, 0, below, 0));
+    line_add(builder, band->start, band->start + 1, line_blend(paint, &uncovered, band->value, 0, below, 0));
     below = line_blend(paint, &joined, below, 0, band->value, 0);
   }
-  return line_finish(paint, &builder);
+  return line_finish(paint, builder);
 }
 
 // The outermost tile of each row or column on one side, in the same box.

@@ -93,6 +93,7 @@ RouteProblem route_parse(RouteText *route, const char *text, size_t *read) {
 }
 
 const char *wiring_text(Arena *arena, const Wiring *wiring) {
+  if (wiring_is_by_header(wiring)) return "messages";
   Text text = {.arena = arena};
   for (int i = 0; i < wiring->position_count; i++) {
     uint8_t position = wiring->positions[i];
@@ -140,6 +141,7 @@ static bool has_options(const Wiring *wiring) {
 }
 
 bool wiring_merge(const Wiring *a, const Wiring *b, Wiring *merged) {
+  if (wiring_is_by_header(a) != wiring_is_by_header(b)) return false;
   if (!has_options(a) && has_options(b)) return wiring_merge(b, a, merged);
   bool b_is_open = position_input(b->positions[0]) == PORT_NONE || !position_outputs(b->positions[0]);
   if ((has_options(b) || !b_is_open) && (a->position_count != b->position_count || a->start != b->start ||

@@ -13,6 +13,11 @@ typedef struct Wiring {
   bool ring, swaps;
 } Wiring;
 
+// A wiring with no positions keeps its color for the messages of a bank.
+static inline bool wiring_is_by_header(const Wiring *wiring) {
+  return wiring->position_count == 0;
+}
+
 typedef struct RouteText {
   Wiring route;
   // For each position, a bit for each edge of the painted region at which it has no input, or drops that

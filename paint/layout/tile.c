@@ -2,7 +2,7 @@
 // and a partner for each color. Two tiles merge where regions overlap, and that is where conflicts are found:
 // two kernels, two partners, or two routes for one color that do not fit together. `[L>]` and `[>R]` do fit,
 // and make `[L>R]`. Each kernel and route remembers the call that made it, so that a message can point at
-// both sides.
+// both sides. A bank counts as a route on each of its colors, so nothing else can use them on its tiles.
 #include "layout/tile.h"
 
 #include "layout/color.h"
@@ -32,6 +32,13 @@ const Tile *tile_intern(Paint *paint, Tile tile) {
 
 const Tile *tile_of_route(Paint *paint, int color, Wiring wiring) {
   RoutesBuilder builder = {1, {{.call = paint->call, .color = (uint8_t)color, .wiring = wiring}}};
+  return tile_intern(paint, (Tile){.routes = routes_finish(paint, &builder)});
+}
+
+const Tile *tile_of_bank(Paint *paint, int first_color) {
+  RoutesBuilder builder = {.count = MESSAGE_BANK_COLORS};
+  for (int i = 0; i < MESSAGE_BANK_COLORS; i++)
+    builder.items[i] = (PaintedRoute){.call = paint->call, .color = (uint8_t)(first_color + i)};
   return tile_intern(paint, (Tile){.routes = routes_finish(paint, &builder)});
 }
 
@@ -68,6 +75,19 @@ const Tile *tile_mirror(Paint *paint, const Tile *tile, Direction direction) {
   return tile_intern(paint, mirrored);
 }
 
+void report_bank_conflict(Paint *paint, Location at, Point tile, const PaintedRoute *bank,
+                          const PaintedRoute *route) {
+  int number = bank->color / MESSAGE_BANK_STRIDE, first = (int)message_bank_color((unsigned)number);
+  Diagnostic error = diagnostic_error(
+      CODE_ROUTE_CONFLICT, at,
+      "route conflict: tile %s routes the messages of bank %d, which is colors %d "
+      "to %d, and has a route that uses color %d; use another color or bank",
+      point_text(paint->arena, tile), number, first, first + MESSAGE_BANK_COLORS - 1, bank->color);
+  diagnostic_note(&error, bank->call->at, "the bank is routed here");
+  diagnostic_note(&error, route->call->at, "the route is %s", wiring_text(paint->arena, &route->wiring));
+  paint_fail_with(paint, &error);
+}
+
 static PaintedRoute merge_route(Paint *paint, const PaintedRoute *a, const PaintedRoute *b, Point at) {
   PaintedRoute merged = *a;
   if (wiring_merge(&a->wiring, &b->wiring, &merged.wiring)) {
@@ -76,6 +96,8 @@ static PaintedRoute merge_route(Paint *paint, const PaintedRoute *a, const Paint
     if (!position_outputs(a->wiring.positions[0])) merged.call = b->call;
     return merged;
   }
+  if (wiring_is_by_header(&a->wiring)) report_bank_conflict(paint, paint->call->at, at, a, b);
+  if (wiring_is_by_header(&b->wiring)) report_bank_conflict(paint, paint->call->at, at, b, a);
   Diagnostic error = diagnostic_error(
       CODE_ROUTE_CONFLICT, paint->call->at,
       "route conflict: tile %s has two routes for color %d; use another color, or one route with "

@@ -4,10 +4,6 @@
 #include "language/value.h"
 #include "layout/route.h"
 
-typedef struct Point {
-  int64_t x, y;
-} Point;
-
 // What a `code` call put on a tile.
 typedef struct TileCode {
   const PaintNode *call;
@@ -40,8 +36,9 @@ typedef struct Tile {
 } Tile;
 
 const Tile *tile_intern(Paint *paint, Tile tile);
-// Tiles that hold just one thing. The route's call is the one that is running.
+// Tiles that hold just one thing. A route's call is the one that is running.
 const Tile *tile_of_route(Paint *paint, int color, Wiring wiring);
+const Tile *tile_of_bank(Paint *paint, int first_color);
 const Tile *tile_of_pair(Paint *paint, int a, int b);
 
 // NULL if it has none. `tile` may be NULL.
@@ -52,5 +49,8 @@ int tile_partner(const Paint *paint, const Tile *tile, int color);
 const Tile *tile_mirror(Paint *paint, const Tile *tile, Direction direction);
 // Fails, naming the tile as `at`, if they conflict.
 const Tile *tile_merge(Paint *paint, const Tile *a, const Tile *b, Point at);
+// `bank` is the tile's entry for the color that `route` gives or takes.
+_Noreturn void report_bank_conflict(Paint *paint, Location at, Point tile, const PaintedRoute *bank,
+                                    const PaintedRoute *route);
 // `(2, 0)`
 const char *point_text(Arena *arena, Point point);

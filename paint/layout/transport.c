@@ -50,20 +50,6 @@ static size_t cell_count(const Router *router) {
   return (size_t)router->layout.width * (size_t)router->layout.height;
 }
 
-static const void *line_at(const Line *line, int64_t at) {
-  size_t low = 0, high = line ? line->count : 0;
-  while (low < high) {
-    size_t middle = (low + high) / 2;
-    if (at < line->runs[middle].start)
-      high = middle;
-    else if (at >= line->runs[middle].end)
-      low = middle + 1;
-    else
-      return line->runs[middle].value;
-  }
-  return NULL;
-}
-
 static const Tile *tile_at(const Router *router, int32_t cell) {
   Point point = point_of(router, cell);
   return line_at(line_at(router->layout.rows, point.y), point.x);
@@ -234,7 +220,7 @@ static bool lay_searched(Router *router) {
 static _Noreturn void report_obstacle(const Router *router, const Transport *transport, Hop hop) {
   Paint *paint = router->paint;
   const Tile *tile = tile_at(router, hop.cell);
-  const char *place = point_text(paint->arena, point_of(router, hop.cell));
+  const char *place = point_text(paint->arena, point_add(router->layout.corner, point_of(router, hop.cell)));
   int color = color_number(paint, router->colors[hop.arriving]);
   if (hop.swaps && tile_partner(paint, tile, router->colors[1]) != router->colors[0])
     paint_fail(paint, CODE_CANNOT_ROUTE, transport->call->at,
@@ -246,7 +232,9 @@ static _Noreturn void report_obstacle(const Router *router, const Transport *tra
                                       "cannot route `%s` to `%s`: on tile %s, color %d is %s",
                                       transport->from, transport->to, place, color,
                                       painted ? "already in use" : "needed by two of its paths");
-  if (painted)
+  if (painted && wiring_is_by_header(&painted->wiring))
+    diagnostic_note(&error, painted->call->at, "there it is kept for the messages of a bank");
+  else if (painted)
     diagnostic_note(&error, painted->call->at, "its route there is %s",
                     wiring_text(paint->arena, &painted->wiring));
   paint_fail_with(paint, &error);
@@ -280,23 +268,30 @@ static Region layer_of_hops(Router *router, bool arriving) {
     uint16_t shape = shapes[hop->cell] = (uint16_t)(hop->position | (hop->swaps ? SWAPS : 0));
     if (!tiles[shape]) tiles[shape] = tile_of_route(paint, router->colors[arriving], wiring);
   }
-  Region layer = {.width = router->layout.width, .height = router->layout.height};
-  LineBuilder rows, row;
-  rows.count = 0;
+  Region layer = {
+      .corner = router->layout.corner, .width = router->layout.width, .height = router->layout.height};
+  LineBuilder *rows = line_begin(paint);
   for (int y = 0; y < layer.height; y++) {
-    row.count = 0;
-    for (int x = 0; x < layer.width; x++) line_add(&row, x, x + 1, tiles[*shapes++]);
-    line_add(&rows, y, y + 1, line_finish(paint, &row));
+    LineBuilder *row = line_begin(paint);
+    for (int x = 0; x < layer.width; x++) line_add(row, x, x + 1, tiles[*shapes++]);
+    line_add(rows, y, y + 1, line_finish(paint, row));
   }
-  layer.rows = line_finish(paint, &rows);
+  layer.rows = line_finish(paint, rows);
   return layer;
+}
+
+// Counted from the layout's corner.
+static Points ends_of(Paint *paint, Region layout, const Terminals *terminals) {
+  Points points = terminals_points(paint, terminals);
+  VEC_EACH (point, points) *point = (Point){point->x - layout.corner.x, point->y - layout.corner.y};
+  return points;
 }
 
 static Region route_transport(Paint *paint, Region layout, const Transport *transport) {
   Router router = {.paint = paint,
                    .layout = layout,
-                   .sources = terminals_points(paint, &transport->sources),
-                   .sinks = terminals_points(paint, &transport->sinks),
+                   .sources = ends_of(paint, layout, &transport->sources),
+                   .sinks = ends_of(paint, layout, &transport->sinks),
                    .colors = {transport->sources.items->color, transport->sinks.items->color}};
   if (router.sources.count != router.sinks.count)
     paint_fail(paint, CODE_CANNOT_ROUTE, transport->call->at,

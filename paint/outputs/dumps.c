@@ -122,10 +122,10 @@ static void put_index(JsonWriter *json, const char *key, int32_t index) {
     json_put_integer(json, key, index);
 }
 
-static void put_patch(JsonWriter *json, const Patch *patch) {
+static void put_patch(JsonWriter *json, const Image *image, const Patch *patch) {
   json_begin_object(json, NULL);
-  json_put_integer(json, "x", patch->tiles.x);
-  json_put_integer(json, "y", patch->tiles.y);
+  json_put_integer(json, "x", image->left + patch->tiles.x);
+  json_put_integer(json, "y", image->bottom + patch->tiles.y);
   json_put_integer(json, "columns", patch->tiles.columns);
   json_put_integer(json, "rows", patch->tiles.rows);
   json_put_integer(json, "dx", patch->tiles.dx);
@@ -144,13 +144,15 @@ void write_regiondump(const FinishedBuild *build, FILE *out) {
   json_put_integer(&json, "version", DUMP_VERSION);
   json_put_integer(&json, "width", image->width);
   json_put_integer(&json, "height", image->height);
+  json_put_integer(&json, "left", image->left);
+  json_put_integer(&json, "bottom", image->bottom);
   put_kernels(&json, build->fabric);
   put_regions(&json, arena, image);
   json_begin_array(&json, "route_sets");
   VEC_EACH (set, image->route_sets) put_route_set(&json, arena, set);
   json_end_array(&json);
   json_begin_array(&json, "patches");
-  VEC_EACH (patch, image->patches) put_patch(&json, patch);
+  VEC_EACH (patch, image->patches) put_patch(&json, image, patch);
   json_end_array(&json);
   json_end_object(&json);
 }

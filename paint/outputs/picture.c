@@ -32,12 +32,15 @@ static double lane_of(int color) {
   return 0.15 + 0.7 * (color * 7 % COLOR_COUNT) / (COLOR_COUNT - 1);
 }
 
-// A dot marks where a route comes from or goes to the core.
+// A dot marks where a route comes from or goes to the core. A bank leads every way, so it is a cross.
 static void put_route(FILE *out, const Route *route) {
   double lane = lane_of(route->color), from = lane_of(route->from_color);
   const double x[] = {0, 1, lane, lane, lane}, y[] = {lane, lane, 1, 0, lane};
   const double from_x[] = {0, 1, from, from, from}, from_y[] = {from, from, 1, 0, from};
   fprintf(out, "  %d wire", route->color);
+  if (route_is_by_header(route))
+    fprintf(out, " 0 %.2f %.2f %.2f 1 %.2f link %.2f 0 %.2f %.2f %.2f 1 link %.2f %.2f dot", lane, lane, lane,
+            lane, lane, lane, lane, lane, lane, lane);
   for (int i = 0; i < route->position_count; i++) {
     Port input = position_input(route->positions[i]);
     for (Port output = PORT_L; input != PORT_NONE && output <= PORT_C; output++) {

@@ -38,16 +38,21 @@ static int count_queues(const Kernel *kernel, bool output) {
 
 void write_note(const FinishedBuild *build, FILE *out) {
   const Fabric *fabric = build->fabric;
-  uint64_t with_kernels = 0, routed[COLOR_COUNT] = {0};
+  uint64_t with_kernels = 0, routed[COLOR_COUNT] = {0}, by_header[COLOR_COUNT] = {0};
   VEC_EACH (site, fabric->sites) {
     if ((*site)->variant) with_kernels += (*site)->tile_count;
-    VEC_EACH (entry, (*site)->routes) routed[entry->route.color] += (*site)->tile_count;
+    VEC_EACH (entry, (*site)->routes)
+      (route_is_by_header(&entry->route) ? by_header : routed)[entry->route.color] += (*site)->tile_count;
   }
-  fprintf(out, "fabric: %d by %d, with kernels on %" PRIu64 " tiles\n", fabric->width, fabric->height,
-          with_kernels);
+  fprintf(out, "fabric: %s, with kernels on %" PRIu64 " tiles\n",
+          image_extent_text(build->paint->arena, build->image), with_kernels);
   fprintf(out, "colors: %d of %d\n", build->paint->colors.count, COLOR_COUNT);
   for (int color = 0; color < COLOR_COUNT; color++)
     if (routed[color]) fprintf(out, "  color %d: routes on %" PRIu64 " tiles\n", color, routed[color]);
+  for (int color = 0; color < COLOR_COUNT; color++)
+    if (by_header[color])
+      fprintf(out, "  bank %d, colors %d to %d: messages on %" PRIu64 " tiles\n", color / MESSAGE_BANK_STRIDE,
+              color, color + MESSAGE_BANK_COLORS - 1, by_header[color]);
   fprintf(out, "kernel variants: %zu\n", fabric->variants.count);
   VEC_EACH (variant, fabric->variants) {
     const Kernel *kernel = &(*variant)->kernel;

@@ -9,9 +9,9 @@
 from .cache import clear_cache
 from .errors import BuildError, DataError, Diagnostic, Error, PortError, RunError, SymbolError, ToolWarning
 from .image import Symbol
-from .layout import (Expression, Kernel, Layout, arrayplace, call, code, color, colorpair, hflip, hstack,
-                     hstackrep, name, paint, parameter, place, placeholder, rect, rep, route, terminal, tile,
-                     transport, union, vflip, vstack, vstackrep)
+from .layout import (Expression, Kernel, Layout, arrayplace, bank, call, code, color, colorpair, hflip,
+                     hstack, hstackrep, mp, name, paint, parameter, place, placeholder, rect, rep, route,
+                     terminal, tile, transport, union, vflip, vstack, vstackrep)
 from .machine import Machine, resume
 from .program import Program, build
 from .result import Result
@@ -19,7 +19,7 @@ from .result import Result
 __all__ = [
     "BuildError", "DataError", "Diagnostic", "Error", "Expression", "Kernel", "Layout", "Machine",
     "PortError", "Program", "Result", "RunError", "Symbol", "SymbolError", "ToolWarning", "arrayplace",
-    "build", "call", "clear_cache", "code", "color", "colorpair", "hflip", "hstack", "hstackrep", "name",
-    "paint", "parameter", "place", "placeholder", "rect", "rep", "resume", "route", "terminal", "tile",
-    "transport", "union", "vflip", "vstack", "vstackrep",
+    "bank", "build", "call", "clear_cache", "code", "color", "colorpair", "hflip", "hstack", "hstackrep",
+    "mp", "name", "paint", "parameter", "place", "placeholder", "rect", "rep", "resume", "route", "terminal",
+    "tile", "transport", "union", "vflip", "vstack", "vstackrep",
 ]

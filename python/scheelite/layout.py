@@ -167,9 +167,14 @@ def route(text: str) -> Expression:
     return literal(f"[{text.strip().removeprefix('[').removesuffix(']')}]")
 
 
-def color(number: int | None = None) -> Expression:
-    """A fresh color, or the one with that number."""
+def color(number: int | Expression | None = None) -> Expression:
+    """A fresh color, the one with that number, or the one that a bank's sockets are bound to."""
     return call("color") if number is None else call("color", number)
+
+
+def bank(number: int) -> Expression:
+    """A group of colors that is kept for header-routed messages."""
+    return call("bank", number)
 
 
 def tile(x: Number = 0, y: Number = 0) -> Expression:
@@ -195,6 +200,11 @@ def paint(region: Expression, hue: Expression, way: Expression | str) -> Express
     return call("paint", region, hue, route(way) if isinstance(way, str) else way)
 
 
+def mp(region: Expression, group: Expression) -> Expression:
+    """Route the messages of a bank on every tile."""
+    return call("mp", region, group)
+
+
 def colorpair(region: Expression, a: Expression, b: Expression) -> Expression:
     return call("colorpair", region, a, b)
 
@@ -211,12 +221,12 @@ def vstack(*regions: Expression) -> Expression:
     return call("vstack", *regions)
 
 
-def hstackrep(region: Expression, copies: Number, gap: Number = 0) -> Expression:
-    return call("hstackrep", region, copies, gap)
+def hstackrep(region: Expression, copies: Number, gap: Number = 0, key: str | None = None) -> Expression:
+    return call("hstackrep", region, copies, gap, *([] if key is None else [key]))
 
 
-def vstackrep(region: Expression, copies: Number, gap: Number = 0) -> Expression:
-    return call("vstackrep", region, copies, gap)
+def vstackrep(region: Expression, copies: Number, gap: Number = 0, key: str | None = None) -> Expression:
+    return call("vstackrep", region, copies, gap, *([] if key is None else [key]))
 
 
 def rep(region: Expression, key: str, copies: Number, dx: Number, dy: Number) -> Expression:

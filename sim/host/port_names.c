@@ -10,7 +10,7 @@
 
 enum { EVERY_LINE = -1, MOST_RUNS_SHOWN = 24 };
 
-// A port's name, which may be of no port. A *line* is a row on the left or right, and else a column.
+// A port's name, which may be of no port. A *line* is a row's y on the left or right, and else a column's x.
 typedef struct PortName {
   Port side;
   long line, color;
@@ -22,13 +22,27 @@ static bool has_rows(Port side) {
   return side == PORT_L || side == PORT_R;
 }
 
+static long first_line(const Image *image, Port side) {
+  return has_rows(side) ? image->bottom : image->left;
+}
+
 static long line_count(const Image *image, Port side) {
   return has_rows(side) ? image->height : image->width;
 }
 
+// One past the last.
+static long end_line(const Image *image, Port side) {
+  return first_line(image, side) + line_count(image, side);
+}
+
+static bool is_on_edge(const Image *image, PortName name) {
+  return name.line >= first_line(image, name.side) && name.line < end_line(image, name.side);
+}
+
 static uint32_t tile_at(const Image *image, Port side, long line) {
-  long x = side == PORT_R ? image->width - 1 : 0, y = side == PORT_U ? image->height - 1 : 0;
-  return (uint32_t)(has_rows(side) ? line * image->width + x : y * image->width + line);
+  long x = image->left + (side == PORT_R ? image->width - 1 : 0),
+       y = image->bottom + (side == PORT_U ? image->height - 1 : 0);
+  return (uint32_t)(has_rows(side) ? image_tile_at(image, x, line) : image_tile_at(image, line, y));
 }
 
 // ---- The ports that a layout has
@@ -56,24 +70,27 @@ FabricEdge fabric_edge(const Image *image, Arena *arena) {
   for (size_t i = 0; i < image->kernels.count; i++) routed[i] = colors_routed_by(&image->kernels.items[i]);
   for (Port side = PORT_L; side < PORT_C; side++) {
     edge.sides[side] = ARENA_ARRAY(arena, EdgeColors, line_count(image, side));
-    for (long line = 0; line < line_count(image, side); line++) {
-      int32_t patch = patches[tile_at(image, side, line)];
+    for (long i = 0; i < line_count(image, side); i++) {
+      int32_t patch = patches[tile_at(image, side, first_line(image, side) + i)];
       if (patch != NO_INDEX)
-        edge.sides[side][line] = colors_of(image, &image->patches.items[patch], side, routed);
+        edge.sides[side][i] = colors_of(image, &image->patches.items[patch], side, routed);
     }
   }
   arena_free(&scratch);
   return edge;
 }
 
+static const EdgeColors *colors_at(const FabricEdge *edge, PortName name) {
+  return &edge->sides[name.side][name.line - first_line(edge->image, name.side)];
+}
+
 static bool is_painted(const FabricEdge *edge, PortName name, PortWay way) {
-  return name.line < line_count(edge->image, name.side) &&
-         edge->sides[name.side][name.line].painted[way] & 1U << name.color;
+  return is_on_edge(edge->image, name) && colors_at(edge, name)->painted[way] & 1U << name.color;
 }
 
 static bool has_port(const FabricEdge *edge, PortName name, PortWay way) {
-  if (name.line >= line_count(edge->image, name.side) || name.color >= COLOR_COUNT) return false;
-  return is_painted(edge, name, way) || edge->sides[name.side][name.line].writable[way] & 1U << name.color;
+  if (!is_on_edge(edge->image, name) || name.color >= COLOR_COUNT) return false;
+  return is_painted(edge, name, way) || colors_at(edge, name)->writable[way] & 1U << name.color;
 }
 
 // ---- Listing them
@@ -84,7 +101,7 @@ static void add_name(Text *text, PortName name) {
 
 // The first painted port on this line or a later one, or one past the side's end.
 static PortName next_painted(const FabricEdge *edge, PortName name, PortWay way) {
-  while (name.line < line_count(edge->image, name.side) && !is_painted(edge, name, way)) name.line++;
+  while (name.line < end_line(edge->image, name.side) && !is_painted(edge, name, way)) name.line++;
   return name;
 }
 
@@ -141,13 +158,14 @@ static int say_with_ports(const FabricEdge *edge, Diagnostics *diagnostics, Diag
 static const char *why_no_port(const FabricEdge *edge, Arena *arena, PortName name, PortWay way) {
   const Image *image = edge->image;
   if (name.color >= COLOR_COUNT) return arena_printf(arena, "the colors are 0 to %d", COLOR_COUNT - 1);
-  if (name.line >= line_count(image, name.side))
-    return arena_printf(arena, "it is off the edge, whose %s are 0 to %ld",
-                        has_rows(name.side) ? "rows" : "columns", line_count(image, name.side) - 1);
+  if (!is_on_edge(image, name))
+    return arena_printf(arena, "it is off the edge, whose %s are %ld to %ld",
+                        has_rows(name.side) ? "rows" : "columns", first_line(image, name.side),
+                        end_line(image, name.side) - 1);
   uint32_t tile = tile_at(image, name.side, name.line);
   return arena_printf(arena, "tile (%u, %u) has no route that %s color %ld %s %c, and cannot write one",
-                      tile % image->width, tile / image->width, way == WAY_IN ? "takes" : "gives", name.color,
-                      way == WAY_IN ? "from" : "to", port_letter(name.side));
+                      image_tile_x(image, tile), image_tile_y(image, tile), way == WAY_IN ? "takes" : "gives",
+                      name.color, way == WAY_IN ? "from" : "to", port_letter(name.side));
 }
 
 // ---- Reading names
@@ -240,7 +258,7 @@ int wires_read(const FabricEdge *edge, Arena *arena, Diagnostics *diagnostics, c
     return status;
   }
   size_t before = wires->count;
-  for (from.line = to.line = 0; from.line < line_count(edge->image, from.side); to.line = ++from.line)
+  for (from.line = to.line = 0; from.line < end_line(edge->image, from.side); to.line = ++from.line)
     if (has_port(edge, from, WAY_OUT) && has_port(edge, to, WAY_IN))
       add_wire(edge, arena, from, to, cycles, wires);
   if (wires->count > before) return EXIT_OK;

@@ -68,9 +68,9 @@ static void add_heading(Text *line, const Image *image, const Event *event, Plac
   text_add(line, "cycle ");
   text_add_integer(line, (int64_t)event->cycle);
   text_add(line, " (");
-  text_add_integer(line, event->tile % image->width);
+  text_add_integer(line, image_tile_x(image, event->tile));
   text_add(line, ", ");
-  text_add_integer(line, event->tile / image->width);
+  text_add_integer(line, image_tile_y(image, event->tile));
   text_add(line, ") ");
   place_add(line, at);
   text_add(line, ": ");

@@ -247,8 +247,8 @@ static void choose_default_tiles(TraceChoice *choice, const Image *image, FILE *
   choice->height =
       image->height < DEFAULT_TILES / choice->width ? image->height : DEFAULT_TILES / choice->width;
   if (choice->width < image->width || choice->height < image->height)
-    fprintf(log, "The trace has only the %u by %u tiles from (0, 0); trace_tiles= chooses others\n",
-            choice->width, choice->height);
+    fprintf(log, "The trace has only the %u by %u tiles from (%u, %u); trace_tiles= chooses others\n",
+            choice->width, choice->height, image->left, image->bottom);
 }
 
 // The engine does not tell of the tasks and transfers that began before a checkpoint. Its threads show them,

@@ -20,13 +20,15 @@ static bool choose_tiles(TraceChoice *choice, Arena *arena, Diagnostics *diagnos
               text);
     return false;
   }
-  choice->x = numbers[0];
-  choice->y = numbers[1];
+  choice->x = numbers[0] - image->left;
+  choice->y = numbers[1] - image->bottom;
   choice->width = numbers[2];
   choice->height = numbers[3];
-  if (choice->x + choice->width <= image->width && choice->y + choice->height <= image->height) return true;
-  say_error(diagnostics, CODE_BAD_TERM, (Location){0},
-            "`trace_tiles=%s` goes past the fabric, which is %u by %u", text, image->width, image->height);
+  if (image_tile_at(image, numbers[0], numbers[1]) != NO_INDEX &&
+      image_tile_at(image, numbers[0] + numbers[2] - 1, numbers[1] + numbers[3] - 1) != NO_INDEX)
+    return true;
+  say_error(diagnostics, CODE_BAD_TERM, (Location){0}, "`trace_tiles=%s` goes past the fabric, which is %s",
+            text, image_extent_text(arena, image));
   return false;
 }
 

@@ -70,10 +70,10 @@ static bool read_name(const Chooser *chooser, WatchedName *name) {
     return refuse(chooser, "should be NAME, NAME@X,Y, NAME:FROM-TO or NAME@X,Y:FROM-TO");
   if (cycles[0] >= cycles[1])
     return refuse(chooser, "has no cycle: a range ends just before its second number");
-  if (at[0] >= image->width || at[1] >= image->height)
-    return refuse(chooser, arena_printf(chooser->arena, "names a tile outside the fabric, which is %u by %u",
-                                        image->width, image->height));
-  if (tile) name->tile = (uint32_t)(at[1] * image->width + at[0]);
+  if (tile && image_tile_at(image, at[0], at[1]) == NO_INDEX)
+    return refuse(chooser, arena_printf(chooser->arena, "names a tile outside the fabric, which is %s",
+                                        image_extent_text(chooser->arena, image)));
+  if (tile) name->tile = (uint32_t)image_tile_at(image, at[0], at[1]);
   name->from = (uint64_t)cycles[0];
   name->to = (uint64_t)cycles[1];
   return true;

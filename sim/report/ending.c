@@ -78,7 +78,7 @@ uint32_t ending_neighbour(const Ending *ending, uint32_t tile, Port port) {
 }
 
 const char *tile_text(Arena *arena, const Image *image, uint32_t tile) {
-  return arena_printf(arena, "(%u, %u)", tile % image->width, tile / image->width);
+  return arena_printf(arena, "(%u, %u)", image_tile_x(image, tile), image_tile_y(image, tile));
 }
 
 // ---- The host's ports

@@ -33,6 +33,10 @@ void json_put_heading(JsonWriter *json, const char *format, const Image *image, 
   json_put_string(json, "build", arena_printf(&arena, "%016" PRIx64, image->build_id));
   json_put_unsigned(json, "width", image->width);
   json_put_unsigned(json, "height", image->height);
+  if (image->left || image->bottom) {
+    json_put_unsigned(json, "left", image->left);
+    json_put_unsigned(json, "bottom", image->bottom);
+  }
   json_put_unsigned(json, "cycles", cycles);
   arena_free(&arena);
 }

@@ -106,7 +106,10 @@ class AsmTest(ToolTest):
                 ("queue q in id(0) color({});", 23, "does not fit"),
                 ("recv r = {{ .qid=0, .upr={} }};", 12, "does not fit"),
                 ("recv r = {{ .qid=0, .length={} }};", 0xfffe, "does not fit"),
-                ("fabric width({}) height(1);", 1024, "does not fit"),
+                ("fabric width({}) height(1);", 32767, "does not fit"),
+                ("fabric width(1024) height({});", 1280, "does not fit"),
+                ("fabric width(8) height(1) left({});", 32760, "does not fit"),
+                ("fabric width(1) height(2) bottom(5); patch x(0) y({});", 6, "does not fit"),
                 ("fabric width(5) height(1); patch x(0, {}, 2) y(0);", 3, "does not fit")]
         for text, limit, phrase in rows:
             with self.subTest(text):

@@ -25,8 +25,11 @@ static void assert_checked(const Image *image, Arena *arena, const char *part, c
   } while (0)
 
 TEST(tiles_lie_on_the_fabric_once_each) {
-  LIMIT(image.width, FABRIC_MAX_WIDTH, FABRIC_MAX_WIDTH + 1, "size of the fabric");
-  LIMIT(image.height, FABRIC_MAX_HEIGHT, FABRIC_MAX_HEIGHT + 1, "size of the fabric");
+  LIMIT(image.width, FABRIC_MAX_SIDE, FABRIC_MAX_SIDE + 1, "size of the fabric");
+  LIMIT(image.height, FABRIC_MAX_SIDE, FABRIC_MAX_SIDE + 1, "size of the fabric");
+  LIMIT(*(image.width = WAFER_WIDTH, &image.height), WAFER_HEIGHT, WAFER_HEIGHT + 1, "size of the fabric");
+  LIMIT(image.left, FABRIC_MAX_COORDINATE + 1 - image.width, image.left + 1, "corner of the fabric");
+  LIMIT(image.bottom, FABRIC_MAX_COORDINATE + 1 - image.height, image.bottom + 1, "corner of the fabric");
   LIMIT(image.arch, "sdr", "vax", "architecture");
   LIMIT(image.patches.items[6].tiles.x, 6, 7, "patch 6");
   LIMIT(image.patches.items[7].tiles.rows, 3, 4, "patch 7");
@@ -46,6 +49,10 @@ TEST(routes_have_colors_ports_and_positions_that_exist) {
   LIMIT(image.route_sets.items[0].routes.items[0].start, 1, 2, "route set 0");
   LIMIT(image.route_sets.items[0].routes.items[0].positions[3], 0xbf, 0xc0, "route set 0");
   LIMIT(image.route_sets.items[0].routes.items[0].pop, POP_ALWAYS, POP_ALWAYS + 1, "route set 0");
+  LIMIT(image.route_sets.items[0].routes.items[1], route_by_header(7), route_by_header(8), "route set 0");
+  LIMIT(*(image.route_sets.items[0].routes.items[1] = route_by_header(7),
+          &image.route_sets.items[0].routes.items[0].from_color),
+        12, 11, "route set 0");
 }
 
 TEST(a_blob_fits_its_symbol_in_every_kernel) {

@@ -67,6 +67,13 @@ class Pipeline(ToolTest):
         self.edit("k.w", "", "")
         self.assertIn("CYCLE LIMIT", self.make(env=environment() | {"SIMOPTS": "cycles=1"}).out)
 
+    def test_the_term_vendor_in_the_environment_builds_again(self):
+        self.write("bench.paint", "code(tile(5 3) 'k [N:TWICE])\n")
+        for value, place in ("", " 0 0 )"), ("1", " 5 3 )"), ("0", " 0 0 )"):
+            self.edit("test.rc", "", "")
+            self.make(env=environment() | {"SCHEELITE_VENDOR": value})
+            self.assertIn(place, self.read("test-row/bench.map"))
+
     def test_files_built_beside_the_sources_do_not_stand_in_for_a_row_s(self):
         self.make("test", "N=50")
         self.assertEqual(int(self.read("x.txt")), 200)

@@ -144,9 +144,14 @@ class Syntax(PaintTest):
             with self.subTest(program):
                 self.fails(program, "bad argument", "a.paint:1:")
 
-    def test_header_routed_messages_are_refused(self):
-        for name in ("bank", "mp", "split"):
-            self.fails(f"{name}(tile() 1)", "not supported")
+    def test_split_is_refused(self):
+        self.fails("split(tile() 1)", "not supported")
+
+    def test_a_repeated_stack_fills_the_placeholder_that_it_names(self):
+        tiles = self.tiles("vstackrep(hstackrep(code(tile() 'idle [V:@x + 10 * @y]) 2 1 'x) 2 0 'y)")
+        self.assertEqual({place: tile.parameters["V"] for place, tile in tiles.items()},
+                         {(0, 0): 0, (2, 0): 1, (0, 1): 10, (2, 1): 11})
+        self.assertEqual(self.paint("hstackrep(tile() 2 0 'x)", "portable").said, "")
 
     def test_portable_warns_of_each_extension_once_and_of_nothing_else(self):
         for program in ("(* (* *) *)", "tile(0, 0)", "tile(0 -1)", "5 % 2", "1 < 2", "min(1 2)", "[]",

@@ -51,12 +51,25 @@ class Limits(PaintTest):
                 self.fails(program, "too many steps")
 
     def test_fabric(self):
-        self.check(lambda n: f"hstackrep(rect(0 0 1 4) {n})", 1024, "fabric too large", "1025 by 4",
-                   "1024 by 1280")
-        self.check(lambda n: f"union(tile() tile(1023 {n - 1}))", 1280, "fabric too large", "1024 by 1281")
+        self.check(lambda n: f"hstackrep(rect(0 0 1 4) {n})", 32767, "fabric too large", "32768 by 4",
+                   "32767 on a side")
+        self.check(lambda n: f"rect(0 0 40 {n})", 32767, "40 by 32768")
+        self.check(lambda n: f"union(tile() tile(1023 {n - 1}))", 1280, "fabric too large", "1024 by 1281",
+                   "1310720 tiles")
+        self.check(lambda n: f"rect(0 0 {n} 64)", 20480, "fabric too large", "20481 by 64")
         self.fails("rep(tile() 'i 1000000000000 1 1)", "fabric too large", "1000000000000 by 1000000000000")
-        self.fails("hstack(rect(0 0 1000 1) rect(0 0 1000 1) rect(0 0 1000 1) rect(0 0 1000 1))", "4000 by 1")
+        self.fails(f"hstack({'rect(0 0 20000 1) ' * 4})", "80000 by 1")
         self.fails("place(tile(9223372036854775807 0) 1 0)", "does not fit")
+
+    def test_portable_warns_past_a_wafer(self):
+        for size, warns in ("1024 1280", False), ("1025 1", True), ("1 1281", True):
+            self.assertEqual("not portable" in self.paint(f"rect(0 0 {size})", "portable").said, warns)
+
+    def test_a_line_may_change_at_every_tile(self):
+        pair = "{}(paint(tile() color(0) [L>R]) paint(tile() color(1) [L>R]))"
+        for stack in "hstack", "vstack":
+            dump = self.dump(f"{stack}({stack}rep({pair.format(stack)} 16383) code(tile() 'idle))")
+            self.assertEqual([patch["columns"] * patch["rows"] for patch in dump["patches"]], [16383, 16383, 1])
 
     def test_colors(self):
         self.check(lambda n: "color(3) color(3)" + " color()" * (n - 1) + " tile()", 24, "out of colors",

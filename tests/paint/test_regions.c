@@ -111,10 +111,10 @@ TEST(a_checkerboard_of_any_size_is_four_lattices_and_little_work) {
   Region squares[4];
   for (int i = 0; i < 4; i++) squares[i] = painted_rectangle(&fixture, (Point){i % 2, i / 2}, 1, 1, i);
   Region board = region_union(&fixture.paint, squares, 4);
-  board = region_repeat(&fixture.paint, board, FABRIC_MAX_WIDTH / 2, (Point){2, 0});
-  board = region_repeat(&fixture.paint, board, FABRIC_MAX_HEIGHT / 2, (Point){0, 2});
+  board = region_repeat(&fixture.paint, board, WAFER_WIDTH / 2, (Point){2, 0});
+  board = region_repeat(&fixture.paint, board, WAFER_HEIGHT / 2, (Point){0, 2});
   assert_int_equal(cover_with_lattices(&fixture.arena, board.rows).count, 4);
-  assert_in_range(fixture.paint.steps, 1, 10 * (FABRIC_MAX_WIDTH + FABRIC_MAX_HEIGHT));
+  assert_in_range(fixture.paint.steps, 1, 10 * (WAFER_WIDTH + WAFER_HEIGHT));
   arena_free(&fixture.arena);
 }
 

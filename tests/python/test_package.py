@@ -38,6 +38,17 @@ class PackageTest(ToolTest):
         program = s.build(self.write("my work/hosts.paint", "code(tile() 'scale [N:host BY:1.0])"), host=3)
         self.assertEqual(program["v"].shape, (3,))
 
+    def test_vendor_is_part_of_the_caches_key_however_it_is_given(self):
+        where = s.Kernel("where", "import registers;\nxp param K;\nxp x <- tile_x() * 10 + K;\n")
+        cells = s.hstackrep(s.code(s.tile(5, 0), where, K=s.placeholder("k")), 2, 0, "k")
+        layout = s.mp(cells, s.bank(1))
+        with self.assertWarnsRegex(s.ToolWarning, "layout is moved"):
+            self.assertEqual(s.build(layout).run()["x"].tolist(), [0, 11])
+        with mock.patch.dict(os.environ, SCHEELITE_VENDOR="1"):
+            self.assertEqual(s.build(layout).run()["x"].tolist(), [50, 61])
+        program = s.build(layout, vendor=True)
+        self.assertEqual((program.cached, program.run()["x"].tolist()), (True, [50, 61]))
+
     def test_arrays_have_the_axes_of_the_map(self):
         program = self.build()
         self.assertEqual(program.symbols["grid.v"],

@@ -57,12 +57,19 @@ y[] <- v;
 """
 
 
+# As long as a fabric can be, and far from (0, 0).
+LONG = {
+    "bench.paint": "union(code(paint(tile(1 20000) color(2) [C>L]) 'k [tx:color(2)]) tile(32767 20001))\n",
+    "k.w": "socket tx;\ntx[] <- 1:i32;\n",
+}
+
+
 def simulate(folder: Path, files: dict[str, str], *terms: str) -> None:
     """Leaves bench.elf, bench.core, profile.json and trace.json in the folder."""
     folder.mkdir(exist_ok=True)
     for name, text in files.items():
         (folder / name).write_text(text, encoding="utf-8")
-    run("paint", "source=bench.paint", "image=bench.elf", "map=bench.map", cwd=folder)
+    run("paint", "source=bench.paint", "image=bench.elf", "map=bench.map", *{"vendor"} & set(terms), cwd=folder)
     run("simfabric", "elf=bench.elf", "core=bench.core", "profile=profile.json", "trace=trace.json", *terms,
         cwd=folder, status=None)
 

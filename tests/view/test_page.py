@@ -8,7 +8,7 @@ from pathlib import Path
 
 from browser import Browser
 from harness import run
-from programs import DEADLOCK, GRID, PAIR, hosted_page, page_of
+from programs import DEADLOCK, GRID, LONG, PAIR, hosted_page, page_of
 
 CHOSEN_SOURCE = "#source [aria-selected=true] .text"
 CHOSEN_LISTING = "#listing [aria-selected=true] .text"
@@ -167,6 +167,14 @@ class Page(unittest.TestCase):
         self.assertEqual([row[0] for row in self.rows("#tile")], ["drain R1/6", "wire R1/3 → L1/5"])
         self.browser.press("#map", "ArrowLeft")
         self.assertEqual(self.rows("#tile"), [])
+
+    def test_a_long_placed_fabric_shows_its_own_coordinates(self):
+        self.browser.open(page_of(self.folder / "long", LONG, "vendor", "drain=L20000/2:out.bin"))
+        self.assertEqual(self.rows("#ports"), [("drain L20000/2", "1", "2")])
+        self.assertEqual(self.text("#tile-name"), "(1, 20000) k")
+        self.enter("#tile-x", 32767, "change")
+        self.browser.press("#map", "ArrowUp")
+        self.assertEqual(self.text("#tile-name"), "(32767, 20001) no kernel")
 
     def test_each_port_has_a_mark_on_its_side_and_a_wire_has_two(self):
         self.browser.open(self.hosted)

@@ -53,8 +53,7 @@ static uint16_t read_clock(const Band *band, Registers *registers, int word, Tim
 
 bool window_read(Band *band, Core *core, uint16_t address, Time now, Reading reading, uint16_t *value) {
   if (address == WINDOW_X || address == WINDOW_Y) {
-    *value =
-        (uint16_t)(address == WINDOW_X ? core->tile % band->layout->width : core->tile / band->layout->width);
+    *value = (uint16_t)(address == WINDOW_X ? image_tile_x : image_tile_y)(band->layout->image, core->tile);
   } else if (is_route_or_switch(address)) {
     TELL(band, routing_used, core, true, now);
     *value = router_read(band, router_at(band, core->tile), address, now);
