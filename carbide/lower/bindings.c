@@ -16,6 +16,7 @@ LowerFrame *frame_new(Lower *lower, AstNode *function, IrFunction *ir) {
   LowerFrame *frame = ARENA_NEW(lower->arena, LowerFrame);
   frame->function = function;
   frame->ir = ir;
+  frame->is_guarded = is_guarded(&lower->context);
   return frame;
 }
 

@@ -87,6 +87,7 @@ typedef struct LowerFrame {
   IrObject *result_object; // where a struct is returned
   VEC(Return) returns;
   Specializations *copies; // of a function: all that have its key
+  bool is_guarded;         // `is_guarded` held at the call or dispatch for which it is lowered
   bool may_have_returned, has_failed;
   bool is_refused; // a `static_assert` has failed, so the rest of the body would only add noise
   // What it does, its callees included.
@@ -111,6 +112,12 @@ typedef struct Context {
   bool is_nest;       // that statement is an assignment
   AstNodes summed;    // the loops that a `∑` with none of its own takes
 } Context;
+
+// Whether a run-time test, here or on the way here, may keep the next statement from running.
+static inline bool is_guarded(const Context *context) {
+  const LowerFrame *frame = context->frame;
+  return context->conditional || (frame && (frame->may_have_returned || frame->is_guarded));
+}
 
 struct OpenLoop {
   Context outside;

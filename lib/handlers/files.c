@@ -106,6 +106,8 @@ static void code_offered_socket(FieldCoder *coder, void *record) {
   code_place(coder, "receives", &socket->receives);
   code_place(coder, "plain_receive", &socket->plain_receive);
   code_place(coder, "dispatch", &socket->dispatch);
+  field_flag(coder, "sends_guarded", &socket->sends_guarded);
+  field_flag(coder, "receives_guarded", &socket->receives_guarded);
   FIELD_LIST(coder, "calls", socket->calls, code_call);
   code_signatures(coder, "handlers", &socket->handlers);
 }

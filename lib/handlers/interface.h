@@ -37,6 +37,7 @@ typedef struct SocketFacts {
   int color; // NO_INDEX if it is not bound
   bool used;
   FilePlace at, sends, plain_send, packed_send, receives, plain_receive, dispatch;
+  bool sends_guarded, receives_guarded; // a run-time test stands before each use of that direction
   VEC(HandlerCall) calls;
   Signatures handlers;
   Signatures reaches; // the handlers that its sends reach, which only Paint knows

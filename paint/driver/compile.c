@@ -11,6 +11,7 @@
 #include "driver/follow.h"
 #include "driver/handlers.h"
 #include "driver/jobs.h"
+#include "driver/sockets.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -135,6 +136,7 @@ static bool collect_handlers(Build *build) {
 
 static bool agree_on_handlers(Build *build) {
   handlers_find_models(build->paint, build->fabric);
+  warn_of_unrouted_sockets(build->paint, build->fabric);
   follow_routes(build->paint, build->fabric);
   return handlers_agree(build->paint, build->fabric);
 }

@@ -28,5 +28,4 @@ typedef struct RouteReport {
 // `tile` is the one entered, or for MISHAP_OFF_FABRIC the last.
 void route_report_end(RouteReport *report, Mishap mishap, const SiteRoute *route, Point tile, Point sender);
 void route_report_ring(RouteReport *report, const Passage *ring, size_t count, Point sender);
-// Also warns of each socket that has no route on its own tile.
 void route_report_print(RouteReport *report);

@@ -103,6 +103,27 @@ class Following(PaintTest):
         self.assertEqual(
             self.warnings("hstack(code(paint(tile() c [C>; L>C]) 'both [io:c]) paint(tile() c [L>CRU]))"), [])
 
+    def test_a_socket_needs_no_route_if_a_run_time_test_stands_before_each_use(self):
+        send = "tx[] <- 1:i32;"
+        kernels = {f"if (n) {send}": False, f"∀i in [0, n) {send}": False, f"while (n) {send}": False,
+                   f"function f() {{ {send} }}  if (n) f();": False,
+                   f"function f() {{ if (n) return; {send} }}  f();": False,
+                   f"function f() {{ {send} }}  function g() {{ f(); }}  if (n) g();": False,
+                   "i32 v <- n ? (i32)tx[] : 0;": False, "if (n) dispatch(tx) { wavelet() { n += 1; } }": False,
+                   send: True, f"if (1) {send}": True, f"∀i in [0, 4) {send}": True, f"forever {send}": True,
+                   f"if (n) {send}  {send}": True, f"{send}  if (n) {send}": True,
+                   f"function f() {{ {send} }}  f();  if (n) f();": True,
+                   f"if (n) {send}  i32 v <- tx[];": True}
+        for kernel, warns in kernels.items():
+            self.write("k.w", f"socket tx;\nxp n;\n{kernel}\n")
+            with self.subTest(kernel):
+                warnings = self.warnings("hstack(code(rect(0 0 2 1) 'k [tx:c]) paint(tile() c [C>]))")
+                self.assertEqual(["socket has no route" in line for line in warnings], [True] * warns)
+
+    def test_a_color_that_several_pes_route_nowhere_is_a_mistake_even_behind_a_test(self):
+        self.write("k.w", "socket tx;\nxp n;\nif (n) tx[] <- 1:i32;\n")
+        self.assertEqual([len(self.warnings(f"code(rect(0 0 {n} 1) 'k [tx:c])")) for n in (1, 2)], [0, 1])
+
     def test_a_kernel_that_routes_at_run_time_gets_no_route_warning(self):
         self.write("router.s", BOTH + "variable u16 routes[n=24] address(0x7c00);")
         self.assertEqual(

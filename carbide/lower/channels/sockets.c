@@ -74,5 +74,8 @@ void note_use(Lower *lower, Channel *socket, bool sends, Location at) {
     lower_warning(lower, CODE_WRONG_DIRECTION, at, "wrong direction: '%s' is declared dir=%s, but this %s",
                   socket->ir->name, socket->direction->name, sends ? "sends" : "receives");
   socket->facts->used = true;
-  note_first(sends ? &socket->facts->sends : &socket->facts->receives, user_location(lower, at));
+  FilePlace *first = sends ? &socket->facts->sends : &socket->facts->receives;
+  bool *guarded = sends ? &socket->facts->sends_guarded : &socket->facts->receives_guarded;
+  *guarded = (*guarded || !first->file) && is_guarded(&lower->context);
+  note_first(first, user_location(lower, at));
 }
