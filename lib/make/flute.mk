@@ -2,6 +2,10 @@
 # with `include $(FLUTEMK)`. docs/tools.md lists the variables. Names that start with `flute` are private.
 ifndef flute_file
 
+# A row's values that test.mk lent to an outer make are not for this one, which may be running another row.
+$(foreach name,$(flute_lent),$(if $(filter environment,$(origin $(name))),$(eval undefine $(name))))
+flute_lent :=
+
 flute_space := $() $()
 # Make's functions split a path at its spaces, so such a path is taken from the variable that named it.
 flute_file := $(or $(realpath $(lastword $(MAKEFILE_LIST))),$(subst \$(flute_space),$(flute_space),$(FLUTEMK)))
@@ -9,10 +13,13 @@ flute_folder := $(subst /flute.mk|,,$(flute_file)|)
 TESTMK ?= $(subst $(flute_space),\$(flute_space),$(flute_folder))/test.mk
 
 # `fallback` has a `python`, which published Makefiles call and Debian does not have.
-export PATH := $(subst /share/build|,,$(flute_folder)|)/bin:$(PATH):$(flute_folder)/fallback
+flute_bin := $(subst /share/build|,,$(flute_folder)|)/bin
+export PATH := $(flute_bin):$(PATH):$(flute_folder)/fallback
 SHELL := bash
 .DELETE_ON_ERROR:
 
+flute_undefined = $(foreach name,$1,$(if $(filter undefined default,$(origin $(name))),$(name)))
+flute_defaulted := $(call flute_undefined,ARCH MODE SIMFABRIC VIEWNAME PYTHON NUMPY_PYTHON)
 ARCH ?= sdr
 MODE ?= sim
 SIMFABRIC ?= simfabric
@@ -28,7 +35,8 @@ flute_quote = $(if $(word 2,$1)$(call flute_has_any,$(flute_special),$1),'$(subs
 # What the Makefile itself assigns is shell text. What comes from a row, the command line or the environment
 # is one literal word, unless it is shell arithmetic.
 flute_arithmetic := $$((%
-flute_is_shell_text = $(filter file,$(origin $1))$(filter $(flute_arithmetic),$(firstword $($1)))
+flute_is_own = $(if $(findstring $$(flute_row_$1),$(value $1)),,$(filter file,$(origin $1)))
+flute_is_shell_text = $(flute_is_own)$(filter $(flute_arithmetic),$(firstword $($1)))
 flute_set = set $1=$(if $(call flute_is_shell_text,$1),$(strip $($1)),$(call flute_quote,$($1)))
 flute_unset = $(strip $(foreach name,$(PAINTVARS),$(if $($(name)),,$(name))))
 flute_sets = $(foreach name,$(filter-out $(flute_unset),$(PAINTVARS)),$(call flute_set,$(name)))

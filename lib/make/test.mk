@@ -47,7 +47,22 @@ flute-view:
 ifneq ($(wildcard test.rc),)
 flute_only_starts_rows := $(if $(filter-out check view cleanup clean,$(MAKECMDGOALS)),,yes)
 flute_before_paint = $(if $(flute_unset),$(error no value for $(flute_unset): use `make TEST=label` to run a \
-  row of test.rc, or give the values on the command line))
+  row of test.rc that has them, or give the values on the command line))
+
+# The Makefile's own targets are made here, with the values of the first row that TEST picks. These are only
+# defaults, so the command line, the environment and the Makefile's own assignments come before them.
+flute_show = $(shell $(call flute_quote,$(flute_bin)/testrc) $(call flute_quote,test=$(TEST)) $1 2>/dev/null)
+define flute_lend
+define flute_row_$1
+$$()$(call flute_show,show=$1)$$()
+endef
+export $1 = $$(flute_row_$1)
+endef
+ifeq ($(and $(TEST),$(flute_only_starts_rows)),)
+flute_row := $(call flute_show,show)
+export flute_lent := $(call flute_undefined,$(flute_row)) $(filter $(flute_defaulted),$(flute_row))
+$(foreach name,$(flute_lent),$(eval $(call flute_lend,$(name))))
+endif
 endif
 # `make -j clean check` must clean first.
 ifneq ($(word 2,$(MAKECMDGOALS)),)

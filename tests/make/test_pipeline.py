@@ -82,7 +82,21 @@ class Pipeline(ToolTest):
         self.assertEqual(sorted(os.listdir(self.folder)),
                          ["Makefile", "bench.paint", "extra.w", "k.w", "test.rc", "x.txt"])
 
-    def test_building_without_a_row_says_how_to_run_one(self):
+    def test_the_makefile_s_own_target_gets_the_first_row_s_values(self):
+        self.write("test.rc", "row N=3\nother N=4\n")
+        for words, want in ([], 106), (["N=5"], 110), (["TEST=other"], 108):
+            self.edit("test.rc", "", "")
+            self.make("all", *words)
+            self.assertEqual(int(self.read("x.txt")), want)
+
+    def test_a_lent_value_reaches_paint_as_one_word(self):
+        self.write("Makefile", MAKEFILE + "PAINTVARS = N\n")
+        self.write("test.rc", "row N='a; b # c'\n")
+        self.write("bench.paint", "error(N)\n")
+        self.assertIn("error: a; b # c\n", self.make("all", status=2).out)
+
+    def test_building_with_no_value_says_how_to_give_one(self):
+        self.write("test.rc", "row M=3\n")
         self.assertIn("no value for N: use `make TEST=label`", self.make("all", status=2).err)
 
     def test_the_makefile_s_own_image_rule_wins(self):

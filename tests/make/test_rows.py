@@ -43,6 +43,21 @@ class Choosing(RowTest):
     def test_without_a_label_the_first_row_runs(self):
         self.assertEqual(self.make().out, "PASS small [ N=1 ]\n")
 
+    def test_the_first_row_s_values_are_defaults_for_the_makefile_s_own_targets(self):
+        self.write("test.rc", "first A=1 B=2 C=3 D=4 E='$(A) x' MODE=m\nsecond A=5\n")
+        self.write("Makefile", "A = 7\n" + HEAD + "B = 8\nC ?= 9\nshow: part-$(C)\n"
+                   '\t@echo $(A) $(B) $(C) $(D) "$$E" $(MODE)\npart-3:\n')
+        self.assertEqual(self.make("show").out, "7 8 3 4 7 x m\n")
+        self.assertEqual(self.make("show", "A=0", env=environment() | {"D": "6"}).out, "0 8 3 6 0 x m\n")
+
+    def test_they_do_not_reach_the_other_rows(self):
+        self.write("test.rc", "first A=1 B=2 MODE=m\nsecond A=5\n")
+        self.write("Makefile", HEAD + "B ?= 9\nevery:\n\t$(MAKE) TEST='*'\n"
+                   "test:\n\techo $(A) $(B) $$B $(MODE) > result\n")
+        self.make("every")
+        self.assertEqual([self.read(f"test-{row}/result") for row in ("first", "second")],
+                         ["1 2 2 m\n", "5 9 sim\n"])
+
     def test_a_tag_or_a_pattern_picks_several(self):
         for pattern in "quick", "*[lg]":
             self.assertEqual(self.make(f"TEST={pattern}").out,

@@ -111,12 +111,37 @@ static void report_no_row(const RowsJob *job, Rows rows) {
                    job->pattern, text_string(&labels));
 }
 
+static bool read_rows(const RowsJob *job, Rows *rows) {
+  const Source *source = source_read(job->arena, job->diagnostics, ROWS_FILE, (Location){0});
+  return source && rows_parse(rows, job->arena, job->diagnostics, source);
+}
+
+static void show_settings(const Row *row, const char *name) {
+  const char *value = "";
+  VEC_EACH (setting, row->settings) {
+    if (!*name) puts(setting->name);
+    if (string_equal(setting->name, name)) value = setting->value;
+  }
+  if (*name) puts(value);
+}
+
+bool show_row(const RowsJob *job, const char *name) {
+  Rows rows = {0};
+  if (!read_rows(job, &rows)) return false;
+  VEC_EACH (row, rows) {
+    if (*job->pattern && !row_matches(row, job->pattern)) continue;
+    show_settings(row, name);
+    return true;
+  }
+  report_no_row(job, rows);
+  return false;
+}
+
 static bool check_here(const RowsJob *job) {
   int tally = inherited_tally();
   unsetenv(TALLY_VARIABLE);
   Rows rows = {0};
-  const Source *source = source_read(job->arena, job->diagnostics, ROWS_FILE, (Location){0});
-  if (!source || !rows_parse(&rows, job->arena, job->diagnostics, source)) return false;
+  if (!read_rows(job, &rows)) return false;
   bool matched = false, passed = true;
   VEC_EACH (row, rows) {
     if (*job->pattern ? !row_matches(row, job->pattern) : matched) continue;

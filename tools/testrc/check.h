@@ -6,3 +6,6 @@
 // Both return false if anything failed.
 bool check_rows(const RowsJob *job);
 bool clean_rows(const RowsJob *job);
+// Prints the value that the first chosen row gives a variable, or if `name` is empty, the names of its
+// variables.
+bool show_row(const RowsJob *job, const char *name);

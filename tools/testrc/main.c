@@ -13,6 +13,10 @@ static const TermSpec TERMS[] = {
     {.key = "set", .value = "VAR=VALUE", .repeatable = true, .help = "a value that overrides the row's"},
     {.key = "view", .help = "write each row's report.html, and do not test it"},
     {.key = "clean", .help = "remove the rows' folders"},
+    {.key = "show",
+     .value = "VAR",
+     .may_be_bare = true,
+     .help = "print the names of the first chosen row's variables, or the value of one, and run nothing"},
     {.key = "makefile", .value = "FILE", .help = "the Makefile (default: Makefile)"},
     {.key = "make", .value = "PROGRAM", .help = "the make to run (default: make)"},
     {0},
@@ -51,7 +55,10 @@ static int run(Arena *arena, Diagnostics *diagnostics, const Terms *terms) {
     VEC_PUSH(arena, job.overrides,
              (RowSetting){arena_strndup(arena, term->value, length), term->value + length + 1});
   }
-  bool passed = terms_get(terms, "clean") ? clean_rows(&job) : check_rows(&job);
+  const char *shown = terms_get(terms, "show");
+  bool passed = shown                       ? show_row(&job, shown)
+                : terms_get(terms, "clean") ? clean_rows(&job)
+                                            : check_rows(&job);
   return stdout_finish(diagnostics) && passed && !diagnostics->errors ? EXIT_OK : EXIT_FAILED;
 }
 
