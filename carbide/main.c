@@ -71,6 +71,7 @@ static bool read_options(const Terms *terms, Arena *arena, Diagnostics *diagnost
       (CompileOptions){.machine = machine_find(terms_get(terms, "arch")),
                        .installed_library = path_installed(arena, "share/tungsten"),
                        .collect = terms_get(terms, "rpc"),
+                       .vendor = terms_vendor(terms),
                        .portable = terms_get(terms, "portable"),
                        .explain = terms_get(terms, "explain"),
                        .verify = terms_get(terms, "verify") || string_equal(getenv("CARBIDE_VERIFY"), "1"),

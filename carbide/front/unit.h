@@ -16,6 +16,7 @@ typedef struct CompileOptions {
   const Source *agreed;          // the file of `rpco=`, or NULL
   bool collect;                  // Paint's first pass: list the handlers, give no warning, and stop
   bool check_only;               // stop after lowering
+  bool vendor;                   // do as the vendor's compiler does
   bool portable, explain, verify;
   const char *dump; // a value of `dump=`, or NULL
 } CompileOptions;

@@ -47,6 +47,18 @@ static Lowered setting_value(Lower *lower, const AstNode *node, const char *text
                      node->name, text, node->role == DECL_SOCKET ? "color" : "number");
 }
 
+// The vendor's compiler does not narrow an integer to its parameter's type: a published program divides an
+// `xp param` of 43958 by 1418, and gets 31. It is narrowed only where it is used, as any constant is.
+static Lowered as_parameter(Lower *lower, Lowered value, const Type *type) {
+  bool is_kept = lower->unit->options->vendor && value.kind == LOWERED_CONSTANT && !is_float(value.type) &&
+                 !is_float(type) && value.integer > INT16_MAX && type->words == 1;
+  value = is_kept
+              ? (Lowered){.kind = LOWERED_CONSTANT, .at = value.at, .type = type, .integer = value.integer}
+              : convert_value(lower, value, type, false);
+  value.is_parameter = true;
+  return value;
+}
+
 static Lowered param_value(Lower *lower, AstNode *node, const Type *type, const char *text) {
   if (text) {
     Lowered value = setting_value(lower, node, text);
@@ -55,7 +67,7 @@ static Lowered param_value(Lower *lower, AstNode *node, const Type *type, const 
       return lower_error_about(lower, CODE_DOES_NOT_FIT, "fraction", node->at,
                                "%s does not fit in %s, the type of '%s'; declare it sp", text,
                                type_text(lower->arena, type), node->name);
-    return convert_value(lower, value, type, false);
+    return as_parameter(lower, value, type);
   }
   if (!node->right) {
     lower->interface->complete = false;
@@ -64,8 +76,9 @@ static Lowered param_value(Lower *lower, AstNode *node, const Type *type, const 
                        "the parameter '%s' is not bound; give it a value, as in set=%s=4", node->name,
                        node->name);
   }
-  Deferred deferred = lower_computed(lower, node->right, type);
-  if (deferred.value.kind != LOWERED_SCALAR && !deferred.before.count) return deferred.value;
+  Deferred deferred = lower_exact(lower, node->right, type);
+  if (deferred.value.kind != LOWERED_SCALAR && !deferred.before.count)
+    return as_parameter(lower, deferred.value, type);
   report_not_constant(lower, node->right->at, "a parameter's default");
   return ERROR_VALUE;
 }

@@ -13,6 +13,7 @@
 #include "lower/report.h"
 #include "lower/statements/statements.h"
 #include "lower/values/evaluate.h"
+#include "lower/values/constants.h"
 #include "lower/values/order.h"
 #include "lower/values/types.h"
 #include "lower/values/value.h"
@@ -37,10 +38,7 @@ static Lowered checked_bound(Lower *lower, Lowered bound) {
     return convert_value(lower, bound, type_scalar(bound.kind == LOWERED_CONSTANT ? TYPE_I32 : TYPE_I16),
                          false);
   if (bound.kind != LOWERED_CONSTANT) return bound;
-  if (bound.is_wrapped)
-    lower_warning(lower, CODE_DOES_NOT_FIT, bound.at,
-                  "%d does not fit in xp, so '%s' is %lld in this range; declare it u16",
-                  (uint16_t)bound.integer, bound.name, (long long)bound.integer);
+  warn_if_wrapped(lower, bound, "in this range");
   if (bound.integer >= INT32_MIN && bound.integer <= INT32_MAX) return bound;
   return lower_error_about(lower, CODE_DOES_NOT_FIT, "bound", bound.at,
                            "%lld does not fit in i32, which a range's bounds must", (long long)bound.integer);

@@ -20,6 +20,19 @@ double constant_real(Lowered constant) {
   return is_float(constant.type) ? constant.real : (double)constant.integer;
 }
 
+void warn_if_wrapped(Lower *lower, Lowered constant, const char *where) {
+  if (!constant.is_wrapped) return;
+  lower_warning(lower, CODE_DOES_NOT_FIT, constant.at,
+                "%d does not fit in xp, so '%s' is %lld %s; declare it u16%s", (uint16_t)constant.integer,
+                constant.name, (long long)constant.integer, where,
+                constant.is_parameter ? ", or build with `vendor`" : "");
+}
+
+// Here a parameter would give another result under `vendor`, where it does not wrap.
+static void use_whole_value(Lower *lower, Lowered constant) {
+  if (constant.is_parameter) warn_if_wrapped(lower, constant, "here");
+}
+
 static uint32_t does_not_fit(Lower *lower, Lowered constant, const Type *type) {
   const char *text = is_float(constant.type)
                          ? arena_printf(lower->arena, "%.15g", constant.real)
@@ -39,6 +52,7 @@ static uint32_t float_bits(Lower *lower, Lowered constant, const Type *type, boo
 }
 
 uint32_t constant_bits(Lower *lower, Lowered constant, const Type *type, bool is_cast) {
+  if (is_float(type) || type->words > 1) use_whole_value(lower, constant);
   if (is_float(type) && constant.type->is_wavelet)
     return (uint32_t)constant.integer & (type->words == 1 ? UINT16_MAX : UINT32_MAX);
   if (is_float(type)) return float_bits(lower, constant, type, is_cast);
@@ -118,6 +132,10 @@ static bool fold_integers(AstOp op, int64_t a, int64_t b, int64_t *result) {
 Lowered fold_binary(Lower *lower, Location at, AstOp op, Lowered a, Lowered b) {
   bool floats = is_float(a.type) || is_float(b.type);
   double x = constant_real(a), y = constant_real(b);
+  if (op != AST_OP_BIT_AND && op != AST_OP_BIT_OR && op != AST_OP_BIT_XOR) {
+    use_whole_value(lower, a);
+    use_whole_value(lower, b);
+  }
   Lowered result = integer_constant(at, 0);
   result.is_literal = a.is_literal && b.is_literal;
   if (op >= AST_OP_EQUAL) {
@@ -136,12 +154,14 @@ Lowered fold_binary(Lower *lower, Location at, AstOp op, Lowered a, Lowered b) {
 }
 
 Lowered fold_unary(Lower *lower, Location at, AstOp op, Lowered a) {
+  if (op != AST_OP_COMPLEMENT) use_whole_value(lower, a);
   a.at = at;
   a.is_wrapped = false;
   if (op == AST_OP_COMPLEMENT) {
-    a.integer ^= type_is_signed(a.type->scalar) ? -1
-                 : a.type->words == 1           ? (int64_t)UINT16_MAX
-                                                : (int64_t)UINT32_MAX;
+    // A parameter that kept a value past 32767 is a mask of 16 bits, as a `u16` is.
+    bool is_signed =
+        type_is_signed(a.type->scalar) && !(a.is_parameter && a.type->words == 1 && a.integer > INT16_MAX);
+    a.integer ^= is_signed ? -1 : a.type->words == 1 ? (int64_t)UINT16_MAX : (int64_t)UINT32_MAX;
     return a;
   }
   if (is_float(a.type)) {

@@ -10,5 +10,7 @@ uint32_t constant_bits(Lower *lower, Lowered constant, const Type *type, bool is
 Lowered constant_from_bits(Lower *lower, Location at, const Type *type, uint32_t bits);
 Lowered fold_binary(Lower *lower, Location at, AstOp op, Lowered a, Lowered b);
 Lowered fold_unary(Lower *lower, Location at, AstOp op, Lowered a);
+// Warns where the sign of a named `xp` matters, if it is negative only because it was given past 32767.
+void warn_if_wrapped(Lower *lower, Lowered constant, const char *where);
 // `what` names the thing in an error. False after one.
 bool constant_integer(Lower *lower, AstNode *node, const char *what, int64_t *integer);

@@ -196,13 +196,18 @@ bool evaluate_deferred(Lower *lower, Deferred *deferred, size_t first_object) {
   return true;
 }
 
-Deferred lower_computed(Lower *lower, AstNode *node, const Type *type) {
+Deferred lower_exact(Lower *lower, AstNode *node, const Type *type) {
   size_t first_object = lower->program->objects.count;
   Deferred deferred = defer_number(lower, node, hint_of(type));
   deferred.value = settle(lower, deferred.value, NULL, hint_of(type));
   if (type && deferred.value.kind == LOWERED_SCALAR)
     deferred.value = convert_value(lower, deferred.value, type, false);
   evaluate_deferred(lower, &deferred, first_object);
+  return deferred;
+}
+
+Deferred lower_computed(Lower *lower, AstNode *node, const Type *type) {
+  Deferred deferred = lower_exact(lower, node, type);
   if (type) deferred.value = convert_value(lower, deferred.value, type, false);
   return deferred;
 }

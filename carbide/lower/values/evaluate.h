@@ -8,6 +8,8 @@
 bool evaluate_deferred(Lower *lower, Deferred *deferred, size_t first_object);
 // Lowers a number as `type`, if one is given, and makes it a constant if the compiler can compute it.
 Deferred lower_computed(Lower *lower, AstNode *node, const Type *type);
+// The same, but a constant is not yet narrowed to `type`.
+Deferred lower_exact(Lower *lower, AstNode *node, const Type *type);
 // For `portable`: a place that needs a constant has been given one.
 void note_computed(Lower *lower, AstNode *node);
 void report_not_constant(Lower *lower, Location at, const char *what);

@@ -41,7 +41,8 @@ typedef struct Lowered {
   LoweredKind kind;
   bool is_literal; // a constant with no type of its own yet
   bool is_wrapped; // a named constant that was given past 32767
-  bool is_whole;   // a receive of one whole wavelet
+  bool is_parameter;
+  bool is_whole; // a receive of one whole wavelet
   bool is_read_only;
   bool is_unchecked; // a place whose indexes may pass its declared size
   Location at;
