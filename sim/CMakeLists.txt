@@ -1,4 +1,8 @@
 scheelite_tool(simfabric Threads::Threads ${CMAKE_DL_LIBS})
+# Published scripts also call it by this name.
+add_custom_command(TARGET simfabric POST_BUILD
+                   COMMAND ${CMAKE_COMMAND} -E create_symlink simfabric $<TARGET_FILE:simfabric>-sdk)
+install(FILES $<TARGET_FILE:simfabric>-sdk DESTINATION bin)
 # The fast engine is many small loops, and gains about a tenth from this.
 if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT SCHEELITE_SANITIZE)
   target_compile_options(simfabric_core PRIVATE -O3)

@@ -1,4 +1,5 @@
 // The listings in KERNEL_artefacts/: `k.s` for a kernel's only variant, or `k-1.s`, `k-2.s` and so on.
+// Published scripts look there for `*.yeti`, so under `vendor` each is written by that name too.
 #include "base/file.h"
 #include "outputs/outputs.h"
 #include "syntax/syntax.h"
@@ -48,11 +49,18 @@ static bool is_given(const Strings *given, const char *path) {
   return false;
 }
 
-static bool is_listing_name(const char *file, const char *kernel) {
+static const char VENDOR_ENDING[] = ".yeti";
+
+static const char *vendor_path(Arena *arena, const char *path) {
+  return arena_printf(arena, "%.*s%s", (int)(strlen(path) - strlen(".s")), path, VENDOR_ENDING);
+}
+
+static bool is_listing_name(const char *file, const char *kernel, bool vendor) {
   if (!string_starts_with(file, kernel)) return false;
   file += strlen(kernel);
   size_t digits = *file == '-' ? strspn(file + 1, "0123456789") : 0;
-  return string_equal(digits ? file + 1 + digits : file, ".s");
+  const char *ending = digits ? file + 1 + digits : file;
+  return string_equal(ending, ".s") || (vendor && string_equal(ending, VENDOR_ENDING));
 }
 
 static void remove_stale(const FinishedBuild *build, const Variant *variant, const Table *current,
@@ -62,7 +70,8 @@ static void remove_stale(const FinishedBuild *build, const Variant *variant, con
   if (!folder) return;
   for (const struct dirent *entry; (entry = readdir(folder));) {
     const char *file = path_join(build->paint->arena, path, entry->d_name);
-    if (is_listing_name(entry->d_name, variant->name) && !table_find(current, file) && !is_given(given, file))
+    if (is_listing_name(entry->d_name, variant->name, build->paint->options->vendor) &&
+        !table_find(current, file) && !is_given(given, file))
       unlink(file);
   }
   closedir(folder);
@@ -95,6 +104,9 @@ bool artefacts_write(const FinishedBuild *build) {
     }
     const char *text = paint->options->annotate ? annotated(paint, variant) : variant->listing;
     if (!file_write(paint->diagnostics, variant->listing_path, text, strlen(text))) return false;
+    if (!paint->options->vendor) continue;
+    const char *copy = vendor_path(paint->arena, variant->listing_path);
+    if (!is_given(&given, copy) && !file_write(paint->diagnostics, copy, text, strlen(text))) return false;
   }
   return true;
 }

@@ -23,6 +23,7 @@ class Installed(ToolTest):
         for tool in "carbide paint asm simfabric miset miget mielf elfmi milink weight fcmp".split():
             self.assertTrue((prefix / "bin" / tool).exists(), tool)
             self.assertTrue((prefix / f"share/man/man1/{tool}.1").exists(), tool)
+        self.assertTrue((prefix / "bin/simfabric-sdk").samefile(prefix / "bin/simfabric"))
         self.assertEqual(list(prefix.rglob("test-*")), [])
 
     def test_the_tutorial_runs_where_it_is_installed_and_as_a_copy(self):

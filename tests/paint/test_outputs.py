@@ -37,6 +37,18 @@ class Outputs(PaintTest):
             self.assertIn(text, self.read("n.txt"))
         self.assertIn("// Placed at line 3 of a.paint.", self.read("counter_artefacts/counter.s"))
 
+    def test_under_vendor_the_listings_also_have_the_vendors_ending(self):
+        def listings(layout, *terms):
+            self.paint(layout, *terms)
+            return sorted(os.listdir(self.folder / "k_artefacts"))
+
+        self.write("k.w", "xp param N;\nxp n <- N;\n")
+        one, two = "code(tile() 'k [N:1])", "hstack(code(tile() 'k [N:1]) code(tile() 'k [N:2]))"
+        self.assertEqual(listings(one), ["k.s"])
+        self.assertEqual(listings(two, "vendor"), ["k-1.s", "k-1.yeti", "k-2.s", "k-2.yeti"])
+        self.assertEqual(listings(one, "vendor"), ["k.s", "k.yeti"])
+        self.assertEqual(self.read("k_artefacts/k.yeti"), self.read("k_artefacts/k.s"))
+
     def test_the_picture_names_regions_and_colors_and_does_not_grow_with_the_area(self):
         self.paint("name(code(paint(rect(0 0 4 4) color(7) [L>CR]) 'idle) 'grid)", "ps=small.ps")
         self.paint("name(code(paint(rect(0 0 1000 1000) color(7) [L>CR]) 'idle) 'grid)", "ps=large.ps")
