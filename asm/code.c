@@ -1,4 +1,4 @@
-// Tasks and functions. Code ends at the top of memory, so no label has an address until all of it is
+// Tasks and functions. Code lies as high in memory as it can, so no label has an address until all of it is
 // measured. But an instruction's length depends on its operands, since a small immediate needs no extra word.
 // We break the circle by measuring with every label at UNPLACED, which is large, as real addresses of code
 // are. Each instruction is then built again with the true addresses. It is an error if that changes its
@@ -91,6 +91,25 @@ static void give_addresses(Assembler *assembler) {
   }
 }
 
+// Code that has no room above the data goes in the highest gap between variables that holds it. Returns where
+// it then ends, or 0 if there is no such gap.
+static size_t make_room_below(Assembler *assembler, uint64_t code_words) {
+  Kernel *kernel = &assembler->kernel;
+  bool *taken = ARENA_ARRAY(assembler->arena, bool, MEMORY_WORDS);
+  VEC_EACH (symbol, kernel->symbols)
+    if (symbol->address < MEMORY_WORDS) memset(taken + symbol->address, true, symbol_words(symbol));
+  size_t floor = 0; // `ldt` reads only what lies below the code
+  VEC_EACH (statement, assembler->statements) {
+    if ((*statement)->kind != STATEMENT_DESCRIPTOR || attribute_find((*statement)->attributes, "register"))
+      continue;
+    size_t end = name_of(assembler, *statement)->address + (size_t)DESCRIPTOR_WORDS;
+    if (end > floor) floor = end;
+  }
+  size_t start = 0, end = code_gap(taken, floor, code_words, &start);
+  if (end) kernel->data.count = start;
+  return end;
+}
+
 void code_place(Assembler *assembler) {
   Kernel *kernel = &assembler->kernel;
   uint64_t total = 0;
@@ -102,10 +121,14 @@ void code_place(Assembler *assembler) {
       if (!first_left_out && kernel->data.count + total > MEMORY_WORDS) first_left_out = *item;
     }
   }
-  if (first_left_out) report_overflow(assembler, first_left_out, total);
   if (assembler_failed(assembler)) return;
-  kernel->code.count = kernel->code.capacity = total;
-  kernel->code.items = ARENA_ARRAY(assembler->arena, uint16_t, total);
+  size_t end = first_left_out ? make_room_below(assembler, total) : MEMORY_WORDS;
+  if (!end) {
+    report_overflow(assembler, first_left_out, total);
+    return;
+  }
+  kernel->code.count = kernel->code.capacity = total + MEMORY_WORDS - end;
+  kernel->code.items = ARENA_ARRAY(assembler->arena, uint16_t, kernel->code.count);
   give_addresses(assembler);
 }
 

@@ -7,8 +7,9 @@ typedef struct KernelPrinter {
   Printer *printer;
   Text *text;
   const Kernel *kernel;
-  bool *data_given;                 // the words that an earlier declaration accounts for
-  const char **code_names;          // by distance from the start of the code
+  bool *data_given;        // the words that an earlier declaration accounts for
+  const char **code_names; // by distance from the start of the code
+  uint16_t code_end;
   size_t block, label, note, probe; // the next of each
 } KernelPrinter;
 
@@ -54,12 +55,16 @@ static void print_presets(KernelPrinter *printer, const Symbol *symbol) {
 
 static void print_initializer(KernelPrinter *printer, const Symbol *symbol) {
   const Kernel *kernel = printer->kernel;
+  bool is_high = symbol->address >= printer->code_end;
+  const uint16_t *words = is_high ? kernel->code.items : kernel->data.items;
+  size_t first = is_high ? kernel_code_address(kernel) : 0,
+         limit = is_high ? MEMORY_WORDS : kernel->data.count;
   size_t count = 0;
-  for (size_t i = symbol->address, end = i + symbol_words(symbol); i < end && i < kernel->data.count; i++) {
-    if (kernel->data.items[i] != 0 && !printer->data_given[i]) count = i + 1 - symbol->address;
+  for (size_t i = symbol->address, end = i + symbol_words(symbol); i < end && i < limit; i++) {
+    if (words[i - first] != 0 && !printer->data_given[i]) count = i + 1 - symbol->address;
     printer->data_given[i] = true;
   }
-  if (count > 0) print_words(printer->printer, kernel->data.items + symbol->address, count);
+  if (count > 0) print_words(printer->printer, words + (symbol->address - first), count);
 }
 
 static void print_variable(KernelPrinter *printer, const Symbol *symbol) {
@@ -169,8 +174,8 @@ static Anchor operand_anchor(const KernelPrinter *printer, const Instruction *in
 static void print_instruction(KernelPrinter *printer, Instruction instruction, const Note *note,
                               uint32_t end) {
   const Kernel *kernel = printer->kernel;
-  uint32_t block_end =
-      printer->block < kernel->blocks.count ? kernel->blocks.items[printer->block].address : MEMORY_WORDS;
+  uint32_t block_end = printer->block < kernel->blocks.count ? kernel->blocks.items[printer->block].address
+                                                             : printer->code_end;
   bool last_of_task =
       printer->block > 0 && kernel->blocks.items[printer->block - 1].is_task && end == block_end;
   if (last_of_task && implies_end(instruction.opcode, instruction.guarded)) instruction.ends_task = false;
@@ -193,7 +198,7 @@ static size_t print_code(KernelPrinter *printer, uint16_t address) {
   while (printer->note < kernel->notes.count && kernel->notes.items[printer->note].address <= address)
     note = &kernel->notes.items[printer->note++];
   size_t room =
-      (printer->note < kernel->notes.count ? kernel->notes.items[printer->note].address : MEMORY_WORDS) -
+      (printer->note < kernel->notes.count ? kernel->notes.items[printer->note].address : printer->code_end) -
       (size_t)address;
   const uint16_t *words = kernel->code.items + (address - kernel_code_address(kernel));
   Instruction instruction;
@@ -256,14 +261,18 @@ void print_kernel(Printer *printer, const Kernel *kernel) {
   text_add(text, ";\n\n");
 
   Arena scratch = {0};
-  KernelPrinter state = {printer, text, kernel, .data_given = ARENA_ARRAY(&scratch, bool, kernel->data.count),
+  KernelPrinter state = {printer,
+                         text,
+                         kernel,
+                         .data_given = ARENA_ARRAY(&scratch, bool, MEMORY_WORDS),
+                         .code_end = kernel_code_end(kernel),
                          .code_names = ARENA_ARRAY(&scratch, const char *, kernel->code.count + 1)};
   uint16_t address = kernel_code_address(kernel);
   VEC_EACH (label, kernel->labels) state.code_names[label->address - address] = label->name;
   VEC_EACH (block, kernel->blocks) state.code_names[block->address - address] = block->name;
   print_declarations(&state);
   print_names_and_probes(&state, address);
-  while (address < MEMORY_WORDS) {
+  while (address < state.code_end) {
     address += (uint16_t)print_code(&state, address);
     print_names_and_probes(&state, address);
   }

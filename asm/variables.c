@@ -95,7 +95,11 @@ static void fill(Assembler *assembler, const Statement *statement, Window *windo
               "too many words: '%s' has %zu, and is given %" PRIu64, symbol->name, symbol_words(symbol),
               count);
   } else if (symbol->address < WINDOW_FIRST) {
-    words_fill(assembler, statement->values, symbol->type, assembler->kernel.data.items + symbol->address);
+    const Kernel *kernel = &assembler->kernel;
+    uint16_t code = kernel_code_address(kernel);
+    words_fill(assembler, statement->values, symbol->type,
+               symbol->address < code ? kernel->data.items + symbol->address
+                                      : kernel->code.items + (symbol->address - code));
   } else {
     words_fill(assembler, statement->values, symbol->type, window->words + (symbol->address - WINDOW_FIRST));
     memset(window->given + (symbol->address - WINDOW_FIRST), true, count);

@@ -2,6 +2,7 @@
 #include "backend/passes.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { LARGEST_SHOWN = 5 };
 
@@ -51,7 +52,7 @@ void report_out_of_memory(Backend *backend, uint64_t data_end, uint64_t code, bo
       " of descriptors and %" PRIu64 " of code), and a PE has %d; %s",
       program->name, has_bindings ? " with " : "", has_bindings ? program->bindings : "",
       cut_short ? "over " : "", data_end + code, data_end - descriptors, descriptors, code, MEMORY_WORDS,
-      topmost           ? "code lies at the top of memory, so give this variable a lower `address`"
+      topmost           ? "the code must fit in one gap between variables, so give this one another `address`"
       : code < data_end ? "make the arrays smaller, or spread them over more PEs"
                         : "put repeated statements in a loop or a function");
   for (int i = 0; i < LARGEST_SHOWN && largest[i]; i++)
@@ -60,14 +61,29 @@ void report_out_of_memory(Backend *backend, uint64_t data_end, uint64_t code, bo
   say_diagnostic(program->diagnostics, &error);
 }
 
+// Code goes at the top of memory, or below the variables whose `address` leaves it no room there.
+static bool has_room_for_code(Backend *backend, uint64_t data_end, uint64_t code) {
+  if (data_end + code <= MEMORY_WORDS || data_end > MEMORY_WORDS) return data_end + code <= MEMORY_WORDS;
+  bool *taken = ARENA_ARRAY(backend->arena, bool, MEMORY_WORDS);
+  size_t floor = 0, start; // the machine finds descriptors and cursors only below the code
+  EACH_POINTER (IrObject, object, backend->program->objects) {
+    const Datum *datum = datum_of(backend, object);
+    if (!datum->used || object->alias || datum->address >= MEMORY_WORDS) continue;
+    memset(taken + datum->address, true, object->words);
+    if (object->storage == STORAGE_HIDDEN && datum->address + object->words > floor)
+      floor = datum->address + object->words;
+  }
+  return code_gap(taken, floor, code, &start) != 0;
+}
+
 // Spreading sources over banks leaves gaps, so a kernel that does not fit is laid out again without it.
 bool fit_in_memory(Backend *backend) {
   uint64_t data_end = lay_out_data(backend, true), code = code_words(backend);
-  if (data_end + code > MEMORY_WORDS) {
+  if (!has_room_for_code(backend, data_end, code)) {
     data_end = lay_out_data(backend, false);
     code = code_words(backend);
   }
-  if (data_end + code <= MEMORY_WORDS) return true;
+  if (has_room_for_code(backend, data_end, code)) return true;
   report_out_of_memory(backend, data_end, code, false);
   return false;
 }

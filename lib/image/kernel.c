@@ -5,6 +5,23 @@
 
 #include <stdlib.h>
 
+uint16_t kernel_code_end(const Kernel *kernel) {
+  uint16_t end = MEMORY_WORDS;
+  VEC_EACH (symbol, kernel->symbols)
+    if (symbol->address >= kernel_code_address(kernel) && symbol->address < end && symbol_words(symbol))
+      end = symbol->address;
+  return end - end % 2;
+}
+
+size_t code_gap(const bool *taken, size_t floor, uint64_t words, size_t *start) {
+  for (size_t end = MEMORY_WORDS; end > floor; end = *start - 1) {
+    for (*start = end; *start > floor && !taken[*start - 1];) --*start;
+    if (*start + words <= end - end % 2) return end - end % 2;
+    if (*start == floor) break;
+  }
+  return 0;
+}
+
 const Symbol *kernel_symbol(const Kernel *kernel, const char *name) {
   VEC_EACH (symbol, kernel->symbols)
     if (string_equal(symbol->name, name)) return symbol;

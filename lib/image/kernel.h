@@ -98,7 +98,8 @@ typedef struct Probe {
   SourceLine at;
 } Probe;
 
-// Data lies from address 0 up, and code ends at the top of memory.
+// Data lies from address 0 up, and `code` ends at the top of memory. If variables leave the instructions no
+// room there, the words of those *high* variables follow the instructions in `code`.
 typedef struct Kernel {
   const char *name, *arch;
   const char *bindings; // `N=4 W=4`, for messages
@@ -118,6 +119,13 @@ typedef struct Kernel {
 static inline uint16_t kernel_code_address(const Kernel *kernel) {
   return (uint16_t)(MEMORY_WORDS - kernel->code.count);
 }
+
+// Where the instructions end, and any high variables begin.
+uint16_t kernel_code_end(const Kernel *kernel);
+
+// The end of the highest gap above `floor` that holds so many words of code, or 0 if there is none. `taken`
+// has an entry for each word of memory, and `*start` is set to where the gap begins.
+size_t code_gap(const bool *taken, size_t floor, uint64_t words, size_t *start);
 
 // NULL if there is none.
 const Symbol *kernel_symbol(const Kernel *kernel, const char *name);

@@ -29,6 +29,8 @@ static void code_memory(Codec *codec, Band *band, Core *core) {
     memory_own_everything(band, core);
   code_words(codec, core->memory - WORDS_BELOW_MEMORY, WORDS_BELOW_MEMORY);
   code_words(codec, core->memory, core->owned);
+  if (program_high_words(core->program))
+    code_words(codec, core_high_memory(core), program_high_words(core->program));
 }
 
 // ---- Extras

@@ -116,6 +116,17 @@ static void send_control(Lower *lower, Channel *socket, AstNode *call) {
   write_channel(lower, socket, convert(lower, word, type_wavelet()), PACK_CONTROL);
 }
 
+// What `tx[] <- rx[];` moves if nothing gives it a type.
+static const Type *relayed_type(Lower *lower, Lowered receive) {
+  if (lower->unit->options->vendor) return type_wavelet();
+  lower_warning(
+      lower, CODE_UNTYPED_RECEIVE, receive.at,
+      "nothing gives this receive a type, so it reads an xp; write (sp)%s[] or the like, or build with "
+      "`vendor` to pass on whole wavelets",
+      receive.name);
+  return type_scalar(TYPE_I16);
+}
+
 static void send_on_socket(Lower *lower, Channel *socket, AstNode *source, const Type *tag) {
   bool is_named = source->kind == AST_CALL && source->left->kind == AST_NAME;
   if (is_named && is_handler_call(lower, socket, source)) {
@@ -135,6 +146,8 @@ static void send_on_socket(Lower *lower, Channel *socket, AstNode *source, const
     return;
   }
   if (value.kind == LOWERED_RECEIVE && sending.is_whole && !hint.type) hint.type = tag;
+  if (value.kind == LOWERED_RECEIVE && !hint.type && !hint_of(value.channel->type).type && !value.is_whole)
+    hint.type = relayed_type(lower, value);
   value = settle(lower, to_number(lower, value), NULL, hint);
   if (value.kind == LOWERED_ERROR) return;
   const Type *type = converts || (value.is_literal && hint.type) ? hint.type : value.type;

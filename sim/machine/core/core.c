@@ -4,7 +4,8 @@
 #include <string.h>
 
 static size_t bytes_before_memory(const Program *program) {
-  return sizeof(Core) + program->thread_count * sizeof(Transfer) + WORDS_BELOW_MEMORY * sizeof(uint16_t);
+  return sizeof(Core) + program->thread_count * sizeof(Transfer) +
+         (program_high_words(program) + WORDS_BELOW_MEMORY) * sizeof(uint16_t);
 }
 
 size_t core_bytes(const Program *program) {
@@ -23,6 +24,9 @@ Core *core_new(Band *band, uint32_t tile, const Program *program) {
   for (int queue = 0; queue < QUEUE_COUNT; queue++) core->inputs[queue] = band->no_input;
   const Kernel *kernel = program->kernel;
   if (kernel->data.count) memcpy(core->memory, kernel->data.items, kernel->data.count * sizeof(uint16_t));
+  if (program_high_words(program))
+    memcpy(core_high_memory(core), kernel->code.items + (program->code_end - program->code_address),
+           program_high_words(program) * sizeof(uint16_t));
   return core;
 }
 

@@ -72,6 +72,11 @@ struct Core {
   Transfer transfers[];        // by thread
 };
 
+// The words above the code. They follow the transfers, and are reached only with every check.
+static inline uint16_t *core_high_memory(Core *core) {
+  return (uint16_t *)(core->transfers + core->program->thread_count);
+}
+
 // One thread's use of the core in one cycle.
 typedef struct Step {
   Band *band;

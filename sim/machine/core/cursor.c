@@ -46,7 +46,7 @@ void cursor_rewind(const Step *step, uint16_t address) {
 }
 
 void cursor_snap(const Step *step, uint16_t to, uint16_t address) {
-  memory_block(step, to, SNAP_WORDS);
+  memory_block_anywhere(step, to, SNAP_WORDS);
   Cursor cursor = cursor_at(step, address);
   if (!cursor.place) return;
   uint32_t position = 0;
@@ -54,15 +54,15 @@ void cursor_snap(const Step *step, uint16_t to, uint16_t address) {
     position = position * (uint32_t)cursor_count(cursor.origin, loop) + cursor.place[CURSOR_TURNS + loop];
   uint16_t saved[SNAP_WORDS] = {cursor.place[CURSOR_SOURCE], cursor.place[CURSOR_ORIGIN]};
   element_store(saved + SNAP_POSITION, 2, position);
-  memcpy(step->core->memory + to, saved, sizeof saved);
+  memcpy(memory_block_anywhere(step, to, SNAP_WORDS), saved, sizeof saved);
 }
 
 void cursor_resume(const Step *step, uint16_t address, uint16_t from) {
-  memory_block(step, from, SNAP_WORDS);
+  memory_block_anywhere(step, from, SNAP_WORDS);
   uint16_t *place = memory_block(step, address, STREAM_WORDS);
   if (!place) return;
   uint16_t saved[SNAP_WORDS];
-  memcpy(saved, step->core->memory + from, sizeof saved);
+  memcpy(saved, memory_block_anywhere(step, from, SNAP_WORDS), sizeof saved);
   place[CURSOR_SOURCE] = saved[SNAP_SOURCE];
   place[CURSOR_ORIGIN] = saved[SNAP_ORIGIN];
   Cursor cursor = cursor_at(step, address);

@@ -21,10 +21,15 @@ static bool read_word(Band *band, Core *core, uint16_t address, Time now, Readin
   if (address >= MEMORY_WORDS) return window_read(band, core, address, now, reading, value);
   if (address < core->owned) *value = core->memory[address];
   if (address >= program->code_address) *value = program->kernel->code.items[address - program->code_address];
+  if (address >= program->code_end) *value = core_high_memory(core)[address - program->code_end];
   return true;
 }
 
 static bool write_word(Band *band, Core *core, uint16_t address, Time now, uint16_t value) {
+  if (address >= core->program->code_end && address < MEMORY_WORDS) {
+    core_high_memory(core)[address - core->program->code_end] = value;
+    return true;
+  }
   if (address >= core->program->code_address) return window_write(band, core, address, now, value);
   if (address >= core->owned) memory_own_everything(band, core);
   core->memory[address] = value;
@@ -118,6 +123,12 @@ uint16_t *memory_block(const Step *step, uint16_t address, int words) {
   if (core->faulted) return NULL;
   if (address + words > core->owned) memory_own_everything(step->band, core);
   return core->memory + address;
+}
+
+uint16_t *memory_block_anywhere(const Step *step, uint16_t address, int words) {
+  uint16_t code_end = step->core->program->code_end;
+  if (address < code_end || address + words > MEMORY_WORDS) return memory_block(step, address, words);
+  return core_high_memory(step->core) + (address - code_end);
 }
 
 static uint16_t *register_of(const Core *core, const Operand *operand) {

@@ -9,6 +9,8 @@ void memory_store(const Step *step, uint16_t address, int words, uint32_t bounds
 // Words that an instruction reads and writes as a whole, such as a cursor. NULL after a fault.
 // The memory may move at any later access outside the core's own words.
 uint16_t *memory_block(const Step *step, uint16_t address, int words);
+// The same for words that may also lie above the code.
+uint16_t *memory_block_anywhere(const Step *step, uint16_t address, int words);
 
 // These four have no effect but their own, and ignore an address that is none. A poke is a preset.
 uint16_t memory_peek(Band *band, Core *core, uint16_t address, Time now);

@@ -6,7 +6,7 @@ static uint32_t bounds_of(int32_t symbol) {
 }
 
 const Op *program_op_at(const Program *program, uint32_t address) {
-  if (address < program->code_address || address >= MEMORY_WORDS || address % 2) return NULL;
+  if (address < program->code_address || address >= program->code_end || address % 2) return NULL;
   return program->op_at[(address - program->code_address) / 2];
 }
 
@@ -87,10 +87,10 @@ static void read_tasks(Program *program) {
 static Op decode_op(Program *program, uint16_t address, size_t *words) {
   Op op = {.address = address, .guard = AT_ZERO, .class = CLASS_INVALID};
   const Instruction *instruction = &op.instruction;
-  *words = address == MEMORY_WORDS
+  *words = address == program->code_end
                ? 0
                : isa_decode(program->kernel->code.items + (address - program->code_address),
-                            MEMORY_WORDS - address, &op.instruction);
+                            program->code_end - address, &op.instruction);
   if (*words == 0) {
     *words = 2;
     return (Op){.address = address, .guard = AT_ZERO, .class = CLASS_INVALID};
@@ -117,7 +117,7 @@ static Op decode_op(Program *program, uint16_t address, size_t *words) {
 static size_t decode_ops(Program *program, Op *ops, const Op **op_at) {
   const Kernel *kernel = program->kernel;
   size_t count = 0, probe = 0, words = 0;
-  for (size_t address = program->code_address; address <= MEMORY_WORDS; address += words) {
+  for (size_t address = program->code_address; address <= program->code_end; address += words) {
     const Op **entry = &op_at[(address - program->code_address) / 2];
     for (; probe < kernel->probes.count && kernel->probes.items[probe].address <= address; probe++) {
       if (!*entry && !kernel->probes.items[probe].fall_through_only) *entry = &ops[count];
@@ -150,7 +150,10 @@ static const Plan *fixed_plan(const Program *program, Arena *arena, const Machin
 
 void program_decode(Program *program, Arena *arena, const Machine *machine, const Kernel *kernel,
                     uint32_t index) {
-  *program = (Program){.kernel = kernel, .index = index, .code_address = kernel_code_address(kernel)};
+  *program = (Program){.kernel = kernel,
+                       .index = index,
+                       .code_address = kernel_code_address(kernel),
+                       .code_end = kernel_code_end(kernel)};
   read_symbols(program, arena);
   read_descriptors(program, arena);
   read_queues(program);

@@ -93,8 +93,9 @@ typedef struct Filter {
 typedef struct Program {
   const Kernel *kernel;
   uint32_t index;
-  uint16_t code_address, memory_words; // the latter is what a core owns at first
-  const Op *ops;                       // the last is one past the code, and faults
+  uint16_t code_address, code_end; // high variables lie from the latter to the top of memory
+  uint16_t memory_words;           // what a core owns at first
+  const Op *ops;                   // the last is one past the code, and faults
   uint32_t op_count;
   const Op *const *op_at; // by (address - code_address) / 2; NULL inside an instruction
   const Op *entries[TASK_COUNT];
@@ -116,6 +117,10 @@ void program_decode(Program *program, Arena *arena, const Machine *machine, cons
 const Op *program_op_at(const Program *program, uint32_t address);
 // The lowest queue in use that has the color, or NO_QUEUE.
 uint8_t program_input_for(const Program *program, const uint8_t colors[QUEUE_COUNT], uint8_t color);
+
+static inline size_t program_high_words(const Program *program) {
+  return MEMORY_WORDS - (size_t)program->code_end;
+}
 
 // A profile has an entry for each place at which an instruction could start, and one for the code's end.
 static inline size_t program_places(const Program *program) {
