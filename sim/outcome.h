@@ -65,6 +65,23 @@ typedef struct QueueColors {
   uint8_t input[QUEUE_COUNT], output[QUEUE_COUNT];
 } QueueColors;
 
+typedef enum TransitState {
+  TRANSIT_PASSING,    // its header has gone out, so it holds the output
+  TRANSIT_FIRST,      // its header is the first wavelet in the port's buffer
+  TRANSIT_BEHIND,     // its header is further back
+  TRANSIT_UNFINISHED, // it comes into the bank here, and not all of it has
+} TransitState;
+
+// A message at one of a router's inputs. A message that lies across several routers has one for each.
+typedef struct Transit {
+  uint32_t tile;
+  uint8_t color, state;
+  uint8_t input, output; // ports; the output is PORT_NONE if the header has no way on
+  uint32_t header;
+  uint16_t lacking;     // of an unfinished one: wavelets of payload
+  uint16_t instruction; // likewise, if its input is PORT_C: what sent its header
+} Transit;
+
 // Wavelets that left the fabric through `port` of `tile`.
 typedef struct Spill {
   uint32_t tile;
@@ -88,7 +105,18 @@ typedef enum EventKind {
   EVENT_BAD_OPERAND,      // `instruction` was given a descriptor, a cursor, a queue or a task that is none
   EVENT_MICROTHREAD_BUSY, // microthread `value` still runs the instruction at `address`
   EVENT_ASSERT,           // `index` is the probe
+  // The header `value` on `color`. `index` is its HeaderFlaw, and `symbol` the last tile that it could reach.
+  EVENT_BAD_HEADER,
 } EventKind;
+
+// Checkpoints store these values, so add only at the end.
+typedef enum HeaderFlaw {
+  HEADER_IS_HALF,
+  HEADER_IS_CONTROL,
+  HEADER_HAS_NO_LENGTH,
+  HEADER_LEAVES_BANK,
+  HEADER_HAS_WRONG_DIRECTION,
+} HeaderFlaw;
 
 enum { MAX_LOGGED_EVENTS = 100000 };
 
@@ -110,6 +138,7 @@ typedef struct Outcome {
   VEC(Backlog) backlogs;  // then by port and color, input queues last
   VEC(RouteEnd) routes;   // then by color
   VEC(QueueColors) queue_colors;
+  VEC(Transit) transits; // then by color and input, in the order in which they came
   VEC(Spill) spills;
   PortEnds ports;    // feeds, then drains, then wires, each by its first port
   VEC(Event) events; // the warnings and faults

@@ -67,3 +67,9 @@ static inline bool window_reaches_routing(int64_t address, int64_t words) {
   bool only_x_and_y = address >= WINDOW_Y && address + words <= WINDOW_X + 1;
   return words > 0 && window_overlaps_routing(address, words) && !only_x_and_y;
 }
+
+// Whether it is a route register or a switch register.
+static inline bool window_is_of_route(uint16_t address) {
+  return (address >= WINDOW_ROUTES && address < WINDOW_ROUTES + COLOR_COUNT) ||
+         (address >= WINDOW_SWITCHES && address < WINDOW_SWITCHES_END);
+}

@@ -66,6 +66,7 @@ static void *allocate(Band *band, Part part, uint32_t tile, size_t bytes) {
   case PART_CORE: return new_core(fast, tile, bytes);
   case PART_ROUTER: return new_router(fast, tile);
   case PART_STAGE: return new_stage(fast, tile);
+  case PART_CROSSBAR: return &((FastCrossbar *)pool_alloc(&band->pool, sizeof(FastCrossbar)))->crossbar;
   case PART_RING: return new_ring(fast, bytes);
   case PART_GATE: return new_gate(fast, tile);
   case PART_INLET: return new_inlet(fast, tile);
@@ -230,6 +231,7 @@ static void rebase_router(FastBand *fast, Router *router) {
   fast_router(router)->hold = NEVER;
   EACH_STAGE (stage, router) {
     fast_stage(stage)->actor.clock = fast_stage(stage)->promised = 0;
+    if (stage->crossbar) *fast_crossbar(stage->crossbar) = (FastCrossbar){.crossbar = *stage->crossbar};
     stage_reconsider(fast, stage);
   }
 }

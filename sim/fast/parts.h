@@ -9,8 +9,8 @@
 #include "fast/cores/code.h"
 #include "fast/schedule.h"
 #include "machine/core/core.h"
+#include "machine/fabric/crossbar.h"
 #include "machine/fabric/gate.h"
-#include "machine/fabric/router.h"
 
 // The guesses that the engine has learnt not to make: see guesses.h.
 typedef struct Caution {
@@ -39,7 +39,7 @@ typedef struct FastLayout {
   X(CHANNEL, "channel") X(SHORT_CHANNEL, "short_channel") X(FLOW_TO_ONE, "flow_to_one")                      \
   X(FLOW_TO_MANY, "flow_to_many") X(TIE, "tie") X(STRAIGHT_RUN, "straight_run") X(STREAM, "stream")          \
   X(MEMORY_TRAIN, "memory_train") X(QUEUE_TRAIN, "queue_train") X(EXCHANGE, "exchange") X(GATHER, "gather")  \
-  X(MESSAGES, "messages")
+  X(MESSAGES, "messages") X(WORM, "worm")
 // clang-format on
 #define SHORTCUT_CONSTANT(name, text) SHORTCUT_##name,
 typedef enum Shortcut { EACH_SHORTCUT(SHORTCUT_CONSTANT) SHORTCUT_COUNT } Shortcut;
@@ -101,6 +101,11 @@ typedef struct FastStage {
   Stage stage;
 } FastStage;
 
+typedef struct FastCrossbar {
+  Time input_clocks[PORT_NONE], output_clocks[PORT_NONE]; // the cycle after each one's latest move
+  Crossbar crossbar;
+} FastCrossbar;
+
 typedef struct FastRouter {
   Time known[COLOR_COUNT], doubt[COLOR_COUNT]; // the last outlook of each stage that has rivals
   uint32_t pacing;                             // a bit for each of those that has a move in sight
@@ -132,6 +137,9 @@ static inline FastCore *fast_core(const Core *core) {
 }
 static inline FastStage *fast_stage(const Stage *stage) {
   return OUTER(FastStage, stage, stage);
+}
+static inline FastCrossbar *fast_crossbar(const Crossbar *crossbar) {
+  return OUTER(FastCrossbar, crossbar, crossbar);
 }
 static inline FastRouter *fast_router(const Router *router) {
   return OUTER(FastRouter, router, router);

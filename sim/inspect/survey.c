@@ -2,7 +2,7 @@
 // hold wavelets, and which routes have changed. It changes nothing, so the run can go on afterwards.
 #include "inspect/survey.h"
 
-#include "inspect/findings.h"
+#include "inspect/transits.h"
 #include "machine/core/memory.h"
 #include "machine/core/record.h"
 #include "machine/core/transfer.h"
@@ -165,11 +165,13 @@ static Route as_in_an_image(Route route) {
 static void survey_band(Survey *survey, Band *band) {
   for (uint32_t tile = band->first_tile; tile < band->end_tile; tile++) {
     if (band_core(band, tile)) survey_core(survey, band, band_core(band, tile));
-    EACH_STAGE (stage, band_router(band, tile))
+    EACH_STAGE (stage, band_router(band, tile)) {
+      transits_find(&survey->findings, stage);
       if (stage->changed)
         FIND(survey, routes,
              (RouteEnd){tile, as_in_an_image(stage->route), stage->in_teardown, stage->moved_by,
                         stage->moved_at});
+    }
   }
 }
 

@@ -9,13 +9,23 @@
 
 typedef struct Band Band;
 typedef struct Core Core;
+typedef struct Crossbar Crossbar;
 typedef struct Gate Gate;
 typedef struct Inlet Inlet;
 typedef struct Ring Ring;
 typedef struct Router Router;
 typedef struct Stage Stage;
 
-typedef enum Part { PART_CORE, PART_PLAN, PART_ROUTER, PART_STAGE, PART_RING, PART_GATE, PART_INLET } Part;
+typedef enum Part {
+  PART_CORE,
+  PART_PLAN,
+  PART_ROUTER,
+  PART_STAGE,
+  PART_CROSSBAR,
+  PART_RING,
+  PART_GATE,
+  PART_INLET
+} Part;
 
 typedef struct Listener {
   // These two take the place of band_allocate and band_reach. So a part can lie inside a struct of the

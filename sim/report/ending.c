@@ -2,6 +2,7 @@
 #include "report/ending.h"
 
 #include "image/region.h"
+#include "isa/message.h"
 #include "machine/load/layout.h"
 
 #include <stdlib.h>
@@ -43,6 +44,21 @@ static void index_ports(Ending *ending) {
   if (ending->ports.count) qsort(ending->ports.items, ending->ports.count, sizeof(PortEnd *), compare_homes);
 }
 
+static uint64_t awaited_key(uint32_t x, uint32_t y, uint8_t color) {
+  return (uint64_t)x << 32 | y << 8 | color;
+}
+
+static void index_transits(Ending *ending) {
+  ending->transits = INDEX_BY_TILE(ending, ending->outcome->transits);
+  VEC_EACH (transit, ending->outcome->transits) {
+    uint64_t key =
+        awaited_key(bits_get(HEADER_X, transit->header), bits_get(HEADER_Y, transit->header), transit->color);
+    bool has_header = transit->state == TRANSIT_FIRST || transit->state == TRANSIT_BEHIND;
+    if (has_header && !table_get(&ending->awaited, &key, sizeof key))
+      table_put(ending->arena, &ending->awaited, &key, sizeof key, transit);
+  }
+}
+
 Ending ending_new(Arena *arena, const Image *image, const Outcome *outcome) {
   Ending ending = {.arena = arena,
                    .image = image,
@@ -54,6 +70,7 @@ Ending ending_new(Arena *arena, const Image *image, const Outcome *outcome) {
   ending.routes = INDEX_BY_TILE(&ending, outcome->routes);
   ending.queue_colors = INDEX_BY_TILE(&ending, outcome->queue_colors);
   index_ports(&ending);
+  index_transits(&ending);
   return ending;
 }
 
@@ -183,6 +200,30 @@ const char *socket_text(Arena *arena, const Kernel *kernel, bool output, uint8_t
     if (queue->output == output && queue->id == id)
       text_printf(&text, "%s %s", text.length ? " or" : "socket", queue->socket);
   return text_string(&text);
+}
+
+// ---- Messages
+
+const Transit *ending_transit_from(const Ending *ending, uint32_t tile, Port input, uint8_t color) {
+  if (!ending->transits) return NULL;
+  for (uint32_t i = ending->transits[tile]; i < ending->transits[tile + 1]; i++) {
+    const Transit *transit = &ending->outcome->transits.items[i];
+    if (transit->input == input && transit->color == color) return transit;
+  }
+  return NULL;
+}
+
+const Transit *ending_transit_holding(const Ending *ending, uint32_t tile, Port output, uint8_t color) {
+  for (Port input = PORT_L; input < PORT_NONE; input++) {
+    const Transit *transit = ending_transit_from(ending, tile, input, color);
+    if (transit && transit->state == TRANSIT_PASSING && transit->output == output) return transit;
+  }
+  return NULL;
+}
+
+const Transit *ending_transit_for(const Ending *ending, uint32_t tile, uint8_t color) {
+  uint64_t key = awaited_key(image_tile_x(ending->image, tile), image_tile_y(ending->image, tile), color);
+  return table_get(&ending->awaited, &key, sizeof key);
 }
 
 // ---- Source lines

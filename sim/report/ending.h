@@ -15,9 +15,10 @@ typedef struct Ending {
   uint32_t tile_count;
   const int32_t *patches;
   // Tile t has the items from [t] up to [t + 1] of the outcome's list. NULL if that list is empty.
-  const uint32_t *threads, *backlogs, *routes, *queue_colors;
+  const uint32_t *threads, *backlogs, *routes, *queue_colors, *transits;
   VEC(const PortEnd *) ports; // ascending by port_home
   Table entries, wire_exits;
+  Table awaited; // by destination and color: the first message whose header has yet to get there
 } Ending;
 
 // A source line. Line 0, whose file is "", is nowhere.
@@ -67,6 +68,11 @@ const Route *ending_route(const Ending *ending, uint32_t tile, uint8_t color);
 const Route *ending_taker(const Ending *ending, uint32_t tile, Port port, uint8_t color);
 // For an input queue, give PORT_NONE and the queue. NULL if the buffer is empty.
 const Backlog *ending_backlog(const Ending *ending, uint32_t tile, Port port, uint8_t color_or_queue);
+// Each is NULL if there is none. The message whose wavelet is the next through a router's input; the one that
+// holds an output; and one for a tile that has yet to reach its core.
+const Transit *ending_transit_from(const Ending *ending, uint32_t tile, Port input, uint8_t color);
+const Transit *ending_transit_holding(const Ending *ending, uint32_t tile, Port output, uint8_t color);
+const Transit *ending_transit_for(const Ending *ending, uint32_t tile, uint8_t color);
 // The lowest queue that has the color now, or NULL.
 const Queue *ending_queue_of_color(const Ending *ending, uint32_t tile, bool output, uint8_t color);
 uint8_t ending_queue_color(const Ending *ending, uint32_t tile, const Queue *queue);

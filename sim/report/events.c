@@ -1,5 +1,5 @@
 // The faults and warnings that a run met on its way.
-#include "report/stories.h"
+#include "report/headers.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -30,6 +30,7 @@ static const EventRow EVENT_ROWS[] = {
     [EVENT_MICROTHREAD_BUSY] = {CODE_MICROTHREAD_BUSY,
                                 "wait for the earlier transfer to end, or give this one another microthread"},
     [EVENT_ASSERT] = {CODE_ASSERTION_FAILED, NULL},
+    [EVENT_BAD_HEADER] = {CODE_BAD_HEADER, NULL},
 };
 
 static const char *out_of_bounds_text(Arena *arena, const Kernel *kernel, const Event *event) {
@@ -38,16 +39,24 @@ static const char *out_of_bounds_text(Arena *arena, const Kernel *kernel, const 
                       symbol->element_words ? symbol_words(symbol) / symbol->element_words : 0);
 }
 
-static const char *event_text(Arena *arena, const Kernel *kernel, const Event *event) {
+static const char *bad_address_text(Arena *arena, const Event *event) {
+  const char *what = event->address < MEMORY_WORDS        ? "code"
+                     : window_is_of_route(event->address) ? "the route of a bank of messages"
+                                                          : "no memory or register";
+  return arena_printf(arena, "bad address: a %s 0x%04x, which is %s", event->value ? "write to" : "read of",
+                      event->address, what);
+}
+
+static const char *event_text(const Ending *ending, const Event *event) {
+  Arena *arena = ending->arena;
+  const Kernel *kernel = ending_kernel(ending, event->tile);
   switch (event->kind) {
   case EVENT_OUT_OF_BOUNDS: return out_of_bounds_text(arena, kernel, event);
   case EVENT_CONTROL_DROPPED:
     return arena_printf(arena, "control wavelet dropped: task ID %u on color %u %s", event->value,
                         event->color, event->instruction ? "met a plain receive" : "names no handler");
   case EVENT_MISALIGNED: return arena_printf(arena, "misaligned 32-bit access at 0x%04x", event->address);
-  case EVENT_BAD_ADDRESS:
-    return arena_printf(arena, "bad address: a %s 0x%04x, which is %s", event->value ? "write to" : "read of",
-                        event->address, event->address < MEMORY_WORDS ? "code" : "no memory or register");
+  case EVENT_BAD_ADDRESS: return bad_address_text(arena, event);
   case EVENT_DIVISION_BY_ZERO: return "division by zero";
   case EVENT_BAD_INSTRUCTION: return arena_printf(arena, "bad instruction at 0x%04x", event->address);
   case EVENT_BAD_OPERAND:
@@ -56,6 +65,7 @@ static const char *event_text(Arena *arena, const Kernel *kernel, const Event *e
   case EVENT_MICROTHREAD_BUSY:
     return arena_printf(arena, "microthread busy: number %u still runs the transfer from %s", event->value,
                         place_text(arena, instruction_place(kernel, event->address)));
+  case EVENT_BAD_HEADER: return bad_header_text(ending, event);
   default: return arena_printf(arena, "assertion failed: %s", kernel->probes.items[event->index].text);
   }
 }
@@ -81,6 +91,7 @@ static Story event_story(const Ending *ending, const Event *event) {
   case EVENT_MISALIGNED:
   case EVENT_BAD_ADDRESS:
   case EVENT_BAD_INSTRUCTION: return (Story){plot, event->address};
+  case EVENT_BAD_HEADER: return (Story){plot_number(plot, (uint32_t)event->index), event->value};
   default: return (Story){plot, 0};
   }
 }
@@ -91,11 +102,10 @@ static void word_event(const Report *report, Message *message, const Event *even
   message->at = event_place(ending, event);
   message->kind = event_is_fault(event) ? MESSAGE_FAULT : MESSAGE_WARNING;
   message->rank = event->cycle;
-  message->text = arena_printf(ending->arena, "%s, on %s at cycle %" PRIu64,
-                               event_text(ending->arena, ending_kernel(ending, event->tile), event),
+  message->text = arena_printf(ending->arena, "%s, on %s at cycle %" PRIu64, event_text(ending, event),
                                message_tiles(report, message), event->cycle);
   message->code = EVENT_ROWS[event->kind].code;
-  message->hint = EVENT_ROWS[event->kind].hint;
+  message->hint = event->kind == EVENT_BAD_HEADER ? bad_header_hint(event) : EVENT_ROWS[event->kind].hint;
   message->details.cycle = detail_of(event->cycle);
 }
 

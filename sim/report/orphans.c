@@ -1,5 +1,5 @@
 // The wavelets that a run left in queues and routers, or lost over the edge.
-#include "report/stories.h"
+#include "report/headers.h"
 
 static uint32_t node_of(const Waits *waits, const Backlog *backlog) {
   return waits->of_backlogs[backlog - waits->ending->outcome->backlogs.items];
@@ -175,6 +175,7 @@ static bool has_running_thread(const Outcome *outcome) {
 void report_orphans(Report *report, Waits *waits) {
   const Outcome *outcome = report->ending.outcome;
   Origins origins = origins_find(&report->ending);
+  if (outcome->stop == STOP_IDLE) report_unfinished(report);
   report_port_orphans(report, waits, &origins);
   report_backlogs(report, waits, &origins);
   report_spills(report);

@@ -10,7 +10,7 @@
 //
 // Each line is a remark. The first of them that suggests a remedy gives the message its hint. A peer that is
 // stuck itself suggests none, because its own message is nearer to the cause.
-#include "report/stories.h"
+#include "report/headers.h"
 
 // What would get round an obstacle, as in Message.
 typedef struct Remedy {
@@ -71,6 +71,32 @@ static const char *no_sender_cause(const Ending *ending, const Node *node, Remed
                       port_letter(node->port));
 }
 
+static const char *bank_obstacle_text(const Ending *ending, const Node *node, Remedy *remedy) {
+  Arena *arena = ending->arena;
+  const char *tile = tile_text(arena, ending->image, node->tile);
+  if (node->obstacle == OBSTACLE_NO_MESSAGE) {
+    remedy->hint = "less is sent to this tile than it receives: check the senders' headers, and that this "
+                   "tile reads each header as one wavelet";
+    return arena_printf(arena, "no message for %s is on its way", tile);
+  }
+  if (node->obstacle == OBSTACLE_MESSAGE_LATE) {
+    const Transit *awaited = ending_transit_for(ending, node->tile, node->color);
+    return arena_printf(arena, "%s is held up at %s", transit_text(arena, awaited),
+                        tile_text(arena, ending->image, awaited->tile));
+  }
+  const Transit *own = ending_transit_from(ending, node->tile, node->port, node->color);
+  if (node->obstacle == OBSTACLE_NO_WAY) {
+    remedy->hint =
+        "what a painted route brings into a bank must be whole messages, each for one of its tiles";
+    return arena_printf(arena, "no way on at %s for the header 0x%08x, which came in by port %c", tile,
+                        own->header, port_letter(node->port));
+  }
+  remedy->hint = "a message blocks its whole path until it ends: send all of it before waiting for anything";
+  return arena_printf(
+      arena, "port %c of %s is held by %s, whose rest has not come", port_letter(own->output), tile,
+      transit_text(arena, ending_transit_holding(ending, node->tile, own->output, node->color)));
+}
+
 // Words an obstacle, and gives the remedy for it.
 static const char *obstacle_text(const Ending *ending, const Node *node, Remedy *remedy) {
   Arena *arena = ending->arena;
@@ -102,9 +128,10 @@ static const char *obstacle_text(const Ending *ending, const Node *node, Remedy 
   case OBSTACLE_USED_UP:
     remedy->hint = "less is fed than this tile receives: compare the two counts, and the types";
     return used_up_text(ending, node);
-  default:
+  case OBSTACLE_TEARDOWN:
     remedy->hint = "write the color's route register on that tile to start it again";
     return arena_printf(arena, "color %u is in teardown at %s", node->color, tile);
+  default: return bank_obstacle_text(ending, node, remedy);
   }
 }
 

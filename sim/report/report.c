@@ -45,6 +45,7 @@ Report report_new(Arena *arena, const Image *image, const Outcome *outcome) {
   Report report = {.ending = ending_new(arena, image, outcome),
                    .clean = outcome->backlogs.count == 0 && outcome->spills.count == 0};
   VEC_EACH (end, outcome->ports) report.clean &= !port_has_backlog(end);
+  report.clean &= outcome->transits.count == 0;
   report.fails_strict = outcome->stop != STOP_IDLE || !report.clean;
   report_events(&report);
   Waits waits = waits_new(&report.ending);

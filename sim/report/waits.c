@@ -103,6 +103,20 @@ static void add_feeder(Waits *waits, uint32_t tile, Port input, uint8_t color) {
   add_edge(waits, beyond == NOWHERE ? node : supply_node(waits, beyond, port_opposite(input), color));
 }
 
+static Obstacle expand_bank_supply(Waits *waits, Node node) {
+  const Ending *ending = waits->ending;
+  const Transit *holder = ending_transit_holding(ending, node.tile, node.port, node.color);
+  if (holder) {
+    add_feeder(waits, node.tile, holder->input, node.color);
+    return OBSTACLE_NONE;
+  }
+  if (node.port != PORT_C) return OBSTACLE_NO_SENDER;
+  const Transit *awaited = ending_transit_for(ending, node.tile, node.color);
+  if (!awaited) return OBSTACLE_NO_MESSAGE;
+  add_feeder(waits, awaited->tile, awaited->input, node.color);
+  return OBSTACLE_MESSAGE_LATE;
+}
+
 // A switch that serves the output now is waiting for that position's sender alone. One that does not may be
 // moved on by the sender of any position that would.
 static Obstacle expand_supply(Waits *waits, Node node) {
@@ -110,6 +124,7 @@ static Obstacle expand_supply(Waits *waits, Node node) {
   const Route *route = ending_route(ending, node.tile, node.color);
   if (is_torn_down(ending, node.tile, node.color)) return OBSTACLE_TEARDOWN;
   if (!route) return OBSTACLE_NO_SENDER;
+  if (route_is_by_header(route)) return expand_bank_supply(waits, node);
   uint8_t current = route->positions[route->start];
   bool serves = position_outputs(current) >> node.port & 1, held = false;
   size_t edges = waits->edges.count;
@@ -137,6 +152,29 @@ static void add_if_full_beyond(Waits *waits, uint32_t tile, Port side, uint8_t c
   add_if_full(waits, ending_neighbour(waits->ending, tile, side), port_opposite(side), color);
 }
 
+static Obstacle add_full_outputs(Waits *waits, uint32_t tile, unsigned outputs, uint8_t color) {
+  if (outputs >> PORT_C & 1) {
+    const Queue *queue = ending_queue_of_color(waits->ending, tile, false, color);
+    if (!queue) return OBSTACLE_NO_QUEUE;
+    add_if_full(waits, tile, PORT_NONE, queue->id);
+  }
+  for (Port port = PORT_L; port < PORT_C; port++)
+    if (outputs >> port & 1) add_if_full_beyond(waits, tile, port, color);
+  return OBSTACLE_NONE;
+}
+
+// To queue behind a message that is itself held up further on is no obstacle of its own.
+static Obstacle expand_bank_backlog(Waits *waits, Node node) {
+  const Ending *ending = waits->ending;
+  const Transit *own = ending_transit_from(ending, node.tile, node.port, node.color);
+  if (!own) return OBSTACLE_NONE; // only a word that its core holds back
+  if (own->output == PORT_NONE) return OBSTACLE_NO_WAY;
+  const Transit *holder = ending_transit_holding(ending, node.tile, own->output, node.color);
+  if (!holder || holder == own) return add_full_outputs(waits, node.tile, 1U << own->output, node.color);
+  add_feeder(waits, node.tile, holder->input, node.color);
+  return ending_backlog(ending, node.tile, holder->input, node.color) ? OBSTACLE_NONE : OBSTACLE_OUTPUT_HELD;
+}
+
 static Obstacle expand_backlog(Waits *waits, Node node) {
   const Ending *ending = waits->ending;
   if (node.port == PORT_NONE) {
@@ -146,16 +184,10 @@ static Obstacle expand_backlog(Waits *waits, Node node) {
   const Route *route = ending_taker(ending, node.tile, node.port, node.color);
   if (is_torn_down(ending, node.tile, route ? route->color : node.color)) return OBSTACLE_TEARDOWN;
   if (!route) return OBSTACLE_NO_ROUTE;
+  if (route_is_by_header(route)) return expand_bank_backlog(waits, node);
   uint8_t current = route->positions[route->start];
   if (position_input(current) != node.port) return OBSTACLE_SWITCH;
-  if (position_outputs(current) >> PORT_C & 1) {
-    const Queue *queue = ending_queue_of_color(ending, node.tile, false, route->color);
-    if (!queue) return OBSTACLE_NO_QUEUE;
-    add_if_full(waits, node.tile, PORT_NONE, queue->id);
-  }
-  for (Port port = PORT_L; port < PORT_C; port++)
-    if (position_outputs(current) >> port & 1) add_if_full_beyond(waits, node.tile, port, route->color);
-  return OBSTACLE_NONE;
+  return add_full_outputs(waits, node.tile, position_outputs(current), route->color);
 }
 
 static Obstacle expand_host_supply(Waits *waits, const HostPort *port) {
@@ -222,10 +254,12 @@ static bool thread_can_go_on(const Ending *ending, const ThreadEnd *thread) {
   return thread->state == THREAD_RUNNING;
 }
 
-// Almost anything can move a switch or end a teardown, so they get the benefit of the doubt.
+// Almost anything can move a switch, end a teardown or send a message, so they get the benefit of the doubt.
 static bool moves_by_itself(const Waits *waits, const Node *node) {
   const Ending *ending = waits->ending;
-  if (node->obstacle == OBSTACLE_SWITCH || node->obstacle == OBSTACLE_TEARDOWN) return true;
+  if (node->obstacle == OBSTACLE_SWITCH || node->obstacle == OBSTACLE_TEARDOWN ||
+      node->obstacle == OBSTACLE_NO_MESSAGE || node->obstacle == OBSTACLE_MESSAGE_LATE)
+    return true;
   if (node->kind == NODE_BACKLOG)
     return (node->obstacle == OBSTACLE_NONE && node->next == NOWHERE) ||
            ending_backlog(ending, node->tile, node->port, node->color)->moving;

@@ -11,6 +11,9 @@
 // does, for the buffer at its entry. An empty wire waits, as a supply does, for the route at its exit, and at
 // a feed that is used up the path back ends. A drain always has room, so nothing ever waits for one.
 //
+// On a bank of messages, a path is that of one message: forward as its header says, and back through the
+// outputs that it holds. A PE that waits for a header waits for no PE in particular, since any may send one.
+//
 // A node may have an *obstacle*: a reason of its own why nothing moves there, such as a missing route. Its
 // *way* sums up what lies between it and the next PE, and is what a message explains. Since the steps of the
 // paths are nodes too, a path that a million tiles share is followed once.
@@ -37,6 +40,11 @@ typedef enum Obstacle {
   OBSTACLE_SWITCH,
   OBSTACLE_TEARDOWN,
   OBSTACLE_USED_UP, // a feed
+  // On a bank of messages:
+  OBSTACLE_NO_WAY,       // the header leads nowhere
+  OBSTACLE_OUTPUT_HELD,  // by a message whose rest has not come
+  OBSTACLE_NO_MESSAGE,   // none is on its way to the tile
+  OBSTACLE_MESSAGE_LATE, // one is, but it is held up
 } Obstacle;
 
 // What lies ahead of a node, up to the first PE. Each is a node, or NOWHERE.

@@ -55,10 +55,12 @@ void code_buffer(Coder *coder, void *record) {
   buffer->depth = shape.depth;
   if (codec_reads(codec)) buffer->slots = ARENA_ARRAY(coder->arena, BufferSlot, shape.depth);
   CODEC_FIELD(codec, buffer->count, shape.depth);
+  bool has_flips = buffer->name.port == PORT_C &&
+                   !layout_routes_messages(codec->layout, buffer->name.tile, buffer->name.color);
   for (int i = 0; i < shape.depth; i++) {
     CODEC_FIELD(codec, buffer->slots[i].wait, i < buffer->count ? shape.latency : shape.credit);
     if (i >= buffer->count) continue;
-    CODEC_FIELD(codec, buffer->slots[i].mark, buffer->name.port == PORT_C ? MARK_FLIP : MARK_CONTROL);
+    CODEC_FIELD(codec, buffer->slots[i].mark, has_flips ? MARK_FLIP : MARK_CONTROL);
     CODER_NUMBER(coder, buffer->slots[i].bits);
   }
 }
@@ -77,6 +79,9 @@ static bool event_fits(const Layout *layout, const Event *event) {
   const Program *program = layout_program(layout, event->tile);
   if (!program) return false;
   if (event->kind == EVENT_ASSERT) return (size_t)event->index < program->kernel->probes.count;
+  if (event->kind == EVENT_BAD_HEADER)
+    return (uint32_t)event->index <= HEADER_HAS_WRONG_DIRECTION &&
+           (uint32_t)event->symbol < layout->tile_count;
   if (event->kind < EVENT_OUT_OF_BOUNDS) return false;
   return event->kind != EVENT_OUT_OF_BOUNDS || (size_t)event->symbol < program->kernel->symbols.count;
 }
@@ -86,7 +91,7 @@ void code_event(Coder *coder, void *record) {
   Event *event = record;
   CODER_NUMBER(coder, event->cycle);
   CODEC_FIELD(codec, event->tile, codec->layout->tile_count - 1);
-  CODEC_FIELD(codec, event->kind, EVENT_ASSERT);
+  CODEC_FIELD(codec, event->kind, EVENT_BAD_HEADER);
   CODER_NUMBER(coder, event->instruction);
   CODER_NUMBER(coder, event->address);
   CODER_NUMBER(coder, event->color);

@@ -1,12 +1,19 @@
 // A router in a snapshot. When reading, it starts as at power-on, and its core has been read. Its wiring
 // follows from its routes, so that is made again and not saved.
 #include "machine/core/core.h"
-#include "machine/fabric/router.h"
+#include "machine/fabric/crossbar.h"
 #include "snapshot/records.h"
 
 #include <string.h>
 
+static bool crossbar_has_record(const Crossbar *crossbar) {
+  bool has_winners = false;
+  for (Port output = PORT_L; output < PORT_NONE; output++) has_winners |= crossbar->last_winner[output] != 0;
+  return has_winners || crossbar->held || crossbar->outgoing.left;
+}
+
 static bool stage_has_record(const Stage *stage) {
+  if (stage->crossbar) return crossbar_has_record(stage->crossbar);
   bool has_words = false;
   for (int word = 0; word < WINDOW_SWITCH_WORDS; word++) has_words |= stage->switch_words[word] != 0;
   return stage->changed || stage->taken || has_words;
@@ -28,7 +35,34 @@ bool router_has_record(const Router *router) {
   return colors_with_record(router) || has_contested_link(router);
 }
 
-static void code_stage(Codec *codec, Band *band, Stage *stage) {
+// A message's output follows from its header.
+static void code_passage(Codec *codec, Crossbar *crossbar, Port input) {
+  Passage *passage = &crossbar->passages[input];
+  CODEC_FIELD(codec, passage->left, bits_mask(HEADER_LENGTH));
+  if (!passage->left) return;
+  CODER_NUMBER(&codec->coder, passage->header);
+  if (!codec_reads(codec)) return;
+  passage->output = crossbar_way(crossbar, input, passage->header);
+  codec_require(codec, passage->output != PORT_NONE && !(crossbar->held >> passage->output & 1) &&
+                           passage->left <= bits_get(HEADER_LENGTH, passage->header));
+  crossbar->held |= 1U << passage->output;
+}
+
+static void code_crossbar(Codec *codec, const Core *core, Crossbar *crossbar) {
+  if (codec_reads(codec)) crossbar->held = 0;
+  for (Port port = PORT_L; port < PORT_NONE; port++) {
+    code_passage(codec, crossbar, port);
+    CODEC_FIELD(codec, crossbar->last_winner[port], PORT_C);
+  }
+  Outgoing *outgoing = &crossbar->outgoing;
+  CODEC_FIELD(codec, outgoing->left, core ? bits_mask(HEADER_LENGTH) : 0);
+  if (!outgoing->left) return;
+  CODER_NUMBER(&codec->coder, outgoing->header);
+  CODER_NUMBER(&codec->coder, outgoing->instruction);
+  codec_require(codec, outgoing->left <= bits_get(HEADER_LENGTH, outgoing->header));
+}
+
+static void code_switch(Codec *codec, Band *band, Stage *stage) {
   Coder *coder = &codec->coder;
   Route *route = &stage->route;
   CODEC_FIELD(codec, route->position_count, SWITCH_POSITIONS);
@@ -62,7 +96,7 @@ static void code_flips(Codec *codec, Band *band, Router *router) {
   EACH_STAGE (stage, router) stage->flips = NULL;
   EACH_STAGE (stage, router) {
     Ring *ring = stage->arrivals[PORT_C];
-    if (ring && flipping >> stage->color & 1) router->stages[ring->taker]->flips = ring;
+    if (ring && !ring->is_framed && flipping >> stage->color & 1) router->stages[ring->taker]->flips = ring;
   }
 }
 
@@ -70,8 +104,13 @@ void code_router(Codec *codec, Band *band, uint32_t tile) {
   const Core *core = band_core(band, tile);
   uint32_t colors = colors_with_record(band_router(band, tile));
   CODEC_FIELD(codec, colors, (1U << COLOR_COUNT) - 1);
-  for (; colors; colors &= colors - 1)
-    code_stage(codec, band, router_stage(band, router_at(band, tile), (uint8_t)__builtin_ctz(colors)));
+  for (; colors; colors &= colors - 1) {
+    Stage *stage = router_stage(band, router_at(band, tile), (uint8_t)__builtin_ctz(colors));
+    if (stage->crossbar)
+      code_crossbar(codec, core, stage->crossbar);
+    else
+      code_switch(codec, band, stage);
+  }
   if (code_presence(codec, has_contested_link(band_router(band, tile))))
     for (Port link = PORT_L; link < PORT_C; link++)
       CODEC_FIELD(codec, router_at(band, tile)->last_winner[link], PORT_C);

@@ -4,7 +4,7 @@ set_target_properties(cut_run PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINA
 
 set(check ${SCHEELITE_PYTHON} check_engines.py ${PROJECT_BINARY_DIR}/bin --keep ${CMAKE_CURRENT_BINARY_DIR})
 # tests/sim/test_shortcuts.py reaches the shortcuts that these fabrics do not.
-set(routers --reach channel flow_to_one flow_to_many tie restart feed drain wire)
+set(routers --reach channel flow_to_one flow_to_many tie worm restart feed drain wire)
 
 scheelite_test(default_engine COMMAND ${check} --engines default --count 150 ${routers})
 scheelite_test(threads COMMAND ${check} --engines threads --first 150 --count 75 ${routers} LABELS threads)

@@ -10,6 +10,7 @@ Tile = tuple[int, int]
 MOVES = {"L": (-1, 0), "R": (1, 0), "U": (0, 1), "D": (0, -1)}
 PORTS = "LRUDC"  # in the order of the route registers
 PARTNER = 12  # color c's partner is c + PARTNER
+BANK_STRIDE, BANK_COLORS = 7, 5
 
 
 @dataclass
@@ -78,6 +79,7 @@ class Island:
                       if tile in ends or rng.random() < crowding}
         self.routes: dict[tuple[Tile, int], str | None] = {}  # None is kept for a core to write
         self.ports: list[Port] = []
+        self.banks: dict[int, list[Tile]] = {}  # the tiles that route each
 
     def reach(self, start: Tile, *colors: int) -> dict[Tile, list[Tile]]:
         """A path to each tile that can be reached over tiles where these colors are free."""
@@ -119,4 +121,6 @@ class Island:
                 texts[tile] = f"colorpair({texts[tile]} c{color % PARTNER} c{color % PARTNER + PARTNER})"
             if route:
                 texts[tile] = f"paint({texts[tile]} c{color} [{route}])"
+        for bank, tiles in self.banks.items():
+            texts |= {tile: f"mp({texts[tile]} bank({bank}))" for tile in tiles}
         return list(texts.values())

@@ -60,6 +60,13 @@ FLOODS = {
     "relay flood": "OUT[] <- IN[] + data[i];",
     "drain": "data[i] <+- OUT[];"
 }
+# Messages. A header comes from `n`, its low byte, and `m`: see header_numbers.
+MOST_LETTERS = 4  # messages that wait to be posted
+HEADER = "((u32)(x + (m >> 8) - 8) << 20 | (u32)(m & 0xff) << 8 | (u32)n)"
+ADDRESS = f"letters[posted] <- {HEADER}; posted <+- 1 + (n & 63);"
+POSTS = ["∀i in [0, posted) OUT[] <- letters[i]; ∀i in [0, n) sunk <+- OUT[];",
+         "∀i in [0, posted) OUT[] <- letters[i]; ∀i in [0, n) hash <- hash * 33 + (u32)OUT[];"]
+TRADE = "∀r in [0, posted) { sunk <- letters[r]; parallel { OUT[] <- sunk; data[5] <- OUT[]; } hash <+- data[5]; }"
 MISTAKES = {"overrun": "hash <+- data[n + 8];", "divide": "small[0] <- small[1] / n;",
             "stray": "loose.base <- n; hash <+- loose[0]; loose[0] <- hash;"}
 ROUTING = {
@@ -81,7 +88,8 @@ u16 clock_control address(0x7b34);
 u16 x address(0x7c46);
 u16 y address(0x7c45);
 u16 stamps[{STEPS + 4}][3], hidden[1];
-u32 data[{MOST_WAVELETS}], hash, sunk, loose[1];
+u32 data[{MOST_WAVELETS}], hash, sunk, loose[1], letters[{64 * MOST_LETTERS}];
+xp posted;
 sp real[{MOST_WAVELETS}], gain = 0.75;
 wv command;
 xp command_words[2] address(&command);
@@ -126,6 +134,12 @@ class Kernel:
     filter_maxpass: int
 
 
+def header_numbers(sender: tuple[int, int], receiver: tuple[int, int], length: int) -> tuple[int, int]:
+    """`n` and `m` for a header. Its x is relative, since an island may stand anywhere."""
+    (x, y), (to_x, to_y) = sender, receiver
+    return (to_y < y) << 7 | (to_y > y) << 6 | length, (to_x - x + 8) << 8 | to_y
+
+
 def decision_tree(cases: list[str], first: int = 0) -> str:
     if len(cases) == 1:
         return cases[0]
@@ -157,6 +171,9 @@ def transfers(rng: random.Random, color: int, serves: bool) -> dict[str, str]:
         made |= {"receive words": rng.choice(WORD_RECEIVES).replace("IN", "OUT"),
                  "flip": rng.choice(FLIPS), "relay": rng.choice(RELAYS), "exchange": rng.choice(EXCHANGES),
                  "stencil": rng.choice([*STENCILS, halo(rng, [color]), halo(rng, [color])])}
+    if color in (0, FILTER_COLOR):
+        made |= {"header": f"OUT[] <- {HEADER};", "trade": TRADE + " posted <- 0;",
+                 "post": f"parallel {{ {rng.choice(POSTS)} }} posted <- 0;"}
     if color < 2:
         made["halo"] = halo(rng, [color, color + 2])
         made |= {name: THREADED * (rng.random() < 0.2) + FLOOD + text for name, text in FLOODS.items()}
@@ -172,7 +189,7 @@ def random_kernel(rng: random.Random, name: str, routing: dict[str, str]) -> Ker
     cases = {(action, color): text
              for color in range(8) for action, text in transfers(rng, color, serves).items()}
     cases |= {(action, 0): text for action, text in (MISTAKES | routing).items()}
-    cases["compute", 0] = rng.choice(COMPUTATIONS)
+    cases |= {("compute", 0): rng.choice(COMPUTATIONS), ("address", 0): ADDRESS}
     stamp = rng.choice(["∀w in [0, 3) stamps[step][w] <- clock[w];", "stamps[step][0] <- clock[0];", ""])
     lines = [
         f"u32 socket {', '.join(f's{color}' for color in queues)};",
@@ -182,6 +199,7 @@ def random_kernel(rng: random.Random, name: str, routing: dict[str, str]) -> Ker
         ROUTING_DECLARATIONS if routing is ROUTING else "",
         f"clock[0] <- {rng.choice([0, 0xff00])}; clock[1] <- 0xffff; clock_control <- 4;",
         f"∀i in [0, {MOST_WAVELETS}) data[i] <- x * 16 + y;", f"∀i in [0, {MOST_WAVELETS}) real[i] <- y;",
+        f"∀i in [0, {64 * MOST_LETTERS}) letters[i] <- x * 32 + y;",
         "data[1] <+- 5; data[6] <+- 2; small[0] <- x; real[2] <- x;",
         f"forever dispatch(s{HANDLER_COLOR}) {{\n  {rng.choice(DATA_HANDLERS)}\n{NAMED_HANDLERS}}}" * serves,
         "∀pass in [0, orders.passes) ∀step in [0, orders.steps) {",

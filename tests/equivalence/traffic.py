@@ -8,6 +8,7 @@ import random
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import messages
 import script_kernels as k
 from island import PARTNER, PORTS, Core, Island, Port, Position, Tile, tree_routes
 from script_kernels import BLOCK, FILTER_COLOR, HANDLER_COLOR, MOST_WAVELETS, PLAIN_COLORS
@@ -311,6 +312,8 @@ class Traffic(Island):
 
     def chaos(self, start: Tile, color: int) -> None:
         """A tree whose routers have other positions too, and commands and writes that race with its data."""
+        if self.banks:
+            return
         color = self.rng.randrange(3)
         routes = tree_routes(self.paths_to_cores(start, 4, color))
         for tile, route in routes.items():
@@ -380,6 +383,8 @@ def random_group(rng: random.Random) -> Group:
         left_out.add(Traffic.fault)
     if rng.random() < 0.35:
         left_out |= {Traffic.feed, Traffic.drain, Traffic.wire, Traffic.pass_through}
+    if rng.random() < 0.35:
+        left_out.add(messages.add_banks)
     reroutes = bool({Traffic.route_at_run_time, Traffic.color_queues, Traffic.chaos} - left_out)
     return Group(k.random_kernels(rng, reroutes), rng.choice([4, 6, 8, 9, 16]), left_out,
                  rng.choice([1, 1, 4]))
@@ -388,21 +393,28 @@ def random_group(rng: random.Random) -> Group:
 def random_island(seed: int, group: Group) -> Island:
     rng = random.Random(seed)
     island = Traffic(rng, group.kernels, group.height)
-    weights = {Traffic.compute: 2, Traffic.multicast: 3, Traffic.swap_colors: 1, Traffic.pipeline: 3,
+    if island.chance(0.3) and messages.add_banks not in group.left_out:
+        messages.add_banks(island)
+    weights: dict[Callable[..., None], float] = {Traffic.compute: 2, Traffic.multicast: 3, Traffic.swap_colors: 1, Traffic.pipeline: 3,
                Traffic.gather: 1, Traffic.scatter: 1, Traffic.route_at_run_time: 2, Traffic.color_queues: 1,
                Traffic.sieve: 1, Traffic.halo: 3, Traffic.flood: 1, Traffic.feed: 2, Traffic.drain: 2,
                Traffic.wire: 2, Traffic.pass_through: 0.5}
+    if island.banks:
+        weights |= {messages.converge: 10, messages.all_to_all: 10, messages.pass_round: 4}
     tastes = [weight * rng.choice([0.01, 1, 1, 3]) * (episode not in group.left_out)
               for episode, weight in weights.items()]
     chosen = rng.choices(list(weights), tastes, k=rng.randint(1, 4 + len(island.cores) // 2))
     if island.chance(0.25) and Traffic.chaos not in group.left_out:
         chosen.insert(rng.randint(0, len(chosen)), Traffic.chaos)
     chosen += [last for last in (Traffic.call_handlers, Traffic.relay_for_ever) if island.chance(0.3)]
+    if group.passes == 1:
+        chosen += [last for last in (messages.bring_in, messages.leave_unfinished) if island.chance(0.2)]
     for episode in chosen:
         episode(island, island.any_core(), rng.choice(PLAIN_COLORS))
     island.slow_shared_wires()
-    if island.chance(0.15):
+    may_fault = Traffic.fault not in group.left_out
+    if island.chance(0.15) and (may_fault or not island.banks):
         island.slip()
-    if island.chance(0.15) and Traffic.fault not in group.left_out:
-        island.fault()
+    if island.chance(0.15) and may_fault:
+        messages.send_bad_header(island) if island.banks else island.fault()
     return island

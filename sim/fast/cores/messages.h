@@ -28,9 +28,10 @@ SPECIALIZED void copy_wavelet(FastBand *fast, Core *core, const FastPlan *plan, 
                               const uint16_t *value, Time now) {
   Slot slot = plan->message == MESSAGE_IN ? SLOT_D : SLOT_A;
   ptrdiff_t at = plan->proofs[slot].base + (ptrdiff_t)done * plan->plan.sides[slot].stride;
-  if (plan->message == MESSAGE_IN)
+  if (plan->message == MESSAGE_IN) {
     element_store(core->memory + at, 2, ring_pop_data(fast, ring, now));
-  else
-    ring_push_data(fast, ring, element_load(plan->message == MESSAGE_OUT ? core->memory + at : value, 2),
-                   now);
+    return;
+  }
+  ring_push_data(fast, ring, element_load(plan->message == MESSAGE_OUT ? core->memory + at : value, 2), now);
+  note_sends(fast, core, plan->plan.op, ring, 1);
 }

@@ -141,6 +141,7 @@ SPECIALIZED void run_steps(unsigned sides, int halves, FastBand *fast, Core *cor
     fast->taken[SHORTCUT_QUEUE_TRAIN]++;
     Elements run = lane_elements(core, transfer, &d_lane, &a_lane, &b_lane, elements);
     fast_plan(transfer)->loop(&run);
+    if (sides & ON_D) note_sends(fast, core, transfer->plan->op, d, steps);
     if (transfer->done == transfer->count || (sides & ON_A && a->count == 0)) return;
     if (sides & AT_HEAD && d->tail == 0) return;
   }

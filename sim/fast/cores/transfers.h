@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fast/routers/channel.h"
+#include "machine/core/framing.h"
 #include "machine/core/transfer.h"
 
 static inline const FastOp *fast_op(const Core *core, const Op *op) {
@@ -40,4 +41,11 @@ static inline void core_release_at(Core *core, int thread, Time end) {
 // Follows a use of the machine's rules that may have faulted: the run then ends with that cycle.
 static inline void heed_fault(FastBand *fast, const Core *core) {
   if (core->faulted) fast->limit = earlier(fast->limit, fast->band.fault + 1);
+}
+
+// Follows a shortcut's sending of `count` wavelets.
+static inline void note_sends(FastBand *fast, Core *core, const Op *op, const Ring *ring, uint32_t count) {
+  if (__builtin_expect(!ring->is_framed, 1)) return;
+  framing_follow(&fast->band, core, op, ring, count);
+  heed_fault(fast, core);
 }

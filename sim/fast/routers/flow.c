@@ -3,6 +3,7 @@
 // rules, one copy at a time.
 #include "fast/routers/flow.h"
 
+#include "fast/routers/run_crossbar.h"
 #include "isa/element.h"
 
 static inline Outlook await_input(Stage *stage) {
@@ -133,7 +134,7 @@ __attribute__((noinline)) static Outlook flow_multicast(FastBand *fast, Stage *s
 }
 
 Outlook stage_flow(FastBand *fast, Stage *stage, Time stop) {
-  if (!stage_is_plain(stage)) return flow_in_general(fast, stage, stop);
+  if (!stage_is_plain(stage)) return (stage->crossbar ? crossbar_flow : flow_in_general)(fast, stage, stop);
   unsigned outputs = position_outputs(stage->position);
   if (outputs & (outputs - 1)) return flow_multicast(fast, stage, stop);
   fast->taken[SHORTCUT_FLOW_TO_ONE]++;

@@ -10,10 +10,11 @@ typedef struct Relay {
   Time next; // when the next one could move, or NEVER if a stamp for it is lacking
 } Relay;
 
-// Copies whole data from one ring to another, at most a wavelet a cycle, from `now` up to `stop`. The caller
-// then moves the rings' ends.
-static inline Relay ring_relay(Ring *input, Ring *output, Time now, Time stop) {
+// Copies up to `wanted` wavelets of whole data from one ring to another, at most one a cycle, from `now` up
+// to `stop`. The caller then moves the rings' ends.
+static inline Relay ring_relay_some(Ring *input, Ring *output, Time now, Time stop, uint32_t wanted) {
   uint32_t room = output->capacity - output->count, most = input->count < room ? input->count : room;
+  if (most > wanted) most = wanted;
   uint32_t from = input->head, to = output->tail, from_end = input->capacity, to_end = output->capacity;
   const uint32_t *from_bits = ring_bits(input);
   uint32_t *to_bits = ring_bits(output);
@@ -29,6 +30,10 @@ static inline Relay ring_relay(Ring *input, Ring *output, Time now, Time stop) {
     now = at + 1;
   }
   return (Relay){most, now, NEVER};
+}
+
+static inline Relay ring_relay(Ring *input, Ring *output, Time now, Time stop) {
+  return ring_relay_some(input, output, now, stop, UINT32_MAX);
 }
 
 // Makes its moves before `stop`, and asks to be woken by each stamp that it then lacks. The doubt in what it

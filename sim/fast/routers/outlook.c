@@ -6,6 +6,8 @@
 // leave their routes alone, which ../guesses.c checks.
 #include "fast/routers/outlook.h"
 
+#include "fast/routers/run_crossbar.h"
+
 enum { STAGES_FOLLOWED = 4 };
 
 static Time no_arrival_before(const FastBand *fast, const Ring *ring, Time wanted, int depth);
@@ -110,6 +112,7 @@ Outlook wavelet_outlook(FastBand *fast, Stage *stage, Time wanted) {
 Outlook stage_outlook(FastBand *fast, Stage *stage, Time wanted) {
   FastStage *own = fast_stage(stage);
   if (own->is_fixed && stage_is_plain(stage)) return plain_outlook(fast, stage, wanted);
+  if (stage->crossbar) return crossbar_outlook(fast, stage);
   Outlook outlook = wavelet_outlook(fast, stage, wanted);
   outlook.known = earlier(outlook.known, next_flip(stage));
   const Core *core = own->is_fixed ? NULL : stage->router->core;

@@ -3,16 +3,21 @@
 
 enum { LINK_COUNT = PORT_C };
 
+// The outputs to which it may send what comes from a port, in any of its positions.
+static unsigned outputs_from(const Route *route, Port port) {
+  unsigned outputs = route_is_by_header(route) ? crossbar_turns(port) : 0;
+  for (int i = 0; i < route->position_count; i++)
+    if (position_input(route->positions[i]) == port) outputs |= position_outputs(route->positions[i]);
+  return outputs;
+}
+
 Rivals rivals_among(const Route *const routes[COLOR_COUNT]) {
   Rivals rivals = {0};
   uint32_t users[LINK_COUNT][PORT_NONE] = {0}; // the colors on each link, by their input port
-  for (int color = 0; color < COLOR_COUNT; color++) {
-    for (int i = 0; routes[color] && i < routes[color]->position_count; i++) {
-      uint8_t position = routes[color]->positions[i];
-      for (int link = 0; link < LINK_COUNT && position_input(position) < PORT_NONE; link++)
-        if (position_outputs(position) >> link & 1) users[link][position_input(position)] |= 1U << color;
-    }
-  }
+  for (int color = 0; color < COLOR_COUNT; color++)
+    for (Port port = PORT_L; routes[color] && port < PORT_NONE; port++)
+      for (unsigned links = outputs_from(routes[color], port) & LINK_OUTPUTS; links; links &= links - 1)
+        users[__builtin_ctz(links)][port] |= 1U << color;
   for (int link = 0; link < LINK_COUNT; link++) {
     for (int port = 0; port < PORT_NONE; port++) {
       for (uint32_t colors = users[link][port]; colors; colors &= colors - 1)

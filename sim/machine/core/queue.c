@@ -2,6 +2,7 @@
 #include "machine/core/queue.h"
 
 #include "isa/wavelet.h"
+#include "machine/core/framing.h"
 #include "machine/core/record.h"
 
 Wavelet queue_take(const Step *step, uint8_t queue) {
@@ -41,8 +42,10 @@ void queue_drop_control(const Step *step, uint8_t queue) {
 void queue_send(const Step *step, uint8_t queue, uint32_t bits, Mark mark) {
   enum { TILE_BITS = 21 };
   Ring *ring = step->core->outputs[queue];
+  if (ring->is_framed && mark == MARK_FLIP) return; // a bank has no switch
   Wavelet wavelet = {bits, mark, band_cycle(step->band, step->now) << TILE_BITS | step->core->tile};
   ring_push(step->band, ring, wavelet, step->now);
+  if (ring->is_framed) framing_follow(step->band, step->core, step->op, ring, 1);
   if (mark != MARK_FLIP && step_is_traced(step))
     record_trace(step, TRACE_SEND, step->now,
                  (TraceEvent){.color = ring->name.color, .wavelet = wavelet.identity});

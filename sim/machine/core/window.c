@@ -6,11 +6,6 @@ static bool within(uint16_t address, int first, int words) {
   return address >= first && address < first + words;
 }
 
-static bool is_route_or_switch(uint16_t address) {
-  return within(address, WINDOW_ROUTES, COLOR_COUNT) ||
-         within(address, WINDOW_SWITCHES, WINDOW_SWITCHES_END - WINDOW_SWITCHES);
-}
-
 static bool is_output_word(uint16_t address) {
   return within(address, WINDOW_OUTPUT_QUEUES, QUEUE_COUNT);
 }
@@ -54,7 +49,7 @@ static uint16_t read_clock(const Band *band, Registers *registers, int word, Tim
 bool window_read(Band *band, Core *core, uint16_t address, Time now, Reading reading, uint16_t *value) {
   if (address == WINDOW_X || address == WINDOW_Y) {
     *value = (uint16_t)(address == WINDOW_X ? image_tile_x : image_tile_y)(band->layout->image, core->tile);
-  } else if (is_route_or_switch(address)) {
+  } else if (window_is_of_route(address)) {
     TELL(band, routing_used, core, true, now);
     *value = router_read(band, router_at(band, core->tile), address, now);
   } else if (within(address, WINDOW_CLOCK, WINDOW_CLOCK_WORDS)) {
@@ -102,10 +97,11 @@ static bool write_stored(Band *band, Core *core, uint16_t address, Time now, uin
 }
 
 bool window_write(Band *band, Core *core, uint16_t address, Time now, uint16_t value) {
-  if (is_route_or_switch(address)) {
+  if (window_is_of_route(address)) {
     note_routing_write(band, core, true, now);
-    router_write(band, router_at(band, core->tile), address, value, now);
-  } else if (within(address, WINDOW_CLOCK, WINDOW_CLOCK_WORDS)) {
+    return router_write(band, router_at(band, core->tile), address, value, now);
+  }
+  if (within(address, WINDOW_CLOCK, WINDOW_CLOCK_WORDS)) {
     Registers *registers = core_registers(band, core);
     int shift = 16 * (address - WINDOW_CLOCK);
     wind_clock(band, registers, now);

@@ -67,12 +67,13 @@ static uint32_t colors_with_source_of(const Stage *stage) {
   return colors;
 }
 
-void router_write(Band *band, Router *router, uint16_t address, uint16_t value, Time now) {
+bool router_write(Band *band, Router *router, uint16_t address, uint16_t value, Time now) {
   Stage *stage = stage_of(band, router, address);
+  if (stage->crossbar) return false;
   int word = (address - WINDOW_SWITCHES) % WINDOW_SWITCH_WORDS;
   if (address >= WINDOW_SWITCHES && word > 1) {
     stage->switch_words[word] = value;
-    return;
+    return true;
   }
   Route before = stage->route;
   core_note_teardowns(band, router->core, now);
@@ -85,6 +86,7 @@ void router_write(Band *band, Router *router, uint16_t address, uint16_t value, 
   if (has_new_positions) router_rewire(band, stage);
   TELL(band, rerouted, router, has_new_positions ? colors_with_source_of(stage) : 1U << stage->color,
        has_new_positions, now);
+  return true;
 }
 
 void router_requeue(Band *band, Router *router, uint8_t color, Time now) {

@@ -2,6 +2,7 @@
 #include "machine/fabric/router.h"
 
 #include "machine/core/core.h"
+#include "machine/fabric/crossbar.h"
 
 // Brings `position` and `input` up to date. A wavelet that is part delivered starts afresh if the stage
 // turns to another port.
@@ -44,6 +45,7 @@ Stage *router_stage(Band *band, Router *router, uint8_t color) {
                    .in_teardown = !route,
                    .acted = LONG_AGO,
                    .torn_down_at = NEVER};
+  if (route && route_is_by_header(route)) stage->crossbar = crossbar_new(band, router->tile, color);
   for (int i = stage->route.position_count; i < SWITCH_POSITIONS; i++)
     stage->route.positions[i] = POSITION_UNUSED;
   for (Port port = PORT_L; port < PORT_C; port++)
@@ -80,7 +82,8 @@ static void assign(Band *band, Router *router, Ring *ring, const Route *const ro
   const Route *route = routes_taker(routes, port, ring->name.color);
   Stage *stage = router_stage(band, router, route ? route->color : ring->name.color);
   if (route) stage->inputs[port] = ring;
-  if (port == PORT_C && (route || !stage->flips)) stage->flips = ring;
+  ring->is_framed = port == PORT_C && stage->crossbar;
+  if (port == PORT_C && !stage->crossbar && (route || !stage->flips)) stage->flips = ring;
   ring->taker = stage->color;
   if (old != stage) refresh(band, old);
   refresh(band, stage);

@@ -4,6 +4,8 @@
 // position's outputs. A copy waits while the ring behind its output is full, and the wavelet is freed once
 // every output has it. Stages meet only at the four links, each of which carries one wavelet a cycle.
 //
+// The stage of a bank of messages works in another way: see crossbar.h.
+//
 // A ring belongs to the router that it feeds. It has the color of the wavelets in it, which is not that of
 // the stage that takes them if the route swaps colors. Routers, stages and rings are made at first use.
 #pragma once
@@ -22,6 +24,7 @@ struct Stage {
   Router *router;
   Ring *outputs[PORT_NONE]; // each is NULL until it is first needed
 
+  Crossbar *crossbar;        // for a bank, in place of `input` and `position`; otherwise NULL
   Ring *flips;               // the output queue whose flips move it, or NULL
   Route route;               // `start` is the number of the current position
   Ring *inputs[PORT_NONE];   // those that it takes from, by port
@@ -72,6 +75,21 @@ void stage_move_to(Band *band, Stage *stage, uint8_t position, Mover mover, Time
 
 // ---- stage.c
 
+// Whether a wavelet that goes to the output is lost over the fabric's edge or filtered out.
+bool stage_discards(Band *band, const Stage *stage, Port port, Mark mark);
+
+// When the output has room for the first wavelet of a ring, or NEVER.
+static inline Time stage_room_for(Band *band, Stage *stage, Port port, const Ring *input) {
+  const Ring *ring = stage->outputs[port];
+  if (ring && !stage->filtered) return ring_room(ring);
+  if (stage_discards(band, stage, port, ring_first_mark(input))) return LONG_AGO;
+  if (!ring) ring = stage_connect_output(band, stage, port);
+  return ring ? ring_room(ring) : NEVER;
+}
+
+// Sends a wavelet to an output that has room.
+void stage_put(Band *band, Stage *stage, Port port, Wavelet wavelet, Time now);
+
 // When its core's next flip arrives, if that is first in its queue; or NEVER.
 static inline Time stage_flip_time(const Stage *stage) {
   const Ring *ring = stage->flips;
@@ -84,7 +102,7 @@ static inline Time stage_start_time(const Stage *stage) {
   return ring && ring_first_mark(ring) != MARK_FLIP ? ring_arrival(ring) : NEVER;
 }
 
-// The next five need such a wavelet. The outputs that have yet to take it:
+// The next four need such a wavelet. The outputs that have yet to take it:
 static inline unsigned stage_wanted(const Stage *stage) {
   unsigned wanted = position_outputs(stage->position) & ~stage->taken;
   const Ring *input = stage->input;
@@ -93,16 +111,9 @@ static inline unsigned stage_wanted(const Stage *stage) {
   return wanted;
 }
 
-// Whether the output's copy goes off the fabric or is filtered out.
-bool stage_discards(Band *band, const Stage *stage, Port port);
-
 // When that output has room for it, or NEVER.
 static inline Time stage_room(Band *band, Stage *stage, Port port) {
-  const Ring *ring = stage->outputs[port];
-  if (ring && !stage->filtered) return ring_room(ring);
-  if (stage_discards(band, stage, port)) return LONG_AGO;
-  if (!ring) ring = stage_connect_output(band, stage, port);
-  return ring ? ring_room(ring) : NEVER;
+  return stage_room_for(band, stage, port, stage->input);
 }
 
 void stage_give(Band *band, Stage *stage, Port port, Time now);
@@ -112,6 +123,12 @@ void stage_flip(Band *band, Stage *stage, Time now);
 // The first time at which it has a move to make, if it wins its link and nothing else happens; or NEVER.
 Time stage_next_time(Band *band, Stage *stage);
 
+// Of some ports, as bits, the one whose turn comes first after that of `last`.
+static inline Port port_after(unsigned last, unsigned ports) {
+  unsigned after = ports & ~1U << last;
+  return (Port)__builtin_ctz(after ? after : ports);
+}
+
 // Of the input ports that ask for a link in one cycle, the one that gets it.
 Port router_choose_winner(Router *router, Port link, unsigned asking);
 // One cycle of the stages in `colors`. Within a cycle a router moves before its core.
@@ -119,7 +136,7 @@ void router_tick(Band *band, Router *router, uint32_t colors, Time now);
 
 // ---- registers.c: the route and switch registers, as a core sees them at `now`.
 uint16_t router_read(Band *band, Router *router, uint16_t address, Time now);
-// A negative `now` is a preset.
-void router_write(Band *band, Router *router, uint16_t address, uint16_t value, Time now);
+// A negative `now` is a preset. False for the registers of a bank, which cannot be written.
+bool router_write(Band *band, Router *router, uint16_t address, uint16_t value, Time now);
 // Follows a write to the color of an input queue.
 void router_requeue(Band *band, Router *router, uint8_t color, Time now);

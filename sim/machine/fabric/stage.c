@@ -1,17 +1,17 @@
 // What a router does with a wavelet, and how its colors take turns on a link.
 #include "machine/core/core.h"
-#include "machine/fabric/router.h"
+#include "machine/fabric/crossbar.h"
 
-static bool meets_filter(const Stage *stage, Port port) {
-  return port == PORT_C && stage->filtered && ring_first_mark(stage->input) != MARK_CONTROL;
+static bool meets_filter(const Stage *stage, Port port, Mark mark) {
+  return port == PORT_C && stage->filtered && mark != MARK_CONTROL;
 }
 
 static uint32_t *filter_count(Band *band, const Stage *stage) {
   return &core_registers(band, stage->router->core)->filter_counts[stage->queue];
 }
 
-bool stage_discards(Band *band, const Stage *stage, Port port) {
-  if (!meets_filter(stage, port)) return stage->spills >> port & 1;
+bool stage_discards(Band *band, const Stage *stage, Port port, Mark mark) {
+  if (!meets_filter(stage, port, mark)) return stage->spills >> port & 1;
   return *filter_count(band, stage) > stage->router->core->program->filters[stage->queue].maxpass;
 }
 
@@ -24,15 +24,13 @@ static Wavelet passed_on(const Stage *stage) {
   return wavelet;
 }
 
-void stage_give(Band *band, Stage *stage, Port port, Time now) {
-  Wavelet wavelet = port == PORT_C ? ring_first(stage->input) : passed_on(stage);
-  bool discarded = stage_discards(band, stage, port);
+void stage_put(Band *band, Stage *stage, Port port, Wavelet wavelet, Time now) {
+  bool discarded = stage_discards(band, stage, port, wavelet.mark);
   if (!discarded) ring_push(band, stage->outputs[port], wavelet, now);
-  if (meets_filter(stage, port)) {
+  if (meets_filter(stage, port, wavelet.mark)) {
     uint32_t *count = filter_count(band, stage);
     *count = *count >= stage->router->core->program->filters[stage->queue].limit ? 0 : *count + 1;
   }
-  stage->taken |= 1U << port;
   stage->acted = later(stage->acted, now);
   if (discarded && port == PORT_C) return;
   stage->given[port]++;
@@ -43,6 +41,11 @@ void stage_give(Band *band, Stage *stage, Port port, Time now) {
                                                                  .color = stage->color,
                                                                  .port = port,
                                                                  .wavelet = wavelet.identity});
+}
+
+void stage_give(Band *band, Stage *stage, Port port, Time now) {
+  stage_put(band, stage, port, port == PORT_C ? ring_first(stage->input) : passed_on(stage), now);
+  stage->taken |= 1U << port;
 }
 
 static void advance(Band *band, Stage *stage, Mover mover, Time now) {
@@ -79,6 +82,7 @@ void stage_flip(Band *band, Stage *stage, Time now) {
 }
 
 Time stage_next_time(Band *band, Stage *stage) {
+  if (stage->crossbar) return crossbar_next_time(band, stage);
   Time start = stage_start_time(stage);
   if (start != NEVER && stage_wanted(stage)) {
     Time room = NEVER;
@@ -92,39 +96,70 @@ Time stage_next_time(Band *band, Stage *stage) {
 // It is the first after the one that last won the link from another.
 Port router_choose_winner(Router *router, Port link, unsigned asking) {
   if ((asking & (asking - 1)) == 0) return (Port)__builtin_ctz(asking);
-  unsigned after = asking & ~1U << router->last_winner[link];
-  router->last_winner[link] = (uint8_t)__builtin_ctz(after ? after : asking);
+  router->last_winner[link] = port_after(router->last_winner[link], asking);
   return (Port)router->last_winner[link];
 }
 
+// A stage's wish to move a wavelet in this cycle. The output has room for it.
+typedef struct Request {
+  uint8_t color, input, output;
+} Request;
+
+typedef struct Requests {
+  Request items[COLOR_COUNT * PORT_NONE];
+  size_t count;
+  uint8_t asking[PORT_NONE]; // by output: a bit for each input port
+} Requests;
+
+static void request(Requests *requests, const Stage *stage, Port input, Port output) {
+  requests->items[requests->count++] = (Request){stage->color, input, output};
+  requests->asking[output] |= 1U << input;
+}
+
+static void ask_for_crossbar(Band *band, Stage *stage, Time now, Requests *requests) {
+  Pairing pairing = crossbar_pair(band, stage, now);
+  for (Port output = PORT_L; output < PORT_NONE; output++)
+    if (pairing.inputs[output] != PORT_NONE) request(requests, stage, pairing.inputs[output], output);
+}
+
+// False if it has no wavelet to move. A flip is a stage's move for its cycle.
+static bool ask_for_switch(Band *band, Stage *stage, Time now, Requests *requests) {
+  bool flips = stage_flip_time(stage) <= now;
+  if (flips) stage_flip(band, stage, now);
+  if (flips || stage_start_time(stage) > now) return false;
+  for (unsigned wanted = stage_wanted(stage); wanted; wanted &= wanted - 1) {
+    Port output = (Port)__builtin_ctz(wanted);
+    if (stage_room(band, stage, output) <= now)
+      request(requests, stage, position_input(stage->position), output);
+  }
+  return true;
+}
+
 void router_tick(Band *band, Router *router, uint32_t colors, Time now) {
-  uint8_t requests[COLOR_COUNT], asking[PORT_NONE] = {0};
+  Requests requests;
+  requests.count = 0;
+  memset(requests.asking, 0, sizeof requests.asking);
   uint32_t moving = 0;
   for (; colors; colors &= colors - 1) {
-    int color = __builtin_ctz(colors);
-    Stage *stage = router->stages[color];
-    bool flips = stage_flip_time(stage) <= now; // that is its move for this cycle
-    if (flips) stage_flip(band, stage, now);
-    if (flips || stage_start_time(stage) > now) continue;
-    moving |= 1U << color;
-    requests[color] = 0;
-    for (unsigned wanted = stage_wanted(stage); wanted; wanted &= wanted - 1) {
-      Port port = (Port)__builtin_ctz(wanted);
-      if (stage_room(band, stage, port) > now) continue;
-      requests[color] |= 1U << port;
-      asking[port] |= 1U << position_input(stage->position);
-    }
+    Stage *stage = router->stages[__builtin_ctz(colors)];
+    if (stage->crossbar)
+      ask_for_crossbar(band, stage, now, &requests);
+    else if (ask_for_switch(band, stage, now, &requests))
+      moving |= 1U << stage->color;
   }
   Port winners[PORT_C] = {0};
   for (Port link = PORT_L; link < PORT_C; link++)
-    if (asking[link]) winners[link] = router_choose_winner(router, link, asking[link]);
+    if (requests.asking[link]) winners[link] = router_choose_winner(router, link, requests.asking[link]);
+  for (const Request *wish = requests.items; wish < requests.items + requests.count; wish++) {
+    Stage *stage = router->stages[wish->color];
+    if (wish->output != PORT_C && winners[wish->output] != wish->input) continue;
+    if (stage->crossbar)
+      crossbar_move(band, stage, (Port)wish->input, (Port)wish->output, now);
+    else
+      stage_give(band, stage, (Port)wish->output, now);
+  }
   for (; moving; moving &= moving - 1) {
     Stage *stage = router->stages[__builtin_ctz(moving)];
-    for (unsigned ports = requests[stage->color]; ports; ports &= ports - 1) {
-      Port port = (Port)__builtin_ctz(ports);
-      if (port == PORT_C || winners[port] == position_input(stage->position))
-        stage_give(band, stage, port, now);
-    }
     if (!stage_wanted(stage)) stage_finish(band, stage, now);
   }
 }

@@ -5,6 +5,7 @@
 #include "machine/core/core.h"
 
 static bool takes(const Route *route, Port port, uint8_t color) {
+  if (route && route_is_by_header(route)) return route->color == color;
   for (int i = 0; route && route->from_color == color && i < route->position_count; i++)
     if (position_input(route->positions[i]) == port) return true;
   return false;

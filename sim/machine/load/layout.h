@@ -44,5 +44,10 @@ static inline const Painted *layout_painted(const Layout *layout, uint32_t tile)
   return &layout->painted[bare ? layout->image->route_sets.count : (size_t)patch->routes];
 }
 
+static inline bool layout_routes_messages(const Layout *layout, uint32_t tile, uint8_t color) {
+  const Route *route = layout_painted(layout, tile)->routes[color];
+  return route && route_is_by_header(route);
+}
+
 // The route that takes wavelets of `color` from `port`, or NULL. One that swaps no color comes first.
 const Route *routes_taker(const Route *const routes[COLOR_COUNT], Port port, uint8_t color);
