@@ -2,7 +2,9 @@
 import { camera, centerOf, clamp, eachVisibleTile } from './camera.js';
 import { countText } from './dom.js';
 import { drawText, LABEL_SCALE, setFont, TILE_REACH } from './draw_tiles.js';
-import { CORE, hasOutput, inputOf, PORT_STEPS, PORTS, routesAt, routingLookAt, SIDES, usedColors, waveletsAt } from './routes.js';
+import {
+  bankSides, CORE, hasOutput, inputOf, isByHeader, PORT_STEPS, PORTS, routesAt, routingLookAt, SIDES, usedColors, waveletsAt,
+} from './routes.js';
 import { state } from './state.js';
 import { heatOf, routeHue, theme } from './theme.js';
 import { hopsAt, trace } from './trace.js';
@@ -60,9 +62,20 @@ function addPosition(paths, line, route, position) {
   if (hasOutput(position, CORE)) addDot(paths.solid, junction, input === CORE ? width * 0.7 : 1 + width * 1.4);
 }
 
+// A bank is a mesh with a square at each junction. A side by which messages left has an arrow.
+function addBank(paths, tile, color) {
+  const [lane, half, width] = [laneOf(color), camera.scale / 2, wireWidth()];
+  for (const port of bankSides(tile, color)) {
+    const isUsed = waveletsAt(tile, port, color) > 0;
+    addLine(isUsed ? paths.current : paths.other, [lane, lane], lanePoint(lane, port, half));
+    if (isUsed) addArrowhead(paths.solid, lanePoint(lane, port, half * 0.7), PORT_STEPS[port], 1 + width * 1.5);
+  }
+  const reach = 1 + width * 1.4;
+  paths.solid.rect(lane - reach, lane - reach, 2 * reach, 2 * reach);
+}
+
 // The sides by which a color has left the tile, though its route no longer leads there.
-function earlierSides(tile, color) {
-  const positions = routesAt(tile).find((route) => route.color === color)?.positions ?? [];
+function earlierSides(tile, color, positions) {
   return SIDES.filter((port) => !positions.some((position) => hasOutput(position, port)) && waveletsAt(tile, port, color));
 }
 
@@ -71,9 +84,13 @@ function drawColor(context, tile, color) {
   const paths = Object.fromEntries(['current', 'other', 'earlier', 'hollow', 'solid'].map((name) => [name, new Path2D()]));
   const lane = laneOf(color);
   const route = routesAt(tile).find((candidate) => candidate.color === color);
-  route?.positions.forEach((position, index) =>
-    addPosition(paths, index === route.start ? paths.current : paths.other, route, position));
-  for (const port of earlierSides(tile, color)) addLine(paths.earlier, [lane, lane], lanePoint(lane, port, camera.scale / 2));
+  const positions = route?.positions ?? [];
+  if (route && isByHeader(route)) {
+    addBank(paths, tile, color);
+  } else {
+    positions.forEach((position, index) => addPosition(paths, index === route.start ? paths.current : paths.other, route, position));
+    for (const port of earlierSides(tile, color, positions)) addLine(paths.earlier, [lane, lane], lanePoint(lane, port, camera.scale / 2));
+  }
   const width = wireWidth();
   Object.assign(context, { strokeStyle: routeHue(color), lineWidth: width * 0.7, lineJoin: 'round', fillStyle: theme.card });
   context.setLineDash([width, width * 1.5]);
@@ -92,7 +109,7 @@ function drawColor(context, tile, color) {
 // Hues repeat, and not every reader tells them apart, so a route has its color's number where there is room.
 function drawColorNumbers(context, tile, colors) {
   for (const route of routesAt(tile).filter(({ color }) => colors.includes(color))) {
-    const port = SIDES.find((side) => hasOutput(route.positions[route.start], side));
+    const port = isByHeader(route) ? bankSides(tile, route.color)[0] : SIDES.find((side) => hasOutput(route.positions[route.start], side));
     if (port === undefined) continue;
     drawText(context, route.color, ...lanePoint(laneOf(route.color), port, camera.scale * 0.31), theme.ink, theme.card);
   }

@@ -20,6 +20,9 @@ export function positionText(route, position) {
   return `${PORT_LETTERS[inputOf(position)] ?? ''}${route.from === route.color ? '>' : 'X'}${outputs.join('')}`;
 }
 
+// That of a bank of messages has no positions.
+export const isByHeader = (route) => route.positions.length === 0;
+
 const routeSets = [[], ...fabric.routeSets];
 const routePlane = Uint32Array.from(planeOf(fabric.planes.routes));
 
@@ -38,6 +41,16 @@ for (const route of outcome?.routes ?? []) {
 
 export const routesAt = (tile) => routeSets[routePlane[tile]];
 
+// The sides on which a neighbour routes the same bank.
+export function bankSides(tile, color) {
+  const [x, y] = [tile % fabric.width, Math.floor(tile / fabric.width)];
+  return SIDES.filter((side) => {
+    const [nextX, nextY] = [x + PORT_STEPS[side][0], y - PORT_STEPS[side][1]];
+    if (nextX < 0 || nextX >= fabric.width || nextY < 0 || nextY >= fabric.height) return false;
+    return routesAt(nextY * fabric.width + nextX).some((route) => route.color === color && isByHeader(route));
+  });
+}
+
 const links = profile?.links ?? [];
 const linksByPort = PORTS.map((port) => links.filter((link) => link.port === port));
 export const usedColors = [...new Set([
@@ -48,8 +61,12 @@ export const usedColors = [...new Set([
 
 const linkPlane = (link) => (link.plane ??= planeOf(link.wavelets));
 
-// It is the same for tiles that have the same routes, and whose traffic took the same colors and ports.
-export const routingLookAt = (tile) => `${routePlane[tile]} ${links.map((link) => (linkPlane(link)[tile] ? 1 : 0)).join('')}`;
+// It is the same for tiles that have the same routes and neighbours on their banks, and whose traffic took the same
+// colors and ports.
+export function routingLookAt(tile) {
+  const banks = routesAt(tile).filter(isByHeader).map(({ color }) => bankSides(tile, color));
+  return `${routePlane[tile]} ${banks.join(';')} ${links.map((link) => (linkPlane(link)[tile] ? 1 : 0)).join('')}`;
+}
 
 // A color of null stands for all.
 export function waveletsAt(tile, port, color) {

@@ -7,7 +7,7 @@ import {
 } from './model.js';
 import { hostPortsTable } from './ports_panel.js';
 import { problems } from './problems.js';
-import { PORT_NAMES, PORTS, positionText, routesAt, waveletsAt } from './routes.js';
+import { isByHeader, PORT_NAMES, PORTS, positionText, routesAt, waveletsAt } from './routes.js';
 import { state, update, watch } from './state.js';
 import { routeHue } from './theme.js';
 import { eachTileOfSet } from './unpack.js';
@@ -51,6 +51,7 @@ function queuesSection(tile, kernel) {
 
 // As Paint writes it, with a star on the position that a switch is in.
 function routeText(route) {
+  if (isByHeader(route)) return 'messages';
   const star = (index) => (route.positions.length > 1 && index === route.start ? '*' : '');
   const parts = route.positions.map((position, index) => positionText(route, position) + star(index));
   return `[${[...parts, ...route.ring ? ['ring'] : []].join('; ')}]`;

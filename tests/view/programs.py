@@ -43,6 +43,15 @@ set_route(7, FROM_C | TO_C);
 """,
 }
 
+# The corner (0, 0) sends one message to the opposite one.
+MAILED = {
+    "bench.paint": """let net = bank(1)
+union(mp(rect(0 0 2 2) net) code(tile(0 0) 'give [tx:color(net)]) code(tile(1 1) 'take [rx:color(net)]))
+""",
+    "give.w": "import messages;\nu32 socket tx;\ntx[] <- message_header(1, 1, 2);\n∀i in [0, 2) tx[] <- 5;\n",
+    "take.w": "u32 socket rx;\nu32 got[3];\n∀i in [0, 3) got[i] <- rx[];\n",
+}
+
 # Each row adds what a feed gives to what comes round a wire, and sends the sums to a drain.
 HOSTED = """let given = color(2)  let out = color(3)  let back = color(5)  let sums = color(6)
 let kernels = code(rect(0 0 1 {rows}) 'k [x:given tx:out rx:back y:sums])

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from browser import Browser
 from harness import run
-from programs import DEADLOCK, GRID, LONG, PAIR, hosted_page, page_of
+from programs import DEADLOCK, GRID, LONG, MAILED, PAIR, hosted_page, page_of
 
 CHOSEN_SOURCE = "#source [aria-selected=true] .text"
 CHOSEN_LISTING = "#listing [aria-selected=true] .text"
@@ -155,6 +155,12 @@ class Page(unittest.TestCase):
     def rows(self, panel):
         cells = self.browser.texts(f"{panel} .traffic td")
         return list(zip(cells[::3], cells[1::3], cells[2::3]))
+
+    def test_a_bank_is_drawn_and_shows_where_its_messages_went(self):
+        self.browser.open(page_of(self.folder / "mailed", MAILED))
+        for (right, down), traffic in ((-60, 60), "3 right"), ((60, 60), "3 up"), ((60, -60), "3 to the core"):
+            self.browser.click("#map", right=right, down=down)
+            self.assertIn(f"color 7messages{traffic}", self.text("#tile-details"))
 
     def test_ports_are_listed_with_their_traffic_and_lead_to_their_tiles(self):
         self.browser.open(self.hosted)
