@@ -68,7 +68,7 @@ function addBank(paths, tile, color) {
   for (const port of bankSides(tile, color)) {
     const isUsed = waveletsAt(tile, port, color) > 0;
     addLine(isUsed ? paths.current : paths.other, [lane, lane], lanePoint(lane, port, half));
-    if (isUsed) addArrowhead(paths.solid, lanePoint(lane, port, half * 0.7), PORT_STEPS[port], 1 + width * 1.5);
+    if (isUsed) addArrowhead(paths.solid, lanePoint(lane, port, half * 0.85), PORT_STEPS[port], 1 + width * 1.5);
   }
   const reach = 1 + width * 1.4;
   paths.solid.rect(lane - reach, lane - reach, 2 * reach, 2 * reach);

@@ -14,7 +14,7 @@ from harness import BIN, ToolTest
 from random_listings import random_pair
 
 # Two tiles have no routers to simulate. tests/equivalence reaches those shortcuts.
-OF_ROUTERS = {"flow_to_one", "flow_to_many", "tie"}
+OF_ROUTERS = {"flow_to_one", "flow_to_many", "tie", "worm"}
 PROFILE = "profile=profile.json"
 
 
