@@ -1,6 +1,6 @@
 // One kernel often serves a whole row, with a test that keeps the end tiles from the direction that they
 // lack. So a direction whose every use is *guarded* by a run-time test may have no route; if a tile uses it
-// after all, the run says so. The exception is a color that several PEs leave unrouted everywhere, which no
+// after all, the run says so. The exception is a color that several PEs use and no tile routes, which no
 // test explains.
 #include "driver/sockets.h"
 
@@ -54,14 +54,23 @@ static const char *missing_route_text(const Paint *paint, const Unrouted *story)
                         : "gives it to C; paint one such as [L>C]";
 }
 
+static uint32_t used_colors(const Variant *variant) {
+  uint32_t colors = 0;
+  VEC_EACH (socket, variant->interface.sockets)
+    if (socket->color != NO_INDEX && (socket->sends.file || socket->receives.file))
+      colors |= 1U << socket->color;
+  return colors;
+}
+
 static uint32_t forgotten_colors(const Fabric *fabric) {
-  uint32_t routed = 0;
-  uint64_t with_kernels = 0;
+  uint32_t routed = 0, used = 0, shared = 0;
   VEC_EACH (site, fabric->sites) {
-    if ((*site)->variant) with_kernels += (*site)->tile_count;
+    uint32_t here = (*site)->variant ? used_colors((*site)->variant) : 0;
+    shared |= (*site)->tile_count > 1 ? here : here & used;
+    used |= here;
     VEC_EACH (entry, (*site)->routes) routed |= 1U << entry->route.color | 1U << entry->route.from_color;
   }
-  return with_kernels > 1 ? ~routed : 0;
+  return shared & ~routed;
 }
 
 void warn_of_unrouted_sockets(Paint *paint, const Fabric *fabric) {

@@ -123,6 +123,9 @@ class Following(PaintTest):
     def test_a_color_that_several_pes_route_nowhere_is_a_mistake_even_behind_a_test(self):
         self.write("k.w", "socket tx;\nxp n;\nif (n) tx[] <- 1:i32;\n")
         self.assertEqual([len(self.warnings(f"code(rect(0 0 {n} 1) 'k [tx:c])")) for n in (1, 2)], [0, 1])
+        self.write("other.w", "xp n;\n")
+        self.assertEqual(self.warnings("hstack(code(tile() 'k [tx:c]) code(tile() 'other))"), [])
+        self.assertEqual(len(self.warnings("hstack(code(tile() 'k [tx:c])\ncode(tile() 'k [tx:c]))")), 2)
 
     def test_a_kernel_that_routes_at_run_time_gets_no_route_warning(self):
         self.write("router.s", BOTH + "variable u16 routes[n=24] address(0x7c00);")
