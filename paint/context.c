@@ -36,8 +36,12 @@ static void note_calls(Paint *paint, Diagnostic *error) {
 }
 
 void paint_fail_with(Paint *paint, Diagnostic *error) {
-  note_calls(paint, error);
-  say_diagnostic(paint->diagnostics, error);
+  if (paint->in_attempt) {
+    diagnostic_free(error);
+  } else {
+    note_calls(paint, error);
+    say_diagnostic(paint->diagnostics, error);
+  }
   paint_abandon(paint);
 }
 
@@ -49,8 +53,39 @@ void paint_fail(Paint *paint, DiagnosticCode code, Location at, const char *form
   paint_fail_with(paint, &error);
 }
 
+static bool run_within_boundary(Paint *paint, void (*work)(void *context), void *context) {
+  jmp_buf boundary;
+  paint->boundary = &boundary;
+  if (setjmp(boundary)) return false;
+  work(context);
+  return true;
+}
+
+bool paint_attempt(Paint *paint, int64_t steps, void (*work)(void *context), void *context) {
+  jmp_buf *boundary = paint->boundary;
+  const CallFrame *frame = paint->frame;
+  const PaintNode *call = paint->call;
+  struct LineBuilder *spare_builders = paint->spare_builders;
+  int64_t withheld = paint->withheld_steps, unwanted = MAX_STEPS - paint->steps - steps;
+  bool was_in_attempt = paint->in_attempt;
+  if (unwanted > withheld) paint->withheld_steps = unwanted;
+  paint->in_attempt = true;
+  bool succeeded = run_within_boundary(paint, work, context);
+  paint->boundary = boundary;
+  paint->frame = frame;
+  paint->call = call;
+  if (!succeeded) paint->spare_builders = spare_builders;
+  paint->withheld_steps = withheld;
+  paint->in_attempt = was_in_attempt;
+  return succeeded;
+}
+
+void paint_before_effect(Paint *paint) {
+  if (paint->in_attempt) paint_abandon(paint);
+}
+
 void paint_charge(Paint *paint, const PaintNode *node, size_t steps) {
-  if (steps > (size_t)(MAX_STEPS - paint->steps))
+  if (steps > (size_t)(MAX_STEPS - paint->withheld_steps - paint->steps))
     paint_fail(paint, CODE_TOO_MANY_STEPS, node ? node->at : (Location){.source = paint->source},
                "too many steps: the limit is %d; build large layouts with repeats, not tile by tile",
                MAX_STEPS);

@@ -67,6 +67,8 @@ typedef struct Paint {
   const CallFrame *frame;
   const PaintNode *call; // the built-in that is running
   int64_t steps;
+  int64_t withheld_steps; // those of MAX_STEPS that an attempt may not use
+  bool in_attempt;
 
   const PaintNode *result; // the statement that gave the last top-level value, which in the end is the layout
   Point placed_corner;     // where the program put the layout
@@ -85,6 +87,11 @@ _Noreturn void paint_abandon(Paint *paint);
 _Noreturn void paint_fail(Paint *paint, DiagnosticCode code, Location at, const char *format, ...)
     PRINTF_LIKE(4);
 _Noreturn void paint_fail_with(Paint *paint, Diagnostic *error);
+// Runs `work` and returns true, unless it fails, has an effect, or takes more than `steps`. Then nothing is
+// said.
+bool paint_attempt(Paint *paint, int64_t steps, void (*work)(void *context), void *context);
+// Comes before whatever lasts beyond a call's result, such as taking a color. It ends an attempt.
+void paint_before_effect(Paint *paint);
 // Counts against MAX_STEPS, which bounds memory as well as time.
 void paint_charge(Paint *paint, const PaintNode *node, size_t steps);
 

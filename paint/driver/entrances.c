@@ -81,7 +81,7 @@ const char *entrances_text(Paint *paint, const Fabric *fabric) {
           groups, json_pack("{so so}", "ports", ports, "handlers", describe_reach(paint, fabric, reach)));
     }
     bool is_row = entrance->side == PORT_L || entrance->side == PORT_R;
-    int first = entrance->first + (int)(is_row ? fabric->corner.y : fabric->corner.x);
+    int first = entrance->first + (int)(is_row ? fabric->layout.corner.y : fabric->layout.corner.x);
     json_array_append_new(ports,
                           json_pack("{ss si si si}", "side", (char[]){port_letter(entrance->side), 0},
                                     "first", first, "count", entrance->count, "color", entrance->color));

@@ -7,6 +7,7 @@
 
 #include "base/file.h"
 #include "layout/color.h"
+#include "layout/origin.h"
 #include "syntax/syntax.h"
 
 #include <inttypes.h>
@@ -25,8 +26,12 @@ typedef struct Census {
   Point at; // the first tile of the site that is being made
 } Census;
 
+const PaintNode *fabric_route_call(const Fabric *fabric, Point tile, const PaintedRoute *route) {
+  return route_call(&fabric->layout, point_add(fabric->layout.corner, tile), route->color);
+}
+
 const char *fabric_point_text(Arena *arena, const Fabric *fabric, Point tile) {
-  return point_text(arena, point_add(fabric->corner, tile));
+  return point_text(arena, point_add(fabric->layout.corner, tile));
 }
 
 const char *tiles_text(Arena *arena, const Fabric *fabric, uint64_t count, Point first) {
@@ -138,13 +143,15 @@ static Route final_route(const Census *census, const Tile *tile, const PaintedRo
   int color = color_number(paint, painted->color),
       from = wiring->swaps ? tile_partner(paint, tile, painted->color) : painted->color;
   if (from == NO_INDEX)
-    paint_fail(paint, CODE_NO_PARTNER, painted->call->at,
+    paint_fail(paint, CODE_NO_PARTNER, fabric_route_call(&census->fabric, census->at, painted)->at,
                "color %d has no partner for the `X` in %s; give its tiles one with `colorpair`", color,
                wiring_text(paint->arena, wiring));
   const PaintedRoute *taken = tile_route(tile, from);
-  if (wiring->swaps && taken && wiring_is_by_header(&taken->wiring))
-    report_bank_conflict(paint, painted->call->at, point_add(census->fabric.corner, census->at), taken,
-                         painted);
+  if (wiring->swaps && taken && wiring_is_by_header(&taken->wiring)) {
+    const Region *layout = &census->fabric.layout;
+    report_bank_conflict(paint, fabric_route_call(&census->fabric, census->at, painted)->at,
+                         &(Meeting){layout, layout, point_add(layout->corner, census->at)}, from, painted);
+  }
   Route route = {.color = (uint8_t)color,
                  .from_color = (uint8_t)color_number(paint, from),
                  .position_count = wiring->position_count,
@@ -258,7 +265,7 @@ static void lay_out_grid(Arena *arena, Fabric *fabric) {
 
 Fabric fabric_of_layout(Paint *paint, Region layout) {
   Census census = {.paint = paint,
-                   .fabric = {.corner = layout.corner, .width = layout.width, .height = layout.height}};
+                   .fabric = {.layout = layout, .width = layout.width, .height = layout.height}};
   census.tiles = blender_new(paint, site_of_tile, &census);
   Blender rows = blender_new(paint, sites_of_row, &census);
   census.fabric.rows = line_blend(paint, &rows, layout.rows, 0, NULL, 0);

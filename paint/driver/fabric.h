@@ -51,7 +51,7 @@ typedef struct Entrance {
 } Entrance;
 
 typedef struct Fabric {
-  Point corner; // the coordinates of grid[0][0]; the Points of sites and of paths count from it
+  Region layout; // the Points of sites and of paths count from its corner
   int width, height;
   const Line *rows;         // of Sites
   const Site *const **grid; // [y][x]; equal rows are one array, and a hole has an empty Site
@@ -64,6 +64,8 @@ typedef struct Fabric {
 Fabric fabric_of_layout(Paint *paint, Region layout);
 // `N=4 W=4`, without the colors.
 const char *variant_parameters(Paint *paint, const Variant *variant);
+// The call that painted a route of this tile.
+const PaintNode *fabric_route_call(const Fabric *fabric, Point tile, const PaintedRoute *route);
 // `(2, 0)`, with the corner added.
 const char *fabric_point_text(Arena *arena, const Fabric *fabric, Point tile);
 // `tile (2, 0)`, or `5 tiles, the first (2, 0)`.

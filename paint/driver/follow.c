@@ -203,8 +203,9 @@ static void take_exit(Follower *follower, Visit *visit, Exit exit) {
   if (exit.mishap) {
     if (!follower->is_from_host && !routes_itself(site_of(follower, visit->exits.from)) &&
         !routes_itself(next))
-      route_report_end(&follower->report, exit.mishap, exit.route, (Point){exit.to.x, exit.to.y},
-                       follower->sender);
+      route_report_end(&follower->report, exit.mishap,
+                       (Passage){exit.route, {visit->exits.from.x, visit->exits.from.y}},
+                       (Point){exit.to.x, exit.to.y}, follower->sender);
   } else if (exit.to.port == PORT_C) {
     reach = reach_of(&follower->reaches, next->variant, exit.to.color);
   } else {

@@ -115,8 +115,8 @@ Image link_image(Paint *paint, const Fabric *fabric) {
                    .image = {.arch = paint->options->arch,
                              .width = (uint16_t)fabric->width,
                              .height = (uint16_t)fabric->height,
-                             .left = (uint16_t)fabric->corner.x,
-                             .bottom = (uint16_t)fabric->corner.y}};
+                             .left = (uint16_t)fabric->layout.corner.x,
+                             .bottom = (uint16_t)fabric->layout.corner.y}};
   add_kernels(&linker, fabric);
   add_patches(&linker, fabric);
   if (fabric->entrances.count)

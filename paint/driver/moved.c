@@ -60,7 +60,7 @@ static const Variant *find_messenger(const Fabric *fabric) {
 
 void warn_if_move_matters(Paint *paint, const Fabric *fabric) {
   Point placed = paint->placed_corner;
-  if (placed.x == fabric->corner.x && placed.y == fabric->corner.y) return;
+  if (placed.x == fabric->layout.corner.x && placed.y == fabric->layout.corner.y) return;
   const Variant *reader = find_reader(fabric, placed), *variant = reader ? reader : find_messenger(fabric);
   if (!variant) return;
   Diagnostic warning = diagnostic_warning(CODE_LAYOUT_IS_MOVED, paint->result->at,

@@ -41,7 +41,9 @@ struct PaintEvaluator {
   Namespace user, library;
   int64_t time;
   Table builtins, files;
-  Table shared_names; // those that are both a variable and a function
+  Table shared_names;    // those that are both a variable and a function
+  Table failed_attempts; // by node (placeholder.c)
+  bool in_late_branch;
   const OpenFile *file;
   const char *stack_start;
 };

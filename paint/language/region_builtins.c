@@ -53,10 +53,10 @@ static const ValueMap *kernel_map(PaintEvaluator *evaluator, const PaintNode *ca
 }
 
 // A name given before the kernel is kept for it.
-static const Tile *add_code(Paint *paint, const Tile *tile, const Tile *layer, Point at,
+static const Tile *add_code(Paint *paint, const Tile *tile, const Tile *layer, const Meeting *meeting,
                             const void *context) {
   (void)context;
-  Tile merged = *tile_merge(paint, tile, layer, at);
+  Tile merged = *tile_merge(paint, tile, layer, meeting);
   merged.name = tile->name;
   return tile_intern(paint, merged);
 }

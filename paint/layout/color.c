@@ -7,6 +7,7 @@
 #include <inttypes.h>
 
 static int hold(Paint *paint, int handle) {
+  paint_before_effect(paint);
   Colors *colors = &paint->colors;
   if (colors->count == COLOR_COUNT) {
     Diagnostic error = diagnostic_error(
@@ -24,7 +25,9 @@ static int hold(Paint *paint, int handle) {
 }
 
 int color_fresh(Paint *paint) {
-  return hold(paint, COLOR_COUNT + paint->colors.fresh++);
+  int handle = hold(paint, COLOR_COUNT + paint->colors.fresh);
+  paint->colors.fresh++;
+  return handle;
 }
 
 int color_fixed(Paint *paint, int64_t number) {
@@ -40,6 +43,7 @@ int color_of_bank(Paint *paint, int64_t bank) {
                "no such bank: bank %" PRId64 " is not one of 0 to %d", bank, MESSAGE_BANKS - 1);
   int first = (int)message_bank_color((unsigned)bank);
   for (int i = 0; i < MESSAGE_BANK_COLORS; i++) color_fixed(paint, first + i);
+  if (!(paint->colors.of_banks & 1U << first)) paint_before_effect(paint);
   paint->colors.of_banks |= 1U << first;
   return first;
 }

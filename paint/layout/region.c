@@ -9,6 +9,7 @@
 // row, and drop the output there.
 #include "layout/region.h"
 
+#include "layout/origin.h"
 #include "syntax/syntax.h"
 
 #include <inttypes.h>
@@ -85,6 +86,7 @@ static const Tile *replace_tile(Paint *paint, const Tile *tile, const void *repl
 
 Region region_layer(Paint *paint, Region region, const Tile *tile) {
   region.marks = NULL;
+  region.origin = tile->routes && region.rows ? origin_of_call(paint) : NULL;
   return region_map(paint, region, replace_tile, tile);
 }
 
@@ -116,6 +118,7 @@ Region region_flip(Paint *paint, Region region, Direction direction) {
   Transform across = {{-1, 1}, {2 * region.corner.x + region.width - 1, 0}};
   Transform over = {{1, -1}, {0, 2 * region.corner.y + region.height - 1}};
   region.marks = marks_transform(paint, region.marks, direction == HORIZONTAL ? across : over);
+  region.origin = origin_of_mirror(paint, &region, direction);
   return region_map(paint, mirror_places(paint, region, direction), mirror_routes, &direction);
 }
 
@@ -123,6 +126,7 @@ typedef struct Overlay {
   Paint *paint;
   TileOverlap *overlap;
   const void *context;
+  const Region *a, *b;
   Point corner;
   int a_shift, b_shift, y;
   Blender tiles;
@@ -132,7 +136,7 @@ static const void *overlay_tiles(void *context, const void *a, const void *b, in
   const Overlay *overlay = context;
   if (!a || !b) return a ? a : b;
   Point at = {overlay->corner.x + x, overlay->corner.y + overlay->y};
-  return overlay->overlap(overlay->paint, a, b, at, overlay->context);
+  return overlay->overlap(overlay->paint, a, b, &(Meeting){overlay->a, overlay->b, at}, overlay->context);
 }
 
 static const void *overlay_rows(void *context, const void *a, const void *b, int y) {
@@ -162,10 +166,13 @@ Region region_overlay(Paint *paint, Region a, Region b, TileOverlap *overlap, co
   check_size(paint, width, height);
   both.width = (int)width;
   both.height = (int)height;
+  both.origin = origin_of_overlay(paint, both.corner, &a, &b);
 
   Overlay overlay = {.paint = paint,
                      .overlap = overlap,
                      .context = context,
+                     .a = &a,
+                     .b = &b,
                      .corner = both.corner,
                      .a_shift = (int)(a.corner.x - both.corner.x),
                      .b_shift = (int)(b.corner.x - both.corner.x)};
@@ -176,9 +183,10 @@ Region region_overlay(Paint *paint, Region a, Region b, TileOverlap *overlap, co
   return both;
 }
 
-static const Tile *merge_tiles(Paint *paint, const Tile *a, const Tile *b, Point at, const void *context) {
+static const Tile *merge_tiles(Paint *paint, const Tile *a, const Tile *b, const Meeting *meeting,
+                               const void *context) {
   (void)context;
-  return tile_merge(paint, a, b, at);
+  return tile_merge(paint, a, b, meeting);
 }
 
 // By halves, so that each run is copied a logarithmic number of times.
@@ -268,9 +276,9 @@ typedef struct Clip {
   Port side;
 } Clip;
 
-static const Tile *clip_tile(Paint *paint, const Tile *tile, const Tile *edge, Point at,
+static const Tile *clip_tile(Paint *paint, const Tile *tile, const Tile *edge, const Meeting *meeting,
                              const void *context) {
-  (void)edge, (void)at;
+  (void)edge, (void)meeting;
   const Clip *clip = context;
   const PaintedRoute *painted = tile->routes->items;
   return tile_of_route(paint, painted->color, wiring_clip(painted->wiring, clip->route, clip->side));

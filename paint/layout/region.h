@@ -4,11 +4,14 @@
 #include "layout/line.h"
 #include "layout/terminal.h"
 
+typedef struct Origin Origin;
+
 struct Region {
   Point corner;      // of the bounding box; rows and tiles count from it
   int width, height; // 0 if there are no tiles
   const Line *rows;
-  const Marks *marks; // NULL if it has no terminals and no transports
+  const Origin *origin; // of its routes (origin.h), or NULL if it has none
+  const Marks *marks;   // NULL if it has no terminals and no transports
 };
 
 Region region_rectangle(Paint *paint, Point corner, int64_t width, int64_t height);
@@ -17,13 +20,15 @@ int64_t region_coordinate(Paint *paint, int64_t start, int64_t count, int64_t st
 Region region_move(Paint *paint, Region region, Point by);
 Region region_flip(Paint *paint, Region region, Direction direction);
 
+// The origin stays, so a change that gives a tile a route must set a new one.
 typedef const Tile *TileChange(Paint *paint, const Tile *tile, const void *context);
 Region region_map(Paint *paint, Region region, TileChange *change, const void *context);
 // The same tiles, each holding only `tile`.
 Region region_layer(Paint *paint, Region region, const Tile *tile);
 
 // Decides a tile that both regions have.
-typedef const Tile *TileOverlap(Paint *paint, const Tile *a, const Tile *b, Point at, const void *context);
+typedef const Tile *TileOverlap(Paint *paint, const Tile *a, const Tile *b, const Meeting *meeting,
+                                const void *context);
 Region region_overlay(Paint *paint, Region a, Region b, TileOverlap *overlap, const void *context);
 Region region_union(Paint *paint, const Region *regions, size_t count);
 Region region_repeat(Paint *paint, Region region, int64_t count, Point step);

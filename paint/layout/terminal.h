@@ -21,11 +21,11 @@ typedef struct Terminal {
   const char *name;
   const Qualifier *qualifiers;
   int color;
-  Points points; // as they lay at the call
-  Transform transform;
+  Points points;       // as they lay at the call
+  Transform transform; // from there to the frame of its Marks
 } Terminal;
 
-typedef VEC(Terminal) Terminals;
+typedef VEC(const Terminal *) Terminals;
 
 typedef struct Transport {
   const PaintNode *call;
@@ -35,7 +35,9 @@ typedef struct Transport {
 
 typedef struct Marks {
   Terminals terminals;
-  VEC(Transport) transports;
+  VEC(const Transport *) transports;
+  size_t loose;    // how many of the transports are not tied
+  Transform frame; // from the frame in which the terminals lie to that of the region
 } Marks;
 
 const Marks *marks_of_terminal(Paint *paint, const char *name, int color, Points points);
@@ -50,4 +52,5 @@ const Marks *marks_connect(Paint *paint, const Marks *marks);
 
 // Fails with the reason that a transport is still not tied.
 _Noreturn void report_loose_transport(Paint *paint, const Marks *marks, const Transport *transport);
-Points terminals_points(Paint *paint, const Terminals *terminals);
+// The terminals are among those of `marks`.
+Points terminals_points(Paint *paint, const Marks *marks, const Terminals *terminals);

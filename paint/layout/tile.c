@@ -1,11 +1,12 @@
 // Making, mirroring and merging tiles. A tile holds at most one kernel, one name, one route for each color,
 // and a partner for each color. Two tiles merge where regions overlap, and that is where conflicts are found:
 // two kernels, two partners, or two routes for one color that do not fit together. `[L>]` and `[>R]` do fit,
-// and make `[L>R]`. Each kernel and route remembers the call that made it, so that a message can point at
+// and make `[L>R]`. A message about one points at the calls that made
 // both sides. A bank counts as a route on each of its colors, so nothing else can use them on its tiles.
 #include "layout/tile.h"
 
 #include "layout/color.h"
+#include "layout/origin.h"
 #include "syntax/syntax.h"
 
 #include <inttypes.h>
@@ -16,7 +17,7 @@ typedef struct RoutesBuilder {
   PaintedRoute items[COLOR_COUNT];
 } RoutesBuilder;
 
-_Static_assert(sizeof(PaintedRoute) == sizeof(void *) + 16, "interned bytes have no hidden padding");
+_Static_assert(sizeof(PaintedRoute) == 1 + sizeof(Wiring), "interned bytes have no hidden padding");
 
 static const Routes *routes_finish(Paint *paint, const RoutesBuilder *builder) {
   return paint_intern(paint, builder, sizeof(Routes) + builder->count * sizeof(PaintedRoute));
@@ -31,18 +32,19 @@ const Tile *tile_intern(Paint *paint, Tile tile) {
 }
 
 const Tile *tile_of_route(Paint *paint, int color, Wiring wiring) {
-  RoutesBuilder builder = {1, {{.call = paint->call, .color = (uint8_t)color, .wiring = wiring}}};
+  RoutesBuilder builder = {1, {{.color = (uint8_t)color, .wiring = wiring}}};
   return tile_intern(paint, (Tile){.routes = routes_finish(paint, &builder)});
 }
 
 const Tile *tile_of_bank(Paint *paint, int first_color) {
   RoutesBuilder builder = {.count = MESSAGE_BANK_COLORS};
   for (int i = 0; i < MESSAGE_BANK_COLORS; i++)
-    builder.items[i] = (PaintedRoute){.call = paint->call, .color = (uint8_t)(first_color + i)};
+    builder.items[i] = (PaintedRoute){.color = (uint8_t)(first_color + i)};
   return tile_intern(paint, (Tile){.routes = routes_finish(paint, &builder)});
 }
 
 const Tile *tile_of_pair(Paint *paint, int a, int b) {
+  paint_before_effect(paint);
   Pairs pairs = {0};
   pairs.partner_after[a] = (uint8_t)(b + 1);
   pairs.partner_after[b] = (uint8_t)(a + 1);
@@ -75,47 +77,62 @@ const Tile *tile_mirror(Paint *paint, const Tile *tile, Direction direction) {
   return tile_intern(paint, mirrored);
 }
 
-void report_bank_conflict(Paint *paint, Location at, Point tile, const PaintedRoute *bank,
+const Tile *tile_with_route(Paint *paint, const Tile *tile, PaintedRoute route) {
+  Tile changed = tile ? *tile : (Tile){0};
+  size_t count = changed.routes ? changed.routes->count : 0, i = 0;
+  RoutesBuilder builder = {0};
+  for (; i < count && changed.routes->items[i].color < route.color; i++)
+    builder.items[builder.count++] = changed.routes->items[i];
+  builder.items[builder.count++] = route;
+  for (; i < count; i++)
+    if (changed.routes->items[i].color != route.color)
+      builder.items[builder.count++] = changed.routes->items[i];
+  changed.routes = routes_finish(paint, &builder);
+  return tile_intern(paint, changed);
+}
+
+void report_bank_conflict(Paint *paint, Location at, const Meeting *meeting, int color,
                           const PaintedRoute *route) {
-  int number = bank->color / MESSAGE_BANK_STRIDE, first = (int)message_bank_color((unsigned)number);
+  int bank = color / MESSAGE_BANK_STRIDE, first = (int)message_bank_color((unsigned)bank);
   Diagnostic error = diagnostic_error(
       CODE_ROUTE_CONFLICT, at,
       "route conflict: tile %s routes the messages of bank %d, which is colors %d "
       "to %d, and has a route that uses color %d; use another color or bank",
-      point_text(paint->arena, tile), number, first, first + MESSAGE_BANK_COLORS - 1, bank->color);
-  diagnostic_note(&error, bank->call->at, "the bank is routed here");
-  diagnostic_note(&error, route->call->at, "the route is %s", wiring_text(paint->arena, &route->wiring));
+      point_text(paint->arena, meeting->at), bank, first, first + MESSAGE_BANK_COLORS - 1, color);
+  diagnostic_note(&error, route_call(meeting->a, meeting->at, color)->at, "the bank is routed here");
+  diagnostic_note(&error, route_call(meeting->b, meeting->at, route->color)->at, "the route is %s",
+                  wiring_text(paint->arena, &route->wiring));
   paint_fail_with(paint, &error);
 }
 
-static PaintedRoute merge_route(Paint *paint, const PaintedRoute *a, const PaintedRoute *b, Point at) {
+static PaintedRoute merge_route(Paint *paint, const PaintedRoute *a, const PaintedRoute *b,
+                                const Meeting *meeting) {
   PaintedRoute merged = *a;
-  if (wiring_merge(&a->wiring, &b->wiring, &merged.wiring)) {
-    // Messages about a route are mostly about where it leads, so it is known by the call that gave it
-    // outputs.
-    if (!position_outputs(a->wiring.positions[0])) merged.call = b->call;
-    return merged;
-  }
-  if (wiring_is_by_header(&a->wiring)) report_bank_conflict(paint, paint->call->at, at, a, b);
-  if (wiring_is_by_header(&b->wiring)) report_bank_conflict(paint, paint->call->at, at, b, a);
+  if (wiring_merge(&a->wiring, &b->wiring, &merged.wiring)) return merged;
+  Point at = meeting->at;
+  if (wiring_is_by_header(&a->wiring)) report_bank_conflict(paint, paint->call->at, meeting, a->color, b);
+  if (wiring_is_by_header(&b->wiring))
+    report_bank_conflict(paint, paint->call->at, &(Meeting){meeting->b, meeting->a, at}, a->color, a);
   Diagnostic error = diagnostic_error(
       CODE_ROUTE_CONFLICT, paint->call->at,
       "route conflict: tile %s has two routes for color %d; use another color, or one route with "
       "switch positions",
       point_text(paint->arena, at), color_number(paint, a->color));
-  diagnostic_note(&error, a->call->at, "one is %s", wiring_text(paint->arena, &a->wiring));
-  diagnostic_note(&error, b->call->at, "the other is %s", wiring_text(paint->arena, &b->wiring));
+  diagnostic_note(&error, route_call(meeting->a, at, a->color)->at, "one is %s",
+                  wiring_text(paint->arena, &a->wiring));
+  diagnostic_note(&error, route_call(meeting->b, at, a->color)->at, "the other is %s",
+                  wiring_text(paint->arena, &b->wiring));
   paint_fail_with(paint, &error);
 }
 
-static const Routes *merge_routes(Paint *paint, const Routes *a, const Routes *b, Point at) {
+static const Routes *merge_routes(Paint *paint, const Routes *a, const Routes *b, const Meeting *meeting) {
   if (!a || !b) return a ? a : b;
   RoutesBuilder builder = {0};
   for (size_t i = 0, j = 0; i < a->count || j < b->count; builder.count++) {
     int ours = i < a->count ? a->items[i].color : COLOR_HANDLES;
     int theirs = j < b->count ? b->items[j].color : COLOR_HANDLES;
     if (ours == theirs)
-      builder.items[builder.count] = merge_route(paint, &a->items[i++], &b->items[j++], at);
+      builder.items[builder.count] = merge_route(paint, &a->items[i++], &b->items[j++], meeting);
     else
       builder.items[builder.count] = ours < theirs ? a->items[i++] : b->items[j++];
   }
@@ -137,18 +154,18 @@ static const Pairs *merge_pairs(Paint *paint, const Pairs *a, const Pairs *b, Po
   return paint_intern(paint, &merged, sizeof merged);
 }
 
-const Tile *tile_merge(Paint *paint, const Tile *a, const Tile *b, Point at) {
+const Tile *tile_merge(Paint *paint, const Tile *a, const Tile *b, const Meeting *meeting) {
   if (a->code && b->code) {
     Diagnostic error =
         diagnostic_error(CODE_TWO_KERNELS, paint->call->at, "two kernels on tile %s; a tile runs at most one",
-                         point_text(paint->arena, at));
+                         point_text(paint->arena, meeting->at));
     diagnostic_note(&error, a->code->call->at, "one is `%s`", a->code->kernel);
     diagnostic_note(&error, b->code->call->at, "the other is `%s`", b->code->kernel);
     paint_fail_with(paint, &error);
   }
   // A name belongs to a kernel: a named overlay of routes does not rename the kernels under it.
   Tile merged = a->code || (!b->code && a->name) ? *a : *b;
-  merged.routes = merge_routes(paint, a->routes, b->routes, at);
-  merged.pairs = merge_pairs(paint, a->pairs, b->pairs, at);
+  merged.routes = merge_routes(paint, a->routes, b->routes, meeting);
+  merged.pairs = merge_pairs(paint, a->pairs, b->pairs, meeting->at);
   return tile_intern(paint, merged);
 }

@@ -8,15 +8,21 @@
 // corner takes its shortest path, by breadth-first search. Earlier paths may wall a pair in; it then goes
 // first, and we start again, up to MAX_REORDERINGS times. This may miss a routing that exists. The error
 // names the obstacle that the first attempt met.
+//
+// A layout may have a transport in every row, so nothing here costs the whole area more than once. The maps
+// of cells are shared, and cleared where they were marked. A search first keeps to the cells that a path with
+// a small *detour* could pass, and allows more only if that fails. It finds the same path as one with no
+// bound.
 #include "layout/transport.h"
 
+#include "layout/board.h"
 #include "layout/color.h"
 #include "syntax/syntax.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_REORDERINGS = 16, TILES_PER_STEP = 8 };
+enum { MAX_REORDERINGS = 16, TILES_PER_STEP = 8, FIRST_DETOUR = 2, DETOUR_GROWTH = 8 };
 
 // What a path puts on one tile.
 typedef struct Hop {
@@ -28,31 +34,22 @@ typedef struct Hop {
 
 typedef struct Router {
   Paint *paint;
-  Region layout;
+  Board board;
   Points sources, sinks;
   int colors[2]; // the sources' and the sinks'
   VEC(Hop) hops;
-  uint8_t *taken; // for each cell, a bit for each of the two colors that a path or an end uses there
-  Hop obstacle;   // the first hop that did not fit
-  uint8_t *came_from;
-  int32_t *frontier;
+  uint8_t *taken;     // for each cell, a bit for each of the two colors that a path or an end uses there
+  Hop obstacle;       // the first hop that did not fit
+  uint8_t *came_from; // for each cell, one more than the port by which the search entered it, or 0
+  int32_t *frontier;  // the cells that the search has entered, in order
 } Router;
 
 static int32_t cell_of(const Router *router, Point point) {
-  return (int32_t)(point.y * router->layout.width + point.x);
+  return (int32_t)(point.y * router->board.layout.width + point.x);
 }
 
 static Point point_of(const Router *router, int32_t cell) {
-  return (Point){cell % router->layout.width, cell / router->layout.width};
-}
-
-static size_t cell_count(const Router *router) {
-  return (size_t)router->layout.width * (size_t)router->layout.height;
-}
-
-static const Tile *tile_at(const Router *router, int32_t cell) {
-  Point point = point_of(router, cell);
-  return line_at(line_at(router->layout.rows, point.y), point.x);
+  return (Point){cell % router->board.layout.width, cell / router->board.layout.width};
 }
 
 static Wiring hop_wiring(Hop hop) {
@@ -63,7 +60,7 @@ static Wiring hop_wiring(Hop hop) {
 static bool fits(const Router *router, Hop hop) {
   bool is_end = position_input(hop.position) == PORT_C || hop.position & 1U << PORT_C;
   if (!is_end && router->taken[hop.cell] & 1U << hop.arriving) return false;
-  const Tile *tile = tile_at(router, hop.cell);
+  const Tile *tile = router->board.tiles[hop.cell];
   if (hop.swaps && tile_partner(router->paint, tile, router->colors[1]) != router->colors[0]) return false;
   const PaintedRoute *painted = tile_route(tile, router->colors[hop.arriving]);
   Wiring wanted = hop_wiring(hop), merged;
@@ -102,10 +99,20 @@ static void withdraw(Router *router, size_t first, size_t pair) {
   take_ends(router, pair);
 }
 
-static void start_over(Router *router) {
+static void clear_paths(Router *router) {
+  VEC_EACH (hop, router->hops) router->taken[hop->cell] = 0;
+  VEC_EACH (source, router->sources) router->taken[cell_of(router, *source)] = 0;
+  VEC_EACH (sink, router->sinks) router->taken[cell_of(router, *sink)] = 0;
   router->hops.count = 0;
-  memset(router->taken, 0, cell_count(router));
+}
+
+static void start_over(Router *router) {
+  clear_paths(router);
   for (size_t pair = 0; pair < router->sources.count; pair++) take_ends(router, pair);
+}
+
+static int64_t distance(Point a, Point b) {
+  return llabs(a.x - b.x) + llabs(a.y - b.y);
 }
 
 static Port heading(Point from, Point to, Direction first) {
@@ -121,8 +128,7 @@ static bool lay_corner(Router *router, size_t pair, Direction first) {
   bool straight = at.x == to.x || at.y == to.y, must_swap = router->colors[0] != router->colors[1],
        arriving = false;
   size_t start = router->hops.count;
-  paint_charge(router->paint, router->paint->call,
-               (size_t)(llabs(at.x - to.x) + llabs(at.y - to.y)) / TILES_PER_STEP);
+  paint_charge(router->paint, router->paint->call, (size_t)distance(at, to) / TILES_PER_STEP);
   for (Port input = PORT_C;;) {
     Port output = heading(at, to, first);
     bool turns = input != PORT_C && (output != port_opposite(input) || (straight && first == VERTICAL));
@@ -148,7 +154,6 @@ static bool lay_corners(Router *router, Direction first, bool may_differ) {
   return true;
 }
 
-// `came_from` holds one more than the port by which the search entered each cell.
 static void lay_found_path(Router *router, Point at) {
   for (Port output = PORT_C;;) {
     Port input = (Port)(router->came_from[cell_of(router, at)] - 1);
@@ -159,37 +164,55 @@ static void lay_found_path(Router *router, Point at) {
   }
 }
 
-static bool lay_shortest(Router *router, size_t pair) {
-  int32_t goal = cell_of(router, router->sinks.items[pair]);
-  paint_charge(router->paint, router->paint->call, cell_count(router) / 1024);
-  memset(router->came_from, 0, cell_count(router));
-  size_t count = 1;
-  router->frontier[0] = cell_of(router, router->sources.items[pair]);
-  router->came_from[router->frontier[0]] = PORT_C + 1;
-  for (size_t next = 0; next < count; next++) {
-    paint_charge(router->paint, router->paint->call, 1);
-    int32_t cell = router->frontier[next];
-    Point at = point_of(router, cell);
-    if (cell == goal) {
-      lay_found_path(router, at);
-      return true;
+// One breadth-first search, for a path of at most `longest` links.
+typedef struct Search {
+  Point goal;
+  int64_t longest, length; // `length` is that of the paths to the cells that are being left
+  size_t count;            // of the frontier
+  bool was_bounded;        // it has passed over a cell that a longer path could use
+} Search;
+
+static void search_from(Router *router, Search *search, int32_t cell) {
+  const Region *layout = &router->board.layout;
+  Point at = point_of(router, cell);
+  for (Port output = PORT_L; output < PORT_C; output++) {
+    Point to = {at.x + port_dx(output), at.y + port_dy(output)};
+    if (to.x < 0 || to.y < 0 || to.x >= layout->width || to.y >= layout->height) continue;
+    int32_t neighbour = cell_of(router, to);
+    Hop leaving = {.cell = cell, .position = position_of((Port)(router->came_from[cell] - 1), 1U << output)},
+        ending = {.cell = neighbour, .position = position_of(port_opposite(output), 1U << PORT_C)};
+    int64_t left = distance(to, search->goal);
+    if (router->came_from[neighbour] || !fits(router, leaving) || (!left && !fits(router, ending))) continue;
+    if (search->length + 1 + left > search->longest) {
+      search->was_bounded = true;
+      continue;
     }
-    for (Port output = PORT_L; output < PORT_C; output++) {
-      Point to = {at.x + port_dx(output), at.y + port_dy(output)};
-      if (to.x < 0 || to.y < 0 || to.x >= router->layout.width || to.y >= router->layout.height) continue;
-      int32_t neighbour = cell_of(router, to);
-      if (router->came_from[neighbour]) continue;
-      if (!fits(router, (Hop){.cell = cell,
-                              .position = position_of((Port)(router->came_from[cell] - 1), 1U << output)}))
-        continue;
-      if (neighbour == goal &&
-          !fits(router, (Hop){.cell = goal, .position = position_of(port_opposite(output), 1U << PORT_C)}))
-        continue;
-      router->came_from[neighbour] = (uint8_t)(port_opposite(output) + 1);
-      router->frontier[count++] = neighbour;
-    }
+    router->came_from[neighbour] = (uint8_t)(port_opposite(output) + 1);
+    router->frontier[search->count++] = neighbour;
   }
-  return false;
+}
+
+static bool lay_within(Router *router, Point source, Search *search) {
+  int32_t goal = cell_of(router, search->goal);
+  router->frontier[search->count++] = cell_of(router, source);
+  router->came_from[router->frontier[0]] = PORT_C + 1;
+  for (size_t next = 0; next < search->count && !router->came_from[goal]; search->length++) {
+    paint_charge(router->paint, router->paint->call, search->count - next);
+    for (size_t end = search->count; next < end; next++) search_from(router, search, router->frontier[next]);
+  }
+  bool found = router->came_from[goal];
+  if (found) lay_found_path(router, search->goal);
+  for (size_t i = 0; i < search->count; i++) router->came_from[router->frontier[i]] = 0;
+  return found;
+}
+
+static bool lay_shortest(Router *router, size_t pair) {
+  Point source = router->sources.items[pair], sink = router->sinks.items[pair];
+  for (int64_t detour = FIRST_DETOUR;; detour *= DETOUR_GROWTH) {
+    Search search = {.goal = sink, .longest = distance(source, sink) + detour};
+    if (lay_within(router, source, &search)) return true;
+    if (!search.was_bounded) return false;
+  }
 }
 
 static void move_to_front(Points *points, size_t index) {
@@ -200,8 +223,6 @@ static void move_to_front(Points *points, size_t index) {
 
 // A pair that earlier paths have walled in goes first in the next attempt.
 static bool lay_searched(Router *router) {
-  router->came_from = arena_alloc(router->paint->arena, cell_count(router));
-  router->frontier = ARENA_ARRAY(router->paint->arena, int32_t, cell_count(router));
   for (int attempt = 0; attempt < MAX_REORDERINGS; attempt++) {
     start_over(router);
     size_t pair = 0;
@@ -219,8 +240,9 @@ static bool lay_searched(Router *router) {
 
 static _Noreturn void report_obstacle(const Router *router, const Transport *transport, Hop hop) {
   Paint *paint = router->paint;
-  const Tile *tile = tile_at(router, hop.cell);
-  const char *place = point_text(paint->arena, point_add(router->layout.corner, point_of(router, hop.cell)));
+  const Tile *tile = router->board.tiles[hop.cell];
+  Point at = point_add(router->board.layout.corner, point_of(router, hop.cell));
+  const char *place = point_text(paint->arena, at);
   int color = color_number(paint, router->colors[hop.arriving]);
   if (hop.swaps && tile_partner(paint, tile, router->colors[1]) != router->colors[0])
     paint_fail(paint, CODE_CANNOT_ROUTE, transport->call->at,
@@ -233,10 +255,11 @@ static _Noreturn void report_obstacle(const Router *router, const Transport *tra
                                       transport->from, transport->to, place, color,
                                       painted ? "already in use" : "needed by two of its paths");
   if (painted && wiring_is_by_header(&painted->wiring))
-    diagnostic_note(&error, painted->call->at, "there it is kept for the messages of a bank");
+    diagnostic_note(&error, route_call(&router->board.layout, at, painted->color)->at,
+                    "there it is kept for the messages of a bank");
   else if (painted)
-    diagnostic_note(&error, painted->call->at, "its route there is %s",
-                    wiring_text(paint->arena, &painted->wiring));
+    diagnostic_note(&error, route_call(&router->board.layout, at, painted->color)->at,
+                    "its route there is %s", wiring_text(paint->arena, &painted->wiring));
   paint_fail_with(paint, &error);
 }
 
@@ -254,67 +277,45 @@ static void find_paths(Router *router, const Transport *transport) {
     report_obstacle(router, transport, obstacle);
 }
 
-// The hops on one color, as a region. A hop that an end's own route already serves is left out.
-static Region layer_of_hops(Router *router, bool arriving) {
-  Paint *paint = router->paint;
-  enum { SWAPS = 1 << 8 };
-  uint16_t *shapes = ARENA_ARRAY(paint->arena, uint16_t, cell_count(router));
-  const Tile *tiles[2 * SWAPS] = {0};
-  VEC_EACH (hop, router->hops) {
-    if (hop->arriving != arriving) continue;
-    const PaintedRoute *painted = tile_route(tile_at(router, hop->cell), router->colors[arriving]);
-    Wiring wiring = hop_wiring(*hop), merged;
-    if (painted && !wiring_merge(&painted->wiring, &wiring, &merged)) continue;
-    uint16_t shape = shapes[hop->cell] = (uint16_t)(hop->position | (hop->swaps ? SWAPS : 0));
-    if (!tiles[shape]) tiles[shape] = tile_of_route(paint, router->colors[arriving], wiring);
-  }
-  Region layer = {
-      .corner = router->layout.corner, .width = router->layout.width, .height = router->layout.height};
-  LineBuilder *rows = line_begin(paint);
-  for (int y = 0; y < layer.height; y++) {
-    LineBuilder *row = line_begin(paint);
-    for (int x = 0; x < layer.width; x++) line_add(row, x, x + 1, tiles[*shapes++]);
-    line_add(rows, y, y + 1, line_finish(paint, row));
-  }
-  layer.rows = line_finish(paint, rows);
-  return layer;
-}
-
 // Counted from the layout's corner.
-static Points ends_of(Paint *paint, Region layout, const Terminals *terminals) {
-  Points points = terminals_points(paint, terminals);
-  VEC_EACH (point, points) *point = (Point){point->x - layout.corner.x, point->y - layout.corner.y};
+static Points ends_of(const Router *router, const Marks *marks, const Terminals *terminals) {
+  Point corner = router->board.layout.corner;
+  Points points = terminals_points(router->paint, marks, terminals);
+  VEC_EACH (point, points) *point = (Point){point->x - corner.x, point->y - corner.y};
   return points;
 }
 
-static Region route_transport(Paint *paint, Region layout, const Transport *transport) {
-  Router router = {.paint = paint,
-                   .layout = layout,
-                   .sources = ends_of(paint, layout, &transport->sources),
-                   .sinks = ends_of(paint, layout, &transport->sinks),
-                   .colors = {transport->sources.items->color, transport->sinks.items->color}};
-  if (router.sources.count != router.sinks.count)
+static void route_transport(Router *router, const Marks *marks, const Transport *transport) {
+  Paint *paint = router->paint;
+  router->sources = ends_of(router, marks, &transport->sources);
+  router->sinks = ends_of(router, marks, &transport->sinks);
+  router->colors[0] = transport->sources.items[0]->color;
+  router->colors[1] = transport->sinks.items[0]->color;
+  if (router->sources.count != router->sinks.count)
     paint_fail(paint, CODE_CANNOT_ROUTE, transport->call->at,
                "cannot route `%s` to `%s`: one has %zu tiles and the other %zu", transport->from,
-               transport->to, router.sources.count, router.sinks.count);
-  if (router.colors[0] == router.colors[1])
+               transport->to, router->sources.count, router->sinks.count);
+  if (router->colors[0] == router->colors[1])
     paint_extension(paint, transport->call->at, "a transport on one color");
-  paint_charge(paint, transport->call, cell_count(&router) / TILES_PER_STEP);
-  router.taken = arena_alloc(paint->arena, cell_count(&router));
-  find_paths(&router, transport);
-  Region parts[] = {layer_of_hops(&router, false), layer_of_hops(&router, true)};
-  Region both[] = {layout, region_union(paint, parts, COUNT_OF(parts))};
-  return region_union(paint, both, COUNT_OF(both));
+  find_paths(router, transport);
+  VEC_EACH (hop, router->hops)
+    board_add_route(&router->board, hop->cell, router->colors[hop->arriving], hop_wiring(*hop));
+  clear_paths(router);
 }
 
 Region route_transports(Paint *paint, Region layout) {
   const Marks *marks = marks_connect(paint, layout.marks);
-  if (!marks) return layout;
   layout.marks = NULL;
+  if (!marks || !marks->transports.count) return layout;
+  Router router = {.paint = paint, .board = board_of_layout(paint, layout)};
+  size_t cells = board_cells(&router.board);
+  router.taken = arena_alloc(paint->arena, cells);
+  router.came_from = arena_alloc(paint->arena, cells);
+  router.frontier = ARENA_ARRAY(paint->arena, int32_t, cells);
   VEC_EACH (transport, marks->transports) {
-    paint->call = transport->call;
-    if (!transport->sources.count) report_loose_transport(paint, marks, transport);
-    layout = route_transport(paint, layout, transport);
+    paint->call = (*transport)->call;
+    if (!(*transport)->sources.count) report_loose_transport(paint, marks, *transport);
+    route_transport(&router, marks, *transport);
   }
-  return layout;
+  return board_layout(&router.board);
 }

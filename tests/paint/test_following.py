@@ -91,6 +91,18 @@ class Following(PaintTest):
             "color 3 from tile (1023, 0) goes by [C>R; L>C] over the edge at 1280 tiles, the first (1023, 0)",
             warning)
 
+    def test_a_message_points_at_the_call_that_painted_that_tile_among_calls_that_are_alike(self):
+        parts = ("let source = code(paint(tile() c [C>R; L>C]) 'both [io:c])\n"
+                 "let first = paint(rect(0 0 2 1) c [L>R])\n"
+                 "let second = paint(rect(0 0 3 1) c [L>R])\n"
+                 "let open = paint(rect(0 0 6 1) c [>])\n")
+        for layout, line in (("hstack(source first second)", 4), ("hstack(source second first)", 3),
+                             ("union(open hflip(hstack(source first second)) open)", 4),
+                             ("vflip(vstack(place(hflip(hflip(hstack(source second first))) 7 0) tile(7 0)))", 3)):
+            with self.subTest(layout):
+                warning, = self.warnings(parts + layout)
+                self.assertRegex(warning, f"^a.paint:{line}:.*leaves the fabric")
+
     def test_a_ring_is_a_loop_unless_a_position_leads_out(self):
         ring = ("union(code(paint(tile() c [C>R; U>CR]) 'both [io:c]) paint(tile(1 0) c [L>U])"
                 "paint(tile(1 1) c [D>L]) paint(tile(0 1) c {}))")

@@ -65,6 +65,17 @@ class Transports(PaintTest):
         self.assertEqual([end for end, _, _ in self.walks(shifted, [(0, 0), (1, 0), (2, 0)])],
                          [(3, 5), (4, 5), (5, 5)])
 
+    def test_a_later_transport_goes_round_an_earlier_one_or_names_it(self):
+        program = ("union(rect(0 0 {0} {0}) join(tile(0 1) tile(2 1) a)\n"
+                   "ends(tile(1 0) 'p a [C>]) ends(tile(1 2) 'q a [>C]) transport('p.end 'q.end 't))")
+        self.assertEqual(self.walks(program.format(4), [(0, 1), (1, 0)]), [((2, 1), 1, 2), ((1, 2), 1, 6)])
+        self.assertRegex(self.fails(PRELUDE + program.format(3), "a.paint:6:", "on tile (1, 1)"),
+                         r"a.paint:3:\d+: note: its route there is \[L>R\]")
+
+    def test_a_long_way_round_is_found(self):
+        walled = "union(rect(0 0 3 101) join(tile(0 0) tile(2 0) a) paint(rect(1 0 1 100) a [U>D]))"
+        self.assertEqual(self.walks(walled, [(0, 0)]), [((2, 0), 1, 202)])
+
     def test_what_cannot_be_routed_says_why(self):
         source = "ends(tile() 'p a [C>])"
         mistakes = {
