@@ -14,7 +14,8 @@
 // alike on every tile with the same *neighbourhood*, its own site and those four, so it is followed for only
 // the first of them.
 //
-// A message has no path to follow. Its header may name any tile of its bank, so it reaches them all.
+// A message has no path to follow. Its header may name any tile of its bank, so it reaches them all. So does
+// a painted path that leads into one of those tiles.
 //
 // A host sends too, so the search also starts at each arrival from beyond the edge. Those paths get no
 // warnings, since many a layout has one that nothing will use.
@@ -64,6 +65,7 @@ typedef struct Follower {
   Point sender;
   bool is_from_host;
   const Reach *on_color[COLOR_COUNT]; // every dispatch, wherever it is
+  const Reach *in_bank[COLOR_COUNT];  // every dispatch on the tiles that route the bank with this first color
   uint32_t *marks[COLOR_COUNT][PORT_NONE];
   VEC(Visit) visits;
   VEC(Arrival) open;
@@ -108,7 +110,7 @@ static Exit exit_by(const Follower *follower, Arrival from, const SiteRoute *rou
   } else {
     exit.to = (Arrival){(uint16_t)(from.x + port_dx(output)), (uint16_t)(from.y + port_dy(output)),
                         exit.to.color, port_opposite(output)};
-    if (!takes(next, exit.to)) exit.mishap = MISHAP_NO_TAKER;
+    if (!takes(next, exit.to) && !(next->banks & 1U << exit.to.color)) exit.mishap = MISHAP_NO_TAKER;
   }
   return exit;
 }
@@ -208,6 +210,8 @@ static void take_exit(Follower *follower, Visit *visit, Exit exit) {
                        (Point){exit.to.x, exit.to.y}, follower->sender);
   } else if (exit.to.port == PORT_C) {
     reach = reach_of(&follower->reaches, next->variant, exit.to.color);
+  } else if (next->banks & 1U << exit.to.color) {
+    reach = follower->in_bank[exit.to.color];
   } else {
     uint32_t mark = *mark_of(follower, exit.to);
     if (!mark) {
@@ -282,13 +286,12 @@ static void follow_all_tiles(Follower *follower) {
 }
 
 static void follow_messages(Follower *follower, int color) {
-  const Reach *all = NULL;
+  const Reach **all = &follower->in_bank[color];
   VEC_EACH (receiver, follower->fabric->variants)
     if ((*receiver)->banks & 1U << color)
-      all = reach_union(&follower->reaches, all, reach_of(&follower->reaches, *receiver, color));
+      *all = reach_union(&follower->reaches, *all, reach_of(&follower->reaches, *receiver, color));
   VEC_EACH (sender, follower->fabric->variants)
-    if ((*sender)->banks & (*sender)->colors.send & 1U << color)
-      (*sender)->reaches[color] = reach_union(&follower->reaches, (*sender)->reaches[color], all);
+    if ((*sender)->banks & (*sender)->colors.send & 1U << color) (*sender)->reaches[color] = *all;
 }
 
 static const Reach *all_on_color(Follower *follower, int color) {
@@ -364,9 +367,9 @@ static void reach_through_wires(Follower *follower) {
 void follow_routes(Paint *paint, Fabric *fabric) {
   Follower follower = {
       .fabric = fabric, .reaches.arena = paint->arena, .report = {.paint = paint, .fabric = fabric}};
-  follow_all_tiles(&follower);
   for (unsigned bank = 0; bank < MESSAGE_BANKS; bank++)
     follow_messages(&follower, (int)message_bank_color(bank));
+  follow_all_tiles(&follower);
   reach_by_color(&follower);
   follow_edges(&follower, fabric);
   if (paint->options->host) reach_through_wires(&follower);

@@ -49,7 +49,8 @@ class Banks(PaintTest):
 
     def test_other_tiles_may_paint_its_colors_and_a_transport_goes_round_it(self):
         routes = self.routes("union(terminal(paint(tile() c [C>]) 'a 'data CENTER c) mp(tile(1 0) bank(0))"
-                             "terminal(paint(tile(2 0) c [>C]) 'b 'data CENTER c) tile(0 1) transport('a 'b))")
+                             "terminal(paint(tile(2 0) c [>C]) 'b 'data CENTER c) tile(0 1)"
+                             "transport('a 'b))")
         self.assertEqual(routes, {(0, 0): "[C>U]", (0, 1): "[D>R]", (1, 1): "[L>R]", (2, 1): "[L>D]",
                                   (2, 0): "[U>C]", (1, 0): "messages"})
 
@@ -59,6 +60,13 @@ class Banks(PaintTest):
         self.assertEqual(self.paint(program.format(3)).said, "")
         self.assertIn("on tile (2, 0), no route carries the messages of its bank; add one with `mp`",
                       self.paint(program.format(2)).err)
+
+    def test_a_painted_route_may_lead_into_a_bank_on_its_first_color(self):
+        self.write("k.w", "socket s;\ns[] <- 1:u32;\n")
+        program = "hstack(code(paint(tile() color({0}) [C>R]) 'k [s:color({0})])\nmp(tile() bank(1)))"
+        self.assertEqual(self.paint(program.format(7)).said, "")
+        self.assertRegex(self.paint(program.format(8)).err,
+                         r"(?s)route ends nowhere.*a.paint:2:1: note: there it is kept for the messages")
 
     def test_calls_reach_every_tile_of_the_bank_and_plain_sends_need_no_agreement(self):
         self.write("half.w", "socket s;\nhp v;\nforever dispatch(s) { wavelet(hp a) { v <- a; } }\n")

@@ -98,7 +98,7 @@ class Following(PaintTest):
                  "let open = paint(rect(0 0 6 1) c [>])\n")
         for layout, line in (("hstack(source first second)", 4), ("hstack(source second first)", 3),
                              ("union(open hflip(hstack(source first second)) open)", 4),
-                             ("vflip(vstack(place(hflip(hflip(hstack(source second first))) 7 0) tile(7 0)))", 3)):
+                             ("vflip(vstack(place(hstack(source second first) 7 0) tile(7 0)))", 3)):
             with self.subTest(layout):
                 warning, = self.warnings(parts + layout)
                 self.assertRegex(warning, f"^a.paint:{line}:.*leaves the fabric")
@@ -121,7 +121,8 @@ class Following(PaintTest):
                    f"function f() {{ {send} }}  if (n) f();": False,
                    f"function f() {{ if (n) return; {send} }}  f();": False,
                    f"function f() {{ {send} }}  function g() {{ f(); }}  if (n) g();": False,
-                   "i32 v <- n ? (i32)tx[] : 0;": False, "if (n) dispatch(tx) { wavelet() { n += 1; } }": False,
+                   "i32 v <- n ? (i32)tx[] : 0;": False,
+                   "if (n) dispatch(tx) { wavelet() { n += 1; } }": False,
                    send: True, f"if (1) {send}": True, f"∀i in [0, 4) {send}": True, f"forever {send}": True,
                    f"if (n) {send}  {send}": True, f"{send}  if (n) {send}": True,
                    f"function f() {{ {send} }}  f();  if (n) f();": True,

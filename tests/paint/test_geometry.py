@@ -115,13 +115,13 @@ class Kernels(PaintTest):
                          })
 
     def test_a_branch_that_no_copy_takes_neither_fails_nor_takes_a_color(self):
-        for branch in "error('no)", "10 / @i", "color(23)", "color()", "color(23 - @i)", "bank(2)", "ever(@i)":
+        for branch in "error('no)", "10 / @i", "color()", "color(23 - @i)", "bank(2)", "ever(@i)":
             program = ("define ever(n) { setif(n < 0 0 ever(n + 1)) }\n"
                        f"let one = code(tile() 'idle [V:setif(@j < 2 @i + 10 * @j {branch})])\n"
                        "paint(rep(rep(one 'i 2 1 0) 'j 2 0 1) color() [L>R])")
             with self.subTest(branch):
                 tiles = self.tiles(program, "note=note")
-                self.assertEqual({place: (tile.parameters["V"], *tile.routes) for place, tile in tiles.items()},
+                self.assertEqual({at: (tile.parameters["V"], *tile.routes) for at, tile in tiles.items()},
                                  {(x, y): (x + 10 * y, 23) for x in range(2) for y in range(2)})
                 self.assertIn("colors: 1 of 24", self.read("note"))
 

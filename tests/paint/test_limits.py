@@ -69,7 +69,8 @@ class Limits(PaintTest):
         pair = "{}(paint(tile() color(0) [L>R]) paint(tile() color(1) [L>R]))"
         for stack in "hstack", "vstack":
             dump = self.dump(f"{stack}({stack}rep({pair.format(stack)} 16383) code(tile() 'idle))")
-            self.assertEqual([patch["columns"] * patch["rows"] for patch in dump["patches"]], [16383, 16383, 1])
+            sizes = [patch["columns"] * patch["rows"] for patch in dump["patches"]]
+            self.assertEqual(sizes, [16383, 16383, 1])
 
     def test_colors(self):
         self.check(lambda n: "color(3) color(3)" + " color()" * (n - 1) + " tile()", 24, "out of colors",

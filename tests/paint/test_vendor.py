@@ -25,7 +25,8 @@ class Vendor(PaintTest):
 
     def test_coordinates_are_from_0_to_32767_and_the_limits_are_the_bounding_boxs(self):
         self.paint("code(rect(31744 31488 1024 1280) 'idle)", "vendor")
-        for x, y, corner in (-1, 0, "(-1, 0)"), (0, -1, "(0, -1)"), (32767, 0, "(32768, 1)"), (0, 32767, "(1, 32768)"):
+        for x, y, corner in ((-1, 0, "(-1, 0)"), (0, -1, "(0, -1)"),
+                             (32767, 0, "(32768, 1)"), (0, 32767, "(1, 32768)")):
             self.fails(f"rect({x} {y} 2 2)", "off the fabric", corner, terms=["vendor"])
             self.paint(f"rect({x} {y} 2 2)")
 
@@ -37,17 +38,20 @@ class Vendor(PaintTest):
 
     def test_messages_name_tiles_where_they_lie(self):
         self.write("k.w", SENDER)
-        said = self.paint("union(code(paint(tile(5 3) color(3) [C>R]) 'k [tx:color(3)]) tile(6 3))", "vendor").err
+        said = self.paint("union(code(paint(tile(5 3) color(3) [C>R]) 'k [tx:color(3)]) tile(6 3))",
+                          "vendor").err
         self.assertIn("from tile (5, 3) goes by [C>R] into tile (6, 3)", said)
-        self.fails("let c = color()  union(terminal(paint(tile(5 3) c [C>]) 'a 'data CENTER c) transport('a 'b)"
-                   "paint(tile(6 3) c [U>D]) terminal(paint(tile(7 3) c [>C]) 'b 'data CENTER c))",
+        self.fails("let c = color()  union(terminal(paint(tile(5 3) c [C>]) 'a 'data CENTER c)"
+                   "paint(tile(6 3) c [U>D]) terminal(paint(tile(7 3) c [>C]) 'b 'data CENTER c)"
+                   "transport('a 'b))",
                    "on tile (6, 3)", terms=["vendor"])
 
     def test_without_it_a_move_that_a_kernel_can_see_gets_a_warning(self):
         readers = {"xp at address(0x7c46);\nxp v <- at;": "x", "xp at address(0x7c45);\nxp v <- at;": "y",
                    "import registers;\nxp v <- tile_x();": "x", "import registers;\nxp v <- tile_y();": "y",
                    'import registers;\nprint("{}", tile_y());': "y",
-                   "xp at[2] address(0x7c45);\nxp i;\nxp v <- at[i];": "xy", "import registers;\nxp v <- 1;": ""}
+                   "xp at[2] address(0x7c45);\nxp i;\nxp v <- at[i];": "xy",
+                   "import registers;\nxp v <- 1;": ""}
         for kernel, axes in readers.items():
             self.write("k.w", kernel + "\n")
             for moved, place in ("x", "3 0"), ("y", "0 3"), ("-", "0 0"):
