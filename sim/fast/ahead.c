@@ -26,6 +26,8 @@ static void run_woken(FastBand *fast) {
     case ACTOR_CORE: ahead_run_core(fast, actor_core(actor)); break;
     case ACTOR_STAGE: ahead_run_stage(fast, actor_stage(actor)); break;
     case ACTOR_JUNCTION: ahead_run_junction(fast, OUTER(FastRouter, actor, actor)); break;
+    case ACTOR_CROSSBAR_INPUT:
+    case ACTOR_CROSSBAR_OUTPUT: ahead_run_port(fast, actor_port(actor)); break;
     case ACTOR_INLET: ahead_run_inlet(fast, OUTER(FastInlet, actor, actor)); break;
     case ACTOR_DRAIN: run_drain(fast, &OUTER(FastGate, actor, actor)->gate); break;
     case ACTOR_CROSSING: crossing_run(fast, actor); break;

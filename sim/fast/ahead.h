@@ -11,4 +11,5 @@ Time ahead_advance(FastBand *fast);
 void ahead_run_core(FastBand *fast, Core *core);
 void ahead_run_stage(FastBand *fast, Stage *stage);
 void ahead_run_junction(FastBand *fast, FastRouter *router);
+void ahead_run_port(FastBand *fast, CrossbarPort *port);
 void ahead_run_inlet(FastBand *fast, FastInlet *own);

@@ -108,11 +108,23 @@ static void forget_bounds(FastStage *own) {
   for (Port port = PORT_L; port < PORT_NONE; port++) own->no_room[port] = 0;
 }
 
+static void adopt_crossbar(Stage *stage) {
+  FastCrossbar *own = fast_crossbar(stage->crossbar);
+  uint16_t block = fast_stage(stage)->actor.block;
+  for (Port port = PORT_L; port < PORT_NONE; port++) {
+    own->inputs[port] = (CrossbarPort){actor_new(ACTOR_CROSSBAR_INPUT, block), stage, .port = port};
+    own->outputs[port] = (CrossbarPort){actor_new(ACTOR_CROSSBAR_OUTPUT, block), stage, .port = port};
+  }
+}
+
 static void claim_rings(Stage *stage) {
   Actor *actor = &fast_stage(stage)->actor;
+  FastCrossbar *crossbar = stage->crossbar ? fast_crossbar(stage->crossbar) : NULL;
   for (Port port = PORT_L; port < PORT_NONE; port++) {
-    if (stage->inputs[port]) ring_set_consumer(stage->inputs[port], actor);
-    if (stage->outputs[port]) fast_ring(stage->outputs[port])->producer = actor;
+    if (stage->inputs[port])
+      ring_set_consumer(stage->inputs[port], crossbar ? &crossbar->inputs[port].actor : actor);
+    if (stage->outputs[port])
+      fast_ring(stage->outputs[port])->producer = crossbar ? &crossbar->outputs[port].actor : actor;
   }
   if (stage->flips) ring_set_consumer(stage->flips, actor);
   if (stage->outputs[PORT_C])
@@ -124,6 +136,7 @@ static void stage_changed(Band *band, Stage *stage) {
   FastStage *own = fast_stage(stage);
   if (!own->is_known) {
     own->is_known = true;
+    if (stage->crossbar) adopt_crossbar(stage);
     if (stage->router->colors == 1U << stage->color) rivals_set_painted(fast, stage->router);
   }
   forget_bounds(own);
@@ -149,8 +162,10 @@ static void release_inputs(FastBand *fast, const Core *core) {
   for (unsigned queues = core->program->inputs; queues; queues &= queues - 1) {
     const Ring *ring = core->inputs[__builtin_ctz(queues)];
     Actor **producer = &fast_ring(ring)->producer;
-    if ((*producer)->kind == ACTOR_STAGE && actor_stage(*producer)->outputs[PORT_C] != ring)
-      *producer = &fast->nobody;
+    const Stage *stage = (*producer)->kind == ACTOR_STAGE             ? actor_stage(*producer)
+                         : (*producer)->kind == ACTOR_CROSSBAR_OUTPUT ? actor_port(*producer)->stage
+                                                                      : NULL;
+    if (stage && stage->outputs[PORT_C] != ring) *producer = &fast->nobody;
   }
 }
 
@@ -231,7 +246,10 @@ static void rebase_router(FastBand *fast, Router *router) {
   fast_router(router)->hold = NEVER;
   EACH_STAGE (stage, router) {
     fast_stage(stage)->actor.clock = fast_stage(stage)->promised = 0;
-    if (stage->crossbar) *fast_crossbar(stage->crossbar) = (FastCrossbar){.crossbar = *stage->crossbar};
+    for (Port port = PORT_L; stage->crossbar && port < PORT_NONE; port++) {
+      FastCrossbar *crossbar = fast_crossbar(stage->crossbar);
+      crossbar->inputs[port].actor.clock = crossbar->outputs[port].actor.clock = 0;
+    }
     stage_reconsider(fast, stage);
   }
 }

@@ -101,9 +101,16 @@ typedef struct FastStage {
   Stage stage;
 } FastStage;
 
+typedef struct CrossbarPort {
+  Actor actor; // its clock is the cycle after its latest move
+  Stage *stage;
+  uint8_t port;
+  uint8_t want_room, want_turn; // for an output: a bit for each input that waits for it
+} CrossbarPort;
+
 typedef struct FastCrossbar {
-  Time input_clocks[PORT_NONE], output_clocks[PORT_NONE]; // the cycle after each one's latest move
   Crossbar crossbar;
+  CrossbarPort inputs[PORT_NONE], outputs[PORT_NONE];
 } FastCrossbar;
 
 typedef struct FastRouter {
@@ -150,6 +157,9 @@ static inline const FastPlan *fast_plan(const Transfer *transfer) {
 }
 static inline Stage *actor_stage(const Actor *actor) {
   return &OUTER(FastStage, actor, actor)->stage;
+}
+static inline CrossbarPort *actor_port(const Actor *actor) {
+  return OUTER(CrossbarPort, actor, actor);
 }
 static inline Core *actor_core(const Actor *actor) {
   return &OUTER(FastCore, actor, actor)->core;

@@ -3,16 +3,18 @@
 
 #include "fast/cores/stall.h"
 #include "fast/routers/flow.h"
+#include "isa/element.h"
 
 // The first cycle in which an input may move, whatever it holds.
 static inline Time input_free(const FastBand *fast, const Stage *stage, Port input) {
-  return later(fast_crossbar(stage->crossbar)->input_clocks[input],
+  return later(fast_crossbar(stage->crossbar)->inputs[input].actor.clock,
                later(fast_stage(stage)->actor.clock, fast->floor));
 }
 
 // When the input's first wavelet moves if no other takes its turn, or NEVER.
 static inline Time move_time(FastBand *fast, Stage *stage, Port input, Port output) {
-  Time free = later(input_free(fast, stage, input), fast_crossbar(stage->crossbar)->output_clocks[output]);
+  Time free =
+      later(input_free(fast, stage, input), fast_crossbar(stage->crossbar)->outputs[output].actor.clock);
   return later(free, crossbar_ready(&fast->band, stage, input, output));
 }
 
@@ -23,6 +25,8 @@ static inline Time no_arrival_before(const FastBand *fast, const Stage *stage, P
   return fast->floor + (input == PORT_C ? machine->ramp_out.latency : machine->hop.latency);
 }
 
+// ---- Headers
+
 // No header that is not yet at the front of the input can move before this.
 static inline Time no_new_header_before(const FastBand *fast, const Stage *stage, Port input) {
   const Ring *ring = stage->inputs[input];
@@ -32,75 +36,140 @@ static inline Time no_new_header_before(const FastBand *fast, const Stage *stage
   return later(free, ring_arrival(ring)) + left;
 }
 
-// Whether the input's header is sure to be the one that takes the output at `now`.
-static inline bool header_wins(FastBand *fast, Stage *stage, Port input, Port output, Time now) {
+typedef enum Verdict { VERDICT_WINS, VERDICT_LOSES, VERDICT_IN_DOUBT } Verdict;
+
+// Whether the input's header is the one that takes a free output at `now`.
+static inline Verdict judge_header(FastBand *fast, Stage *stage, Port input, Port output, Time now) {
   unsigned asking = 1U << input;
+  bool is_in_doubt = false;
   for (Port other = PORT_L; other < PORT_NONE; other++) {
     if (other == input || !(crossbar_turns(other) >> output & 1)) continue;
     if (crossbar_output(stage, other) != output) {
-      if (no_new_header_before(fast, stage, other) <= now) return false;
+      is_in_doubt |= now > fast->floor && no_new_header_before(fast, stage, other) <= now;
       continue;
     }
     Time time = move_time(fast, stage, other, output);
-    if (time < now) return false;
+    if (time < now) return VERDICT_LOSES;
     if (time == now) asking |= 1U << other;
   }
-  return crossbar_winner(stage->crossbar, output, asking) == input;
+  if (crossbar_winner(stage->crossbar, output, asking) != input) return VERDICT_LOSES;
+  return is_in_doubt ? VERDICT_IN_DOUBT : VERDICT_WINS;
 }
 
-// Moves the input's first wavelet at `now`, and as much more of its message as can go before `stop`.
-static inline void pass_on(FastBand *fast, Stage *stage, Port input, Port output, Time now, Time stop) {
+// ---- Moving
+
+static inline Time await_room(Stage *stage, Port input, Port output) {
+  fast_crossbar(stage->crossbar)->outputs[output].want_room |= 1U << input;
+  if (stage->outputs[output]) fast_ring(stage->outputs[output])->producer_waits = true;
+  return NEVER;
+}
+
+static inline Time await_turn(Stage *stage, Port input, Port output) {
+  fast_crossbar(stage->crossbar)->outputs[output].want_turn |= 1U << input;
+  return NEVER;
+}
+
+// Follows a move that ends at `end`. If that was its message's last, others may have the output.
+static inline void note_move(FastBand *fast, Crossbar *crossbar, Port input, Port output, Time end) {
+  FastCrossbar *own = fast_crossbar(crossbar);
+  own->inputs[input].actor.clock = own->outputs[output].actor.clock = end;
+  if (crossbar->passages[input].left) return;
+  for (uint8_t *waiting = &own->outputs[output].want_turn; *waiting; *waiting &= *waiting - 1)
+    schedule_wake(&fast->schedule, &own->inputs[__builtin_ctz(*waiting)].actor);
+}
+
+// The input has only whole data, and the output takes every wavelet.
+static inline bool can_flow(const Stage *stage, Port input, Port output) {
+  return !stage->inputs[input]->marked && !(output == PORT_C && stage->filtered) && stage->outputs[output];
+}
+
+// Each of the next two moves some of the input's wavelets, or none. It returns GO_ON if the input should be
+// looked at again, and otherwise what run_input does.
+enum { GO_ON = -1 };
+
+// Moves what it can of the message that holds an output, from `now` on, and its header first if `has_header`.
+static inline Time flow(FastBand *fast, Stage *stage, Port input, bool has_header, Time now, Time stop) {
   Crossbar *crossbar = stage->crossbar;
+  const Passage *passage = &crossbar->passages[input];
+  Port output = (Port)passage->output;
   Ring *from = stage->inputs[input], *to = stage->outputs[output];
-  Time end = now + 1;
-  if (from->marked || (output == PORT_C && stage->filtered)) {
-    crossbar_move(&fast->band, stage, input, output, now);
-  } else {
-    bool is_header = crossbar->passages[input].left == 0;
-    if (is_header) crossbar_note_header(crossbar, input, output, ring_bits(from)[from->head]);
-    Relay relay = ring_relay_some(from, to, now, stop, crossbar->passages[input].left + is_header);
-    crossbar_note_payload(crossbar, input, relay.moved - is_header);
-    end = relay.end;
-    stage->acted = later(stage->acted, end - 1);
+  Relay relay = ring_relay_some(from, to, now, stop, passage->left + has_header);
+  if (relay.moved > 0) {
+    crossbar_note_payload(crossbar, input, relay.moved - has_header);
+    note_move(fast, crossbar, input, output, relay.end);
+    stage->acted = later(stage->acted, relay.end - 1);
     if (fast->band.observed) stage->given[output] += relay.moved;
     ring_pushed(fast, to, relay.moved);
     ring_popped(fast, from, relay.moved);
     fast->taken[SHORTCUT_WORM]++;
   }
-  fast_crossbar(crossbar)->input_clocks[input] = fast_crossbar(crossbar)->output_clocks[output] = end;
+  if (relay.next != NEVER) return relay.next;
+  return passage->left && from->count > 0 ? await_room(stage, input, output) : GO_ON;
 }
 
-// Makes the input's moves that are settled. Returns the time of the next, or NEVER if it lacks a stamp or an
-// output; then it asks to be woken by the stamp.
-static inline Time run_input(FastBand *fast, Stage *stage, Port input, Time stop, bool *has_moved) {
-  for (;; *has_moved = true) {
-    Port output = crossbar_output(stage, input);
-    if (output == PORT_NONE) {
-      if (stage->inputs[input]->count == 0) fast_ring(stage->inputs[input])->consumer_waits = true;
-      return NEVER;
-    }
-    Time now = move_time(fast, stage, input, output);
-    if (now == NEVER && stage->outputs[output]) fast_ring(stage->outputs[output])->producer_waits = true;
-    if (now >= stop) return now;
-    if (!stage->crossbar->passages[input].left && !header_wins(fast, stage, input, output, now)) return now;
-    pass_on(fast, stage, input, output, now, stop);
+__attribute__((noinline)) static Time move_first(FastBand *fast, Stage *stage, Port input, Time stop) {
+  Crossbar *crossbar = stage->crossbar;
+  Port output = crossbar_wanted(stage, input);
+  bool is_header = crossbar->passages[input].left == 0;
+  if (output == PORT_NONE) return NEVER;
+  if (is_header && crossbar->held >> output & 1) return await_turn(stage, input, output);
+  Time now = move_time(fast, stage, input, output);
+  if (now == NEVER) return await_room(stage, input, output);
+  if (now >= stop) return now;
+  Verdict verdict = is_header ? judge_header(fast, stage, input, output, now) : VERDICT_WINS;
+  if (verdict != VERDICT_WINS) return verdict == VERDICT_LOSES ? await_turn(stage, input, output) : now;
+  if (is_header && can_flow(stage, input, output)) {
+    const Ring *ring = stage->inputs[input];
+    crossbar_note_header(crossbar, input, output, ring_bits(ring)[ring->head]);
+    return flow(fast, stage, input, true, now, stop);
   }
+  crossbar_move(&fast->band, stage, input, output, now);
+  note_move(fast, crossbar, input, output, now + 1);
+  return GO_ON;
 }
 
-// One input's move can free an output for another, or settle its doubt. So while any other has a wavelet, all
-// are tried again after a move.
+// Makes the input's moves that are settled, and returns the time of the next. If that is NEVER, it has asked
+// to be woken by the wavelet, the room or the turn that it lacks.
+SPECIALIZED Time run_input(FastBand *fast, Stage *stage, Port input, Time stop) {
+  const Passage *passage = &stage->crossbar->passages[input];
+  Ring *ring = stage->inputs[input];
+  while (ring->count > 0) {
+    Time next = passage->left && can_flow(stage, input, (Port)passage->output)
+                    ? flow(fast, stage, input, false, input_free(fast, stage, input), stop)
+                    : move_first(fast, stage, input, stop);
+    if (next != GO_ON) return next;
+  }
+  fast_ring(ring)->consumer_waits = true;
+  return NEVER;
+}
+
+void crossbar_run_input(FastBand *fast, CrossbarPort *input, Time stop) {
+  Time next = run_input(fast, input->stage, (Port)input->port, stop);
+  if (next != NEVER) schedule_defer(&fast->schedule, &input->actor, next);
+}
+
+void crossbar_run_output(FastBand *fast, CrossbarPort *output, Time stop) {
+  unsigned waiting = output->want_room;
+  output->want_room = 0;
+  for (; waiting; waiting &= waiting - 1)
+    crossbar_run_input(fast, &fast_crossbar(output->stage->crossbar)->inputs[__builtin_ctz(waiting)], stop);
+}
+
+// ---- As a whole
+
+// One input's move can free an output for another, or settle its doubt. So all are tried until none moves.
 Outlook crossbar_flow(FastBand *fast, Stage *stage, Time stop) {
   for (;;) {
     Time next = NEVER;
-    bool is_stale = false, any_waits = false;
+    bool has_moved = false;
     for (Port input = PORT_L; input < PORT_NONE; input++) {
-      if (!stage->inputs[input]) continue;
-      bool has_moved = false;
-      next = earlier(next, run_input(fast, stage, input, stop, &has_moved));
-      is_stale |= has_moved && any_waits;
-      any_waits |= stage->inputs[input]->count > 0;
+      const Ring *ring = stage->inputs[input];
+      if (!ring) continue;
+      uint32_t before = ring->count;
+      next = earlier(next, run_input(fast, stage, input, stop));
+      has_moved |= ring->count != before;
     }
-    if (!is_stale) return (Outlook){next, fast_stage(stage)->actor.clock};
+    if (!has_moved) return (Outlook){next, fast_stage(stage)->actor.clock};
   }
 }
 

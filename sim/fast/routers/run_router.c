@@ -4,7 +4,7 @@
 // cycle, that is a *tie*, and the junction makes that one cycle as the reference engine would.
 #include "fast/ahead.h"
 #include "fast/routers/flow.h"
-#include "fast/routers/outlook.h"
+#include "fast/routers/run_crossbar.h"
 
 static inline Time stop_time(const FastBand *fast, const FastRouter *router) {
   Time stop = router->hold < fast->limit ? router->hold + 1 : fast->limit;
@@ -163,4 +163,14 @@ void ahead_run_stage(FastBand *fast, Stage *stage) {
   } else if (outlook.known != NEVER) {
     schedule_defer(&fast->schedule, &own->actor, outlook.known);
   }
+}
+
+void ahead_run_port(FastBand *fast, CrossbarPort *port) {
+  Time stop = stop_time(fast, fast_router(port->stage->router));
+  if (fast_stage(port->stage)->rivals)
+    ahead_run_stage(fast, port->stage);
+  else if (port->actor.kind == ACTOR_CROSSBAR_INPUT)
+    crossbar_run_input(fast, port, stop);
+  else
+    crossbar_run_output(fast, port, stop);
 }

@@ -52,16 +52,20 @@ static inline Port crossbar_way(const Crossbar *crossbar, Port input, uint32_t h
   return (crossbar_turns(input) & crossbar->exits) >> output & 1 ? output : PORT_NONE;
 }
 
-// The output that an input's first wavelet could take now. PORT_NONE if there is no wavelet, or if it is a
-// header with no way or with another message in its way. Only whole data is a header.
-static inline Port crossbar_output(const Stage *stage, Port input) {
-  const Crossbar *crossbar = stage->crossbar;
+// The output that an input's first wavelet is for, or PORT_NONE. Only whole data is a header.
+static inline Port crossbar_wanted(const Stage *stage, Port input) {
+  const Passage *passage = &stage->crossbar->passages[input];
   const Ring *ring = stage->inputs[input];
-  if (!ring || ring->count == 0) return PORT_NONE;
-  if (crossbar->passages[input].left) return (Port)crossbar->passages[input].output;
+  if (passage->left) return (Port)passage->output;
   if (ring_first_mark(ring) != MARK_DATA) return PORT_NONE;
-  Port output = crossbar_way(crossbar, input, ring_bits(ring)[ring->head]);
-  return crossbar->held >> output & 1 ? PORT_NONE : output;
+  return crossbar_way(stage->crossbar, input, ring_bits(ring)[ring->head]);
+}
+
+// The same, but PORT_NONE too if the input has no wavelet, or another message holds the output.
+static inline Port crossbar_output(const Stage *stage, Port input) {
+  if (!stage->inputs[input] || stage->inputs[input]->count == 0) return PORT_NONE;
+  Port output = crossbar_wanted(stage, input);
+  return !stage->crossbar->passages[input].left && stage->crossbar->held >> output & 1 ? PORT_NONE : output;
 }
 
 // When that wavelet has come and has room there, or NEVER.
