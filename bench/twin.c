@@ -1,7 +1,9 @@
 /* The benchmarks' arithmetic as plain C, rounding for rounding.
- * Usage: twin diffuse|chain|gather W H B STEPS in.bin out.bin. Prints the seconds that the steps took. */
+ * Usage: twin diffuse|chain|gather|mail W H B STEPS in.bin out.bin. Prints the seconds that the steps took.
+ */
 #include <math.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -67,6 +69,23 @@ static double gather(float *u, size_t members, size_t rows, size_t length, int s
   return now() - start;
 }
 
+static double mail(float *u, size_t width, size_t height, size_t length, int steps) {
+  size_t bytes = width * height * length * sizeof *u;
+  uint32_t *bits = malloc(bytes), *total = calloc(1, bytes);
+  memcpy(bits, u, bytes);
+  double start = now();
+  for (size_t t = 0; t < (size_t)steps; t++)
+    for (size_t from = 0; from < width * height; from++) {
+      size_t row = from / width, x = (from + 7 * t + (t + 3) * row) % width;
+      size_t to = (row + 5 * t + t * x) % height * width + x;
+      for (size_t k = 0; k < length; k++) total[to * length + k] += bits[from * length + k];
+    }
+  double seconds = now() - start;
+  memcpy(u, total, bytes);
+  free(bits), free(total);
+  return seconds;
+}
+
 static bool transfer(const char *path, float *values, size_t count, bool reading) {
   FILE *file = fopen(path, reading ? "rb" : "wb");
   if (!file) return false;
@@ -80,12 +99,14 @@ int main(int argc, char **argv) {
   size_t w = strtoul(argv[2], NULL, 10), h = strtoul(argv[3], NULL, 10), b = strtoul(argv[4], NULL, 10);
   int steps = (int)strtol(argv[5], NULL, 10);
   bool is_chain = !strcmp(argv[1], "chain"), is_gather = !strcmp(argv[1], "gather");
-  size_t count = is_chain || is_gather ? w * h * b : w * h * b * b;
+  bool is_mail = !strcmp(argv[1], "mail");
+  size_t count = is_chain || is_gather || is_mail ? w * h * b : w * h * b * b;
   float *u = malloc(count * sizeof *u), *total = calloc(h * b, sizeof *total);
   bool ok = u && total && transfer(argv[6], u, count, true);
   if (ok) {
     printf("%.6f\n", is_chain    ? chain(u, total, w, h, b, steps)
                      : is_gather ? gather(u, w, h, b, steps)
+                     : is_mail   ? mail(u, w, h, b, steps)
                                  : diffuse(u, w * b, h * b, steps));
     ok = transfer(argv[7], is_chain ? total : u, is_chain ? h * b : count, false);
   }
