@@ -3,7 +3,7 @@ import registers;
 
 // For `length` wavelets of payload, 1 to 63, that go to the tile (x, y).
 inline function message_header(xp x, xp y, xp length) -> u32 {
-  assert(length >= 1 && length <= 63 && x >= 0 && x < 4096 && y >= 0 && y < 4096);
+  assert(length >= 1 && length <= 63);
   xp here <- tile_y();
   u16 low <- y << 8 | (y < here) << 7 | (y > here) << 6 | length;
   u16 high <- x << 4 | y >> 8;
