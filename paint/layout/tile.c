@@ -1,8 +1,8 @@
 // Making, mirroring and merging tiles. A tile holds at most one kernel, one name, one route for each color,
 // and a partner for each color. Two tiles merge where regions overlap, and that is where conflicts are found:
 // two kernels, two partners, or two routes for one color that do not fit together. `[L>]` and `[>R]` do fit,
-// and make `[L>R]`. A message about one points at the calls that made
-// both sides. A bank counts as a route on each of its colors, so nothing else can use them on its tiles.
+// and make `[L>R]`. A message about a conflict points at the calls that made both sides. A bank counts as a
+// route on each of its colors, so nothing else can use them on its tiles.
 #include "layout/tile.h"
 
 #include "layout/color.h"

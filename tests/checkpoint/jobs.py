@@ -36,7 +36,8 @@ CHATTER = 'u32 v;\nforever { v <+- 1;  print("{}", v); }\n'
 
 
 def cycles_of(log):
-    return int(re.search(r"stopped: [A-Z ]+ after (\d+) cycles", log)[1])
+    [cycles] = re.findall(r"stopped: [A-Z ]+ after (\d+) cycles", log)
+    return int(cycles)
 
 
 def wait_for(condition):
@@ -61,12 +62,12 @@ class JobTest(ToolTest):
     def bytes_of(self, name):
         return (self.folder / name).read_bytes()
 
-    def start(self, *command, **options):
+    def start(self, *command, stdout=None, **options):
         """Standard output goes to the file `log` unless it is given, and standard error to `errors`."""
         with open(self.folder / "log", "wb") as log, open(self.folder / "errors", "wb") as errors:
             process = subprocess.Popen([str(word) for word in command], cwd=self.folder, env=environment(),
                                        start_new_session=True, stdin=subprocess.DEVNULL,
-                                       **{"stdout": log, "stderr": errors, **options})
+                                       stdout=stdout or log, stderr=errors, **options)
         self.addCleanup(self.stop, process)
         return process
 

@@ -33,7 +33,8 @@ GROUP_SIZES = (1, 5, 25)
 LONGEST_RUN = 12000  # cycles; random routes may close a ring
 TIMEOUT_S = 120
 PROFILE = "profile.json"
-STORIES = ["IDLE", "CYCLE LIMIT", "FAULT", "stuck", "deadlock", "orphan", "warning", "bad header", "unfinished"]
+STORIES = ["IDLE", "CYCLE LIMIT", "FAULT", "stuck", "deadlock", "orphan", "warning", "bad header",
+           "unfinished"]
 
 
 class Way(NamedTuple):

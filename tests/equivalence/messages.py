@@ -78,7 +78,8 @@ def bring_in(island: Island, start: Tile, hue: int) -> None:
     if not tiles or not outside or len(island.cores[sender := outside[0]].script) >= STEPS - 2:
         return
     island.paint(color, {sender: tree_routes([[sender, (sender[0], 1)]])[sender]})
-    island.cores[sender].do("header", color, *header_numbers(sender, tiles[0], length := island.rng.randint(0, 9)))
+    length = island.rng.randint(0, 9)
+    island.cores[sender].do("header", color, *header_numbers(sender, tiles[0], length))
     island.cores[sender].do("send", color, island.rng.choice([length, length, 2]))
     island.cores[tiles[0]].do("receive", color, 1 + length)
 

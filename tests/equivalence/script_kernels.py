@@ -66,7 +66,8 @@ HEADER = "((u32)(x + (m >> 8) - 8) << 20 | (u32)(m & 0xff) << 8 | (u32)n)"
 ADDRESS = f"letters[posted] <- {HEADER}; posted <+- 1 + (n & 63);"
 POSTS = ["∀i in [0, posted) OUT[] <- letters[i]; ∀i in [0, n) sunk <+- OUT[];",
          "∀i in [0, posted) OUT[] <- letters[i]; ∀i in [0, n) hash <- hash * 33 + (u32)OUT[];"]
-TRADE = "∀r in [0, posted) { sunk <- letters[r]; parallel { OUT[] <- sunk; data[5] <- OUT[]; } hash <+- data[5]; }"
+TRADE = ("∀r in [0, posted) { sunk <- letters[r]; parallel { OUT[] <- sunk; data[5] <- OUT[]; } "
+         "hash <+- data[5]; }")
 MISTAKES = {"overrun": "hash <+- data[n + 8];", "divide": "small[0] <- small[1] / n;",
             "stray": "loose.base <- n; hash <+- loose[0]; loose[0] <- hash;"}
 ROUTING = {

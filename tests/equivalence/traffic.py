@@ -395,10 +395,11 @@ def random_island(seed: int, group: Group) -> Island:
     island = Traffic(rng, group.kernels, group.height)
     if island.chance(0.3) and messages.add_banks not in group.left_out:
         messages.add_banks(island)
-    weights: dict[Callable[..., None], float] = {Traffic.compute: 2, Traffic.multicast: 3, Traffic.swap_colors: 1, Traffic.pipeline: 3,
-               Traffic.gather: 1, Traffic.scatter: 1, Traffic.route_at_run_time: 2, Traffic.color_queues: 1,
-               Traffic.sieve: 1, Traffic.halo: 3, Traffic.flood: 1, Traffic.feed: 2, Traffic.drain: 2,
-               Traffic.wire: 2, Traffic.pass_through: 0.5}
+    weights: dict[Callable[..., None], float] = {
+        Traffic.compute: 2, Traffic.multicast: 3, Traffic.swap_colors: 1, Traffic.pipeline: 3,
+        Traffic.gather: 1, Traffic.scatter: 1, Traffic.route_at_run_time: 2, Traffic.color_queues: 1,
+        Traffic.sieve: 1, Traffic.halo: 3, Traffic.flood: 1, Traffic.feed: 2, Traffic.drain: 2,
+        Traffic.wire: 2, Traffic.pass_through: 0.5}
     if island.banks:
         weights |= {messages.converge: 10, messages.all_to_all: 10, messages.pass_round: 4}
     tastes = [weight * rng.choice([0.01, 1, 1, 3]) * (episode not in group.left_out)

@@ -64,8 +64,8 @@ def checkpoints(tools: Path) -> Iterator[bytes]:
             for name, text in SECTION.findall(case.read_text("utf-8", "replace")):
                 if "/" not in name:
                     Path(scratch, name).write_text(text, "utf-8")
-            commands = [[tools / "paint", "source=bench.paint", "image=image"]] + [
-                [tools / "simfabric", "elf=image", f"cycles={cycles}", f"checkpoint={cycles}.saved", *terms]
+            commands = [[f"{tools}/paint", "source=bench.paint", "image=image"]] + [
+                [f"{tools}/simfabric", "elf=image", f"cycles={cycles}", f"checkpoint={cycles}.saved", *terms]
                 for cycles, *terms in (["9"], ["30", "profile"], ["120"])]
             for command in commands:
                 subprocess.run(command, cwd=scratch, capture_output=True)
