@@ -2,6 +2,7 @@
 #include "run.h"
 
 #include "driver/compile.h"
+#include "driver/far_tiles.h"
 #include "driver/link.h"
 #include "driver/moved.h"
 #include "language/evaluate.h"
@@ -13,6 +14,7 @@ static bool build(Paint *paint, Region layout) {
   Fabric fabric = fabric_of_layout(paint, layout);
   if (!compile_variants(paint, &fabric)) return false;
   warn_if_move_matters(paint, &fabric);
+  warn_of_far_tiles(paint, &fabric);
   paint->steps = 0;
   Image image = link_image(paint, &fabric);
   return outputs_write(&(FinishedBuild){paint, &fabric, &image});

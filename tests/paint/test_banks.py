@@ -61,6 +61,15 @@ class Banks(PaintTest):
         self.assertIn("on tile (2, 0), no route carries the messages of its bank; add one with `mp`",
                       self.paint(program.format(2)).err)
 
+    def test_a_receiver_that_no_header_can_name_gets_a_warning(self):
+        self.write("post.w", POST)
+        program = "mp(union(tile() code(tile({} {}) 'post [s:color(bank(1))])) bank(1))"
+        for x, y in (4095, 0), (0, 4095):
+            self.assertEqual(self.paint(program.format(x, y)).said, "")
+        for x, y in (4096, 0), (1, 4096):
+            self.assertIn(f"`post` receives messages on tile ({x}, {y})",
+                          self.paint(program.format(x, y)).err)
+
     def test_a_painted_route_may_lead_into_a_bank_on_its_first_color(self):
         self.write("k.w", "socket s;\ns[] <- 1:u32;\n")
         program = "hstack(code(paint(tile() color({0}) [C>R]) 'k [s:color({0})])\nmp(tile() bank(1)))"
