@@ -39,7 +39,7 @@ typedef struct FastLayout {
   X(CHANNEL, "channel") X(SHORT_CHANNEL, "short_channel") X(FLOW_TO_ONE, "flow_to_one")                      \
   X(FLOW_TO_MANY, "flow_to_many") X(TIE, "tie") X(STRAIGHT_RUN, "straight_run") X(STREAM, "stream")          \
   X(MEMORY_TRAIN, "memory_train") X(QUEUE_TRAIN, "queue_train") X(EXCHANGE, "exchange") X(GATHER, "gather")  \
-  X(MESSAGES, "messages") X(WORM, "worm")
+  X(ERRANDS, "errands") X(WORM, "worm")
 // clang-format on
 #define SHORTCUT_CONSTANT(name, text) SHORTCUT_##name,
 typedef enum Shortcut { EACH_SHORTCUT(SHORTCUT_CONSTANT) SHORTCUT_COUNT } Shortcut;

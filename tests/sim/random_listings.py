@@ -146,7 +146,7 @@ class Listing:
             self.draw.choice([self.scalar, self.scalar, self.odd_job,
                               lambda: self.vector(phase.words, self.draw.choice([1, 3, phase.length]))])()
 
-    def message(self, queue: int, thread: int, count: int, sends: bool) -> None:
+    def errand(self, queue: int, thread: int, count: int, sends: bool) -> None:
         fields = f".qid={queue}, .length={count}, .upr={thread}"
         if sends:
             source = self.draw.choice([self.value(2), f"[{self.place(2)}]"])
@@ -158,11 +158,11 @@ class Listing:
         jobs = [(queue, sends) for sends in (True, False) for queue in phase.queues]
         if self.draw.random() < 0.3:
             self.draw.shuffle(jobs)
-        as_messages = phase.words == 2 and phase.length < 8 and (
+        as_errands = phase.words == 2 and phase.length < 8 and (
             phase.length == 1 or self.draw.random() < 0.5)
         for thread, (queue, sends) in enumerate(jobs):
-            if as_messages:
-                self.message(queue, thread, phase.length, sends)
+            if as_errands:
+                self.errand(queue, thread, phase.length, sends)
             else:
                 self.vector(phase.words, phase.length, f", .upr={thread}", -1 if sends else queue,
                             queue if sends else -1)
@@ -243,7 +243,7 @@ class LightListing(Listing):
             self.scalar()
         for sends in (True, False) if is_exchange else (leads == (phase.words == 2),):
             for queue in sorted(phase.queues):
-                self.message(queue, queue + QUEUES * (not sends), 1, sends)
+                self.errand(queue, queue + QUEUES * (not sends), 1, sends)
         self.code.append(f"wait {(1 << 2 * QUEUES) - 1}; loop16 R1 = {label};")
 
 

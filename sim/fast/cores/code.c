@@ -4,7 +4,7 @@
 #include "isa/element.h"
 #include "outcome.h"
 
-enum { LONGEST_MESSAGE = 8 }; // a longer one goes faster as a train
+enum { LONGEST_ERRAND = 8 }; // a longer one goes faster as a train
 
 static Bounds limits_of(const Program *program, uint32_t bounds) {
   Bounds limits = program->bounds[bounds];
@@ -106,16 +106,16 @@ void fast_plan_study(FastPlan *fast, const Program *program, const FastOp *op) {
   fast->regular = (is_in_memory || !fast->plan.varies) && transfer_is_regular(&fast->plan.start);
 }
 
-static void find_message(FastPlan *fast) {
+static void find_errand(FastPlan *fast) {
   const Plan *plan = &fast->plan;
   const Side *d = &plan->sides[SLOT_D], *a = &plan->sides[SLOT_A];
   if (isa_ops[plan->op->instruction.opcode].cost != COST_MOVE32 || !fast->regular ||
-      plan->start.count > LONGEST_MESSAGE || plan->completion != DONE_NOTHING)
+      plan->start.count > LONGEST_ERRAND || plan->completion != DONE_NOTHING)
     return;
-  if (a->kind == SIDE_QUEUE && fast->proofs[SLOT_D].is_proven) fast->message = MESSAGE_IN;
-  if (d->kind == SIDE_QUEUE && fast->proofs[SLOT_A].is_proven) fast->message = MESSAGE_OUT;
-  if (d->kind == SIDE_QUEUE && a->kind == SIDE_VALUE) fast->message = MESSAGE_VALUE;
-  if (fast->message) fast->message_queue = plan->start.queues[fast->message == MESSAGE_IN ? SLOT_A : SLOT_D];
+  if (a->kind == SIDE_QUEUE && fast->proofs[SLOT_D].is_proven) fast->errand = ERRAND_IN;
+  if (d->kind == SIDE_QUEUE && fast->proofs[SLOT_A].is_proven) fast->errand = ERRAND_OUT;
+  if (d->kind == SIDE_QUEUE && a->kind == SIDE_VALUE) fast->errand = ERRAND_VALUE;
+  if (fast->errand) fast->errand_queue = plan->start.queues[fast->errand == ERRAND_IN ? SLOT_A : SLOT_D];
 }
 
 // Whether the plan varies only by its cursors, which can then change nothing but its queues and its clash.
@@ -150,8 +150,8 @@ static Way vector_way(const Program *program, Arena *arena, FastOp *op) {
   if (plan->start.count == 0) return WAY_BY_THE_BOOK;
   if (plan->varies)
     return plan->thread == MAIN && has_plain_cursors(program, fast) ? WAY_BEGIN_CURSORS : WAY_BY_THE_BOOK;
-  find_message(fast);
-  if (fast->message == MESSAGE_VALUE) element_store(op->immediates, 2, plan->start.values[SLOT_A]);
+  find_errand(fast);
+  if (fast->errand == ERRAND_VALUE) element_store(op->immediates, 2, plan->start.values[SLOT_A]);
   return plan->thread == MAIN ? WAY_BEGIN : WAY_START;
 }
 
@@ -164,7 +164,7 @@ static bool is_unconditional(const FastOp *op, Way way) {
 static void find_exchange(FastOp *first, const Machine *machine) {
   const FastOp *op = first;
   uint32_t threads = 0, cycles = 0;
-  for (; is_unconditional(op, WAY_START) && op->plan->message && op->plan->plan.start.count == 1 &&
+  for (; is_unconditional(op, WAY_START) && op->plan->errand && op->plan->plan.start.count == 1 &&
          1U << op->plan->plan.thread > threads;
        op++) {
     threads |= 1U << op->plan->plan.thread;
@@ -179,10 +179,10 @@ static void find_exchange(FastOp *first, const Machine *machine) {
     start->exchange_threads = (uint16_t)(threads & ~0U << start->plan->plan.thread);
   first->exchange_count = (uint8_t)(op - first);
   first->exchange_cycles = (uint8_t)(cycles + op->cycles);
-  for (unsigned queues = 0; op > first && op[-1].plan->message == MESSAGE_IN;
+  for (unsigned queues = 0; op > first && op[-1].plan->errand == ERRAND_IN;
        op--, first->exchange_receives++) {
-    if (queues >> op[-1].plan->message_queue & 1) break;
-    queues |= 1U << op[-1].plan->message_queue;
+    if (queues >> op[-1].plan->errand_queue & 1) break;
+    queues |= 1U << op[-1].plan->errand_queue;
   }
 }
 
@@ -218,8 +218,7 @@ static uint32_t find_trickles(const Program *program, const FastOp *ops) {
     if (!plan || plan->start.queues[SLOT_D] == NO_QUEUE) continue;
     uint8_t color = program->output_colors[plan->start.queues[SLOT_D]];
     if (!threads[color]) threads[color] = plan->thread;
-    if (!op->plan->message || plan->start.count != 1 || plan->thread == MAIN ||
-        plan->thread != threads[color])
+    if (!op->plan->errand || plan->start.count != 1 || plan->thread == MAIN || plan->thread != threads[color])
       heavy |= 1U << color;
   }
   return used & ~heavy;

@@ -38,15 +38,15 @@ typedef struct Proof {
   Bounds limits; // the part of the side's bounds that every core owns
 } Proof;
 
-// A *message* is a short copy between one queue and proven memory, or of a value to a queue.
-typedef enum MessageWay { MESSAGE_NONE, MESSAGE_IN, MESSAGE_OUT, MESSAGE_VALUE } MessageWay;
+// An *errand* is a short copy between one queue and proven memory, or of a value to a queue.
+typedef enum ErrandWay { ERRAND_NONE, ERRAND_IN, ERRAND_OUT, ERRAND_VALUE } ErrandWay;
 
 // A transfer is *regular* if each full step moves one whole wavelet on each of its queues, and nothing but an
 // access to memory can go wrong.
 typedef struct FastPlan {
   ElementLoop *loop;
   Proof proofs[SLOT_S];
-  uint8_t message, message_queue;
+  uint8_t errand, errand_queue;
   bool regular; // whatever may vary
   Plan plan;
 } FastPlan;

@@ -2,7 +2,7 @@
 // one wavelet, and the `wait` for them. The sends usually have room, so they go at once. The core then
 // *gathers*: it starts no transfer for the receives, but sleeps until all of their wavelets have come, and
 // takes them in the order that the machine would have. So it is woken once, and not once for each neighbour.
-#include "fast/cores/messages.h"
+#include "fast/cores/errands.h"
 #include "fast/cores/shortcuts.h"
 
 static inline void start_threads(FastBand *fast, Core *core, const FastOp *op, const FastOp *end, Time now) {
@@ -20,8 +20,8 @@ Time exchange_run(FastBand *fast, Core *core, const FastOp *first, Time now) {
     record_cycles(&fast->band, core, start->op, (Cycles){.issuing = start->cycles});
   for (now += first->exchange_cycles; op < wait && now < limit; op++) {
     const FastPlan *plan = op->plan;
-    Ring *ring = message_ring(core, plan);
-    if (message_ready(plan, ring) > now || ring->marked) break;
+    Ring *ring = errand_ring(core, plan);
+    if (errand_ready(plan, ring) > now || ring->marked) break;
     const uint16_t *value =
         plan->plan.uses_registers ? core->memory + plan->plan.sides[SLOT_A].at : op->immediates;
     copy_wavelet(fast, core, plan, ring, 0, value, now);
@@ -81,7 +81,7 @@ Progress exchange_gather(FastBand *fast, Core *core) {
   Time arrivals[QUEUE_COUNT], earliest = NEVER, latest = fast_core(core)->actor.clock;
   unsigned missing = 0, marked = 0;
   for (int i = 0; i < fast_core(core)->gathers; i++) {
-    Ring *ring = rings[i] = core->inputs[ops[i].plan->message_queue];
+    Ring *ring = rings[i] = core->inputs[ops[i].plan->errand_queue];
     arrivals[i] = ring_arrival(ring);
     earliest = earlier(earliest, arrivals[i]);
     latest = later(latest, arrivals[i]);

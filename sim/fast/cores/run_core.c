@@ -225,7 +225,7 @@ static inline Activity activity_of(const FastBand *fast, const Core *core) {
 static inline Progress run_shortcut(FastBand *fast, Core *core) {
   switch (activity_of(fast, core)) {
   case ACTIVITY_GATHERING: return exchange_gather(fast, core);
-  case ACTIVITY_JOINING: return messages_run(fast, core);
+  case ACTIVITY_JOINING: return errands_run(fast, core);
   case ACTIVITY_COMPUTING: return run_alone(fast, core);
   case ACTIVITY_TRANSFERRING: return run_lone_transfer(fast, core);
   default: return PROGRESS_DECLINED;

@@ -23,6 +23,6 @@ Time exchange_run(FastBand *fast, Core *core, const FastOp *first, Time now);
 Progress exchange_gather(FastBand *fast, Core *core);
 void exchange_stop_gathering(FastBand *fast, Core *core);
 
-// ---- messages.c
+// ---- errands.c
 // For a core whose main thread waits for microthreads.
-Progress messages_run(FastBand *fast, Core *core);
+Progress errands_run(FastBand *fast, Core *core);

@@ -28,7 +28,7 @@ void transfer_adopt(Core *core, int thread);
 
 // Precedes the start of a microthread at `now`, so that a short channel never holds it up.
 static inline void transfer_make_room(FastBand *fast, Core *core, const FastPlan *plan, Time now) {
-  Ring *ring = plan->message >= MESSAGE_OUT ? core->outputs[plan->message_queue] : NULL;
+  Ring *ring = plan->errand >= ERRAND_OUT ? core->outputs[plan->errand_queue] : NULL;
   if (ring && ring->capacity == SHORT_CAPACITY && ring_room(ring) > now) channel_lengthen(fast, ring);
 }
 

@@ -1,4 +1,4 @@
-// Messages: transfers that copy a few wavelets between one queue and memory. They are what the microthreads
+// Errands: transfers that copy a few wavelets between one queue and memory. They are what the microthreads
 // of most `parallel` statements do, while the main thread waits.
 #pragma once
 
@@ -15,23 +15,23 @@ static inline int first_in_turn(unsigned order, unsigned first) {
   return (int)((first + (unsigned)__builtin_ctz(order)) % THREAD_BITS);
 }
 
-static inline Ring *message_ring(const Core *core, const FastPlan *plan) {
-  return (plan->message == MESSAGE_IN ? core->inputs : core->outputs)[plan->message_queue];
+static inline Ring *errand_ring(const Core *core, const FastPlan *plan) {
+  return (plan->errand == ERRAND_IN ? core->inputs : core->outputs)[plan->errand_queue];
 }
 
-static inline Time message_ready(const FastPlan *plan, const Ring *ring) {
-  return plan->message == MESSAGE_IN ? ring_arrival(ring) : ring_room(ring);
+static inline Time errand_ready(const FastPlan *plan, const Ring *ring) {
+  return plan->errand == ERRAND_IN ? ring_arrival(ring) : ring_room(ring);
 }
 
-// Moves wavelet number `done`. `value` points to that of a MESSAGE_VALUE.
+// Moves wavelet number `done`. `value` points to that of a ERRAND_VALUE.
 SPECIALIZED void copy_wavelet(FastBand *fast, Core *core, const FastPlan *plan, Ring *ring, uint32_t done,
                               const uint16_t *value, Time now) {
-  Slot slot = plan->message == MESSAGE_IN ? SLOT_D : SLOT_A;
+  Slot slot = plan->errand == ERRAND_IN ? SLOT_D : SLOT_A;
   ptrdiff_t at = plan->proofs[slot].base + (ptrdiff_t)done * plan->plan.sides[slot].stride;
-  if (plan->message == MESSAGE_IN) {
+  if (plan->errand == ERRAND_IN) {
     element_store(core->memory + at, 2, ring_pop_data(fast, ring, now));
     return;
   }
-  ring_push_data(fast, ring, element_load(plan->message == MESSAGE_OUT ? core->memory + at : value, 2), now);
+  ring_push_data(fast, ring, element_load(plan->errand == ERRAND_OUT ? core->memory + at : value, 2), now);
   note_sends(fast, core, plan->plan.op, ring, 1);
 }

@@ -1,12 +1,12 @@
-// Runs messages: the choice of thread and the step in one loop, with nothing else to look out for.
-#include "fast/cores/messages.h"
+// Runs errands: the choice of thread and the step in one loop, with nothing else to look out for.
+#include "fast/cores/errands.h"
 
 #include "fast/cores/shortcuts.h"
 #include "fast/cores/stall.h"
 
 typedef struct Choice {
   Time at, doubt;
-  int thread;       // or -1 if one of them is no plain message
+  int thread;       // or -1 if one of them is no plain errand
   unsigned lacking; // the threads whose stamps are unknown
 } Choice;
 
@@ -17,9 +17,9 @@ static inline Choice choose(const FastBand *fast, const Core *core) {
   for (unsigned order = threads_in_turn(core->live, first); order; order &= order - 1) {
     int thread = first_in_turn(order, first);
     const FastPlan *plan = fast_plan(&core->transfers[thread]);
-    const Ring *ring = message_ring(core, plan);
-    if (!plan->message || ring->marked) return (Choice){.thread = -1};
-    Time ready = message_ready(plan, ring);
+    const Ring *ring = errand_ring(core, plan);
+    if (!plan->errand || ring->marked) return (Choice){.thread = -1};
+    Time ready = errand_ready(plan, ring);
     if (ready == NEVER) {
       choice.doubt = earlier(choice.doubt, ring_quiet_until(fast, ring));
       choice.lacking |= 1U << thread;
@@ -32,14 +32,14 @@ static inline Choice choose(const FastBand *fast, const Core *core) {
   return choice;
 }
 
-Progress messages_run(FastBand *fast, Core *core) {
+Progress errands_run(FastBand *fast, Core *core) {
   if (core->spares | core->helds) return PROGRESS_DECLINED;
   do {
     Choice choice = choose(fast, core);
     if (choice.thread < 0) return PROGRESS_DECLINED;
     if (choice.at >= choice.doubt || choice.at >= fast->limit) {
       for (unsigned lacking = choice.lacking; lacking; lacking &= lacking - 1)
-        ring_await(message_ring(core, fast_plan(&core->transfers[__builtin_ctz(lacking)])));
+        ring_await(errand_ring(core, fast_plan(&core->transfers[__builtin_ctz(lacking)])));
       actor_stall(fast, &fast_core(core)->actor, choice.at, choice.doubt);
       return PROGRESS_STALLED;
     }
@@ -47,13 +47,13 @@ Progress messages_run(FastBand *fast, Core *core) {
     const FastPlan *plan = fast_plan(transfer);
     if (fast->band.observed)
       record_issue(&(Step){&fast->band, core, plan->plan.op, choice.at, choice.thread}, plan->plan.op, 1,
-                   plan->message == MESSAGE_IN ? PAUSE_RECEIVING : PAUSE_SENDING);
+                   plan->errand == ERRAND_IN ? PAUSE_RECEIVING : PAUSE_SENDING);
     uint16_t value[2];
     element_store(value, 2, transfer->values[SLOT_A]);
-    copy_wavelet(fast, core, plan, message_ring(core, plan), transfer->done, value, choice.at);
+    copy_wavelet(fast, core, plan, errand_ring(core, plan), transfer->done, value, choice.at);
     core_occupy(&fast->band, core, choice.thread, choice.at, choice.at + 1);
     fast_core(core)->actor.clock = core->free_at;
-    fast->taken[SHORTCUT_MESSAGES]++;
+    fast->taken[SHORTCUT_ERRANDS]++;
     if (++transfer->done < transfer->count) continue;
     core->live &= ~(1U << choice.thread);
     core->joined &= core->live;
