@@ -72,11 +72,18 @@ static void put_words(Writer *writer, uint32_t port, Mark mark, uint16_t *words,
   put(writer, RECORD_PORT_WORDS, &(SavedWords){port, mark, {words, count, count}}, code_port_words);
 }
 
+// A record ends only when it is full or the mark changes, so the bytes do not depend on how the words were
+// fed.
 static void put_queued(Writer *writer, Script *script, uint32_t port, uint64_t wavelet) {
   uint32_t bits[WORDS_IN_A_RECORD / 2];
-  for (const Batch *batch; (batch = script_batch(script, port, wavelet));) {
-    size_t count = script_read(script, batch, wavelet, COUNT_OF(bits), bits);
-    put_words(writer, port, batch->mark, (uint16_t *)bits, 2 * count);
+  for (const Batch *batch = script_batch(script, port, wavelet); batch;) {
+    Mark mark = batch->mark;
+    size_t count = 0;
+    while (batch && batch->mark == mark && count < COUNT_OF(bits)) {
+      count += script_read(script, batch, wavelet + count, COUNT_OF(bits) - count, bits + count);
+      batch = script_batch(script, port, wavelet + count);
+    }
+    put_words(writer, port, mark, (uint16_t *)bits, 2 * count);
     wavelet += count;
   }
 }

@@ -131,6 +131,20 @@ TEST(a_snapshot_holds_the_words_that_wait_at_its_ports) {
   }
 }
 
+TEST(a_snapshot_does_not_show_in_what_pieces_the_words_were_fed) {
+  Rig whole, pieces;
+  rig_start(&whole, PASSAGE, (RunOptions){0});
+  rig_start(&pieces, PASSAGE, (RunOptions){0});
+  feed_counting(&whole, open_feed(&whole, 1), 0, 9000);
+  int feed = open_feed(&pieces, 1);
+  for (uint32_t first = 0; first < 9000; first += 1000) feed_counting(&pieces, feed, first, 1000);
+  Snapshot want = save(&whole), got = save(&pieces);
+  assert_int_equal(got.length, want.length);
+  assert_memory_equal(got.bytes, want.bytes, want.length);
+  rig_end(&whole);
+  rig_end(&pieces);
+}
+
 TEST(a_host_with_files_takes_over_the_ports_of_a_snapshot) {
   Rig rig;
   ON_BOTH_ENGINES (rig, PASSAGE) {
@@ -231,6 +245,7 @@ int main(void) {
       cmocka_unit_test(what_leaves_before_its_drain_is_opened_is_lost),
       cmocka_unit_test(a_port_has_one_use),
       cmocka_unit_test(a_snapshot_holds_the_words_that_wait_at_its_ports),
+      cmocka_unit_test(a_snapshot_does_not_show_in_what_pieces_the_words_were_fed),
       cmocka_unit_test(a_host_with_files_takes_over_the_ports_of_a_snapshot),
       cmocka_unit_test(a_port_stays_with_the_host_that_took_it_over),
       cmocka_unit_test(a_restored_feed_has_more_until_its_file_says_otherwise),
