@@ -35,37 +35,42 @@ static inline Outlook flow_to_one(FastBand *fast, Stage *stage, Time stop) {
   return (Outlook){NEVER, later(later(relay.end, input->stamps[input->head]), own->no_room[port])};
 }
 
+__attribute__((noinline)) static void count_copies(Stage *stage, unsigned ports) {
+  for (; ports; ports &= ports - 1) stage->given[__builtin_ctz(ports)]++;
+}
+
 // The links in `lost` are not to be had before `stop`.
 SPECIALIZED Outlook flow_to_many(FastBand *fast, Stage *stage, Time stop, unsigned lost) {
   FastStage *own = fast_stage(stage);
   Ring *input = stage->input;
-  unsigned all = position_outputs(stage->position), taken = stage->taken;
-  for (; input->count > 0; taken = 0) {
+  while (input->count > 0) {
     Time start = later(own->actor.clock, input->stamps[input->head]), last = stage->acted;
+    unsigned wanted = position_outputs(stage->position) & ~stage->taken, left = 0;
     Outlook outlook = {NEVER, NEVER};
-    for (unsigned ports = all & ~taken; ports; ports &= ports - 1) {
+    for (unsigned ports = wanted; ports; ports &= ports - 1) {
       int port = __builtin_ctz(ports);
-      unsigned bit = 1U << port;
       Ring *output = stage->outputs[port];
       if (output->count == output->capacity) {
         fast_ring(output)->producer_waits = true;
         outlook.doubt = earlier(outlook.doubt, later(start, own->no_room[port]));
+        left |= 1U << port;
         continue;
       }
-      Time at = later(lost & bit ? later(start, stop) : start, output->stamps[output->tail]);
+      Time at = later(lost >> port & 1 ? later(start, stop) : start, output->stamps[output->tail]);
       if (at >= stop) {
         outlook.known = earlier(outlook.known, at);
+        left |= 1U << port;
         continue;
       }
       ring_push_data(fast, output, ring_bits(input)[input->head], at);
-      taken |= bit;
       last = later(last, at);
-      if (fast->band.observed) stage->given[port]++;
     }
-    if (taken != stage->taken) note_moves(stage, last);
-    stage->taken = (uint8_t)taken;
-    if (taken != all) return outlook;
-    stage->taken = 0;
+    if (left != wanted) {
+      note_moves(stage, last);
+      if (fast->band.observed) count_copies(stage, wanted & ~left);
+    }
+    stage->taken = left ? (uint8_t)(stage->taken | (wanted & ~left)) : 0;
+    if (left) return outlook;
     own->actor.clock = last + 1;
     ring_pop_data(fast, input, last);
   }
@@ -128,7 +133,7 @@ static inline Outlook minding_flips(const Stage *stage, Outlook outlook) {
   return (Outlook){outlook.known, own->is_fixed ? outlook.doubt : own->actor.clock};
 }
 
-__attribute__((noinline)) static Outlook flow_multicast(FastBand *fast, Stage *stage, Time stop) {
+static inline Outlook flow_multicast(FastBand *fast, Stage *stage, Time stop) {
   fast->taken[SHORTCUT_FLOW_TO_MANY]++;
   return minding_flips(stage, flow_to_many(fast, stage, stop, 0));
 }
