@@ -7,9 +7,8 @@
 #include "backend/passes.h"
 
 enum {
-  MAX_HOPS = 16,     // through empty blocks, which may form a ring
-  MAX_TEST_SIZE = 6, // of a loop's test that is copied to its bottom
-  MAX_GUARDED = 5,   // instructions on one side of a branch: about the cost of taking it
+  MAX_HOPS = 16,   // through empty blocks, which may form a ring
+  MAX_GUARDED = 5, // instructions on one side of a branch: about the cost of taking it
 };
 
 static Block *skip_empty_blocks(Block *block) {
@@ -80,40 +79,10 @@ static void merge_blocks(Backend *backend, Routine *routine) {
   routine_renumber(routine);
 }
 
-static void tidy(Backend *backend, Routine *routine) {
+void simplify_flow(Backend *backend, Routine *routine) {
   thread_jumps(routine);
   remove_unreachable(backend, routine);
   merge_blocks(backend, routine);
-}
-
-static bool is_loop_test(const Routine *routine, const Block *block, const Block *bottom) {
-  if (block->ending != END_BRANCH || block->index >= bottom->index || block->code.count > MAX_TEST_SIZE)
-    return false;
-  EACH_INSTR (instr, block) {
-    if (instr->role != ROLE_CODE || !instr_is_pure(instr)) return false;
-  }
-  // The copy only saves a jump if leaving the loop then falls through.
-  const Block *after =
-      bottom->index + 1 < routine->blocks.count ? routine->blocks.items[bottom->index + 1] : NULL;
-  return block->next == after || block->taken == after;
-}
-
-// A loop that tests at its top takes two branches a turn. With a copy of the test at its bottom it takes one.
-static void invert_loops(Backend *backend, Routine *routine) {
-  EACH_BLOCK (bottom, routine) {
-    const Block *test = bottom->next;
-    if (bottom->ending != END_GOTO || !is_loop_test(routine, test, bottom)) continue;
-    EACH_INSTR (instr, test) {
-      VEC_PUSH(backend->arena, bottom->code, (Instr *)arena_copy(backend->arena, instr, sizeof *instr));
-    }
-    take_ending(bottom, test);
-  }
-}
-
-void simplify_flow(Backend *backend, Routine *routine) {
-  tidy(backend, routine);
-  invert_loops(backend, routine);
-  tidy(backend, routine);
 }
 
 static bool can_guard(const Block *side) {
@@ -134,7 +103,7 @@ static void absorb(Backend *backend, Block *block, Block *side, Guard guard) {
 }
 
 void predicate_branches(Backend *backend, Routine *routine) {
-  tidy(backend, routine);
+  simplify_flow(backend, routine);
   EACH_BLOCK (block, routine) {
     if (block->ending != END_BRANCH) continue;
     Block *yes = block->taken, *no = block->next;
@@ -146,5 +115,5 @@ void predicate_branches(Backend *backend, Routine *routine) {
     block->ending = END_GOTO;
     block->next = join;
   }
-  tidy(backend, routine);
+  simplify_flow(backend, routine);
 }

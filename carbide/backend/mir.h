@@ -7,8 +7,8 @@
 // probe is a `print` or an `assert`: the simulator runs its instructions on the side, and they take no words
 // and no cycles.
 //
-// Any of d, a and b may be memory at no cost in cycles, and nothing recurses. So a value that cannot have a
-// register simply lives at a fixed address, and so do parameters, results and return addresses.
+// Any of d, a and b may be memory, at the cost of a load or a store, and nothing recurses. So a value that
+// cannot have a register simply lives at a fixed address, and so do parameters, results and return addresses.
 #pragma once
 
 #include "ir/names.h"

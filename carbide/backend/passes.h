@@ -10,7 +10,7 @@ void follow_calls(Backend *backend);
 // task_ids.c: gives spare IDs to the busiest entries, and drops each `bind` that is then not needed.
 void settle_task_ids(Backend *backend);
 
-// flow.c: threads jumps, inverts loops, and merges or removes blocks.
+// flow.c: threads jumps, and merges or removes blocks.
 void simplify_flow(Backend *backend, Routine *routine);
 // values.c: reuses what is already in a register.
 void reuse_values(Backend *backend);

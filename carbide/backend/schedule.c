@@ -47,10 +47,11 @@ static bool result_overlaps(Backend *backend, const Instr *writer, const Instr *
          -distance < type_words(isa_operand_type(user->opcode, (Slot)slot));
 }
 
-// Whether `user` reads or writes, from argument `from` on, what `writer` writes.
-static bool touches_result(Backend *backend, const Instr *writer, const Instr *user, int from) {
+// Whether `user` reads or writes what `writer` writes; with `waits_only`, in a source that must wait for it.
+static bool touches_result(Backend *backend, const Instr *writer, const Instr *user, bool waits_only) {
   const Arg *result = &writer->args[SLOT_D];
-  for (int at = from; at < ARGS_PER_INSTR; at++) {
+  for (int at = SLOT_D; at < ARGS_PER_INSTR; at++) {
+    if (waits_only && (at == SLOT_D || at >= SLOT_COUNT || isa_is_addend(user->opcode, (Slot)at))) continue;
     const Arg *arg = &user->args[at];
     if (result->kind == ARG_REGISTER && arg->reg == result->reg) return true;
     if (result->kind == ARG_PREDICATE && arg->kind == ARG_PREDICATE) return true;
@@ -63,7 +64,7 @@ static int64_t earliest_start(const Pipeline *pipeline, const Instr *instr) {
   int64_t start = pipeline->now;
   for (size_t i = 0; is_float_operation(instr) && i < RESULTS_IN_FLIGHT; i++) {
     const PendingResult *result = &pipeline->results[i];
-    if (result->ready > start && touches_result(pipeline->backend, result->instr, instr, SLOT_A))
+    if (result->ready > start && touches_result(pipeline->backend, result->instr, instr, true))
       start = result->ready;
   }
   return start;
@@ -99,7 +100,7 @@ static bool has_hidden_state(Backend *backend, const Instr *instr) {
 static bool can_go_first(Backend *backend, Instr *const *code, size_t candidate) {
   const Instr *instr = code[candidate];
   for (size_t i = 0; i < candidate; i++) {
-    if (touches_result(backend, code[i], instr, SLOT_D) || touches_result(backend, instr, code[i], SLOT_D) ||
+    if (touches_result(backend, code[i], instr, false) || touches_result(backend, instr, code[i], false) ||
         (has_hidden_state(backend, instr) && has_hidden_state(backend, code[i])))
       return false;
   }

@@ -56,6 +56,26 @@ bool isa_is_vector(const Instruction *instruction) {
   return false;
 }
 
+static bool is_power_of_two(const Operand *single) {
+  enum { FRACTION_BITS = 23, INFINITE_EXPONENT = 0xff };
+  uint32_t exponent = single->value >> FRACTION_BITS;
+  return single->kind == OPERAND_IMMEDIATE && exponent << FRACTION_BITS == single->value && exponent > 0 &&
+         exponent < INFINITE_EXPONENT;
+}
+
+CostClass isa_cost(const Instruction *instruction) {
+  const Operand *operands = instruction->operands;
+  bool scales = instruction->opcode == OP_FMULS &&
+                (is_power_of_two(&operands[SLOT_A]) || is_power_of_two(&operands[SLOT_B]));
+  return scales ? COST_SCALE32 : isa_ops[instruction->opcode].cost;
+}
+
+bool isa_is_addend(Opcode opcode, Slot slot) {
+  const OpInfo *info = &isa_ops[opcode];
+  return info->cost == COST_FADD16 || info->cost == COST_FADD32 ||
+         (info->form == FORM_SCALED && slot == SLOT_A);
+}
+
 static const char *check_register(uint32_t number, int words) {
   if (number >= REGISTER_COUNT) return "there is no such register";
   return words == 2 && number % 2 ? "a pair of registers starts at an even one" : NULL;

@@ -63,6 +63,7 @@ typedef enum CostClass {
   COST_FDIV16,
   COST_FDIV32,
   COST_CONVERT,
+  COST_SCALE32, // of no opcode; see isa_cost
   COST_CLASS_COUNT
 } CostClass;
 
@@ -114,6 +115,10 @@ bool isa_has_slot(Opcode opcode, Slot slot);
 // True for the target of a branch or of `bind`.
 bool isa_is_code_address(Opcode opcode, Slot slot);
 bool isa_is_vector(const Instruction *instruction);
+// Its opcode's, except that an `fmuls` by a constant power of two only changes exponents.
+CostClass isa_cost(const Instruction *instruction);
+// True if the operand goes to the float adder, which takes a result as soon as it is made.
+bool isa_is_addend(Opcode opcode, Slot slot);
 // NULL, or why the machine has no such instruction.
 const char *isa_validate(const Instruction *instruction);
 // Both return the length in words, which is even. It does not depend on the value of an address: a memory

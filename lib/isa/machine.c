@@ -19,10 +19,17 @@ static const Machine machines[] = {
         .descriptor_load = 4,
         .float_dependence = 2,
         .store_to_walk = 17,
+        .index_delay = 2,
+        .jump = 1,
+        .call = 3,
         .branch_taken = 6,
-        .branch_not_taken = 3,
+        .branch_not_taken = 1,
+        .memory_operand = 1,
+        .choice = 3,
         .loop_taken = 2,
-        .loop_not_taken = 2,
+        .loop_not_taken = 4,
+        .awaited = 3,
+        .counted_arrival = 5,
         .rates =
             {
                 [COST_CONTROL] = {1, 1, 1},  [COST_BRANCH] = {1, 1, 1},   [COST_MOVE16] = {5, 1, 1},
@@ -31,7 +38,7 @@ static const Machine machines[] = {
                 [COST_IDIV32] = {1, 32, 32}, [COST_FADD16] = {4, 1, 1},   [COST_FADD32] = {2, 1, 2},
                 [COST_FMUL16] = {4, 1, 1},   [COST_FMUL32] = {1, 1, 2},   [COST_FMAC16] = {3, 1, 1},
                 [COST_FMAC32] = {1, 1, 2},   [COST_FDIV16] = {1, 16, 16}, [COST_FDIV32] = {1, 32, 32},
-                [COST_CONVERT] = {2, 1, 1},
+                [COST_CONVERT] = {2, 1, 1},  [COST_SCALE32] = {4, 1, 1},
             },
     },
 };

@@ -59,7 +59,16 @@ typedef struct Machine {
   uint8_t task_start, microthread_start;
   uint8_t descriptor_load, float_dependence;
   uint8_t store_to_walk; // from the start of a store through a descriptor until a descriptor can read it
-  uint8_t branch_taken, branch_not_taken, loop_taken, loop_not_taken;
+  uint8_t index_delay;   // from setting the index register until an address can use it
+  uint8_t jump, call;    // with no guard, to a fixed address
+  uint8_t branch_taken, branch_not_taken;
+  // The hardware has none of these, so each costs what the instructions that do its work there cost.
+  uint8_t memory_operand; // a scalar's load or store
+  uint8_t choice;         // a comparison that gives a number, or a `select`
+  uint8_t loop_taken, loop_not_taken;
+  uint8_t awaited; // for each microthread of a `wait`: a task that its end starts, and that passes it on
+  uint8_t
+      counted_arrival; // at a join of more than two: load the count, lower it, store it, test it, activate
   Rate rates[COST_CLASS_COUNT];
 } Machine;
 

@@ -27,7 +27,7 @@ class Version1(JobTest):
             self.assertRegex(log, r"(?s)sent 8.*index 8 of x.*take.w:5: stuck: 4 tiles")
             self.assertEqual(self.values("take.total"), ["612.00006"] * 4)
             self.assertEqual(json.loads(self.read("profile.json"))["total"],
-                             {"tiles": 8, "issuing": 11984, "receiving": 0, "sending": 5760, "idle": 4904})
+                             {"tiles": 8, "issuing": 12116, "receiving": 0, "sending": 5648, "idle": 4884})
 
     def test_switches_and_control_wavelets(self):
         for log in self.logs("turns.saved", "strict"):
@@ -37,12 +37,12 @@ class Version1(JobTest):
     def test_a_feed_a_wire_and_a_drain(self):
         feed = f"feed=L0/0:{STORED}/x.txt:i32"
         for log in self.logs("ports.saved", feed, "drain=R1/3:y.txt:i32", "strict"):
-            self.assertEqual(cycles_of(log), 362)
+            self.assertEqual(cycles_of(log), 216)
             self.assertEqual(self.drained(), list(accumulate(accumulate(range(1, 41))))[4:])
 
     def test_words_that_wait_at_a_feed_and_at_a_drain(self):
         for log in self.logs("waiting.saved", "drain=R0/1:y.txt:i32", "strict"):
-            self.assertEqual(cycles_of(log), 324)
+            self.assertEqual(cycles_of(log), 163)
             self.assertEqual(self.drained(), list(accumulate(range(1, 41))))
 
 

@@ -61,9 +61,11 @@ int main(void) {
   TIMING(task_start) TIMING(microthread_start)
   TIMING(descriptor_load) TIMING(float_dependence) TIMING(store_to_walk)
   TIMING(branch_taken) TIMING(branch_not_taken) TIMING(loop_taken) TIMING(loop_not_taken)
+  TIMING(jump) TIMING(call) TIMING(memory_operand) TIMING(index_delay) TIMING(choice)
+  TIMING(awaited) TIMING(counted_arrival)
   RATE(CONTROL) RATE(MOVE16) RATE(MOVE32) RATE(INT16) RATE(INT32) RATE(IMUL16) RATE(IMUL32) RATE(IDIV16)
   RATE(IDIV32) RATE(FADD16) RATE(FADD32) RATE(FMUL16) RATE(FMUL32) RATE(FMAC16) RATE(FMAC32) RATE(FDIV16)
-  RATE(FDIV32) RATE(CONVERT)
+  RATE(FDIV32) RATE(CONVERT) RATE(SCALE32)
   put_list(&json, "input_queue_depth", machine->input_queue_depth, QUEUE_COUNT);
   // clang-format on
   json_put_string(&json, "PORT_LETTERS", PORT_LETTERS);

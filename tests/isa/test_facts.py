@@ -167,8 +167,14 @@ class MachinePage(FileTest):
     def test_time(self):
         same(1, c.task_start, c.microthread_start)
         through = c.ramp_out_latency + c.hop_latency + c.ramp_in_latency
-        self.says(f"for up to {c.turn_steps} cycles", f"not taken | {c.branch_taken}; {c.branch_not_taken} |",
-                  f"`loop32` | {same(c.loop_taken, c.loop_not_taken)} |",
+        self.says(f"for up to {c.turn_steps} cycles", f"fixed address | {c.jump}; {c.call} |",
+                  f"not taken | {c.branch_taken}; {c.branch_not_taken} |",
+                  f"the last turn | {c.loop_taken}; {c.loop_not_taken} |",
+                  f"load or store | {c.memory_operand} more |", f"register first | {c.index_delay} more |",
+                  f"a guarded move | {c.choice} |", f"a short task | {c.awaited} more |",
+                  f"a count in memory | {c.counted_arrival} |",
+                  f"does the same | {c.task_start + c.counted_arrival} more |",
+                  f"until {c.index_delay} cycles after `R{c.INDEX_REGISTER}`",
                   f"32 bits | {same(c.IDIV16, c.FDIV16)[1]}; {same(c.IDIV32, c.FDIV32)[1]} |",
                   f"whose guard fails | {c.CONTROL[1]} |", f"until {c.float_dependence} cycles after",
                   f"{c.descriptor_load} cycles after its `ldt`",
@@ -187,7 +193,7 @@ class MachinePage(FileTest):
                   row("16-bit arithmetic, but for the next", c.INT16, c.IMUL16, c.FADD16, c.FMUL16),
                   row("`hp` multiply-add", c.FMAC16), row("32-bit add, compare or logic", c.INT32, c.FADD32),
                   row("32-bit multiply or multiply-add", c.IMUL32, c.FMUL32, c.FMAC32),
-                  row("Conversion", c.CONVERT))
+                  row("`sp` multiply by a constant power of two", c.SCALE32), row("Conversion", c.CONVERT))
 
 
 class Others(FileTest):

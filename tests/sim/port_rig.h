@@ -9,7 +9,8 @@ static const char PASSAGE[] = "fabric width(2) height(1); routes {"
                               "  route color(3) positions(\"L>R\"); route color(4) positions(\"R>L\"); }"
                               "patch x(0, 2, 1) y(0) routes(0);";
 
-// It multiplies what comes from the left by `gain`, and sends that to the right.
+// It multiplies what comes from the left by `gain`, and sends that to the right. It then pauses, so that
+// the product has left the fabric before the next value can fault.
 static const char SCALER[] =
     "fabric width(1) height(1); region pe;"
     "routes { route color(1) positions(\"L>C\"); route color(2) positions(\"C>R\"); }"
@@ -17,7 +18,8 @@ static const char SCALER[] =
     "queue rx in id(0) color(1); queue tx out id(0) color(2);"
     "recv r register(T10) = { .qid=0, .length=1 }; send s register(T20) = { .qid=0, .length=1 };"
     "task main id(8) status(active) {"
-    "  again: add32 D2 = 0, [T10]; div32 D4 = D2, D2; imul32 [T20] = D2, [gain]; jmp again; }";
+    "  again: add32 D2 = 0, [T10]; div32 D4 = D2, D2; imul32 [T20] = D2, [gain];"
+    "  mov16 R0 = 2; pause: loop16 R0 = pause; jmp again; }";
 
 static inline EdgePort left(uint8_t color) {
   return (EdgePort){0, PORT_L, color};

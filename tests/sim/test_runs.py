@@ -118,8 +118,8 @@ class Ends(ListingTest):
                    counter=self.COUNTER, faulty=main_task(spin(349) + "div16 R2 = R2, R3;"))
         need_cores(2)
         for threads in (1, 2):
-            self.assertIn("FAULT after 701 cycles", self.simulate(threads=threads, status=1))
-            self.assertEqual(self.values("counter.turns"), [100])
+            self.assertIn("FAULT after 703 cycles", self.simulate(threads=threads, status=1))
+            self.assertEqual(self.values("counter.turns"), [176])
 
     def test_the_cycle_limit_splits_a_vector_instruction(self):
         declarations = "variable xp x[n=100]; vector d register(T20) = { .base=x, .length=100, .stride=1 };"
@@ -142,7 +142,7 @@ class Ends(ListingTest):
                    take=main_task("mov16 [0x7b34] = 4; add16 R0 = 0, [T10] count(1);"
                                   "mov16 [got] = [0x7b32];", TAKE))
         log = self.tool("simfabric", "elf=bench.img", "core=bench.core").out
-        self.assertIn(f"IDLE after {32 * 140000000 + 13} cycles", log)
+        self.assertIn(f"IDLE after {32 * 140000000 + 14} cycles", log)
         self.assertEqual(self.values("take.got"), [1])
 
     def test_a_port_or_a_color_past_the_last_is_none(self):

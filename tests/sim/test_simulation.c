@@ -1,12 +1,12 @@
 // The simulator's library: pausing, looking, saving and going back.
 #include "rig.h"
 
-// `turns` goes up in cycle 2 and every 3 cycles after, 5,000 times. Then the kernel divides by 0.
+// `turns` goes up in cycle 2 and every 5 cycles after, 5,000 times. Then the kernel divides by 0.
 static const char COUNTER[] = "variable xp turns address(0); variable xp ballast[n=4000] = { 7*4000 };"
                               "task main id(8) status(active) {"
                               "  mov16 R0 = 5000; again: add16 [turns] = [turns], 1; loop16 R0 = again;"
                               "  div16 R2 = R2, R3; }";
-enum { FAULT_CYCLES = 2 + 5000 * 3 + 1 };
+enum { FAULT_CYCLES = 2 + 5000 * 5 + 2 + 1 };
 
 static uint16_t turns(const Rig *rig) {
   uint16_t word = 0;
@@ -21,7 +21,7 @@ TEST(a_run_pauses_at_any_cycle_and_never_goes_back_by_itself) {
     for (uint64_t cycle = 0; cycle < 20; cycle++) {
       assert_int_equal(simulation_run(rig.simulation, cycle), STOP_CYCLE_LIMIT);
       assert_int_equal(simulation_cycle(rig.simulation), cycle);
-      assert_int_equal(turns(&rig), cycle / 3);
+      assert_int_equal(turns(&rig), (cycle + 2) / 5);
     }
     assert_int_equal(simulation_run(rig.simulation, 5), STOP_CYCLE_LIMIT);
     assert_int_equal(simulation_cycle(rig.simulation), 19);
@@ -37,11 +37,11 @@ TEST(a_run_pauses_at_any_cycle_and_never_goes_back_by_itself) {
 TEST(a_run_goes_on_after_an_interrupt) {
   atomic_bool interrupt = true;
   Rig rig;
-  rig_start(&rig, COUNTER, (RunOptions){.window = 300, .interrupt = &interrupt});
+  rig_start(&rig, COUNTER, (RunOptions){.window = 500, .interrupt = &interrupt});
   assert_int_equal(simulation_run(rig.simulation, NO_CYCLE_LIMIT), STOP_INTERRUPT);
   assert_int_equal(turns(&rig), 100);
   interrupt = false;
-  assert_int_equal(simulation_run(rig.simulation, 900), STOP_CYCLE_LIMIT);
+  assert_int_equal(simulation_run(rig.simulation, 1500), STOP_CYCLE_LIMIT);
   assert_int_equal(turns(&rig), 300);
   rig_end(&rig);
 }
@@ -49,7 +49,7 @@ TEST(a_run_goes_on_after_an_interrupt) {
 TEST(a_restore_undoes_a_fault) {
   Rig rig;
   rig_start(&rig, COUNTER, (RunOptions){0});
-  simulation_run(rig.simulation, 30);
+  simulation_run(rig.simulation, 50);
   Snapshot snapshot = save(&rig);
   assert_int_equal(simulation_run(rig.simulation, NO_CYCLE_LIMIT), STOP_FAULT);
   assert_true(simulation_restore(rig.simulation, snapshot));
@@ -77,7 +77,7 @@ static uint64_t cycles_repeated_with(size_t history_bytes) {
 // The machine's data alone take 8,000 bytes, and a snapshot may have half of the room.
 TEST(a_machine_that_does_not_fit_the_history_starts_again_from_power_on) {
   assert_in_range(cycles_repeated_with(18000), 1, 4000);
-  assert_in_range(cycles_repeated_with(16000), 14000, FAULT_CYCLES);
+  assert_in_range(cycles_repeated_with(16000), 24000, FAULT_CYCLES);
 }
 
 TEST(a_snapshot_that_is_cut_short_is_refused_and_leaves_the_machine_at_power_on) {

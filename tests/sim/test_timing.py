@@ -32,16 +32,59 @@ class Core(ListingTest):
     def test_an_instruction_takes_a_cycle(self):
         self.assertEqual(self.takes("mov16 R0 = 1; add16 R1 = R0, R0; P0? nop;"), 3)
 
-    def test_a_branch_takes_six_cycles_or_three(self):
-        self.assertEqual(self.takes("jmp on; on: nop;"), 6 + 1)
-        self.assertEqual(self.takes("P0? jmp on; on: nop;"), 3 + 1)
+    def test_a_jump_takes_a_cycle_and_a_call_three(self):
+        self.assertEqual(self.takes("jmp on; on: nop;"), 1 + 1)
+        self.assertEqual(self.takes("call R0 = on; on: nop;"), 3 + 1)
 
-    def test_a_counted_loop_takes_two_cycles_a_turn(self):
-        self.assertEqual(self.takes("mov16 R0 = 10; again: loop16 R0 = again;"), 1 + 10 * 2)
+    def test_a_branch_takes_six_cycles_or_one(self):
+        self.assertEqual(self.takes("!P0? jmp on; on: nop;"), 6 + 1)
+        self.assertEqual(self.takes("P0? jmp on; on: nop;"), 1 + 1)
+        self.assertEqual(self.takes("mov16 R0 = on; jmp R0; on: nop;"), 1 + 6 + 1)
 
-    def test_a_float_result_can_be_used_after_two_more_cycles(self):
-        self.assertEqual(self.takes("fadds D0 = D2, D2; fadds D4 = D0, D2;"), 2 + 2)
-        self.assertEqual(self.takes("fadds D0 = D2, D2; nop; fadds D4 = D0, D2;"), 3 + 1)
+    def test_a_counted_loop_takes_two_cycles_a_turn_and_four_to_leave(self):
+        self.assertEqual(self.takes("mov16 R0 = 10; again: loop16 R0 = again;"), 1 + 9 * 2 + 4)
+
+    def test_a_scalar_in_memory_costs_its_load_or_store(self):
+        for code, cycles in (("ld32 D0 = [x];", 1), ("st32 [x] = D0;", 1), ("mov32 [x] = 1;", 2),
+                             ("mov32 [x] = [y];", 2), ("add32 D0 = [x], 1;", 2), ("add32 [x] = [x], [y];", 4),
+                             ("fdps [x] = D0, D2;", 3)):
+            with self.subTest(code):
+                self.assertEqual(self.takes(code, ARRAYS), cycles)
+
+    def test_an_index_costs_two_more_cycles(self):
+        self.assertEqual(self.takes("ld32 D0 = [x+R2];", ARRAYS), 1 + 2)
+        declarations = ARRAYS + "vector v register(T00) = { .base=x, .length=1, .stride=2, .index };"
+        self.assertEqual(self.takes("mov16 R4 = 2; mov32 D0 = [T00];", declarations), 1 + 2 + 1)
+        self.assertEqual(self.takes("mov16 R4 = 2; nop; nop; mov32 D0 = [T00];", declarations), 4)
+
+    def test_a_comparison_that_gives_a_number_takes_three_cycles(self):
+        self.assertEqual(self.takes("lt16 P0 = R0, 1;"), 1)
+        self.assertEqual(self.takes("lt16 R1 = R0, 1;"), 3)
+
+    def test_a_wait_takes_three_more_cycles_for_each_microthread(self):
+        self.assertEqual(self.takes("wait 5; nop;"), 1 + 2 * 3 + 1)
+
+    def test_only_a_join_of_more_than_two_is_counted(self):
+        declarations = ARRAYS + """vector d register(T20) = { .base=x, .length=1, .stride=2, .upr=0,
+                                                              .arrive=9 };"""
+        for arrivals, arrival, launch in (2, 1, 1), (3, 5, 1 + 6):
+            self.assertEqual(self.takes(f"expect 9, {arrivals}; arrive 9;"), 1 + arrival)
+            self.assertEqual(self.takes(f"expect 9, {arrivals}; mov32 [T20] = 0 end;", declarations),
+                             1 + launch + 1)
+
+    def test_a_float_result_can_be_multiplied_after_two_more_cycles_and_added_at_once(self):
+        self.assertEqual(self.takes("fadds D0 = D2, D2; fmuls D4 = D0, D2;"), 2 + 2)
+        self.assertEqual(self.takes("fadds D0 = D2, D2; nop; fmuls D4 = D0, D2;"), 3 + 1)
+        self.assertEqual(self.takes("fmuls D0 = D2, D2; fadds D4 = D0, D2;"), 2)
+
+    def test_scaling_by_a_power_of_two_handles_four_elements_a_step(self):
+        self.assertEqual(self.takes("fmuls [T20] = [T00], 0x3e000000;", vectors()), 20 // 4)
+        self.assertEqual(self.takes("fmuls [T20] = [T00], 0x3e4ccccd;", vectors()), 20)
+
+    def test_a_long_store_through_a_loaded_descriptor_hides_the_wait_for_it(self):
+        declarations = vectors() + "vector v = { .base=x, .length=20, .stride=2 };"
+        self.assertEqual(self.takes("ldt T21 = [v], 0; fmuls [T21] = D0, [T10]; mov32 [T20] = [T00];",
+                                    declarations), 4 + 20 + 8)
 
     def test_accumulations_follow_one_another(self):
         self.assertEqual(self.takes("fdps D0 = [T00], [T10]; fdps D0 = [T00], [T10];", vectors()), 40)
@@ -66,7 +109,8 @@ class Core(ListingTest):
                           vector d register(T20) = { .base=x, .length=40, .stride=4, .upr=0 };"""
         reads = "".join(f"mov16 [stamps+{i}] = [0x7b30];" for i in range(40))
         self.takes(f"mov16 [0x7b34] = 4; mov32 [T20] = 0; {reads}", declarations)
-        self.assertEqual(self.values("k.stamps"), [*range(2, 17), *range(33, 49), *range(65, 74)])
+        self.assertEqual(self.values("k.stamps"), [*range(3, 19, 2), *range(35, 51, 2), *range(67, 83, 2),
+                                                   *range(91, 123, 2)])
 
 
 class Fabric(ListingTest):

@@ -204,16 +204,18 @@ void select_vector(Selector *selector, const IrStmt *stmt, const Launch *launch)
                           .threaded = launch != NULL};
   IrExpr *count = find_length(&state);
   if (state.length == 0 && !state.threaded) return;
-  for (Slot slot = SLOT_D; slot < SLOT_COUNT; slot++) state.args[slot] = select_slot(&state, slot);
+  for (Slot slot = SLOT_D; slot < SLOT_S; slot++) state.args[slot] = select_slot(&state, slot);
+  // The index is set early, so that the rest of the preparation fills the wait for it.
+  if (state.index) {
+    state.args[AT_INDEX] = index_register(selector);
+    add_move(selector, TYPE_I16, state.args[AT_INDEX], select_operand(selector, state.index));
+  }
+  state.args[SLOT_S] = select_slot(&state, SLOT_S);
   if (has_descriptor(&state)) select_count(&state, count);
   // A register would not keep its value for as long as a microthread may wait.
   if (stmt->vector->turns && !state.threaded)
     state.args[AT_TURNS] = in_register(selector, TYPE_I16, select_operand(selector, stmt->vector->turns));
   if (state.length != 1) separate_from_result(&state);
-  if (state.index) {
-    state.args[AT_INDEX] = index_register(selector);
-    add_move(selector, TYPE_I16, state.args[AT_INDEX], select_operand(selector, state.index));
-  }
   Instr *instr = add_command(selector, stmt->vector->opcode, (Arg){0}, (Arg){0});
   for (int at = 0; at < ARGS_PER_INSTR; at++) instr->args[at] = state.args[at];
   add_notes(&state, instr);

@@ -90,7 +90,7 @@ bool plan_build(Plan *plan, const Machine *machine, const Op *op, const Describe
   const Instruction *instruction = &op->instruction;
   *plan = (Plan){.start = {.plan = plan, .count = COUNT_ENDLESS, .queues = {NO_QUEUE, NO_QUEUE, NO_QUEUE}},
                  .op = op,
-                 .rate = machine->rates[isa_ops[instruction->opcode].cost],
+                 .rate = machine->rates[isa_cost(instruction)],
                  .varies = instruction->count_kind > COUNT_IMMEDIATE};
   plan->scattered_rate = limited(plan->rate, 1);
   choose_thread(plan, described);

@@ -1,9 +1,15 @@
-// What each instruction costs. Besides its own cycles, an instruction may have to wait for an earlier one:
-// for a float result, for a descriptor that is being loaded, or for a store that its descriptor would read.
-// We settle those waits once, at load, by going through the code in order with a *scoreboard* of the results
+// What each instruction costs. Our instruction set has some forms that the hardware lacks, such as arithmetic
+// on a scalar in memory. Each costs what the hardware's own sequence does, so `add16 [n] = [n], 1` takes the
+// three cycles of a load, an addition and a store.
+//
+// Besides its own cycles, an instruction may have to wait for an earlier one: for a float result, for the
+// index register, for a descriptor that is being loaded, or for a store that its descriptor would read. We
+// settle those waits once, at load, by going through the code in order with a *scoreboard* of the results
 // that are still on their way. A wait becomes a *gap*: extra cycles at the end of the instruction before the
 // one that waits. A jump's target starts with a clean scoreboard only if nothing falls into it.
 #include "machine/load/program.h"
+
+#include "isa/wavelet.h"
 
 #include <stdlib.h>
 
@@ -17,11 +23,14 @@ typedef struct Result {
 
 typedef struct Scoreboard {
   const Program *program;
+  uint64_t counted_joins; // by task ID
   int64_t now;
   Result results[RESULTS_REMEMBERED], stores[STORES_REMEMBERED];
   size_t result_count, store_count;
-  Result reach[DESCRIPTOR_REGISTERS]; // the words that each walks, as far as the code's order shows
-  int64_t descriptor_ready[DESCRIPTOR_REGISTERS];
+  // What each descriptor register holds and the words that it walks, as far as the code's order shows.
+  Descriptor held[DESCRIPTOR_REGISTERS];
+  Result reach[DESCRIPTOR_REGISTERS];
+  int64_t descriptor_ready[DESCRIPTOR_REGISTERS], index_ready;
 } Scoreboard;
 
 static bool is_float_operation(const Op *op) {
@@ -57,11 +66,12 @@ static void note_load(Scoreboard *board, const Instruction *load) {
   const Program *program = board->program;
   const Operand *from = &load->operands[SLOT_A], *offset = &load->operands[SLOT_B];
   Result *reach = &board->reach[load->operands[SLOT_D].number];
-  Descriptor descriptor;
+  Descriptor *descriptor = &board->held[load->operands[SLOT_D].number];
   *reach = (Result){0};
+  *descriptor = (Descriptor){0};
   if (from->kind == OPERAND_MEMORY && from->value + DESCRIPTOR_WORDS <= program->kernel->data.count &&
-      descriptor_decode(program->kernel->data.items + from->value, &descriptor))
-    *reach = reach_of(program, &descriptor, program_bounds_at(program, (uint16_t)from->value),
+      descriptor_decode(program->kernel->data.items + from->value, descriptor))
+    *reach = reach_of(program, descriptor, program_bounds_at(program, (uint16_t)from->value),
                       offset->kind != OPERAND_IMMEDIATE || offset->value);
 }
 
@@ -82,36 +92,129 @@ static int64_t earliest_start(const Scoreboard *board, const Op *op) {
       start = board->descriptor_ready[operand->number];
     if (op->class == CLASS_VECTOR && operand->kind == OPERAND_DESCRIPTOR && slot != SLOT_D)
       start = stores_done(board, &board->reach[operand->number], start);
+    if (op->class == CLASS_VECTOR && operand->kind == OPERAND_DESCRIPTOR &&
+        board->held[operand->number].add_index && board->index_ready > start)
+      start = board->index_ready;
     Result source;
-    if (slot == SLOT_D || !is_float_operation(op) || !fixed_place(op, (Slot)slot, &source)) continue;
+    if (slot == SLOT_D || !is_float_operation(op) || isa_is_addend(op->instruction.opcode, (Slot)slot) ||
+        !fixed_place(op, (Slot)slot, &source))
+      continue;
     for (const Result *result = board->results; result < board->results + RESULTS_REMEMBERED; result++)
       if (overlap(result, &source) && result->ready > start) start = result->ready;
   }
   return start;
 }
 
-static void set_own_cycles(Op *op, const Machine *machine) {
-  Opcode opcode = op->instruction.opcode;
-  Rate rate = machine->rates[isa_ops[opcode].cost];
-  op->cycles = (uint8_t)((rate.cycles + rate.elements - 1) / rate.elements);
-  op->skip_cycles = 1;
-  if (op->class == CLASS_VECTOR) op->cycles = machine->microthread_start;
-  if (opcode == OP_JMP || opcode == OP_CALL) {
-    op->cycles = machine->branch_taken;
-    op->skip_cycles = machine->branch_not_taken;
-  } else if (opcode == OP_LOOP16 || opcode == OP_LOOP32) {
-    op->cycles = machine->loop_taken;
-    op->skip_cycles = machine->loop_not_taken;
+static bool is_in_memory(const Operand *operand) {
+  return operand->kind == OPERAND_MEMORY || operand->kind == OPERAND_INDEXED;
+}
+
+// The hardware indexes only through a descriptor, which adds the index register.
+static int indexing_cycles(const Instruction *instruction, const Machine *machine) {
+  int cycles = 0;
+  for (int slot = 0; slot < SLOT_S; slot++)
+    if (instruction->operands[slot].kind == OPERAND_INDEXED) cycles += machine->index_delay;
+  return cycles;
+}
+
+// A move is itself one load or store, but a constant must be put in a register first.
+static int scalar_cycles(const Instruction *instruction, const Machine *machine) {
+  const OpInfo *info = &isa_ops[instruction->opcode];
+  const Operand *d = &instruction->operands[SLOT_D], *a = &instruction->operands[SLOT_A];
+  Rate rate = machine->rates[info->cost];
+  bool chooses = info->form == FORM_SELECT || (info->form == FORM_COMPARE && d->kind != OPERAND_PREDICATE);
+  int accesses = is_in_memory(d) * (info->form == FORM_ACCUMULATE ? 2 : 1) + is_in_memory(a) +
+                 is_in_memory(&instruction->operands[SLOT_B]);
+  if (accesses && (info->cost == COST_MOVE16 || info->cost == COST_MOVE32) && a->kind != OPERAND_IMMEDIATE)
+    accesses--;
+  return (chooses ? machine->choice : (rate.cycles + rate.elements - 1) / rate.elements) +
+         accesses * machine->memory_operand + indexing_cycles(instruction, machine);
+}
+
+// The tasks that join more than two threads. A join of two needs no count on the hardware, where one thread
+// activates the task and the other unblocks it.
+static uint64_t find_counted_joins(const Op *ops, size_t count) {
+  uint64_t tasks = 0;
+  for (const Op *op = ops; op < ops + count; op++) {
+    const Operand *task = &op->instruction.operands[SLOT_A], *arrivals = &op->instruction.operands[SLOT_B];
+    if (op->instruction.opcode == OP_EXPECT && task->kind == OPERAND_IMMEDIATE && task->value < TASK_COUNT &&
+        (arrivals->kind != OPERAND_IMMEDIATE || arrivals->value > 2))
+      tasks |= (uint64_t)1 << task->value;
+  }
+  return tasks;
+}
+
+static bool is_counted(const Scoreboard *board, uint32_t task) {
+  return task < TASK_COUNT && (board->counted_joins >> task & 1);
+}
+
+// On the hardware a microthread's end cannot count, so it starts a task that does. The launch pays for that.
+static int counting_cycles(const Scoreboard *board, const Instruction *vector, const Machine *machine) {
+  for (const Operand *operand = vector->operands; operand < vector->operands + SLOT_S; operand++) {
+    const Descriptor *held = operand->kind == OPERAND_DESCRIPTOR ? &board->held[operand->number] : NULL;
+    if (!held || held->kind == DESCRIPTOR_NONE || held->microthread == MAIN_THREAD) continue;
+    bool counts = held->done == DONE_ARRIVE && is_counted(board, held->task);
+    return counts ? machine->task_start + machine->counted_arrival : 0;
+  }
+  return 0;
+}
+
+static int command_cycles(const Scoreboard *board, const Instruction *instruction, const Machine *machine) {
+  const Operand *a = &instruction->operands[SLOT_A];
+  bool is_fixed = a->kind == OPERAND_IMMEDIATE;
+  int plain = machine->rates[COST_CONTROL].cycles;
+  switch (instruction->opcode) {
+  case OP_JMP: return is_fixed && !instruction->guarded ? machine->jump : machine->branch_taken;
+  case OP_CALL: return is_fixed && !instruction->guarded ? machine->call : machine->branch_taken;
+  case OP_ARRIVE: return !is_fixed || is_counted(board, a->value) ? machine->counted_arrival : plain;
+  case OP_WAIT: return plain + machine->awaited * (is_fixed ? __builtin_popcount(a->value) : 1);
+  default: return plain;
   }
 }
 
+static void set_own_cycles(const Scoreboard *board, Op *op, const Machine *machine) {
+  const Instruction *instruction = &op->instruction;
+  Opcode opcode = instruction->opcode;
+  op->skip_cycles = isa_ops[opcode].cost == COST_BRANCH ? machine->branch_not_taken : 1;
+  if (op->class == CLASS_VECTOR) {
+    op->gap = (uint8_t)indexing_cycles(instruction, machine);
+    op->cycles =
+        (uint8_t)(machine->microthread_start + op->gap + counting_cycles(board, instruction, machine));
+  } else if (op->class == CLASS_SCALAR) {
+    op->cycles = (uint8_t)scalar_cycles(instruction, machine);
+  } else if (opcode == OP_LOOP16 || opcode == OP_LOOP32) {
+    int counter = is_in_memory(&instruction->operands[SLOT_D]) ? 2 * machine->memory_operand : 0;
+    op->cycles = (uint8_t)(machine->loop_taken + counter);
+    op->skip_cycles = (uint8_t)(machine->loop_not_taken + counter);
+  } else {
+    op->cycles = (uint8_t)command_cycles(board, instruction, machine);
+  }
+}
+
+// The elements of a vector instruction with a loaded descriptor, as far as the code's order shows; or 0.
+static uint32_t loaded_length(const Scoreboard *board, const Instruction *vector) {
+  uint32_t length = vector->count_kind == COUNT_IMMEDIATE ? vector->count : LENGTH_ENDLESS;
+  for (const Operand *operand = vector->operands; operand < vector->operands + SLOT_S; operand++) {
+    if (operand->kind != OPERAND_DESCRIPTOR) continue;
+    const Descriptor *held = &board->held[operand->number];
+    if (held->kind == DESCRIPTOR_NONE || held->microthread != MAIN_THREAD) return 0;
+    if (vector->count_kind == COUNT_SHORTEST && held->length < length) length = held->length;
+  }
+  return length == LENGTH_ENDLESS ? 0 : length;
+}
+
 // The least time that it is known to take when control goes on to the next instruction.
-static int64_t least_cycles(const Op *op) {
+static int64_t least_cycles(const Scoreboard *board, const Op *op, const Machine *machine) {
+  const Instruction *instruction = &op->instruction;
   const Plan *plan = op->plan;
-  if (op->instruction.guarded || isa_ops[op->instruction.opcode].cost == COST_BRANCH) return op->skip_cycles;
-  if (!plan || plan->thread != MAIN || op->instruction.count_kind > COUNT_IMMEDIATE) return op->cycles;
-  uint32_t steps = plan->start.count > UINT16_MAX ? 1 : plan->start.count / plan->rate.elements;
-  return steps > 0 ? steps : 1;
+  if (instruction->guarded || isa_ops[instruction->opcode].cost == COST_BRANCH) return op->skip_cycles;
+  if (op->class != CLASS_VECTOR || (plan && plan->thread != MAIN) ||
+      instruction->count_kind > COUNT_IMMEDIATE)
+    return op->cycles;
+  uint32_t length = plan ? plan->start.count : loaded_length(board, instruction);
+  if (!plan && !length) return op->cycles;
+  uint32_t steps = length > UINT16_MAX ? 1 : length / machine->rates[isa_cost(instruction)].elements;
+  return (steps > 0 ? steps : 1) + op->gap;
 }
 
 static void note_results(Scoreboard *board, const Op *op, const Machine *machine) {
@@ -125,28 +228,31 @@ static void note_results(Scoreboard *board, const Op *op, const Machine *machine
     *store = board->reach[destination->number];
     store->ready = board->now + machine->store_to_walk;
   }
-  board->now += least_cycles(op);
+  board->now += least_cycles(board, op, machine);
+  if (destination->kind == OPERAND_REGISTER && destination->number == INDEX_REGISTER)
+    board->index_ready = board->now + machine->index_delay;
   Result result = {.ready = board->now + machine->float_dependence};
   if (is_float_operation(op) && fixed_place(op, SLOT_D, &result))
     board->results[board->result_count++ % RESULTS_REMEMBERED] = result;
 }
 
 static void add_gap(Op *op, uint8_t gap) {
-  op->gap = gap;
+  op->gap += gap;
   op->skip_cycles += gap;
   if (isa_ops[op->instruction.opcode].cost != COST_BRANCH) op->cycles += gap;
 }
 
 void program_time(const Program *program, Op *ops, size_t count, const Machine *machine) {
-  Scoreboard fresh = {.program = program};
-  for (int number = 0; number < DESCRIPTOR_REGISTERS; number++)
-    fresh.reach[number] =
-        reach_of(program, &program->presets[number].descriptor, program->presets[number].bounds, false);
+  Scoreboard fresh = {.program = program, .counted_joins = find_counted_joins(ops, count)};
+  for (int number = 0; number < DESCRIPTOR_REGISTERS; number++) {
+    fresh.held[number] = program->presets[number].descriptor;
+    fresh.reach[number] = reach_of(program, &fresh.held[number], program->presets[number].bounds, false);
+  }
   Scoreboard board = fresh;
   Op *previous = NULL;
   for (Op *op = ops; op < ops + count; op++) {
     if (op->class == CLASS_PROBE || op->class == CLASS_INVALID) continue;
-    set_own_cycles(op, machine);
+    set_own_cycles(&board, op, machine);
     int64_t start = earliest_start(&board, op);
     if (previous) add_gap(previous, (uint8_t)(start - board.now));
     board.now = start;
