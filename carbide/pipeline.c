@@ -46,6 +46,7 @@ static bool run_lower(Compilation *compilation) {
                          .diagnostics = unit->diagnostics,
                          .machine = options->machine ? options->machine : machine_find(NULL),
                          .name = path_stem(unit->arena, compilation->source->path),
+                         .vendor_code = options->vendor && !compilation->own_code,
                          .explain = options->explain};
   Interface interface;
   if (!lower_kernel(unit, &compilation->checked, program, &interface)) return false;
@@ -74,8 +75,9 @@ static bool run_emit(Compilation *compilation) {
 
 // ---- The table
 
-#define REQUIRED false
-#define OPTIONAL true
+#define REQUIRED PASS_REQUIRED
+#define OPTIONAL PASS_OPTIONAL
+#define OURS PASS_OURS
 
 // clang-format off
 const CompilerPass COMPILER_PASSES[] = {
@@ -97,13 +99,13 @@ const CompilerPass COMPILER_PASSES[] = {
      .summary = "Drops unused values, and moves a value to its only use"},
     {"vectorize",   LEVEL_VECTOR,     REQUIRED, .on_program = vectorize,
      .summary = "Makes vector instructions of transfers, and of loops where it can"},
-    {"unroll",      LEVEL_VECTOR,     OPTIONAL, .on_program = unroll_loops,
+    {"unroll",      LEVEL_VECTOR,     OURS,     .on_program = unroll_loops,
      .summary = "Unrolls the straight loops that are left"},
     {"propagate2",  LEVEL_VECTOR,     OPTIONAL, .on_program = propagate,
      .summary = "Follows the constants that unrolling made"},
     {"prune2",      LEVEL_VECTOR,     OPTIONAL, .on_program = prune,
      .summary = "Drops the values that this left unused"},
-    {"hoist",       LEVEL_VECTOR,     OPTIONAL, .on_program = hoist_invariants,
+    {"hoist",       LEVEL_VECTOR,     OURS,     .on_program = hoist_invariants,
      .summary = "Moves out of a loop what is the same on every turn"},
     {"postpone",    LEVEL_VECTOR,     OPTIONAL, .on_program = postpone_cell_loads,
      .summary = "Moves the load of a received scalar to after its `parallel`"},
@@ -116,14 +118,14 @@ const CompilerPass COMPILER_PASSES[] = {
     {"ids",         LEVEL_MACHINE,    REQUIRED, .on_backend = settle_task_ids,
      .summary = "Presets task IDs, and gives the spare ones to the busiest tasks"},
     {"flow",        LEVEL_MACHINE,    OPTIONAL, .on_routine = simplify_flow,
-     .summary = "Shortens jumps, merges blocks, and tests loops at their bottom"},
-    {"values",      LEVEL_MACHINE,    OPTIONAL, .on_backend = reuse_values,
+     .summary = "Shortens jumps, and merges blocks"},
+    {"values",      LEVEL_MACHINE,    OURS,     .on_backend = reuse_values,
      .summary = "Reuses what is already in a register"},
     {"dead",        LEVEL_MACHINE,    OPTIONAL, .on_routine = remove_dead_code,
      .summary = "Removes instructions whose results nothing needs"},
     {"flow2",       LEVEL_MACHINE,    OPTIONAL, .on_routine = simplify_flow,
      .summary = "Removes the blocks that this left empty"},
-    {"schedule",    LEVEL_MACHINE,    OPTIONAL, .on_routine = schedule,
+    {"schedule",    LEVEL_MACHINE,    OURS,     .on_routine = schedule,
      .summary = "Fills the waits for float results with other instructions"},
     {"descriptors", LEVEL_MACHINE,    REQUIRED, .on_backend = allocate_descriptors,
      .summary = "Presets descriptor registers, and loads the descriptors left over"},
@@ -131,7 +133,7 @@ const CompilerPass COMPILER_PASSES[] = {
      .summary = "Gives each value a register or a place in memory"},
     {"moves",       LEVEL_PHYSICAL,   OPTIONAL, .on_routine = remove_idle_moves,
      .summary = "Removes each move from a place to itself"},
-    {"predicate",   LEVEL_PHYSICAL,   OPTIONAL, .on_routine = predicate_branches,
+    {"predicate",   LEVEL_PHYSICAL,   OURS,     .on_routine = predicate_branches,
      .summary = "Turns short branches into guarded instructions"},
     {"linearize",   LEVEL_LINEAR,     REQUIRED, .on_routine = linearize,
      .summary = "Turns the endings of blocks into jumps and exits"},
@@ -219,6 +221,7 @@ static bool verify(Compilation *compilation, const CompilerPass *pass) {
 
 static bool apply(Compilation *compilation, const CompilerPass *pass) {
   Backend *backend = &compilation->backend;
+  if (pass->need == PASS_OURS && compilation->program.vendor_code) return true;
   if (pass->run) return pass->run(compilation);
   if (pass->on_program) {
     pass->on_program(&compilation->program);

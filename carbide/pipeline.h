@@ -12,6 +12,7 @@ typedef struct Compilation {
   Outputs *outputs;
   size_t passes_done;
   bool finished;
+  bool own_code; // in spite of `vendor`, as the vendor's kind did not fit
 
   AstNode *kernel;
   Checked checked;
@@ -20,10 +21,17 @@ typedef struct Compilation {
   Backend backend;
 } Compilation;
 
+// A pass that is not required only improves the code, so a kernel means the same without it.
+typedef enum PassNeed {
+  PASS_REQUIRED,
+  PASS_OPTIONAL,
+  PASS_OURS, // the vendor's compiler has none like it, so it is left out under `vendor`
+} PassNeed;
+
 typedef struct CompilerPass {
   const char *name;
   IrLevel leaves;
-  bool optional; // it only improves the code, so a kernel means the same without it
+  PassNeed need;
   const char *summary;
   // A pass has one of these.
   bool (*run)(Compilation *); // false after an error

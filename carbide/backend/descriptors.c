@@ -9,6 +9,8 @@
 // registers are scratch. The pass tries each number of presets, and keeps the one whose loads should cost
 // least. A load that is the same on every turn of an innermost loop is pinned: it is done once, before the
 // loop. Nothing is expected to stay in a scratch register over a call or the end of a task.
+//
+// Under `vendor`, a base that only the run knows is loaded just before each use, as in the vendor's code.
 #include "backend/passes.h"
 #include "backend/regions.h"
 #include "base/table.h"
@@ -82,6 +84,10 @@ static Distinct *find_distinct(Bank *bank, Table *known, const Desc *desc) {
   return distinct;
 }
 
+static bool reloads(const Bank *bank, Load load) {
+  return load.offset && bank->backend->program->vendor_code;
+}
+
 static void gather_region(Bank *bank, const CodeRegion *region, const CodeRegion **written_in) {
   size_t first = bank->uses.count;
   for (size_t i = 0; i < region->count; i++) {
@@ -95,7 +101,8 @@ static void gather_region(Bank *bank, const CodeRegion *region, const CodeRegion
   }
   for (size_t i = first; i < bank->uses.count; i++) {
     DescriptorUse *use = &bank->uses.items[i];
-    use->varies = use->load.offset && written_in[use->load.offset->id] == region;
+    use->varies =
+        reloads(bank, use->load) || (use->load.offset && written_in[use->load.offset->id] == region);
     bank->has_offsets |= use->load.offset != NULL;
   }
 }
@@ -243,7 +250,7 @@ static void add_load(Bank *bank, InstrList *code, size_t index, Load load, Locat
   VEC_PUSH(backend->arena, *code, instr);
   size_t place = code->count - 1;
   for (int ahead = 1; ahead < backend->program->machine->descriptor_load && place > 0; ahead++, place--) {
-    if (holds_back_load(code->items[place - 1], target.value, load.offset)) break;
+    if (reloads(bank, load) || holds_back_load(code->items[place - 1], target.value, load.offset)) break;
     code->items[place] = code->items[place - 1];
   }
   code->items[place] = instr;
@@ -256,7 +263,7 @@ static uint32_t find_register(Bank *bank, Scratch *scratch, InstrList *code, con
     index = scratch->pinned;
     for (size_t i = index; i < room; i++)
       if (scratch->last_use[i] < scratch->last_use[index]) index = i;
-    scratch->held[index] = use->load;
+    scratch->held[index] = reloads(bank, use->load) ? (Load){0} : use->load;
     add_load(bank, code, index, use->load, use->instr->at);
   }
   scratch->last_use[index] = code->count + 1;

@@ -8,6 +8,9 @@
 // different ones. Such sources are rivals, and an object moves up by a few words if that avoids its rivals'
 // banks. What the program writes comes first and what it only reads last, as a simulated PE needs memory of
 // its own only for the first part.
+//
+// The vendor's compiler takes no care over banks. So under `vendor` there are no rivals, and each top-level
+// variable has the bank that it would have if they all lay in the order of their declarations.
 #include "backend/passes.h"
 
 #include <string.h>
@@ -36,6 +39,7 @@ typedef struct DataLayout {
   VEC(Gap) gaps; // ascending; the last has no end
   bool *placed;  // by object ID
   BankRivals *rivals;
+  int *banks; // likewise: where it must start, or NO_INDEX
   uint64_t end;
 } DataLayout;
 
@@ -105,9 +109,10 @@ static double clash_weight(DataLayout *layout, const IrObject *object, uint64_t 
 static uint64_t next_address(DataLayout *layout, const IrObject *object, uint64_t start) {
   uint64_t first = (start + object->align - 1) / object->align * object->align, best = first;
   double least = -1;
+  int bank = layout->banks[object->id];
   for (uint64_t step = 0; step < BANK_COUNT && least != 0; step++) {
     uint64_t address = first + step * object->align;
-    if (object->bank != NO_INDEX && (int)(address % BANK_COUNT) != object->bank) continue;
+    if (bank != NO_INDEX && (int)(address % BANK_COUNT) != bank) continue;
     double weight = clash_weight(layout, object, address);
     if (least >= 0 && weight >= least) continue;
     best = address;
@@ -157,6 +162,20 @@ static void place_fixed(DataLayout *layout, const IrObject *object) {
   uint64_t address = (uint64_t)object->address;
   set_address(layout, object, address);
   if (address < MEMORY_WORDS) occupy(layout, address, address + object->words, SIZE_MAX);
+}
+
+static void choose_banks(DataLayout *layout) {
+  const IrProgram *program = layout->backend->program;
+  uint64_t end = 0;
+  EACH_POINTER (IrObject, object, program->objects) {
+    layout->banks[object->id] = object->bank;
+    if (!program->vendor_code || object->storage != STORAGE_EXPORTED || object->alias ||
+        object->address != NO_INDEX)
+      continue;
+    uint64_t address = next_address(layout, object, end);
+    layout->banks[object->id] = (int)(address % BANK_COUNT);
+    end = address + object->words;
+  }
 }
 
 // ---- Frames
@@ -261,8 +280,10 @@ uint64_t lay_out_data(Backend *backend, bool spread_banks) {
   DataLayout layout = {.backend = backend};
   layout.placed = ARENA_ARRAY(&layout.arena, bool, program->objects.count);
   layout.rivals = ARENA_ARRAY(&layout.arena, BankRivals, program->objects.count);
+  layout.banks = ARENA_ARRAY(&layout.arena, int, program->objects.count);
   VEC_PUSH(&layout.arena, layout.gaps, (Gap){0, NO_END});
-  survey_uses(&layout, spread_banks);
+  survey_uses(&layout, spread_banks && !program->vendor_code);
+  choose_banks(&layout);
   EACH_POINTER (IrObject, object, program->objects) {
     if (needs_place(&layout, object) && object->address != NO_INDEX) place_fixed(&layout, object);
   }

@@ -89,6 +89,7 @@ typedef struct IrChannel {
   uint32_t filter_limit, filter_maxpass, filter_start;
   // A FIFO's store is all of `walk.start.object`. An iterator has the constant `walk` at power-on.
   IrWalk walk;
+  bool keeps_shape; // an IR_REWIND changes only where the walk starts
 } IrChannel;
 
 // ---- Expressions
@@ -264,6 +265,7 @@ typedef struct IrProgram {
   Diagnostics *diagnostics;
   const Machine *machine;
   const char *name, *bindings;
+  bool vendor_code;        // keep to the vendor's kind of code; docs/compiler.md lists what that changes
   bool explain;            // say what became of each loop
   VEC(IrObject *) objects; // each list is indexed by id
   VEC(IrChannel *) channels;

@@ -27,8 +27,9 @@ typedef struct Inliner {
   IrProgram *program;
   Callee *callees; // by function id
   IrFunction *caller;
-  int64_t budget; // in nodes
-  Table renamed;  // the temps of the copy being made
+  int64_t budget;  // in nodes
+  bool only_small; // or `inline` ones, as the vendor's compiler does
+  Table renamed;   // the temps of the copy being made
 } Inliner;
 
 static void note_return(void *context, IrStmt *stmt) {
@@ -130,6 +131,7 @@ static void expand_call(Inliner *inliner, IrBlock *out, const IrStmt *call) {
 static bool worth_inlining(const Inliner *inliner, const IrFunction *function, bool in_loop) {
   const Callee *callee = &inliner->callees[function->id];
   if (!callee->can_inline || (callee->local_words > LARGE_LOCALS && !function->always_inline)) return false;
+  if (inliner->only_small && !function->always_inline && callee->size > SMALL_BODY) return false;
   if (callee->calls == 1) return true;
   if (callee->has_tasks) return false;
   if (function->always_inline) return inliner->budget - (int64_t)callee->size > -GROWTH_CEILING;
@@ -148,6 +150,10 @@ static void inline_in_block(Inliner *inliner, IrBlock *block, bool in_loop) {
       VEC_PUSH(inliner->program->arena, out, stmt);
   }
   *block = out;
+}
+
+static void note_spawn(void *context, IrStmt *stmt) {
+  *(bool *)context |= stmt->kind == IR_SPAWN;
 }
 
 static void note_tasks(void *context, IrStmt *stmt) {
@@ -171,6 +177,11 @@ void inline_calls(IrProgram *program) {
                      .budget = spare_words(program) / WORDS_PER_NODE / 2};
   IrFunctionList functions = ir_live_functions(program);
   VEC_EACH (function, functions) ir_visit_block(&(*function)->body, count_call, &inliner);
+  // Whether a background transfer runs freely depends on what is inlined into it, and `vendor` must not
+  // change that.
+  bool spawns = false;
+  VEC_EACH (function, functions) ir_visit_block(&(*function)->body, note_spawn, &spawns);
+  inliner.only_small = program->vendor_code && !spawns;
   VEC_EACH (object, program->objects)
     if ((*object)->owner) inliner.callees[(*object)->owner->id].local_words += (*object)->words;
   VEC_EACH (item, functions) {

@@ -137,7 +137,7 @@ bool cut_into_tasks(IrProgram *program, TaskProgram *tasks) {
                 [POOL_TASKS] = {.limit = TASK_LAST_FREE - TASK_FIRST_FREE + 1}},
   };
   survey_program(&shared);
-  Cutter root = {.shared = &shared, .contended = shared.has_rivals};
+  Cutter root = {.shared = &shared, .contended = shared.has_rivals || program->vendor_code};
   // The teardown handler may run at any time, so it takes its numbers first and keeps them.
   if (program->teardown) tasks->teardown = cut_teardown(&root, program->teardown);
   tasks->main = cut_main(&root, program->main);

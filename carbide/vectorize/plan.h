@@ -123,5 +123,8 @@ bool keeps_order(VectorPlan *plan);
 // emit.c: appends the plan's statements, or refuses and appends nothing.
 bool emit_plan(VectorPlan *plan, IrBlock *out);
 
+// streams.c: makes iterators of the walks of a loop that stays scalar, and appends what rewinds them.
+void stream_loop(Vectorizer *vectorizer, IrBlock *out, IrStmt *loop);
+
 // channels.c: appends a statement that is not vectorized, with each use of a channel made a vector of one.
 void emit_single(Vectorizer *vectorizer, IrBlock *out, IrStmt *stmt);

@@ -35,11 +35,31 @@ static void explain(LoopPass *pass, const VectorPlan *plan, const IrStmt *loop, 
   say_once(program->diagnostics, &pass->said, &note);
 }
 
+// Integers are widened, multiplied and divided only one at a time, and a comparison only sets a predicate.
+// By now a product may have become a shift.
+static bool is_scalar_for_vendor(Opcode opcode) {
+  CostClass cost = isa_ops[opcode].cost;
+  return opcode == OP_ZEXT32 || opcode == OP_SEXT32 || opcode == OP_SLL16 || opcode == OP_SLL32 ||
+         isa_ops[opcode].form == FORM_COMPARE || cost == COST_IMUL16 || cost == COST_IMUL32 ||
+         cost == COST_IDIV16 || cost == COST_IDIV32;
+}
+
+// The vendor's compiler makes no more than one instruction of a loop. A transfer of one instruction stays so,
+// as that decides whether it runs freely in the background.
+static bool suits_vendor(VectorPlan *plan) {
+  if (!plan->program->vendor_code) return true;
+  if (plan->steps.count > 1)
+    return refuse(plan, "it takes several operations, and `vendor` leaves such a loop scalar");
+  const VectorStep *step = &plan->steps.items[0];
+  return plan->endless || (plan->threaded && step_waits(step)) || !is_scalar_for_vendor(step->opcode) ||
+         refuse(plan, "`vendor` makes no vector instruction of its operation");
+}
+
 static bool vectorize_loop(LoopPass *pass, IrBlock *out, IrStmt *loop) {
   VectorPlan plan = {.vectorizer = &pass->vectorizer, .program = pass->vectorizer.program};
   if (loop->kind == IR_LOOP) refuse(&plan, "only a loop over a range can be one");
-  bool vectorized = !plan.refusal && find_nest(&plan, loop) && plan_steps(&plan) && keeps_order(&plan) &&
-                    emit_plan(&plan, out);
+  bool vectorized = !plan.refusal && find_nest(&plan, loop) && plan_steps(&plan) && suits_vendor(&plan) &&
+                    keeps_order(&plan) && emit_plan(&plan, out);
   explain(pass, &plan, loop, vectorized);
   return vectorized;
 }
@@ -59,6 +79,8 @@ static void vectorize_block(LoopPass *pass, IrBlock *block) {
   IR_EACH (stmt, *block) {
     if (stmt->kind == IR_FLUSH && absorb_flush(&out, stmt)) continue;
     if ((stmt->kind == IR_FOR || stmt->kind == IR_LOOP) && vectorize_loop(pass, &out, stmt)) continue;
+    if (stmt->kind == IR_FOR && pass->vectorizer.program->vendor_code)
+      stream_loop(&pass->vectorizer, &out, stmt);
     for (size_t k = 0; ir_nested_block(stmt, k); k++) vectorize_block(pass, ir_nested_block(stmt, k));
     emit_single(&pass->vectorizer, &out, stmt);
   }

@@ -17,7 +17,7 @@ FILES = sorted((Path(__file__).parent / "dumps").glob("*.txt"))
 DIVIDER = "-- dump --\n"
 # test_verifiers.c holds the page's table to the compiler's.
 PAGE = (ROOT / "docs/compiler.md").read_text("utf-8")
-LEVELS = dict(re.findall(r"^\| `(\w+)` \| (\w+) \| (?:yes|no) \|", PAGE, re.M))
+LEVELS = dict(re.findall(r"^\| `(\w+)` \| (\w+) \| (?:yes|no)", PAGE, re.M))
 PASSES = list(LEVELS)
 FORMS = {"vector": "structured", "allocated": "machine", "physical": "machine", "linear": "machine"}
 

@@ -44,8 +44,9 @@ def difference(name: str, trial: Trial, found: dict[tuple[str, str], list[int]])
 
 
 class Toolchain:
-    def __init__(self, tools: Path) -> None:
+    def __init__(self, tools: Path, vendor: bool = False) -> None:
         self.tools = tools.resolve()
+        self.terms = ["vendor"] if vendor else []
 
     def run(self, folder: str, tool: str, *terms: str) -> str:
         try:
@@ -65,7 +66,7 @@ class Toolchain:
         with tempfile.TemporaryDirectory() as folder:
             for name, text in source_files({name: trial.program for name, trial in trials.items()}).items():
                 Path(folder, name).write_text(text, encoding="utf-8")
-            self.run(folder, "paint", "source=bench.paint", "image=bench.img", "map=bench.map")
+            self.run(folder, "paint", "source=bench.paint", "image=bench.img", "map=bench.map", *self.terms)
             for engine in ENGINES:
                 self.run(folder, "simfabric", "elf=bench.img", f"core={engine}.core", f"engine={engine}",
                          "strict", f"cycles={CYCLE_LIMIT}")

@@ -146,7 +146,10 @@ void select_channel_command(Selector *selector, const IrStmt *stmt) {
   } else if (stmt->kind == IR_RESUME) {
     add_command(selector, OP_RESUME, cursor, select_address(selector, stmt->place));
   } else {
-    if (stmt->walk) change_walk(selector, cursor.object, stmt->walk);
+    if (stmt->walk && channel->keeps_shape)
+      store_base_and_counts(selector, cursor.object, stmt->walk);
+    else if (stmt->walk)
+      change_walk(selector, cursor.object, stmt->walk);
     add_command(selector, OP_REWIND, cursor, (Arg){0});
   }
 }

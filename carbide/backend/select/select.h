@@ -114,6 +114,9 @@ void select_vector(Selector *selector, const IrStmt *stmt, const Launch *launch)
 // The statement of a DO_STATEMENT.
 void select_statement(Selector *selector, const IrStmt *stmt);
 void select_if(Selector *selector, const TaskStep *step);
+
+// ---- loops.c
+
 void select_loop(Selector *selector, const TaskStep *step);
 
 // ---- routines.c
