@@ -35,13 +35,29 @@ static void explain(LoopPass *pass, const VectorPlan *plan, const IrStmt *loop, 
   say_once(program->diagnostics, &pass->said, &note);
 }
 
-// Integers are widened, multiplied and divided only one at a time, and a comparison only sets a predicate.
-// By now a product may have become a shift.
-static bool is_scalar_for_vendor(Opcode opcode) {
-  CostClass cost = isa_ops[opcode].cost;
-  return opcode == OP_ZEXT32 || opcode == OP_SEXT32 || opcode == OP_SLL16 || opcode == OP_SLL32 ||
-         isa_ops[opcode].form == FORM_COMPARE || cost == COST_IMUL16 || cost == COST_IMUL32 ||
-         cost == COST_IDIV16 || cost == COST_IDIV32;
+static bool moves_with_turns(const VectorPlan *plan, const StepOperand *operand) {
+  for (int level = 0; operand->kind == STEP_MEMORY && level < plan->level_count; level++)
+    if (operand->offset.steps[level]) return true;
+  return false;
+}
+
+// The vendor widens and multiplies integers only one at a time, divides in a routine, and compares only to
+// set a predicate. By now a product may have become a shift. Its multiply-add has one factor that stays the
+// same, unless all of the products go to one sum.
+static bool is_scalar_for_vendor(const VectorPlan *plan, const VectorStep *step) {
+  const OpInfo *info = &isa_ops[step->opcode];
+  switch (info->cost) {
+  case COST_IMUL16:
+  case COST_IMUL32:
+  case COST_IDIV16:
+  case COST_IDIV32:
+  case COST_FDIV16:
+  case COST_FDIV32: return true;
+  default:
+    return step->opcode == OP_ZEXT32 || step->opcode == OP_SEXT32 || step->opcode == OP_SLL16 ||
+           step->opcode == OP_SLL32 || info->form == FORM_COMPARE ||
+           (info->form == FORM_ACCUMULATE && moves_with_turns(plan, &step->operands[SLOT_D]));
+  }
 }
 
 // The vendor's compiler makes no more than one instruction of a loop. A transfer of one instruction stays so,
@@ -51,7 +67,7 @@ static bool suits_vendor(VectorPlan *plan) {
   if (plan->steps.count > 1)
     return refuse(plan, "it takes several operations, and `vendor` leaves such a loop scalar");
   const VectorStep *step = &plan->steps.items[0];
-  return plan->endless || (plan->threaded && step_waits(step)) || !is_scalar_for_vendor(step->opcode) ||
+  return plan->endless || (plan->threaded && step_waits(step)) || !is_scalar_for_vendor(plan, step) ||
          refuse(plan, "`vendor` makes no vector instruction of its operation");
 }
 
