@@ -1,4 +1,4 @@
-// Unrolling loops of straight-line code, since a taken branch costs as much as six instructions.
+// Unrolling loops of straight-line code, which saves the cycles of `loop16` and of indexing.
 //
 // It runs after the vectorizer, so it sees only loops that stayed scalar or that hold vector instructions. A
 // loop with a constant range gets up to four copies of its body, and the turns left over run before it.

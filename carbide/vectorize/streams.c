@@ -7,7 +7,8 @@
 //   ∀i in [0, 8) z[i] <- (x[i] + y[i]) * w[i];
 //
 // becomes four rewinds, and a loop of `t = <x> + <y>` and `<z> = t * <w>`. Each access gets an iterator of
-// its own, and the accesses keep their order, so no dependence between turns matters.
+// its own, and the accesses keep their order, so no dependence between turns matters. Indexing takes more
+// cycles, but simulates several times faster, which is why our own code keeps it.
 #include "vectorize/plan.h"
 
 #include "isa/descriptor.h"
