@@ -1,8 +1,8 @@
 // Cutting at transfers, at `parallel` and at spawned threads.
 //
 // Ending a task costs cycles and loses the registers, so a thread only yields if the core is contended. A
-// threaded transfer then becomes bind, launch, yield. Any other holds the core until it is done. The vendor's
-// compiler always yields, so under `vendor` the core always counts as contended.
+// threaded transfer then becomes bind, launch, yield. Any other holds the core until it is done. The hardware
+// has no `wait`, so under `vendor` the core always counts as contended.
 //
 // Each arm of a `parallel` runs in the cheapest way that it can (ArmKind). In
 //
