@@ -78,7 +78,8 @@ def simulate(folder: Path, files: dict[str, str], *terms: str) -> None:
     folder.mkdir(exist_ok=True)
     for name, text in files.items():
         (folder / name).write_text(text, encoding="utf-8")
-    run("paint", "source=bench.paint", "image=bench.elf", "map=bench.map", *{"vendor"} & set(terms), cwd=folder)
+    run("paint", "source=bench.paint", "image=bench.elf", "map=bench.map", *{"vendor"} & set(terms),
+        cwd=folder)
     run("simfabric", "elf=bench.elf", "core=bench.core", "profile=profile.json", "trace=trace.json", *terms,
         cwd=folder, status=None)
 

@@ -158,7 +158,8 @@ class Page(unittest.TestCase):
 
     def test_a_bank_is_drawn_and_shows_where_its_messages_went(self):
         self.browser.open(page_of(self.folder / "mailed", MAILED))
-        for (right, down), traffic in ((-60, 60), "3 right"), ((60, 60), "3 up"), ((60, -60), "3 to the core"):
+        places = {(-60, 60): "3 right", (60, 60): "3 up", (60, -60): "3 to the core"}
+        for (right, down), traffic in places.items():
             self.browser.click("#map", right=right, down=down)
             self.assertIn(f"color 7messages{traffic}", self.text("#tile-details"))
 
