@@ -1,6 +1,5 @@
 // Opens the machine, runs it, and saves what it has come to.
 #include "job/job.h"
-#include "job/signals.h"
 #include "seconds.h"
 
 // On a cluster, one name may be another file on each host. Each rank would then run its part of its own.
@@ -71,9 +70,7 @@ static bool finish(Job *job) {
 
 int job_run(Job *job) {
   progress_start(&job->progress, &job->options, job_sees_user(job) && job->diagnostics.sink != print_as_json);
-  // A live machine's host pauses it and asks for its files, so a signal only ends it.
   const char *live = terms_get(&job->terms, "live");
-  if (!live) job->options.interrupt = catch_interrupts(ranks_allow_threads(job->options.ranks));
   bool passes = ranks_hold_the_same(job) && open_machine(job);
   if (passes && live) {
     passes = serve_host(job, live, false);

@@ -1,4 +1,5 @@
-// The signals that end a run: SIGINT, SIGTERM and SIGHUP. Each is called an *interrupt*.
+// The signals that end a run: SIGINT, SIGTERM and SIGHUP. Each is called an *interrupt*. They belong to the
+// whole process, so only `main` includes this.
 #pragma once
 
 #include <stdatomic.h>
