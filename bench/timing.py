@@ -17,10 +17,10 @@ class Timed(NamedTuple):
 
 def timed(folder: Path, *command: object) -> Timed:
     start = time.perf_counter()
-    child = subprocess.Popen([str(word) for word in command], cwd=folder, text=True,
-                             stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    output = child.stdout.read() if child.stdout else ""
-    _, status, usage = os.wait4(child.pid, 0)
+    with subprocess.Popen([str(word) for word in command], cwd=folder, text=True,
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as child:
+        output = child.stdout.read() if child.stdout else ""
+        _, status, usage = os.wait4(child.pid, 0)
     if status:
         sys.exit(f"{Path(str(command[0])).name} failed: {output[-400:]}")
     return Timed(time.perf_counter() - start, usage.ru_maxrss / 1024, output)
