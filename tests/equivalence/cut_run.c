@@ -22,6 +22,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+// A sanitizer pays for all of a buffer, used or not, at each snapshot.
+enum { HISTORY_BYTES = 16 << 20 };
+
 static const TermSpec TERMS[] = {
     {.key = "elf", .value = "FILE", .help = "the image", .required = true},
     {.key = "core", .value = "FILE", .help = "the core file", .required = true},
@@ -153,7 +156,7 @@ static bool run_legs(Cutter *cutter) {
     return false;
   cutter->options.window = (uint32_t)window;
   cutter->options.history_windows = (uint32_t)history_windows;
-  cutter->options.history_bytes = (size_t)DEFAULT_HISTORY_MB << 20;
+  cutter->options.history_bytes = HISTORY_BYTES;
   cutter->options.observer.profile = terms_get(&cutter->terms, "profile") != NULL;
   journal_start(&cutter->journal, &cutter->options.observer, &cutter->arena, &cutter->image,
                 ARENA_NEW(&cutter->arena, Watch), stdout);
