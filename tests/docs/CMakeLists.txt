@@ -11,5 +11,6 @@ endforeach()
 
 scheelite_cases(README.md ${PROJECT_SOURCE_DIR}/README.md)
 scheelite_python_test(test_links.py)
-scheelite_python_test(test_codes.py)
+# It runs the pages' examples a second time.
+scheelite_python_test(test_codes.py LABELS unsanitized)
 scheelite_python_test(test_architecture.py)

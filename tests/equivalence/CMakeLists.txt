@@ -4,14 +4,28 @@ set_target_properties(cut_run PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINA
 
 set(check ${SCHEELITE_PYTHON} check_engines.py ${PROJECT_BINARY_DIR}/bin --keep ${CMAKE_CURRENT_BINARY_DIR})
 # tests/sim/test_shortcuts.py reaches the shortcuts that these fabrics do not.
-set(routers --reach channel flow_to_one flow_to_many tie worm restart feed drain wire)
+set(ports feed drain wire)
+set(routers channel flow_to_one flow_to_many tie worm restart ${ports})
 
-scheelite_test(default_engine COMMAND ${check} --engines default --count 150 ${routers})
-scheelite_test(threads COMMAND ${check} --engines threads --first 150 --count 75 ${routers} LABELS threads)
-scheelite_test(cuts COMMAND ${check} --engines cuts --first 275 --count 150 ${routers})
-scheelite_test(cuts_on_threads COMMAND ${check} --engines thread-cuts --first 425 --count 50 LABELS threads)
-scheelite_test(pauses COMMAND ${check} --engines pauses --first 475 --count 100 --reach feed drain wire)
-scheelite_test(pauses_on_threads COMMAND ${check} --engines thread-pauses --first 575 --count 50 LABELS threads)
+# Under a sanitizer a way runs only its first seeds, which need not reach everything.
+function(compare_engines name way first count)
+  cmake_parse_arguments(PARSE_ARGV 4 test "" "" "REACH;LABELS")
+  set(seeds --count ${count})
+  if(SCHEELITE_SANITIZE)
+    math(EXPR count "${count} / 5")
+    set(seeds --count ${count})
+  elseif(test_REACH)
+    list(APPEND seeds --reach ${test_REACH})
+  endif()
+  scheelite_test(${name} COMMAND ${check} --engines ${way} --first ${first} ${seeds} LABELS ${test_LABELS})
+endfunction()
+
+compare_engines(default_engine default 0 150 REACH ${routers})
+compare_engines(threads threads 150 75 REACH ${routers} LABELS threads)
+compare_engines(cuts cuts 275 150 REACH ${routers})
+compare_engines(cuts_on_threads thread-cuts 425 50 LABELS threads)
+compare_engines(pauses pauses 475 100 REACH ${ports})
+compare_engines(pauses_on_threads thread-pauses 575 50 LABELS threads)
 # The MPI library keeps memory to the end, which a sanitizer would take for our leak.
 scheelite_test(ranks COMMAND ${check} --engines ranks rank-cuts rank-pauses --first 225 --count 50
                LABELS unsanitized)

@@ -1,1 +1,2 @@
-scheelite_python_test(test_examples.py)
+# These are whole programs at their real sizes.
+scheelite_python_test(test_examples.py LABELS unsanitized)

@@ -1,6 +1,7 @@
 scheelite_c_test(test_schedule.c LIBRARIES simfabric_core)
 scheelite_python_test(test_timing.py)
 scheelite_python_test(test_runs.py LABELS threads)
+scheelite_python_test(test_long_run.py)
 scheelite_python_test(test_shortcuts.py LABELS threads)
 scheelite_python_test(test_pipelines.py LABELS threads)
 scheelite_c_test(test_simulation.c ../asm/round_trip.c LIBRARIES simfabric_core asm_core)

@@ -5,7 +5,7 @@ import struct
 import unittest
 
 from engines import checked_stats, need_cores
-from harness import ToolTest
+from harness import SANITIZED, ToolTest
 
 STAGE = "xp param N; sp socket rx, tx; sp one = 1.; ∀i in [0, N) tx[] <- rx[] + one;"
 
@@ -30,7 +30,7 @@ class Pipelines(ToolTest):
     def test_words_and_cycles_equal_the_reference(self):
         need_cores(2)
         self.write("stage.w", STAGE)
-        for seed in range(12):
+        for seed in range(3 if SANITIZED else 12):
             rng = random.Random(seed)
             stages, margin, count = rng.randint(2, 20), rng.choice([0, 0, 3]), rng.randint(300, 9000)
             fed = count - rng.choice([0, 0, 7])

@@ -10,7 +10,7 @@ import unittest
 from collections import Counter
 
 from engines import checked_stats, cut_run, need_cores, random_legs
-from harness import BIN, ToolTest
+from harness import BIN, SANITIZED, ToolTest
 from random_listings import random_pair
 
 # Two tiles have no routers to simulate. tests/equivalence reaches those shortcuts.
@@ -45,7 +45,7 @@ class Shortcuts(ToolTest):
 
     def test_every_shortcut_matches_the_reference_in_words_cycles_and_profile(self):
         need_cores(2)
-        seeds = range(*map(int, os.environ.get("SCHEELITE_SEEDS", "0:30").split(":")))
+        seeds = range(*map(int, os.environ.get("SCHEELITE_SEEDS", "0:6" if SANITIZED else "0:30").split(":")))
         finished, self.taken = 0, Counter()
         for seed in seeds:
             for name, text in random_pair(seed).items():
@@ -55,7 +55,8 @@ class Shortcuts(ToolTest):
             finished += "IDLE" in log and "stuck" not in log
             self.compare(seed, random.Random(seed).randint(1, length))
         self.assertGreater(finished, len(seeds) * 0.8)
-        self.assertEqual({name for name, count in self.taken.items() if count == 0} - OF_ROUTERS, set())
+        if not SANITIZED:
+            self.assertEqual({name for name, count in self.taken.items() if count == 0} - OF_ROUTERS, set())
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ function(scheelite_test name)
       SCHEELITE_BIN=${PROJECT_BINARY_DIR}/bin
       PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support:${PROJECT_BINARY_DIR}/share/python
       PYTHONPYCACHEPREFIX=${PROJECT_BINARY_DIR}/pycache
+      SCHEELITE_SANITIZED=${SCHEELITE_SANITIZE}
       CARBIDE_VERIFY=1
       PYTHONUTF8=1)
   set_tests_properties(${folder}/${name} PROPERTIES ENVIRONMENT "${environment}" LABELS "${test_LABELS}"
