@@ -51,14 +51,14 @@ static bool is_torn_down(const Resumer *resumer, uint32_t tile, uint8_t color) {
 static bool list_folds(Resumer *resumer, BufferName source) {
   resumer->folds.count = 0;
   for (PathStep step = path_start(resumer->any, source);;) {
-    const Buffer *buffer = find_buffer(resumer, step.name);
+    const Buffer *buffer = find_buffer(resumer, path_buffer(&step));
     for (int slot = 0; buffer && slot < buffer->count; slot++)
       if (needs_routers(buffer->slots[slot].bits, (Mark)buffer->slots[slot].mark)) return false;
     if (buffer) {
       resumer->folded[buffer - resumer->buffers.items] = true;
       VEC_PUSH(&resumer->arena, resumer->folds, (Fold){step, buffer});
     }
-    uint32_t tile = step.name.tile;
+    uint32_t tile = step.tile;
     if (!path_follow(resumer->any, &step)) return true;
     if (is_torn_down(resumer, tile, step.color)) return false;
   }
@@ -77,8 +77,8 @@ static void take_traffic_away(void *context, Traffic traffic) {
 static void fold_at_receiver(FastBand *fast, BufferName source, const Folds *folds) {
   Band *band = &fast->band;
   bool crosses = !band_holds(band, source.tile);
-  Ring *ring = crosses ? crossing_ring(fast, source)
-                       : band_core(band, folds->end.name.tile)->inputs[folds->end.name.color];
+  Ring *ring =
+      crosses ? crossing_ring(fast, source) : band_core(band, folds->end.tile)->inputs[folds->end.number];
   if (ring == band->no_input) ring = channel_new(fast, source, &folds->end);
   ring = channel_fold(fast, ring, folds);
   if (crosses) crossing_agree(fast, source);
@@ -94,7 +94,7 @@ static void resume_path(Resumer *resumer, BufferName source) {
   folds.items = resumer->folds.items;
   folds.count = resumer->folds.count;
   if (resumer->any->spoilt || folds.count == 0) return;
-  FastBand *sender = band_at(resumer, source.tile), *receiver = band_at(resumer, folds.end.name.tile);
+  FastBand *sender = band_at(resumer, source.tile), *receiver = band_at(resumer, folds.end.tile);
   if (receiver) fold_at_receiver(receiver, source, &folds);
   if (!sender || sender == receiver) return;
   channel_fold(sender, crossing_ring(sender, source), &folds);

@@ -34,7 +34,7 @@ static Crossing *open_crossing(FastBand *fast, BufferName name) {
   bool is_here = band_holds(band, name.tile);
   PathStep end;
   if (name.port == PORT_C && path_end(fast, name, &end))
-    return add_crossing(fast, channel_new(fast, name, &end), is_here ? end.name.tile : name.tile, is_here);
+    return add_crossing(fast, channel_new(fast, name, &end), is_here ? end.tile : name.tile, is_here);
   if (!is_here) return add_crossing(fast, ring_for_buffer(band, name), name.tile, true);
   return add_crossing(fast, buffer_ring(band, name), buffer_sender(band->layout, name), false);
 }

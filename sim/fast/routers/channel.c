@@ -7,32 +7,34 @@
 
 enum { MAX_HOPS = 8000 }; // keeps the sums within 16 bits
 
-static void arrive(const FastBand *fast, PathStep *step, BufferName name) {
-  step->name = name;
-  step->shape = buffer_shape(fast->band.layout, name);
+SPECIALIZED void arrive(const FastBand *fast, PathStep *step, uint32_t tile, uint32_t port, uint32_t number) {
+  step->tile = tile;
+  step->port = port;
+  step->number = number;
+  step->shape = buffer_shape(fast->band.layout, (BufferName){tile, port, number});
 }
 
 PathStep path_start(const FastBand *fast, BufferName source) {
   PathStep step = {.color = source.color};
-  arrive(fast, &step, source);
+  arrive(fast, &step, source.tile, source.port, source.color);
   return step;
 }
 
 // The route that takes from the buffer, if it has one output and its router need not be simulated.
-static const Route *plain_route(const FastBand *fast, BufferName name, const Program *program) {
-  const Painted *painted = layout_painted(fast->band.layout, name.tile);
-  const Route *route = routes_taker(painted->routes, (Port)name.port, name.color);
+static const Route *plain_route(const FastBand *fast, const PathStep *step, const Program *program) {
+  const Painted *painted = layout_painted(fast->band.layout, step->tile);
+  const Route *route = routes_taker(painted->routes, (Port)step->port, (uint8_t)step->number);
   if (!route || route->position_count > 1 || route->pop == POP_ALWAYS) return NULL;
   if (program && may_reroute(fast, &fast->layout->programs[program->index])) return NULL;
   unsigned outputs = position_outputs(route->positions[0]);
   bool has_one_output = outputs != 0 && (outputs & (outputs - 1)) == 0;
-  return has_one_output && !rivals_painted(fast, name.tile)->of[route->color] ? route : NULL;
+  return has_one_output && !rivals_painted(fast, step->tile)->of[route->color] ? route : NULL;
 }
 
 bool path_follow(const FastBand *fast, PathStep *step) {
-  uint32_t tile = step->name.tile;
+  uint32_t tile = step->tile;
   const Program *program = layout_program(fast->band.layout, tile);
-  const Route *route = step->name.port == PORT_NONE ? NULL : plain_route(fast, step->name, program);
+  const Route *route = step->port == PORT_NONE ? NULL : plain_route(fast, step, program);
   if (!route) return false;
   step->exit = (Port)__builtin_ctz(position_outputs(route->positions[0]));
   step->color = route->color;
@@ -42,19 +44,20 @@ bool path_follow(const FastBand *fast, PathStep *step) {
   if (step->exit < PORT_C) {
     tile = layout_neighbour(fast->band.layout, tile, step->exit);
     if (tile == NO_TILE) return false;
-    arrive(fast, step, (BufferName){tile, port_opposite(step->exit), route->color});
+    arrive(fast, step, tile, port_opposite(step->exit), route->color);
     return true;
   }
   uint8_t queue = program ? program_input_for(program, program->input_colors, route->color) : NO_QUEUE;
   if (queue == NO_QUEUE || program->filters[queue].present) return false;
-  arrive(fast, step, (BufferName){tile, PORT_NONE, queue});
+  arrive(fast, step, tile, PORT_NONE, queue);
   return true;
 }
 
 bool path_end(const FastBand *fast, BufferName source, PathStep *end) {
   if (fast->caution.routed_colors >> source.color & 1) return false;
-  *end = path_start(fast, source);
-  for (int hops = 0; end->name.port != PORT_NONE; hops++)
+  *end = (PathStep){.color = source.color};
+  arrive(fast, end, source.tile, source.port, source.color);
+  for (int hops = 0; end->port != PORT_NONE; hops++)
     if (hops == MAX_HOPS || !path_follow(fast, end)) return false;
   return true;
 }
@@ -64,9 +67,9 @@ static Ring *make_channel(FastBand *fast, BufferName source, const PathStep *end
   Ring *ring =
       ring_new(band, source, capacity, end->latencies + end->shape.latency, end->credits + end->shape.credit);
   fast_ring(ring)->is_channel = true;
-  if (!band_holds(band, end->name.tile)) return ring;
-  Core *receiver = band_core(band, end->name.tile);
-  receiver->inputs[end->name.color] = ring;
+  if (!band_holds(band, end->tile)) return ring;
+  Core *receiver = band_core(band, end->tile);
+  receiver->inputs[end->number] = ring;
   ring_set_consumer(ring, &fast_core(receiver)->actor);
   return ring;
 }
@@ -80,7 +83,7 @@ Ring *channel_connect(FastBand *fast, uint32_t tile, uint8_t color) {
   PathStep end;
   if (!path_end(fast, source, &end)) return NULL;
   fast->taken[SHORTCUT_CHANNEL]++;
-  if (!band_holds(&fast->band, end.name.tile)) return crossing_ring(fast, source);
+  if (!band_holds(&fast->band, end.tile)) return crossing_ring(fast, source);
   if (!(fast_core(band_core(&fast->band, tile))->program->trickles >> color & 1))
     return channel_new(fast, source, &end);
   fast->taken[SHORTCUT_SHORT_CHANNEL]++;

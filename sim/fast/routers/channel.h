@@ -14,12 +14,16 @@ enum { SHORT_CAPACITY = 2 };
 
 // One of a path's buffers, and the sums over those before it.
 typedef struct PathStep {
-  BufferName name;
-  Port exit;     // the output by which the path came here
-  uint8_t color; // which the wavelets have here
+  uint32_t tile, port, number; // as in its BufferName, whose packed fields are slow to write
+  Port exit;                   // the output by which the path came here
+  uint8_t color;               // which the wavelets have here
   BufferShape shape;
   uint32_t depths, latencies, credits;
 } PathStep;
+
+static inline BufferName path_buffer(const PathStep *step) {
+  return (BufferName){step->tile, step->port, step->number};
+}
 
 // The output queue in which the path from a core starts.
 PathStep path_start(const FastBand *fast, BufferName source);

@@ -60,7 +60,7 @@ Time channel_last_move(const FastBand *fast, const Ring *ring) {
 static Buffer unfold_step(BufferSlot *slots, Channel channel, const PathStep *step, const PathStep *next,
                           int32_t first, int32_t end, Time now) {
   const Ring *ring = channel.ring;
-  Buffer buffer = {step->name, step->shape.depth, (uint16_t)(end - first), slots};
+  Buffer buffer = {path_buffer(step), step->shape.depth, (uint16_t)(end - first), slots};
   for (int32_t i = 0; i < buffer.count; i++) {
     buffer.slots[i].wait = countdown_to(entry_time(channel, step, first + i) + step->shape.latency, now);
     buffer.slots[i].mark = ring_marks(ring)[slot_of(ring, first + i)];
@@ -92,7 +92,7 @@ void channel_unfold(const FastBand *fast, const Ring *ring, Time now, const Buff
     if (is_last) return;
     if (counts_traffic)
       visitor->traffic(visitor->context,
-                       (Traffic){step.name.tile, next.exit, next.color, ring_taken(ring) + (uint64_t)passed});
+                       (Traffic){step.tile, next.exit, next.color, ring_taken(ring) + (uint64_t)passed});
     entered = passed;
   }
 }

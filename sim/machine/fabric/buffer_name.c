@@ -1,27 +1,10 @@
-// Where each buffer lies, and its size and delays.
+// Where each buffer lies.
 #include "machine/fabric/buffer_name.h"
 
 const OpenPort *buffer_port(const Layout *layout, BufferName name) {
   if (layout->edge->ports.count == 0 || (name.port >= PORT_C && name.port < BUFFER_WIRE)) return NULL;
   EdgePort end = {name.tile, (Port)(name.port % PORT_C), name.color};
   return (name.port >= BUFFER_DRAIN ? edge_leaving : edge_entering)(layout->edge, end);
-}
-
-static BufferShape shape_of(uint8_t depth, Delay delay) {
-  return (BufferShape){depth, delay.latency, delay.credit};
-}
-
-// A wire's last cycle is spent in the port that it enters, and the others in its own ring.
-BufferShape buffer_shape(const Layout *layout, BufferName name) {
-  const Machine *machine = layout->machine;
-  if (name.port == PORT_NONE) return shape_of(machine->input_queue_depth[name.color], machine->ramp_in);
-  if (name.port == PORT_C) return shape_of(machine->output_queue_depth, machine->ramp_out);
-  BufferShape shape = shape_of(machine->port_depth, machine->hop);
-  const OpenPort *open = buffer_port(layout, name);
-  if (!open || open->port.kind != PORT_WIRE) return shape;
-  shape.latency = name.port < PORT_C ? 1 : open->port.cycles - 1;
-  if (name.port >= BUFFER_WIRE) shape.depth = shape.latency + shape.credit;
-  return shape;
 }
 
 uint32_t buffer_sender(const Layout *layout, BufferName name) {

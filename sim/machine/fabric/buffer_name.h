@@ -26,14 +26,29 @@ static inline BufferName edge_buffer(int kind, EdgePort end) {
 }
 
 typedef struct BufferShape {
-  uint16_t depth, latency, credit;
+  int depth, latency, credit;
 } BufferShape;
 
 // The open port whose wavelets come into a wire's or a drain's ring, or into a router's port; or NULL.
 const OpenPort *buffer_port(const Layout *layout, BufferName name);
-// For any but a feed's or a drain's.
-BufferShape buffer_shape(const Layout *layout, BufferName name);
 // The tile that sends into it. That is its own for a queue, and for a port that an inlet fills.
 uint32_t buffer_sender(const Layout *layout, BufferName name);
 // Finds the buffer behind one of a router's links. False if what goes that way is lost.
 bool buffer_behind(const Layout *layout, EdgePort output, BufferName *name);
+
+// For any but a feed's or a drain's. A wire's last cycle is spent in the port that it enters, and the others
+// in its own ring.
+static inline BufferShape buffer_shape(const Layout *layout, BufferName name) {
+  const Machine *machine = layout->machine;
+  if (name.port == PORT_NONE)
+    return (BufferShape){machine->input_queue_depth[name.color], machine->ramp_in.latency,
+                         machine->ramp_in.credit};
+  if (name.port == PORT_C)
+    return (BufferShape){machine->output_queue_depth, machine->ramp_out.latency, machine->ramp_out.credit};
+  BufferShape shape = {machine->port_depth, machine->hop.latency, machine->hop.credit};
+  const OpenPort *open = layout->edge->ports.count ? buffer_port(layout, name) : NULL;
+  if (!open || open->port.kind != PORT_WIRE) return shape;
+  shape.latency = name.port < PORT_C ? 1 : open->port.cycles - 1;
+  if (name.port >= BUFFER_WIRE) shape.depth = shape.latency + shape.credit;
+  return shape;
+}
