@@ -163,8 +163,9 @@ static FastLayout study_layout(const Layout *layout, Arena *arena) {
 }
 
 Engine *fast_engine_open(Arena *arena, EngineSetup setup) {
-  // Long enough that tiles can stay in the host's cache for many cycles, and short enough to answer promptly.
-  enum { TILE_CYCLES_IN_A_WINDOW = 1 << 24, SHORTEST_WINDOW = 1024 };
+  // An interrupt waits for a window's end. But each end brings every tile into the host's cache once more,
+  // which on a wafer costs as much as a hundred cycles do.
+  enum { TILE_CYCLES_IN_A_WINDOW = 1 << 24, SHORTEST_WINDOW = 2048 };
   static const EngineMethods methods = {.name = "fast",
                                         .load = load,
                                         .put_buffers = put_buffers,
