@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-static const double RUN_OVER_SNAPSHOT = 100, LEAST_SECONDS_BETWEEN = 0.25, LOSS_OVER_SNAPSHOT = 4;
+static const double RUN_OVER_SNAPSHOT = 100, LEAST_SECONDS_BETWEEN = 1, LOSS_OVER_SNAPSHOT = 4;
 
 void history_schedule(History *history, double started) {
   double now = seconds_now(), pause = RUN_OVER_SNAPSHOT * (now - started);
