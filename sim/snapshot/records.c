@@ -3,7 +3,7 @@
 
 #include "machine/core/core.h"
 
-uint64_t code_at_most(Codec *codec, uint64_t value, uint64_t most) {
+uint64_t code_any_at_most(Codec *codec, uint64_t value, uint64_t most) {
   CODER_NUMBER(&codec->coder, value);
   codec_require(codec, value <= most);
   return value <= most ? value : 0;

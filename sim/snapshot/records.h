@@ -37,7 +37,14 @@ static inline bool codec_reads(const Codec *codec) {
 }
 
 // Writes `value`, or reads a number in its place. One that is above `most` fails, and is read as 0.
-uint64_t code_at_most(Codec *codec, uint64_t value, uint64_t most);
+uint64_t code_any_at_most(Codec *codec, uint64_t value, uint64_t most);
+// The same, but quick to read a number of one byte, as nearly all are.
+static inline uint64_t code_at_most(Codec *codec, uint64_t value, uint64_t most) {
+  Coder *coder = &codec->coder;
+  if (!coder->out && coder->next < coder->end && *coder->next < 0x80 && *coder->next <= most)
+    return *coder->next++;
+  return code_any_at_most(codec, value, most);
+}
 
 // Writes `value`, which is what matters of `field`; or reads into `field`.
 #define CODEC_AS(codec, field, value, most)                                                                  \

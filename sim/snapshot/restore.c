@@ -6,8 +6,6 @@
 #include "snapshot/records.h"
 #include "snapshot/snapshot.h"
 
-#include <stdlib.h>
-
 typedef struct Reader {
   Codec codec;
   Arena arena;
@@ -136,17 +134,23 @@ static bool take_records(Reader *reader, void (*take)(Reader *reader, RecordKind
   return false;
 }
 
-static int by_name(const void *a, const void *b) {
-  return compare_numbers(buffer_key(((const Buffer *)a)->name), buffer_key(((const Buffer *)b)->name));
-}
-
-// False if two have one name.
+// A wafer may have ten million, so they are first dealt out by tile. False if two have one name.
 static bool sort_buffers(Reader *reader) {
-  Buffer *buffers = reader->buffers.items;
-  if (!buffers) return true;
-  qsort(buffers, reader->buffers.count, sizeof *buffers, by_name);
-  for (size_t i = 1; i < reader->buffers.count; i++)
-    if (by_name(&buffers[i - 1], &buffers[i]) == 0) return false;
+  uint32_t tiles = reader->codec.layout->tile_count;
+  if (reader->buffers.count == 0) return true;
+  size_t *starts = ARENA_ARRAY(&reader->arena, size_t, tiles + 1),
+         *ends = ARENA_ARRAY(&reader->arena, size_t, tiles);
+  VEC_EACH (buffer, reader->buffers) starts[buffer->name.tile + 1]++;
+  for (uint32_t tile = 0; tile < tiles; tile++) starts[tile + 1] += ends[tile] = starts[tile];
+  Buffer *sorted = ARENA_ARRAY(&reader->arena, Buffer, reader->buffers.count);
+  VEC_EACH (buffer, reader->buffers) {
+    uint32_t key = buffer_key(buffer->name);
+    Buffer *first = sorted + starts[buffer->name.tile], *place = sorted + ends[buffer->name.tile]++;
+    for (; place > first && buffer_key(place[-1].name) > key; place--) *place = place[-1];
+    if (place > first && buffer_key(place[-1].name) == key) return false;
+    *place = *buffer;
+  }
+  reader->buffers.items = sorted;
   return true;
 }
 
