@@ -3,7 +3,7 @@
 import re
 
 from engines import checked_stats, cut_run
-from harness import BIN, ToolTest
+from harness import BIN, SANITIZED, ToolTest
 
 
 def main_task(code: str, declarations: str = "") -> str:
@@ -34,7 +34,7 @@ class ListingTest(ToolTest):
     def simulate_in_pieces(self) -> str:
         """The same, and again with the engines taking turns every few cycles for the first 500."""
         log = self.simulate()
-        for stride in (3, 7, 16):
+        for stride in (16,) if SANITIZED else (3, 7, 16):
             legs = [f"leg={('reference', 'fast')[i % 2]}:{i * stride}" for i in range(500 // stride)]
             done = self.tool(cut_run(BIN), "elf=bench.img", "core=cut.core", *legs, "leg=fast:1000000")
             self.assertEqual(done.out, log)

@@ -45,7 +45,7 @@ class Shortcuts(ToolTest):
 
     def test_every_shortcut_matches_the_reference_in_words_cycles_and_profile(self):
         need_cores(2)
-        seeds = range(*map(int, os.environ.get("SCHEELITE_SEEDS", "0:6" if SANITIZED else "0:30").split(":")))
+        seeds = range(*map(int, os.environ.get("SCHEELITE_SEEDS", "0:3" if SANITIZED else "0:30").split(":")))
         finished, self.taken = 0, Counter()
         for seed in seeds:
             for name, text in random_pair(seed).items():

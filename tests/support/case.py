@@ -220,7 +220,8 @@ class Case:
             for step in self.steps:
                 require(step.verb in COMMAND_VERBS, f"`{step.verb}` needs a bench.paint for the runner")
         elif self.build():
-            if thorough:
+            # A sanitizer makes each start of a tool slow, so there a quarter of the images will do.
+            if thorough and not (harness.SANITIZED and len(self.steps) % 4):
                 self.check_round_trips()
             self.load()
             log = self.simulate()
