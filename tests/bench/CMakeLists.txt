@@ -1,2 +1,2 @@
 scheelite_python_test(test_benchmarks.py)
-scheelite_python_test(test_calibration.py)
+scheelite_python_test(test_calibration.py LABELS unsanitized)

@@ -3,13 +3,12 @@
 import os
 
 import numpy as np
-from harness import SANITIZED
 from library_test import LibraryTest, team_layout
 from reduce_cycles import ideal_cycles, reduce_cycles
 
 import scheelite as s
 
-SEEDS = range(int(os.environ.get("SCHEELITE_SEEDS", 3 if SANITIZED else 12)))
+SEEDS = range(int(os.environ.get("SCHEELITE_SEEDS", 12)))
 CALLS = "broadcast broadcast_from reduce_to_root all_reduce scatter gather halo position".split()
 TEAMS = ["ROW", "COLUMN", "GRID"]
 TYPES = ["sp", "hp", "xp", "i32", "u16"]
