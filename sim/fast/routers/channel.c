@@ -15,9 +15,8 @@ SPECIALIZED void arrive(const FastBand *fast, PathStep *step, uint32_t tile, uin
 }
 
 PathStep path_start(const FastBand *fast, BufferName source) {
-  PathStep step = {.color = source.color};
-  arrive(fast, &step, source.tile, source.port, source.color);
-  return step;
+  return (PathStep){source.tile, source.port, source.color, .color = source.color,
+                    .shape = buffer_shape(fast->band.layout, source)};
 }
 
 // The route that takes from the buffer, if it has one output and its router need not be simulated.

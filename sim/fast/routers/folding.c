@@ -109,14 +109,31 @@ static int32_t slot_age(const Folds *folds, const Fold *fold, int32_t nearer, in
   return slots_from_here - nearer - index;
 }
 
-// Enough for its wavelets, and for every free slot back to the oldest that is still on its way.
+// Whether a free slot must get a stamp. `behind` is the wavelets in earlier buffers. A slot before the last
+// buffer was freed by a wavelet that is still in the channel, so unfolding finds it again without one. It
+// then matters only if it can hold up the wavelet that will fill it, and a core sends at most one in a cycle.
+static bool needs_stamp(const Fold *fold, int32_t behind, int index) {
+  Countdown wait = fold->buffer->slots[index].wait;
+  int32_t sends_before = index - fold->buffer->count - behind;
+  return wait && (fold->step.port == PORT_NONE || sends_before < 0 ||
+                  sends_before + (Time)fold->step.latencies < countdown_stamp(wait, 0));
+}
+
+static int32_t count_wavelets(const Folds *folds) {
+  int32_t wavelets = 0;
+  VEC_EACH (fold, *folds) wavelets += fold->buffer->count;
+  return wavelets;
+}
+
+// Enough for its wavelets, and for every free slot back to the oldest that needs a stamp.
 static int32_t slots_needed(const Folds *folds) {
-  int32_t wavelets = 0, oldest = 0;
+  int32_t wavelets = count_wavelets(folds), nearer = 0, oldest = 0;
   for (size_t i = folds->count; i-- > 0;) {
     const Fold *fold = &folds->items[i];
     for (int slot = fold->step.shape.depth - 1; slot >= fold->buffer->count; slot--)
-      if (fold->buffer->slots[slot].wait) oldest = slot_age(folds, fold, wavelets, slot);
-    wavelets += fold->buffer->count;
+      if (needs_stamp(fold, wavelets - nearer - fold->buffer->count, slot))
+        oldest = slot_age(folds, fold, nearer, slot);
+    nearer += fold->buffer->count;
   }
   return wavelets + oldest;
 }
@@ -131,11 +148,12 @@ static bool holds_only_data(const Folds *folds) {
 Ring *channel_fold(FastBand *fast, Ring *ring, const Folds *folds) {
   if (ring->capacity == SHORT_CAPACITY && (slots_needed(folds) > SHORT_CAPACITY || !holds_only_data(folds)))
     ring = channel_lengthen(fast, ring);
+  int32_t wavelets = count_wavelets(folds);
   for (size_t i = folds->count; i-- > 0;) {
     const Fold *fold = &folds->items[i];
     const Buffer *buffer = fold->buffer;
     for (int slot = buffer->count; slot < fold->step.shape.depth; slot++)
-      if (buffer->slots[slot].wait)
+      if (needs_stamp(fold, wavelets - ring->count - buffer->count, slot))
         ring->stamps[ring->capacity - slot_age(folds, fold, ring->count, slot)] =
             projected(buffer->slots[slot].wait, fold->step.credits);
     uint32_t rest_of_way = ring->latency - fold->step.latencies - fold->step.shape.latency;
