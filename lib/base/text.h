@@ -15,6 +15,15 @@ typedef struct Text {
 
 void text_add(Text *text, const char *chars);
 void text_add_bytes(Text *text, const void *bytes, size_t length);
+static inline void text_add_byte(Text *text, char byte) {
+  if (text->length + 1 >= text->capacity) {
+    text_add_bytes(text, &byte, 1);
+    return;
+  }
+  char *end = text->chars + text->length++;
+  end[0] = byte;
+  end[1] = '\0';
+}
 // In decimal, several times faster than text_printf.
 void text_add_integer(Text *text, int64_t number);
 void text_printf(Text *text, const char *format, ...) PRINTF_LIKE(2);

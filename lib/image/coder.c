@@ -10,16 +10,9 @@ enum { NUMBER_MAX_BYTES = 10, SHORTEST_ZERO_RUN = 4 };
 // Every VEC is laid out as this one is.
 typedef VEC(uint8_t) AnyVec;
 
-static size_t encode_number(uint64_t value, uint8_t bytes[NUMBER_MAX_BYTES]) {
-  size_t length = 0;
-  for (; value >= 0x80; value >>= 7) bytes[length++] = (uint8_t)(value | 0x80);
-  bytes[length++] = (uint8_t)value;
-  return length;
-}
-
 static void put_number(Coder *coder, uint64_t value) {
-  uint8_t bytes[NUMBER_MAX_BYTES];
-  text_add_bytes(coder->out, bytes, encode_number(value, bytes));
+  for (; value >= 0x80; value >>= 7) text_add_byte(coder->out, (char)(value | 0x80));
+  text_add_byte(coder->out, (char)value);
 }
 
 static uint64_t fail(Coder *coder) {
@@ -45,15 +38,10 @@ static size_t take_count(Coder *coder, size_t unit) {
   return count <= (size_t)(coder->end - coder->next) / unit ? count : fail(coder);
 }
 
-void code_number(Coder *coder, void *field, size_t size) {
-  uint64_t value = 0;
-  if (coder->out) {
-    memcpy(&value, field, size);
-    put_number(coder, value);
-  } else {
-    value = take_number(coder, UINT64_MAX >> (64 - 8 * size));
-    memcpy(field, &value, size);
-  }
+uint64_t code_value(Coder *coder, uint64_t value, uint64_t most) {
+  if (!coder->out) return take_number(coder, most);
+  put_number(coder, value);
+  return value;
 }
 
 void code_flag(Coder *coder, bool *flag) {
@@ -143,9 +131,11 @@ static void put_record(Coder *coder, void *record, RecordCoder *fields) {
   Text *out = coder->out;
   size_t start = out->length;
   fields(coder, record);
-  uint8_t prefix[NUMBER_MAX_BYTES];
-  size_t length = out->length - start, prefix_length = encode_number(length, prefix);
-  text_add_bytes(out, prefix, prefix_length);
+  size_t length = out->length - start;
+  put_number(coder, length);
+  char prefix[NUMBER_MAX_BYTES];
+  size_t prefix_length = out->length - start - length;
+  memcpy(prefix, out->chars + start + length, prefix_length);
   memmove(out->chars + start + prefix_length, out->chars + start, length);
   memcpy(out->chars + start, prefix, prefix_length);
 }

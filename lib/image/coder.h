@@ -17,6 +17,8 @@
 
 #include "base/text.h"
 
+#include <string.h>
+
 typedef struct Coder {
   Text *out; // NULL when reading
   Arena *arena;
@@ -26,8 +28,16 @@ typedef struct Coder {
 
 typedef void RecordCoder(Coder *coder, void *record);
 
+// Writes `value`, or reads a number in its place. One that is above `most` fails, and is read as 0.
+uint64_t code_value(Coder *coder, uint64_t value, uint64_t most);
+
 // An unsigned integer or an enum of `size` bytes.
-void code_number(Coder *coder, void *field, size_t size);
+static inline void code_number(Coder *coder, void *field, size_t size) {
+  uint64_t value = 0;
+  if (coder->out) memcpy(&value, field, size);
+  value = code_value(coder, value, UINT64_MAX >> (64 - 8 * size));
+  if (!coder->out) memcpy(field, &value, size);
+}
 #define CODER_NUMBER(coder, field) code_number(coder, &(field), sizeof(field))
 void code_flag(Coder *coder, bool *flag);
 // An index, or -1 for none.

@@ -14,8 +14,7 @@ typedef struct Resumer {
   Bands bands;
   FastBand *any; // for what every band knows alike
   Buffers buffers;
-  size_t *starts; // each tile's first buffer, and then their count
-  bool *folded;   // by buffer
+  bool *folded; // by buffer
   VEC(Fold) folds;
 } Resumer;
 
@@ -25,16 +24,9 @@ static FastBand *band_at(const Resumer *resumer, uint32_t tile) {
   return band ? fast_band(band) : NULL;
 }
 
-static void index_buffers(Resumer *resumer, uint32_t tiles) {
-  resumer->folded = ARENA_ARRAY(&resumer->arena, bool, resumer->buffers.count);
-  resumer->starts = ARENA_ARRAY(&resumer->arena, size_t, tiles + 1);
-  VEC_EACH (buffer, resumer->buffers) resumer->starts[buffer->name.tile + 1]++;
-  for (uint32_t tile = 0; tile < tiles; tile++) resumer->starts[tile + 1] += resumer->starts[tile];
-}
-
 // NULL if it is clear.
 static const Buffer *find_buffer(const Resumer *resumer, BufferName name) {
-  for (size_t i = resumer->starts[name.tile]; i < resumer->starts[name.tile + 1]; i++)
+  for (size_t i = resumer->buffers.starts[name.tile]; i < resumer->buffers.starts[name.tile + 1]; i++)
     if (buffer_key(resumer->buffers.items[i].name) == buffer_key(name)) return &resumer->buffers.items[i];
   return NULL;
 }
@@ -163,7 +155,7 @@ void resume_bands(Bands bands, Buffers buffers) {
   Resumer resumer = {.bands = bands, .any = fast_band(bands.items[0]), .buffers = buffers};
   const Layout *layout = resumer.any->band.layout;
   VEC_EACH (band, bands) check_rerouting(fast_band(*band));
-  index_buffers(&resumer, layout->tile_count);
+  resumer.folded = ARENA_ARRAY(&resumer.arena, bool, buffers.count);
   resume_channels(&resumer, layout);
   for (size_t i = 0; i < buffers.count && !resumer.any->spoilt; i++)
     if (!resumer.folded[i]) resume_buffer(&resumer, &buffers.items[i]);

@@ -3,12 +3,6 @@
 
 #include "machine/core/core.h"
 
-uint64_t code_any_at_most(Codec *codec, uint64_t value, uint64_t most) {
-  CODER_NUMBER(&codec->coder, value);
-  codec_require(codec, value <= most);
-  return value <= most ? value : 0;
-}
-
 void code_header(Coder *coder, void *record) {
   Codec *codec = (Codec *)coder;
   SnapshotHeader *header = record;
@@ -23,10 +17,15 @@ bool tile_has_record(const Band *band, uint32_t tile) {
   return band_core(band, tile) || router_has_record(band_router(band, tile));
 }
 
+void code_tile_number(Coder *coder, void *record) {
+  Codec *codec = (Codec *)coder;
+  CODEC_FIELD(codec, *(uint32_t *)record, codec->layout->tile_count - 1);
+}
+
 void code_tile(Coder *coder, void *record) {
   Codec *codec = (Codec *)coder;
   uint32_t *tile = record;
-  CODEC_FIELD(codec, *tile, codec->layout->tile_count - 1);
+  code_tile_number(coder, tile);
   Band *band = bands_find(codec->bands, *tile);
   if (!band) return;
   if (band_core(band, *tile)) code_core(codec, band, band_core(band, *tile));
@@ -46,17 +45,18 @@ static bool buffer_exists(const Layout *layout, BufferName name) {
 void code_buffer(Coder *coder, void *record) {
   Codec *codec = (Codec *)coder;
   Buffer *buffer = record;
-  CODEC_FIELD(codec, buffer->name.tile, codec->layout->tile_count - 1);
-  CODEC_FIELD(codec, buffer->name.port, BUFFER_WIRE + PORT_D);
-  CODEC_FIELD(codec, buffer->name.color, COLOR_COUNT - 1);
+  uint32_t tile = buffer->name.tile, port = buffer->name.port, color = buffer->name.color;
+  code_tile_number(coder, &tile);
+  CODEC_FIELD(codec, port, BUFFER_WIRE + PORT_D);
+  CODEC_FIELD(codec, color, COLOR_COUNT - 1);
+  buffer->name = (BufferName){tile, port, color};
   codec_require(codec, buffer_exists(codec->layout, buffer->name));
   if (coder->failed) return;
   BufferShape shape = buffer_shape(codec->layout, buffer->name);
   buffer->depth = shape.depth;
-  if (codec_reads(codec)) buffer->slots = ARENA_ARRAY(coder->arena, BufferSlot, shape.depth);
+  if (codec_reads(codec)) buffer->slots = pool_alloc(&codec->slots, shape.depth * sizeof(BufferSlot));
   CODEC_FIELD(codec, buffer->count, shape.depth);
-  bool has_flips = buffer->name.port == PORT_C &&
-                   !layout_routes_messages(codec->layout, buffer->name.tile, buffer->name.color);
+  bool has_flips = port == PORT_C && !layout_routes_messages(codec->layout, tile, color);
   for (int i = 0; i < shape.depth; i++) {
     CODEC_FIELD(codec, buffer->slots[i].wait, i < buffer->count ? shape.latency : shape.credit);
     if (i >= buffer->count) continue;

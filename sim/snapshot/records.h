@@ -30,20 +30,19 @@ typedef struct Codec {
   Bands bands;
   Time now;           // the snapshot's cycle
   bool ends_in_fault; // when reading
+  Pool slots;         // likewise: for the buffers'
 } Codec;
 
 static inline bool codec_reads(const Codec *codec) {
   return !codec->coder.out;
 }
 
-// Writes `value`, or reads a number in its place. One that is above `most` fails, and is read as 0.
-uint64_t code_any_at_most(Codec *codec, uint64_t value, uint64_t most);
-// The same, but quick to read a number of one byte, as nearly all are.
+// As code_value, but quick to read a number of one byte, as nearly all are.
 static inline uint64_t code_at_most(Codec *codec, uint64_t value, uint64_t most) {
   Coder *coder = &codec->coder;
   if (!coder->out && coder->next < coder->end && *coder->next < 0x80 && *coder->next <= most)
     return *coder->next++;
-  return code_any_at_most(codec, value, most);
+  return code_value(coder, value, most);
 }
 
 // Writes `value`, which is what matters of `field`; or reads into `field`.
@@ -84,6 +83,8 @@ typedef struct SavedInstructions {
 RecordCoder code_header, code_buffer, code_traffic, code_event, code_instructions;
 // They take a PortEnd, a SavedWords, and the number of a port whose inlet's turn is read or written.
 RecordCoder code_port, code_port_words, code_turn;
+// The number with which the record of a tile or of a buffer begins.
+RecordCoder code_tile_number;
 // Takes a tile's number, and reads from the tile or writes to it. Another process's tile is skipped.
 RecordCoder code_tile;
 // False if the tile needs no record.

@@ -9,18 +9,27 @@
 typedef struct Reader {
   Codec codec;
   Arena arena;
-  VEC(Buffer) buffers;
-  uint32_t ports; // read so far
+  // A wafer may have ten million buffers, so a first pass counts each tile's, and they are read into place.
+  Buffer *buffers;
+  size_t *starts, *ends; // by tile: its first buffer, and the end of those read so far
+  uint32_t ports;        // read so far
   // Only while it reads for the host:
   Script *script;
   Harvest *harvest;
 } Reader;
 
+// Keeps its tile's buffers in order. No two may have one name.
 static void take_buffer(Reader *reader) {
+  Codec *codec = &reader->codec;
   Buffer buffer = {0};
-  reader->codec.coder.arena = &reader->arena;
-  code_record(&reader->codec.coder, &buffer, code_buffer);
-  VEC_PUSH(&reader->arena, reader->buffers, buffer);
+  code_record(&codec->coder, &buffer, code_buffer);
+  if (codec->coder.failed) return;
+  uint32_t key = buffer_key(buffer.name);
+  Buffer *first = reader->buffers + reader->starts[buffer.name.tile],
+         *place = reader->buffers + reader->ends[buffer.name.tile]++;
+  for (; place > first && buffer_key(place[-1].name) > key; place--) *place = place[-1];
+  codec_require(codec, place == first || buffer_key(place[-1].name) != key);
+  *place = buffer;
 }
 
 static void take_traffic(Codec *codec, bool is_spill) {
@@ -63,6 +72,12 @@ static void take_instructions(Codec *codec) {
 
 static void no_fields(Coder *coder, void *record) {
   (void)coder, (void)record;
+}
+
+static void count_buffer(Reader *reader, RecordKind kind) {
+  uint32_t tile = 0;
+  code_record(&reader->codec.coder, &tile, kind == RECORD_BUFFER ? code_tile_number : no_fields);
+  reader->starts[tile + 1] += kind == RECORD_BUFFER;
 }
 
 static void take_for_machine(Reader *reader, RecordKind kind) {
@@ -134,24 +149,18 @@ static bool take_records(Reader *reader, void (*take)(Reader *reader, RecordKind
   return false;
 }
 
-// A wafer may have ten million, so they are first dealt out by tile. False if two have one name.
-static bool sort_buffers(Reader *reader) {
+static bool take_machine(Reader *reader) {
   uint32_t tiles = reader->codec.layout->tile_count;
-  if (reader->buffers.count == 0) return true;
-  size_t *starts = ARENA_ARRAY(&reader->arena, size_t, tiles + 1),
-         *ends = ARENA_ARRAY(&reader->arena, size_t, tiles);
-  VEC_EACH (buffer, reader->buffers) starts[buffer->name.tile + 1]++;
-  for (uint32_t tile = 0; tile < tiles; tile++) starts[tile + 1] += ends[tile] = starts[tile];
-  Buffer *sorted = ARENA_ARRAY(&reader->arena, Buffer, reader->buffers.count);
-  VEC_EACH (buffer, reader->buffers) {
-    uint32_t key = buffer_key(buffer->name);
-    Buffer *first = sorted + starts[buffer->name.tile], *place = sorted + ends[buffer->name.tile]++;
-    for (; place > first && buffer_key(place[-1].name) > key; place--) *place = place[-1];
-    if (place > first && buffer_key(place[-1].name) == key) return false;
-    *place = *buffer;
-  }
-  reader->buffers.items = sorted;
-  return true;
+  reader->starts = ARENA_ARRAY(&reader->arena, size_t, tiles + 1);
+  reader->ends = ARENA_ARRAY(&reader->arena, size_t, tiles);
+  Coder at_first_record = reader->codec.coder;
+  if (!take_records(reader, count_buffer)) return false;
+  for (uint32_t tile = 0; tile < tiles; tile++)
+    reader->starts[tile + 1] += reader->ends[tile] = reader->starts[tile];
+  reader->codec.slots = (Pool){.arena = &reader->arena};
+  reader->buffers = pool_alloc(&reader->codec.slots, reader->starts[tiles] * sizeof(Buffer));
+  reader->codec.coder = at_first_record;
+  return take_records(reader, take_for_machine);
 }
 
 static void read_header(Codec *codec, Snapshot snapshot, SnapshotHeader *header) {
@@ -188,9 +197,9 @@ Restored snapshot_restore(Engine *engine, Snapshot snapshot) {
   reader.codec.bands = engine->bands;
   VEC_EACH (band, engine->bands) (*band)->epoch = header.cycle;
   Restored restored = {.cycle = header.cycle, .stop = header.stop};
-  if (ranks_least(engine->setup.ranks, take_records(&reader, take_for_machine) && sort_buffers(&reader)))
-    restored.standing =
-        engine->methods->put_buffers(engine, (Buffers){reader.buffers.items, reader.buffers.count});
+  if (ranks_least(engine->setup.ranks, take_machine(&reader)))
+    restored.standing = engine->methods->put_buffers(
+        engine, (Buffers){reader.buffers, reader.starts[engine->setup.layout->tile_count], reader.starts});
   else
     restored.problem = DAMAGED;
   arena_free(&reader.arena);

@@ -24,6 +24,7 @@ typedef struct Buffer {
 typedef struct Buffers {
   const Buffer *items; // by buffer_key
   size_t count;
+  const size_t *starts; // each tile's first, and then their count
 } Buffers;
 
 static inline Countdown countdown_to(Time stamp, Time now) {
