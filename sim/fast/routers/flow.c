@@ -17,9 +17,24 @@ static inline void note_moves(Stage *stage, Time last) {
   fast_stage(stage)->moved_from_link = position_input(stage->position) != PORT_C;
 }
 
-static inline Outlook flow_to_one(FastBand *fast, Stage *stage, Time stop) {
+// The core of a stage with several positions may flip it at any time.
+static inline Outlook minding_flips(const Stage *stage, Outlook outlook) {
+  const FastStage *own = fast_stage(stage);
+  return (Outlook){outlook.known, own->is_fixed ? outlook.doubt : own->actor.clock};
+}
+
+// The input is empty, or the output is full.
+static inline Outlook await_ring(Stage *stage, int port) {
   FastStage *own = fast_stage(stage);
-  int port = __builtin_ctz(position_outputs(stage->position));
+  const Ring *input = stage->input;
+  if (input->count == 0) return await_input(stage);
+  fast_ring(stage->outputs[port])->producer_waits = true;
+  return (Outlook){NEVER, later(later(own->actor.clock, input->stamps[input->head]), own->no_room[port])};
+}
+
+// Half of all visits to a stage move nothing. They stay clear of this, which needs most of the registers.
+__attribute__((noinline)) static Outlook flow_to_one(FastBand *fast, Stage *stage, Time stop, int port) {
+  FastStage *own = fast_stage(stage);
   Ring *input = stage->input, *output = stage->outputs[port];
   Relay relay = ring_relay(input, output, own->actor.clock, stop);
   if (relay.moved > 0) {
@@ -29,10 +44,7 @@ static inline Outlook flow_to_one(FastBand *fast, Stage *stage, Time stop) {
     ring_pushed(fast, output, relay.moved);
     ring_popped(fast, input, relay.moved);
   }
-  if (relay.next != NEVER) return (Outlook){relay.next, NEVER};
-  if (input->count == 0) return await_input(stage);
-  fast_ring(output)->producer_waits = true;
-  return (Outlook){NEVER, later(later(relay.end, input->stamps[input->head]), own->no_room[port])};
+  return minding_flips(stage, relay.next != NEVER ? (Outlook){relay.next, NEVER} : await_ring(stage, port));
 }
 
 __attribute__((noinline)) static void count_copies(Stage *stage, unsigned ports) {
@@ -127,13 +139,7 @@ __attribute__((noinline)) static Outlook flow_in_general(FastBand *fast, Stage *
   }
 }
 
-// The core of a stage with several positions may flip it at any time.
-static inline Outlook minding_flips(const Stage *stage, Outlook outlook) {
-  const FastStage *own = fast_stage(stage);
-  return (Outlook){outlook.known, own->is_fixed ? outlook.doubt : own->actor.clock};
-}
-
-static inline Outlook flow_multicast(FastBand *fast, Stage *stage, Time stop) {
+__attribute__((noinline)) static Outlook flow_multicast(FastBand *fast, Stage *stage, Time stop) {
   fast->taken[SHORTCUT_FLOW_TO_MANY]++;
   return minding_flips(stage, flow_to_many(fast, stage, stop, 0));
 }
@@ -143,7 +149,11 @@ Outlook stage_flow(FastBand *fast, Stage *stage, Time stop) {
   unsigned outputs = position_outputs(stage->position);
   if (outputs & (outputs - 1)) return flow_multicast(fast, stage, stop);
   fast->taken[SHORTCUT_FLOW_TO_ONE]++;
-  return minding_flips(stage, flow_to_one(fast, stage, stop));
+  int port = __builtin_ctz(outputs);
+  const Ring *output = stage->outputs[port];
+  if (stage->input->count > 0 && output->count < output->capacity)
+    return flow_to_one(fast, stage, stop, port);
+  return minding_flips(stage, await_ring(stage, port));
 }
 
 Outlook stage_flow_once(FastBand *fast, Stage *stage, Time now, unsigned lost) {
