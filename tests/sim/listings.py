@@ -31,12 +31,13 @@ class ListingTest(ToolTest):
         self.assert_same_files("bench.core", "want.core")
         return got.out
 
-    def simulate_in_pieces(self) -> str:
+    def simulate_in_pieces(self, *terms: str) -> str:
         """The same, and again with the engines taking turns every few cycles for the first 500."""
-        log = self.simulate()
+        log = self.simulate(*terms)
         for stride in (16,) if SANITIZED else (3, 7, 16):
             legs = [f"leg={('reference', 'fast')[i % 2]}:{i * stride}" for i in range(500 // stride)]
-            done = self.tool(cut_run(BIN), "elf=bench.img", "core=cut.core", *legs, "leg=fast:1000000")
+            done = self.tool(cut_run(BIN), "elf=bench.img", "core=cut.core", *terms, *legs,
+                             "leg=fast:1000000")
             self.assertEqual(done.out, log)
             self.assert_same_files("cut.core", "bench.core")
         return log

@@ -82,6 +82,19 @@ class Guesses(ListingTest):
             self.assertEqual(self.values("give.sent"), [9 + 20 + 1])
             self.assertEqual((self.stats["restarts"], self.stats["shortcuts"]["short_channel"]), (0, 1))
 
+    def test_a_relay_whose_room_comes_at_a_cut_has_waited_to_send(self):
+        """cut_run compares the profiles."""
+        layout = """let c = color(3)  let d = color(4)
+                    vstack(paint(code(tile() 'give [tx:c]) c [C>U])
+                           paint(paint(code(tile() 'relay [rx:c tx:d]) c [D>C]) d [C>U])
+                           paint(code(tile() 'take [rx:d]) d [D>C]))"""
+        take = main_task(f"mov16 R2 = 90; again: add32 D4 = D4, [T10] count(1); {spin(2)} loop16 R2 = again;",
+                         TAKE.replace("color(3)", "color(4)"))
+        relay = main_task("mov32 [T20] = [T00] count(90);",
+                          TAKE.replace("T10", "T00") + GIVE.replace("color(3)", "color(4)"))
+        self.build(layout, give=main_task("mov32 [T20] = 1 count(90);", GIVE), relay=relay, take=take)
+        self.assertIn("All router state is clean", self.simulate_in_pieces("profile=profile.json"))
+
 
 class GoingBack(ListingTest):
     """A run that must go back near cycle 20,000, with a snapshot at the end of every 1,000 cycles."""

@@ -111,12 +111,13 @@ static int32_t slot_age(const Folds *folds, const Fold *fold, int32_t nearer, in
 
 // Whether a free slot must get a stamp. `behind` is the wavelets in earlier buffers. A slot before the last
 // buffer was freed by a wavelet that is still in the channel, so unfolding finds it again without one. It
-// then matters only if it can hold up the wavelet that will fill it, and a core sends at most one in a cycle.
+// then needs none if it is free before the cycle in which it can first be filled. That follows from the sends
+// that must come first, of which a core makes at most one in a cycle.
 static bool needs_stamp(const Fold *fold, int32_t behind, int index) {
   Countdown wait = fold->buffer->slots[index].wait;
   int32_t sends_before = index - fold->buffer->count - behind;
   return wait && (fold->step.port == PORT_NONE || sends_before < 0 ||
-                  sends_before + (Time)fold->step.latencies < countdown_stamp(wait, 0));
+                  countdown_stamp(wait, 0) >= sends_before + (Time)fold->step.latencies);
 }
 
 static int32_t count_wavelets(const Folds *folds) {
