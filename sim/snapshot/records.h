@@ -30,7 +30,7 @@ typedef struct Codec {
   Bands bands;
   Time now;           // the snapshot's cycle
   bool ends_in_fault; // when reading
-  Pool slots;         // likewise: for the buffers'
+  Pool slots;         // likewise: holds the slots of the buffers
 } Codec;
 
 static inline bool codec_reads(const Codec *codec) {

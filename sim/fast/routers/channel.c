@@ -54,6 +54,7 @@ bool path_follow(const FastBand *fast, PathStep *step) {
 
 bool path_end(const FastBand *fast, BufferName source, PathStep *end) {
   if (fast->caution.routed_colors >> source.color & 1) return false;
+  // As path_start, but in place: copying the step costs a wafer a few percent of its run.
   *end = (PathStep){.color = source.color};
   arrive(fast, end, source.tile, source.port, source.color);
   for (int hops = 0; end->port != PORT_NONE; hops++)

@@ -127,8 +127,8 @@ static int32_t count_wavelets(const Folds *folds) {
 }
 
 // Enough for its wavelets, and for every free slot back to the oldest that needs a stamp.
-static int32_t slots_needed(const Folds *folds) {
-  int32_t wavelets = count_wavelets(folds), nearer = 0, oldest = 0;
+static int32_t slots_needed(const Folds *folds, int32_t wavelets) {
+  int32_t nearer = 0, oldest = 0;
   for (size_t i = folds->count; i-- > 0;) {
     const Fold *fold = &folds->items[i];
     for (int slot = fold->step.shape.depth - 1; slot >= fold->buffer->count; slot--)
@@ -147,9 +147,10 @@ static bool holds_only_data(const Folds *folds) {
 }
 
 Ring *channel_fold(FastBand *fast, Ring *ring, const Folds *folds) {
-  if (ring->capacity == SHORT_CAPACITY && (slots_needed(folds) > SHORT_CAPACITY || !holds_only_data(folds)))
-    ring = channel_lengthen(fast, ring);
   int32_t wavelets = count_wavelets(folds);
+  if (ring->capacity == SHORT_CAPACITY &&
+      (slots_needed(folds, wavelets) > SHORT_CAPACITY || !holds_only_data(folds)))
+    ring = channel_lengthen(fast, ring);
   for (size_t i = folds->count; i-- > 0;) {
     const Fold *fold = &folds->items[i];
     const Buffer *buffer = fold->buffer;
