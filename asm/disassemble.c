@@ -27,7 +27,7 @@ static void print_positions(Text *text, const char *attribute, const uint8_t *po
   for (int i = 0; i < count; i++) {
     text_printf(text, "%s\"%.1s>", i ? ", " : "", &PORT_LETTERS[position_input(positions[i])]);
     for (int port = PORT_L; port <= PORT_C; port++)
-      if (position_outputs(positions[i]) >> port & 1) text_add_bytes(text, &PORT_LETTERS[port], 1);
+      if (position_outputs(positions[i]) >> port & 1) text_add_byte(text, PORT_LETTERS[port]);
     text_add(text, "\"");
   }
   text_add(text, ")");

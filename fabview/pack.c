@@ -13,8 +13,8 @@ static json_t *finish(const Text *text) {
 }
 
 void pack_number(Text *text, uint64_t number) {
-  for (; number >= 32; number >>= 5) text_add_bytes(text, &DIGITS[32 | (number & 31)], 1);
-  text_add_bytes(text, &DIGITS[number], 1);
+  for (; number >= 32; number >>= 5) text_add_byte(text, DIGITS[32 | (number & 31)]);
+  text_add_byte(text, DIGITS[number]);
 }
 
 static size_t repeat_length(const uint64_t *values, size_t count, size_t at, size_t distance) {
@@ -50,9 +50,9 @@ json_t *pack_words(const uint16_t *words, size_t count) {
   int held = 0;
   for (size_t i = 0; i < count; i++) {
     bits = bits << 16 | (words[i] & 0xffU) << 8 | words[i] >> 8;
-    for (held += 16; held >= 6; held -= 6) text_add_bytes(&code, &DIGITS[bits >> (held - 6) & 63], 1);
+    for (held += 16; held >= 6; held -= 6) text_add_byte(&code, DIGITS[bits >> (held - 6) & 63]);
   }
-  if (held) text_add_bytes(&code, &DIGITS[bits << (6 - held) & 63], 1);
+  if (held) text_add_byte(&code, DIGITS[bits << (6 - held) & 63]);
   return finish(&code);
 }
 

@@ -57,7 +57,7 @@ AstNode *parser_string(FileParser *parser, TextSpan span) {
   const char *end = parser->source->text + span.end - 1;
   for (const char *c = parser->source->text + span.start + 1; c < end; c++) {
     if (*c != '\\' || *++c == '"' || *c == '\\')
-      text_add_bytes(&text, c, 1);
+      text_add_byte(&text, *c);
     else if (*c == 'n' || *c == 't')
       text_add(&text, *c == 'n' ? "\n" : "\t");
     else

@@ -63,7 +63,7 @@ static void make_sections(Writer *writer) {
   sections[SECTION_CHECKSUMS] =
       (Section){.name = ".checksums", SHT_PROGBITS, NULL, fields.blobs.count * sizeof(uint64_t)};
   Text names = {.arena = &writer->arena};
-  text_add_bytes(&names, "", 1);
+  text_add_byte(&names, '\0');
   for (Section *section = sections; section < sections + SECTION_COUNT; section++) {
     section->name_offset = (uint32_t)names.length;
     text_add_bytes(&names, section->name, strlen(section->name) + 1);

@@ -49,7 +49,7 @@ int paint_scan_string(PaintParser *parser, PaintNode **node) {
   const char *chars = parser->source->text;
   for (Offset at = parser->start + 1; at + 1 < parser->end; at++) {
     if (chars[at] == '\\' && (chars[at + 1] == '"' || chars[at + 1] == '\\')) at++;
-    text_add_bytes(&text, chars + at, 1);
+    text_add_byte(&text, chars[at]);
   }
   *node = paint_node_new(parser, PAINT_NODE_STRING, current_token(parser));
   (*node)->text = paint_name(parser->paint, text_string(&text), text.length);

@@ -77,7 +77,7 @@ static const char *written_out(const char *form, int count) {
       if (*c == '#')
         text_add_integer(&text, i);
       else
-        text_add_bytes(&text, c, 1);
+        text_add_byte(&text, *c);
     }
   return text_string(&text);
 }

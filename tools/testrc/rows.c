@@ -36,7 +36,7 @@ static const char *read_word(Reader *reader) {
       return NULL;
     }
     if (!strchr("\"'", *reader->next)) {
-      text_add_bytes(&word, reader->next++, 1);
+      text_add_byte(&word, *reader->next++);
       continue;
     }
     const char *inside = reader->next + 1;

@@ -32,7 +32,7 @@ static Lowered setting_value(Lower *lower, const AstNode *node, const char *text
   static const char opening[] = "{.color=";
   Text bare = {.arena = lower->arena};
   for (const char *c = text; *c; c++)
-    if (*c != ' ') text_add_bytes(&bare, c, 1);
+    if (*c != ' ') text_add_byte(&bare, *c);
   const char *number = text_string(&bare);
   if (string_starts_with(number, opening) && string_ends_with(number, "}"))
     number = arena_strndup(lower->arena, number + strlen(opening), bare.length - strlen(opening) - 1);

@@ -151,7 +151,7 @@ static const char *argument_text(Lower *lower, const AstNode *call) {
   for (const char *c = strchr(source + call->at.offset, '(') + 1; c < end; c++) {
     bool is_space = *c == ' ' || *c == '\n' || *c == '\t';
     if (!is_space && after_space && text.length) text_add(&text, " ");
-    if (!is_space) text_add_bytes(&text, c, 1);
+    if (!is_space) text_add_byte(&text, *c);
     after_space = is_space;
   }
   return text_string(&text);
