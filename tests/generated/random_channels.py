@@ -8,6 +8,8 @@ from scope import Scope
 
 
 class RandomChannels(RandomStatements):
+    reinterprets = False  # what is being received was sent as another type, which takes a cast
+
     def simple_makers(self) -> Makers[Body]:
         return [*super().simple_makers(), (0.6, self.use_iterator)]
 
@@ -69,7 +71,7 @@ class RandomChannels(RandomStatements):
     def consuming(self, scope: Scope, channel: str, kind: Scalar, typed: bool) -> Body:
         """Statements that read exactly one value."""
         read: s.Expr = s.Next(self.name_for(channel))
-        if not typed and self.chance(0.3):
+        if not typed and (self.chance(0.3) or self.reinterprets):
             read, typed = s.Cast(kind, read), True
         for _ in range(self.pick([0, 0, 1, 1, 2])):
             other = self.operand(scope, kind, 0) if typed else self.expression(scope, kind, self.chance(0.2))
@@ -94,7 +96,8 @@ class RandomChannels(RandomStatements):
         count //= each
         if not writes and each == 1 and self.chance(0.1) and (part := self.part(scope, kind, writable=True)):
             span = self.exactly(count)
-            term = self.either_way("*", s.Next(channel), self.leaf(scope.looping(span), kind))
+            read: s.Expr = s.Cast(kind, s.Next(channel)) if self.reinterprets else s.Next(channel)
+            term = self.either_way("*", read, self.leaf(scope.looping(span), kind))
             return [s.Sum(self.reach(scope, part, affine_only=True), [span.range], term)]
         factor = self.length if count % self.length == 0 else self.pick([2, 3, 4])
         for trips in [count // factor, factor] if count % factor == 0 and self.chance(0.8) else [count]:

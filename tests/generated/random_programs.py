@@ -88,7 +88,9 @@ class RandomProgram:
         other = self.rng.choice(SCALARS)
         if self.rng.random() < 0.2 and count * kind.words % other.words == 0:
             kind, count = other, count * kind.words // other.words
+            party.writer.reinterprets = True
         body = party.transfer(party.scope, link, kind, count, writes=False)
+        party.writer.reinterprets = False
         return [s.Block(body, s.THREADED)] if self.rng.random() < 0.15 else body
 
     # ---- Plain transfers
