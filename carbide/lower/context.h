@@ -139,7 +139,8 @@ struct Lower {
   const Checked *checked;
   IrProgram *program;
   Interface *interface, agreed;
-  Context context, top; // `top` is at the start of `main`
+  struct SourceNotes *notes; // for warn/warn.h
+  Context context, top;      // `top` is at the start of `main`
   Table globals, specializations, copy_counts;
   VEC(Channel *) sockets;
   VEC(Receiver *) receivers;

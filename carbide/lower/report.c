@@ -7,18 +7,25 @@
 
 enum { MAX_STEPS = 2000000, MAX_DEPTH = 50000, MAX_CALLS_SHOWN = 16 };
 
-static void report(Lower *lower, Severity severity, DiagnosticCode code, const char *subject, Location at,
-                   const char *format, va_list arguments) {
-  if (lower->context.tentative || lower->stopped) return;
-  Diagnostic diagnostic = diagnostic_vnew(severity, code, at, format, arguments);
-  diagnostic.subject = subject;
+void lower_say(Lower *lower, Diagnostic *diagnostic) {
+  if (lower->context.tentative || lower->stopped) {
+    diagnostic_free(diagnostic);
+    return;
+  }
   int shown = 0;
   for (const LowerFrame *frame = lower->context.frame; frame;
        frame = frame->outer ? frame->outer : frame->caller) {
     if (frame->caller && (shown++ < MAX_CALLS_SHOWN || !frame->caller->caller))
-      diagnostic_note(&diagnostic, frame->call, "in this call of '%s'", frame->function->name);
+      diagnostic_note(diagnostic, frame->call, "in this call of '%s'", frame->function->name);
   }
-  unit_say(lower->unit, &diagnostic);
+  unit_say(lower->unit, diagnostic);
+}
+
+static void report(Lower *lower, Severity severity, DiagnosticCode code, const char *subject, Location at,
+                   const char *format, va_list arguments) {
+  Diagnostic diagnostic = diagnostic_vnew(severity, code, at, format, arguments);
+  diagnostic.subject = subject;
+  lower_say(lower, &diagnostic);
 }
 
 Lowered lower_error(Lower *lower, DiagnosticCode code, Location at, const char *format, ...) {

@@ -10,6 +10,8 @@ Lowered lower_error(Lower *lower, DiagnosticCode code, Location at, const char *
 Lowered lower_error_about(Lower *lower, DiagnosticCode code, const char *subject, Location at,
                           const char *format, ...) PRINTF_LIKE(5);
 void lower_warning(Lower *lower, DiagnosticCode code, Location at, const char *format, ...) PRINTF_LIKE(4);
+// For one that has notes of its own. It frees the diagnostic.
+void lower_say(Lower *lower, Diagnostic *diagnostic);
 // `at`, or inside the library, the user's call that led there.
 Location user_location(const Lower *lower, Location at);
 // Brackets the lowering of a node. False once the program has proved too large or too deep.

@@ -36,8 +36,9 @@ static Lowered lower_bitcast(Lower *lower, AstNode *call, Hint hint) {
   if (target.kind != LOWERED_TYPE || !is_scalar(type))
     return lower_error_about(lower, CODE_WRONG_ARGUMENT, "bitcast", target.at,
                              "wrong argument: write bitcast(type, value), with a number's type");
-  Lowered value =
-      settle(lower, lower_number(lower, call->items.items[1], (Hint){type, true}), NULL, hint_of(type));
+  Lowered value = lower_number(lower, call->items.items[1], (Hint){type, true});
+  value.is_explicit = true;
+  value = settle(lower, value, NULL, hint_of(type));
   if (value.kind == LOWERED_ERROR) return value;
   const Type *source = value.type;
   if (value.is_literal)

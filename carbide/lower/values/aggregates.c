@@ -70,6 +70,7 @@ void assign_value(Lower *lower, Lowered target, Lowered source) {
     for_each_unit(lower, target, freeze_value(lower, source), assign_unit, NULL);
   } else if (source.kind == LOWERED_RECEIVE && target.type->kind == KIND_RECORD) {
     unit_extension(lower->unit, source.at, "a struct on a socket");
+    source.is_explicit = true;
     fill_place(lower, freeze_value(lower, target), source);
   } else {
     lower_error(lower, CODE_CANNOT_ASSIGN, source.at, "cannot assign %s to %s%s",

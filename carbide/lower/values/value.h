@@ -42,7 +42,9 @@ typedef struct Lowered {
   bool is_literal; // a constant with no type of its own yet
   bool is_wrapped; // a named constant that was given past 32767
   bool is_parameter;
-  bool is_whole; // a receive of one whole wavelet
+  bool is_computed; // a constant that arithmetic gave, so no mere pattern of bits; a test that calls gave
+  bool is_explicit; // a receive whose type the source gives it on purpose, as by a cast
+  bool is_whole;    // a receive of one whole wavelet
   bool is_read_only;
   bool is_unchecked; // a place whose indexes may pass its declared size
   Location at;
