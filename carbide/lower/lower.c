@@ -10,6 +10,7 @@
 #include "lower/declarations/placement.h"
 #include "lower/declarations/settings.h"
 #include "lower/statements/statements.h"
+#include "warn/warn.h"
 
 static void declare_bound(Lower *lower) {
   VEC_EACH (declarator, lower->checked->bound) {
@@ -48,10 +49,25 @@ static void finish_program(Lower *lower) {
   finish_handlers(lower);
 }
 
+static void look_for_mistakes(const Lower *lower) {
+  if (lower->unit->options->collect) return;
+  VEC_EACH (socket, lower->sockets) {
+    const SocketFacts *facts = (*socket)->facts;
+    if (facts->used && facts->color != NO_INDEX) lower->notes->bound_colors |= 1U << facts->color;
+  }
+  warn_of_overlaps(lower->unit, lower->program, lower->notes);
+  warn_of_unset_locals(lower->unit, lower->program, lower->notes);
+  warn_of_races(lower->unit, lower->program, lower->notes);
+}
+
 bool lower_kernel(Unit *unit, const Checked *checked, IrProgram *program, Interface *interface) {
   int errors = unit->diagnostics->errors;
-  Lower lower = {
-      .unit = unit, .arena = unit->arena, .checked = checked, .program = program, .interface = interface};
+  Lower lower = {.unit = unit,
+                 .arena = unit->arena,
+                 .checked = checked,
+                 .program = program,
+                 .interface = interface,
+                 .notes = ARENA_NEW(unit->arena, SourceNotes)};
   if (unit->options->agreed && !read_agreed_handlers(unit, unit->options->agreed, &lower.agreed))
     return false;
   *interface = (Interface){.kernel = program->name, .complete = true};
@@ -73,6 +89,7 @@ bool lower_kernel(Unit *unit, const Checked *checked, IrProgram *program, Interf
     lower_program(&lower);
     ir_append_block(program, &program->main->body, &body);
     if (unit->diagnostics->errors == errors) finish_program(&lower);
+    if (unit->diagnostics->errors == errors) look_for_mistakes(&lower);
   }
   VEC_EACH (socket, lower.sockets) VEC_PUSH(unit->arena, interface->sockets, *(*socket)->facts);
   return unit->diagnostics->errors == errors;

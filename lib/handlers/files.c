@@ -47,11 +47,23 @@ static void code_place(FieldCoder *coder, const char *key, FilePlace *place) {
     field_null_if_absent(coder, key);
 }
 
-static void code_type(FieldCoder *coder, void *record) {
-  ScalarType *type = record;
+// False if what is read names no type.
+static bool code_type_name(FieldCoder *coder, const char *key, ScalarType *type) {
   const char *name = type_name(*type);
-  field_string(coder, NULL, &name);
-  coder_require(coder, name && type_from_name(name, type), "types", "a handler has an unknown type");
+  field_string(coder, key, &name);
+  return name && type_from_name(name, type);
+}
+
+static void code_type(FieldCoder *coder, void *record) {
+  coder_require(coder, code_type_name(coder, NULL, record), "types", "a handler has an unknown type");
+}
+
+static void code_carried_type(FieldCoder *coder, void *record) {
+  CarriedType *carried = record;
+  coder_require(coder, code_type_name(coder, "type", &carried->type), "type",
+                "a socket carries an unknown type");
+  field_flag(coder, "explicit", &carried->is_explicit);
+  code_place(coder, "at", &carried->at);
 }
 
 static bool may_have_index(const Signature *signature) {
@@ -98,6 +110,7 @@ static void code_offered_socket(FieldCoder *coder, void *record) {
   code_name(coder, &socket->name);
   code_number(coder, "color", &socket->color, 0, COLOR_COUNT - 1);
   field_null_if_absent(coder, "color");
+  if (socket->type || !coder->is_writing) field_string(coder, "type", &socket->type);
   field_flag(coder, "used", &socket->used);
   code_place(coder, "at", &socket->at);
   code_place(coder, "sends", &socket->sends);
@@ -108,6 +121,8 @@ static void code_offered_socket(FieldCoder *coder, void *record) {
   code_place(coder, "dispatch", &socket->dispatch);
   field_flag(coder, "sends_guarded", &socket->sends_guarded);
   field_flag(coder, "receives_guarded", &socket->receives_guarded);
+  FIELD_LIST(coder, "sent_types", socket->sent_types, code_carried_type);
+  FIELD_LIST(coder, "received_types", socket->received_types, code_carried_type);
   FIELD_LIST(coder, "calls", socket->calls, code_call);
   code_signatures(coder, "handlers", &socket->handlers);
 }
@@ -117,6 +132,7 @@ static void code_agreed_socket(FieldCoder *coder, void *record) {
   code_name(coder, &socket->name);
   code_signatures(coder, "handlers", &socket->handlers);
   code_signatures(coder, "reaches", &socket->reaches);
+  FIELD_LIST(coder, "casts", socket->casts, code_type);
 }
 
 static void code_parameter(FieldCoder *coder, void *record) {

@@ -5,6 +5,10 @@ FilePlace place_of(Location at) {
   return (FilePlace){at.source ? at.source->path : NULL, location_line(at), location_column(at)};
 }
 
+bool types_agree(ScalarType a, ScalarType b) {
+  return type_words(a) == type_words(b) && type_is_float(a) == type_is_float(b);
+}
+
 bool is_data_handler(const char *name) {
   return string_equal(name, "wavelet");
 }

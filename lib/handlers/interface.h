@@ -31,16 +31,28 @@ typedef struct HandlerCall {
   FilePlace at;
 } HandlerCall;
 
+// A type that a socket's plain sends or receives have, and the first of them.
+typedef struct CarriedType {
+  ScalarType type;
+  bool is_explicit; // a cast or the like says that it is meant, whatever the other end has
+  FilePlace at;
+} CarriedType;
+
+typedef VEC(CarriedType) CarriedTypes;
+
 // Each place is the first of its kind, or nowhere.
 typedef struct SocketFacts {
   const char *name;
-  int color; // NO_INDEX if it is not bound
+  const char *type; // as it is declared, or NULL
+  int color;        // NO_INDEX if it is not bound
   bool used;
   FilePlace at, sends, plain_send, packed_send, receives, plain_receive, dispatch;
   bool sends_guarded, receives_guarded; // a run-time test stands before each use of that direction
+  CarriedTypes sent_types, received_types;
   VEC(HandlerCall) calls;
   Signatures handlers;
-  Signatures reaches; // the handlers that its sends reach, which only Paint knows
+  Signatures reaches;    // the handlers that its sends reach, which only Paint knows
+  VEC(ScalarType) casts; // the types that every receiver of its sends asks for explicitly; likewise
 } SocketFacts;
 
 typedef struct ParamFacts {
@@ -59,6 +71,9 @@ typedef struct Interface {
 } Interface;
 
 FilePlace place_of(Location at);
+
+// Whether the bits of one type may be read as the other: they are the same, or differ only in their sign.
+bool types_agree(ScalarType a, ScalarType b);
 
 // Data wavelets start the handler `wavelet`. Every other handler is *named*: a control wavelet starts it.
 bool is_data_handler(const char *name);

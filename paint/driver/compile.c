@@ -12,6 +12,7 @@
 #include "driver/handlers.h"
 #include "driver/jobs.h"
 #include "driver/sockets.h"
+#include "driver/types.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -138,6 +139,7 @@ static bool agree_on_handlers(Build *build) {
   handlers_find_models(build->paint, build->fabric);
   warn_of_unrouted_sockets(build->paint, build->fabric);
   follow_routes(build->paint, build->fabric);
+  warn_of_disagreeing_types(build->paint, build->fabric);
   return handlers_agree(build->paint, build->fabric);
 }
 

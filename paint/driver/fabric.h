@@ -20,6 +20,7 @@ typedef struct Variant {
   ColorsUsed colors;
   const struct Variant *model; // the first variant with the same handlers; it holds what is agreed
   const struct Reach *reaches[COLOR_COUNT]; // what its sends on each color reach, or NULL
+  unsigned casts[COLOR_COUNT];              // a bit for each type that all their receivers ask for explicitly
   const char *listing, *listing_path;       // the text, and where the user finds it
   Kernel kernel;
 } Variant;

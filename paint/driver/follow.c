@@ -21,7 +21,6 @@
 // warnings, since many a layout has one that nothing will use.
 #include "driver/follow.h"
 
-#include "driver/reach.h"
 #include "driver/route_report.h"
 
 #include <string.h>
@@ -63,7 +62,8 @@ typedef struct Follower {
   Reaches reaches;
   RouteReport report;
   Point sender;
-  bool is_from_host;
+  bool is_quiet;                      // mishaps get no warning
+  const Reach **to_readers;           // if given, by listener_of: takes the results in place of the variants
   const Reach *on_color[COLOR_COUNT]; // every dispatch, wherever it is
   const Reach *in_bank[COLOR_COUNT];  // every dispatch on the tiles that route the bank with this first color
   uint32_t *marks[COLOR_COUNT][PORT_NONE];
@@ -192,7 +192,7 @@ static void begin_visit(Follower *follower, Arrival at) {
 static Visit end_visit(Follower *follower) {
   Visit visit = follower->visits.items[--follower->visits.count];
   if (visit.lowest < visit.mark) return visit;
-  if (follower->open.count > visit.mark && !follower->is_from_host) check_ring(follower, visit.mark);
+  if (follower->open.count > visit.mark && !follower->is_quiet) check_ring(follower, visit.mark);
   while (follower->open.count >= visit.mark)
     *mark_of(follower, follower->open.items[--follower->open.count]) =
         DONE | (visit.reach ? visit.reach->number : 0);
@@ -203,8 +203,7 @@ static void take_exit(Follower *follower, Visit *visit, Exit exit) {
   const Site *next = site_of(follower, exit.to);
   const Reach *reach = NULL;
   if (exit.mishap) {
-    if (!follower->is_from_host && !routes_itself(site_of(follower, visit->exits.from)) &&
-        !routes_itself(next))
+    if (!follower->is_quiet && !routes_itself(site_of(follower, visit->exits.from)) && !routes_itself(next))
       route_report_end(&follower->report, exit.mishap,
                        (Passage){exit.route, {visit->exits.from.x, visit->exits.from.y}},
                        (Point){exit.to.x, exit.to.y}, follower->sender);
@@ -241,6 +240,10 @@ static const Reach *follow_send(Follower *follower, Arrival start) {
   }
 }
 
+static const Reach **result_of(const Follower *follower, Variant *sender, int color) {
+  return follower->to_readers ? &follower->to_readers[listener_of(sender, color)] : &sender->reaches[color];
+}
+
 // Returns the colors whose paths do not stay nearby, if asked to look.
 static uint32_t follow_tile(Follower *follower, int x, int y, uint32_t colors, bool look) {
   Variant *variant = follower->fabric->grid[y][x]->variant;
@@ -248,8 +251,8 @@ static uint32_t follow_tile(Follower *follower, int x, int y, uint32_t colors, b
   uint32_t far = 0;
   for (; colors; colors &= colors - 1) {
     Arrival start = {(uint16_t)x, (uint16_t)y, (uint8_t)__builtin_ctz(colors), PORT_C};
-    variant->reaches[start.color] =
-        reach_union(&follower->reaches, variant->reaches[start.color], follow_send(follower, start));
+    const Reach **result = result_of(follower, variant, start.color);
+    *result = reach_union(&follower->reaches, *result, follow_send(follower, start));
     if (look && !stays_nearby(follower, start, 0)) far |= 1U << start.color;
   }
   return far;
@@ -291,7 +294,7 @@ static void follow_messages(Follower *follower, int color) {
     if ((*receiver)->banks & 1U << color)
       *all = reach_union(&follower->reaches, *all, reach_of(&follower->reaches, *receiver, color));
   VEC_EACH (sender, follower->fabric->variants)
-    if ((*sender)->banks & (*sender)->colors.send & 1U << color) (*sender)->reaches[color] = *all;
+    if ((*sender)->banks & (*sender)->colors.send & 1U << color) *result_of(follower, *sender, color) = *all;
 }
 
 static const Reach *all_on_color(Follower *follower, int color) {
@@ -346,7 +349,7 @@ static void follow_edges(Follower *follower, Fabric *fabric) {
     dispatched |= (*variant)->colors.dispatch;
     are_routes_written |= (*variant)->interface.routes_at_run_time;
   }
-  follower->is_from_host = true;
+  follower->is_quiet = true;
   for (Port side = PORT_L; dispatched && side < PORT_C; side++)
     for (int color = 0; color < COLOR_COUNT; color++)
       find_entrances(follower, fabric, side, color, are_routes_written ? dispatched : 0);
@@ -364,12 +367,27 @@ static void reach_through_wires(Follower *follower) {
         (*sender)->reaches[socket->color] = from_ports;
 }
 
+static void follow_kernels(Follower *follower) {
+  for (unsigned bank = 0; bank < MESSAGE_BANKS; bank++)
+    follow_messages(follower, (int)message_bank_color(bank));
+  follow_all_tiles(follower);
+}
+
+const Reach **follow_to_readers(Paint *paint, const Fabric *fabric, const Variant *const *readers) {
+  Follower follower = {.fabric = fabric,
+                       .reaches = {.arena = paint->arena, .readers = readers},
+                       .is_quiet = true,
+                       .to_readers =
+                           ARENA_ARRAY(paint->arena, const Reach *, fabric->variants.count *COLOR_COUNT)};
+  follow_kernels(&follower);
+  arena_free(&follower.scratch);
+  return follower.to_readers;
+}
+
 void follow_routes(Paint *paint, Fabric *fabric) {
   Follower follower = {
       .fabric = fabric, .reaches.arena = paint->arena, .report = {.paint = paint, .fabric = fabric}};
-  for (unsigned bank = 0; bank < MESSAGE_BANKS; bank++)
-    follow_messages(&follower, (int)message_bank_color(bank));
-  follow_all_tiles(&follower);
+  follow_kernels(&follower);
   reach_by_color(&follower);
   follow_edges(&follower, fabric);
   if (paint->options->host) reach_through_wires(&follower);

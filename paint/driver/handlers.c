@@ -333,6 +333,8 @@ const char *handlers_file_text(Paint *paint, const Fabric *fabric, const Variant
     Table listed = {0};
     VEC_EACH (handler, handlers)
       if (table_add(arena, &listed, (*handler)->name)) VEC_PUSH(arena, facts.reaches, as_agreed(*handler));
+    for (ScalarType type = 0; socket->color != NO_INDEX && variant->casts[socket->color] >> type; type++)
+      if (variant->casts[socket->color] >> type & 1) VEC_PUSH(arena, facts.casts, type);
     VEC_PUSH(arena, agreed.sockets, facts);
   }
   return handler_file_write(arena, HANDLERS_AGREED, &agreed);

@@ -14,8 +14,12 @@ static const Reach *intern(Reaches *reaches, const Listener *listeners, uint32_t
 }
 
 const Reach *reach_of(Reaches *reaches, const Variant *variant, int color) {
-  if (!variant || !(variant->colors.dispatch & 1U << color)) return NULL;
-  Listener listener = (Listener)(variant->model->index * COLOR_COUNT + (size_t)color);
+  if (!variant) return NULL;
+  const Variant *model = reaches->readers ? reaches->readers[listener_of(variant, color)]
+                         : variant->colors.dispatch & 1U << color ? variant->model
+                                                                  : NULL;
+  if (!model) return NULL;
+  Listener listener = listener_of(model, color);
   return intern(reaches, &listener, 1);
 }
 

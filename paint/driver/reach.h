@@ -15,9 +15,15 @@ typedef struct Reach {
 
 typedef struct Reaches {
   Arena *arena;
+  const Variant *const
+      *readers; // if given, by listener_of: the model that listens there in place of a dispatch
   Table known, unions;
   VEC(const Reach *) by_number;
 } Reaches;
+
+static inline Listener listener_of(const Variant *variant, int color) {
+  return (Listener)(variant->index * COLOR_COUNT + (size_t)color);
+}
 
 static inline const Variant *listener_model(const Fabric *fabric, Listener listener) {
   return fabric->variants.items[listener / COLOR_COUNT];
@@ -27,7 +33,7 @@ static inline int listener_color(Listener listener) {
   return (int)(listener % COLOR_COUNT);
 }
 
-// NULL if the variant has no dispatch on the color.
+// NULL if the variant does not listen on the color.
 const Reach *reach_of(Reaches *reaches, const Variant *variant, int color);
 const Reach *reach_union(Reaches *reaches, const Reach *a, const Reach *b);
 

@@ -10,6 +10,7 @@
 
 #include "lower/bindings.h"
 #include "lower/calls/specialize.h"
+#include "lower/channels/sockets.h"
 #include "lower/declarations/declarations.h"
 #include "lower/emit.h"
 #include "lower/expressions/expressions.h"
@@ -239,8 +240,10 @@ static void enter_callee(Lower *lower, Arguments *arguments) {
 static Lowered with_declared_type(Lower *lower, const AstNode *parameter, Lowered value) {
   bool is_typed = value.channel->ir->kind == CHANNEL_FIFO || value.channel->ir->kind == CHANNEL_ITERATOR;
   if (is_typed || !parameter->group->type) return value;
+  const Type *type = resolve_type(lower, parameter->group->type);
+  check_passed_socket(lower, value.channel, type, value.at);
   value.channel = arena_copy(lower->arena, value.channel, sizeof *value.channel);
-  value.channel->type = resolve_type(lower, parameter->group->type);
+  value.channel->type = type;
   return value;
 }
 

@@ -73,14 +73,6 @@ static void take_effects(Lower *lower, const LowerFrame *callee) {
   frame->yields |= callee->yields;
   frame->sums |= callee->sums;
   frame->may_stop |= callee->may_stop;
-  size_t first = frame->uses.count;
-  VEC_EACH (use, callee->uses) {
-    size_t k = first;
-    while (k < frame->uses.count &&
-           (frame->uses.items[k].socket->ir != use->socket->ir || frame->uses.items[k].sends != use->sends))
-      k++;
-    if (k == frame->uses.count) VEC_PUSH(lower->arena, frame->uses, *use);
-  }
   VEC_EACH (overrun, callee->overruns) {
     if (!lower->context.conditional && !frame->may_have_returned) add_overrun(lower, *overrun);
   }

@@ -48,6 +48,7 @@ void declare_socket(Lower *lower, AstNode *node) {
                       .pinned_output = NO_INDEX};
   socket->ir->color = bound_color(lower, node);
   *socket->facts = (SocketFacts){.name = node->name, .at = place_of(node->at), .color = socket->ir->color};
+  if (is_scalar(socket->type)) socket->facts->type = type_text(lower->arena, socket->type);
   if (node->right)
     lower_error(lower, CODE_BAD_DECLARATION, node->right->at,
                 "a socket takes no value; Paint binds it to a color");
@@ -70,6 +71,7 @@ void note_first(FilePlace *first, Location at) {
 }
 
 void note_use(Lower *lower, Channel *socket, bool sends, Location at) {
+  if (lower->context.tentative) return;
   if (direction_is(socket, sends ? "in" : "out"))
     lower_warning(lower, CODE_WRONG_DIRECTION, at, "wrong direction: '%s' is declared dir=%s, but this %s",
                   socket->ir->name, socket->direction->name, sends ? "sends" : "receives");
@@ -78,4 +80,57 @@ void note_use(Lower *lower, Channel *socket, bool sends, Location at) {
   bool *guarded = sends ? &socket->facts->sends_guarded : &socket->facts->receives_guarded;
   *guarded = (*guarded || !first->file) && is_guarded(&lower->context);
   note_first(first, user_location(lower, at));
+}
+
+// ---- Types
+
+// A `wv` is raw bits, and suits any type.
+static bool is_against(const Channel *socket, const Type *type) {
+  const Type *own = socket->type;
+  return is_scalar(own) && is_scalar(type) && !own->is_wavelet && !type->is_wavelet &&
+         !types_agree(own->scalar, type->scalar);
+}
+
+static void warn_against(Lower *lower, const Channel *socket, const Type *type, Location at, const char *deed,
+                         const char *fix) {
+  Diagnostic warning = diagnostic_warning(
+      CODE_AGAINST_SOCKET_TYPE, at,
+      "against its socket's type: '%s' is declared %s, but this %s %s, and nothing converts it; %s",
+      socket->ir->name, type_text(lower->arena, socket->type), deed, type_text(lower->arena, type), fix);
+  diagnostic_note(&warning, socket->ir->at, "'%s' is declared here", socket->ir->name);
+  warning.subject = socket->ir->name;
+  lower_say(lower, &warning);
+}
+
+void check_passed_socket(Lower *lower, const Channel *socket, const Type *type, Location at) {
+  if (socket->facts && is_against(socket, type))
+    warn_against(lower, socket, type, at, "passes it for a socket of",
+                 "give both one type, or leave one out");
+}
+
+static bool is_cast_by_receivers(const Channel *socket, const Type *type) {
+  for (size_t k = 0; socket->agreed && k < socket->agreed->casts.count; k++)
+    if (types_agree(socket->agreed->casts.items[k], type->scalar)) return true;
+  return false;
+}
+
+void note_carried(Lower *lower, Channel *socket, bool sends, const Type *type, bool is_explicit) {
+  if (lower->context.tentative) return;
+  Location at = user_location(lower, lower->context.at);
+  is_explicit |= type->is_wavelet || (socket->type && socket->type->is_wavelet) ||
+                 (sends && is_cast_by_receivers(socket, type));
+  if (!is_explicit && is_against(socket, type)) {
+    const char *own = type_text(lower->arena, socket->type), *used = type_text(lower->arena, type);
+    warn_against(
+        lower, socket, type, lower->context.at, sends ? "sends" : "receives",
+        sends ? arena_printf(lower->arena, "cast the value to %s, or to %s if that is meant", own, used)
+              : arena_printf(lower->arena, "write (%s)%s[], or (%s)%s[] if that is meant", own,
+                             socket->ir->name, used, socket->ir->name));
+    is_explicit = true; // so that Paint does not say it again
+  }
+  CarriedTypes *carried = sends ? &socket->facts->sent_types : &socket->facts->received_types;
+  VEC_EACH (known, *carried) {
+    if (known->type == type->scalar && known->is_explicit == is_explicit) return;
+  }
+  VEC_PUSH(lower->arena, *carried, (CarriedType){type->scalar, is_explicit, place_of(at)});
 }

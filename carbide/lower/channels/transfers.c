@@ -26,6 +26,7 @@
 #include "lower/values/places.h"
 #include "lower/values/types.h"
 #include "lower/values/value.h"
+#include "warn/warn.h"
 
 void note_wait(Lower *lower, const Channel *channel) {
   Context *context = &lower->context;
@@ -37,10 +38,7 @@ void note_wait(Lower *lower, const Channel *channel) {
 
 static void note_transfer(Lower *lower, Channel *channel, bool sends) {
   note_wait(lower, channel);
-  if (!channel->facts) return;
-  note_use(lower, channel, sends, lower->context.at);
-  VEC_PUSH(lower->arena, lower->context.frame->uses,
-           (SocketUse){channel, sends, user_location(lower, lower->context.at)});
+  if (channel->facts) note_use(lower, channel, sends, lower->context.at);
 }
 
 // ---- Reading
@@ -48,7 +46,10 @@ static void note_transfer(Lower *lower, Channel *channel, bool sends) {
 IrExpr *read_channel(Lower *lower, Lowered receive, const Type *type) {
   Channel *channel = receive.channel;
   note_transfer(lower, channel, false);
-  if (channel->facts) note_first(&channel->facts->plain_receive, user_location(lower, lower->context.at));
+  if (channel->facts && !lower->context.tentative) {
+    note_first(&channel->facts->plain_receive, user_location(lower, lower->context.at));
+    note_carried(lower, channel, false, type, receive.is_explicit || receive.is_whole);
+  }
   if (!receive.is_whole) return ir_read(lower->program, type->scalar, channel->ir);
   return low_half(lower, ir_read(lower->program, TYPE_U32, channel->ir), type->scalar);
 }
@@ -75,9 +76,16 @@ void write_channel(Lower *lower, Channel *channel, IrExpr *value, Packing packin
   stmt->packing = packing;
 }
 
+static void write_plainly(Lower *lower, Channel *socket, IrExpr *value, Packing packing) {
+  write_channel(lower, socket, value, packing);
+  const IrBlock *block = lower->context.block;
+  IrStmt *write = block->items[block->count - 1];
+  table_put(lower->arena, &lower->notes->plain_sends, (const void *)&write, sizeof write, write);
+}
+
 typedef struct Sending {
   Channel *socket;
-  bool is_whole;
+  bool is_whole, is_explicit;
 } Sending;
 
 static void send_unit(Lower *lower, Lowered unit, Lowered other, void *data) {
@@ -90,7 +98,8 @@ static void send_unit(Lower *lower, Lowered unit, Lowered other, void *data) {
   note_first(&socket->facts->plain_send, at);
   if (packs) note_first(&socket->facts->packed_send, at);
   if (packs && lower->context.to_flush) *lower->context.to_flush = socket;
-  write_channel(lower, socket, value,
+  note_carried(lower, socket, true, unit.type, sending->is_explicit);
+  write_plainly(lower, socket, value,
                 packs && lower->context.to_flush ? PACK_HOLD
                 : sending->is_whole              ? PACK_WHOLE
                                                  : PACK_PAIRS);
@@ -99,6 +108,7 @@ static void send_unit(Lower *lower, Lowered unit, Lowered other, void *data) {
 // A struct goes as its words, in order.
 static void send_record(Lower *lower, Sending *sending, Lowered place) {
   unit_extension(lower->unit, place.at, "a struct on a socket");
+  sending->is_explicit = true;
   Channel *to_flush = NULL, **outer = lower->context.to_flush;
   if (!outer) lower->context.to_flush = &to_flush;
   for_each_unit(lower, freeze_value(lower, place), ERROR_VALUE, send_unit, sending);
@@ -113,7 +123,7 @@ static void send_control(Lower *lower, Channel *socket, AstNode *call) {
     return;
   }
   Lowered word = lower_number(lower, call->items.items[0], hint_of(type_wavelet()));
-  write_channel(lower, socket, convert(lower, word, type_wavelet()), PACK_CONTROL);
+  write_plainly(lower, socket, convert(lower, word, type_wavelet()), PACK_CONTROL);
 }
 
 // What `tx[] <- rx[];` moves if nothing gives it a type.
@@ -137,7 +147,10 @@ static void send_on_socket(Lower *lower, Channel *socket, AstNode *source, const
     send_control(lower, socket, source);
     return;
   }
-  Sending sending = {socket, tag && tag->is_wavelet};
+  bool is_cast = source->kind == AST_CAST || source->kind == AST_TAGGED ||
+                 (is_named && source->left->builtin == &tungsten_builtins[BUILTIN_BITCAST]) ||
+                 ((source->kind == AST_INTEGER || source->kind == AST_FLOAT) && source->type);
+  Sending sending = {socket, tag && tag->is_wavelet, tag || is_cast};
   bool converts = is_scalar(tag) && !tag->is_wavelet;
   Hint hint = converts ? hint_of(tag) : (Hint){hint_of(socket->type).type, true};
   Lowered value = lower_expression(lower, source, hint);

@@ -18,6 +18,7 @@
 #include "lower/values/places.h"
 #include "lower/values/types.h"
 #include "lower/values/value.h"
+#include "warn/warn.h"
 
 static IrObject *new_object(Lower *lower, IrStorage storage, const char *name, const Type *type) {
   const Type *element = type_innermost(type);
@@ -93,6 +94,16 @@ static void check_dimension_names(Lower *lower, const AstNode *node, const IrObj
   }
 }
 
+static void note_local(Lower *lower, const AstNode *node, Lowered variable) {
+  VEC_PUSH(lower->arena, lower->notes->locals,
+           (LocalVariable){.function = lower->context.frame->ir,
+                           .at = node->at,
+                           .temp = variable.object ? NULL : variable.expr->temp,
+                           .object = variable.object,
+                           .is_number = is_scalar(variable.type),
+                           .starts_unset = !node->right});
+}
+
 static void declare_object(Lower *lower, AstNode *node, const Type *type) {
   bool is_const = node->role == DECL_CONST, is_exported = node->is_global && !is_const;
   IrObject *object = new_object(lower, is_exported ? STORAGE_EXPORTED : STORAGE_LOCAL, node->name, type);
@@ -103,6 +114,7 @@ static void declare_object(Lower *lower, AstNode *node, const Type *type) {
   if (!node->is_global && object->address == NO_INDEX) object->owner = lower->context.frame->ir;
   Lowered place = object_place(lower, object, type);
   place.is_read_only = is_const;
+  if (!node->is_global && !is_placed && !address) note_local(lower, node, place);
   if (address) {
     bind_with_base(lower, node, place, address);
     place.object = NULL;
@@ -151,6 +163,7 @@ static void declare_variable(Lower *lower, AstNode *node) {
   } else {
     Lowered variable = temp_variable(lower, type, ir_new_temp(lower->program, type->scalar, node->name));
     bind_value(lower, node, variable);
+    note_local(lower, node, variable);
     if (node->right)
       assign_value(lower, variable, lower_expression(lower, without_braces(node->right), hint_of(type)));
   }

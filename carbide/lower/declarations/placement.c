@@ -11,6 +11,7 @@
 #include "lower/values/places.h"
 #include "lower/values/types.h"
 #include "lower/values/value.h"
+#include "warn/warn.h"
 
 #define NO_MEMORY_THERE                                                                                      \
   "bad address: '%s' at 0x%04llx lies neither in memory (below 0x%04x) nor in the register window"
@@ -70,6 +71,7 @@ static IrExpr *apply_address(Lower *lower, IrObject *object, AstNode *node) {
   value = is_aggregate ? scalar_value(value.at, type_scalar(TYPE_I16), place_address(lower, value))
                        : to_number(lower, value);
   if (value.kind == LOWERED_ERROR) return NULL;
+  value.is_computed = false; // an address has no sign
   IrExpr *address = convert(lower, value, type_scalar(TYPE_I16));
   bool is_sum = address->kind == EXPR_OP && address->op == IR_ADD && address->args[1]->kind == EXPR_CONST;
   const IrExpr *start = is_sum ? address->args[0] : address;
@@ -78,12 +80,15 @@ static IrExpr *apply_address(Lower *lower, IrObject *object, AstNode *node) {
                   object->name, (unsigned long long)address->bits, MEMORY_WORDS);
     return address;
   }
-  if (address->kind == EXPR_CONST)
+  if (address->kind == EXPR_CONST) {
     set_address(lower, object, node->at, address->bits);
-  else if (start->kind == EXPR_ADDRESS)
+    if (address->bits < MEMORY_WORDS)
+      VEC_PUSH(lower->arena, lower->notes->pins, (WordClaim){object->name, object->at, object});
+  } else if (start->kind == EXPR_ADDRESS) {
     set_alias(lower, object, node->at, start->place.object, is_sum ? (int16_t)address->args[1]->bits : 0);
-  else
+  } else {
     return address;
+  }
   return NULL;
 }
 

@@ -62,6 +62,20 @@ static const Type *shifted_type(Lowered a, Lowered count, Hint hint) {
   return hint.type && !is_float(hint.type) && hint.type->words > count.type->words ? hint.type : count.type;
 }
 
+// A constant beside a value that only the run knows. A mask may wrap, and so may a negative step of an
+// unsigned number. But where the sign decides the result, even a number as it was written must keep its own.
+static Lowered as_operand(Lower *lower, AstOp op, Lowered value, const Type *type) {
+  if (value.kind != LOWERED_CONSTANT) return value;
+  bool is_equality = op == AST_OP_EQUAL || op == AST_OP_NOT_EQUAL;
+  if ((op >= AST_OP_DIVIDE && op <= AST_OP_REMAINDER) || (op >= AST_OP_EQUAL && !is_equality)) {
+    if (type->scalar == TYPE_I16) warn_if_wrapped(lower, value, "here");
+    value.is_computed |= !value.is_wrapped;
+  } else if ((op >= AST_OP_BIT_AND && op <= AST_OP_BIT_XOR) || (value.integer < 0 && !is_equality)) {
+    value.is_computed = false;
+  }
+  return value;
+}
+
 static Lowered combine(Lower *lower, Location at, AstOp op, Lowered a, Lowered b, Hint hint) {
   static const IrOp ops[] = {
       [AST_OP_ADD] = IR_ADD,       [AST_OP_SUBTRACT] = IR_SUB,   [AST_OP_MULTIPLY] = IR_MUL,
@@ -82,8 +96,9 @@ static Lowered combine(Lower *lower, Location at, AstOp op, Lowered a, Lowered b
   if (a.kind == LOWERED_CONSTANT && b.kind == LOWERED_CONSTANT) return fold_binary(lower, at, op, a, b);
 
   const Type *type = is_shift(op) ? shifted_type(a, b, hint) : common_type(a, b);
-  IrExpr *x = convert(lower, a, type),
-         *y = is_shift(op) ? shift_count(lower, b, type) : convert(lower, b, type);
+  IrExpr *x = convert(lower, as_operand(lower, op, a, type), type),
+         *y = is_shift(op) ? shift_count(lower, b, type)
+                           : convert(lower, as_operand(lower, op, b, type), type);
   if (op >= AST_OP_EQUAL) type = type_scalar(TYPE_I16);
   if (op < AST_OP_GREATER)
     return scalar_value(at, type, ir_op(lower->program, ops[op], type->scalar, x, y, NULL));
@@ -164,9 +179,11 @@ static Lowered fuse(Lower *lower, Location at, AstOp op, Lowered addend, const P
                     bool addend_is_last) {
   Lowered shape = product_shape(product);
   const Type *type = common_type(addend, shape);
-  IrExpr *a = convert(lower, addend, type), *factors[2];
-  for (int k = 0; k < 2; k++)
-    factors[k] = convert(lower, convert_value(lower, product->factors[k].value, shape.type, false), type);
+  IrExpr *a = convert(lower, as_operand(lower, op, addend, type), type), *factors[2];
+  for (int k = 0; k < 2; k++) {
+    Lowered factor = as_operand(lower, AST_OP_MULTIPLY, product->factors[k].value, shape.type);
+    factors[k] = convert(lower, convert_value(lower, factor, shape.type, false), type);
+  }
   if (addend_is_last && (are_ordered(lower, a, factors[0]) || are_ordered(lower, a, factors[1]))) {
     factors[0] = frozen(lower, factors[0]);
     factors[1] = frozen(lower, factors[1]);

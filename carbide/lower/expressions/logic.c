@@ -1,20 +1,48 @@
 // `&&`, `||` and `?:` evaluate only some of their operands. A constant condition decides at once. Otherwise
 // an operand that is small, and can neither receive nor fault, is computed anyway, so that there is no
 // branch: `x < 0. ? 0. : x` is one select. Any other operand goes under an `if`.
+//
+// A condition that calls functions is *computed* if the compiler can run them, and then it decides at once
+// too. But a call's result is no constant expression, so what is made of it is still typed and wrapped as a
+// value of the run is.
 #include "lower/expressions/logic.h"
 
+#include "lower/calls/calls.h"
 #include "lower/declarations/declarations.h"
 #include "lower/emit.h"
 #include "lower/expressions/expressions.h"
 #include "lower/report.h"
 #include "lower/values/aggregates.h"
 #include "lower/values/constants.h"
+#include "lower/values/evaluate.h"
 #include "lower/values/order.h"
 #include "lower/values/types.h"
 #include "lower/values/value.h"
 
+static Lowered computed_truth(Lower *lower, Location at, bool holds) {
+  Lowered value = scalar_value(at, type_scalar(TYPE_I16), word_constant(lower, holds));
+  value.is_computed = true;
+  return value;
+}
+
+static bool is_computed(Lowered test) {
+  return test.kind == LOWERED_SCALAR && test.is_computed;
+}
+
+static Lowered lower_test(Lower *lower, AstNode *node) {
+  Deferred test = defer_number(lower, node, NO_HINT);
+  test.value = settle(lower, test.value, NULL, NO_HINT);
+  bool may_be_known = test.value.kind == LOWERED_SCALAR && !(test.value.expr->traits & TRAITS_ORDERED);
+  if (may_be_known && (test.before.count || test.value.expr->kind == EXPR_CONST) &&
+      ast_find(node, is_user_call, NULL) && evaluate_condition(lower, &test))
+    return computed_truth(lower, node->at, truth(lower, test.value)->bits);
+  emit_block(lower, &test.before);
+  return test.value;
+}
+
 Lowered lower_condition(Lower *lower, AstNode *node) {
-  return settle(lower, lower_number(lower, node, NO_HINT), NULL, NO_HINT);
+  Lowered test = lower_test(lower, node);
+  return is_computed(test) ? integer_constant(test.at, test.expr->bits) : test;
 }
 
 static Deferred defer_conditionally(Lower *lower, AstNode *node, Hint hint) {
@@ -47,9 +75,13 @@ static Lowered as_truth(Lower *lower, Location at, Lowered value) {
 
 Lowered lower_logical(Lower *lower, AstNode *node) {
   bool is_or = node->op == AST_OP_OR;
-  Lowered left = as_truth(lower, node->at, lower_condition(lower, node->left));
+  Lowered left = lower_test(lower, node->left);
+  if (is_computed(left) && left.expr->bits == is_or) return left;
+  if (is_computed(left))
+    return scalar_value(node->at, left.type, truth(lower, lower_test(lower, node->right)));
+  left = as_truth(lower, node->at, left);
   if (left.kind == LOWERED_ERROR || (left.kind == LOWERED_CONSTANT && left.integer == is_or)) return left;
-  if (left.kind == LOWERED_CONSTANT) return as_truth(lower, node->at, lower_condition(lower, node->right));
+  if (left.kind == LOWERED_CONSTANT) return as_truth(lower, node->at, lower_test(lower, node->right));
   Deferred right = defer_conditionally(lower, node->right, NO_HINT);
   if (right.value.kind == LOWERED_ERROR) return ERROR_VALUE;
   IrExpr *second = truth(lower, settle(lower, right.value, NULL, NO_HINT));
@@ -125,8 +157,49 @@ static Lowered choose_record(Lower *lower, Lowered condition, const Deferred *ye
   return copy;
 }
 
+// Gives each arm that is a receive its type, and returns that of the whole. NULL after an error.
+static const Type *type_of_arms(Lower *lower, Lowered *yes, Lowered *no, Hint hint,
+                                const Lowered *ruled_out) {
+  bool was = lower->context.tentative;
+  lower->context.tentative = was || yes == ruled_out;
+  *yes = settle(lower, *yes, no, hint);
+  lower->context.tentative = was || no == ruled_out;
+  *no = settle(lower, *no, yes, hint);
+  lower->context.tentative = was;
+  if (yes->kind == LOWERED_ERROR || no->kind == LOWERED_ERROR) return NULL;
+  return literal_type(
+      (Lowered){.type = common_type(*yes, *no), .is_literal = yes->is_literal && no->is_literal}, hint);
+}
+
+static bool needs_lowering(AstNode *node, void *data) {
+  return is_user_call(node, data) || node->kind == AST_SUM;
+}
+
+// The arm that is ruled out is looked at only for its type.
+static Lowered choose_computed(Lower *lower, AstNode *node, bool holds, Hint hint) {
+  Lowered taken = lower_expression(lower, holds ? node->left : node->right, hint);
+  if (is_record(taken)) {
+    Lowered copy = new_local(lower, "choice", taken.type);
+    assign_value(lower, copy, taken);
+    copy.is_read_only = true;
+    return copy;
+  }
+  taken = to_number(lower, taken);
+  bool was = lower->context.tentative;
+  lower->context.tentative = true;
+  Lowered skipped = defer_conditionally(lower, holds ? node->right : node->left, hint).value;
+  lower->context.tentative = was;
+  if (skipped.kind == LOWERED_ERROR) skipped = taken;
+  const Type *type =
+      type_of_arms(lower, holds ? &taken : &skipped, holds ? &skipped : &taken, hint, &skipped);
+  return type ? scalar_value(node->at, type, convert(lower, taken, type)) : ERROR_VALUE;
+}
+
 Lowered lower_choice(Lower *lower, AstNode *node, Hint hint) {
-  Lowered condition = lower_condition(lower, node->condition);
+  Lowered condition = lower_test(lower, node->condition);
+  if (is_computed(condition) &&
+      !ast_find(condition.expr->bits ? node->right : node->left, needs_lowering, NULL))
+    return choose_computed(lower, node, condition.expr->bits, hint);
   if (condition.kind == LOWERED_ERROR) return condition;
   if (condition.kind == LOWERED_CONSTANT)
     return constant_real(condition) != 0 ? choose_now(lower, node->left, node->right, hint)
@@ -134,12 +207,8 @@ Lowered lower_choice(Lower *lower, AstNode *node, Hint hint) {
   Deferred yes = defer_arm(lower, node->left, hint, true);
   Deferred no = defer_arm(lower, node->right, hint, is_record(yes.value) || yes.value.kind == LOWERED_ERROR);
   if (is_record(yes.value)) return choose_record(lower, condition, &yes, &no);
-  yes.value = settle(lower, yes.value, &no.value, hint);
-  no.value = settle(lower, no.value, &yes.value, hint);
-  if (yes.value.kind == LOWERED_ERROR || no.value.kind == LOWERED_ERROR) return ERROR_VALUE;
-  Lowered shape = {.type = common_type(yes.value, no.value),
-                   .is_literal = yes.value.is_literal && no.value.is_literal};
-  const Type *type = literal_type(shape, hint);
+  const Type *type = type_of_arms(lower, &yes.value, &no.value, hint, NULL);
+  if (!type) return ERROR_VALUE;
   IrExpr *a = convert(lower, yes.value, type), *b = convert(lower, no.value, type),
          *test = truth(lower, condition);
   if (is_harmless(&yes, a) && is_harmless(&no, b))

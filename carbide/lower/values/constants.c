@@ -1,6 +1,7 @@
 // A constant is kept as a 64-bit integer or a double until it is used, and only then narrowed to its type.
 // So `N * N / 4` is right even if `N * N` is past 16 bits, and a result that does not fit is an error,
-// where the PE would wrap it.
+// where the PE would wrap it. A type takes the constants of both signs, so that an `xp` can hold the mask
+// 0x8000. But the result of arithmetic is a quantity, so it gets a warning if only the other sign holds it.
 #include "lower/values/constants.h"
 
 #include "float/float.h"
@@ -43,6 +44,17 @@ static uint32_t does_not_fit(Lower *lower, Lowered constant, const Type *type) {
   return 0;
 }
 
+static void warn_if_sign_is_lost(Lower *lower, Lowered constant, const Type *type) {
+  if (type->is_wavelet || constant.type->is_wavelet) return;
+  int64_t given = constant.integer;
+  int64_t kept = ir_const_value(ir_const(lower->program, type->scalar, given));
+  if (kept == given) return;
+  const char *other = given < 0 ? (type->words == 1 ? "xp" : "i32") : type->words == 1 ? "u16 or i32" : "u32";
+  lower_warning(lower, CODE_DOES_NOT_FIT, constant.at,
+                "%lld does not fit in %s, so it is %lld here; use %s, or a cast if it should wrap",
+                (long long)given, type_text(lower->arena, type), (long long)kept, other);
+}
+
 static uint32_t float_bits(Lower *lower, Lowered constant, const Type *type, bool is_cast) {
   double real = constant_real(constant);
   bool is_half = type->scalar == TYPE_F16;
@@ -61,6 +73,7 @@ uint32_t constant_bits(Lower *lower, Lowered constant, const Type *type, bool is
   if (!is_float(constant.type)) {
     if (!is_cast && !constant.type->is_wavelet && (constant.integer < low || constant.integer > high))
       return does_not_fit(lower, constant, type);
+    if (!is_cast && constant.is_computed) warn_if_sign_is_lost(lower, constant, type);
     return (uint32_t)(constant.integer & high);
   }
   double whole = nearbyint(constant.real);
@@ -145,6 +158,8 @@ Lowered fold_binary(Lower *lower, Location at, AstOp op, Lowered a, Lowered b) {
   }
   bool shifts = op == AST_OP_SHIFT_LEFT || op == AST_OP_SHIFT_RIGHT;
   result.type = shifts && !a.is_literal ? a.type : common_type(a, b);
+  bool is_bitwise = op == AST_OP_BIT_AND || op == AST_OP_BIT_OR || op == AST_OP_BIT_XOR;
+  result.is_computed = !is_bitwise && !(shifts && result.is_literal);
   if (floats)
     result.real = fold_reals(op, x, y);
   else if (!fold_integers(op, a.integer, b.integer, &result.integer))
@@ -161,6 +176,7 @@ Lowered fold_unary(Lower *lower, Location at, AstOp op, Lowered a) {
     // A parameter that kept a value past 32767 is a mask of 16 bits, as a `u16` is.
     bool is_signed =
         type_is_signed(a.type->scalar) && !(a.is_parameter && a.type->words == 1 && a.integer > INT16_MAX);
+    a.is_computed = false;
     a.integer ^= is_signed ? -1 : a.type->words == 1 ? (int64_t)UINT16_MAX : (int64_t)UINT32_MAX;
     return a;
   }
@@ -170,7 +186,10 @@ Lowered fold_unary(Lower *lower, Location at, AstOp op, Lowered a) {
   }
   Lowered zero = a;
   zero.integer = 0;
-  return op == AST_OP_ABS && a.integer >= 0 ? a : fold_binary(lower, at, AST_OP_SUBTRACT, zero, a);
+  if (op == AST_OP_ABS && a.integer >= 0) return a;
+  Lowered negated = fold_binary(lower, at, AST_OP_SUBTRACT, zero, a);
+  negated.is_computed = a.is_computed || !a.is_literal; // `-1` is only how a number is written
+  return negated;
 }
 
 bool constant_integer(Lower *lower, AstNode *node, const char *what, int64_t *integer) {

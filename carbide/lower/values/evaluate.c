@@ -15,7 +15,8 @@
 #include "lower/values/places.h"
 #include "lower/values/value.h"
 
-enum { MAX_EVALUATION_STEPS = 50000000 };
+// A kernel's constants share the first limit. Each condition has the second to itself.
+enum { MAX_EVALUATION_STEPS = 50000000, MAX_CONDITION_STEPS = 20000 };
 
 typedef struct TempValue {
   uint32_t bits, run; // it was set in that run
@@ -42,6 +43,7 @@ struct IrEvaluator {
   size_t steps, first_object;
   const Activation *active;
   bool failed;
+  bool is_exact; // it gives up where the rounding mode could matter
 };
 
 static uint32_t fail(IrEvaluator *evaluator) {
@@ -92,7 +94,11 @@ static uint32_t value_of(IrEvaluator *evaluator, const IrExpr *expr) {
   for (int k = 0; k < expr->arg_count; k++) args[k] = value_of(evaluator, expr->args[k]);
   bool divides = (expr->op == IR_DIV || expr->op == IR_REM) && !type_is_float(expr->type);
   if (evaluator->failed || (divides && !args[1])) return fail(evaluator);
-  return isa_compute(ir_opcode(expr), ROUND_NEAREST, args[0], args[1], args[2]);
+  Opcode opcode = ir_opcode(expr);
+  if (evaluator->is_exact && isa_compute(opcode, ROUND_UP, args[0], args[1], args[2]) !=
+                                 isa_compute(opcode, ROUND_DOWN, args[0], args[1], args[2]))
+    return fail(evaluator);
+  return isa_compute(opcode, ROUND_NEAREST, args[0], args[1], args[2]);
 }
 
 static void set_temp(IrEvaluator *evaluator, const IrTemp *temp, uint32_t bits) {
@@ -169,6 +175,11 @@ static StatementExit run_block(IrEvaluator *evaluator, const IrBlock *block) {
   return STATEMENT_NEXT;
 }
 
+static IrEvaluator *evaluator_of(Lower *lower) {
+  if (!lower->evaluator) lower->evaluator = ARENA_NEW(lower->arena, IrEvaluator);
+  return lower->evaluator;
+}
+
 bool evaluate_deferred(Lower *lower, Deferred *deferred, size_t first_object) {
   Lowered value = deferred->value;
   if (value.kind == LOWERED_CONSTANT && !deferred->before.count) return true;
@@ -178,8 +189,7 @@ bool evaluate_deferred(Lower *lower, Deferred *deferred, size_t first_object) {
     *deferred = (Deferred){ERROR_VALUE, {0}};
     return false;
   }
-  if (!lower->evaluator) lower->evaluator = ARENA_NEW(lower->arena, IrEvaluator);
-  IrEvaluator *evaluator = lower->evaluator;
+  IrEvaluator *evaluator = evaluator_of(lower);
   while (evaluator->temps.count < lower->program->temps.count)
     VEC_PUSH(lower->arena, evaluator->temps, (TempValue){0});
   while (evaluator->memories.count < lower->program->objects.count)
@@ -194,6 +204,18 @@ bool evaluate_deferred(Lower *lower, Deferred *deferred, size_t first_object) {
   *deferred = (Deferred){
       .value = value.kind == LOWERED_SCALAR ? constant_from_bits(lower, value.at, value.type, bits) : value};
   return true;
+}
+
+bool evaluate_condition(Lower *lower, Deferred *deferred) {
+  if (lower->unit->diagnostics->errors) return false;
+  IrEvaluator *evaluator = evaluator_of(lower);
+  size_t steps = evaluator->steps;
+  evaluator->steps = MAX_EVALUATION_STEPS - MAX_CONDITION_STEPS;
+  evaluator->is_exact = true;
+  bool is_known = evaluate_deferred(lower, deferred, lower->program->objects.count);
+  evaluator->is_exact = false;
+  evaluator->steps = steps;
+  return is_known;
 }
 
 Deferred lower_exact(Lower *lower, AstNode *node, const Type *type) {

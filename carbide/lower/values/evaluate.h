@@ -6,6 +6,9 @@
 // Runs the deferred statements, if they touch only their own variables, and leaves only a constant.
 // `first_object` is the count of objects before it was lowered.
 bool evaluate_deferred(Lower *lower, Deferred *deferred, size_t first_object);
+// The same where the run could do it as well. So it gives up early, and wherever the run might round
+// otherwise.
+bool evaluate_condition(Lower *lower, Deferred *deferred);
 // Lowers a number as `type`, if one is given, and makes it a constant if the compiler can compute it.
 Deferred lower_computed(Lower *lower, AstNode *node, const Type *type);
 // The same, but a constant is not yet narrowed to `type`.

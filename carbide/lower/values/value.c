@@ -91,11 +91,12 @@ IrExpr *convert(Lower *lower, Lowered value, const Type *type) {
 Lowered convert_value(Lower *lower, Lowered value, const Type *type, bool is_cast) {
   value = to_number(lower, value);
   if (value.kind == LOWERED_ERROR) return value;
+  value.is_explicit |= is_cast;
   if (value.kind != LOWERED_CONSTANT) return scalar_value(value.at, type, convert(lower, value, type));
   int errors = lower->unit->diagnostics->errors;
   Lowered result = constant_from_bits(lower, value.at, type, constant_bits(lower, value, type, is_cast));
-  result.is_wrapped =
-      !is_cast && type->scalar == TYPE_I16 && result.integer < 0 && (value.integer > 0 || value.is_wrapped);
+  result.is_wrapped = !is_cast && !value.is_computed && type->scalar == TYPE_I16 && result.integer < 0 &&
+                      (value.integer > 0 || value.is_wrapped);
   return lower->unit->diagnostics->errors > errors ? ERROR_VALUE : result;
 }
 

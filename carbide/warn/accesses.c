@@ -1,0 +1,363 @@
+// Walks a kernel and logs its accesses. Only a variable that the source declares is logged, and only while
+// another thread may be running.
+#include "warn/accesses.h"
+
+#include "handlers/interface.h"
+
+typedef struct Logger {
+  Tracker *tracker;
+  const SourceNotes *notes;
+  AccessLog log;
+  // The resource of each temp, root object and channel, or 0 for none.
+  size_t *of_temp, *of_object, *of_channel;
+  IteratorState *iterators; // by channel
+  bool *always_matters;     // by function, with those that it calls
+  AccessGuard *guard;
+  const TrackedLoop *outside_function;
+  size_t continues, returns; // those that the walk has met in the open loop and function
+  int open_threads;
+  size_t task, tasks;
+  bool is_standing;
+  const IrChannel *dispatched;
+  size_t payloads;
+} Logger;
+
+// The first resources are the two queues of each color.
+enum { FIRST_QUEUE = 1, FIRST_VARIABLE = FIRST_QUEUE + 2 * COLOR_COUNT };
+
+static bool has_rivals(const Logger *logger) {
+  return logger->open_threads || logger->log.parked.count || logger->is_standing;
+}
+
+static void add_access(Logger *logger, Access access) {
+  const Tracker *tracker = logger->tracker;
+  if (!access.resource || !has_rivals(logger)) return;
+  access.place = tracker->here;
+  access.moment = tracker->now;
+  access.loop = tracker->loop;
+  access.guard = logger->guard;
+  access.task = logger->task;
+  access.is_standing = logger->is_standing;
+  VEC_PUSH(tracker->arena, logger->log.accesses, access);
+}
+
+static void access_temp(Logger *logger, AccessKind kind, const IrTemp *temp) {
+  add_access(logger, (Access){.kind = kind, .name = temp->name, .resource = logger->of_temp[temp->id]});
+}
+
+static void access_object(Logger *logger, Access access) {
+  if (!access.object) return;
+  access.name = access.object->name;
+  access.resource = logger->of_object[ir_root(access.object)->id];
+  add_access(logger, access);
+}
+
+static void access_memory(Logger *logger, AccessKind kind, IrPlace place, ScalarType type) {
+  if (!has_rivals(logger)) return;
+  ValueForm offset = form_of(logger->tracker, place.offset);
+  if (kind == ACCESS_DISCARD && (offset.term_count || offset.symbol)) kind = ACCESS_WRITE;
+  access_object(logger, (Access){.kind = kind,
+                                 .object = place.object ? place.object : offset.base,
+                                 .width = type_words(type),
+                                 .offset = arena_copy(logger->tracker->arena, &offset, sizeof offset)});
+}
+
+static void access_socket(Logger *logger, AccessKind kind, const IrChannel *socket) {
+  bool sends = kind == ACCESS_SEND || kind == ACCESS_CALL;
+  bool is_payload = !sends && logger->dispatched && logger->dispatched->color == socket->color;
+  logger->payloads += is_payload;
+  add_access(logger, (Access){.kind = kind,
+                              .name = socket->name,
+                              .resource = FIRST_QUEUE + 2 * (size_t)socket->color + sends,
+                              .is_payload = is_payload,
+                              .socket = socket});
+}
+
+static size_t loop_depth(const Logger *logger) {
+  return logger->tracker->loop ? logger->tracker->loop->depth : 0;
+}
+
+static void rewind_iterator(Logger *logger, const IrChannel *iterator, const IrWalk *walk) {
+  IteratorState *state = &logger->iterators[iterator->id];
+  state->has_moved = false;
+  state->loop_depth = loop_depth(logger);
+  if (!walk) return;
+  state->start = form_of(logger->tracker, walk->start.offset);
+  if (walk->start.object) state->start.base = walk->start.object;
+  state->loop_count = walk->loop_count;
+  for (int k = 0; k < walk->loop_count; k++) {
+    ValueForm count = form_of(logger->tracker, walk->loops[k].count);
+    if (!form_is_constant(&count) || count.constant < 1) state->loop_count = 0;
+    state->counts[k] = count.constant;
+    state->strides[k] = walk->loops[k].stride;
+  }
+}
+
+static void access_iterator(Logger *logger, AccessKind kind, const IrChannel *iterator, ScalarType type) {
+  IteratorState *state = &logger->iterators[iterator->id];
+  if (has_rivals(logger)) {
+    const IteratorState *now = arena_copy(logger->tracker->arena, state, sizeof *state);
+    add_access(logger, (Access){.kind = ACCESS_ADVANCE,
+                                .name = iterator->name,
+                                .resource = logger->of_channel[iterator->id]});
+    access_object(logger, (Access){.kind = kind,
+                                   .object = now->start.base,
+                                   .width = type_words(type),
+                                   .offset = &now->start,
+                                   .iterator = now});
+  }
+  state->has_moved = true;
+}
+
+static void log_read(void *context, const IrExpr *expr) {
+  Logger *logger = context;
+  tracker_spend(logger->tracker, 1);
+  if (expr->kind == EXPR_TEMP) access_temp(logger, ACCESS_READ, expr->temp);
+  if (expr->kind == EXPR_LOAD) access_memory(logger, ACCESS_READ, expr->place, expr->type);
+  if (expr->kind != EXPR_READ) return;
+  const IrChannel *channel = expr->channel;
+  if (channel->kind == CHANNEL_SOCKET) access_socket(logger, ACCESS_RECEIVE, channel);
+  if (channel->kind == CHANNEL_ITERATOR) access_iterator(logger, ACCESS_READ, channel, expr->type);
+  if (channel->kind == CHANNEL_FIFO) logger->tracker->now.handovers++;
+}
+
+static void log_channel_write(Logger *logger, const IrStmt *stmt) {
+  const IrChannel *channel = stmt->channel;
+  bool is_plain = table_get(&logger->notes->plain_sends, (const void *)&stmt, sizeof stmt);
+  if (channel->kind == CHANNEL_SOCKET) access_socket(logger, is_plain ? ACCESS_SEND : ACCESS_CALL, channel);
+  if (channel->kind == CHANNEL_ITERATOR) access_iterator(logger, ACCESS_WRITE, channel, stmt->value->type);
+  if (channel->kind == CHANNEL_FIFO) logger->tracker->now.handovers++;
+}
+
+// ---- Control
+
+static void log_block(Logger *logger, const IrBlock *block);
+
+static void open_guard(Logger *logger, uint64_t condition) {
+  const AccessGuard *outer = logger->guard;
+  AccessGuard guard = {logger->guard, hash_bytes(outer ? outer->condition : 0, &condition, sizeof condition),
+                       logger->tracker->now.clock + 1, SIZE_MAX, loop_depth(logger)};
+  logger->guard = arena_copy(logger->tracker->arena, &guard, sizeof guard);
+}
+
+static void close_guards(Logger *logger, const AccessGuard *outer) {
+  for (; logger->guard != outer; logger->guard = logger->guard->outer)
+    logger->guard->end = logger->tracker->now.clock + 1;
+}
+
+// After a branch that may have jumped, the rest of the loop or the function is behind a test too.
+static void log_branch(Logger *logger, const IrStmt *stmt) {
+  ValueForm condition = form_of(logger->tracker, stmt->value);
+  if (form_is_constant(&condition)) {
+    log_block(logger, condition.constant ? &stmt->body : &stmt->otherwise);
+    return;
+  }
+  const AccessGuard *outer = logger->guard;
+  size_t jumps = logger->continues + logger->returns;
+  uint64_t rest = 0;
+  for (uint64_t k = 0; k < 2; k++) {
+    size_t before = logger->continues + logger->returns;
+    open_guard(logger, form_hash(&condition) + k);
+    log_block(logger, k ? &stmt->otherwise : &stmt->body);
+    close_guards(logger, outer);
+    if (logger->continues + logger->returns > before) rest = form_hash(&condition) + !k;
+  }
+  if (logger->continues + logger->returns > jumps) open_guard(logger, rest);
+}
+
+static void log_loop(Logger *logger, const IrStmt *stmt) {
+  const AccessGuard *outer = logger->guard;
+  size_t continues = logger->continues, returns = logger->returns;
+  const TrackedLoop *loop = tracker_enter_loop(logger->tracker, stmt);
+  if (!loop) return;
+  if (loop->is_ragged) open_guard(logger, logger->tracker->now.clock);
+  log_block(logger, &stmt->body);
+  tracker_leave_loop(logger->tracker);
+  close_guards(logger, outer);
+  logger->continues = continues;
+  if (logger->returns > returns) open_guard(logger, logger->tracker->now.clock);
+}
+
+// A loop that may be left early is sure only of its first turn.
+static void log_jump(Logger *logger, const IrStmt *stmt) {
+  logger->continues += stmt->kind == IR_CONTINUE;
+  logger->returns += stmt->kind == IR_RETURN;
+  TrackedLoop *loop = logger->tracker->loop;
+  if (stmt->kind == IR_BREAK) loop->turns = 1;
+  for (; stmt->kind == IR_RETURN && loop != logger->outside_function; loop = loop->outer) loop->turns = 1;
+}
+
+static void log_function(Logger *logger, const IrFunction *function) {
+  Tracker *tracker = logger->tracker;
+  VEC_EACH (param, function->params) logger->of_temp[(*param)->id] = logger->log.resources++;
+  VEC_EACH (each, tracker->locals[function->id]) {
+    const LocalVariable *local = *each;
+    *(local->temp ? &logger->of_temp[local->temp->id] : &logger->of_object[ir_root(local->object)->id]) =
+        logger->log.resources++;
+  }
+  tracker_spend(tracker, tracker->locals[function->id].count);
+  Logger caller = *logger;
+  logger->outside_function = tracker->loop;
+  log_block(logger, &function->body);
+  close_guards(logger, caller.guard);
+  logger->outside_function = caller.outside_function;
+  logger->continues = caller.continues;
+  logger->returns = caller.returns;
+}
+
+static void log_call(Logger *logger, const IrStmt *call) {
+  if (!has_rivals(logger) && !logger->always_matters[call->function->id]) {
+    tracker_forget_memory(logger->tracker);
+    return;
+  }
+  tracker_enter_call(logger->tracker, call);
+  log_function(logger, call->function);
+  tracker_leave_call(logger->tracker);
+}
+
+// ---- Threads
+
+static AccessThread begin_thread(Logger *logger, Location at) {
+  logger->open_threads++;
+  return (AccessThread){.first = logger->log.accesses.count,
+                        .begin = logger->tracker->now,
+                        .loop_depth = loop_depth(logger),
+                        .at = at};
+}
+
+static AccessThread end_thread(Logger *logger, AccessThread thread) {
+  logger->open_threads--;
+  thread.end = logger->log.accesses.count;
+  thread.finish = logger->tracker->now;
+  return thread;
+}
+
+static AccessThread log_thread(Logger *logger, const IrBlock *body, Location at) {
+  AccessThread thread = begin_thread(logger, at);
+  log_block(logger, body);
+  return end_thread(logger, thread);
+}
+
+static void log_parallel(Logger *logger, const IrStmt *stmt) {
+  AccessThreads arms = {0};
+  VEC_EACH (arm, stmt->arms) VEC_PUSH(logger->tracker->arena, arms, log_thread(logger, arm, stmt->at));
+  VEC_PUSH(logger->tracker->arena, logger->log.parallels, arms);
+}
+
+// Returns whether it receives on the socket.
+static bool log_handler(Logger *logger, const IrFunction *function, const IrChannel *socket,
+                        bool is_standing) {
+  Logger outside = *logger;
+  logger->task = ++logger->tasks;
+  logger->is_standing |= is_standing;
+  logger->dispatched = socket;
+  log_function(logger, function);
+  logger->task = outside.task;
+  logger->is_standing = outside.is_standing;
+  logger->dispatched = outside.dispatched;
+  return logger->payloads > outside.payloads;
+}
+
+// Handlers that are only started by control wavelets leave the data to a plain receive.
+static void log_dispatch(Logger *logger, const IrStmt *stmt) {
+  bool forever = stmt->dispatch->forever, takes_data = false;
+  VEC_EACH (handler, stmt->dispatch->handlers)
+    takes_data |=
+        log_handler(logger, handler->function, stmt->channel, forever) || is_data_handler(handler->name);
+  tracker_reach(logger->tracker, stmt);
+  if (!forever) {
+    access_socket(logger, ACCESS_RECEIVE, stmt->channel);
+  } else if (takes_data) {
+    AccessThread armed = begin_thread(logger, stmt->at);
+    access_socket(logger, ACCESS_ARM, stmt->channel);
+    logger->log.accesses.items[armed.first].dispatch = stmt->dispatch;
+    VEC_PUSH(logger->tracker->arena, logger->log.parked, end_thread(logger, armed));
+  }
+}
+
+static void log_statement(Logger *logger, IrStmt *stmt) {
+  Tracker *tracker = logger->tracker;
+  ir_visit_exprs(stmt, log_read, logger);
+  bool discards = tracker->loop && tracker->loop->turns > 1 && stmt->value && stmt->value->kind == EXPR_READ;
+  AccessKind assigns = discards ? ACCESS_DISCARD : ACCESS_WRITE;
+  switch (stmt->kind) {
+  case IR_STORE: access_memory(logger, assigns, stmt->place, stmt->value->type); break;
+  case IR_SET: access_temp(logger, assigns, stmt->temp); break;
+  case IR_WRITE: log_channel_write(logger, stmt); break;
+  case IR_REWIND:
+    // Its declaration makes it anew.
+    if (stmt->at.source == stmt->channel->at.source && stmt->at.offset == stmt->channel->at.offset)
+      logger->of_channel[stmt->channel->id] = logger->log.resources++;
+    rewind_iterator(logger, stmt->channel, stmt->walk);
+    break;
+  case IR_CALL: log_call(logger, stmt); break;
+  case IR_IF: log_branch(logger, stmt); break;
+  case IR_FOR:
+  case IR_LOOP: log_loop(logger, stmt); return;
+  case IR_PARALLEL: log_parallel(logger, stmt); break;
+  case IR_SPAWN:
+    VEC_PUSH(tracker->arena, logger->log.parked, log_thread(logger, &stmt->body, stmt->at));
+    break;
+  case IR_DISPATCH: log_dispatch(logger, stmt); break;
+  default: break;
+  }
+  tracker_assign(tracker, stmt);
+}
+
+static void log_block(Logger *logger, const IrBlock *block) {
+  IR_EACH (stmt, *block) {
+    if (!tracker_reach(logger->tracker, stmt)) return;
+    log_statement(logger, stmt);
+    if (stmt->kind != IR_BREAK && stmt->kind != IR_CONTINUE && stmt->kind != IR_RETURN) continue;
+    log_jump(logger, stmt);
+    return;
+  }
+}
+
+typedef struct MatterSearch {
+  const bool *always_matters;
+  bool found;
+} MatterSearch;
+
+static void find_iterator(void *context, const IrExpr *expr) {
+  ((MatterSearch *)context)->found |= expr->kind == EXPR_READ && expr->channel->kind == CHANNEL_ITERATOR;
+}
+
+// A function matters, even while no thread runs, if it starts one or moves an iterator that one may use.
+static void find_what_matters(void *context, IrStmt *stmt) {
+  MatterSearch *search = context;
+  search->found |= stmt->kind == IR_PARALLEL || stmt->kind == IR_SPAWN || stmt->kind == IR_DISPATCH ||
+                   (stmt->channel && stmt->channel->kind == CHANNEL_ITERATOR) ||
+                   (stmt->kind == IR_CALL && search->always_matters[stmt->function->id]);
+  ir_visit_exprs(stmt, find_iterator, search);
+}
+
+AccessLog log_accesses(Tracker *tracker, const IrProgram *program, const SourceNotes *notes) {
+  Arena *arena = tracker->arena;
+  Logger logger = {.tracker = tracker,
+                   .notes = notes,
+                   .log.resources = FIRST_VARIABLE,
+                   .of_temp = ARENA_ARRAY(arena, size_t, program->temps.count),
+                   .of_object = ARENA_ARRAY(arena, size_t, program->objects.count),
+                   .of_channel = ARENA_ARRAY(arena, size_t, program->channels.count),
+                   .iterators = ARENA_ARRAY(arena, IteratorState, program->channels.count),
+                   .always_matters = ARENA_ARRAY(arena, bool, program->functions.count)};
+  VEC_EACH (function, tracker->functions) {
+    MatterSearch search = {.always_matters = logger.always_matters};
+    ir_visit_block(&(*function)->body, find_what_matters, &search);
+    logger.always_matters[(*function)->id] = search.found;
+  }
+  VEC_EACH (each, program->objects) {
+    const IrObject *root = ir_root(*each);
+    if (((*each)->storage == STORAGE_EXPORTED || root->address != NO_INDEX) && root->address < MEMORY_WORDS)
+      logger.of_object[root->id] = logger.log.resources++;
+  }
+  VEC_EACH (channel, program->channels) {
+    if ((*channel)->kind != CHANNEL_ITERATOR) continue;
+    logger.of_channel[(*channel)->id] = logger.log.resources++;
+    rewind_iterator(&logger, *channel, &(*channel)->walk);
+  }
+  if (program->teardown) log_handler(&logger, program->teardown, NULL, true);
+  log_function(&logger, program->main);
+  return logger.log;
+}
