@@ -57,12 +57,6 @@ typedef struct LowerBinding {
   IrBlock startup; // of a global that was needed early: what to run where its declaration stands
 } LowerBinding;
 
-typedef struct SocketUse {
-  Channel *socket;
-  bool sends;
-  Location at;
-} SocketUse;
-
 typedef struct Overrun {
   Location at;
   const char *name;
@@ -91,11 +85,10 @@ typedef struct LowerFrame {
   bool may_have_returned, has_failed;
   bool is_refused; // a `static_assert` has failed, so the rest of the body would only add noise
   // What it does, its callees included.
-  bool waits;    // for a socket, a FIFO, a stream or its threads
-  bool yields;   // it lets other tasks run meanwhile
-  bool sums;     // it has a `∑`
-  bool may_stop; // it may wait or fault, so a report may name its line
-  VEC(SocketUse) uses;
+  bool waits;              // for a socket, a FIFO, a stream or its threads
+  bool yields;             // it lets other tasks run meanwhile
+  bool sums;               // it has a `∑`
+  bool may_stop;           // it may wait or fault, so a report may name its line
   VEC(Overrun *) overruns; // these happen whenever it runs
 } LowerFrame;
 

@@ -126,7 +126,6 @@ void lower_dispatch(Lower *lower, AstNode *node) {
   Location at = user_location(lower, node->at);
   note_use(lower, socket, false, node->at);
   note_first(&socket->facts->dispatch, at);
-  VEC_PUSH(lower->arena, frame->uses, (SocketUse){socket, false, at});
   frame->may_stop = true;
   frame->yields |= !node->is_forever;
   IrDispatch *dispatch = ARENA_NEW(lower->arena, IrDispatch);
