@@ -256,6 +256,9 @@ class Expressions:
             kind, other = left.type, right.type
             if left.bare or other.fraction:
                 raise Invalid("a bad shift")
+        if op in ("<", "<=", ">", ">=", "/", "%", "min", "max") and not kind.fraction and any(
+                not kind.least <= (side.constant or 0) <= kind.most for side in (left, right)):
+            raise Invalid("a constant changes its sign where the sign decides")
         x, y, mode = self.convert(left, kind), self.convert(right, other), self.core.mode
         if op in a.COMPARISONS:
             compare = a.COMPARISONS[op]
