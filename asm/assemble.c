@@ -1,8 +1,9 @@
 // The assembler's passes. A listing is one kernel, or a `fabric` with several. An instruction may name a
-// variable or a label that comes later, so each kernel takes four passes over its statements:
+// variable or a label that comes later, so each kernel takes five passes over its statements:
 //
 //   declare_all   gives each name an entry, with no address yet
 //   data_place    gives variables and descriptors their addresses, from 0 up
+//   add_asides    assembles the asides, as a kernel of their own that knows the variables' names
 //   code_place    measures each instruction, and puts the code at the top of memory
 //   fill_all      writes the first values and encodes the instructions
 //
@@ -28,6 +29,7 @@ static void declare_all(Assembler *assembler) {
     case STATEMENT_VARIABLE: variable_declare(assembler, *each); break;
     case STATEMENT_QUEUE: queue_declare(assembler, *each); break;
     case STATEMENT_DESCRIPTOR: descriptor_declare(assembler, *each); break;
+    case STATEMENT_ASIDE: break;
     default: block_declare(assembler, *each);
     }
   }
@@ -37,13 +39,33 @@ static void declare_all(Assembler *assembler) {
 static void fill_all(Assembler *assembler) {
   variables_fill(assembler);
   descriptors_fill(assembler);
+  queues_fill(assembler);
   code_fill(assembler);
   files_renumber(assembler);
 }
 
+static void add_asides(Assembler *assembler) {
+  static void (*const stages[])(Assembler *) = {declare_all, code_place, fill_all};
+  Arena *arena = assembler->arena;
+  Assembler own = {arena, assembler->diagnostics, assembler->listing, assembler->own_lines,
+                   .kernel = {.name = "", .arch = assembler->kernel.arch, .bindings = ""}};
+  VEC_EACH (statement, assembler->statements) {
+    if ((*statement)->kind != STATEMENT_ASIDE) continue;
+    Statement *block = arena_copy(arena, *statement, sizeof **statement);
+    block->kind = STATEMENT_BLOCK;
+    VEC_PUSH(arena, own.statements, block);
+  }
+  if (!own.statements.count) return;
+  VEC_EACH (statement, assembler->statements)
+    if ((*statement)->kind == STATEMENT_VARIABLE)
+      name_declare(&own, *statement)->address = name_of(assembler, *statement)->address;
+  for (size_t i = 0; i < COUNT_OF(stages) && !assembler_failed(assembler); i++) stages[i](&own);
+  assembler->kernel.asides = arena_copy(arena, &own.kernel, sizeof own.kernel);
+}
+
 // `shared` holds no kernel's state.
 static Kernel assemble_kernel(const Assembler *shared, Statements statements) {
-  static void (*const stages[])(Assembler *) = {declare_all, data_place, code_place, fill_all};
+  static void (*const stages[])(Assembler *) = {declare_all, data_place, add_asides, code_place, fill_all};
   Assembler assembler = *shared;
   assembler.statements = statements;
   assembler.kernel.name = path_stem(shared->arena, shared->listing->source->path);

@@ -88,6 +88,7 @@ void queue_declare(Assembler *assembler, const Statement *statement);
 void data_place(Assembler *assembler);
 void variables_fill(Assembler *assembler);
 void descriptors_fill(Assembler *assembler);
+void queues_fill(Assembler *assembler);
 
 // operands.c
 

@@ -31,14 +31,39 @@ static void check_task_id(Assembler *assembler, const AsmValue *id, int32_t task
                 "task ID already taken: '%s' has %d", other->name, task);
 }
 
+static void read_wait(Assembler *assembler, AsmAttributes attributes, CodeBlock *block) {
+  block->queue = (uint8_t)attribute_integer(assembler, attributes, "once", 0, QUEUE_COUNT - 1, 0);
+  for (BlockWait wait = WAITS_FOR_MESSAGE; wait <= RESTS_ON_CONDITION; wait++) {
+    const AsmAttribute *given = attribute_find(attributes, wait_names[wait]);
+    if (given && block->waits)
+      say_error(assembler->diagnostics, CODE_GIVEN_TWICE, given->at,
+                "a wait is given twice: keep '%s' or '%s'", wait_names[block->waits], wait_names[wait]);
+    if (given) block->waits = wait;
+  }
+}
+
 void block_declare(Assembler *assembler, Statement *statement) {
-  static const AttributeRule with_id[] = {
-      {"id", 1, 1, true}, {"status", 1, 1, false}, {"handler", 1, 1, false}, {0}};
-  static const AttributeRule without_id[] = {{"handler", 1, 1, false}, {0}};
+  // A task with an ID may have all of these, any other task those from `once` on, and a function the last.
+  enum { WITH_ID = 0, WITHOUT_ID = 2, OF_FUNCTION = 5 };
+  static const AttributeRule rules[] = {{"id", 1, 1, true},
+                                        {"status", 1, 1, false},
+                                        {"once", 1, 1, false},
+                                        {"awaits", 0, 0, false},
+                                        {"rests", 0, 0, false},
+                                        {"handler", 1, 1, false},
+                                        {0}};
   AsmAttributes attributes = statement->attributes;
   CodeBlock block = {.name = statement->name.name, .is_task = string_equal(statement->keyword, "task")};
-  bool has_id = block.is_task && attributes.count > (attribute_find(attributes, "handler") ? 1 : 0);
-  if (!attributes_check(assembler, statement, attributes, has_id ? with_id : without_id)) return;
+  size_t others = attributes.count;
+  for (const AttributeRule *rule = rules + WITHOUT_ID; rule->name; rule++)
+    others -= attribute_find(attributes, rule->name) != NULL;
+  bool has_id = block.is_task && others > 0;
+  if (!attributes_check(assembler, statement, attributes,
+                        rules + (has_id          ? WITH_ID
+                                 : block.is_task ? WITHOUT_ID
+                                                 : OF_FUNCTION)))
+    return;
+  read_wait(assembler, attributes, &block);
   block.task = (int32_t)attribute_integer(assembler, attributes, "id", 0, TASK_COUNT - 1, NO_INDEX);
   if (has_id) check_task_id(assembler, attribute_value(attributes, "id"), block.task);
   const AsmValue *status = attribute_value(attributes, "status"),
@@ -169,13 +194,29 @@ static void add_probe_value(Assembler *assembler, const AsmAttribute *part, Prob
 }
 
 static void add_probe(Assembler *assembler, const Statement *statement, uint16_t address) {
-  static const AttributeRule rules[] = {{"if", 0, 0, false}, {0}};
-  if (!attributes_check(assembler, statement, statement->attributes, rules)) return;
+  static const AttributeRule rules[] = {
+      {"hex", 0, 0, false}, {"more", 0, 0, false}, {"if", 0, 0, false}, {0}};
+  enum { OF_PRINT = 0, OF_ASSERT = 2, OF_PROBE = 3 };
+  AsmAttributes attributes = statement->attributes;
   Probe probe = {.address = address,
                  .is_assert = string_equal(statement->keyword, "assert"),
-                 .conditional = statement->attributes.count > 0,
+                 .conditional = attribute_find(attributes, "if"),
                  .text = statement->name.name,
-                 .at = source_line_of(assembler, statement)};
+                 .at = source_line_of(assembler, statement),
+                 .is_hex = attribute_find(attributes, "hex"),
+                 .has_more = attribute_find(attributes, "more"),
+                 .runs_aside = string_equal(statement->keyword, "probe")};
+  if (!attributes_check(assembler, statement, attributes,
+                        rules + (probe.runs_aside  ? OF_PROBE
+                                 : probe.is_assert ? OF_ASSERT
+                                                   : OF_PRINT)))
+    return;
+  if (probe.runs_aside && !kernel_aside(&assembler->kernel, probe.text))
+    say_error(assembler->diagnostics, CODE_BAD_PROBE, statement->name.at,
+              "bad probe: it must stand in a task or a function, and name an `aside`");
+  if (probe.runs_aside && statement->parts.count > ASIDE_WORDS / 2)
+    say_error(assembler->diagnostics, CODE_BAD_PROBE, statement->at,
+              "bad probe: an aside takes at most %d values", ASIDE_WORDS / 2);
   if ((probe.is_assert || probe.conditional) && statement->parts.count == 0)
     say_error(assembler->diagnostics, CODE_BAD_PROBE, statement->at, "bad probe: it needs a value to test");
   VEC_EACH (part, statement->parts) add_probe_value(assembler, part, &probe);

@@ -124,7 +124,8 @@ static void check_sharing(Assembler *assembler, const Statement *statement, cons
 void queue_declare(Assembler *assembler, const Statement *statement) {
   static const AttributeRule input[] = {
       {"in", 0, 0, true}, {"id", 1, 1, true}, {"color", 1, 1, true}, {"filter", 3, 3, false}, {0}};
-  static const AttributeRule output[] = {{"out", 0, 0, true}, {"id", 1, 1, true}, {"color", 1, 1, true}, {0}};
+  static const AttributeRule output[] = {
+      {"out", 0, 0, true}, {"id", 1, 1, true}, {"color", 1, 1, true}, {"outbox", 1, 1, false}, {0}};
   AsmAttributes attributes = statement->attributes;
   Queue queue = {.socket = statement->name.name, .output = attribute_find(attributes, "out")};
   if (!attributes_check(assembler, statement, attributes, queue.output ? output : input)) return;
@@ -140,4 +141,22 @@ void queue_declare(Assembler *assembler, const Statement *statement) {
   queue.at = source_line_of(assembler, statement);
   if (!assembler_failed(assembler)) check_sharing(assembler, statement, &queue);
   VEC_PUSH(assembler->arena, assembler->kernel.queues, queue);
+}
+
+void queues_fill(Assembler *assembler) {
+  Kernel *kernel = &assembler->kernel;
+  Queue *next = kernel->queues.items;
+  VEC_EACH (statement, assembler->statements) {
+    if ((*statement)->kind != STATEMENT_QUEUE) continue;
+    Queue *queue = next++;
+    const AsmValue *outbox = attribute_value((*statement)->attributes, "outbox");
+    if (!outbox) continue;
+    int32_t index = asm_value_is_name(outbox) ? name_symbol(assembler, outbox) : NO_INDEX;
+    queue->has_outbox = index != NO_INDEX && kernel_may_be_outbox(kernel, &kernel->symbols.items[index]);
+    queue->outbox = (uint32_t)index;
+    if (!queue->has_outbox)
+      say_error(assembler->diagnostics, CODE_WRONG_VALUE, outbox->at,
+                "expected the name of a variable of at least %d words that lies below the code",
+                OUTBOX_MARKS);
+  }
 }

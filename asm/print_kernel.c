@@ -10,6 +10,7 @@ typedef struct KernelPrinter {
   bool *data_given;        // the words that an earlier declaration accounts for
   const char **code_names; // by distance from the start of the code
   uint16_t code_end;
+  bool is_aside;
   size_t block, label, note, probe; // the next of each
 } KernelPrinter;
 
@@ -97,6 +98,8 @@ static void print_queue(KernelPrinter *printer, const Queue *queue) {
   text_printf(text, " %s id(%u) color(%u)", queue->output ? "out" : "in", queue->id, queue->color);
   if (queue->filtered)
     text_printf(text, " filter(%u, %u, %u)", queue->filter_limit, queue->filter_maxpass, queue->filter_start);
+  if (queue->has_outbox)
+    print_named_attribute(text, "outbox", printer->kernel->symbols.items[queue->outbox].name);
   end_line(printer, ";", queue->at);
 }
 
@@ -125,7 +128,9 @@ static Anchor memory_anchor(const Kernel *kernel, Operand operand) {
 
 static void print_probe(KernelPrinter *printer, const Probe *probe) {
   Text *text = printer->text;
-  text_printf(text, "  %s %s", probe->is_assert ? "assert" : "print", probe->conditional ? "if " : "");
+  text_add(text, probe->runs_aside ? "  probe " : probe->is_assert ? "  assert " : "  print ");
+  text_printf(text, "%s%s%s", probe->conditional ? "if " : "", probe->is_hex ? "hex " : "",
+              probe->has_more ? "more " : "");
   isa_print_string(text, probe->text);
   text_add(text, " (");
   VEC_EACH (value, probe->values) {
@@ -218,10 +223,12 @@ static size_t print_code(KernelPrinter *printer, uint16_t address) {
 static void print_block_start(KernelPrinter *printer, const CodeBlock *block) {
   Text *text = printer->text;
   text_add(text, block == printer->kernel->blocks.items ? "\n" : "}\n");
-  text_add(text, block->is_task ? "task " : "function ");
+  text_add(text, printer->is_aside ? "aside " : block->is_task ? "task " : "function ");
   isa_print_name(text, block->name);
   if (block->task != NO_INDEX)
     text_printf(text, " id(%d) status(%s)", block->task, status_names[block->status]);
+  if (block->waits) text_printf(text, " %s", wait_names[block->waits]);
+  if (block->waits == WAITS_FOR_MESSAGE) text_printf(text, "(%u)", block->queue);
   if (block->handler && !string_equal(block->handler, implied_handler(block)))
     print_named_attribute(text, "handler", block->handler);
   end_line(printer, " {", block->at);
@@ -252,20 +259,14 @@ static void print_names_and_probes(KernelPrinter *printer, uint16_t address) {
   print_probes(printer, address, false);
 }
 
-void print_kernel(Printer *printer, const Kernel *kernel) {
-  Text *text = &printer->text;
-  text_add(text, "kernel ");
-  isa_print_name(text, kernel->name);
-  print_named_attribute(text, "arch", kernel->arch);
-  if (kernel->bindings[0]) print_named_attribute(text, "bindings", kernel->bindings);
-  text_add(text, ";\n\n");
-
+static void print_contents(Printer *printer, const Kernel *kernel, bool is_aside) {
   Arena scratch = {0};
   KernelPrinter state = {printer,
-                         text,
+                         &printer->text,
                          kernel,
                          .data_given = ARENA_ARRAY(&scratch, bool, MEMORY_WORDS),
                          .code_end = kernel_code_end(kernel),
+                         .is_aside = is_aside,
                          .code_names = ARENA_ARRAY(&scratch, const char *, kernel->code.count + 1)};
   uint16_t address = kernel_code_address(kernel);
   VEC_EACH (label, kernel->labels) state.code_names[label->address - address] = label->name;
@@ -276,6 +277,17 @@ void print_kernel(Printer *printer, const Kernel *kernel) {
     address += (uint16_t)print_code(&state, address);
     print_names_and_probes(&state, address);
   }
-  if (kernel->blocks.count > 0) text_add(text, "}\n");
+  if (kernel->blocks.count > 0) text_add(state.text, "}\n");
   arena_free(&scratch);
+}
+
+void print_kernel(Printer *printer, const Kernel *kernel) {
+  Text *text = &printer->text;
+  text_add(text, "kernel ");
+  isa_print_name(text, kernel->name);
+  print_named_attribute(text, "arch", kernel->arch);
+  if (kernel->bindings[0]) print_named_attribute(text, "bindings", kernel->bindings);
+  text_add(text, ";\n\n");
+  print_contents(printer, kernel, false);
+  if (kernel->asides) print_contents(printer, kernel->asides, true);
 }

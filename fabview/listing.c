@@ -35,6 +35,7 @@ static bool find_instructions(const Kernel *kernel, const KernelListing *listing
   Instruction instruction;
   for (const char *line = listing->text; line && next < kernel->notes.count; number++) {
     const char *word = first_word(line);
+    if (starts_with_word(word, "aside")) break;
     if (starts_with_word(word, "task") || starts_with_word(word, "function")) {
       if (blocks == kernel->blocks.count) return false;
       uint16_t start = kernel->blocks.items[blocks++].address;

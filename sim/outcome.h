@@ -1,6 +1,6 @@
 // How a run ended: what an engine hands to the report. It is the same for every engine and any number of
 // threads or ranks. A tile is y * width + x, and an instruction is its address in the tile's kernel.
-// A tile that has ended, or whose dispatches are at rest, and that holds no wavelet, appears nowhere.
+// A tile that has ended, and that holds no wavelet, appears nowhere.
 #pragma once
 
 #include "ports.h"
@@ -17,14 +17,19 @@ typedef enum ThreadState {
   THREAD_FIFO_EMPTY,
   THREAD_FIFO_FULL,
   THREAD_JOINING, // the main thread, held by `wait` for microthreads that are listed too
+  THREAD_AWAITING,
 } ThreadState;
 
-// A main thread inside a task or about to start one, or a microthread that has not ended.
+// In place of a microthread: a thread of the source that is between two tasks, in an `await` or in a dispatch
+// without `forever`. Its instruction is the first of a task that would end its wait.
+enum { SUSPENDED_THREAD = MAIN_THREAD - 1 };
+
+// A main thread inside a task or about to start one, a microthread that has not ended, or a suspended thread.
 // One that lacks both an input and room for its result is shown as lacking the input.
 typedef struct ThreadEnd {
   uint32_t tile;
   ThreadState state;
-  int8_t microthread;   // or MAIN_THREAD
+  int8_t microthread;   // or MAIN_THREAD, or SUSPENDED_THREAD
   uint8_t queue, color; // when receiving or sending
   bool has_received;    // when receiving: the core has at some time taken a wavelet from that queue
   uint16_t instruction;
@@ -42,8 +47,9 @@ typedef struct Backlog {
   uint8_t queue; // for PORT_C: the lowest output queue that has the color now, or QUEUE_COUNT
   uint8_t color; // as they arrive at the port, before any swap; or the input queue's
   bool full;
-  bool moving;                         // one of them is still on its way in
-  bool dispatched;                     // an input queue whose task is not blocked
+  bool moving;     // one of them is still on its way in
+  bool held_back;  // it is only a word that the core keeps until another can share its wavelet
+  bool dispatched; // an input queue whose task is not blocked
   uint16_t wavelets, halves, controls; // the first counts the others too
 } Backlog;
 
@@ -64,6 +70,12 @@ typedef struct QueueColors {
   uint32_t tile;
   uint8_t input[QUEUE_COUNT], output[QUEUE_COUNT];
 } QueueColors;
+
+// A tile that has an armed dispatch.
+typedef struct Armed {
+  uint32_t tile;
+  uint8_t queues; // a bit for each input queue whose task is not blocked
+} Armed;
 
 typedef enum TransitState {
   TRANSIT_PASSING,    // its header has gone out, so it holds the output
@@ -107,6 +119,7 @@ typedef enum EventKind {
   EVENT_ASSERT,           // `index` is the probe
   // The header `value` on `color`. `index` is its HeaderFlaw, and `symbol` the last tile that it could reach.
   EVENT_BAD_HEADER,
+  EVENT_ENDLESS_PROBE, // the aside of probe `index` has run MAX_ASIDE_INSTRUCTIONS
 } EventKind;
 
 // Checkpoints store these values, so add only at the end.
@@ -118,7 +131,7 @@ typedef enum HeaderFlaw {
   HEADER_HAS_WRONG_DIRECTION,
 } HeaderFlaw;
 
-enum { MAX_LOGGED_EVENTS = 100000 };
+enum { MAX_LOGGED_EVENTS = 100000, MAX_ASIDE_INSTRUCTIONS = 50000000 };
 
 typedef struct Event {
   uint64_t cycle;
@@ -130,6 +143,10 @@ typedef struct Event {
   uint32_t value;
 } Event;
 
+static inline bool event_names_probe(const Event *event) {
+  return event->kind == EVENT_ASSERT || event->kind == EVENT_ENDLESS_PROBE;
+}
+
 // Events ascend by cycle and then tile, and the other lists by tile.
 typedef struct Outcome {
   Stop stop;
@@ -138,6 +155,7 @@ typedef struct Outcome {
   VEC(Backlog) backlogs;  // then by port and color, input queues last
   VEC(RouteEnd) routes;   // then by color
   VEC(QueueColors) queue_colors;
+  VEC(Armed) armed;
   VEC(Transit) transits; // then by color and input, in the order in which they came
   VEC(Spill) spills;
   PortEnds ports;    // feeds, then drains, then wires, each by its first port

@@ -37,7 +37,7 @@ static bool descriptor_ok(const Kernel *kernel, const NamedDescriptor *named) {
   const Descriptor *fields = &named->descriptor;
   return (named->in_register ? named->place < DESCRIPTOR_REGISTERS
                              : named->place + DESCRIPTOR_WORDS <= MEMORY_WORDS) &&
-         fields->kind <= DESCRIPTOR_SEND && fields->queue < QUEUE_COUNT && fields->packing <= PACK_FLIP &&
+         fields->kind <= DESCRIPTOR_SEND && fields->queue < QUEUE_COUNT && fields->packing <= PACK_DRAIN &&
          fields->microthread >= MAIN_THREAD && fields->microthread < MICROTHREAD_COUNT &&
          fields->done <= DONE_ARRIVE && fields->task < TASK_FIRST_NAMED &&
          symbol_index_ok(kernel, named->within) && place_ok(kernel, named->at);
@@ -59,7 +59,8 @@ static bool value_operand_ok(Operand operand, int words) {
 static bool block_ok(const Kernel *kernel, const CodeBlock *block) {
   return in_code(kernel, block->address) &&
          (block == kernel->blocks.items || block[-1].address <= block->address) && block->task >= NO_INDEX &&
-         block->task < TASK_COUNT && block->status <= STATUS_BLOCK && place_ok(kernel, block->at);
+         block->task < TASK_COUNT && block->status <= STATUS_BLOCK && place_ok(kernel, block->at) &&
+         block->waits <= RESTS_ON_CONDITION && block->queue < QUEUE_COUNT;
 }
 
 static bool note_ok(const Kernel *kernel, const Note *note) {
@@ -76,7 +77,15 @@ static bool probe_ok(const Kernel *kernel, const Probe *probe) {
   return in_code(kernel, probe->address) &&
          (probe == kernel->probes.items || probe[-1].address <= probe->address) &&
          (probe->values.count > 0 || !(probe->is_assert || probe->conditional)) &&
+         (!probe->runs_aside ||
+          (kernel_aside(kernel, probe->text) && probe->values.count <= ASIDE_WORDS / 2)) &&
          place_ok(kernel, probe->at);
+}
+
+static bool queue_ok(const Kernel *kernel, const Queue *queue) {
+  if (queue->id >= QUEUE_COUNT || queue->color >= COLOR_COUNT || !place_ok(kernel, queue->at)) return false;
+  return !queue->has_outbox || (queue->output && queue->outbox < kernel->symbols.count &&
+                                kernel_may_be_outbox(kernel, &kernel->symbols.items[queue->outbox]));
 }
 
 static const char *check_symbols(const Kernel *kernel, Arena *arena) {
@@ -99,10 +108,10 @@ static const char *check_state(const Kernel *kernel, Arena *arena) {
     if (!in_window(preset->address, 1)) return arena_printf(arena, "the preset of 0x%04x", preset->address);
   VEC_EACH (named, kernel->descriptors)
     if (!descriptor_ok(kernel, named)) return arena_printf(arena, "the descriptor %s", named->name);
+  const char *problem = check_symbols(kernel, arena);
   VEC_EACH (queue, kernel->queues)
-    if (queue->id >= QUEUE_COUNT || queue->color >= COLOR_COUNT || !place_ok(kernel, queue->at))
-      return arena_printf(arena, "the queue of %s", queue->socket);
-  return check_symbols(kernel, arena);
+    if (!problem && !queue_ok(kernel, queue)) problem = arena_printf(arena, "the queue of %s", queue->socket);
+  return problem;
 }
 
 static const char *check_code(const Kernel *kernel, Arena *arena) {
@@ -124,5 +133,6 @@ const char *kernel_check(const Kernel *kernel, Arena *arena) {
   if (kernel->data.count + kernel->code.count > MEMORY_WORDS || kernel->code.count % 2 != 0)
     return "the size of the data and code";
   const char *problem = check_state(kernel, arena);
+  if (!problem && kernel->asides) problem = kernel_check(kernel->asides, arena);
   return problem ? problem : check_code(kernel, arena);
 }

@@ -27,6 +27,8 @@ const char *image_extent_text(Arena *arena, const Image *image) {
 }
 
 unsigned image_version(const Image *image) {
+  VEC_EACH (kernel, image->kernels)
+    if (kernel_needs_version3(kernel)) return 3;
   if (image->left || image->bottom || image->width > WAFER_WIDTH || image->height > WAFER_HEIGHT) return 2;
   VEC_EACH (set, image->route_sets)
     VEC_EACH (route, set->routes)

@@ -7,7 +7,7 @@
 #include "isa/message.h"
 #include "isa/position.h"
 
-enum { IMAGE_FORMAT_VERSION = 2 }; // the newest
+enum { IMAGE_FORMAT_VERSION = 3 }; // the newest
 
 typedef enum Pop { POP_NEVER, POP_ADVANCE, POP_ALWAYS } Pop;
 

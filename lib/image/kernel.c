@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+const char *const wait_names[] = {NULL, "once", "awaits", "rests"};
+
 uint16_t kernel_code_end(const Kernel *kernel) {
   uint16_t end = MEMORY_WORDS;
   VEC_EACH (symbol, kernel->symbols)
@@ -42,6 +44,39 @@ const CodeBlock *kernel_block(const Kernel *kernel, uint16_t address) {
   VEC_EACH (block, kernel->blocks)
     if (block->address <= address && address < MEMORY_WORDS) found = block;
   return found;
+}
+
+const Probe *kernel_probe(const Kernel *kernel, size_t number, const Kernel **owner) {
+  *owner = kernel;
+  if (number < kernel->probes.count) return &kernel->probes.items[number];
+  return kernel->asides ? kernel_probe(kernel->asides, number - kernel->probes.count, owner) : NULL;
+}
+
+const CodeBlock *kernel_aside(const Kernel *kernel, const char *name) {
+  if (!kernel->asides) return NULL;
+  VEC_EACH (block, kernel->asides->blocks)
+    if (string_equal(block->name, name)) return block;
+  return NULL;
+}
+
+bool kernel_may_be_outbox(const Kernel *kernel, const Symbol *symbol) {
+  size_t words = symbol_words(symbol);
+  return words >= OUTBOX_MARKS && symbol->address + words <= kernel_code_address(kernel);
+}
+
+bool kernel_needs_version3(const Kernel *kernel) {
+  bool needs = kernel->asides != NULL;
+  VEC_EACH (queue, kernel->queues) needs |= queue->has_outbox;
+  VEC_EACH (named, kernel->descriptors) needs |= named->descriptor.packing > PACK_FLIP;
+  VEC_EACH (probe, kernel->probes) needs |= probe->is_hex || probe->has_more;
+  VEC_EACH (note, kernel->notes) {
+    size_t at = (size_t)note->address - kernel_code_address(kernel);
+    Instruction instruction;
+    needs |= at < kernel->code.count &&
+             isa_decode(kernel->code.items + at, kernel->code.count - at, &instruction) &&
+             instruction.opcode >= OP_BLKS;
+  }
+  return needs;
 }
 
 size_t symbol_words(const Symbol *symbol) {

@@ -49,9 +49,22 @@ typedef struct Queue {
   bool filtered;
   uint32_t filter_limit, filter_maxpass, filter_start;
   SourceLine at;
+  bool has_outbox; // an output queue whose wavelets go to the FIFO block that is symbol number `outbox`
+  uint32_t outbox;
 } Queue;
 
 typedef enum BlockStatus { STATUS_IDLE, STATUS_ACTIVE, STATUS_BLOCK } BlockStatus;
+
+// What a thread is waiting for, between tasks, while a task is bound and nothing blocks it.
+typedef enum BlockWait {
+  WAITS_FOR_NOTHING,
+  WAITS_FOR_MESSAGE,   // the task is a handler of a dispatch without `forever`, on input queue `queue`
+  WAITS_FOR_CONDITION, // the task tests the condition of an `await`
+  RESTS_ON_CONDITION,  // likewise under `forever`, where to wait is to be at rest
+} BlockWait;
+
+// As a listing has them.
+extern const char *const wait_names[RESTS_ON_CONDITION + 1];
 
 // A task or a function. It runs up to the next block's address.
 typedef struct CodeBlock {
@@ -62,6 +75,8 @@ typedef struct CodeBlock {
   BlockStatus status;
   const char *handler; // the handler that this code is part of, or NULL
   SourceLine at;       // for a handler, its dispatch
+  BlockWait waits;
+  uint8_t queue;
 } CodeBlock;
 
 typedef struct Label {
@@ -96,7 +111,13 @@ typedef struct Probe {
   VEC(uint16_t) code;     // scalar element instructions that write only registers and predicates
   VEC(ProbeValue) values;
   SourceLine at;
+  bool is_hex;     // a print shows its values' bits
+  bool has_more;   // the next print goes on with its line
+  bool runs_aside; // in place of printing, it passes its values to the aside whose name is `text`
 } Probe;
+
+// An aside finds its probe's values here, each in two words, and may use all the words from here up.
+enum { ASIDE_VALUES = 0x8000, ASIDE_WORDS = 0x8000 };
 
 // Data lies from address 0 up, and `code` ends at the top of memory. If variables leave the instructions no
 // room there, the words of those *high* variables follow the instructions in `code`.
@@ -114,6 +135,9 @@ typedef struct Kernel {
   VEC(Label) labels;
   VEC(Note) notes; // one for each instruction
   VEC(Probe) probes;
+  // NULL, or the *asides*: functions that only probes run, in no time. They are the blocks of a kernel that
+  // has nothing but code. They read the PE's memory, and what they write is forgotten when they end.
+  struct Kernel *asides;
 } Kernel;
 
 static inline uint16_t kernel_code_address(const Kernel *kernel) {
@@ -127,8 +151,17 @@ uint16_t kernel_code_end(const Kernel *kernel);
 // has an entry for each word of memory, and `*start` is set to where the gap begins.
 size_t code_gap(const bool *taken, size_t floor, uint64_t words, size_t *start);
 
+// The machine reads an outbox's block without checks, so it must lie among the words that every core owns.
+bool kernel_may_be_outbox(const Kernel *kernel, const Symbol *symbol);
+// Whether it has something that the format's versions 1 and 2 cannot hold.
+bool kernel_needs_version3(const Kernel *kernel);
+
 // NULL if there is none.
 const Symbol *kernel_symbol(const Kernel *kernel, const char *name);
 const Note *kernel_note(const Kernel *kernel, uint16_t address);
 const CodeBlock *kernel_block(const Kernel *kernel, uint16_t address);
+// The kernel's own probes are numbered first, and then those of its asides. `*owner` is set to the one that
+// has it.
+const Probe *kernel_probe(const Kernel *kernel, size_t number, const Kernel **owner);
+const CodeBlock *kernel_aside(const Kernel *kernel, const char *name);
 size_t symbol_words(const Symbol *symbol);

@@ -6,6 +6,11 @@
 #include "image/checksum.h"
 #include "image/image.h"
 
+// Later fields are left out where they are zero, so that an image without them keeps its earlier bytes.
+static bool leaves_out(const Coder *coder, bool are_zero) {
+  return coder->out && are_zero;
+}
+
 static void code_name(Coder *coder, void *record) {
   code_string(coder, (const char **)record);
 }
@@ -86,6 +91,9 @@ static void code_queue(Coder *coder, void *record) {
   CODER_NUMBER(coder, queue->filter_maxpass);
   CODER_NUMBER(coder, queue->filter_start);
   code_place(coder, &queue->at);
+  if (leaves_out(coder, !queue->has_outbox)) return;
+  code_flag(coder, &queue->has_outbox);
+  CODER_NUMBER(coder, queue->outbox);
 }
 
 static void code_block(Coder *coder, void *record) {
@@ -97,6 +105,9 @@ static void code_block(Coder *coder, void *record) {
   CODER_NUMBER(coder, block->status);
   code_optional_string(coder, &block->handler);
   code_place(coder, &block->at);
+  if (leaves_out(coder, !block->waits)) return;
+  CODER_NUMBER(coder, block->waits);
+  CODER_NUMBER(coder, block->queue);
 }
 
 static void code_label(Coder *coder, void *record) {
@@ -132,9 +143,13 @@ static void code_probe(Coder *coder, void *record) {
   code_word_list(coder, &probe->code);
   CODER_LIST(coder, probe->values, code_probe_value);
   code_place(coder, &probe->at);
+  if (leaves_out(coder, !probe->is_hex && !probe->has_more && !probe->runs_aside)) return;
+  code_flag(coder, &probe->is_hex);
+  code_flag(coder, &probe->has_more);
+  code_flag(coder, &probe->runs_aside);
 }
 
-static void code_kernel(Coder *coder, void *record) {
+static void code_kernel_proper(Coder *coder, void *record) {
   Kernel *kernel = record;
   code_string(coder, &kernel->name);
   code_string(coder, &kernel->arch);
@@ -150,6 +165,17 @@ static void code_kernel(Coder *coder, void *record) {
   CODER_LIST(coder, kernel->labels, code_label);
   CODER_LIST(coder, kernel->notes, code_note);
   CODER_LIST(coder, kernel->probes, code_probe);
+}
+
+static void code_kernel(Coder *coder, void *record) {
+  Kernel *kernel = record;
+  code_kernel_proper(coder, kernel);
+  bool has_asides = kernel->asides;
+  if (leaves_out(coder, !has_asides)) return;
+  code_flag(coder, &has_asides);
+  if (!has_asides) return;
+  if (!coder->out) kernel->asides = ARENA_NEW(coder->arena, Kernel);
+  code_record(coder, kernel->asides, code_kernel_proper);
 }
 
 static void code_route(Coder *coder, void *record) {
@@ -201,8 +227,7 @@ static void code_layout(Coder *coder, Image *image) {
   CODER_LIST(coder, image->regions, code_name);
   CODER_LIST(coder, image->route_sets, code_route_set);
   CODER_LIST(coder, image->patches, code_patch);
-  // Left out where it is (0, 0), so that such an image keeps the bytes and the build ID of version 1.
-  if (coder->out && !image->left && !image->bottom) return;
+  if (leaves_out(coder, !image->left && !image->bottom)) return;
   CODER_NUMBER(coder, image->left);
   CODER_NUMBER(coder, image->bottom);
 }

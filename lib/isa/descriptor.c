@@ -60,8 +60,7 @@ bool descriptor_decode(const uint16_t words[DESCRIPTOR_WORDS], Descriptor *descr
   case DESCRIPTOR_SEND:
     descriptor->queue = (uint8_t)bits_get(QUEUE, words[0]);
     descriptor->packing = (Packing)bits_get(PACKING, words[0]);
-    return (words[0] & ~(bits_mask(QUEUE) | bits_mask(PACKING))) == 0 && words[2] == 0 &&
-           descriptor->packing <= PACK_FLIP;
+    return (words[0] & ~(bits_mask(QUEUE) | bits_mask(PACKING))) == 0 && words[2] == 0;
   default: return false;
   }
 }

@@ -28,7 +28,14 @@ typedef enum Packing {
   PACK_WHOLE,   // a full wavelet for each value
   PACK_CONTROL, // a control wavelet for each value
   PACK_FLIP,    // a `flip` in place of each value, so that a microthread can wait to do one
+  PACK_BURST,   // as PACK_WHOLE, and once it has begun no other thread sends on that color until it ends
+  PACK_CALL,    // likewise, but the first value is a control wavelet
+  PACK_DRAIN,   // in place of each value, the first wavelet of the queue's outbox
 } Packing;
+
+static inline bool packing_is_burst(Packing packing) {
+  return packing == PACK_BURST || packing == PACK_CALL;
+}
 
 // What a microthread does to `task` when it ends.
 typedef enum Completion { DONE_NOTHING, DONE_ACTIVATE, DONE_UNBLOCK, DONE_ARRIVE } Completion;
@@ -75,3 +82,11 @@ enum { SNAP_SOURCE = 0, SNAP_ORIGIN = 1, SNAP_POSITION = 2, SNAP_WORDS = 4 };
 
 // A FIFO block, by word. CAPACITY, HEAD (from BASE) and USED are in words.
 enum { FIFO_BASE, FIFO_CAPACITY, FIFO_HEAD, FIFO_USED, FIFO_WORDS };
+
+// An outbox is a FIFO that an output queue puts its wavelets in. Its block goes on with the words of an
+// element, 1 or 2, and then two bits for each word of the FIFO, which say what kind of wavelet starts there.
+enum { OUTBOX_ELEMENT = FIFO_WORDS, OUTBOX_MARKS, OUTBOX_MARKS_IN_A_WORD = 8 };
+
+static inline uint32_t outbox_block_words(uint32_t capacity) {
+  return OUTBOX_MARKS + (capacity + OUTBOX_MARKS_IN_A_WORD - 1) / OUTBOX_MARKS_IN_A_WORD;
+}

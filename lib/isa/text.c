@@ -10,7 +10,7 @@
 enum { SOURCE_COLUMN = 67 };
 
 const char *const descriptor_kind_names[] = {NULL, "vector", "vector", "cursor", "fifo", "recv", "send"};
-const char *const packing_names[] = {"pairs", "hold", "whole", "control", "flip"};
+const char *const packing_names[] = {"pairs", "hold", "whole", "control", "flip", "burst", "call", "drain"};
 const char *const completion_names[] = {NULL, "activate", "unblock", "arrive"};
 
 size_t isa_name_length(const char *text, size_t available) {

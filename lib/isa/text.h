@@ -24,7 +24,7 @@ typedef struct Remarks {
 
 // Indexed by DescriptorKind, Packing and Completion. NULL where there is no word.
 extern const char *const descriptor_kind_names[DESCRIPTOR_SEND + 1];
-extern const char *const packing_names[PACK_FLIP + 1];
+extern const char *const packing_names[PACK_DRAIN + 1];
 extern const char *const completion_names[DONE_ARRIVE + 1];
 
 // The length of the unquoted name that starts at `text`, such as `acc.2`, or 0.

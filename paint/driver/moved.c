@@ -38,7 +38,8 @@ static bool kernel_reads(const Kernel *kernel, size_t address) {
     VEC_EACH (value, probe->values)
       if (operand_names(value->operand, value->type, address)) return true;
   }
-  return code_names(kernel->code.items, kernel->code.count, address);
+  return code_names(kernel->code.items, kernel->code.count, address) ||
+         (kernel->asides && kernel_reads(kernel->asides, address));
 }
 
 // The first variant that reads a position register that the move has changed, or NULL.

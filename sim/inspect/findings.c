@@ -98,6 +98,7 @@ static void move_findings(Packer *packer, const Layout *layout, Findings *findin
   MOVE_LIST(packer, outcome->backlogs);
   MOVE_LIST(packer, outcome->routes);
   MOVE_LIST(packer, outcome->queue_colors);
+  MOVE_LIST(packer, outcome->armed);
   MOVE_LIST(packer, outcome->transits);
   MOVE_LIST(packer, outcome->events);
   MOVE_LIST(packer, findings->spills);

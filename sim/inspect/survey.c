@@ -36,11 +36,17 @@ static void note_lack(const Core *core, const Transfer *transfer, Time end, Thre
   }
 }
 
-static void note_room(const Core *core, uint8_t queue, Time end, ThreadEnd *thread) {
-  if (thread->state != THREAD_RUNNING || queue == NO_QUEUE || ring_room(core->outputs[queue]) <= end) return;
-  thread->state = THREAD_SENDING;
-  thread->queue = queue;
-  thread->color = core_output_color(core, queue);
+static void note_room(const Core *core, uint8_t queue, const Transfer *sender, Time end, ThreadEnd *thread) {
+  if (thread->state != THREAD_RUNNING || queue == NO_QUEUE) return;
+  Holdup holdup = queue_is_gated(core, queue) ? outbox_holdup(core, queue, sender) : HOLDUP_NONE;
+  if (holdup == HOLDUP_OUTBOX_FULL || holdup == HOLDUP_OUTBOX_EMPTY) {
+    thread->state = holdup == HOLDUP_OUTBOX_FULL ? THREAD_FIFO_FULL : THREAD_FIFO_EMPTY;
+    thread->fifo = core->program->outboxes[queue];
+  } else if (reaches_queue(core, queue, sender) && ring_room(core->outputs[queue]) > end) {
+    thread->state = THREAD_SENDING;
+    thread->queue = queue;
+    thread->color = core_output_color(core, queue);
+  }
 }
 
 // False for a thread that has nothing to do.
@@ -51,13 +57,13 @@ static bool describe_thread(const Band *band, Core *core, int thread, Time end, 
     found->done = transfer->done;
     found->count = transfer->count;
     note_lack(core, transfer, end, found);
-    note_room(core, transfer->queues[SLOT_D], end, found);
+    note_room(core, transfer->queues[SLOT_D], transfer, end, found);
   } else if (core->joined) {
     found->state = THREAD_JOINING;
     found->instruction = core->wait_address;
   } else if (core->pc) {
     found->instruction = core->pc->address;
-    if (core->pc->class == CLASS_COMMAND) note_room(core, core_command_queue(core), end, found);
+    if (core->pc->class == CLASS_COMMAND) note_room(core, core_command_queue(core), NULL, end, found);
   } else {
     const Op *entry = core_next_entry(band, core, end);
     if (!entry) return false;
@@ -102,6 +108,30 @@ static void survey_threads(Survey *survey, Band *band, Core *core) {
   }
 }
 
+// The handlers of one dispatch stand for one thread.
+static void survey_suspended(Survey *survey, const Band *band, const Core *core) {
+  const Op *entries[TASK_COUNT];
+  unsigned queues = 0;
+  for (uint64_t tasks = core_waiters(core, entries); tasks; tasks &= tasks - 1) {
+    const CodeBlock *waiter = entries[__builtin_ctzll(tasks)]->waiter;
+    ThreadEnd found = {.tile = core->tile,
+                       .state = THREAD_AWAITING,
+                       .microthread = SUSPENDED_THREAD,
+                       .instruction = waiter->address,
+                       .count = waiter->waits == RESTS_ON_CONDITION ? COUNT_ENDLESS : 1,
+                       .since = core_free_since(band, core)};
+    if (waiter->waits == WAITS_FOR_MESSAGE) {
+      if (queues >> waiter->queue & 1) continue;
+      queues |= 1U << waiter->queue;
+      found.state = THREAD_RECEIVING;
+      found.queue = waiter->queue;
+      found.color = core_input_color(core, waiter->queue);
+      found.has_received = core_has_received(core, waiter->queue);
+    }
+    FIND(survey, threads, found);
+  }
+}
+
 // An input queue's backlog says more than its buffer knows.
 static Backlog input_backlog(const Core *core, uint8_t queue) {
   return (Backlog){core->tile, PORT_NONE, queue, core_input_color(core, queue),
@@ -135,7 +165,7 @@ static void survey_queues(Survey *survey, const Core *core) {
     recolored |= colors.input[queue] != core->program->input_colors[queue] ||
                  colors.output[queue] != core->program->output_colors[queue];
     Backlog spare = input_backlog(core, queue),
-            held = {.tile = core->tile, .port = PORT_C, .color = colors.output[queue]};
+            held = {.tile = core->tile, .port = PORT_C, .color = colors.output[queue], .held_back = true};
     spare.wavelets = spare.halves = held.wavelets = held.halves = 1;
     if (queue_has_spare(core, queue)) FIND(survey, backlogs, spare);
     if (queue_holds_back(core, queue)) FIND(survey, backlogs, held);
@@ -151,6 +181,8 @@ static void survey_core(Survey *survey, Band *band, Core *core) {
     charge(survey, core, last, (Cycles){.issuing = (uint64_t)(int64_t)(end - core->free_at)});
   if (!core->faulted && (core->live || core->pc || core->joined || core_task_time(band, core) <= end))
     survey_threads(survey, band, core);
+  if (!core->faulted) survey_suspended(survey, band, core);
+  if (core_dispatched(core)) FIND(survey, armed, (Armed){core->tile, (uint8_t)core_dispatched(core)});
   if (core->extras) survey_queues(survey, core);
 }
 
@@ -209,6 +241,7 @@ static void merge_backlogs(const Layout *layout, Outcome *outcome) {
   for (size_t i = 0; i < count;) {
     Backlog merged = backlogs[i];
     for (i++; i < count && by_place(&merged, &backlogs[i]) == 0; i++) {
+      merged.held_back &= backlogs[i].held_back;
       merged.full |= backlogs[i].full;
       merged.moving |= backlogs[i].moving;
       merged.wavelets += backlogs[i].wavelets;

@@ -54,7 +54,8 @@ void variable_get(const Engine *engine, Time now, uint32_t region, const char *n
 void variable_set(const Engine *engine, uint32_t region, const char *name, const uint16_t *words) {
   for (TileWalk walk = {.layout = engine->setup.layout, .region = region, .name = name}; walk_on(&walk);) {
     Band *band = bands_find(engine->bands, walk.tile);
-    if (band)
-      memory_fill(band, band_core(band, walk.tile), walk.symbol->address, words + walk.offset, walk.words);
+    if (!band) continue;
+    memory_fill(band, band_core(band, walk.tile), walk.symbol->address, words + walk.offset, walk.words);
+    core_wake_sleepers(band_core(band, walk.tile));
   }
 }

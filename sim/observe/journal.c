@@ -27,7 +27,11 @@ static void add_print(Text *line, const Probe *probe, const uint32_t *values) {
   const char *text = probe->text;
   for (const char *hole = NULL; next < probe->values.count && (hole = strstr(text, "{}")); next++) {
     text_add_bytes(line, text, (size_t)(hole - text));
-    add_number(line, probe->values.items[next].type, values[next]);
+    ScalarType type = probe->values.items[next].type;
+    if (probe->is_hex)
+      text_printf(line, "%x", type_words(type) == 1 ? values[next] & UINT16_MAX : values[next]);
+    else
+      add_number(line, type, values[next]);
     text = hole + 2;
   }
   text_add(line, text);
@@ -85,17 +89,27 @@ static void make_printable(Text *lines, size_t start) {
   arena_free(&scratch);
 }
 
+static void end_line(Journal *journal) {
+  text_add(&journal->pending, "\n");
+  journal->is_in_line = false;
+}
+
 static void add_line(void *context, const Event *event, const uint32_t *values) {
   Journal *journal = context;
   const Image *image = journal->image;
   if (ferror_unlocked(journal->out)) return;
   if (!journal->patches) journal->patches = image_patch_grid(image, journal->arena);
   const Kernel *kernel = &image->kernels.items[image->patches.items[journal->patches[event->tile]].kernel];
-  const Probe *probe = event->kind == EVENT_PRINT ? &kernel->probes.items[event->index] : NULL;
+  const Probe *probe =
+      event->kind == EVENT_PRINT ? kernel_probe(kernel, (size_t)event->index, &kernel) : NULL;
   Text *lines = &journal->pending;
+  if (journal->is_in_line &&
+      (!probe || event->cycle != journal->last.cycle || event->tile != journal->last.tile))
+    end_line(journal);
   size_t start = lines->length;
-  add_heading(lines, image, event,
-              probe ? kernel_place(kernel, probe->at) : instruction_place(kernel, event->instruction));
+  if (!journal->is_in_line)
+    add_heading(lines, image, event,
+                probe ? kernel_place(kernel, probe->at) : instruction_place(kernel, event->instruction));
   if (probe)
     add_print(lines, probe, values);
   else if (event->kind == EVENT_WRITE)
@@ -103,7 +117,10 @@ static void add_line(void *context, const Event *event, const uint32_t *values) 
   else
     text_printf(lines, "this tile has logged %d lines, and logs no more", MAX_LOGGED_EVENTS);
   make_printable(lines, start);
-  text_add(lines, "\n");
+  journal->last = *event;
+  journal->is_in_line = probe && probe->has_more;
+  if (journal->is_in_line) return;
+  end_line(journal);
   if (lines->length >= FLUSH_BYTES) journal_flush(journal);
 }
 
@@ -123,6 +140,7 @@ void journal_start(Journal *journal, Observer *observer, Arena *arena, const Ima
 
 void journal_flush(Journal *journal) {
   Text *lines = &journal->pending;
+  if (journal->is_in_line) end_line(journal);
   if (!lines->length) return;
   if (journal->progress) progress_make_way(journal->progress, journal->out);
   if (fwrite(lines->chars, 1, lines->length, journal->out) == lines->length) fflush(journal->out);

@@ -13,6 +13,8 @@ typedef struct Journal {
   ProgressLine *progress; // or NULL; it makes way for the lines
   const int32_t *patches; // by tile, from the first line on
   Text pending;
+  bool is_in_line; // the last print said that more follows
+  Event last;
 } Journal;
 
 // The run that has this observer will log to `out`, in the order of cycles and then of tiles.

@@ -1,4 +1,5 @@
 // The messages about PEs that wait for one another: `deadlock` and `never started`.
+#include "report/queue_uses.h"
 #include "report/rings.h"
 #include "report/stories.h"
 
@@ -70,7 +71,7 @@ static const char *describe_ring(const Report *report, Waits *waits, Message *me
   Arena *arena = report->ending.arena;
   Text line = {.arena = arena};
   uint32_t length = 0;
-  message_locate(report, message, ring_thread(waits, ring, 0)->instruction);
+  message_locate_thread(report, message, ring_thread(waits, ring, 0));
   for (uint32_t at = 0; at < ring->count; at++) {
     const ThreadEnd *thread = ring_thread(waits, ring, at);
     if (!thread) continue;
@@ -95,18 +96,35 @@ static Stories gather(Report *report, const Waits *waits, MessageKind kind, Diag
   return stories;
 }
 
+static bool drains_outbox(const Ending *ending, const ThreadEnd *thread) {
+  const Queue *queue = kernel_queue(ending_kernel(ending, thread->tile), true, thread->queue);
+  return thread->state == THREAD_SENDING && queue && queue->has_outbox;
+}
+
 static const char *deadlock_hint(const Waits *waits, const WaitRing *ring) {
-  bool receives = false, has_full_queue = false, ran_short = false;
+  const Ending *ending = waits->ending;
+  bool receives = false, has_full_queue = false, handler_sends = false, drains = false;
+  const ThreadEnd *ran_short = NULL;
   for (uint32_t at = 0; at < ring->count; at++) {
     const ThreadEnd *thread = ring_thread(waits, ring, at);
     has_full_queue |= waits->nodes.items[ring->nodes[at]].obstacle == OBSTACLE_QUEUE;
-    receives |= thread && thread->state == THREAD_RECEIVING;
-    ran_short |= thread && thread->state == THREAD_RECEIVING && thread_progress(waits->ending, thread).done;
+    if (!thread) continue;
+    receives |= thread->state == THREAD_RECEIVING;
+    handler_sends |= thread->state == THREAD_SENDING && thread_handler(ending, thread);
+    drains |= drains_outbox(ending, thread);
+    if (thread->state == THREAD_RECEIVING && thread_progress(ending, thread).done) ran_short = thread;
   }
+  if (handler_sends)
+    return "a handler that waits to send takes no more messages: send through a FIFO, as in "
+           "`fifo pending = {.mem=store, .socket=tx};`";
+  if (drains && !receives)
+    return "each FIFO on the way is full: give them larger arrays, or send less at once";
   if (!receives) return "each sends more than the queues hold before it receives: do both in `parallel`";
   if (has_full_queue)
     return "receive from the full queue sooner: reorder the transfers, or put them in `parallel`";
-  if (ran_short) return "a receive got only part of its range: compare its count with its sender's";
+  if (ran_short)
+    return widths_hint(ending, ran_short->tile, ran_short->color,
+                       "a receive got only part of its range: compare its count with its sender's");
   return "each waits for the next to send: let one send first, or send and receive in `parallel`";
 }
 

@@ -69,6 +69,7 @@ Ending ending_new(Arena *arena, const Image *image, const Outcome *outcome) {
   ending.backlogs = INDEX_BY_TILE(&ending, outcome->backlogs);
   ending.routes = INDEX_BY_TILE(&ending, outcome->routes);
   ending.queue_colors = INDEX_BY_TILE(&ending, outcome->queue_colors);
+  ending.armed = INDEX_BY_TILE(&ending, outcome->armed);
   index_ports(&ending);
   index_transits(&ending);
   return ending;
@@ -289,13 +290,22 @@ const ThreadEnd *ending_stuck_thread(const Ending *ending, uint32_t tile) {
   return NULL;
 }
 
+const Queue *ending_armed_queue(const Ending *ending, uint32_t tile) {
+  if (!ending->armed || ending->armed[tile] == ending->armed[tile + 1]) return NULL;
+  uint8_t queues = ending->outcome->armed.items[ending->armed[tile]].queues;
+  return kernel_queue(ending_kernel(ending, tile), false, (uint8_t)__builtin_ctz(queues));
+}
+
+// A thread in a dispatch is known by one of its handlers, whose block has the dispatch's line.
 Place thread_place(const Ending *ending, const ThreadEnd *thread) {
-  return instruction_place(ending_kernel(ending, thread->tile), thread->instruction);
+  const Kernel *kernel = ending_kernel(ending, thread->tile);
+  return thread_is_in_dispatch(thread) ? kernel_place(kernel, kernel_block(kernel, thread->instruction)->at)
+                                       : instruction_place(kernel, thread->instruction);
 }
 
 const char *thread_handler(const Ending *ending, const ThreadEnd *thread) {
   const CodeBlock *block = kernel_block(ending_kernel(ending, thread->tile), thread->instruction);
-  return block ? block->handler : NULL;
+  return block && !thread_is_in_dispatch(thread) ? block->handler : NULL;
 }
 
 static const Note *thread_note(const Ending *ending, const ThreadEnd *thread) {

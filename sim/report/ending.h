@@ -15,7 +15,7 @@ typedef struct Ending {
   uint32_t tile_count;
   const int32_t *patches;
   // Tile t has the items from [t] up to [t + 1] of the outcome's list. NULL if that list is empty.
-  const uint32_t *threads, *backlogs, *routes, *queue_colors, *transits;
+  const uint32_t *threads, *backlogs, *routes, *queue_colors, *armed, *transits;
   VEC(const PortEnd *) ports; // ascending by port_home
   Table entries, wire_exits;
   Table awaited; // by destination and color: the first message whose header has yet to get there
@@ -96,12 +96,18 @@ const ThreadEnd *ending_stuck_thread(const Ending *ending, uint32_t tile);
 Place thread_place(const Ending *ending, const ThreadEnd *thread);
 // The handler that it is in, or NULL.
 const char *thread_handler(const Ending *ending, const ThreadEnd *thread);
-// It waits in a send, or for a queue or a FIFO in a transfer that is not endless.
+// It waits in a send, or for anything else in a statement that is not endless.
 bool thread_is_stuck(const Ending *ending, const ThreadEnd *thread);
+// The lowest input queue that has an armed dispatch, or NULL.
+const Queue *ending_armed_queue(const Ending *ending, uint32_t tile);
 // The dispatch that reads an input queue. A named handler does not record its queue, so with several
 // dispatches that have only those, it is the socket's declaration.
 Place dispatch_place(const Kernel *kernel, const Queue *queue);
 Progress thread_progress(const Ending *ending, const ThreadEnd *thread);
+
+static inline bool thread_is_in_dispatch(const ThreadEnd *thread) {
+  return thread->microthread == SUSPENDED_THREAD && thread->state == THREAD_RECEIVING;
+}
 
 static inline bool event_is_fault(const Event *event) {
   return event->kind >= EVENT_MISALIGNED;

@@ -31,6 +31,8 @@ static const EventRow EVENT_ROWS[] = {
                                 "wait for the earlier transfer to end, or give this one another microthread"},
     [EVENT_ASSERT] = {CODE_ASSERTION_FAILED, NULL},
     [EVENT_BAD_HEADER] = {CODE_BAD_HEADER, NULL},
+    [EVENT_ENDLESS_PROBE] = {CODE_TOO_MANY_STEPS,
+                             "check the condition that ends each loop in the functions that it calls"},
 };
 
 static const char *out_of_bounds_text(Arena *arena, const Kernel *kernel, const Event *event) {
@@ -66,13 +68,21 @@ static const char *event_text(const Ending *ending, const Event *event) {
     return arena_printf(arena, "microthread busy: number %u still runs the transfer from %s", event->value,
                         place_text(arena, instruction_place(kernel, event->address)));
   case EVENT_BAD_HEADER: return bad_header_text(ending, event);
-  default: return arena_printf(arena, "assertion failed: %s", kernel->probes.items[event->index].text);
+  case EVENT_ENDLESS_PROBE:
+    return arena_printf(arena, "too many steps: this `print` or `assert` has run %d instructions",
+                        MAX_ASIDE_INSTRUCTIONS);
+  default:
+    return arena_printf(arena, "assertion failed: %s",
+                        kernel_probe(kernel, (size_t)event->index, &kernel)->text);
   }
 }
 
 static Place event_place(const Ending *ending, const Event *event) {
   const Kernel *kernel = ending_kernel(ending, event->tile);
-  if (event->kind == EVENT_ASSERT) return kernel_place(kernel, kernel->probes.items[event->index].at);
+  if (event_names_probe(event)) {
+    const Probe *probe = kernel_probe(kernel, (size_t)event->index, &kernel);
+    return kernel_place(kernel, probe->at);
+  }
   if (event->kind == EVENT_CONTROL_DROPPED && !event->instruction) {
     const Queue *queue = ending_queue_of_color(ending, event->tile, false, event->color);
     if (queue) return dispatch_place(kernel, queue);

@@ -1,5 +1,6 @@
 // The wavelets that a run left in queues and routers, or lost over the edge.
 #include "report/headers.h"
+#include "report/queue_uses.h"
 
 static uint32_t node_of(const Waits *waits, const Backlog *backlog) {
   return waits->of_backlogs[backlog - waits->ending->outcome->backlogs.items];
@@ -18,11 +19,13 @@ static const CodeBlock *wavelet_handler(const Ending *ending, const Backlog *bac
   return NULL;
 }
 
-// While it waits, no task starts.
+// While it waits, no handler starts.
 static const ThreadEnd *waiting_main_thread(const Ending *ending, uint32_t tile) {
   size_t count = 0;
   const ThreadEnd *threads = ending_threads(ending, tile, &count);
-  return count && threads->microthread == MAIN_THREAD ? threads : NULL;
+  for (size_t i = 0; i < count; i++)
+    if (holds_handlers_back(ending, &threads[i])) return &threads[i];
+  return NULL;
 }
 
 // A half that starts no handler also holds up the calls behind it.
@@ -57,10 +60,17 @@ static const char *wavelets_text(const Ending *ending, const Backlog *backlog) {
   return backlog->controls ? arena_printf(ending->arena, "%s (%u control)", all, backlog->controls) : all;
 }
 
+static bool has_dispatch(const Ending *ending, const Backlog *backlog) {
+  const Queue *socket = backlog_socket(ending, backlog);
+  return socket && dispatch_place(ending_kernel(ending, backlog->tile), socket).line != socket->at.line;
+}
+
 static const char *input_queue_hint(const Ending *ending, const Backlog *backlog) {
   const ThreadEnd *main_thread = waiting_main_thread(ending, backlog->tile);
   if (main_thread && thread_handler(ending, main_thread)) return NULL;
-  if (backlog->dispatched && main_thread)
+  bool is_held = main_thread && main_thread->microthread != MAIN_THREAD &&
+                 !(main_thread->state == THREAD_RECEIVING && main_thread->queue == backlog->queue);
+  if ((backlog->dispatched && main_thread) || (is_held && has_dispatch(ending, backlog)))
     return arena_printf(ending->arena,
                         "no handler starts while %s waits; under [[uthread.enable(on)]] one could",
                         place_text(ending->arena, thread_place(ending, main_thread)));
@@ -70,7 +80,8 @@ static const char *input_queue_hint(const Ending *ending, const Backlog *backlog
   if (starts_with_lone_half(ending, backlog))
     return "16 bits are left over: check that the sender and the receiver agree on the type and the count";
   if (ending_stuck_thread(ending, backlog->tile)) return NULL;
-  return "more is sent than this tile receives: compare the two counts";
+  return widths_hint(ending, backlog->tile, backlog->color,
+                     "more is sent than this tile receives: compare the two counts");
 }
 
 static void word_backlog(const Report *report, Waits *waits, Message *message, const Backlog *backlog) {

@@ -11,6 +11,7 @@
 // Each line is a remark. The first of them that suggests a remedy gives the message its hint. A peer that is
 // stuck itself suggests none, because its own message is nearer to the cause.
 #include "report/headers.h"
+#include "report/queue_uses.h"
 
 // What would get round an obstacle, as in Message.
 typedef struct Remedy {
@@ -97,6 +98,19 @@ static const char *bank_obstacle_text(const Ending *ending, const Node *node, Re
       transit_text(arena, ending_transit_holding(ending, node->tile, own->output, node->color)));
 }
 
+static const char *held_back_text(const Ending *ending, const Node *node, Remedy *remedy) {
+  Arena *arena = ending->arena;
+  uint8_t queue = ending_backlog(ending, node->tile, PORT_C, node->color)->queue;
+  Place at = holding_send(ending_kernel(ending, node->tile), queue);
+  if (at.line)
+    remedy->hint =
+        "16-bit values travel in pairs, and an endless loop has no last one to send alone: give the loop its "
+        "count, or write `forever tx[] <- ...;`, which sends each value at once";
+  return arena_printf(arena, "%s holds back a 16-bit value%s, until another can share its wavelet",
+                      tile_text(arena, ending->image, node->tile),
+                      at.line ? arena_printf(arena, " at %s", place_text(arena, at)) : "");
+}
+
 // Words an obstacle, and gives the remedy for it.
 static const char *obstacle_text(const Ending *ending, const Node *node, Remedy *remedy) {
   Arena *arena = ending->arena;
@@ -128,6 +142,7 @@ static const char *obstacle_text(const Ending *ending, const Node *node, Remedy 
   case OBSTACLE_USED_UP:
     remedy->hint = "less is fed than this tile receives: compare the two counts, and the types";
     return used_up_text(ending, node);
+  case OBSTACLE_HELD_BACK: return held_back_text(ending, node, remedy);
   case OBSTACLE_TEARDOWN:
     remedy->hint = "write the color's route register on that tile to start it again";
     return arena_printf(arena, "color %u is in teardown at %s", node->color, tile);
@@ -145,15 +160,18 @@ static void explain_obstacle(const Report *report, Message *message, const Node 
 static const char *idle_text(const Ending *ending, uint32_t tile) {
   size_t count = 0;
   const ThreadEnd *threads = ending_threads(ending, tile, &count);
-  if (count) {
-    const ThreadEnd *resting = &threads[count - 1];
-    return arena_printf(ending->arena, "is at rest at %s%s",
-                        place_text(ending->arena, thread_place(ending, resting)),
-                        resting->state == THREAD_FIFO_FULL ? ", where its fifo is full" : "");
-  }
-  VEC_EACH (block, ending_kernel(ending, tile)->blocks)
-    if (block->handler) return "has nothing to do until a message starts a handler";
-  return "has ended";
+  if (!count) return "has ended";
+  const ThreadEnd *resting = &threads[count - 1];
+  return arena_printf(ending->arena, "is at rest at %s%s",
+                      place_text(ending->arena, thread_place(ending, resting)),
+                      resting->state == THREAD_FIFO_FULL ? ", where its fifo is full" : "");
+}
+
+// NULL unless a message could start a handler on that tile.
+static const Queue *open_dispatch(const Ending *ending, uint32_t tile) {
+  size_t count = 0;
+  const ThreadEnd *threads = ending_threads(ending, tile, &count);
+  return count && threads->microthread == MAIN_THREAD ? NULL : ending_armed_queue(ending, tile);
 }
 
 static bool has_full_fifo(const Ending *ending, uint32_t tile) {
@@ -164,7 +182,9 @@ static bool has_full_fifo(const Ending *ending, uint32_t tile) {
   return false;
 }
 
-static void explain_peer(const Report *report, Message *message, uint32_t tile, bool receives) {
+// `receiver` and `color` are the end of the way at which the wavelets are taken; the first may be NOWHERE.
+static void explain_peer(const Report *report, Message *message, uint32_t tile, bool receives,
+                         uint32_t receiver, uint8_t color) {
   const Ending *ending = &report->ending;
   const char *name = tile_text(ending->arena, ending->image, tile);
   const ThreadEnd *stuck = ending_stuck_thread(ending, tile);
@@ -175,12 +195,23 @@ static void explain_peer(const Report *report, Message *message, uint32_t tile, 
                    receives && has_full_fifo(ending, tile) ? ", and whose fifo is full" : "");
     return;
   }
-  message_remark(report, message, tile, NO_PLACE, "%s is idle: %s, kernel %s, %s",
-                 receives ? "receiver" : "sender", name, ending_kernel(ending, tile)->name,
-                 idle_text(ending, tile));
-  if (message->hint) return;
-  message->hint = receives ? "more is sent than that tile receives: compare the two counts"
-                           : "less is sent than this tile receives: compare the two counts";
+  const char *role = receives ? "receiver" : "sender";
+  const Kernel *kernel = ending_kernel(ending, tile);
+  const Queue *dispatched = open_dispatch(ending, tile);
+  const char *hint = receives ? "more is sent than that tile receives: compare the two counts"
+                              : "less is sent than this tile receives: compare the two counts";
+  if (dispatched) {
+    Place at = dispatch_place(kernel, dispatched);
+    message_remark(report, message, tile, at, "%s waits in a dispatch: %s, kernel %s, at %s", role, name,
+                   kernel->name, place_text(ending->arena, at));
+    hint = receives ? "that tile does not take what is first in its queue: see the orphan there"
+                    : "less is sent than this tile receives: check what its handlers send, and which "
+                      "messages reach them";
+  } else {
+    message_remark(report, message, tile, NO_PLACE, "%s is idle: %s, kernel %s, %s", role, name, kernel->name,
+                   idle_text(ending, tile));
+  }
+  if (!message->hint) message->hint = receiver == NOWHERE ? hint : widths_hint(ending, receiver, color, hint);
 }
 
 const char *full_queue_text(const Waits *waits, Way way) {
@@ -196,19 +227,24 @@ void explain_rest(const Report *report, Message *message, Waits *waits, const Th
     explain_obstacle(report, message, &waits->nodes.items[way.last_obstacle]);
 }
 
-void explain_way(const Report *report, Message *message, const Waits *waits, Way way) {
+void explain_way(const Report *report, Message *message, const Waits *waits, Way way,
+                 const ThreadEnd *receiver) {
   const Node *nodes = waits->nodes.items;
   Obstacle first = obstacle_at(waits, way.first_obstacle), last = obstacle_at(waits, way.last_obstacle);
   if (way.wire_count)
     message_remark(report, message, nodes[way.first_wire].tile, NO_PLACE, "the path goes through %s",
                    wires_text(waits, way.first_wire, way.wire_count));
   if (first != last) explain_obstacle(report, message, &nodes[way.first_obstacle]);
-  if (way.peer != NOWHERE && last == OBSTACLE_QUEUE)
-    explain_peer(report, message, nodes[way.peer].tile, true);
+  if (way.peer != NOWHERE && last == OBSTACLE_QUEUE) {
+    const Node *queue = &nodes[way.last_obstacle];
+    explain_peer(report, message, queue->tile, true, queue->tile,
+                 ending_backlog(&report->ending, queue->tile, PORT_NONE, queue->color)->color);
+  }
   if (last != OBSTACLE_NONE)
     explain_obstacle(report, message, &nodes[first == last ? way.first_obstacle : way.last_obstacle]);
   if (way.peer != NOWHERE && last != OBSTACLE_QUEUE)
-    explain_peer(report, message, nodes[way.peer].tile, false);
+    explain_peer(report, message, nodes[way.peer].tile, false, receiver ? receiver->tile : NOWHERE,
+                 receiver ? receiver->color : 0);
 }
 
 // Wavelets that queue up behind a full input queue say nothing that its own entry does not.
@@ -220,7 +256,7 @@ void explain_hold_up(const Report *report, const Waits *waits, Message *message,
         arena_printf(ending->arena, "%s, behind the full queue at %s", message->text,
                      tile_text(ending->arena, ending->image, waits->nodes.items[way.first_obstacle].tile));
   else
-    explain_way(report, message, waits, way);
+    explain_way(report, message, waits, way, NULL);
 }
 
 uint64_t plot_origin(uint64_t plot, Origin origin) {

@@ -89,6 +89,11 @@ void message_locate(const Report *report, Message *message, uint16_t instruction
   message->details.address = detail_of(instruction);
 }
 
+void message_locate_thread(const Report *report, Message *message, const ThreadEnd *thread) {
+  message_locate(report, message, thread->instruction);
+  message->at = thread_place(&report->ending, thread);
+}
+
 const char *counted(Arena *arena, uint64_t count, const char *noun) {
   return arena_printf(arena, "%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
 }

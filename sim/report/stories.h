@@ -50,6 +50,8 @@ void message_remark(const Report *report, Message *message, uint32_t tile, Place
     PRINTF_LIKE(5);
 // Gives the message its first tile's kernel, the instruction, and that instruction's line.
 void message_locate(const Report *report, Message *message, uint16_t instruction);
+// The same for the instruction and the line at which a thread waits.
+void message_locate_thread(const Report *report, Message *message, const ThreadEnd *thread);
 // `1 wavelet`, `2 wavelets`
 const char *counted(Arena *arena, uint64_t count, const char *noun);
 
@@ -67,8 +69,10 @@ const char *thread_activity(const Ending *ending, const ThreadEnd *thread);
 uint64_t plot_way(uint64_t plot, const Waits *waits, Way way);
 // `queue full at (1, 0), socket rx`, or NULL if the way ends otherwise.
 const char *full_queue_text(const Waits *waits, Way way);
-// Adds a remark for each reason, and a hint.
-void explain_way(const Report *report, Message *message, const Waits *waits, Way way);
+// Adds a remark for each reason, and a hint. `receiver` is the thread whose way it is, if that waits to
+// receive.
+void explain_way(const Report *report, Message *message, const Waits *waits, Way way,
+                 const ThreadEnd *receiver);
 // The same for an orphan that has its text. It also gives the message its rank.
 void explain_hold_up(const Report *report, const Waits *waits, Message *message, Way way);
 // Adds a remark if they came from a feed. `subject` is `they` or `some`.

@@ -1,4 +1,5 @@
 // The threads that a run left unfinished: stuck, partly through a receive, or still running.
+#include "report/queue_uses.h"
 #include "report/stories.h"
 
 #include <inttypes.h>
@@ -9,21 +10,29 @@ static const char *fifo_name(const Kernel *kernel, uint16_t address) {
   return "a FIFO";
 }
 
+static void add_progress(Text *text, Progress progress) {
+  if (progress.count == COUNT_ENDLESS)
+    text_printf(text, ", %u of an endless transfer moved", progress.done);
+  else
+    text_printf(text, ", %u of %u moved", progress.done, progress.count);
+}
+
 const char *thread_activity(const Ending *ending, const ThreadEnd *thread) {
   const Kernel *kernel = ending_kernel(ending, thread->tile);
   Text text = {.arena = ending->arena};
   bool sends = thread->state == THREAD_SENDING;
-  if (sends || thread->state == THREAD_RECEIVING)
-    text_printf(&text, "%s on %s (color %u)", sends ? "sending" : "receiving",
-                socket_text(ending->arena, kernel, sends, thread->queue), thread->color);
+  const char *verb = sends                           ? "sending"
+                     : thread_is_in_dispatch(thread) ? "in a dispatch that awaits a message"
+                                                     : "receiving";
+  if (thread->state == THREAD_AWAITING)
+    text_add(&text, "in an `await` whose condition is false");
+  else if (sends || thread->state == THREAD_RECEIVING)
+    text_printf(&text, "%s on %s (color %u)", verb, socket_text(ending->arena, kernel, sends, thread->queue),
+                thread->color);
   else
     text_printf(&text, "%s %s", thread->state == THREAD_FIFO_FULL ? "pushing to" : "popping from",
                 fifo_name(kernel, thread->fifo));
-  Progress progress = thread_progress(ending, thread);
-  if (progress.count == COUNT_ENDLESS)
-    text_printf(&text, ", %u of an endless transfer moved", progress.done);
-  else
-    text_printf(&text, ", %u of %u moved", progress.done, progress.count);
+  if (thread->microthread != SUSPENDED_THREAD) add_progress(&text, thread_progress(ending, thread));
   const char *handler = thread_handler(ending, thread);
   if (handler) text_printf(&text, ", in handler %s", handler);
   return text_string(&text);
@@ -43,8 +52,33 @@ static Story thread_story(const Ending *ending, const ThreadEnd *thread) {
 
 // ---- Stuck
 
+// The queue whose outbox has its block at that address, or NULL.
+static const Queue *outbox_queue(const Kernel *kernel, uint16_t address) {
+  VEC_EACH (queue, kernel->queues)
+    if (queue->has_outbox && kernel->symbols.items[queue->outbox].address == address) return queue;
+  return NULL;
+}
+
+// Another thread that is stuck on its PE is nearer to the cause.
+static void explain_await(const Report *report, Message *message, const ThreadEnd *thread) {
+  const Ending *ending = &report->ending;
+  const ThreadEnd *first = ending_stuck_thread(ending, thread->tile);
+  message->rank = first->state != THREAD_AWAITING;
+  if (!message->rank)
+    message->hint =
+        "nothing is left to make it true: check that the message or the thread that should has come, "
+        "and that nothing has made it false again";
+}
+
 static void explain_fifo(const Report *report, Waits *waits, Message *message, const ThreadEnd *thread) {
   bool full = thread->state == THREAD_FIFO_FULL;
+  const Queue *drained = outbox_queue(ending_kernel(&report->ending, thread->tile), thread->fifo);
+  if (drained) {
+    message_remark(report, message, thread->tile, NO_PLACE, "fifo is full, and cannot drain to socket %s",
+                   drained->socket);
+    message->rank = 1;
+    return;
+  }
   message_remark(report, message, thread->tile, NO_PLACE, "fifo is %s", full ? "full" : "empty");
   message->hint = full ? "pop in parallel with the pushes, or give the FIFO a larger array"
                        : "more is popped than was pushed: compare the two counts";
@@ -62,16 +96,26 @@ static void explain_fifo(const Report *report, Waits *waits, Message *message, c
 }
 
 static void word_stuck(const Report *report, Waits *waits, Message *message, const ThreadEnd *thread) {
-  message_locate(report, message, thread->instruction);
+  message_locate_thread(report, message, thread);
   message->text = arena_printf(report->ending.arena, "%s: %s", message_tiles(report, message),
                                thread_activity(&report->ending, thread));
   if (thread->state == THREAD_FIFO_FULL || thread->state == THREAD_FIFO_EMPTY) {
     explain_fifo(report, waits, message, thread);
     return;
   }
+  if (thread->state == THREAD_AWAITING) {
+    explain_await(report, message, thread);
+    return;
+  }
   message->details.color = detail_of(thread->color);
+  if (thread_is_in_dispatch(thread) &&
+      ending_backlog(&report->ending, thread->tile, PORT_NONE, thread->queue)) {
+    message_remark(report, message, thread->tile, NO_PLACE, "what has come has started none of its handlers");
+    message->rank = 1;
+    return;
+  }
   Way way = waits_way(waits, waits_of_thread(waits, thread));
-  explain_way(report, message, waits, way);
+  explain_way(report, message, waits, way, thread->state == THREAD_RECEIVING ? thread : NULL);
   const Queue *queue = kernel_queue(ending_kernel(&report->ending, thread->tile), false, thread->queue);
   if (thread->state == THREAD_RECEIVING && queue && queue->filtered)
     message_remark(report, message, thread->tile, NO_PLACE, "its filter passes only some of the wavelets");
@@ -108,12 +152,13 @@ static void report_partly_received(Report *report, Waits *waits) {
   VEC_EACH (draft, stories.drafts) {
     const ThreadEnd *thread = draft->subject;
     Message *message = draft->message;
-    message_locate(report, message, thread->instruction);
+    message_locate_thread(report, message, thread);
     message->rank = ending->outcome->cycles;
     message->text =
         arena_printf(ending->arena, "partly received: %s, on %s at cycle %" PRIu64,
                      thread_activity(ending, thread), message_tiles(report, message), message->rank);
-    message->hint = "the sender's total is not a multiple of this range: compare the two counts";
+    message->hint = widths_hint(ending, thread->tile, thread->color,
+                                "the sender's total is not a multiple of this range: compare the two counts");
     explain_rest(report, message, waits, thread);
     message->details.color = detail_of(thread->color);
     message->details.cycle = detail_of(message->rank);
@@ -124,7 +169,7 @@ static void report_partly_received(Report *report, Waits *waits) {
 
 static void word_running(const Report *report, Message *message, const ThreadEnd *thread) {
   const Ending *ending = &report->ending;
-  message_locate(report, message, thread->instruction);
+  message_locate_thread(report, message, thread);
   message->text = message_tiles(report, message);
   message->rank = thread->state != THREAD_RUNNING;
   if (thread->state != THREAD_RUNNING)

@@ -181,6 +181,9 @@ static Obstacle expand_backlog(Waits *waits, Node node) {
     add_edge(waits, pe_node(waits, node.tile));
     return OBSTACLE_QUEUE;
   }
+  if (!is_cut_short(waits) && ending_backlog(ending, node.tile, node.port, node.color)->held_back &&
+      !ending_stuck_thread(ending, node.tile))
+    return OBSTACLE_HELD_BACK;
   const Route *route = ending_taker(ending, node.tile, node.port, node.color);
   if (is_torn_down(ending, node.tile, route ? route->color : node.color)) return OBSTACLE_TEARDOWN;
   if (!route) return OBSTACLE_NO_ROUTE;
@@ -245,7 +248,7 @@ static uint32_t thread_node(Waits *waits, const ThreadEnd *thread) {
 static bool thread_can_go_on(const Ending *ending, const ThreadEnd *thread) {
   if (thread->state == THREAD_RECEIVING) {
     const Backlog *backlog = ending_backlog(ending, thread->tile, PORT_NONE, thread->queue);
-    return backlog && backlog->moving;
+    return backlog && (backlog->moving || thread_is_in_dispatch(thread));
   }
   if (thread->state == THREAD_SENDING) {
     const Backlog *backlog = ending_backlog(ending, thread->tile, PORT_C, thread->color);

@@ -39,7 +39,8 @@ typedef enum Obstacle {
   OBSTACLE_LOOP,      // the path closes on itself
   OBSTACLE_SWITCH,
   OBSTACLE_TEARDOWN,
-  OBSTACLE_USED_UP, // a feed
+  OBSTACLE_USED_UP,   // a feed
+  OBSTACLE_HELD_BACK, // a word that has no partner
   // On a bank of messages:
   OBSTACLE_NO_WAY,       // the header leads nowhere
   OBSTACLE_OUTPUT_HELD,  // by a message whose rest has not come

@@ -130,7 +130,7 @@ static const Plan *code_own_plan(Codec *codec, Band *band, Core *core, int threa
   }
   if (!codec_reads(codec)) return own->plan;
   Plan plan;
-  return !codec->coder.failed && plan_build(&plan, band->machine, op, described)
+  return !codec->coder.failed && plan_build(&plan, band->machine, core->program, op, described)
              ? transfer_keep_plan(band, core, &plan, described)
              : NULL;
 }

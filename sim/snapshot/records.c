@@ -78,7 +78,8 @@ void code_traffic(Coder *coder, void *record) {
 static bool event_fits(const Layout *layout, const Event *event) {
   const Program *program = layout_program(layout, event->tile);
   if (!program) return false;
-  if (event->kind == EVENT_ASSERT) return (size_t)event->index < program->kernel->probes.count;
+  const Kernel *owner;
+  if (event_names_probe(event)) return kernel_probe(program->kernel, (size_t)event->index, &owner);
   if (event->kind == EVENT_BAD_HEADER)
     return (uint32_t)event->index <= HEADER_HAS_WRONG_DIRECTION &&
            (uint32_t)event->symbol < layout->tile_count;
@@ -91,7 +92,7 @@ void code_event(Coder *coder, void *record) {
   Event *event = record;
   CODER_NUMBER(coder, event->cycle);
   CODEC_FIELD(codec, event->tile, codec->layout->tile_count - 1);
-  CODEC_FIELD(codec, event->kind, EVENT_BAD_HEADER);
+  CODEC_FIELD(codec, event->kind, EVENT_ENDLESS_PROBE);
   CODER_NUMBER(coder, event->instruction);
   CODER_NUMBER(coder, event->address);
   CODER_NUMBER(coder, event->color);

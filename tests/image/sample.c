@@ -32,8 +32,8 @@ static void add_tables(Arena *arena, Kernel *kernel) {
   Descriptor vector = {DESCRIPTOR_VECTOR,          .length = 4,          .stride = -2,
                        .microthread = MAIN_THREAD, .done = DONE_UNBLOCK, .task = 9};
   VEC_PUSH(arena, kernel->descriptors, (NamedDescriptor){"u_a", true, 1, vector, 0, at});
-  VEC_PUSH(arena, kernel->queues, (Queue){"rx", false, 7, 23, true, 100000, 2, 1, at});
-  VEC_PUSH(arena, kernel->blocks, (CodeBlock){"main", start, TASK_MAIN, true, STATUS_ACTIVE, NULL, at});
+  VEC_PUSH(arena, kernel->queues, (Queue){"rx", false, 7, 23, true, 100000, 2, 1, .at = at});
+  VEC_PUSH(arena, kernel->blocks, (CodeBlock){"main", start, TASK_MAIN, true, STATUS_ACTIVE, NULL, .at = at});
   VEC_PUSH(arena, kernel->labels, (Label){"top", start});
   VEC_PUSH(arena, kernel->notes,
            (Note){start, at, {0, NO_INDEX, 1}, true, 4, {OPERAND_REGISTER, 5, 0}, {OPERAND_REGISTER, 6, 0}});

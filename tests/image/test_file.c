@@ -136,10 +136,10 @@ static void other_files_are_not_images(void **state) {
 
 static void a_later_version_is_named(void **state) {
   Fixture *fixture = *state;
-  fixture->bytes[SEAL_OFFSET + offsetof(Seal, version)] = 3;
+  fixture->bytes[SEAL_OFFSET + offsetof(Seal, version)] = 4;
   seal_update(fixture->bytes, fixture->length);
   assert_refused(fixture->bytes, fixture->length,
-                 "newer version: it has format version 3, and these tools read up to version 2");
+                 "newer version: it has format version 4, and these tools read up to version 3");
 }
 
 // What passes must be safe to use; the sanitizers judge that.

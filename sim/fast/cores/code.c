@@ -78,7 +78,7 @@ bool transfer_is_regular(const Transfer *transfer) {
     if (share_a_source(transfer, slot, slot == SLOT_S - 1 ? 0 : slot + 1)) return false;
     if (transfer->queues[slot] != NO_QUEUE) queue_words |= plan->sides[slot].words;
   }
-  if (opcode_divides(plan->op->instruction.opcode)) return false;
+  if (opcode_divides(plan->op->instruction.opcode) || plan->is_gated) return false;
   if (!queue_words) return !plan->has_fifo || transfer->step_elements == 1;
   Packing most = plan->sides[SLOT_D].words == 1 ? PACK_HOLD : PACK_WHOLE;
   return queue_words * transfer->step_elements == 2 && transfer->step_cycles == 1 &&
@@ -125,7 +125,7 @@ static bool has_plain_cursors(const Program *program, const FastPlan *fast) {
   bool one_a_step = plan->rate.elements == 1 || plan->start.count == 1 || d->kind == SIDE_QUEUE ||
                     (fast->proofs[SLOT_D].is_proven && d->stride == 0);
   if (!one_a_step || plan->scattered_rate.cycles != 1 || plan->op->instruction.count_kind > COUNT_IMMEDIATE ||
-      plan->packing >= PACK_CONTROL || plan->has_fifo)
+      plan->packing >= PACK_CONTROL || plan->has_fifo || plan->is_gated)
     return false;
   for (int slot = 0; slot < SLOT_S; slot++) {
     const Side *side = &plan->sides[slot];

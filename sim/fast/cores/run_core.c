@@ -142,7 +142,7 @@ __attribute__((noinline)) static Progress run_in_general(FastBand *fast, Core *c
 // A ring whose next stamp the transfer needs and does not know, or NULL.
 static inline Ring *transfer_lack(const Core *core, const Transfer *transfer) {
   const uint8_t *queues = transfer->queues;
-  if (core->spares) return NULL;
+  if (core->spares || transfer->plan->is_gated) return NULL;
   if (queues[SLOT_A] != NO_QUEUE && core->inputs[queues[SLOT_A]]->count == 0)
     return core->inputs[queues[SLOT_A]];
   if (queues[SLOT_B] != NO_QUEUE && core->inputs[queues[SLOT_B]]->count == 0)

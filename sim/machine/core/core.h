@@ -127,6 +127,10 @@ void core_note_teardowns(const Band *band, Core *core, Time now);
 // Makes a task start at `entry` from now on.
 void core_bind(Band *band, Core *core, unsigned task, const Op *entry);
 void core_arrive(Band *band, Core *core, unsigned task);
+// The first instructions of the tasks that suspended threads are waiting for, by ID. Returns a bit for each.
+uint64_t core_waiters(const Core *core, const Op *entries[TASK_COUNT]);
+// Has each `await` test its condition again, since the host has written to the core's memory.
+void core_wake_sleepers(Core *core);
 // Goes on to the next instruction, or ends the task.
 void core_go_on(const Step *step);
 

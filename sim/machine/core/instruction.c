@@ -100,6 +100,13 @@ static bool run_command(const Step *step) {
   case OP_BLK:
   case OP_UBLK:
   case OP_ACTVT: core_command_task(core, opcode, load_below(step, TASK_COUNT)); break;
+  case OP_BLKS: {
+    uint32_t tasks = operand_load(step, SLOT_A) & ~(uint32_t)core->blocked;
+    core->blocked |= tasks;
+    operand_store(step, tasks);
+    break;
+  }
+  case OP_UBLKS: core->blocked &= ~(uint64_t)operand_load(step, SLOT_A); break;
   case OP_BIND: bind_task(step, load_below(step, TASK_COUNT)); break;
   case OP_ARRIVE: core_arrive(step->band, core, load_below(step, TASK_FIRST_NAMED)); break;
   case OP_EXPECT: {

@@ -3,6 +3,7 @@
 
 #include "isa/wavelet.h"
 #include "machine/core/framing.h"
+#include "machine/core/outbox.h"
 #include "machine/core/record.h"
 
 Wavelet queue_take(const Step *step, uint8_t queue) {
@@ -39,7 +40,7 @@ void queue_drop_control(const Step *step, uint8_t queue) {
                                .value = control_task(queue_take(step, queue).bits)});
 }
 
-void queue_send(const Step *step, uint8_t queue, uint32_t bits, Mark mark) {
+static void send_now(const Step *step, uint8_t queue, uint32_t bits, Mark mark) {
   enum { TILE_BITS = 21 };
   Ring *ring = step->core->outputs[queue];
   if (ring->is_framed && mark == MARK_FLIP) return; // a bank has no switch
@@ -49,6 +50,18 @@ void queue_send(const Step *step, uint8_t queue, uint32_t bits, Mark mark) {
   if (mark != MARK_FLIP && step_is_traced(step))
     record_trace(step, TRACE_SEND, step->now,
                  (TraceEvent){.color = ring->name.color, .wavelet = wavelet.identity});
+}
+
+void queue_send(const Step *step, uint8_t queue, uint32_t bits, Mark mark) {
+  if (queue_has_outbox(step->core, queue))
+    outbox_push(step, queue, (Wavelet){.bits = bits, .mark = mark});
+  else
+    send_now(step, queue, bits, mark);
+}
+
+void queue_drain(const Step *step, uint8_t queue) {
+  Wavelet wavelet = outbox_pop(step, queue);
+  if (!step->core->faulted) send_now(step, queue, wavelet.bits, wavelet.mark);
 }
 
 void queue_write_word(const Step *step, uint8_t queue, uint16_t word) {

@@ -19,7 +19,10 @@ void queue_set_aside(const Step *step, uint8_t queue);
 // Drops the first wavelet, a control wavelet, with a warning.
 void queue_drop_control(const Step *step, uint8_t queue);
 
+// To the queue's outbox, if it has one.
 void queue_send(const Step *step, uint8_t queue, uint32_t bits, Mark mark);
+// Sends the first wavelet of the queue's outbox.
+void queue_drain(const Step *step, uint8_t queue);
 // Holds the word back, or sends it with the one that is held back.
 void queue_write_word(const Step *step, uint8_t queue, uint16_t word);
 // Sends the word that is held back, as a half.

@@ -102,6 +102,26 @@ static const Op *entry_of(const Core *core, int task) {
   return (core->extras && core->extras->entries ? core->extras->entries : core->program->entries)[task];
 }
 
+uint64_t core_waiters(const Core *core, const Op *entries[TASK_COUNT]) {
+  uint64_t found = 0;
+  if (!core->program->has_waiters) return found;
+  for (uint64_t tasks = core_entries(core) & ~core->blocked; tasks; tasks &= tasks - 1) {
+    int task = __builtin_ctzll(tasks);
+    const CodeBlock *waiter = (entries[task] = entry_of(core, task))->waiter;
+    if (waiter && !(waiter->waits == WAITS_FOR_MESSAGE && has_bit(core->blocked, waiter->queue)))
+      found |= (uint64_t)1 << task;
+  }
+  return found;
+}
+
+// One that is blocked for the moment tests its condition when it is let go.
+void core_wake_sleepers(Core *core) {
+  for (uint64_t tasks = core->program->has_waiters ? core_entries(core) : 0; tasks; tasks &= tasks - 1) {
+    const CodeBlock *waiter = entry_of(core, __builtin_ctzll(tasks))->waiter;
+    if (waiter && waiter->waits >= WAITS_FOR_CONDITION) core->activated |= tasks & -tasks;
+  }
+}
+
 const Op *core_next_entry(const Band *band, Core *core, Time now) {
   uint8_t from = NO_QUEUE;
   int task = choose_task(band, core, now, &from);

@@ -1,6 +1,7 @@
 // Vector instructions: starting one, when its next step can be made, and that step.
 #pragma once
 
+#include "machine/core/outbox.h"
 #include "machine/core/queue.h"
 #include "machine/core/record.h"
 
@@ -53,9 +54,14 @@ static inline Ring *transfer_input(const Core *core, const Transfer *transfer, S
 }
 
 // When the next step can be made. It is NEVER while a ring is empty or full, and `*lacking` is then that
-// ring; it is left alone if the transfer waits for a FIFO.
+// ring; it is left alone if the transfer waits for another thread, as for a FIFO.
 static inline Time transfer_ready(const Core *core, const Transfer *transfer, Ring **lacking) {
   if (transfer->plan->has_fifo && transfer_blocked_fifo(core, transfer) != SLOT_COUNT) return NEVER;
+  uint8_t output = transfer->queues[SLOT_D];
+  if (transfer->plan->is_gated) {
+    if (outbox_holdup(core, output, transfer)) return NEVER;
+    if (!reaches_queue(core, output, transfer)) output = NO_QUEUE;
+  }
   Time ready = LONG_AGO;
   for (Slot slot = SLOT_A; slot <= SLOT_B; slot++) {
     Ring *input = transfer_input(core, transfer, slot);
@@ -64,8 +70,8 @@ static inline Time transfer_ready(const Core *core, const Transfer *transfer, Ri
     ready = later(ready, ring_arrival(input));
     if (ready == NEVER) return NEVER;
   }
-  if (transfer->queues[SLOT_D] == NO_QUEUE) return ready;
-  *lacking = core->outputs[transfer->queues[SLOT_D]];
+  if (output == NO_QUEUE) return ready;
+  *lacking = core->outputs[output];
   return later(ready, ring_room(*lacking));
 }
 
@@ -75,6 +81,8 @@ static inline Time core_ready(const Band *band, const Core *core, int thread, Ri
   if (!core->pc) return core_task_time(band, core);
   uint8_t queue = core->pc->class == CLASS_COMMAND ? core_command_queue(core) : NO_QUEUE;
   if (queue == NO_QUEUE) return LONG_AGO;
+  if (queue_is_gated(core, queue) && outbox_holdup(core, queue, NULL)) return NEVER;
+  if (!reaches_queue(core, queue, NULL)) return LONG_AGO;
   *lacking = core->outputs[queue];
   return ring_room(*lacking);
 }

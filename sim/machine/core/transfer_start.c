@@ -69,7 +69,7 @@ void transfer_start(const Step *step) {
   const Plan *plan = step->op->plan ? step->op->plan : &built;
   if (plan == &built) {
     find_descriptors(step, described);
-    if (!plan_build(&built, step->band->machine, step->op, described)) {
+    if (!plan_build(&built, step->band->machine, core->program, step->op, described)) {
       record_fault(step, (Event){.kind = EVENT_BAD_OPERAND});
       return;
     }

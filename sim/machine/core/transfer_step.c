@@ -99,6 +99,20 @@ static bool packs_pairs(const Plan *plan) {
   return plan->sides[SLOT_D].words == 1 && plan->packing <= PACK_HOLD;
 }
 
+static void send_element(const Step *step, const Transfer *transfer, uint32_t value) {
+  uint8_t queue = transfer->queues[SLOT_D];
+  Packing packing = (Packing)transfer->plan->packing;
+  bool is_control = packing == PACK_CONTROL || (packing == PACK_CALL && transfer->done == 0);
+  if (packs_pairs(transfer->plan))
+    queue_write_word(step, queue, (uint16_t)value);
+  else if (packing == PACK_FLIP)
+    queue_send(step, queue, 0, MARK_FLIP);
+  else if (packing == PACK_DRAIN)
+    queue_drain(step, queue);
+  else
+    queue_send(step, queue, value, is_control ? MARK_CONTROL : MARK_DATA);
+}
+
 void transfer_element(const Step *step, Transfer *transfer) {
   Core *core = step->core;
   const Plan *plan = transfer->plan;
@@ -119,13 +133,8 @@ void transfer_element(const Step *step, Transfer *transfer) {
     element_store(core->memory + d->at, d->words, result);
   else if (d->kind != SIDE_QUEUE)
     memory_store(step, element.address, d->words, element.bounds, result);
-  else if (packs_pairs(plan))
-    queue_write_word(step, transfer->queues[SLOT_D], (uint16_t)result);
-  else if (plan->packing == PACK_FLIP)
-    queue_send(step, transfer->queues[SLOT_D], 0, MARK_FLIP);
   else
-    queue_send(step, transfer->queues[SLOT_D], result,
-               plan->packing == PACK_CONTROL ? MARK_CONTROL : MARK_DATA);
+    send_element(step, transfer, result);
   transfer->done++;
 }
 
@@ -153,7 +162,8 @@ static bool clear_the_way(const Step *step, Transfer *transfer) {
     return true;
   }
   uint8_t output = transfer->queues[SLOT_D];
-  if (output != NO_QUEUE && queue_holds_back(core, output) && !packs_pairs(plan)) {
+  if (output != NO_QUEUE && queue_holds_back(core, output) && !packs_pairs(plan) &&
+      plan->packing != PACK_DRAIN) {
     queue_flush(step, output);
     return true;
   }

@@ -86,7 +86,8 @@ static void choose_thread(Plan *plan, const Described *const described[SLOT_S]) 
   }
 }
 
-bool plan_build(Plan *plan, const Machine *machine, const Op *op, const Described *const described[SLOT_S]) {
+bool plan_build(Plan *plan, const Machine *machine, const Program *program, const Op *op,
+                const Described *const described[SLOT_S]) {
   const Instruction *instruction = &op->instruction;
   *plan = (Plan){.start = {.plan = plan, .count = COUNT_ENDLESS, .queues = {NO_QUEUE, NO_QUEUE, NO_QUEUE}},
                  .op = op,
@@ -108,6 +109,8 @@ bool plan_build(Plan *plan, const Machine *machine, const Op *op, const Describe
     if (side->at && side->kind != SIDE_REGISTER) plan->uses_registers |= 1U << slot;
     footings[slot] = (Footing){side->kind == SIDE_VECTOR, (uint16_t)plan->start.values[slot], side->stride};
   }
+  plan->is_gated = program->gated >> plan->start.queues[SLOT_D] & 1;
+  if (plan->packing == PACK_DRAIN && !(program->outboxed >> plan->start.queues[SLOT_D] & 1)) return false;
   if (instruction->count_kind == COUNT_IMMEDIATE) plan->start.count = instruction->count;
   bool may_clash = footings[SLOT_A].in_memory && footings[SLOT_B].in_memory &&
                    plan->rate.clash_cycles != plan->rate.cycles;

@@ -69,16 +69,35 @@ static void read_queues(Program *program) {
     if (queue->filtered && !queue->output)
       program->filters[queue->id] =
           (Filter){true, queue->filter_limit, queue->filter_maxpass, queue->filter_start};
+    if (!queue->has_outbox) continue;
+    program->outboxed |= 1U << queue->id;
+    program->outboxes[queue->id] = program->kernel->symbols.items[queue->outbox].address;
   }
 }
 
-static void read_tasks(Program *program) {
+// A burst keeps out the other queues of its color too.
+static void find_gated_queues(Program *program) {
+  program->gated = program->outboxed;
+  VEC_EACH (named, program->kernel->descriptors) {
+    if (!packing_is_burst(named->descriptor.packing)) continue;
+    for (int queue = 0; queue < QUEUE_COUNT; queue++)
+      if (program->output_colors[queue] == program->output_colors[named->descriptor.queue])
+        program->gated |= 1U << queue;
+  }
+}
+
+static void read_tasks(Program *program, Op *ops) {
   program->blocked = (1U << QUEUE_COUNT) - 1;
   VEC_EACH (block, program->kernel->blocks) {
+    const Op *entry = program_op_at(program, block->address);
+    if (entry && block->waits) {
+      ops[entry - program->ops].waiter = block;
+      program->has_waiters = true;
+    }
     if (block->task == NO_INDEX) continue;
     uint64_t bit = (uint64_t)1 << block->task;
-    program->entries[block->task] = program_op_at(program, block->address);
-    if (program->entries[block->task]) program->has_entry |= bit;
+    program->entries[block->task] = entry;
+    if (entry) program->has_entry |= bit;
     program->blocked = block->status == STATUS_BLOCK ? program->blocked | bit : program->blocked & ~bit;
     if (block->status == STATUS_ACTIVE) program->activated |= bit;
   }
@@ -140,7 +159,7 @@ static const Plan *fixed_plan(const Program *program, Arena *arena, const Machin
     described[slot] = &program->presets[operand->number];
   }
   Plan plan;
-  if (!plan_build(&plan, machine, op, described)) return NULL;
+  if (!plan_build(&plan, machine, program, op, described)) return NULL;
   uint8_t output = plan.start.queues[SLOT_D];
   if (output != NO_QUEUE && !(program->outputs >> output & 1)) return NULL;
   Plan *kept = arena_copy(arena, &plan, sizeof plan);
@@ -157,16 +176,21 @@ void program_decode(Program *program, Arena *arena, const Machine *machine, cons
   read_symbols(program, arena);
   read_descriptors(program, arena);
   read_queues(program);
+  find_gated_queues(program);
   size_t places = program_places(program);
   Op *ops = ARENA_ARRAY(arena, Op, places + kernel->probes.count);
   const Op **op_at = ARENA_ARRAY(arena, const Op *, places);
   program->op_count = (uint32_t)decode_ops(program, ops, op_at);
   program->ops = ops;
   program->op_at = op_at;
-  read_tasks(program);
+  read_tasks(program, ops);
   for (uint32_t i = 0; i < program->op_count; i++) {
     ops[i].index = i;
     if (ops[i].class == CLASS_VECTOR) ops[i].plan = fixed_plan(program, arena, machine, &ops[i]);
   }
   program_time(program, ops, program->op_count, machine);
+  if (!kernel->asides) return;
+  Program *asides = ARENA_NEW(arena, Program);
+  program_decode(asides, arena, machine, kernel->asides, index);
+  program->asides = asides;
 }

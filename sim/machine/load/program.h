@@ -64,6 +64,7 @@ typedef struct Plan {
   uint8_t uses_registers; // a bit for each side that copies or adds one
   bool varies;            // its count, queues or rate are known only when it starts
   bool has_fifo;
+  bool is_gated; // it sends on one of Program.gated
   Rate rate, scattered_rate;
 } Plan;
 
@@ -83,6 +84,7 @@ typedef struct Op {
   Instruction instruction;
   uint32_t bounds[SLOT_S];
   uint32_t probe;
+  const CodeBlock *waiter; // the task that starts here, if a thread waits for it to
 } Op;
 
 typedef struct Filter {
@@ -109,6 +111,12 @@ typedef struct Program {
   uint8_t inputs, outputs; // a bit for each queue in use
   uint8_t input_colors[QUEUE_COUNT], output_colors[QUEUE_COUNT];
   Filter filters[QUEUE_COUNT];
+  // A bit for each output queue that has an outbox, and for each that has one or carries bursts
+  // (core/outbox.h).
+  uint8_t outboxed, gated;
+  uint16_t outboxes[QUEUE_COUNT]; // the addresses of their blocks
+  bool has_waiters;
+  const struct Program *asides; // or NULL
 } Program;
 
 void program_decode(Program *program, Arena *arena, const Machine *machine, const Kernel *kernel,
@@ -139,7 +147,8 @@ static inline bool opcode_divides(Opcode opcode) {
 }
 
 // `described` has the register of each descriptor operand. False if one cannot serve where it stands.
-bool plan_build(Plan *plan, const Machine *machine, const Op *op, const Described *const described[SLOT_S]);
+bool plan_build(Plan *plan, const Machine *machine, const Program *program, const Op *op,
+                const Described *const described[SLOT_S]);
 
 // The first address and the stride of each side in memory, which fix a transfer's rate.
 typedef struct Footing {

@@ -168,6 +168,8 @@ static int command_cycles(const Scoreboard *board, const Instruction *instructio
   case OP_CALL: return is_fixed && !instruction->guarded ? machine->call : machine->branch_taken;
   case OP_ARRIVE: return !is_fixed || is_counted(board, a->value) ? machine->counted_arrival : plain;
   case OP_WAIT: return plain + machine->awaited * (is_fixed ? __builtin_popcount(a->value) : 1);
+  case OP_BLKS:
+    return plain + 2 * (is_fixed ? __builtin_popcount(a->value) : 1); // it pays for the `ublks` too
   default: return plain;
   }
 }
