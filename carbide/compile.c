@@ -1,7 +1,8 @@
 // Runs a kernel through the passes, on a stack that is deep enough.
 //
-// The vendor's kind of code can need more memory or task IDs than ours. If it does not fit, the kernel is
-// compiled again with our own, so that `vendor` never stops a kernel from building.
+// The vendor's kind of code can need more memory, microthreads or task IDs than ours, and so do the waits
+// that give way without the source asking. A kernel that does not fit is compiled again without the first,
+// and then without the second, so that neither ever stops it from building.
 #include "compile.h"
 
 #include "pipeline.h"
@@ -35,51 +36,68 @@ static bool run_on_deep_stack(Compilation compilation) {
   return done && compilation.unit.diagnostics->errors == errors;
 }
 
-// ---- Under `vendor`
+// ---- Trying again
 
-// Stands between the two attempts and the caller's diagnostics.
+// Stands between the attempts and the caller's diagnostics.
 typedef struct Relay {
   Diagnostics *to;
   Said said;
-  bool did_not_fit, is_second;
+  bool did_not_fit, is_repeat, is_last;
 } Relay;
 
 static void relay_diagnostic(const Diagnostics *from, const Diagnostic *diagnostic) {
   Relay *relay = from->context;
   DiagnosticCode code = diagnostic->code;
-  if (!relay->is_second &&
+  if (!relay->is_last &&
       (code == CODE_OUT_OF_PE_MEMORY || code == CODE_OUT_OF_TASK_IDS || code == CODE_OUT_OF_MICROTHREADS)) {
     relay->did_not_fit = true;
     return;
   }
-  if (!said_add(&relay->said, diagnostic) && relay->is_second && diagnostic->severity != SEVERITY_ERROR)
+  if (!said_add(&relay->said, diagnostic) && relay->is_repeat && diagnostic->severity != SEVERITY_ERROR)
     return;
   Diagnostic copy = *diagnostic;
   copy.arena = (Arena){0};
   say_diagnostic(relay->to, &copy);
 }
 
-static bool compile_for_vendor(Compilation compilation) {
-  Relay relay = {.to = compilation.unit.diagnostics, .said.arena = compilation.unit.arena};
-  int errors = relay.to->errors;
-  compilation.unit.diagnostics = &(Diagnostics){.sink = relay_diagnostic, .context = &relay};
-  bool compiled = run_on_deep_stack(compilation);
-  if (!relay.did_not_fit || relay.to->errors > errors) return compiled;
-  relay.is_second = compilation.own_code = true;
-  if (!run_on_deep_stack(compilation)) return false;
-  Diagnostic warning = diagnostic_warning(CODE_VENDOR_CODE_TOO_BIG, (Location){0},
-                                          "the vendor's kind of code does not fit in a PE, so this kernel "
-                                          "has our own, and its cycle counts do not "
-                                          "predict the vendor's");
-  warning.path = compilation.source->path;
-  say_diagnostic(relay.to, &warning);
-  return true;
+static void warn_of_thrift(Diagnostics *diagnostics, const Compilation *compilation) {
+  static const struct {
+    DiagnosticCode code;
+    const char *text;
+  } warnings[] = {
+      [THRIFT_OWN_CODE] =
+          {CODE_VENDOR_CODE_TOO_BIG,
+           "the vendor's kind of code does not fit in a PE, so this kernel has our own, and its "
+           "cycle counts do not predict the vendor's"},
+      [THRIFT_FRUGAL] =
+          {CODE_WAITS_HOLD_THE_CORE,
+           "waits hold the core, as the kernel fits in a PE no other way: a handler that lacks an "
+           "argument keeps other handlers from running, and a background transfer that computes may "
+           "get no turns; use less memory, or fewer transfers at once"},
+  };
+  Thrift first = compilation->unit.options->vendor ? THRIFT_OWN_CODE : THRIFT_FRUGAL;
+  for (Thrift thrift = first; thrift <= compilation->thrift; thrift++) {
+    Diagnostic warning =
+        diagnostic_warning(warnings[thrift].code, (Location){0}, "%s", warnings[thrift].text);
+    warning.path = compilation->source->path;
+    say_diagnostic(diagnostics, &warning);
+  }
 }
 
 bool compile(Arena *arena, Diagnostics *diagnostics, const CompileOptions *options, const Source *source,
              Outputs *outputs) {
-  Compilation compilation = {.unit = {.arena = arena, .diagnostics = diagnostics, .options = options},
+  Relay relay = {.to = diagnostics, .said.arena = arena};
+  int errors = diagnostics->errors;
+  Diagnostics relayed = {.sink = relay_diagnostic, .context = &relay};
+  Compilation compilation = {.unit = {.arena = arena, .diagnostics = &relayed, .options = options},
                              .source = source,
                              .outputs = outputs};
-  return options->vendor ? compile_for_vendor(compilation) : run_on_deep_stack(compilation);
+  while (!run_on_deep_stack(compilation)) {
+    if (!relay.did_not_fit || diagnostics->errors > errors) return false;
+    bool gives_up_vendor = options->vendor && compilation.thrift == THRIFT_NONE;
+    compilation.thrift = gives_up_vendor ? THRIFT_OWN_CODE : THRIFT_FRUGAL;
+    relay = (Relay){diagnostics, relay.said, .is_repeat = true, .is_last = !gives_up_vendor};
+  }
+  warn_of_thrift(diagnostics, &compilation);
+  return true;
 }

@@ -46,7 +46,8 @@ static bool run_lower(Compilation *compilation) {
                          .diagnostics = unit->diagnostics,
                          .machine = options->machine ? options->machine : machine_find(NULL),
                          .name = path_stem(unit->arena, compilation->source->path),
-                         .vendor_code = options->vendor && !compilation->own_code,
+                         .vendor_code = options->vendor && compilation->thrift < THRIFT_OWN_CODE,
+                         .frugal = compilation->thrift >= THRIFT_FRUGAL,
                          .explain = options->explain};
   Interface interface;
   if (!lower_kernel(unit, &compilation->checked, program, &interface)) return false;
@@ -69,8 +70,7 @@ static bool run_layout(Compilation *compilation) {
 }
 
 static bool run_emit(Compilation *compilation) {
-  emit_listing(&compilation->backend, &compilation->outputs->listing);
-  return true;
+  return emit_listing(&compilation->backend, &compilation->outputs->listing);
 }
 
 // ---- The table
@@ -87,8 +87,10 @@ const CompilerPass COMPILER_PASSES[] = {
      .summary = "Finds what each name means"},
     {"lower",       LEVEL_STRUCTURED, REQUIRED, .run = run_lower,
      .summary = "Settles types, and copies each function for each kind of use"},
-    {"background",  LEVEL_STRUCTURED, REQUIRED, .on_program = give_way_to_background,
-     .summary = "Makes waits give way to a background transfer that computes"},
+    {"messages",    LEVEL_STRUCTURED, REQUIRED, .on_program = settle_messages,
+     .summary = "Keeps calls whole, and has handlers wait for arguments on a microthread"},
+    {"outboxes",    LEVEL_STRUCTURED, REQUIRED, .on_program = drain_outboxes,
+     .summary = "Starts the transfer that drains each FIFO that has a socket"},
     {"share",       LEVEL_STRUCTURED, REQUIRED, .on_program = share_temps,
      .summary = "Moves to memory what one thread assigns and another sees"},
     {"inline",      LEVEL_STRUCTURED, OPTIONAL, .on_program = inline_calls,
@@ -97,6 +99,10 @@ const CompilerPass COMPILER_PASSES[] = {
      .summary = "Follows constants and copies, and decides branches"},
     {"prune",       LEVEL_STRUCTURED, OPTIONAL, .on_program = prune,
      .summary = "Drops unused values, and moves a value to its only use"},
+    {"awaits",      LEVEL_STRUCTURED, REQUIRED, .on_program = find_awaited,
+     .summary = "Finds what the condition of each `await` reads"},
+    {"background",  LEVEL_STRUCTURED, REQUIRED, .on_program = give_way_to_background,
+     .summary = "Makes waits give way to a background transfer that computes"},
     {"vectorize",   LEVEL_VECTOR,     REQUIRED, .on_program = vectorize,
      .summary = "Makes vector instructions of transfers, and of loops where it can"},
     {"unroll",      LEVEL_VECTOR,     OURS,     .on_program = unroll_loops,

@@ -5,6 +5,13 @@
 #include "compile.h"
 #include "lower/lower.h"
 
+// What is given up because the kernel did not fit in a PE with it. Each includes those before it.
+typedef enum Thrift {
+  THRIFT_NONE,
+  THRIFT_OWN_CODE, // the vendor's kind of code
+  THRIFT_FRUGAL,   // see IrProgram
+} Thrift;
+
 // Start with `unit`, `source` and `outputs`. Each pass fills in or rewrites one of the forms after them.
 typedef struct Compilation {
   Unit unit;
@@ -12,7 +19,7 @@ typedef struct Compilation {
   Outputs *outputs;
   size_t passes_done;
   bool finished;
-  bool own_code; // in spite of `vendor`, as the vendor's kind did not fit
+  Thrift thrift;
 
   AstNode *kernel;
   Checked checked;

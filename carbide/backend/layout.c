@@ -257,6 +257,12 @@ static void survey_uses(DataLayout *layout, bool spread_banks) {
     bool presets = object->initial.count && (object->alias || object->address != NO_INDEX);
     if (object->storage == STORAGE_EXPORTED || presets) mark(backend, object, false);
   }
+  EACH_POINTER (IrObject, object, backend->probed) mark(backend, object, false);
+  EACH_POINTER (IrChannel, socket, backend->program->channels) {
+    if (!socket->outbox || socket->output_queue == NO_INDEX) continue;
+    mark(backend, socket->outbox->block, true);
+    mark(backend, socket->outbox->walk.start.object, true);
+  }
   EACH_ROUTINE (routine, backend) {
     EACH_BLOCK (block, routine) {
       EACH_INSTR (instr, block) {

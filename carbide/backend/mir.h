@@ -12,6 +12,7 @@
 #pragma once
 
 #include "ir/names.h"
+#include "ir/visit.h"
 #include "isa/wavelet.h"
 #include "tasks/tasks.h"
 
@@ -107,6 +108,9 @@ typedef struct EntryPoint {
   BlockStatus status; // if preset
   const char *handler;
   Location at;
+  BlockWait waits;
+  int queue;          // of a handler
+  bool in_background; // a `blks` spares it
 } EntryPoint;
 
 struct Block {
@@ -164,6 +168,8 @@ typedef struct Backend {
   VEC(Datum *) data;       // by object ID
   VEC(Declared) descriptors;
   const FrameKind *frames; // by function ID
+  IrFunctionList asides;   // with the functions that they call, each after its callees
+  VEC(IrObject *) probed;  // the objects that those use
   size_t instructions;     // made so far
 } Backend;
 

@@ -40,8 +40,8 @@ Descriptor assemble_descriptor(Backend *backend, const Desc *desc);
 // memory.c: the error for a kernel that does not fit.
 void report_out_of_memory(Backend *backend, uint64_t data_end, uint64_t code, bool cut_short);
 
-// emit/: the listing, and a summary of its tasks.
-void emit_listing(Backend *backend, Text *out);
+// emit/: the listing, which is false after an error, and a summary of its tasks.
+bool emit_listing(Backend *backend, Text *out);
 void emit_task_graph(const Backend *backend, Text *out);
 
 // dump.c and verify.c, from LEVEL_MACHINE on.

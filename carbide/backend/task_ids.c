@@ -3,7 +3,7 @@
 // The task form uses as few IDs as it can, so several tasks may share one, and a `bind` picks among them at
 // run time. Each ID is preset to one of its tasks at power-on, so a task that has an ID to itself needs no
 // `bind`. This pass gives the IDs that are left over to the tasks that are expected to run most often, and
-// removes their `bind`s.
+// removes their `bind`s. With the IDs settled, each `blks` gets its mask.
 #include "backend/passes.h"
 
 #include <stdlib.h>
@@ -28,6 +28,7 @@ static void spread(IdClaim *claims, size_t count, size_t sharers[TASK_COUNT]) {
     while (spare <= TASK_LAST_FREE && sharers[spare]) spare++;
     if (spare > TASK_LAST_FREE) return;
     if (entry->task < TASK_FIRST_FREE || entry->task > TASK_LAST_FREE || sharers[entry->task] == 1) continue;
+    if (entry->waits) continue; // the code that wakes it has its ID as a number
     sharers[entry->task]--;
     sharers[entry->task = spare]++;
   }
@@ -40,6 +41,14 @@ static void drop_needless_binds(Block *block, const size_t sharers[TASK_COUNT]) 
       block->code.items[kept++] = instr;
   }
   block->code.count = kept;
+}
+
+// A named handler is held back by its queue's ID.
+static void fill_masks(Block *block, uint32_t foreground) {
+  EACH_INSTR (instr, block) {
+    Arg *mask = &instr->args[SLOT_A];
+    if (instr->opcode == OP_BLKS) *mask = arg_immediate(foreground & ~(1U << mask->block->entry->task));
+  }
 }
 
 void settle_task_ids(Backend *backend) {
@@ -55,11 +64,18 @@ void settle_task_ids(Backend *backend) {
   }
   if (claims.count) spread(claims.items, claims.count, sharers);
   bool declared[TASK_COUNT] = {0};
+  uint32_t foreground = 0;
   VEC_EACH (claim, claims) {
-    claim->entry->preset = !declared[claim->entry->task];
-    declared[claim->entry->task] = true;
+    EntryPoint *entry = claim->entry;
+    entry->preset = !declared[entry->task];
+    declared[entry->task] = true;
+    if (!entry->in_background && entry->task != TASK_MAIN)
+      foreground |= 1U << (entry->task < TASK_FIRST_NAMED ? entry->task : entry->queue);
   }
   EACH_ROUTINE (routine, backend) {
-    EACH_BLOCK (block, routine) drop_needless_binds(block, sharers);
+    EACH_BLOCK (block, routine) {
+      drop_needless_binds(block, sharers);
+      fill_masks(block, foreground);
+    }
   }
 }

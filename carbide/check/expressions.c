@@ -103,14 +103,25 @@ void check_expression(Checker *checker, AstNode *node) {
     mark_addressed(node->left);
 }
 
+static bool is_socket_field(AstNode *node, void *data) {
+  (void)data;
+  return node->kind == AST_FIELD && string_equal(node->name, "socket");
+}
+
+// A FIFO may drain to a socket.
+static bool may_reach_handlers(const AstNode *declaration) {
+  return declaration->role == DECL_SOCKET || declaration->kind == AST_VIEW ||
+         (declaration->role == DECL_FIFO && declaration->right &&
+          ast_find(declaration->right, is_socket_field, NULL));
+}
+
 void check_assignment(Checker *checker, AstNode *node) {
   AstNode *target = node->left->kind == AST_TAGGED ? node->left->left : node->left;
   check_expression(checker, target);
   if (node->right->kind == AST_CALL)
-    check_call(
-        checker, node->right,
-        target->kind == AST_NEXT && target->left->declaration &&
-            (target->left->declaration->role == DECL_SOCKET || target->left->declaration->kind == AST_VIEW));
+    check_call(checker, node->right,
+               target->kind == AST_NEXT && target->left->declaration &&
+                   may_reach_handlers(target->left->declaration));
   else
     check_expression(checker, node->right);
   if (target->declaration) target->declaration->is_assigned = true;

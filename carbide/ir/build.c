@@ -45,6 +45,20 @@ IrFunction *ir_new_function(IrProgram *program, const char *name, Location at) {
   return function;
 }
 
+IrObject *ir_fifo_block(IrProgram *program, IrChannel *fifo) {
+  if (fifo->block) return fifo->block;
+  uint32_t capacity = fifo->walk.start.object->words;
+  IrObject *block = fifo->block = ir_new_object(program, STORAGE_HIDDEN, fifo->name, TYPE_U16,
+                                                fifo->is_outbox ? outbox_block_words(capacity) : FIFO_WORDS);
+  block->at = fifo->at;
+  block->is_fifo_block = true;
+  uint16_t words[OUTBOX_MARKS] = {
+      [FIFO_CAPACITY] = (uint16_t)capacity, [OUTBOX_ELEMENT] = (uint16_t)fifo->element_words};
+  for (int word = 0; word < (fifo->is_outbox ? OUTBOX_MARKS : FIFO_WORDS); word++)
+    VEC_PUSH(program->arena, block->initial, words[word]);
+  return block;
+}
+
 IrStmt *ir_add(IrProgram *program, IrBlock *block, IrStmtKind kind, Location at) {
   IrStmt *stmt = ARENA_NEW(program->arena, IrStmt);
   stmt->kind = kind;
@@ -102,8 +116,12 @@ bool ir_may_overlap(const IrObject *a, const IrObject *b) {
 }
 
 bool ir_is_volatile(IrPlace place) {
-  if (!place.object) return true;
+  if (!place.object || place.object->is_fifo_block) return true;
   return ir_root(place.object)->address >= MEMORY_WORDS || place.object->address >= MEMORY_WORDS;
+}
+
+bool ir_is_probe(const IrStmt *stmt) {
+  return stmt->kind == IR_PRINT || stmt->kind == IR_ASSERT || stmt->kind == IR_ASIDE;
 }
 
 bool ir_channel_waits(const IrChannel *channel) {

@@ -9,13 +9,15 @@ static const char *const statement_names[] = {
     [IR_DISPATCH] = "dispatch", [IR_FLUSH] = "flush",       [IR_FLIP] = "flip",
     [IR_REWIND] = "rewind",     [IR_SNAP] = "snap",         [IR_RESUME] = "resume",
     [IR_PRINT] = "print",       [IR_ASSERT] = "assert",     [IR_VECTOR] = "vector",
+    [IR_ASIDE] = "aside",       [IR_SLEEP] = "sleep",       [IR_BULK] = "bulk",
 };
 
-static const char *const packing_names[] = {[PACK_PAIRS] = "",
-                                            [PACK_HOLD] = " hold",
-                                            [PACK_WHOLE] = " whole",
-                                            [PACK_CONTROL] = " control",
-                                            [PACK_FLIP] = " flip"};
+static const char *const packing_names[] = {
+    [PACK_PAIRS] = "",     [PACK_HOLD] = " hold",   [PACK_WHOLE] = " whole", [PACK_CONTROL] = " control",
+    [PACK_FLIP] = " flip", [PACK_BURST] = " burst", [PACK_CALL] = " call",   [PACK_DRAIN] = " drain"};
+
+static const char *const threading_names[] = {
+    [UNTHREADED] = "", [THREADED] = " threaded", [THREADED_FOR_BACKGROUND] = " threaded for the background"};
 
 static void dump_expr(Text *out, const IrExpr *expr);
 
@@ -100,7 +102,7 @@ void ir_dump_statement(const IrStmt *stmt, Text *out) {
     VEC_EACH (handler, stmt->dispatch->handlers)
       text_printf(out, ", task %d %s.%u", handler->task, handler->function->name, handler->function->id);
   }
-  text_printf(out, "%s%s%s  // line %d\n", packing_names[stmt->packing], stmt->threaded ? " threaded" : "",
+  text_printf(out, "%s%s%s  // line %d\n", packing_names[stmt->packing], threading_names[stmt->threaded],
               stmt->forever ? " forever" : "", location_line(stmt->at));
 }
 
@@ -118,8 +120,8 @@ static void dump_block(Text *out, const IrBlock *block, int indent) {
 
 void ir_dump(const IrProgram *program, Text *out) {
   VEC_EACH (object, program->objects)
-    text_printf(out, "object %s: %s, %u words\n", (*object)->name, type_name((*object)->type),
-                (*object)->words);
+    text_printf(out, "object %s: %s, %u words%s\n", (*object)->name, type_name((*object)->type),
+                (*object)->words, (*object)->is_awaited ? ", awaited" : "");
   IrFunctionList functions = ir_live_functions(program);
   VEC_EACH (function, functions) {
     text_printf(out, "\nfunction %s.%u", (*function)->name, (*function)->id);

@@ -12,6 +12,7 @@
 #pragma once
 
 #include "base/diagnostics.h"
+#include "base/table.h"
 #include "base/text.h"
 #include "image/kernel.h"
 #include "ir/level.h"
@@ -36,6 +37,7 @@ typedef enum IrStorage {
   STORAGE_EXPORTED, // a top-level variable: always allocated, and every store to it is kept
   STORAGE_LOCAL,    // its contents are dead once `owner` returns
   STORAGE_HIDDEN,   // the compiler's own: only accesses that name it can reach it
+  STORAGE_ASIDE,    // a local of an aside (aside.h), which is not in the PE's memory
 } IrStorage;
 
 struct IrObject {
@@ -54,6 +56,8 @@ struct IrObject {
   int32_t address;       // given by the source, or NO_INDEX
   IrObject *alias;       // it lies `alias_offset` words into this object, which is not itself an alias
   int32_t alias_offset;
+  bool is_fifo_block; // the machine changes it, so it is volatile
+  bool is_awaited;    // the condition of an `await` may read it
 };
 
 // The word `offset` (16 bits) of an object, checked against its bounds at run time. With no object it is an
@@ -89,7 +93,11 @@ typedef struct IrChannel {
   uint32_t filter_limit, filter_maxpass, filter_start;
   // A FIFO's store is all of `walk.start.object`. An iterator has the constant `walk` at power-on.
   IrWalk walk;
-  bool keeps_shape; // an IR_REWIND changes only where the walk starts
+  bool keeps_shape;       // an IR_REWIND changes only where the walk starts
+  uint32_t element_words; // of a FIFO
+  IrObject *block;        // a FIFO's, once something has asked for it
+  bool is_outbox;
+  struct IrChannel *outbox; // the FIFO that all of a socket's sends go through, or NULL
 } IrChannel;
 
 // ---- Expressions
@@ -190,6 +198,7 @@ typedef struct IrHandler {
   IrFunction *function;
   IrTemp *wavelet; // D2 or R2, by its type; or NULL. Neither temp is assigned again.
   IrTemp *index;   // R4, or NULL
+  size_t prologue; // the body's first statements, which take the arguments
 } IrHandler;
 
 typedef struct IrDispatch {
@@ -220,16 +229,29 @@ typedef enum IrStmtKind {
   IR_PRINT,    // text, args; skipped if `value` is given and is 0. Nothing in a probe has an effect.
   IR_ASSERT,   // text, args[0]; `value` likewise
   IR_VECTOR,   // vector, with `packing` if d is a socket
+  IR_ASIDE,    // a probe that calls function(args), in no time; see aside.h
+  IR_SLEEP,    // ends a turn of an `await`'s IR_LOOP: other tasks run until its condition may have changed
+  IR_BULK, // moves whole wavelets in one instruction: `walk` to channel if `packing` is a burst, or else back
 } IrStmtKind;
+
+// Which other tasks may run while a statement waits on a socket, a FIFO or a stream.
+typedef enum Threading {
+  UNTHREADED,              // none: it holds the core
+  THREADED,                // any: it waits on a microthread
+  THREADED_FOR_BACKGROUND, // only those of spawned threads
+} Threading;
 
 // In IR_FOR the bounds are evaluated once, in order, and the body never assigns the index. All three are
 // TYPE_I16, or TYPE_I32 for bounds that may need it. With no `limit` it is endless and the index wraps.
 struct IrStmt {
   IrStmtKind kind;
   Location at;
-  bool threaded; // its waits on sockets, FIFOs and streams are on a microthread, so other tasks may run
-  bool forever;  // it stands under `forever` or `[0, ∞)`, in its own function or in a caller
-  bool scalar;   // a loop that the source asks not to vectorize
+  Threading threaded;
+  bool forever;          // it stands under `forever` or `[0, ∞)`, in its own function or in a caller
+  bool scalar;           // a loop that the source asks not to vectorize
+  bool polls;            // an IR_SLEEP whose condition changes by itself, as the clock does
+  bool is_hex, has_more; // of an IR_PRINT, as in Probe
+  uint32_t parts;        // of the first IR_WRITE of a handler's call: how many in a row make the call
   IrTemp *temp;
   IrExpr *value, *limit;
   IrPlace place;
@@ -266,12 +288,15 @@ typedef struct IrProgram {
   const Machine *machine;
   const char *name, *bindings;
   bool vendor_code;        // keep to the vendor's kind of code; docs/compiler.md lists what that changes
+  bool frugal;             // what gives way at a cost in microthreads or memory holds the core instead
+  bool awaits;             // some object is awaited
   bool explain;            // say what became of each loop
   VEC(IrObject *) objects; // each list is indexed by id
   VEC(IrChannel *) channels;
   VEC(IrTemp *) temps;
   VEC(IrFunction *) functions; // after inlining, some may have no caller left
   IrFunction *main, *teardown; // `teardown` may be NULL
+  Table aside_copies;          // the copies of functions that any aside may call, by the original's ID
 } IrProgram;
 
 #define IR_EACH(stmt, block)                                                                                 \
@@ -286,6 +311,9 @@ IrObject *ir_new_object(IrProgram *program, IrStorage storage, const char *name,
                         uint32_t count);
 IrChannel *ir_new_channel(IrProgram *program, IrChannelKind kind, const char *name, Location at);
 IrFunction *ir_new_function(IrProgram *program, const char *name, Location at);
+// The words in which the machine keeps a FIFO's state (isa/descriptor.h), made at first need. They lack the
+// base.
+IrObject *ir_fifo_block(IrProgram *program, IrChannel *fifo);
 // Appends a zeroed statement to `block`.
 IrStmt *ir_add(IrProgram *program, IrBlock *block, IrStmtKind kind, Location at);
 
@@ -315,6 +343,8 @@ const IrObject *ir_root(const IrObject *object);
 // True if they have one root, or both have fixed addresses, which the source may lay over one another.
 bool ir_may_overlap(const IrObject *a, const IrObject *b);
 bool ir_is_volatile(IrPlace place);
+// True for a `print`, an `assert` or an aside.
+bool ir_is_probe(const IrStmt *stmt);
 // True unless it is an iterator.
 bool ir_channel_waits(const IrChannel *channel);
 

@@ -194,6 +194,15 @@ static void verify_kind(IrVerifier *verifier, const IrStmt *stmt, const StmtNest
     require(verifier, verifier->level == LEVEL_STRUCTURED, "only vector instructions use channels");
     verify_channel_use(verifier, stmt->channel, true);
     break;
+  case IR_BULK:
+    require(verifier, verifier->level == LEVEL_STRUCTURED, "only vector instructions use channels");
+    verify_channel_use(verifier, stmt->channel, packing_is_burst(stmt->packing));
+    verify_walk(verifier, stmt->walk);
+    break;
+  case IR_SLEEP:
+    require(verifier, around->in_loop && stmt->threaded == THREADED,
+            "a sleep is in a loop, and gives way to all");
+    break;
   case IR_CALL: verify_call(verifier, stmt); break;
   case IR_RETURN:
     require(verifier, !around->in_thread, "no `return` leaves a thread");

@@ -138,6 +138,58 @@ bool ir_is_threaded_transfer(const IrStmt *stmt) {
   return stmt->kind == IR_VECTOR && stmt->threaded && ir_vector_waits(stmt->vector);
 }
 
+typedef struct ChannelWalk {
+  IrChannelVisitor *visit;
+  void *context;
+} ChannelWalk;
+
+static void visit_read(void *context, const IrExpr *expr) {
+  const ChannelWalk *walk = context;
+  if (expr->kind == EXPR_READ) walk->visit(walk->context, expr->channel, false);
+}
+
+void ir_visit_channels(IrStmt *stmt, IrChannelVisitor *visit, void *context) {
+  ir_visit_exprs(stmt, visit_read, &(ChannelWalk){visit, context});
+  if (stmt->kind == IR_WRITE || stmt->kind == IR_FLUSH || stmt->kind == IR_FLIP)
+    visit(context, stmt->channel, true);
+  if (stmt->kind == IR_BULK) visit(context, stmt->channel, packing_is_burst(stmt->packing));
+  for (int slot = SLOT_D; stmt->vector && slot < SLOT_S; slot++)
+    if (stmt->vector->operands[slot].kind == IR_CHANNEL)
+      visit(context, stmt->vector->operands[slot].channel, slot == SLOT_D);
+}
+
+static void note_waiting(void *context, const IrChannel *channel, bool writes) {
+  (void)writes;
+  *(bool *)context |= ir_channel_waits(channel);
+}
+
+bool ir_stmt_waits(IrStmt *stmt) {
+  bool waits = false;
+  ir_visit_channels(stmt, note_waiting, &waits);
+  return waits;
+}
+
+// An absolute place may be any object.
+static bool is_awaited(const IrObject *object) {
+  return !object || object->is_awaited;
+}
+
+static void note_awaited(void *context, const IrChannel *channel, bool writes) {
+  if (channel->kind == CHANNEL_SOCKET) channel = writes ? channel->outbox : NULL;
+  if (!channel) return;
+  *(bool *)context |=
+      (channel->block && channel->block->is_awaited) || (writes && is_awaited(channel->walk.start.object));
+}
+
+bool ir_changes_awaited(const IrProgram *program, IrStmt *stmt) {
+  if (!program->awaits) return false;
+  const IrOperand *d = stmt->vector ? &stmt->vector->operands[SLOT_D] : NULL;
+  bool changes = ((stmt->kind == IR_STORE || stmt->kind == IR_SNAP) && is_awaited(stmt->place.object)) ||
+                 (d && d->kind == IR_WALK && is_awaited(d->walk.start.object));
+  ir_visit_channels(stmt, note_awaited, &changes);
+  return changes;
+}
+
 IrExpr *ir_bare(IrExpr *expr) {
   return expr->kind == EXPR_OP && expr->op == IR_COPY ? expr->args[0] : expr;
 }

@@ -37,6 +37,13 @@ bool ir_constant_turns(const IrStmt *stmt, int64_t *turns);
 bool ir_vector_waits(const IrVector *vector);
 // True for an IR_VECTOR that waits, and may do so on a microthread.
 bool ir_is_threaded_transfer(const IrStmt *stmt);
+typedef void IrChannelVisitor(void *context, const IrChannel *channel, bool writes);
+// Each channel whose elements the statement itself takes or gives. A flush and a flip count as giving.
+void ir_visit_channels(IrStmt *stmt, IrChannelVisitor *visit, void *context);
+// True if the statement itself uses a socket, a FIFO or a stream.
+bool ir_stmt_waits(IrStmt *stmt);
+// True if the statement itself may change what the condition of an `await` reads.
+bool ir_changes_awaited(const IrProgram *program, IrStmt *stmt);
 // Without any IR_COPY around it.
 IrExpr *ir_bare(IrExpr *expr);
 bool ir_same_expr(IrExpr *a, IrExpr *b);

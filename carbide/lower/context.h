@@ -140,7 +140,6 @@ struct Lower {
   IrObject *accumulators[4][TYPE_F32 + 1];
   IrEvaluator *evaluator;
   bool sets_rounding;
-  bool pauses_in_calls; // it may let other tasks run between the wavelets of one handler call
   int threads, depth;
   size_t steps;
   bool stopped; // a limit was passed

@@ -60,8 +60,7 @@ static void hoist_from(Hoister *hoister, IrBlock *before, IrStmt *loop) {
   ir_visit_stmt(loop, note_writes, hoister);
   // Only what runs on every turn is worth it, and a probe must not add instructions.
   IR_EACH (stmt, loop->body)
-    if (stmt->kind != IR_PRINT && stmt->kind != IR_ASSERT)
-      ir_rewrite_stmt(program, stmt, hoist_expr, hoister);
+    if (!ir_is_probe(stmt)) ir_rewrite_stmt(program, stmt, hoist_expr, hoister);
 }
 
 static void hoist_block(Hoister *hoister, IrBlock *block) {

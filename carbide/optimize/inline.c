@@ -177,8 +177,7 @@ void inline_calls(IrProgram *program) {
                      .budget = spare_words(program) / WORDS_PER_NODE / 2};
   IrFunctionList functions = ir_live_functions(program);
   VEC_EACH (function, functions) ir_visit_block(&(*function)->body, count_call, &inliner);
-  // Whether a background transfer runs freely depends on what is inlined into it, and `vendor` must not
-  // change that.
+  // A background transfer runs without the core only if its calls are inlined.
   bool spawns = false;
   VEC_EACH (function, functions) ir_visit_block(&(*function)->body, note_spawn, &spawns);
   inliner.only_small = program->vendor_code && !spawns;

@@ -12,6 +12,8 @@ Cutter begin_routine(const Cutter *parent, RoutineKind kind, IrFunction *functio
                                   .handler = parent->routine ? parent->routine->handler : NULL};
   cutter.steps = &cutter.routine->steps;
   cutter.at = at;
+  // A function that never waits leaves the waking to its callers.
+  cutter.has_woken = kind == ROUTINE_FUNCTION && !function_effects(parent->shared, function).waits;
   return cutter;
 }
 
@@ -37,6 +39,7 @@ Task *add_task(Cutter *cutter, TaskEvent event, int id) {
                  .id = id,
                  .status = STATUS_IDLE,
                  .routine = cutter->routine,
+                 .in_background = cutter->in_background,
                  .at = cutter->at};
   VEC_PUSH(cutter->shared->arena, tasks->tasks, task);
   return task;

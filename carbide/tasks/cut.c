@@ -3,7 +3,7 @@
 // The pass starts at `main` and follows the code in the order in which it runs, so that it always knows which
 // microthreads and task IDs are taken (pools.c) and whether the core is contended: whether some other task
 // might be waiting for it. Most statements become one step each. Transfers, `parallel` and spawned threads
-// are cut in forks.c, and dispatches in handlers.c.
+// are cut in forks.c, dispatches in handlers.c, and `await` in sleeps.c.
 //
 // A function that waits has its microthreads and IDs built into its code. So it is cut again for each call
 // that finds other numbers free, and each result is a routine of its own.
@@ -18,7 +18,9 @@ static FunctionCut cut_function(const Cutter *caller, IrFunction *function) {
   cutter.routine->on_main_thread = caller->routine->on_main_thread;
   PoolMark mark = pools_open(shared);
   cut_block(&cutter, &function->body);
-  FunctionCut cut = {.routine = finish_routine(&cutter), .contended = caller->contended};
+  FunctionCut cut = {.routine = finish_routine(&cutter),
+                     .contended = caller->contended,
+                     .in_background = caller->in_background};
   for (int i = 0; i < POOL_COUNT; i++) {
     cut.first[i] = mark.next[i];
     cut.peak[i] = shared->pools[i].peak;
@@ -34,6 +36,7 @@ static bool reuse_cut(const Cutter *caller, const FunctionCut *cut) {
   if (function_effects(caller->shared, routine->function).starts) return false;
   NumberPool *pools = caller->shared->pools;
   if (routine->on_main_thread != caller->routine->on_main_thread) return false;
+  if (cut->in_background != caller->in_background) return false;
   if (cut->contended != caller->contended || routine->handler != caller->routine->handler) return false;
   for (int i = 0; i < POOL_COUNT; i++)
     if (cut->first[i] != pools[i].next) return false;
@@ -91,7 +94,6 @@ static void cut_call(Cutter *cutter, const IrStmt *stmt) {
 }
 
 static void cut_statement(Cutter *cutter, const IrStmt *stmt) {
-  if (stmt->at.source) cutter->at = stmt->at;
   switch (stmt->kind) {
   case IR_IF: cut_if(cutter, stmt); break;
   case IR_FOR:
@@ -101,13 +103,30 @@ static void cut_statement(Cutter *cutter, const IrStmt *stmt) {
   case IR_PARALLEL: cut_parallel(cutter, stmt); break;
   case IR_SPAWN: cut_spawn(cutter, stmt); break;
   case IR_DISPATCH: cut_dispatch(cutter, stmt); break;
+  case IR_SLEEP: cut_sleep(cutter, stmt); break;
   default: add_step_for(cutter, DO_STATEMENT, stmt); break;
   }
 }
 
+// A sleeper can only run once the task in hand has ended. So one DO_WAKE serves all the statements up to the
+// next that waits, and may as well stand before them. A transfer that waits makes its changes later, and is
+// followed by one.
 void cut_statements(Cutter *cutter, IrStmt *const *statements, size_t count) {
-  for (size_t i = 0; i < count && cutter->shared->step_count <= MAX_STEPS; i++)
-    cut_statement(cutter, statements[i]);
+  bool had_woken = cutter->has_woken;
+  for (size_t i = 0; i < count && cutter->shared->step_count <= MAX_STEPS; i++) {
+    IrStmt *stmt = statements[i];
+    if (stmt->at.source) cutter->at = stmt->at;
+    Effects effects =
+        cutter->shared->tasks->program->awaits ? statement_effects(cutter->shared, stmt) : (Effects){0};
+    bool wakes_first = effects.wakes && !effects.waits,
+         wakes_last = effects.wakes && ir_is_threaded_transfer(stmt);
+    if (wakes_first && !cutter->has_woken) add_task_step(cutter, DO_WAKE);
+    cutter->has_woken = !effects.waits && (cutter->has_woken || wakes_first);
+    cut_statement(cutter, stmt);
+    if (wakes_last) add_task_step(cutter, DO_WAKE);
+    cutter->has_woken |= wakes_last;
+  }
+  cutter->has_woken &= had_woken;
 }
 
 void cut_block(Cutter *cutter, const IrBlock *block) {
@@ -134,13 +153,15 @@ bool cut_into_tasks(IrProgram *program, TaskProgram *tasks) {
       .functions = ARENA_ARRAY(arena, FunctionFacts, program->functions.count),
       .first_users = ARENA_ARRAY(arena, const void *, program->temps.count),
       .pools = {[POOL_MICROTHREADS] = {.limit = MICROTHREAD_COUNT},
-                [POOL_TASKS] = {.limit = TASK_LAST_FREE - TASK_FIRST_FREE + 1}},
+                [POOL_TASKS] = {.limit = TASK_LAST_FREE - TASK_FIRST_FREE + 1},
+                [POOL_SLEEPERS] = {.limit = TASK_LAST_FREE - TASK_FIRST_FREE + 1}},
   };
   survey_program(&shared);
   Cutter root = {.shared = &shared, .contended = shared.has_rivals || program->vendor_code};
   // The teardown handler may run at any time, so it takes its numbers first and keeps them.
   if (program->teardown) tasks->teardown = cut_teardown(&root, program->teardown);
   tasks->main = cut_main(&root, program->main);
+  tasks->sleepers = shared.pools[POOL_SLEEPERS].needed;
   tasks->cut_short = shared.step_count > MAX_STEPS;
   return pools_check(&shared);
 }

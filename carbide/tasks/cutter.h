@@ -8,9 +8,10 @@
 typedef struct Effects {
   bool waits;  // it can give way to other tasks
   bool starts; // it leaves something running: a spawned thread or an armed dispatch
+  bool wakes;  // it may change what an `await` reads
 } Effects;
 
-// The microthreads, or the task IDs. pools.c explains how they are given out.
+// The microthreads, the task IDs, or the IDs of sleeping threads. pools.c explains how they are given out.
 typedef struct NumberPool {
   int next;   // the first that is free here
   int peak;   // above all that the present thread has used
@@ -21,13 +22,13 @@ typedef struct NumberPool {
   Location blame;        // where the limit was first passed
 } NumberPool;
 
-enum { POOL_MICROTHREADS, POOL_TASKS, POOL_COUNT };
+enum { POOL_MICROTHREADS, POOL_TASKS, POOL_SLEEPERS, POOL_COUNT };
 
 // A function's routine, and the circumstances that it was cut for.
 typedef struct FunctionCut {
   TaskRoutine *routine;
   int first[POOL_COUNT], peak[POOL_COUNT];
-  bool contended;
+  bool contended, in_background;
 } FunctionCut;
 
 typedef struct FunctionFacts {
@@ -43,7 +44,9 @@ typedef struct Cutting {
   FunctionFacts *functions; // by ID
   const void **first_users; // by temp ID: the first thread that was seen to use it
   NumberPool pools[POOL_COUNT];
-  bool has_rivals; // some task runs beside the main thread: a handler, or a spawned thread
+  bool has_rivals;   // some task runs beside the main thread: a handler, or a spawned thread
+  bool has_handlers; // a handler can start at any time
+  bool must_hold;    // and some wait is THREADED_FOR_BACKGROUND, so it must hold them back
   int dispatches[QUEUE_COUNT];
   bool has_wavelet_handler[QUEUE_COUNT];
   size_t step_count;
@@ -57,6 +60,8 @@ typedef struct Cutter {
   Location at;
   bool contended; // another task may need the core, so a threaded wait must give way
   bool repeats;   // it is inside a loop, here or in a caller
+  bool in_background;
+  bool has_woken; // the task in hand has woken the sleepers, and cannot end before the present statement does
   Location outer_parallel;
 } Cutter;
 
@@ -72,6 +77,9 @@ typedef enum ArmKind {
 // Finds the shared temps, the rivals and the dispatches, and which frames are brief.
 void survey_program(Cutting *shared);
 Effects function_effects(Cutting *shared, const IrFunction *function);
+Effects statement_effects(Cutting *shared, IrStmt *stmt);
+// True for a transfer that a microthread can finish with nothing left for its thread to do.
+bool ends_alone(const Cutting *shared, IrStmt *stmt);
 ArmKind arm_kind(Cutting *shared, const IrBlock *arm);
 // The one ARM_THREAD that the thread which meets the `parallel` runs itself, or NULL.
 const IrBlock *inherited_arm(Cutting *shared, const IrStmt *parallel);
@@ -99,6 +107,10 @@ void cut_vector(Cutter *cutter, const IrStmt *stmt);
 void cut_parallel(Cutter *cutter, const IrStmt *stmt);
 void cut_spawn(Cutter *cutter, const IrStmt *stmt);
 
+// ---- sleeps.c
+
+void cut_sleep(Cutter *cutter, const IrStmt *stmt);
+
 // ---- handlers.c
 
 void cut_dispatch(Cutter *cutter, const IrStmt *stmt);
@@ -117,7 +129,8 @@ PoolMark pools_open(Cutting *shared);
 void pools_keep(Cutting *shared);
 void pools_close(Cutting *shared, PoolMark mark);
 // Between these two stands what never ends, and so never gives its numbers back.
-PoolMark pools_open_lasting(const Cutter *cutter);
+// With `apart`, its numbers are some that no other code has had.
+PoolMark pools_open_lasting(const Cutter *cutter, bool apart);
 void pools_close_lasting(Cutting *shared, PoolMark mark);
 // False after an error.
 bool pools_check(const Cutting *shared);

@@ -27,6 +27,7 @@ static void introduce_task(TaskPrinter *printer, const Task *task, const char *n
   case ON_MESSAGE: text_printf(out, "on a message from <%s>", task->socket->name); break;
   case ON_HANDLER_END: text_printf(out, "when a handler for <%s> ends", task->socket->name); break;
   case ON_TEARDOWN: text_add(out, "on teardown"); break;
+  case ON_WAKE: text_add(out, "when it is woken"); break;
   }
   text_printf(out, "  // line %d\n", location_line(task->at));
 }
@@ -102,6 +103,9 @@ static void print_step(const TaskPrinter *printer, const TaskStep *step) {
   case DO_BLOCK: text_printf(out, "block ID %d\n", step->id); break;
   case DO_UNBLOCK: text_printf(out, "unblock ID %d\n", step->id); break;
   case DO_TAKE_WAVELET: text_add(out, "take the wavelet\n"); break;
+  case DO_WAKE: text_add(out, "wake the sleepers\n"); break;
+  case DO_HOLD: text_printf(out, "hold all but %s and the background\n", task); break;
+  case DO_RELEASE: text_add(out, "release them\n"); break;
   }
 }
 

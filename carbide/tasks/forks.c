@@ -2,7 +2,8 @@
 //
 // Ending a task costs cycles and loses the registers, so a thread only yields if the core is contended. A
 // threaded transfer then becomes bind, launch, yield. Any other holds the core until it is done. The hardware
-// has no `wait`, so under `vendor` the core always counts as contended.
+// has no `wait`, so under `vendor` the core always counts as contended. A transfer that gives way only to the
+// background blocks every other task until it ends.
 //
 // Each arm of a `parallel` runs in the cheapest way that it can (ArmKind). In
 //
@@ -44,7 +45,10 @@ void cut_vector(Cutter *cutter, const IrStmt *stmt) {
   }
   Task *continuation = bind_continuation(cutter, ON_TRANSFER_END);
   launch(cutter, stmt, continuation);
+  bool holds = stmt->threaded == THREADED_FOR_BACKGROUND && cutter->shared->must_hold;
+  if (holds) add_task_step(cutter, DO_HOLD)->task = continuation;
   add_task_step(cutter, DO_YIELD)->task = continuation;
+  if (holds) add_task_step(cutter, DO_RELEASE);
 }
 
 // Runs an arm up to its last statement, and leaves that to a microthread, which is returned.
@@ -55,7 +59,7 @@ static int launch_last(Cutter *cutter, const IrBlock *arm, Task *join) {
 
 // Runs an arm that waits, and tells `join`, if any, of its end.
 static void cut_thread(Cutter *cutter, const IrBlock *arm, Task *join) {
-  if (join && ir_is_threaded_transfer(arm->items[arm->count - 1])) {
+  if (join && ends_alone(cutter->shared, arm->items[arm->count - 1])) {
     launch_last(cutter, arm, join);
     return;
   }
@@ -169,10 +173,15 @@ void cut_parallel(Cutter *cutter, const IrStmt *stmt) {
 
 void cut_spawn(Cutter *cutter, const IrStmt *stmt) {
   if (stmt->body.count == 0) return;
-  PoolMark mark = pools_open_lasting(cutter);
-  if (arm_kind(cutter->shared, &stmt->body) == ARM_TRANSFER)
+  bool is_transfer = arm_kind(cutter->shared, &stmt->body) == ARM_TRANSFER,
+       in_background = cutter->in_background;
+  // A DO_HOLD tells the background's tasks from the others by their IDs.
+  PoolMark mark = pools_open_lasting(cutter, !is_transfer && cutter->shared->must_hold);
+  cutter->in_background = true;
+  if (is_transfer)
     launch_last(cutter, &stmt->body, NULL);
   else
     start_thread(cutter, &stmt->body, NULL);
+  cutter->in_background = in_background;
   pools_close_lasting(cutter->shared, mark);
 }

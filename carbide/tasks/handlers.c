@@ -35,6 +35,7 @@ static void bind_handler(Cutter *parent, const IrStmt *stmt, const IrHandler *ha
   cutter.routine->after = after;
   cutter.repeats |= !after;
   start_on_message(&cutter, stmt, handler->task);
+  if (after && !stmt->forever) cutter.routine->first->waits = WAITS_FOR_MESSAGE;
   cutter.at = handler->at;
 
   int queue = stmt->channel->input_queue;
@@ -72,7 +73,7 @@ static void refuse_plain_data(Cutter *parent, const IrStmt *stmt) {
 
 void cut_dispatch(Cutter *cutter, const IrStmt *stmt) {
   Task *after = stmt->dispatch->forever ? NULL : add_task(cutter, ON_HANDLER_END, NO_INDEX);
-  PoolMark mark = after ? pools_open(cutter->shared) : pools_open_lasting(cutter);
+  PoolMark mark = after ? pools_open(cutter->shared) : pools_open_lasting(cutter, false);
   // Handlers of one dispatch never run side by side, so they share their numbers.
   VEC_EACH (handler, stmt->dispatch->handlers) bind_handler(cutter, stmt, handler, after);
   refuse_plain_data(cutter, stmt);
@@ -88,7 +89,7 @@ void cut_dispatch(Cutter *cutter, const IrStmt *stmt) {
 }
 
 TaskRoutine *cut_teardown(const Cutter *root, IrFunction *function) {
-  PoolMark mark = pools_open_lasting(root);
+  PoolMark mark = pools_open_lasting(root, false);
   Cutter cutter = begin_routine(root, ROUTINE_TEARDOWN, function, "teardown", function->at);
   cutter.routine->handler = cutter.routine->name;
   cutter.routine->first = add_task(&cutter, ON_TEARDOWN, TASK_TEARDOWN);

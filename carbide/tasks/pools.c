@@ -50,12 +50,13 @@ void pools_close(Cutting *shared, PoolMark mark) {
   }
 }
 
-PoolMark pools_open_lasting(const Cutter *cutter) {
+PoolMark pools_open_lasting(const Cutter *cutter, bool apart) {
   Cutting *shared = cutter->shared;
   PoolMark mark = pools_open(shared);
   // In a loop, the code before this point runs after it too.
-  for (int i = 0; cutter->repeats && i < POOL_COUNT; i++)
-    shared->pools[i].next = shared->pools[i].peak = shared->pools[i].needed;
+  for (int i = 0; i < POOL_COUNT; i++)
+    if (cutter->repeats || (apart && i != POOL_MICROTHREADS))
+      shared->pools[i].next = shared->pools[i].peak = shared->pools[i].needed;
   return mark;
 }
 
@@ -87,12 +88,14 @@ bool pools_check(const Cutting *shared) {
     say_with_holders(diagnostics, &error, microthreads, "microthread", 0);
     return false;
   }
-  if (tasks->needed > tasks->limit) {
+  const NumberPool *sleepers = &shared->pools[POOL_SLEEPERS];
+  if (tasks->needed + sleepers->needed > tasks->limit) {
     Diagnostic error = diagnostic_error(
-        CODE_OUT_OF_TASK_IDS, tasks->blame,
+        CODE_OUT_OF_TASK_IDS,
+        tasks->needed > tasks->limit ? tasks->blame : sleepers->holders.items[sleepers->needed - 1],
         "out of task IDs: this needs %d threads and joins at once, and a PE has %d IDs for them (%d to "
         "%d); nest `parallel` less deeply, or make more arms single transfers",
-        tasks->needed, tasks->limit, TASK_FIRST_FREE, TASK_LAST_FREE);
+        tasks->needed + sleepers->needed, tasks->limit, TASK_FIRST_FREE, TASK_LAST_FREE);
     say_with_holders(diagnostics, &error, tasks, "task ID", TASK_FIRST_FREE);
     return false;
   }

@@ -1,9 +1,10 @@
 // What the cutting must know beforehand: which code waits, and which temps several threads share.
 //
-// Code waits if it can give way to other tasks: it has a threaded transfer or a dispatch without `forever`,
-// or calls a function that has. That decides how each arm of a `parallel` is run. An arm with tasks of its
-// own is another routine, with its own registers, so a temp that it shares with its parent must live in
-// memory. Such a temp is a loop's index or is only read by the arms, as threads/share.c has moved the others.
+// Code waits if it can give way to other tasks: it has a threaded transfer, an `await` or a dispatch without
+// `forever`, or calls a function that has. That decides how each arm of a `parallel` is run. An arm with
+// tasks of its own is another routine, with its own registers, so a temp that it shares with its parent must
+// live in memory. Such a temp is a loop's index or is only read by the arms, as threads/share.c has moved the
+// others.
 #include "tasks/cutter.h"
 
 static Effects block_effects(Cutting *shared, IrStmt *const *statements, size_t count);
@@ -11,12 +12,14 @@ static Effects block_effects(Cutting *shared, IrStmt *const *statements, size_t 
 static void add_effects(Effects *to, Effects more) {
   to->waits |= more.waits;
   to->starts |= more.starts;
+  to->wakes |= more.wakes;
 }
 
-static Effects statement_effects(Cutting *shared, const IrStmt *stmt) {
-  Effects effects = {0};
+Effects statement_effects(Cutting *shared, IrStmt *stmt) {
+  Effects effects = {.wakes = ir_changes_awaited(shared->tasks->program, stmt)};
   switch (stmt->kind) {
-  case IR_VECTOR: return (Effects){.waits = ir_is_threaded_transfer(stmt)};
+  case IR_VECTOR: return (Effects){.waits = ir_is_threaded_transfer(stmt), .wakes = effects.wakes};
+  case IR_SLEEP: return (Effects){.waits = true};
   case IR_CALL: return function_effects(shared, stmt->function);
   case IR_SPAWN: return (Effects){.starts = true};
   case IR_DISPATCH:
@@ -47,11 +50,15 @@ Effects function_effects(Cutting *shared, const IrFunction *function) {
   return facts->effects;
 }
 
+bool ends_alone(const Cutting *shared, IrStmt *stmt) {
+  return ir_is_threaded_transfer(stmt) && !ir_changes_awaited(shared->tasks->program, stmt);
+}
+
 ArmKind arm_kind(Cutting *shared, const IrBlock *arm) {
   if (arm->count == 0) return ARM_COMPUTE;
   if (block_effects(shared, arm->items, arm->count - 1).waits) return ARM_THREAD;
-  const IrStmt *last = arm->items[arm->count - 1];
-  if (ir_is_threaded_transfer(last)) return ARM_TRANSFER;
+  IrStmt *last = arm->items[arm->count - 1];
+  if (ends_alone(shared, last)) return ARM_TRANSFER;
   return statement_effects(shared, last).waits ? ARM_THREAD : ARM_COMPUTE;
 }
 
@@ -95,7 +102,7 @@ static void see_threads(Cutting *shared, const void *thread, const IrStmt *stmt)
       see_block(shared, own_tasks ? arm : thread, arm);
     }
   } else if (stmt->kind == IR_DISPATCH) {
-    shared->has_rivals |= stmt->dispatch->forever;
+    shared->has_handlers |= stmt->dispatch->forever;
     shared->dispatches[stmt->channel->input_queue]++;
     VEC_EACH (handler, stmt->dispatch->handlers) {
       if (handler->task < QUEUE_COUNT) shared->has_wavelet_handler[handler->task] = true;
@@ -111,6 +118,7 @@ static void see_block(Cutting *shared, const void *thread, const IrBlock *block)
   IR_EACH (stmt, *block) {
     see_temp(shared, thread, ir_assigned_temp(stmt));
     ir_visit_exprs(stmt, see_expr, &(ThreadWalk){shared, thread});
+    shared->must_hold |= stmt->threaded == THREADED_FOR_BACKGROUND;
     if (stmt->kind == IR_CALL) see_function(shared, stmt->function);
     see_threads(shared, thread, stmt);
   }
@@ -131,7 +139,8 @@ void survey_program(Cutting *shared) {
   see_function(shared, program->main);
   // The teardown handler can see the locals of `main`.
   shared->tasks->frames[program->main->id] = FRAME_PRIVATE;
-  if (!program->teardown) return;
-  see_function(shared, program->teardown);
-  shared->has_rivals |= program->teardown->body.count > 0;
+  if (program->teardown) see_function(shared, program->teardown);
+  shared->has_handlers |= program->teardown && program->teardown->body.count > 0;
+  shared->has_rivals |= shared->has_handlers;
+  shared->must_hold &= shared->has_handlers;
 }

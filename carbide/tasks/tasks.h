@@ -32,6 +32,7 @@ typedef enum TaskEvent {
   ON_MESSAGE,      // a wavelet on `socket`, while the socket's queue is unblocked
   ON_HANDLER_END,  // the end of a handler for `socket`, which jumps here, so it needs no ID
   ON_TEARDOWN,
+  ON_WAKE, // a DO_WAKE, while it is unblocked: it tests the condition of an `await` again
 } TaskEvent;
 
 typedef struct Task {
@@ -42,6 +43,8 @@ typedef struct Task {
   TaskRoutine *routine;
   const IrChannel *socket;
   uint32_t arrivals;
+  BlockWait waits;    // what it tells a report
+  bool in_background; // it is part of a spawned thread
   Location at;
 } Task;
 
@@ -73,6 +76,9 @@ typedef enum TaskStepKind {
   DO_BLOCK,        // id: holds back the events of that task ID
   DO_UNBLOCK,      // id
   DO_TAKE_WAVELET, // copies the wavelet that started the task to the temps of handler
+  DO_WAKE,         // activates the ID of every ON_WAKE task
+  DO_HOLD,         // blocks every ID but that of `task` and those of the background
+  DO_RELEASE,      // unblocks those again
 } TaskStepKind;
 
 struct TaskStep {
@@ -128,6 +134,7 @@ typedef struct TaskProgram {
   TaskRoutine *main, *teardown;
   FrameKind *frames;  // by function ID
   bool *shared_temps; // by temp ID: routines of several threads use it, so it must live in memory
+  int sleepers;       // the ON_WAKE tasks have so many IDs, from TASK_LAST_FREE down
   bool cut_short;     // it has too many steps to fit in a PE, and the rest were left out
 } TaskProgram;
 

@@ -204,7 +204,13 @@ static void verify_step(TaskVerifier *verifier, const TaskStep *step) {
     take(verifier, verifier->handlers);
     verifier->handlers = (NumberUse){0};
     break;
+  case DO_HOLD:
+    require(verifier, verifier->records[step->task->index].signals,
+            "a hold spares a task that something will start");
+    break;
   case DO_BLOCK:
+  case DO_WAKE:
+  case DO_RELEASE:
   case DO_TAKE_WAVELET: break;
   }
 }
@@ -237,6 +243,8 @@ static void verify_task(TaskVerifier *verifier, const Task *task) {
   flaw_look_at(&verifier->flaw, task->at);
   require(verifier, record->placed, "a task starts at one place");
   require(verifier, record->signals == signals, "a task gets as many signals as it awaits");
+  bool is_for_sleepers = task->id > TASK_LAST_FREE - verifier->tasks->sleepers && task->id <= TASK_LAST_FREE;
+  require(verifier, is_for_sleepers == (task->event == ON_WAKE), "sleeping threads have IDs of their own");
   require(verifier, record->bound || task->event != ON_MESSAGE, "a handler is bound");
 }
 

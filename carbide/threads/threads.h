@@ -1,9 +1,16 @@
-// The passes that settle what a kernel's threads mean. They always run, before any optimization.
+// The passes that settle what a kernel's threads mean. They always run.
 #pragma once
 
 #include "ir/visit.h"
 
-// Puts every wait on a microthread, if a background transfer may need the core and no handler can take it.
-void give_way_to_background(IrProgram *program);
+// Keeps each call whole where threads share a socket, and lets other tasks run while a handler awaits its
+// arguments.
+void settle_messages(IrProgram *program);
+// Starts the transfer that drains each outbox.
+void drain_outboxes(IrProgram *program);
 // Moves to memory each temp that one thread assigns while another can see it. Later passes rely on this.
 void share_temps(IrProgram *program);
+// Marks the objects that the condition of an `await` may read.
+void find_awaited(IrProgram *program);
+// Makes each wait that holds the core give way to the background, if a transfer there needs the core.
+void give_way_to_background(IrProgram *program);

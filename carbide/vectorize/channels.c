@@ -35,7 +35,20 @@ static void add_traits(void *context, IrExpr **slot) {
   *(unsigned *)context |= (*slot)->traits;
 }
 
+static void vectorize_bulk(IrProgram *program, IrStmt *stmt) {
+  bool sends = packing_is_burst(stmt->packing);
+  IrVector *vector = ARENA_NEW(program->arena, IrVector);
+  vector->opcode = OP_MOV32;
+  vector->operands[sends ? SLOT_D : SLOT_A] = (IrOperand){.kind = IR_CHANNEL, .channel = stmt->channel};
+  vector->operands[sends ? SLOT_A : SLOT_D] = (IrOperand){.kind = IR_WALK, .walk = *stmt->walk};
+  stmt->kind = IR_VECTOR;
+  stmt->vector = vector;
+  stmt->channel = NULL;
+  stmt->walk = NULL;
+}
+
 void emit_single(Vectorizer *vectorizer, IrBlock *out, IrStmt *stmt) {
+  if (stmt->kind == IR_BULK) vectorize_bulk(vectorizer->program, stmt);
   // A flip waits for room in the queue, and only a send can do that on a microthread.
   if (stmt->kind == IR_FLIP && stmt->threaded) {
     stmt->kind = IR_WRITE;

@@ -107,7 +107,7 @@ static bool emit_step(VectorPlan *plan, const VectorStep *step, IrBlock *out) {
   for (int slot = 0; slot < SLOT_COUNT; slot++)
     if (!make_operand(plan, &step->operands[slot], &vector->operands[slot])) return false;
   if (!set_count(plan, step, vector)) return false;
-  bool threaded = step->source->threaded && step_waits(step);
+  Threading threaded = step_waits(step) ? step->source->threaded : UNTHREADED;
   if (plan->endless && !step_waits(step)) return refuse(plan, "it never ends and never waits");
   IrBlock after = {0};
   if (threaded && step->operands[SLOT_D].kind == STEP_RUNNING)
@@ -222,7 +222,7 @@ bool emit_plan(VectorPlan *plan, IrBlock *out) {
   if (!(held == total ? emit_steps(plan, &block) : emit_strips(plan, held, &block)) ||
       !guard_ranges(plan, &block, held != total))
     return false;
-  if (plan->probe) return false;
+  if (plan->probe && !rehearse_loop(plan, out)) return false;
   reserve_scratch(plan, held);
   ir_append_block(plan->program, out, &plan->prelude);
   ir_append_block(plan->program, out, &block);

@@ -123,14 +123,15 @@ static bool survey_body(VectorPlan *plan) {
         VEC_PUSH(plan->program->arena, plan->written, channel_object(stmt->channel));
       break;
     case IR_PRINT:
-    case IR_ASSERT: plan->probe = stmt; break;
+    case IR_ASSERT:
+    case IR_ASIDE: plan->probe = stmt; break;
     case IR_CALL: return refuse(plan, "it calls a function that is too large to inline");
     case IR_IF: return refuse(plan, "its body branches");
     case IR_FOR:
     case IR_LOOP: return refuse(plan, "it holds another loop beside other statements");
     default: return refuse(plan, "its body is more than assignments, sends and receives");
     }
-    plan->threaded |= stmt->threaded;
+    plan->threaded |= stmt->threaded != UNTHREADED;
   }
   return ir_block_size(plan->body) <= LARGEST_BODY || refuse(plan, "its body is too long");
 }

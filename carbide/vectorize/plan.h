@@ -123,6 +123,9 @@ bool keeps_order(VectorPlan *plan);
 // emit.c: appends the plan's statements, or refuses and appends nothing.
 bool emit_plan(VectorPlan *plan, IrBlock *out);
 
+// probes.c: appends an aside that runs the nest for its probes' sake. False if none could tell the truth.
+bool rehearse_loop(VectorPlan *plan, IrBlock *out);
+
 // streams.c: makes iterators of the walks of a loop that stays scalar, and appends what rewinds them.
 void stream_loop(Vectorizer *vectorizer, IrBlock *out, IrStmt *loop);
 

@@ -242,6 +242,6 @@ bool plan_steps(VectorPlan *plan) {
   plan->scratch =
       plan->threaded ? ARENA_NEW(plan->program->arena, ScratchSet) : &plan->vectorizer->shared_scratch;
   IR_EACH (stmt, *plan->body)
-    if (stmt->kind != IR_PRINT && stmt->kind != IR_ASSERT && !plan_statement(plan, stmt)) return false;
+    if (!ir_is_probe(stmt) && !plan_statement(plan, stmt)) return false;
   return plan->steps.count > 0 || refuse(plan, "its body has no effect");
 }

@@ -103,7 +103,7 @@ void stream_loop(Vectorizer *vectorizer, IrBlock *out, IrStmt *loop) {
   if (!find_nest(plan, loop) || plan->level_count > 1 || plan->endless || loop->temp->type != TYPE_I16)
     return;
   IR_EACH (stmt, loop->body) {
-    if (stmt->kind == IR_PRINT || stmt->kind == IR_ASSERT)
+    if (ir_is_probe(stmt))
       VEC_PUSH(program->arena, streamer.body, stmt);
     else
       stream_statement(&streamer, stmt);

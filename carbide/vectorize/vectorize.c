@@ -10,18 +10,26 @@ typedef struct LoopPass {
   Said said; // inlining copies loops, but each thing is said once
 } LoopPass;
 
+// An aside ends with what it is for.
+static const char *probe_name(const IrStmt *probe) {
+  const IrBlock *aside = probe->kind == IR_ASIDE ? &probe->function->body : NULL;
+  return (aside ? aside->items[aside->count - 1] : probe)->kind == IR_ASSERT ? "assert" : "print";
+}
+
 static void explain(LoopPass *pass, const VectorPlan *plan, const IrStmt *loop, bool vectorized) {
   IrProgram *program = plan->program;
-  if (plan->probe && !plan->refusal) {
+  if (plan->probe && !plan->refusal && !vectorized) {
     Diagnostic warning = diagnostic_warning(
         CODE_PROBE_IN_LOOP, plan->probe->at,
         "this `%s` keeps its loop from becoming a vector instruction, so the loop takes more cycles",
-        plan->probe->kind == IR_PRINT ? "print" : "assert");
+        probe_name(plan->probe));
     say_once(program->diagnostics, &pass->said, &warning);
   }
   if (!program->explain) return;
   Text text = {.arena = program->arena};
-  if (vectorized) {
+  if (vectorized && !plan->steps.count) {
+    text_add(&text, "this loop only prints or asserts, so it takes no cycles");
+  } else if (vectorized) {
     text_add(&text, plan->level_count > 1 ? "this nest of loops became" : "this loop became");
     text_add(&text, plan->steps.count > 1 ? " the vector instructions" : " the vector instruction");
     VEC_EACH (step, plan->steps)
@@ -61,7 +69,7 @@ static bool is_scalar_for_vendor(const VectorPlan *plan, const VectorStep *step)
 }
 
 // The vendor's compiler makes no more than one instruction of a loop. A transfer of one instruction stays so,
-// as that decides whether it runs freely in the background.
+// as a microthread can then run it without the core.
 static bool suits_vendor(VectorPlan *plan) {
   if (!plan->program->vendor_code) return true;
   if (plan->steps.count > 1)
@@ -71,11 +79,33 @@ static bool suits_vendor(VectorPlan *plan) {
          refuse(plan, "`vendor` makes no vector instruction of its operation");
 }
 
+// A microthread cannot wake a thread until its instruction ends, so each element must be one of its own.
+static bool suits_awaits(VectorPlan *plan) {
+  bool gives_way = false, changes = false;
+  IR_EACH (stmt, *plan->body) {
+    gives_way |= stmt->threaded == THREADED && ir_stmt_waits(stmt);
+    changes |= ir_changes_awaited(plan->program, stmt);
+  }
+  return !gives_way || !changes || refuse(plan, "an `await` must see each change that it makes");
+}
+
+static bool only_probes(const IrBlock *body) {
+  IR_EACH (stmt, *body)
+    if (!ir_is_probe(stmt)) return false;
+  return true;
+}
+
+static bool emit_loop(VectorPlan *plan, IrBlock *out, IrStmt *loop) {
+  if (loop->kind == IR_LOOP) return refuse(plan, "only a loop over a range can be one");
+  if (!find_nest(plan, loop)) return false;
+  if (only_probes(plan->body) && rehearse_loop(plan, out)) return true;
+  return plan_steps(plan) && suits_vendor(plan) && suits_awaits(plan) && keeps_order(plan) &&
+         emit_plan(plan, out);
+}
+
 static bool vectorize_loop(LoopPass *pass, IrBlock *out, IrStmt *loop) {
   VectorPlan plan = {.vectorizer = &pass->vectorizer, .program = pass->vectorizer.program};
-  if (loop->kind == IR_LOOP) refuse(&plan, "only a loop over a range can be one");
-  bool vectorized = !plan.refusal && find_nest(&plan, loop) && plan_steps(&plan) && suits_vendor(&plan) &&
-                    keeps_order(&plan) && emit_plan(&plan, out);
+  bool vectorized = emit_loop(&plan, out, loop);
   explain(pass, &plan, loop, vectorized);
   return vectorized;
 }
@@ -103,13 +133,27 @@ static void vectorize_block(LoopPass *pass, IrBlock *block) {
   *block = out;
 }
 
-void vectorize(IrProgram *program) {
+static Vectorizer new_vectorizer(IrProgram *program) {
   int64_t budget = spare_words(program) / 4;
-  LoopPass pass = {
-      .vectorizer = {.program = program,
-                     .uses = count_temp_uses(program),
-                     .scratch_budget = budget < MOST_SCRATCH_WORDS ? budget : MOST_SCRATCH_WORDS},
-      .said.arena = program->arena};
+  return (Vectorizer){.program = program,
+                      .uses = count_temp_uses(program),
+                      .scratch_budget = budget < MOST_SCRATCH_WORDS ? budget : MOST_SCRATCH_WORDS};
+}
+
+void vectorize(IrProgram *program) {
+  LoopPass pass = {.vectorizer = new_vectorizer(program), .said.arena = program->arena};
   IrFunctionList functions = ir_live_functions(program);
   VEC_EACH (function, functions) vectorize_block(&pass, &(*function)->body);
+}
+
+// What stands before the loop runs once, at the start.
+bool is_one_transfer(IrProgram *program, const IrBlock *body) {
+  Vectorizer vectorizer = new_vectorizer(program);
+  VectorPlan plan = {.vectorizer = &vectorizer, .program = program};
+  IrBlock discarded = {0};
+  IrStmt *loop = body->count ? body->items[body->count - 1] : NULL;
+  if (!loop || loop->kind != IR_FOR) return !loop;
+  for (size_t i = 0; i + 1 < body->count; i++)
+    if (body->items[i]->kind != IR_SET || ir_stmt_waits(body->items[i])) return false;
+  return emit_loop(&plan, &discarded, loop) && ir_is_threaded_transfer(discarded.items[discarded.count - 1]);
 }

@@ -26,6 +26,7 @@ BUILTINS = [Builtin(name, kind, ours == "true", parameters)
 USES = {
     "min": "x <- min(x, 1)", "max": "x <- max(x, 1)", "abs": "x <- abs(x)", "bitcast": "x <- bitcast(u16, x)",
     "control": "tx[] <- control(0)", "print": 'print("{}", x)', "assert": "assert(x)",
+    "await": "await (x)",
     "static_assert": 'static_assert(1, "")', "is_constant": "x <- is_constant(x)",
     "same_type": "x <- same_type(x, xp)", "size": "x <- m.size(1)", "slice": "x <- m.slice(0, 1)[0][0]",
     "stride": "x <- m.stride(2)[0][0]", "reverse": "x <- m.reverse()[0][0]",

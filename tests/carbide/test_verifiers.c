@@ -8,7 +8,7 @@
 static const char KERNEL[] = "xp socket rx, tx, calls;\n"
                              "xp a[4], b[4], m, n;\n"
                              "function send(xp v) { ∀k in [0, v) { if (k == m) return; tx[] <- k; } }\n"
-                             "forever calls dispatch(calls) { add(xp v) { n <+- v; } }\n"
+                             "forever calls dispatch(calls) { wavelet(xp v) { n <+- v; } }\n"
                              "n <- rx[];\n"
                              "∀i in [0, n) {\n"
                              "  if (i == m) break;\n"
@@ -295,8 +295,10 @@ TEST(verify_stops_the_compiler_and_names_the_pass) {
   assign_index(c);
   assert_false(run_next_pass(c));
   assert_string_equal(text_string(&trial.said),
-                      "internal error: after the pass `background` it is not true that a "
-                      "loop's body never assigns its index; this is a bug in carbide");
+                      arena_printf(&trial.arena,
+                                   "internal error: after the pass `%s` it is not true that a "
+                                   "loop's body never assigns its index; this is a bug in carbide",
+                                   COMPILER_PASSES[c->passes_done - 1].name));
   arena_free(&trial.arena);
 }
 

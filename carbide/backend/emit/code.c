@@ -74,19 +74,26 @@ static void emit_instruction(Emitter *emitter, const Instr *instr, bool ends_any
   text_add(emitter->out, ";");
 }
 
+void emit_probe_start(Emitter *emitter, const IrStmt *probe) {
+  Text *out = emitter->out;
+  bool is_aside = probe->kind == IR_ASIDE;
+  text_add(out, is_aside ? "probe " : probe->kind == IR_ASSERT ? "assert " : "print ");
+  text_printf(out, "%s%s%s", probe->value ? "if " : "", probe->is_hex ? "hex " : "",
+              probe->has_more ? "more " : "");
+  isa_print_string(out, is_aside ? emitter->aside_names[probe->function->id] : probe->text);
+  text_add(out, " (");
+}
+
 // The probe at `last`, with the code and values that stand before it.
 static void emit_probe(const ListingSection *section, size_t last) {
   Emitter *emitter = section->emitter;
   Text *out = emitter->out;
   Instr *const *code = section->code.items;
-  const IrStmt *probe = code[last]->probe;
   size_t values = last;
   while (values > 0 && code[values - 1]->role == ROLE_PROBE_VALUE) values--;
   size_t first = values;
   while (first > 0 && code[first - 1]->role == ROLE_PROBE_CODE) first--;
-  text_printf(out, "%s %s", probe->kind == IR_ASSERT ? "assert" : "print", probe->value ? "if " : "");
-  isa_print_string(out, probe->text);
-  text_add(out, " (");
+  emit_probe_start(emitter, code[last]->probe);
   for (size_t i = values; i < last; i++) {
     Arg value = code[i]->args[SLOT_A];
     text_printf(out, "%s%s ", i > values ? ", " : "", type_name(code[i]->type));
@@ -116,6 +123,8 @@ static void emit_heading(Emitter *emitter, const Block *block) {
   text_add(out, entry->is_function ? "function " : "task ");
   isa_print_name(out, block->label);
   if (entry->preset) text_printf(out, " id(%d) status(%s)", entry->task, statuses[entry->status]);
+  if (entry->waits) text_printf(out, " %s", wait_names[entry->waits]);
+  if (entry->waits == WAITS_FOR_MESSAGE) text_printf(out, "(%d)", entry->queue);
   if (entry->handler && !names_its_handler(block)) {
     text_add(out, " handler(");
     isa_print_name(out, entry->handler);

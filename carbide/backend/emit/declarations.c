@@ -76,6 +76,11 @@ static void emit_queue(Emitter *emitter, const IrChannel *socket, bool output) {
   if (socket->filtered && !output)
     text_printf(out, " filter(%u, %u, %u)", socket->filter_limit, socket->filter_maxpass,
                 socket->filter_start);
+  if (socket->outbox && output) {
+    text_add(out, " outbox(");
+    isa_print_name(out, datum_of(emitter->backend, socket->outbox->block)->name);
+    text_add(out, ")");
+  }
   text_add(out, ";");
   end_line(emitter, socket->at);
 }

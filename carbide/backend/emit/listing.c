@@ -33,7 +33,7 @@ static void name_labels(Emitter *emitter, const Routine *routine) {
   }
 }
 
-void emit_listing(Backend *backend, Text *out) {
+bool emit_listing(Backend *backend, Text *out) {
   Emitter emitter = {.backend = backend, .out = out, .names.arena = backend->arena};
   size_t count = backend->routines.count;
   name_objects(&emitter, STORAGE_EXPORTED);
@@ -41,6 +41,9 @@ void emit_listing(Backend *backend, Text *out) {
   name_objects(&emitter, STORAGE_LOCAL);
   name_objects(&emitter, STORAGE_HIDDEN);
   for (size_t i = 0; i < count; i++) name_labels(&emitter, routine_at(backend, i));
+  emitter.aside_names = ARENA_ARRAY(backend->arena, const char *, backend->program->functions.count);
+  EACH_POINTER (IrFunction, aside, backend->asides)
+    emitter.aside_names[aside->id] = unique_name(&emitter.names, aside->name);
 
   const IrProgram *program = backend->program;
   text_add(out, "kernel ");
@@ -51,10 +54,13 @@ void emit_listing(Backend *backend, Text *out) {
   emit_declarations(&emitter);
   text_add(out, "\n");
   for (size_t i = 0; i < count; i++) emit_routine(&emitter, routine_at(backend, i));
+  return emit_asides(&emitter);
 }
 
 static void describe_edge(Text *out, const Instr *instr) {
-  if (instr->callee || instr->opcode == OP_ACTVT || instr->opcode == OP_ARRIVE) {
+  if (instr->opcode == OP_ACTVT && !instr->args[SLOT_A].block) {
+    text_printf(out, "  wakes id(%u)\n", instr->args[SLOT_A].value);
+  } else if (instr->callee || instr->opcode == OP_ACTVT || instr->opcode == OP_ARRIVE) {
     const char *verb = instr->callee ? "calls" : instr->opcode == OP_ACTVT ? "activates" : "arrives at";
     text_printf(out, "  %s %s\n", verb, instr->args[SLOT_A].block->label);
   }

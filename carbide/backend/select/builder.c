@@ -17,7 +17,12 @@ Block *task_entry(Selection *shared, const Task *task) {
   Block **entry = &shared->entries[task->index];
   if (!*entry)
     *entry = new_entry(shared->backend->arena, task->routine,
-                       (EntryPoint){.task = task->id, .status = task->status, .at = task->at});
+                       (EntryPoint){.task = task->id,
+                                    .status = task->status,
+                                    .at = task->at,
+                                    .waits = task->waits,
+                                    .queue = task->socket ? task->socket->input_queue : 0,
+                                    .in_background = task->in_background});
   return *entry;
 }
 

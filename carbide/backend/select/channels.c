@@ -88,7 +88,7 @@ IrObject *select_private_cursor(Selector *selector, const IrWalk *walk) {
   return cursor;
 }
 
-IrObject *channel_state(Selector *selector, const IrChannel *channel) {
+IrObject *channel_state(Selector *selector, IrChannel *channel) {
   Backend *backend = selector->backend;
   IrObject **state = &selector->shared->channel_states[channel->id];
   if (*state) return *state;
@@ -97,10 +97,8 @@ IrObject *channel_state(Selector *selector, const IrChannel *channel) {
   } else if (channel->kind == CHANNEL_STREAM) {
     *state = backend_new_words(backend, channel->name, STREAM_WORDS, channel->at);
   } else {
-    IrObject *store = channel->walk.start.object;
-    *state = backend_new_words(backend, channel->name, FIFO_WORDS, channel->at);
-    preset_address(backend, *state, FIFO_BASE, store, 0);
-    (*state)->initial.items[FIFO_CAPACITY] = (uint16_t)store->words;
+    *state = ir_fifo_block(backend->program, channel);
+    preset_address(backend, *state, FIFO_BASE, channel->walk.start.object, 0);
   }
   return *state;
 }
@@ -129,7 +127,7 @@ static void snap_socket(Selector *selector, const IrStmt *stmt) {
 }
 
 void select_channel_command(Selector *selector, const IrStmt *stmt) {
-  const IrChannel *channel = stmt->channel;
+  IrChannel *channel = stmt->channel;
   if (stmt->kind == IR_FLUSH || stmt->kind == IR_FLIP) {
     Arg queue = arg_immediate((uint32_t)channel->output_queue);
     add_command(selector, stmt->kind == IR_FLIP ? OP_FLIP : OP_FLUSH, queue, (Arg){0})->forever =

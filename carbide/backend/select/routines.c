@@ -97,6 +97,23 @@ static void take_wavelet(Selector *selector, const IrHandler *handler) {
   if (index) add_move(selector, index->type, temp_arg(selector, index), index_source);
 }
 
+// Until the IDs are settled, a `blks` names the one task that it spares.
+static void select_hold(Selector *selector, const TaskStep *step) {
+  Selection *shared = selector->shared;
+  if (!shared->held)
+    shared->held = ir_new_cell(selector->backend->program, "held", TYPE_U32, step->at).object;
+  Arg held = arg_memory(shared->held, 0);
+  if (step->kind == DO_HOLD)
+    add_instr(selector, OP_BLKS, held, arg_block(ARG_TASK, task_entry(shared, step->task)), (Arg){0});
+  else
+    add_command(selector, OP_UBLKS, held, (Arg){0});
+}
+
+static void select_wake(Selector *selector) {
+  for (int sleeper = 0; sleeper < selector->shared->tasks->sleepers; sleeper++)
+    command_number(selector, OP_ACTVT, (uint32_t)(TASK_LAST_FREE - sleeper));
+}
+
 static void select_step(Selector *selector, const TaskStep *step) {
   selector->at = step->at;
   switch (step->kind) {
@@ -114,6 +131,9 @@ static void select_step(Selector *selector, const TaskStep *step) {
   case DO_BLOCK: command_number(selector, OP_BLK, (uint32_t)step->id); break;
   case DO_UNBLOCK: command_number(selector, OP_UBLK, (uint32_t)step->id); break;
   case DO_TAKE_WAVELET: take_wavelet(selector, step->handler); break;
+  case DO_WAKE: select_wake(selector); break;
+  case DO_HOLD:
+  case DO_RELEASE: select_hold(selector, step); break;
   }
 }
 

@@ -37,6 +37,8 @@ typedef struct Selection {
   TempPlace *temps;          // by ID
   IrObject **channel_states; // likewise
   Table shapes;
+  IrObject *held; // the IDs that a DO_HOLD has blocked; made on demand
+  Table asides;   // the functions in Backend.asides, by ID
 } Selection;
 
 typedef struct SelectedLoop {
@@ -97,7 +99,7 @@ Arg select_address(Selector *selector, IrPlace place);
 // ---- channels.c
 
 // The FIFO block or cursor.
-IrObject *channel_state(Selector *selector, const IrChannel *channel);
+IrObject *channel_state(Selector *selector, IrChannel *channel);
 IrObject *select_shape(Selector *selector, const IrWalk *walk);
 // A cursor of the statement's own, at the first element.
 IrObject *select_private_cursor(Selector *selector, const IrWalk *walk);

@@ -23,10 +23,32 @@ static void select_return(Selector *selector, const IrStmt *stmt) {
   jump_to(selector, selector->epilogue);
 }
 
+static void note_probed(Selection *shared, IrObject *object) {
+  if (object && object->storage != STORAGE_ASIDE)
+    VEC_PUSH(shared->backend->arena, shared->backend->probed, object);
+}
+
+static void note_aside_expr(void *context, const IrExpr *expr) {
+  note_probed(context, expr->place.object);
+}
+
+// Lists the functions that an aside runs, and the PE's variables that they use.
+static void note_aside(void *context, IrStmt *stmt) {
+  Selection *shared = context;
+  IrFunction *function = stmt->function;
+  ir_visit_exprs(stmt, note_aside_expr, shared);
+  note_probed(shared, stmt->place.object);
+  if (!function || table_get(&shared->asides, &function->id, sizeof function->id)) return;
+  table_put(shared->backend->arena, &shared->asides, &function->id, sizeof function->id, function);
+  ir_visit_block(&function->body, note_aside, shared);
+  VEC_PUSH(shared->backend->arena, shared->backend->asides, function);
+}
+
 // No value has an index register, so none needs an instruction of its own when registers run short.
 static void select_probe(Selector *selector, const IrStmt *stmt) {
   size_t conditions = stmt->value ? 1 : 0, count = conditions + stmt->args.count;
   Instr **values = ARENA_ARRAY(selector->backend->arena, Instr *, count);
+  if (stmt->kind == IR_ASIDE) note_aside(selector->shared, &(IrStmt){.function = stmt->function});
   selector->role = ROLE_PROBE_CODE;
   for (size_t i = 0; i < count; i++) {
     IrExpr *expr = i < conditions ? stmt->value : stmt->args.items[i - conditions];
@@ -50,7 +72,8 @@ void select_statement(Selector *selector, const IrStmt *stmt) {
   case IR_BREAK: jump_to(selector, selector->loop->exit); break;
   case IR_CONTINUE: jump_to(selector, selector->loop->latch); break;
   case IR_PRINT:
-  case IR_ASSERT: select_probe(selector, stmt); break;
+  case IR_ASSERT:
+  case IR_ASIDE: select_probe(selector, stmt); break;
   case IR_VECTOR: select_vector(selector, stmt, NULL); break;
   case IR_FLUSH:
   case IR_FLIP:

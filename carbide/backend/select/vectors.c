@@ -84,7 +84,7 @@ static void name_launch(Selector *selector, Desc *desc, const Launch *launch) {
   desc->continuation = task_entry(selector->shared, launch->signals);
 }
 
-static Arg select_channel(VectorSelector *state, const IrChannel *channel, Slot slot) {
+static Arg select_channel(VectorSelector *state, IrChannel *channel, Slot slot) {
   Arg arg;
   if (channel->kind != CHANNEL_SOCKET) {
     DescriptorKind kind = channel->kind == CHANNEL_FIFO ? DESCRIPTOR_FIFO : DESCRIPTOR_CURSOR;
@@ -93,6 +93,7 @@ static Arg select_channel(VectorSelector *state, const IrChannel *channel, Slot 
     arg = new_descriptor(state, DESCRIPTOR_SEND, NULL, channel->name);
     arg.desc->queue = (uint8_t)channel->output_queue;
     arg.desc->packing = state->stmt->packing;
+    if (channel->outbox) channel_state(state->selector, channel->outbox);
   } else {
     arg = new_descriptor(state, DESCRIPTOR_RECV, NULL, channel->name);
     arg.desc->queue = (uint8_t)channel->input_queue;

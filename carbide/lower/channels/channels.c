@@ -1,5 +1,5 @@
-// A *channel* is anything that is read or written with `[]`: a socket (sockets.c), a FIFO, an iterator or a
-// stream. This file declares the last three, and filters.
+// A *channel* is anything that is read or written with `[]`: a socket (sockets.c), a FIFO (fifos.c), an
+// iterator or a stream. This file declares the last two, and filters.
 //
 // An iterator's *walk*, such as `∀a ∀b x[a + 2 * b]`, is lowered as an expression under loops that emit no
 // code. Its offset is then taken apart into a start, and a count and a stride for each loop, which is what
@@ -7,6 +7,7 @@
 #include "lower/channels/channels.h"
 
 #include "lower/bindings.h"
+#include "lower/channels/fifos.h"
 #include "lower/channels/transfers.h"
 #include "lower/declarations/declarations.h"
 #include "lower/emit.h"
@@ -27,7 +28,7 @@ Channel *lower_channel(Lower *lower, AstNode *node, bool must_be_socket) {
   return NULL;
 }
 
-static Channel *bind_channel(Lower *lower, AstNode *node, IrChannelKind kind, const Type *type) {
+Channel *bind_channel(Lower *lower, AstNode *node, IrChannelKind kind, const Type *type) {
   Channel *channel = ARENA_NEW(lower->arena, Channel);
   channel->ir = ir_new_channel(lower->program, kind, node->name, node->at);
   channel->type = type;
@@ -35,9 +36,8 @@ static Channel *bind_channel(Lower *lower, AstNode *node, IrChannelKind kind, co
   return channel;
 }
 
-// Finds the value of each of `names` in `{.name=value, ...}`. The first `required` must be there.
-static bool read_fields(Lower *lower, const AstNode *node, const char *const *names, size_t count,
-                        size_t required, AstNode **values) {
+bool read_fields(Lower *lower, const AstNode *node, const char *const *names, size_t count, size_t required,
+                 AstNode **values) {
   const char *what = role_text(node->role);
   AstNodes fields = node->right && node->right->kind == AST_LIST ? node->right->items : (AstNodes){0};
   VEC_EACH (each, fields) {
@@ -65,43 +65,6 @@ static bool read_fields(Lower *lower, const AstNode *node, const char *const *na
     return false;
   }
   return true;
-}
-
-// A FIFO takes a whole object, so part of one gets an alias of its own.
-static IrObject *fifo_store(Lower *lower, Lowered memory) {
-  IrObject *object = memory.object;
-  object->owner = NULL;
-  if (memory.type->words == object->words) return object;
-  IrObject *part = new_local(lower, object->name, memory.type).object;
-  part->owner = NULL;
-  part->alias = object->alias ? object->alias : object;
-  part->alias_offset = object->alias_offset + (int32_t)memory.expr->bits;
-  return part;
-}
-
-static void declare_fifo(Lower *lower, AstNode *node, const Type *type) {
-  static const char *const names[] = {"mem"};
-  AstNode *array = NULL;
-  if (!read_fields(lower, node, names, 1, 1, &array)) return;
-  Lowered memory = lower_expression(lower, array, NO_HINT);
-  if (memory.kind == LOWERED_ERROR) return;
-  if (memory.kind != LOWERED_PLACE || !memory.object || memory.is_read_only ||
-      memory.expr->kind != EXPR_CONST || !type_is_contiguous(memory.type) ||
-      !is_scalar(type_innermost(memory.type))) {
-    lower_error(lower, CODE_BAD_DECLARATION, array->at,
-                "a FIFO's .mem must be an array of numbers at a fixed place");
-    return;
-  }
-  if (!type) type = type_innermost(memory.type);
-  if (!memory.type->words || memory.type->words % type->words || memory.expr->bits % type->words) {
-    lower_error_about(lower, CODE_BAD_DECLARATION, "size", array->at,
-                      "'%s' must hold a whole number of %s values, and at least one", memory.name,
-                      type_text(lower->arena, type));
-    return;
-  }
-  if (memory.object->align < type->align) memory.object->align = type->align;
-  bind_channel(lower, node, CHANNEL_FIFO, type)->ir->walk.start =
-      (IrPlace){fifo_store(lower, memory), word_constant(lower, 0)};
 }
 
 static bool is_word(const AstNode *node, const char *word) {

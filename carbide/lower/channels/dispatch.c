@@ -216,9 +216,8 @@ static void receive_arguments(Lower *lower, Receiver *receiver) {
   IrBlock prologue = {0};
   lower->context = receiver->context;
   lower->context.block = &prologue;
-  // The rest of a message is on its way, so the core is held for it. But two PEs that did so, each with a
-  // call of its own half sent, would wait for each other.
-  lower->context.inherited.in_thread = lower->pauses_in_calls;
+  // threads/messages.c decides whether the core is held for the rest of a message.
+  lower->context.inherited.in_thread = false;
   lower->context.inherited.attributes.values[ATTRIBUTE_UTHREAD] = 0;
   for (size_t k = 0; k < receiver->arguments.count; k++) {
     IrTemp *argument = receiver->arguments.items[k];
@@ -235,6 +234,7 @@ static void receive_arguments(Lower *lower, Receiver *receiver) {
     if (index)
       emit_set(lower, index->scaled, word_op(lower, IR_MUL, value, word_constant(lower, index->stride)));
   }
+  handler->prologue = prologue.count;
   emit_block(lower, &handler->function->body);
   handler->function->body = prologue;
   handler->task = is_data ? receiver->socket->ir->input_queue : settled->id;

@@ -91,9 +91,10 @@ static void send_message(Lower *lower, Channel *socket, const Signature *signatu
   }
   // No part of a message leaves until all of it is known.
   bool has_parts = signature->types.count + !is_data_handler(signature->name) > 1;
-  lower->pauses_in_calls |= has_parts && waits_give_way(lower);
   for (size_t k = 0; has_parts && k < signature->types.count; k++)
     if (values[k]->traits & TRAITS_ORDERED) values[k] = frozen(lower, values[k]);
+  const IrBlock *block = lower->context.block;
+  size_t first = block->count;
   if (!is_data_handler(signature->name))
     write_channel(lower, socket,
                   ir_const(program, TYPE_U32, bits_make(CONTROL_TASK, (uint32_t)signature->id)),
@@ -101,6 +102,7 @@ static void send_message(Lower *lower, Channel *socket, const Signature *signatu
   else if (!signature->types.count)
     write_channel(lower, socket, ir_const(program, TYPE_U32, 0), PACK_PAIRS);
   for (size_t k = 0; k < signature->types.count; k++) write_channel(lower, socket, values[k], PACK_WHOLE);
+  block->items[first]->parts = (uint32_t)(block->count - first);
 }
 
 void lower_handler_call(Lower *lower, Channel *socket, AstNode *call) {

@@ -72,6 +72,9 @@ void note_first(FilePlace *first, Location at) {
 
 void note_use(Lower *lower, Channel *socket, bool sends, Location at) {
   if (lower->context.tentative) return;
+  if (socket->is_outbox && !sends)
+    lower_error(lower, CODE_WRONG_KIND, at, "'%s' drains itself to '%s', so nothing else can take from it",
+                socket->ir->outbox->name, socket->ir->name);
   if (direction_is(socket, sends ? "in" : "out"))
     lower_warning(lower, CODE_WRONG_DIRECTION, at, "wrong direction: '%s' is declared dir=%s, but this %s",
                   socket->ir->name, socket->direction->name, sends ? "sends" : "receives");

@@ -6,6 +6,7 @@
 #include "lower/expressions/expressions.h"
 #include "lower/expressions/probes.h"
 #include "lower/report.h"
+#include "lower/statements/await.h"
 #include "lower/values/constants.h"
 #include "lower/values/evaluate.h"
 #include "lower/values/order.h"
@@ -121,13 +122,14 @@ static BuiltinLowering *const lowerings[BUILTIN_COUNT] = {
     [BUILTIN_CONTROL] = misplaced_control,
     [BUILTIN_PRINT] = lower_print,
     [BUILTIN_ASSERT] = lower_assert,
+    [BUILTIN_AWAIT] = lower_await,
     [BUILTIN_STATIC_ASSERT] = lower_static_assert,
     [BUILTIN_IS_CONSTANT] = lower_is_constant,
     [BUILTIN_SAME_TYPE] = lower_same_type,
 };
 
 bool may_send_builtin(const TungstenBuiltin *builtin, size_t count) {
-  return builtin->arguments == (int)count && builtin->id != BUILTIN_ASSERT;
+  return builtin->arguments == (int)count && builtin->id != BUILTIN_AWAIT;
 }
 
 Lowered lower_builtin(Lower *lower, const TungstenBuiltin *builtin, AstNode *call, Hint hint) {

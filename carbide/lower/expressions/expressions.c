@@ -3,6 +3,7 @@
 
 #include "lower/bindings.h"
 #include "lower/calls/calls.h"
+#include "lower/channels/fifos.h"
 #include "lower/channels/transfers.h"
 #include "lower/expressions/arithmetic.h"
 #include "lower/expressions/logic.h"
@@ -132,7 +133,11 @@ static Lowered lower_by_kind(Lower *lower, AstNode *node, Hint hint) {
   case AST_TAGGED: return lower_tagged(lower, node);
   case AST_INDEX: return lower_index(lower, node);
   case AST_NEXT: return lower_next(lower, node);
-  case AST_MEMBER: return lower_member(lower, lower_expression(lower, node->left, NO_HINT), node);
+  case AST_MEMBER: {
+    Lowered owner = lower_expression(lower, node->left, NO_HINT);
+    return is_fifo_length(owner, node) ? fifo_length(lower, owner.channel, node->at)
+                                       : lower_member(lower, owner, node);
+  }
   case AST_CALL: return lower_call(lower, node, hint);
   case AST_SUM: return lower_sum(lower, node, hint);
   case AST_LIST: return lower_halves(lower, node);

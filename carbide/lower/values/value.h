@@ -22,6 +22,7 @@ typedef struct Channel {
   const SocketFacts *agreed;
   const AstNode *direction;
   int pinned_input, pinned_output;
+  bool is_outbox; // it is a FIFO that stands for the socket which it drains to
 } Channel;
 
 typedef enum LoweredKind {

@@ -10,7 +10,7 @@ syntax keyword tungstenKeyword forall in inline
 syntax keyword tungstenBuiltinType xp u16 i32 u32 hp sp wv u64
 syntax keyword tungstenType struct union typedef const param socket
 syntax match tungstenFunction /\<\K\k*\ze(/
-syntax match tungstenBuiltin /\<\(min\|max\|abs\|bitcast\|control\|print\|assert\|static_assert\|is_constant\|same_type\)\ze(/
+syntax match tungstenBuiltin /\<\(min\|max\|abs\|bitcast\|control\|print\|assert\|await\|static_assert\|is_constant\|same_type\)\ze(/
 " These are names, except before the right kind of token.
 syntax match tungstenKeyword /\<\(main\|parallel\)\ze\_s*{/
 syntax match tungstenKeyword /\<reset\ze\s\+\K/
