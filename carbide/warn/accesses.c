@@ -15,6 +15,7 @@ typedef struct Logger {
   AccessGuard *guard;
   const TrackedLoop *outside_function;
   size_t continues, returns; // those that the walk has met in the open loop and function
+  size_t halts;              // the loops that never end, in the open thread
   int open_threads;
   size_t task, tasks;
   bool is_standing;
@@ -55,7 +56,7 @@ static void access_object(Logger *logger, Access access) {
 static void access_memory(Logger *logger, AccessKind kind, IrPlace place, ScalarType type) {
   if (!has_rivals(logger)) return;
   ValueForm offset = form_of(logger->tracker, place.offset);
-  if (kind == ACCESS_DISCARD && (offset.term_count || offset.symbol)) kind = ACCESS_WRITE;
+  if (kind == ACCESS_DISCARD && !form_is_constant(&offset)) kind = ACCESS_WRITE;
   access_object(logger, (Access){.kind = kind,
                                  .object = place.object ? place.object : offset.base,
                                  .width = type_words(type),
@@ -109,16 +110,64 @@ static void access_iterator(Logger *logger, AccessKind kind, const IrChannel *it
   state->has_moved = true;
 }
 
-static void log_read(void *context, const IrExpr *expr) {
-  Logger *logger = context;
-  tracker_spend(logger->tracker, 1);
+// ---- Expressions
+
+static void open_guard(Logger *logger, uint64_t condition, size_t received) {
+  const AccessGuard *outer = logger->guard;
+  AccessGuard guard = {.outer = logger->guard,
+                       .condition = hash_bytes(outer ? outer->condition : 0, &condition, sizeof condition),
+                       .begin = ++logger->tracker->now.clock,
+                       .end = SIZE_MAX,
+                       .loop_depth = loop_depth(logger),
+                       .received = received};
+  logger->guard = arena_copy(logger->tracker->arena, &guard, sizeof guard);
+}
+
+static void guard_by(Logger *logger, const ValueForm *condition, bool holds) {
+  open_guard(logger, form_hash(condition) + holds, condition->received);
+}
+
+static void close_guards(Logger *logger, const AccessGuard *outer) {
+  for (; logger->guard != outer; logger->guard = logger->guard->outer)
+    logger->guard->end = ++logger->tracker->now.clock;
+}
+
+static void log_expr(Logger *logger, const IrExpr *expr);
+
+// A select evaluates both arms of a `?:`, but only one of them matters.
+static void log_select(Logger *logger, const IrExpr *select) {
+  const AccessGuard *outer = logger->guard;
+  ValueForm condition = form_of(logger->tracker, select->args[2]);
+  log_expr(logger, select->args[2]);
+  for (int k = 0; k < 2; k++) {
+    if (form_is_constant(&condition) && (condition.constant == 0) != k) continue;
+    guard_by(logger, &condition, !k);
+    log_expr(logger, select->args[k]);
+    close_guards(logger, outer);
+  }
+}
+
+static void log_expr(Logger *logger, const IrExpr *expr) {
+  if (!tracker_spend(logger->tracker, 1)) return;
+  if (expr->kind == EXPR_OP && expr->op == IR_SELECT) {
+    log_select(logger, expr);
+    return;
+  }
+  for (int k = 0; k < expr->arg_count; k++) log_expr(logger, expr->args[k]);
   if (expr->kind == EXPR_TEMP) access_temp(logger, ACCESS_READ, expr->temp);
-  if (expr->kind == EXPR_LOAD) access_memory(logger, ACCESS_READ, expr->place, expr->type);
+  if (expr->kind == EXPR_LOAD) {
+    log_expr(logger, expr->place.offset);
+    access_memory(logger, ACCESS_READ, expr->place, expr->type);
+  }
   if (expr->kind != EXPR_READ) return;
   const IrChannel *channel = expr->channel;
   if (channel->kind == CHANNEL_SOCKET) access_socket(logger, ACCESS_RECEIVE, channel);
   if (channel->kind == CHANNEL_ITERATOR) access_iterator(logger, ACCESS_READ, channel, expr->type);
   if (channel->kind == CHANNEL_FIFO) logger->tracker->now.handovers++;
+}
+
+static void log_operand(void *logger, IrExpr **slot) {
+  log_expr(logger, *slot);
 }
 
 static void log_channel_write(Logger *logger, const IrStmt *stmt) {
@@ -133,19 +182,11 @@ static void log_channel_write(Logger *logger, const IrStmt *stmt) {
 
 static void log_block(Logger *logger, const IrBlock *block);
 
-static void open_guard(Logger *logger, uint64_t condition) {
-  const AccessGuard *outer = logger->guard;
-  AccessGuard guard = {logger->guard, hash_bytes(outer ? outer->condition : 0, &condition, sizeof condition),
-                       logger->tracker->now.clock + 1, SIZE_MAX, loop_depth(logger)};
-  logger->guard = arena_copy(logger->tracker->arena, &guard, sizeof guard);
+static size_t departures(const Logger *logger) {
+  return logger->continues + logger->returns + logger->halts;
 }
 
-static void close_guards(Logger *logger, const AccessGuard *outer) {
-  for (; logger->guard != outer; logger->guard = logger->guard->outer)
-    logger->guard->end = logger->tracker->now.clock + 1;
-}
-
-// After a branch that may have jumped, the rest of the loop or the function is behind a test too.
+// If a branch may jump or never end, what follows is behind a test too.
 static void log_branch(Logger *logger, const IrStmt *stmt) {
   ValueForm condition = form_of(logger->tracker, stmt->value);
   if (form_is_constant(&condition)) {
@@ -153,38 +194,47 @@ static void log_branch(Logger *logger, const IrStmt *stmt) {
     return;
   }
   const AccessGuard *outer = logger->guard;
-  size_t jumps = logger->continues + logger->returns;
-  uint64_t rest = 0;
-  for (uint64_t k = 0; k < 2; k++) {
-    size_t before = logger->continues + logger->returns;
-    open_guard(logger, form_hash(&condition) + k);
-    log_block(logger, k ? &stmt->otherwise : &stmt->body);
+  bool departs[2];
+  for (int holds = 1; holds >= 0; holds--) {
+    size_t before = departures(logger);
+    guard_by(logger, &condition, holds);
+    log_block(logger, holds ? &stmt->body : &stmt->otherwise);
     close_guards(logger, outer);
-    if (logger->continues + logger->returns > before) rest = form_hash(&condition) + !k;
+    departs[holds] = departures(logger) > before;
   }
-  if (logger->continues + logger->returns > jumps) open_guard(logger, rest);
+  if (departs[0] || departs[1]) guard_by(logger, &condition, departs[0]);
+}
+
+// One that is like no other.
+static void open_vague_guard(Logger *logger) {
+  open_guard(logger, logger->tracker->now.clock, 0);
 }
 
 static void log_loop(Logger *logger, const IrStmt *stmt) {
   const AccessGuard *outer = logger->guard;
-  size_t continues = logger->continues, returns = logger->returns;
+  size_t continues = logger->continues, before = departures(logger);
   const TrackedLoop *loop = tracker_enter_loop(logger->tracker, stmt);
   if (!loop) return;
-  if (loop->is_ragged) open_guard(logger, logger->tracker->now.clock);
+  if (loop->is_ragged) open_vague_guard(logger);
   log_block(logger, &stmt->body);
   tracker_leave_loop(logger->tracker);
   close_guards(logger, outer);
   logger->continues = continues;
-  if (logger->returns > returns) open_guard(logger, logger->tracker->now.clock);
+  if (departures(logger) > before) open_vague_guard(logger);
+  logger->halts += !stmt->limit && !loop->is_left;
 }
 
 // A loop that may be left early is sure only of its first turn.
 static void log_jump(Logger *logger, const IrStmt *stmt) {
   logger->continues += stmt->kind == IR_CONTINUE;
   logger->returns += stmt->kind == IR_RETURN;
+  if (stmt->kind == IR_CONTINUE) return;
   TrackedLoop *loop = logger->tracker->loop;
-  if (stmt->kind == IR_BREAK) loop->turns = 1;
-  for (; stmt->kind == IR_RETURN && loop != logger->outside_function; loop = loop->outer) loop->turns = 1;
+  for (const TrackedLoop *outside = stmt->kind == IR_BREAK ? loop->outer : logger->outside_function;
+       loop != outside; loop = loop->outer) {
+    loop->turns = 1;
+    loop->is_left = true;
+  }
 }
 
 static void log_function(Logger *logger, const IrFunction *function) {
@@ -210,19 +260,19 @@ static void log_call(Logger *logger, const IrStmt *call) {
     tracker_forget_memory(logger->tracker);
     return;
   }
+  size_t halts = logger->halts;
   tracker_enter_call(logger->tracker, call);
   log_function(logger, call->function);
   tracker_leave_call(logger->tracker);
+  if (logger->halts > halts) open_vague_guard(logger);
 }
 
 // ---- Threads
 
-static AccessThread begin_thread(Logger *logger, Location at) {
+static AccessThread begin_thread(Logger *logger) {
   logger->open_threads++;
-  return (AccessThread){.first = logger->log.accesses.count,
-                        .begin = logger->tracker->now,
-                        .loop_depth = loop_depth(logger),
-                        .at = at};
+  return (AccessThread){
+      .first = logger->log.accesses.count, .begin = logger->tracker->now, .loop_depth = loop_depth(logger)};
 }
 
 static AccessThread end_thread(Logger *logger, AccessThread thread) {
@@ -232,15 +282,19 @@ static AccessThread end_thread(Logger *logger, AccessThread thread) {
   return thread;
 }
 
-static AccessThread log_thread(Logger *logger, const IrBlock *body, Location at) {
-  AccessThread thread = begin_thread(logger, at);
+static AccessThread log_thread(Logger *logger, const IrBlock *body) {
+  AccessThread thread = begin_thread(logger);
+  const AccessGuard *outer = logger->guard;
+  size_t halts = logger->halts;
   log_block(logger, body);
+  close_guards(logger, outer);
+  logger->halts = halts;
   return end_thread(logger, thread);
 }
 
 static void log_parallel(Logger *logger, const IrStmt *stmt) {
   AccessThreads arms = {0};
-  VEC_EACH (arm, stmt->arms) VEC_PUSH(logger->tracker->arena, arms, log_thread(logger, arm, stmt->at));
+  VEC_EACH (arm, stmt->arms) VEC_PUSH(logger->tracker->arena, arms, log_thread(logger, arm));
   VEC_PUSH(logger->tracker->arena, logger->log.parallels, arms);
 }
 
@@ -252,6 +306,7 @@ static bool log_handler(Logger *logger, const IrFunction *function, const IrChan
   logger->is_standing |= is_standing;
   logger->dispatched = socket;
   log_function(logger, function);
+  logger->halts = outside.halts;
   logger->task = outside.task;
   logger->is_standing = outside.is_standing;
   logger->dispatched = outside.dispatched;
@@ -268,21 +323,24 @@ static void log_dispatch(Logger *logger, const IrStmt *stmt) {
   if (!forever) {
     access_socket(logger, ACCESS_RECEIVE, stmt->channel);
   } else if (takes_data) {
-    AccessThread armed = begin_thread(logger, stmt->at);
+    AccessThread armed = begin_thread(logger);
     access_socket(logger, ACCESS_ARM, stmt->channel);
     logger->log.accesses.items[armed.first].dispatch = stmt->dispatch;
     VEC_PUSH(logger->tracker->arena, logger->log.parked, end_thread(logger, armed));
   }
 }
 
+static AccessKind kind_of_write(const Tracker *tracker, const IrStmt *stmt) {
+  return tracker->loop && stmt->value->kind == EXPR_READ ? ACCESS_DISCARD : ACCESS_WRITE;
+}
+
 static void log_statement(Logger *logger, IrStmt *stmt) {
   Tracker *tracker = logger->tracker;
-  ir_visit_exprs(stmt, log_read, logger);
-  bool discards = tracker->loop && tracker->loop->turns > 1 && stmt->value && stmt->value->kind == EXPR_READ;
-  AccessKind assigns = discards ? ACCESS_DISCARD : ACCESS_WRITE;
+  ir_visit_slots(stmt, log_operand, logger);
+
   switch (stmt->kind) {
-  case IR_STORE: access_memory(logger, assigns, stmt->place, stmt->value->type); break;
-  case IR_SET: access_temp(logger, assigns, stmt->temp); break;
+  case IR_STORE: access_memory(logger, kind_of_write(tracker, stmt), stmt->place, stmt->value->type); break;
+  case IR_SET: access_temp(logger, kind_of_write(tracker, stmt), stmt->temp); break;
   case IR_WRITE: log_channel_write(logger, stmt); break;
   case IR_REWIND:
     // Its declaration makes it anew.
@@ -295,9 +353,7 @@ static void log_statement(Logger *logger, IrStmt *stmt) {
   case IR_FOR:
   case IR_LOOP: log_loop(logger, stmt); return;
   case IR_PARALLEL: log_parallel(logger, stmt); break;
-  case IR_SPAWN:
-    VEC_PUSH(tracker->arena, logger->log.parked, log_thread(logger, &stmt->body, stmt->at));
-    break;
+  case IR_SPAWN: VEC_PUSH(tracker->arena, logger->log.parked, log_thread(logger, &stmt->body)); break;
   case IR_DISPATCH: log_dispatch(logger, stmt); break;
   default: break;
   }
@@ -305,13 +361,15 @@ static void log_statement(Logger *logger, IrStmt *stmt) {
 }
 
 static void log_block(Logger *logger, const IrBlock *block) {
+  size_t reassigned = logger->tracker->reassigned.count;
   IR_EACH (stmt, *block) {
-    if (!tracker_reach(logger->tracker, stmt)) return;
+    if (!tracker_reach(logger->tracker, stmt)) break;
     log_statement(logger, stmt);
     if (stmt->kind != IR_BREAK && stmt->kind != IR_CONTINUE && stmt->kind != IR_RETURN) continue;
     log_jump(logger, stmt);
-    return;
+    break;
   }
+  tracker_forget_firsts(logger->tracker, reassigned);
 }
 
 typedef struct MatterSearch {

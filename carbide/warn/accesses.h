@@ -9,6 +9,7 @@ typedef struct AccessGuard {
   uint64_t condition; // a hash of it and of those around it
   size_t begin, end;  // clocks
   size_t loop_depth;
+  size_t received; // as in ValueForm
 } AccessGuard;
 
 typedef enum AccessKind {
@@ -57,7 +58,6 @@ typedef struct AccessThread {
   size_t first, end; // accesses
   Moment begin, finish;
   size_t loop_depth;
-  Location at;
 } AccessThread;
 
 typedef VEC(AccessThread) AccessThreads;

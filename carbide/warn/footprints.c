@@ -7,8 +7,8 @@
 // of an array that takes a few steps. A loop around both threads is at the same turn in both, so its strides
 // are subtracted first.
 //
-// Where the two starts differ by what only the run knows, they surely meet only if one takes every word of
-// the other's variable.
+// Where the two starts differ by what only the run knows, they surely meet only if one takes every word that
+// the other could, or if they meet in their first turns, where the counter of a `while` is still known.
 #include "warn/footprints.h"
 
 #include <stdlib.h>
@@ -90,19 +90,59 @@ static void normalize(Footprint *footprint) {
   qsort(footprint->axes, (size_t)kept, sizeof(FootprintAxis), by_falling_stride);
 }
 
-static bool covers(Footprint footprint, const IrObject *object) {
-  normalize(&footprint);
-  int64_t length = footprint.width;
-  for (int k = footprint.axis_count; k-- > 0 && footprint.axes[k].stride <= length;)
-    length += footprint.axes[k].stride * (footprint.axes[k].count - 1);
-  return footprint.is_known && !footprint.symbol && footprint.start <= object->alias_offset &&
-         footprint.start + length >= object->alias_offset + (int64_t)object->words;
+// A loop around both threads is at one turn, which only the run knows.
+static Footprint within_thread(ThreadAccess use) {
+  Footprint footprint = footprint_of(use);
+  for (FootprintAxis *axis = footprint.axes; axis < footprint.axes + footprint.axis_count; axis++) {
+    if (!axis->loop || axis->loop->depth > use.thread->loop_depth) continue;
+    footprint.symbol += hash_bytes(axis->loop->begin.clock, &axis->stride, sizeof axis->stride);
+    axis->stride = 0;
+  }
+  return footprint;
 }
 
-static Footprint difference_of(Footprint a, const Footprint *b) {
-  a.is_known &= b->is_known && a.symbol == b->symbol;
-  a.start -= b->start;
-  for (const FootprintAxis *axis = b->axes; axis < b->axes + b->axis_count; axis++) {
+// The words from its start that it takes without a gap.
+static int64_t solid_length(const Footprint *footprint) {
+  int64_t length = footprint->width;
+  for (int k = footprint->axis_count; k-- > 0 && footprint->axes[k].stride <= length;)
+    length += footprint->axes[k].stride * (footprint->axes[k].count - 1);
+  return length;
+}
+
+// Whether `solid` takes every word that `other` could.
+static bool covers(ThreadAccess solid, ThreadAccess other) {
+  Footprint wide = within_thread(solid), hull = within_thread(other);
+  normalize(&wide);
+  bool is_bounded = hull.is_known && hull.symbol == wide.symbol && !other.access->iterator;
+  for (const FootprintAxis *axis = hull.axes; is_bounded && axis < hull.axes + hull.axis_count; axis++) {
+    int64_t span = axis->stride * (axis->count - 1);
+    is_bounded = !axis->stride || (axis->loop->is_counted && !axis->loop->is_left);
+    hull.start += span < 0 ? span : 0;
+    hull.width += llabs(span);
+  }
+  const IrObject *object = other.access->object;
+  if (!is_bounded) hull = (Footprint){.start = object->alias_offset, .width = object->words};
+  return wide.is_known && wide.symbol == hull.symbol && wide.start <= hull.start &&
+         wide.start + solid_length(&wide) >= hull.start + hull.width;
+}
+
+// What it takes in the first turn of the loops around the thread, and with a symbol, of its own loops too.
+static Footprint at_first(ThreadAccess use) {
+  const Access *access = use.access;
+  Footprint footprint = footprint_of(use);
+  for (FootprintAxis *axis = footprint.axes; axis < footprint.axes + footprint.axis_count; axis++)
+    if (axis->loop && axis->loop->depth <= use.thread->loop_depth) axis->count = 1;
+  if (!footprint.symbol) return footprint;
+  bool is_sure = !access->iterator && (!access->guard || !access->guard->loop_depth);
+  return (Footprint){.is_known = is_sure && access->offset->has_first,
+                     .start = access->offset->first + access->object->alias_offset,
+                     .width = access->width};
+}
+
+static Footprint difference_of(Footprint a, Footprint b) {
+  a.is_known &= b.is_known && a.symbol == b.symbol;
+  a.start -= b.start;
+  for (const FootprintAxis *axis = b.axes; axis < b.axes + b.axis_count; axis++) {
     int k = 0;
     while (k < a.axis_count && (!axis->loop || a.axes[k].loop != axis->loop)) k++;
     if (k == a.axis_count) a.axes[a.axis_count++] = (FootprintAxis){0, axis->count, axis->loop, false};
@@ -134,11 +174,15 @@ static bool can_reach(const FootprintAxis *axes, int count, int64_t low, int64_t
 }
 
 bool surely_overlap(Tracker *tracker, ThreadAccess a, ThreadAccess b) {
-  Footprint first = footprint_of(a), second = footprint_of(b), difference = difference_of(first, &second);
-  if (!difference.is_known) return covers(first, b.access->object) || covers(second, a.access->object);
+  Footprint difference = difference_of(footprint_of(a), footprint_of(b));
+  if (!difference.is_known) {
+    if (covers(a, b) || covers(b, a)) return true;
+    difference = difference_of(at_first(a), at_first(b));
+  }
   size_t steps = 0;
-  bool meets = can_reach(difference.axes, difference.axis_count, 1 - first.width - difference.start,
-                         second.width - 1 - difference.start, &steps);
+  bool meets = difference.is_known &&
+               can_reach(difference.axes, difference.axis_count, 1 - a.access->width - difference.start,
+                         b.access->width - 1 - difference.start, &steps);
   tracker_spend(tracker, steps);
   return meets;
 }

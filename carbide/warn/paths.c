@@ -1,6 +1,13 @@
 // Keeps the trail, and merges the states of paths.
 #include "warn/paths.h"
 
+bool starts_anew(const WatchedLocal *local, const Round *round) {
+  Location start = round->start.at, declared = local->variable->at;
+  return round->depth < local->first_round ||
+         (round->start.call == local->call && start.source == declared.source &&
+          start.offset < declared.offset);
+}
+
 void paths_set(Paths *paths, WatchedLocal *local, LocalState state) {
   VEC_PUSH(paths->tracker->arena, paths->trail, (StateChange){local, local->state});
   local->state = state;
@@ -55,10 +62,15 @@ static LocalState merged(const Paths *paths, const Meeting *meeting, const Arriv
   // After `if (c) v <- 1;`, a second test of `c` may well catch the other cases.
   bool completes = arrivals->set && before.tests & meeting->tests & ~FROM_INPUT;
   if (arrivals->set == meeting->count || completes) return (LocalState){.setness = LOCAL_SET};
-  Influences doubts = arrivals->tests | (some_left_it ? before.tests : 0), tests = doubts | meeting->tests;
+  // Only in a loop can a test such as `i == 0` be sure to hold in time. Elsewhere it may as well be an input.
+  size_t rounds = paths->rounds.count;
+  bool happens_once =
+      meeting->is_branch && (!rounds || starts_anew(arrivals->local, &paths->rounds.items[rounds - 1]));
+  Influences choice = meeting->tests | (happens_once ? FROM_INPUT : 0);
+  Influences doubts = arrivals->tests | (some_left_it ? before.tests : 0), tests = doubts | choice;
   if (some_left_it && before.setness == LOCAL_UNSET) return maybe_set(paths, tests);
   // To leave it unset, inputs must choose a path that does not set it, and then leave it unset there.
-  bool is_open = doubts & FROM_INPUT && (!arrivals->set || meeting->tests & FROM_INPUT);
+  bool is_open = doubts & FROM_INPUT && (!arrivals->set || choice & FROM_INPUT);
   return maybe_set(paths, is_open ? tests : tests & ~FROM_INPUT);
 }
 

@@ -19,12 +19,19 @@ typedef struct LocalState {
   size_t since;     // and the clock at which the paths met
 } LocalState;
 
+// A loop, a `parallel` or a handler. Within one, the walk's order is not the run's.
+typedef struct Round {
+  TrackedPlace start;
+  size_t depth, begin; // how many are open around it; its clock
+  bool is_lasting;     // it may run at any later time
+} Round;
+
 // One call's instance of a local that starts unset.
 typedef struct WatchedLocal {
   const LocalVariable *variable;
   LocalState state;
   const TrackedCall *call;
-  size_t first_round;  // how many rounds (unset.c) were open then
+  size_t first_round;  // how many rounds were open at the call
   size_t last_setting; // the clock of the latest write that may have been the first
   TrackedPlace setter;
   size_t stamp;
@@ -38,6 +45,7 @@ typedef struct StateChange {
 typedef struct Paths {
   Tracker *tracker;
   VEC(StateChange) trail;
+  VEC(Round) rounds;
   bool is_dead; // no run gets here
   size_t stamps;
 } Paths;
@@ -52,10 +60,13 @@ typedef struct Arrivals {
 typedef struct Meeting {
   size_t fork, count;
   Influences tests; // those that choose among the paths
+  bool is_branch;   // they are the two of an `if`
   Table by_local;
   VEC(Arrivals *) changed;
 } Meeting;
 
+// Whether the local is declared inside the round, so that each turn has it unset again.
+bool starts_anew(const WatchedLocal *local, const Round *round);
 void paths_set(Paths *paths, WatchedLocal *local, LocalState state);
 Meeting paths_fork(const Paths *paths);
 // The path goes to the meeting. The walk can then only go back.

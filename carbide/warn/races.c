@@ -62,8 +62,19 @@ static bool is_behind(const Access *access, const AccessGuard *guard) {
   return !guard || (access->moment.clock >= guard->begin && access->moment.clock < guard->end);
 }
 
-static bool may_exclude(const Access *a, const Access *b) {
-  return !is_behind(a, b->guard) && !is_behind(b, a->guard) && a->guard->condition != b->guard->condition;
+// A test of what the thread itself has received knows nothing of the other thread.
+static const AccessGuard *guard_against(Tracker *tracker, ThreadAccess use, const Access *other) {
+  const AccessGuard *guard = use.access->guard;
+  while (guard && use.thread->begin.clock && guard->received > use.thread->begin.clock &&
+         tracker_spend(tracker, 1))
+    guard = guard->outer;
+  return is_behind(other, guard) ? NULL : guard;
+}
+
+static bool may_exclude(Tracker *tracker, ThreadAccess a, ThreadAccess b) {
+  const AccessGuard *first = guard_against(tracker, a, b.access),
+                    *second = guard_against(tracker, b, a.access);
+  return first && second && first->condition != second->condition;
 }
 
 // A second dispatch may add named handlers to a socket. It takes over `wavelet`, and any name that both have.
@@ -84,7 +95,8 @@ static bool clash_on_socket(Tracker *tracker, const OrderedAccess *earlier, cons
   // A call arrives whole.
   if (a->kind == ACCESS_CALL && b->kind == ACCESS_CALL) return false;
   if (a->dispatch && b->dispatch && !displaces(tracker, a, b)) return false;
-  if (earlier->is_parked) return !may_exclude(a, b) && !(a->kind == ACCESS_ARM && b->is_payload);
+  if (earlier->is_parked)
+    return !may_exclude(tracker, earlier->use, later->use) && !(a->kind == ACCESS_ARM && b->is_payload);
   return a->task == b->task && !may_be_ordered(earlier, later);
 }
 
@@ -92,7 +104,7 @@ static bool clash(RaceSearch *search, const OrderedAccess *earlier, const Ordere
   const Access *a = earlier->use.access, *b = later->use.access;
   if (a->socket) return clash_on_socket(search->tracker, earlier, later);
   if (a->task != b->task || (a->kind == ACCESS_DISCARD && b->kind == ACCESS_DISCARD) ||
-      may_be_ordered(earlier, later) || may_exclude(a, b))
+      may_be_ordered(earlier, later) || may_exclude(search->tracker, earlier->use, later->use))
     return false;
   return !a->object || surely_overlap(search->tracker, earlier->use, later->use);
 }

@@ -1,5 +1,6 @@
 // Keeps a walk's place, and computes forms. Only a temp that is assigned in one place keeps the form of its
-// value. Any other could differ from turn to turn of a loop, or by the branch that was taken.
+// value. Any other could differ from turn to turn of a loop, or by the branch that was taken. It keeps only
+// its first value, as the counter of a `while` has one, and only until the end of the block that assigned it.
 #include "warn/tracker.h"
 
 #include "isa/compute.h"
@@ -13,6 +14,10 @@ static uint64_t mix(uint64_t seed, uint64_t value) {
 
 static ValueForm new_symbol(Tracker *tracker) {
   return (ValueForm){.symbol = mix(0, ++tracker->symbols)};
+}
+
+static ValueForm constant_form(int64_t value) {
+  return (ValueForm){.constant = value, .has_first = true, .first = value};
 }
 
 static void count_assignment(void *context, IrStmt *stmt) {
@@ -119,18 +124,26 @@ static ValueForm operation_form(Tracker *tracker, const IrExpr *expr) {
   ValueForm args[3] = {0}, result = {0};
   uint32_t bits[3] = {0};
   uint64_t hash = mix(expr->op, expr->type);
-  bool is_constant = true;
+  bool is_constant = true, has_first = true;
   for (int k = 0; k < expr->arg_count; k++) {
     args[k] = form_of(tracker, expr->args[k]);
     is_constant &= form_is_constant(&args[k]);
-    bits[k] = type_words(expr->args[k]->type) == 1 ? (uint16_t)args[k].constant : (uint32_t)args[k].constant;
+    has_first &= args[k].has_first;
+    bits[k] = type_words(expr->args[k]->type) == 1 ? (uint16_t)args[k].first : (uint32_t)args[k].first;
     hash = mix(hash, form_hash(&args[k]));
   }
-  if (is_constant && (bits[1] || (expr->op != IR_DIV && expr->op != IR_REM)))
-    return (ValueForm){
-        .constant =
-            wrapped(isa_compute(ir_opcode(expr), ROUND_NEAREST, bits[0], bits[1], bits[2]), expr->type)};
-  return linear_form(expr, args, &result) ? result : (ValueForm){.symbol = hash};
+  has_first &= bits[1] || (expr->op != IR_DIV && expr->op != IR_REM);
+  int64_t first =
+      has_first ? wrapped(isa_compute(ir_opcode(expr), ROUND_NEAREST, bits[0], bits[1], bits[2]), expr->type)
+                : 0;
+  if (is_constant && has_first) return constant_form(first);
+  if (!linear_form(expr, args, &result)) result = (ValueForm){.symbol = hash};
+  if (form_is_constant(&result)) return constant_form(result.constant);
+  for (int k = 0; k < expr->arg_count; k++)
+    if (args[k].received > result.received) result.received = args[k].received;
+  result.has_first = has_first;
+  result.first = first;
+  return result;
 }
 
 static ValueForm load_form(Tracker *tracker, const IrExpr *load) {
@@ -144,20 +157,30 @@ static ValueForm load_form(Tracker *tracker, const IrExpr *load) {
 ValueForm form_of(Tracker *tracker, const IrExpr *expr) {
   if (!tracker_spend(tracker, 1)) return new_symbol(tracker);
   switch (expr->kind) {
-  case EXPR_CONST: return (ValueForm){.constant = wrapped(expr->bits, expr->type)};
+  case EXPR_CONST: return constant_form(wrapped(expr->bits, expr->type));
   case EXPR_TEMP: return tracker->values[expr->temp->id];
   case EXPR_ADDRESS: return (ValueForm){.base = expr->place.object};
   case EXPR_LOAD: return load_form(tracker, expr);
   case EXPR_OP: return operation_form(tracker, expr);
-  default: return new_symbol(tracker);
+  default: return (ValueForm){.symbol = new_symbol(tracker).symbol, .received = tracker->now.clock};
   }
 }
 
 // ---- Statements
 
 static void assign_temp(Tracker *tracker, const IrTemp *temp, const IrExpr *value) {
-  tracker->values[temp->id] =
-      value && tracker->assignments[temp->id] == 1 ? form_of(tracker, value) : new_symbol(tracker);
+  ValueForm form = value ? form_of(tracker, value) : new_symbol(tracker);
+  if (tracker->assignments[temp->id] > 1) {
+    form =
+        (ValueForm){.symbol = new_symbol(tracker).symbol, .has_first = form.has_first, .first = form.first};
+    VEC_PUSH(tracker->arena, tracker->reassigned, temp);
+  }
+  tracker->values[temp->id] = form;
+}
+
+void tracker_forget_firsts(Tracker *tracker, size_t count) {
+  while (tracker->reassigned.count > count)
+    tracker->values[tracker->reassigned.items[--tracker->reassigned.count]->id].has_first = false;
 }
 
 void tracker_forget_memory(Tracker *tracker) {
@@ -204,7 +227,8 @@ TrackedLoop *tracker_enter_loop(Tracker *tracker, const IrStmt *stmt) {
   }
   tracker->loop = arena_copy(tracker->arena, &loop, sizeof loop);
   if (!stmt->temp) return tracker->loop;
-  ValueForm index = {.term_count = 1, .terms = {{tracker->loop, 1}}};
+  ValueForm index = {
+      .term_count = 1, .terms = {{tracker->loop, 1}}, .has_first = first.has_first, .first = first.first};
   tracker->values[stmt->temp->id] =
       add_form(&index, &first, 1, stmt->temp->type) ? index : new_symbol(tracker);
   return tracker->loop;

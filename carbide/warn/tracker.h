@@ -26,6 +26,7 @@ typedef struct TrackedLoop {
   struct TrackedLoop *outer;
   size_t depth;               // 1 for the outermost
   int64_t turns;              // 1 if only the run knows how many
+  bool is_left;               // by a jump
   bool is_counted, is_ragged; // their number is known; it depends on the turn of an outer loop
   Moment begin, end;
 } TrackedLoop;
@@ -41,6 +42,9 @@ typedef struct ValueForm {
   const IrObject *base; // its address is added too; or NULL
   int term_count;
   FormTerm terms[MAX_FORM_TERMS];
+  size_t received; // the clock of the latest receive that it comes from, or 0
+  bool has_first;  // its value in the first turn of every loop is known, whatever the symbol
+  int64_t first;
 } ValueForm;
 
 typedef struct TrackedCall {
@@ -66,6 +70,7 @@ typedef struct Tracker {
   bool *is_stored;          // by root object: some statement stores to it
   ValueForm *values;        // by temp
   uint64_t *versions;       // by root object
+  VEC(const IrTemp *) reassigned;
   uint64_t symbols, epoch;
   int64_t steps_left;
   Moment now;
@@ -80,6 +85,8 @@ bool tracker_spend(Tracker *tracker, size_t steps);
 bool tracker_reach(Tracker *tracker, const IrStmt *stmt);
 // Gives effect to what the statement itself assigns. This is not for a loop.
 void tracker_assign(Tracker *tracker, const IrStmt *stmt);
+// A block that may be skipped or repeated has ended. It began when `reassigned` had `count` temps.
+void tracker_forget_firsts(Tracker *tracker, size_t count);
 // For code that the walk passes over, which may store to anything.
 void tracker_forget_memory(Tracker *tracker);
 void tracker_enter_call(Tracker *tracker, const IrStmt *call);

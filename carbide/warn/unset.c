@@ -13,6 +13,7 @@
 // the walk's order is not the run's. A read in a round is only a *suspect* until the round ends, and is
 // cleared by a write in the round that may be the first. The walk takes a local to be set once it has been
 // read, so the write in `s <+- x[i]` is not such a one.
+#include "warn/chains.h"
 #include "warn/paths.h"
 
 typedef struct Suspect {
@@ -23,13 +24,6 @@ typedef struct Suspect {
 } Suspect;
 
 typedef VEC(Suspect) Suspects;
-
-typedef struct Round {
-  TrackedPlace start;
-  size_t begin;
-  bool is_lasting; // it may run at any later time
-  Suspects suspects;
-} Round;
 
 // A run-time test that the walk is behind.
 typedef struct OpenTest {
@@ -54,10 +48,11 @@ typedef struct UnsetSearch {
   Paths paths;
   Holder *temps, *objects;
   VEC(OpenTest) tests;
-  VEC(Round) rounds;
+  VEC(Suspects) suspects; // by open round
   Suspects lasting;
   Table reported;
   JumpTargets targets;
+  ElseChain chain;
   size_t jumps, returns; // how many the walk has met in the open function
   Influences result;
 } UnsetSearch;
@@ -104,37 +99,33 @@ static Influences tests_since(UnsetSearch *search, size_t first, size_t clock) {
 }
 
 static void open_round(UnsetSearch *search, Location at, bool is_lasting) {
-  Round round = {.start = {at, search->tracker->here.call},
-                 .begin = search->tracker->now.clock,
-                 .is_lasting = is_lasting};
-  VEC_PUSH(search->tracker->arena, search->rounds, round);
+  Tracker *tracker = search->tracker;
+  Round round = {{at, tracker->here.call}, search->paths.rounds.count, tracker->now.clock, is_lasting};
+  VEC_PUSH(tracker->arena, search->paths.rounds, round);
+  VEC_PUSH(tracker->arena, search->suspects, (Suspects){0});
 }
 
 static void close_round(UnsetSearch *search) {
-  Round round = search->rounds.items[--search->rounds.count];
-  VEC_EACH (suspect, round.suspects) report(search, suspect);
+  search->paths.rounds.count--;
+  Suspects suspects = search->suspects.items[--search->suspects.count];
+  VEC_EACH (suspect, suspects) report(search, suspect);
 }
 
-// A local that is declared inside a round starts anew in each turn, so that round clears nothing.
+// It waits for the end of the outermost round that the local outlasts.
 static void add_suspect(UnsetSearch *search, Suspect suspect) {
-  const WatchedLocal *local = suspect.local;
-  Location declared = local->variable->at;
-  Round *outermost = NULL;
+  const Round *outermost = NULL;
   bool is_lasting = false;
-  for (size_t k = local->first_round; k < search->rounds.count && tracker_spend(search->tracker, 1); k++) {
-    Round *round = &search->rounds.items[k];
-    TrackedPlace start = round->start;
-    if (start.call == local->call && start.at.source == declared.source && start.at.offset < declared.offset)
-      continue;
-    if (!outermost) outermost = round;
-    is_lasting |= round->is_lasting;
+  for (size_t k = search->paths.rounds.count; k-- > 0 && tracker_spend(search->tracker, 1);) {
+    if (starts_anew(suspect.local, &search->paths.rounds.items[k])) break;
+    outermost = &search->paths.rounds.items[k];
+    is_lasting |= outermost->is_lasting;
   }
   if (!outermost) {
     report(search, &suspect);
     return;
   }
   if (suspect.is_unset) suspect.since = outermost->begin;
-  Suspects *suspects = is_lasting ? &search->lasting : &outermost->suspects;
+  Suspects *suspects = is_lasting ? &search->lasting : &search->suspects.items[outermost->depth];
   VEC_PUSH(search->tracker->arena, *suspects, suspect);
 }
 
@@ -269,16 +260,20 @@ static void walk_branch(UnsetSearch *search, const IrStmt *stmt, Influences test
   }
   size_t tests = search->tests.count, jumps = search->jumps;
   Meeting after = paths_fork(&search->paths);
+  after.is_branch = true;
+  ElseChain chain = extend_chain(search->tracker, search->chain, stmt);
+  int branches = chain.outcomes ? 2 : 1;
   Influences inside = 0;
-  for (int k = 0; k < 2; k++) {
+  for (int k = 0; k < branches; k++) {
     paths_back(&search->paths, &after);
+    if (k) search->chain = chain;
     open_test(search, test);
     walk_block(search, k ? &stmt->otherwise : &stmt->body);
     inside |= tests_since(search, tests, 0);
     search->tests.count = tests;
     paths_arrive(&search->paths, &after, test);
   }
-  if (search->jumps > jumps || after.count < 2) open_test(search, inside);
+  if (search->jumps > jumps || after.count < (size_t)branches) open_test(search, inside);
   paths_meet(&search->paths, &after);
 }
 
@@ -336,7 +331,7 @@ static void declare_locals(UnsetSearch *search, const IrFunction *function) {
     const LocalVariable *variable = *each;
     if (!variable->starts_unset || unit_in_library(tracker->unit, variable->at)) continue;
     WatchedLocal local = {
-        .variable = variable, .call = tracker->here.call, .first_round = search->rounds.count};
+        .variable = variable, .call = tracker->here.call, .first_round = search->paths.rounds.count};
     Holder *holder =
         variable->temp ? &search->temps[variable->temp->id] : holder_of(search, variable->object);
     *holder = (Holder){.local = arena_copy(tracker->arena, &local, sizeof local)};
@@ -420,7 +415,11 @@ static void walk_statement(UnsetSearch *search, IrStmt *stmt) {
   case IR_WRITE:
     write_holder(search, holder_of(search, stmt->channel->walk.start.object), value, false);
     break;
-  case IR_ASSERT: open_test(search, value); break;
+  case IR_ASSERT:
+    open_test(search, value);
+    if (stmt->args.items[0]->kind == EXPR_CONST && !stmt->args.items[0]->bits && !stmt->value)
+      search->paths.is_dead = true;
+    break;
   case IR_CALL: walk_call(search, stmt); break;
   case IR_IF: walk_branch(search, stmt, value); break;
   case IR_FOR:

@@ -133,9 +133,19 @@ static void declare_object(Lower *lower, AstNode *node, const Type *type) {
   object->read_only = !is_placed;
 }
 
+// An `xp` that arithmetic wraps may be meant as a mask, like `1 << BIT`. So its uses decide on a warning.
+static Lowered as_named_constant(Lower *lower, Lowered exact, const Type *type) {
+  bool may_be_mask = exact.kind == LOWERED_CONSTANT && exact.is_computed && type->scalar == TYPE_I16;
+  exact.is_computed &= !may_be_mask;
+  Lowered named = convert_value(lower, exact, type, false);
+  if (may_be_mask && named.is_wrapped) named.wrapped_at = exact.at;
+  return named;
+}
+
 // A constant that turns out to need the run is a variable that cannot be assigned.
 static void declare_scalar_const(Lower *lower, AstNode *node, const Type *type) {
-  Deferred deferred = lower_computed(lower, without_braces(node->right), type);
+  Deferred deferred = lower_exact(lower, without_braces(node->right), type);
+  deferred.value = as_named_constant(lower, deferred.value, type);
   emit_block(lower, &deferred.before);
   if (deferred.value.kind != LOWERED_SCALAR || deferred.value.expr->kind == EXPR_CONST) {
     note_computed(lower, node->right);

@@ -67,10 +67,13 @@ static const Type *shifted_type(Lowered a, Lowered count, Hint hint) {
 static Lowered as_operand(Lower *lower, AstOp op, Lowered value, const Type *type) {
   if (value.kind != LOWERED_CONSTANT) return value;
   bool is_equality = op == AST_OP_EQUAL || op == AST_OP_NOT_EQUAL;
-  if ((op >= AST_OP_DIVIDE && op <= AST_OP_REMAINDER) || (op >= AST_OP_EQUAL && !is_equality)) {
+  if (sign_decides(op)) {
     if (type->scalar == TYPE_I16) warn_if_wrapped(lower, value, "here");
     value.is_computed |= !value.is_wrapped;
-  } else if ((op >= AST_OP_BIT_AND && op <= AST_OP_BIT_XOR) || (value.integer < 0 && !is_equality)) {
+  } else if (is_bitwise(op)) {
+    value.is_computed = false;
+    value.wrapped_at = (Location){0};
+  } else if (value.integer < 0 && !is_equality) {
     value.is_computed = false;
   }
   return value;

@@ -13,6 +13,8 @@
 
 #include <math.h>
 
+enum { MAX_SHIFT = 62 };
+
 Lowered integer_constant(Location at, int64_t integer) {
   return (Lowered){.kind = LOWERED_CONSTANT, .at = at, .type = type_scalar(TYPE_I16), .integer = integer};
 }
@@ -21,17 +23,34 @@ double constant_real(Lowered constant) {
   return is_float(constant.type) ? constant.real : (double)constant.integer;
 }
 
+bool is_bitwise(AstOp op) {
+  return op >= AST_OP_BIT_AND && op <= AST_OP_BIT_XOR;
+}
+
+bool sign_decides(AstOp op) {
+  return (op >= AST_OP_DIVIDE && op <= AST_OP_REMAINDER) || (op >= AST_OP_LESS && op <= AST_OP_GREATER_EQUAL);
+}
+
 void warn_if_wrapped(Lower *lower, Lowered constant, const char *where) {
   if (!constant.is_wrapped) return;
+  if (constant.wrapped_at.source) {
+    Diagnostic warning =
+        diagnostic_warning(CODE_DOES_NOT_FIT, constant.wrapped_at,
+                           "%d does not fit in xp, so '%s' is %lld; declare it u16 or i32",
+                           (uint16_t)constant.integer, constant.name, (long long)constant.integer);
+    diagnostic_note(&warning, constant.at, "it is used as a number here");
+    lower_say(lower, &warning);
+    return;
+  }
   lower_warning(lower, CODE_DOES_NOT_FIT, constant.at,
                 "%d does not fit in xp, so '%s' is %lld %s; declare it u16%s", (uint16_t)constant.integer,
                 constant.name, (long long)constant.integer, where,
                 constant.is_parameter ? ", or build with `vendor`" : "");
 }
 
-// Here a parameter would give another result under `vendor`, where it does not wrap.
+// Here a parameter would give another result under `vendor`, where it does not wrap, and arithmetic its own.
 static void use_whole_value(Lower *lower, Lowered constant) {
-  if (constant.is_parameter) warn_if_wrapped(lower, constant, "here");
+  if (constant.is_parameter || constant.wrapped_at.source) warn_if_wrapped(lower, constant, "here");
 }
 
 static uint32_t does_not_fit(Lower *lower, Lowered constant, const Type *type) {
@@ -74,6 +93,8 @@ uint32_t constant_bits(Lower *lower, Lowered constant, const Type *type, bool is
     if (!is_cast && !constant.type->is_wavelet && (constant.integer < low || constant.integer > high))
       return does_not_fit(lower, constant, type);
     if (!is_cast && constant.is_computed) warn_if_sign_is_lost(lower, constant, type);
+    if (!is_cast && constant.wrapped_at.source && type->scalar == TYPE_I16)
+      warn_if_wrapped(lower, constant, "here");
     return (uint32_t)(constant.integer & high);
   }
   double whole = nearbyint(constant.real);
@@ -121,7 +142,7 @@ static double fold_reals(AstOp op, double a, double b) {
 
 // False if 64 bits cannot hold the result. The divisor is not 0.
 static bool fold_integers(AstOp op, int64_t a, int64_t b, int64_t *result) {
-  bool shifts_all = (uint64_t)b > 62;
+  bool shifts_all = (uint64_t)b > MAX_SHIFT;
   switch (op) {
   case AST_OP_ADD: return !__builtin_add_overflow(a, b, result);
   case AST_OP_SUBTRACT: return !__builtin_sub_overflow(a, b, result);
@@ -145,7 +166,10 @@ static bool fold_integers(AstOp op, int64_t a, int64_t b, int64_t *result) {
 Lowered fold_binary(Lower *lower, Location at, AstOp op, Lowered a, Lowered b) {
   bool floats = is_float(a.type) || is_float(b.type);
   double x = constant_real(a), y = constant_real(b);
-  if (op != AST_OP_BIT_AND && op != AST_OP_BIT_OR && op != AST_OP_BIT_XOR) {
+  if (sign_decides(op)) {
+    warn_if_wrapped(lower, a, "here");
+    warn_if_wrapped(lower, b, "here");
+  } else if (!is_bitwise(op)) {
     use_whole_value(lower, a);
     use_whole_value(lower, b);
   }
@@ -157,9 +181,12 @@ Lowered fold_binary(Lower *lower, Location at, AstOp op, Lowered a, Lowered b) {
     return result;
   }
   bool shifts = op == AST_OP_SHIFT_LEFT || op == AST_OP_SHIFT_RIGHT;
+  if (op == AST_OP_SHIFT_LEFT && a.integer && (uint64_t)b.integer > MAX_SHIFT)
+    lower_warning(lower, CODE_DOES_NOT_FIT, at,
+                  "%lld << %lld does not fit in any type, so it is 0 here; check the count",
+                  (long long)a.integer, (long long)b.integer);
   result.type = shifts && !a.is_literal ? a.type : common_type(a, b);
-  bool is_bitwise = op == AST_OP_BIT_AND || op == AST_OP_BIT_OR || op == AST_OP_BIT_XOR;
-  result.is_computed = !is_bitwise && !(shifts && result.is_literal);
+  result.is_computed = !is_bitwise(op) && !(shifts && result.is_literal);
   if (floats)
     result.real = fold_reals(op, x, y);
   else if (!fold_integers(op, a.integer, b.integer, &result.integer))
@@ -172,6 +199,7 @@ Lowered fold_unary(Lower *lower, Location at, AstOp op, Lowered a) {
   if (op != AST_OP_COMPLEMENT) use_whole_value(lower, a);
   a.at = at;
   a.is_wrapped = false;
+  a.wrapped_at = (Location){0};
   if (op == AST_OP_COMPLEMENT) {
     // A parameter that kept a value past 32767 is a mask of 16 bits, as a `u16` is.
     bool is_signed =

@@ -95,7 +95,8 @@ Lowered convert_value(Lower *lower, Lowered value, const Type *type, bool is_cas
   if (value.kind != LOWERED_CONSTANT) return scalar_value(value.at, type, convert(lower, value, type));
   int errors = lower->unit->diagnostics->errors;
   Lowered result = constant_from_bits(lower, value.at, type, constant_bits(lower, value, type, is_cast));
-  result.is_wrapped = !is_cast && !value.is_computed && type->scalar == TYPE_I16 && result.integer < 0 &&
+  result.is_wrapped = !is_cast && !value.is_computed && !value.wrapped_at.source &&
+                      type->scalar == TYPE_I16 && result.integer < 0 &&
                       (value.integer > 0 || value.is_wrapped);
   return lower->unit->diagnostics->errors > errors ? ERROR_VALUE : result;
 }

@@ -49,6 +49,7 @@ typedef struct Lowered {
   bool is_read_only;
   bool is_unchecked; // a place whose indexes may pass its declared size
   Location at;
+  Location wrapped_at; // if `is_wrapped` by arithmetic, that arithmetic
   const char *name;
   const Type *type;
   int64_t integer;
