@@ -6,7 +6,6 @@
 
 typedef struct Logger {
   Tracker *tracker;
-  const SourceNotes *notes;
   AccessLog log;
   // The resource of each temp, root object and channel, or 0 for none.
   size_t *of_temp, *of_object, *of_channel;
@@ -20,7 +19,8 @@ typedef struct Logger {
   size_t task, tasks;
   bool is_standing;
   const IrChannel *dispatched;
-  size_t payloads;
+  size_t payloads;     // its receives on that socket so far
+  uint32_t parts_left; // of the call that is being sent
 } Logger;
 
 // The first resources are the two queues of each color.
@@ -158,6 +158,7 @@ static void log_expr(Logger *logger, const IrExpr *expr) {
   if (expr->kind == EXPR_LOAD) {
     log_expr(logger, expr->place.offset);
     access_memory(logger, ACCESS_READ, expr->place, expr->type);
+    logger->tracker->now.handovers += expr->place.object && expr->place.object->is_fifo_block;
   }
   if (expr->kind != EXPR_READ) return;
   const IrChannel *channel = expr->channel;
@@ -172,7 +173,9 @@ static void log_operand(void *logger, IrExpr **slot) {
 
 static void log_channel_write(Logger *logger, const IrStmt *stmt) {
   const IrChannel *channel = stmt->channel;
-  bool is_plain = table_get(&logger->notes->plain_sends, (const void *)&stmt, sizeof stmt);
+  if (stmt->parts) logger->parts_left = stmt->parts;
+  bool is_plain = !logger->parts_left;
+  logger->parts_left -= !is_plain;
   if (channel->kind == CHANNEL_SOCKET) access_socket(logger, is_plain ? ACCESS_SEND : ACCESS_CALL, channel);
   if (channel->kind == CHANNEL_ITERATOR) access_iterator(logger, ACCESS_WRITE, channel, stmt->value->type);
   if (channel->kind == CHANNEL_FIFO) logger->tracker->now.handovers++;
@@ -351,7 +354,13 @@ static void log_statement(Logger *logger, IrStmt *stmt) {
   case IR_CALL: log_call(logger, stmt); break;
   case IR_IF: log_branch(logger, stmt); break;
   case IR_FOR:
-  case IR_LOOP: log_loop(logger, stmt); return;
+  case IR_LOOP:
+    // The condition of an `await` is there to see what other threads write.
+    if (is_await(stmt))
+      tracker->now.awaits++;
+    else
+      log_loop(logger, stmt);
+    return;
   case IR_PARALLEL: log_parallel(logger, stmt); break;
   case IR_SPAWN: VEC_PUSH(tracker->arena, logger->log.parked, log_thread(logger, &stmt->body)); break;
   case IR_DISPATCH: log_dispatch(logger, stmt); break;
@@ -390,10 +399,9 @@ static void find_what_matters(void *context, IrStmt *stmt) {
   ir_visit_exprs(stmt, find_iterator, search);
 }
 
-AccessLog log_accesses(Tracker *tracker, const IrProgram *program, const SourceNotes *notes) {
+AccessLog log_accesses(Tracker *tracker, const IrProgram *program) {
   Arena *arena = tracker->arena;
   Logger logger = {.tracker = tracker,
-                   .notes = notes,
                    .log.resources = FIRST_VARIABLE,
                    .of_temp = ARENA_ARRAY(arena, size_t, program->temps.count),
                    .of_object = ARENA_ARRAY(arena, size_t, program->objects.count),

@@ -69,4 +69,4 @@ typedef struct AccessLog {
   AccessThreads parked; // the background transfers and the armed dispatches, which never end
 } AccessLog;
 
-AccessLog log_accesses(Tracker *tracker, const IrProgram *program, const SourceNotes *notes);
+AccessLog log_accesses(Tracker *tracker, const IrProgram *program);

@@ -53,7 +53,7 @@ void paths_back(Paths *paths, const Meeting *meeting) {
 }
 
 static LocalState maybe_set(const Paths *paths, Influences tests) {
-  return (LocalState){LOCAL_MAYBE_SET, tests, paths->tracker->now.clock};
+  return (LocalState){.setness = LOCAL_MAYBE_SET, .tests = tests, .since = paths->tracker->now.clock};
 }
 
 static LocalState merged(const Paths *paths, const Meeting *meeting, const Arrivals *arrivals) {

@@ -15,8 +15,9 @@ typedef enum Setness { LOCAL_UNSET, LOCAL_MAYBE_SET, LOCAL_SET } Setness;
 
 typedef struct LocalState {
   Setness setness;
-  Influences tests; // if it may be set: what decides that,
-  size_t since;     // and the clock at which the paths met
+  Influences tests;      // if it may be set: what decides that,
+  size_t since;          // and the clock at which the paths met
+  bool only_by_handlers; // of a `forever dispatch`
 } LocalState;
 
 // A loop, a `parallel` or a handler. Within one, the walk's order is not the run's.
@@ -34,6 +35,7 @@ typedef struct WatchedLocal {
   size_t first_round;  // how many rounds were open at the call
   size_t last_setting; // the clock of the latest write that may have been the first
   TrackedPlace setter;
+  size_t awaits; // how many the walk had passed at the call
   size_t stamp;
 } WatchedLocal;
 

@@ -227,7 +227,7 @@ void warn_of_races(Unit *unit, const IrProgram *program, const SourceNotes *note
   Arena arena = {0};
   Tracker tracker = tracker_start(unit, &arena, program, notes);
   int64_t steps = tracker.steps_left;
-  RaceSearch search = {.tracker = &tracker, .notes = notes, .log = log_accesses(&tracker, program, notes)};
+  RaceSearch search = {.tracker = &tracker, .notes = notes, .log = log_accesses(&tracker, program)};
   // A walk that was cut short may have missed what orders two accesses.
   if (tracker.steps_left > 0) {
     tracker.steps_left = steps;

@@ -53,6 +53,7 @@ typedef struct UnsetSearch {
   Table reported;
   JumpTargets targets;
   ElseChain chain;
+  bool is_awaiting;
   size_t jumps, returns; // how many the walk has met in the open function
   Influences result;
 } UnsetSearch;
@@ -149,8 +150,13 @@ static Influences read_holder(UnsetSearch *search, Holder *holder) {
   if (local && local->state.setness != LOCAL_SET) {
     LocalState state = local->state;
     bool is_unset = state.setness == LOCAL_UNSET;
-    if (is_unset || (local->variable->is_number && state.tests & FROM_INPUT &&
-                     !(state.tests & tests_since(search, 0, state.since) & ~FROM_INPUT)))
+    // The first `await` tests its condition before whatever it waits for has run.
+    if (search->is_awaiting && !search->tests.count && local->awaits == search->tracker->now.awaits &&
+        (is_unset || state.only_by_handlers))
+      report(search,
+             &(Suspect){.local = local, .place = search->tracker->here, .is_unset = true, .since = SIZE_MAX});
+    else if (is_unset || (local->variable->is_number && state.tests & FROM_INPUT &&
+                          !(state.tests & tests_since(search, 0, state.since) & ~FROM_INPUT)))
       add_suspect(search, (Suspect){local, search->tracker->here, local->setter, is_unset,
                                     search->tracker->now.clock});
     paths_set(&search->paths, local, (LocalState){.setness = LOCAL_SET});
@@ -296,7 +302,10 @@ static void walk_loop(UnsetSearch *search, const IrStmt *stmt, Influences bounds
   }
   if (stmt->temp) write_temp(search, stmt->temp, bounds & ~FROM_INPUT);
   open_round(search, stmt->at, false);
+  search->is_awaiting = is_await(stmt);
   walk_block(search, &stmt->body);
+  search->is_awaiting = false;
+  search->tracker->now.awaits += is_await(stmt);
   close_round(search);
   Influences inside = tests_since(search, tests, 0);
   paths_arrive(paths, &next_turn, inside);
@@ -330,8 +339,10 @@ static void declare_locals(UnsetSearch *search, const IrFunction *function) {
   VEC_EACH (each, tracker->locals[function->id]) {
     const LocalVariable *variable = *each;
     if (!variable->starts_unset || unit_in_library(tracker->unit, variable->at)) continue;
-    WatchedLocal local = {
-        .variable = variable, .call = tracker->here.call, .first_round = search->paths.rounds.count};
+    WatchedLocal local = {.variable = variable,
+                          .call = tracker->here.call,
+                          .awaits = tracker->now.awaits,
+                          .first_round = search->paths.rounds.count};
     Holder *holder =
         variable->temp ? &search->temps[variable->temp->id] : holder_of(search, variable->object);
     *holder = (Holder){.local = arena_copy(tracker->arena, &local, sizeof local)};
@@ -398,6 +409,11 @@ static void walk_handlers(UnsetSearch *search, const IrStmt *stmt) {
   if (forever) close_round(search);
   VEC_EACH (arrivals, after.changed) (*arrivals)->tests &= ~FROM_INPUT;
   paths_meet(&search->paths, &after);
+  for (size_t i = after.fork; forever && i < search->paths.trail.count; i++) {
+    const StateChange *change = &search->paths.trail.items[i];
+    change->local->state.only_by_handlers =
+        change->before.setness == LOCAL_UNSET || change->before.only_by_handlers;
+  }
 }
 
 static void walk_statement(UnsetSearch *search, IrStmt *stmt) {

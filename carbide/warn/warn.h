@@ -30,7 +30,6 @@ typedef VEC(WordClaim) WordClaims;
 typedef struct SourceNotes {
   VEC(LocalVariable) locals;
   WordClaims pins;       // the variables that are placed in memory by a number
-  Table plain_sends;     // by its address, each IR_WRITE to a socket that is no part of a handler's call
   uint32_t bound_colors; // by bit; the other colors are the compiler's own choice
 } SourceNotes;
 

@@ -45,6 +45,8 @@ UNSET = [
     "forever dispatch(calls) { add(xp v) { xp ‹t; if (v) t <- 1; «out <- t; } }",
     "function f(xp c) { xp ‹v; if (c > 0) v <- 1; «return v; } ∀i in [0, 4) y[i] <- f(i);",
     "main { xp ‹v; if (a == 2) v <- 1; «out <- v; a <- 1; }",
+    "main { xp ‹done; forever dispatch(calls) { stop() { done <- 1; } } «await (done); }",
+    "main { xp ‹done; parallel { «await (done); { r <- rx[]; done <- 1; } } }",
     "import math; main { sp ‹t; «r <- sqrt(t); }",
 ]
 
@@ -61,6 +63,9 @@ SET = [
     "main { xp v; if (a < b) v <- 0; else if (a == b) v <- 1; else if (a > b) v <- 2; out <- v; }",
     "main { xp v; if (a) v <- 1; else if (!a) v <- 2; out <- v; }",
     "main { xp v; if (a == 0) v <- 1; else if (a == 1) v <- 2; else assert(0); out <- v; }",
+    "main { xp v; forever dispatch(calls) { put(xp w) { v <- w; a <- 1; } } await (a); await (v); }",
+    "main { xp v; forever dispatch(calls) { put(xp w) { v <- w; a <- 1; } } await (a && v); }",
+    "main { xp v; parallel { { await (a); out <- v; } { v <- 1; a <- 1; } } }",
     "xp const C = 1; main { xp v; if (C) v <- 1; out <- v; }",
     "main { sp last; ∀i in [0, 8) last <- x[i]; r <- last; }",
     "main { sp last; if (n > 0) { ∀i in [0, n) last <- x[i]; r <- last; } }",
@@ -132,6 +137,7 @@ RACES = [
     "sp v <- 0.; ‹v <- rx[]; «tx[] <- v;",
     "iterator it = ∀i in [0, 16) x[i]; ‹r <- it[]; «tx[] <- it[];",
     "parallel { ‹r <- rx[]; a <- 1; } «tx[] <- r;",
+    "{ ‹r <- 1.; await (a); } { «tx[] <- r; a <- 1; }",
     "‹r <- 1.; a <- 1; «tx[] <- r;",
 ]
 
@@ -166,6 +172,8 @@ NO_RACES = [
     "∀i in [0, 4) r <- rx[]; ∀i in [0, 4) r <- ry[];",
     "dispatch(rx) { put(sp v) { r <+- v; } } dispatch(ry) { put(sp v) { r <+- v; } }",
     "{ tx[] <- 1.; q[] <- 1; } { a <- q[]; tx[] <- 2.; }",
+    "{ await (a); send(x, 0, 16); } { fill(x); a <- 1; }",
+    "{ await (q.len > 0); tx[] <- r; } { r <- 1.; q[] <- 1; }",
     "tx[] <- put(1.); tx[] <- put(2.);",
     "tx[] <- 1.; r <- tx[];",
 ]
@@ -235,6 +243,7 @@ PINNED_APART = [
 FIFOS = [
     "sp m[8]; fifo ‹p = {.mem=m}; fifo «q = {.mem=m};",
     "sp m[8]; fifo ‹p = {.mem=m.slice(0, 5)}; fifo «q = {.mem=m.slice(4, 8)};",
+    "sp m[8]; socket tx; fifo ‹p = {.mem=m}; fifo «q = {.mem=m, .socket=tx};",
     "sp m[8]; xp h[2] address(&m[7]); fifo ‹p = {.mem=m}; fifo «q = {.mem=h};",
 ]
 
@@ -258,6 +267,8 @@ AGAINST_TYPE = [
     "xp socket ‹rx; «r <+- rx[];",
     "hp socket ‹rx; «if (rx[] > r) k <- 1;",
     "i32 socket ‹rx; function f(socket from) { «r <- from[]; } ‹f(rx);",
+    "socket rx; function f(sp socket ‹from) { «k <- from[]; } f(rx);",
+    "sp socket ‹tx; u32 m[4]; fifo q = {.mem=m, .socket=tx}; «q[] <- w;",
     "xp socket ‹rx; function f(sp socket from) { r <- from[]; } f(«rx);",
 ]
 
@@ -266,6 +277,7 @@ WITH_TYPE = [
     "sp socket tx; tx[] <- (i32)w; tx[] <- bitcast(u32, r); wv:tx[] <- h; tx[] <- 3:xp;",
     "sp socket tx; tx[] <- raw; tx[] <- {k, u}; tx[] <- s; tx[] <- control(raw); tx[] <- put(k);",
     "xp socket tx; tx[] <- u;",
+    "sp socket tx; u32 m[4]; u32 fifo q = {.mem=m, .socket=tx}; q[] <- r;",
     "wv socket rx, tx; tx[] <- h; r <- rx[];",
     "socket rx, tx; tx[] <- h; r <- rx[];",
     "sp socket rx; r <- (sp)rx[] * K; r <- rx[] * 2; k <- rx[] > 0; k <- (sp)rx[];",

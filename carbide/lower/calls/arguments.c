@@ -243,7 +243,8 @@ static Lowered with_declared_type(Lower *lower, const AstNode *parameter, Lowere
   const Type *type = resolve_type(lower, parameter->group->type);
   check_passed_socket(lower, value.channel, type, value.at);
   value.channel = arena_copy(lower->arena, value.channel, sizeof *value.channel);
-  value.channel->type = type;
+  value.channel->type = value.channel->carried = type;
+  value.channel->typed_by = parameter;
   return value;
 }
 

@@ -46,6 +46,8 @@ void declare_socket(Lower *lower, AstNode *node) {
                       .facts = ARENA_NEW(lower->arena, SocketFacts),
                       .pinned_input = NO_INDEX,
                       .pinned_output = NO_INDEX};
+  socket->carried = socket->type;
+  socket->typed_by = node;
   socket->ir->color = bound_color(lower, node);
   *socket->facts = (SocketFacts){.name = node->name, .at = place_of(node->at), .color = socket->ir->color};
   if (is_scalar(socket->type)) socket->facts->type = type_text(lower->arena, socket->type);
@@ -89,7 +91,7 @@ void note_use(Lower *lower, Channel *socket, bool sends, Location at) {
 
 // A `wv` is raw bits, and suits any type.
 static bool is_against(const Channel *socket, const Type *type) {
-  const Type *own = socket->type;
+  const Type *own = socket->carried;
   return is_scalar(own) && is_scalar(type) && !own->is_wavelet && !type->is_wavelet &&
          !types_agree(own->scalar, type->scalar);
 }
@@ -99,8 +101,9 @@ static void warn_against(Lower *lower, const Channel *socket, const Type *type, 
   Diagnostic warning = diagnostic_warning(
       CODE_AGAINST_SOCKET_TYPE, at,
       "against its socket's type: '%s' is declared %s, but this %s %s, and nothing converts it; %s",
-      socket->ir->name, type_text(lower->arena, socket->type), deed, type_text(lower->arena, type), fix);
-  diagnostic_note(&warning, socket->ir->at, "'%s' is declared here", socket->ir->name);
+      socket->typed_by->name, type_text(lower->arena, socket->carried), deed, type_text(lower->arena, type),
+      fix);
+  diagnostic_note(&warning, socket->typed_by->at, "'%s' is declared here", socket->typed_by->name);
   warning.subject = socket->ir->name;
   lower_say(lower, &warning);
 }
@@ -120,15 +123,15 @@ static bool is_cast_by_receivers(const Channel *socket, const Type *type) {
 void note_carried(Lower *lower, Channel *socket, bool sends, const Type *type, bool is_explicit) {
   if (lower->context.tentative) return;
   Location at = user_location(lower, lower->context.at);
-  is_explicit |= type->is_wavelet || (socket->type && socket->type->is_wavelet) ||
+  is_explicit |= type->is_wavelet || (socket->carried && socket->carried->is_wavelet) ||
                  (sends && is_cast_by_receivers(socket, type));
   if (!is_explicit && is_against(socket, type)) {
-    const char *own = type_text(lower->arena, socket->type), *used = type_text(lower->arena, type);
+    const char *own = type_text(lower->arena, socket->carried), *used = type_text(lower->arena, type);
     warn_against(
         lower, socket, type, lower->context.at, sends ? "sends" : "receives",
         sends ? arena_printf(lower->arena, "cast the value to %s, or to %s if that is meant", own, used)
               : arena_printf(lower->arena, "write (%s)%s[], or (%s)%s[] if that is meant", own,
-                             socket->ir->name, used, socket->ir->name));
+                             socket->typed_by->name, used, socket->typed_by->name));
     is_explicit = true; // so that Paint does not say it again
   }
   CarriedTypes *carried = sends ? &socket->facts->sent_types : &socket->facts->received_types;

@@ -26,7 +26,6 @@
 #include "lower/values/places.h"
 #include "lower/values/types.h"
 #include "lower/values/value.h"
-#include "warn/warn.h"
 
 void note_wait(Lower *lower, const Channel *channel) {
   Context *context = &lower->context;
@@ -76,13 +75,6 @@ void write_channel(Lower *lower, Channel *channel, IrExpr *value, Packing packin
   stmt->packing = packing;
 }
 
-static void write_plainly(Lower *lower, Channel *socket, IrExpr *value, Packing packing) {
-  write_channel(lower, socket, value, packing);
-  const IrBlock *block = lower->context.block;
-  IrStmt *write = block->items[block->count - 1];
-  table_put(lower->arena, &lower->notes->plain_sends, (const void *)&write, sizeof write, write);
-}
-
 typedef struct Sending {
   Channel *socket;
   bool is_whole, is_explicit;
@@ -99,7 +91,7 @@ static void send_unit(Lower *lower, Lowered unit, Lowered other, void *data) {
   if (packs) note_first(&socket->facts->packed_send, at);
   if (packs && lower->context.to_flush) *lower->context.to_flush = socket;
   note_carried(lower, socket, true, unit.type, sending->is_explicit);
-  write_plainly(lower, socket, value,
+  write_channel(lower, socket, value,
                 packs && lower->context.to_flush ? PACK_HOLD
                 : sending->is_whole              ? PACK_WHOLE
                                                  : PACK_PAIRS);
@@ -123,7 +115,7 @@ static void send_control(Lower *lower, Channel *socket, AstNode *call) {
     return;
   }
   Lowered word = lower_number(lower, call->items.items[0], hint_of(type_wavelet()));
-  write_plainly(lower, socket, convert(lower, word, type_wavelet()), PACK_CONTROL);
+  write_channel(lower, socket, convert(lower, word, type_wavelet()), PACK_CONTROL);
 }
 
 // What `tx[] <- rx[];` moves if nothing gives it a type.

@@ -21,6 +21,8 @@ typedef struct Channel {
   SocketFacts *facts; // the rest is for a socket
   const SocketFacts *agreed;
   const AstNode *direction;
+  const Type *carried;     // the type that its transfers are held to, or NULL
+  const AstNode *typed_by; // the socket or the parameter that is declared with it
   int pinned_input, pinned_output;
   bool is_outbox; // it is a FIFO that stands for the socket which it drains to
 } Channel;
