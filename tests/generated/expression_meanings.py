@@ -8,7 +8,7 @@ from typing import TypeVar
 import arithmetic as a
 import syntax as s
 from arithmetic import XP, Invalid, Scalar
-from machine import Channel, Core, Socket, member_offsets, size
+from machine import Channel, Core, Fifo, Socket, member_offsets, size
 
 Compute = Callable[[], int]
 Names = ChainMap[str, object]
@@ -146,6 +146,9 @@ class Expressions:
                 return self.binary(node, destination)
             case s.Next(name):
                 return self.read(self.lookup(name, Channel), destination)
+            case s.Length(name):
+                fifo = self.lookup(name, Fifo)
+                return Value(XP, lambda: len(fifo.items))
             case s.Unary(op, operand):
                 return self.unary(op, operand)
             case s.Choice(condition, chosen, otherwise):

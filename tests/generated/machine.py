@@ -11,6 +11,7 @@ from arithmetic import Invalid, Scalar
 STEP_LIMIT = 3000
 # Less than the fabric holds, so a program that ends here cannot deadlock there.
 SOCKET_CAPACITY = 4
+LONGEST_CALL = 5  # in wavelets
 
 
 class Stopped(Exception):
@@ -22,6 +23,7 @@ class Thread:
     ready: Callable[[], object]
     gives_way: bool  # other tasks may use the core while it waits
     may_rest: bool  # the run may end while it waits
+    in_background: bool = False
     turn: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(0))
 
 
@@ -115,6 +117,7 @@ class Core:
         self.memory: dict[int, int | None] = {s.FLOAT_CONTROL: 0x03c0}
         self.free = 0x10000
         self.busy = False
+        self.held = False  # by a wait that gives way only to the background
         self.accumulators: dict[int, tuple[Scalar, int]] = {}
 
     def mode(self) -> int:
@@ -142,22 +145,28 @@ class Core:
         if kind.words == 2:
             self.memory[address + 1] = bits >> 16
 
-    def spawn(self, work: Callable[[], object], gives_way: bool, may_rest: bool = False) -> None:
+    def is_free(self, in_background: bool) -> bool:
+        return not self.busy and (in_background or not self.held)
+
+    def spawn(self, work: Callable[[], object], gives_way: bool, may_rest: bool = False,
+              in_background: bool = False) -> None:
         def task() -> None:
             self.busy = True
             work()
             self.busy = False
 
-        self.scheduler.start(Thread(lambda: not self.busy, gives_way, may_rest), task)
+        self.scheduler.start(Thread(lambda: self.is_free(in_background), gives_way, may_rest, in_background),
+                             task)
 
-    def give_way(self, ready: Callable[[], object]) -> None:
-        self.busy = False
-        self.scheduler.pause(lambda: not self.busy and ready())
-        self.busy = True
+    def give_way(self, ready: Callable[[], object], holds: bool = False) -> None:
+        may_pass_hold = holds or self.scheduler.current.in_background
+        self.busy, self.held = False, self.held or holds
+        self.scheduler.pause(lambda: self.is_free(may_pass_hold) and ready())
+        self.busy, self.held = True, self.held and not holds
 
     def wait(self, ready: Callable[[], object]) -> None:
         if not ready():
-            (self.give_way if self.scheduler.current.gives_way else self.scheduler.pause)(ready)
+            self.give_way(ready, holds=not self.scheduler.current.gives_way)
 
 
 class Channel:
@@ -186,9 +195,10 @@ class Socket(Channel):
         self.receivers: list[Socket] = []
         self.handlers: dict[str, s.Function] = {}
         self.limit = self.maxpass = self.counted = 0
+        self.capacity = SOCKET_CAPACITY
 
     def post(self, *items: int | Letter) -> None:
-        self.core.wait(lambda: all(len(peer.inbox) < SOCKET_CAPACITY for peer in self.receivers))
+        self.core.wait(lambda: all(len(peer.inbox) < self.capacity for peer in self.receivers))
         for peer in self.receivers:
             if peer.counted <= peer.maxpass:
                 peer.inbox.extend(items)

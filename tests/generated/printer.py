@@ -38,6 +38,8 @@ def text_and_binding(node: s.Expr) -> tuple[str, int]:
             return f"{expression(record)}.{name}", ATOM
         case s.Next(channel):
             return f"{channel}[]", ATOM
+        case s.Length(fifo):
+            return f"{fifo}.len", ATOM
         case s.Unary("abs", operand):
             return f"abs({expression(operand)})", ATOM
         case s.Unary(op, operand):
@@ -146,6 +148,9 @@ class Printer:
             case s.Fifo(name, scalar, capacity):
                 store = f"{name}_store"
                 return f"{scalar.name} {store}[{capacity}]; {scalar.name} fifo {name} = {{.mem={store}}};"
+            case s.Outbox(name, socket, element, wavelets):
+                store = f"{element.name} {name}_store[{2 * wavelets // element.words}];"
+                return f"{store} fifo {name} = {{.mem={name}_store, .socket={socket}}};"
             case s.Walk(name, ranges, element):
                 return f"iterator {name} = {self.loops(ranges)}{expression(element)};"
             case s.Stream(name, slots):
@@ -175,6 +180,10 @@ class Printer:
                 return expression(call) + ";"
             case s.Message(socket, handler, arguments):
                 return f"{socket}[] {self.assign} {handler}({listed(arguments)});"
+            case s.Await(condition):
+                return f"await ({expression(condition)});"
+            case s.Assert(condition):
+                return f"assert({expression(condition)});"
             case s.Jump(keyword, result):
                 return f"{keyword} {expression(result)};" if result else keyword + ";"
             case s.Block(body, heading):

@@ -18,9 +18,10 @@ class RandomChannels(RandomStatements):
                 (0.3, self.streamed), (0.3, self.queued), (0.5, self.parallel), (0.6, self.handing_over)]
 
     def name_for(self, channel: str) -> str:
-        """The channel, or another socket on its color."""
+        """The channel, another socket on its color, or the FIFO that drains to it."""
         twins = [
             node.name for node in self.declarations if isinstance(node, s.Socket) and node.twin == channel
+            or isinstance(node, s.Outbox) and node.socket == channel
         ]
         return self.pick([channel, *twins])
 

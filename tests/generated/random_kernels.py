@@ -3,8 +3,8 @@
 import syntax as s
 from arithmetic import SCALARS, Scalar
 from machine import alignment, size
-from random_channels import RandomChannels
 from random_statements import Body
+from random_waits import RandomWaits, has_effects
 from scope import Scope, Signature
 
 
@@ -12,7 +12,7 @@ def with_open_sizes(kind: s.Type) -> s.Type:
     return s.Array(with_open_sizes(kind.element), 0) if isinstance(kind, s.Array) else kind
 
 
-class RandomKernel(RandomChannels):
+class RandomKernel(RandomWaits):
     def vector(self, element: s.Type) -> s.Array:
         return s.Array(element,
                        self.pick([self.length + self.pick([0, 0, 1, 2, 3])] * 4 + [2 * self.length + 1]))
@@ -115,6 +115,10 @@ class RandomKernel(RandomChannels):
             body += self.returning(scope, signature.result, converts=bool(declared))
         signature.gives_way = scope.may_give_way and any(isinstance(node, (s.Parallel, s.Call))
                                                          for node in s.walk(s.Block(body)))
+        own = {name for name, kind in parameters if isinstance(kind, Scalar)}
+        own |= {node.name for node in s.walk(s.Block(body)) if isinstance(node, s.Declare)}
+        own -= {part.variable for part in top.parts}
+        signature.has_effects = has_effects(s.Block(body), top, frozenset(own))
         top.functions.append(signature)
         return s.Function(signature.name, tuple(parameters), body, declared, inline=self.chance(0.2))
 

@@ -58,6 +58,7 @@ class Signature:
     result: Scalar | None
     closed: bool  # it touches only its arguments
     gives_way: bool
+    has_effects: bool = True
 
 
 @dataclass

@@ -157,6 +157,12 @@ class Statements(Expressions):
         self.define(node.name, machine.Fifo(self.core, node.type, node.capacity))
         return nothing
 
+    def run_outbox(self, node: s.Outbox) -> Action:
+        socket = self.lookup(node.socket, Socket)
+        socket.capacity += node.wavelets // machine.LONGEST_CALL
+        self.define(node.name, socket)
+        return nothing
+
     def run_walk(self, node: s.Walk) -> Action:
         def visit() -> Action:
             place = self.place(node.element)
@@ -288,7 +294,9 @@ class Statements(Expressions):
     def run_for(self, node: s.For) -> Action:
         loop = self.loops([node.range], lambda: self.block(node.body))
         endless = node.range.low is not None and node.range.high is None
-        return (lambda: self.core.spawn(loop, gives_way=True, may_rest=True)) if endless else loop
+        if not endless:
+            return loop
+        return lambda: self.core.spawn(loop, gives_way=True, may_rest=True, in_background=True)
 
     def run_while(self, node: s.While) -> Action:
         holds = self.truth(node.condition or s.Literal(1))
@@ -308,6 +316,19 @@ class Statements(Expressions):
     def run_if(self, node: s.If) -> Action:
         holds, body, otherwise = self.truth(node.condition), self.block(node.body), self.block(node.otherwise)
         return lambda: body() if holds() else otherwise()
+
+    def run_await(self, node: s.Await) -> Action:
+        holds = self.truth(node.condition)
+        return lambda: None if holds() else self.core.give_way(holds)
+
+    def run_assert(self, node: s.Assert) -> Action:
+        holds = self.truth(node.condition)
+
+        def run() -> None:
+            if not holds():
+                raise Invalid("an assertion fails")
+
+        return run
 
     def run_jump(self, node: s.Jump) -> Action:
         if node.keyword != "return" and not self.in_loop:

@@ -85,6 +85,12 @@ class Next(Expr):
 
 
 @dataclass
+class Length(Expr):
+    """`fifo.len`."""
+    fifo: str
+
+
+@dataclass
 class Unary(Expr):
     op: str  # abs is one
     operand: Expr
@@ -194,6 +200,15 @@ class Fifo(Stmt):
 
 
 @dataclass
+class Outbox(Stmt):
+    """A FIFO that drains to a socket."""
+    name: str
+    socket: str
+    element: Scalar
+    wavelets: int
+
+
+@dataclass
 class Walk(Stmt):
     """An iterator."""
     name: str
@@ -263,6 +278,16 @@ class Message(Stmt):
     socket: str
     handler: str
     arguments: list[Expr]
+
+
+@dataclass
+class Await(Stmt):
+    condition: Expr
+
+
+@dataclass
+class Assert(Stmt):
+    condition: Expr
 
 
 @dataclass

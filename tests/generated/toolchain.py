@@ -13,7 +13,9 @@ from printer import kernel_name, source_files
 CYCLE_LIMIT = 3_000_000
 TIMEOUT_S = 120
 ENGINES = ("fast", "reference")
-COMPLAINT = re.compile("error|warning|orphan|stuck|deadlock|fault")
+# An `assert` in a loop of transfers rightly gets a warning.
+WARNING = re.compile("warning(?!: this `assert` keeps its loop)")
+COMPLAINT = re.compile(f"error|{WARNING.pattern}|orphan|stuck|deadlock|fault")
 
 
 @dataclass
@@ -58,7 +60,7 @@ class Toolchain:
                                   stderr=subprocess.STDOUT)
         except subprocess.TimeoutExpired:
             raise Complaint(f"error: {tool} did not end") from None
-        if done.returncode or "warning" in done.stdout:
+        if done.returncode or WARNING.search(done.stdout):
             raise Complaint(f"{done.stdout}\n{tool} exited {done.returncode}")
         return done.stdout
 
