@@ -94,9 +94,45 @@ def layer(P: int = 16, N: int = 2, TOKENS: int = 10000) -> None:
         compare(machine.result(), np.vstack(results), np.maximum(tokens @ a.T + b, 0))
 
 
+def sparse(W: int = 3, H: int = 2, M: int = 4, N: int = 16, TOKENS: int = 20) -> None:
+    a, b = random.uniform(-1, 1, (H * M, W * N)), random.uniform(0, 1, H * M)
+    tokens = random.uniform(-1, 1, (TOKENS, W * N)) * (random.random((TOKENS, W * N)) < 0.1)
+    program = build("sparse", W=W, H=H, M=M, N=N, host=True)
+    program["A"], program["b"] = blocks(a, H, W).swapaxes(2, 3), b.reshape(H, 1, M).repeat(W, axis=1)
+    exits = [f"R{y}/1" for y in range(H)]
+    with program.start(strict=True) as machine:
+        for port in exits:
+            machine.open(port)
+        for token in tokens:
+            for x, part in enumerate(np.split(token, W)):
+                for n in np.flatnonzero(part):
+                    machine.call(f"D{x}/0", "value", part[n], n)
+                machine.call(f"D{x}/0", "end")
+        machine.run()
+        results = np.hstack([machine.drain(port, np.float32).reshape(-1, M) for port in exits])
+        compare(machine.result(), results, np.maximum(tokens @ a.T + b, 0))
+
+
+def bfs(P: int = 2, N: int = 16, DEGREE: int = 4) -> None:
+    unreached, vertices = 32767, P * P * N
+    edges, distance = random.integers(vertices, size=(vertices, DEGREE)), np.full(vertices, unreached)
+    distance[0] = 0
+    program = build("bfs", P=P, N=N, DEGREE=DEGREE)
+    program["edges"], program["distance"] = edges.reshape(P, P, N, DEGREE), distance.reshape(P, P, N)
+    result = program.run()
+    for hops in range(vertices):
+        reached = edges[distance == hops].ravel()
+        distance[reached] = np.minimum(distance[reached], hops + 1)
+    wrong = np.count_nonzero(result["distance"].ravel() != distance)
+    found = np.count_nonzero(distance < unreached)
+    print(f"{result.cycles} cycles; {found} of {vertices} vertices are reached")
+    if wrong:
+        sys.exit(f"{wrong} distances are wrong")
+
+
 def main() -> None:
     examples: dict[str, Callable[..., None]] = {"gemv": gemv, "summa": summa, "stencil": stencil, "cg": cg,
-                                                "layer": layer}
+                                                "layer": layer, "sparse": sparse, "bfs": bfs}
     try:
         check = examples[sys.argv[1]]
         sizes = {name: int(value) for name, value in (term.split("=") for term in sys.argv[2:])}

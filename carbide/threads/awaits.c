@@ -18,27 +18,34 @@ typedef struct Conditions {
   IrStmt *sleep;
 } Conditions;
 
-static bool changes_by_itself(const IrObject *object) {
-  int64_t address =
-      object->address != NO_INDEX ? object->address : ir_root(object)->address + object->alias_offset;
-  return address >= WINDOW_FIRST &&
-         (window_reaches_routing(address, object->words) ||
-          (address < WINDOW_CLOCK + WINDOW_CLOCK_WORDS && address + object->words > WINDOW_CLOCK));
+static bool changes_by_itself(int64_t address, int64_t words) {
+  return window_reaches_routing(address, words) ||
+         (address < WINDOW_CLOCK + WINDOW_CLOCK_WORDS && address + words > WINDOW_CLOCK);
 }
 
-// An absolute place may be any variable, and one at a fixed address beside the variables may be a register.
+// An absolute place may be any variable, unless its constant part shows it to be a register.
+static void note_absolute(Conditions *conditions, const IrExpr *address) {
+  if (address->kind == EXPR_OP && address->op == IR_ADD) address = address->args[1];
+  bool is_register =
+      address->kind == EXPR_CONST && address->bits >= WINDOW_FIRST && address->bits < WINDOW_END;
+  conditions->loads_any |= !is_register;
+  conditions->loads_pinned |= is_register;
+  conditions->sleep->polls |= is_register && changes_by_itself(address->bits, 1);
+}
+
 static void note_load(void *context, const IrExpr *expr) {
   Conditions *conditions = context;
   if (expr->kind != EXPR_LOAD) return;
   const IrObject *object = expr->place.object;
-  conditions->loads_any |= !object;
-  if (!object && expr->place.offset->kind == EXPR_CONST)
-    conditions->sleep->polls |=
-        changes_by_itself(&(IrObject){.address = (int32_t)expr->place.offset->bits, .words = 1});
-  if (!object) return;
-  conditions->is_loaded[ir_root(object)->id] = true;
-  conditions->loads_pinned |= ir_root(object)->address != NO_INDEX;
-  conditions->sleep->polls |= changes_by_itself(object);
+  if (!object) {
+    note_absolute(conditions, expr->place.offset);
+    return;
+  }
+  const IrObject *root = ir_root(object);
+  conditions->is_loaded[root->id] = true;
+  if (root->address == NO_INDEX) return;
+  conditions->loads_pinned = true;
+  conditions->sleep->polls |= changes_by_itself(root->address + object->alias_offset, object->words);
 }
 
 // What a condition stores to is its own, and must not wake it.

@@ -23,18 +23,21 @@ class InstalledExamples(ToolTest):
 
     def test_every_row_passes_where_it_is_installed(self):
         said = self.tool("make", "-sC", "prefix/share/examples", "TEST=*", env=self.env).said
-        self.assertEqual(said.count("PASS"), 15, said)
+        self.assertEqual(said.count("PASS"), 21, said)
 
     def test_a_copy_finds_the_tools_on_path(self):
         env = self.env | {"PATH": f"{self.prefix}/bin:/usr/bin:/bin"}
         self.assertIn("PASS small", self.tool("make", "-sC", "copy/cg", "TEST=small", "N=8", env=env).said)
 
     def test_each_passes_through_python_with_no_warning(self):
-        for terms in ["gemv"], ["summa"], ["stencil"], ["cg", "W=6", "H=2"], ["layer", "P=2", "TOKENS=1001"]:
+        for terms in (["gemv"], ["summa"], ["stencil"], ["cg", "W=6", "H=2"], ["layer", "P=2", "TOKENS=1001"],
+                      ["sparse"], ["bfs", "P=3"]):
             with self.subTest(terms):
                 self.assertIn("cycles", self.check(*terms).out)
 
     def test_a_wrong_kernel_or_size_fails_the_check(self):
         self.write("copy/gemv/gemv.w", self.read("copy/gemv/gemv.w").replace("y_part, add", "y_part, max"))
         self.assertIn("more than single precision", self.check("gemv", status=1).err)
+        self.write("copy/bfs/bfs.w", self.read("copy/bfs/bfs.w").replace("distance[v] + 1", "distance[v] + 2"))
+        self.assertIn("distances are wrong", self.check("bfs", status=1).err)
         self.assertIn("no size Q", self.check("gemv", "Q=3", status=1).err)

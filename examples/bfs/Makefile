@@ -1,0 +1,3 @@
+EXAMPLE = bfs
+PAINTVARS = P N DEGREE
+include $(dir $(lastword $(MAKEFILE_LIST)))../examples.mk
