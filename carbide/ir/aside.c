@@ -38,7 +38,7 @@ static bool has_own_effect(const EffectSearch *search, IrStmt *stmt) {
   if (uses_channel || stmt->kind == IR_PARALLEL || stmt->kind == IR_SPAWN || stmt->kind == IR_SLEEP)
     return true;
   const IrObject *stored = stmt->place.object;
-  return stmt->kind == IR_STORE && !(stored && (stored->storage == STORAGE_HIDDEN ||
+  return stmt->kind == IR_STORE && !(stored && (stored->storage == STORAGE_HIDDEN || stored->is_result ||
                                                 is_own_local(stored, search->chain, search->first_own)));
 }
 

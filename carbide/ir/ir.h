@@ -57,6 +57,7 @@ struct IrObject {
   IrObject *alias;       // it lies `alias_offset` words into this object, which is not itself an alias
   int32_t alias_offset;
   bool is_fifo_block; // the machine changes it, so it is volatile
+  bool is_result;     // a function returns a struct in it, and its caller copies that at once
   bool is_awaited;    // the condition of an `await` may read it
 };
 

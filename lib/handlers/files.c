@@ -105,6 +105,13 @@ static void code_call(FieldCoder *coder, void *record) {
   code_place(coder, "at", &call->at);
 }
 
+static void code_doubtful_call(FieldCoder *coder, void *record) {
+  DoubtfulCall *call = record;
+  code_name(coder, &call->name);
+  code_place(coder, "plain_send", &call->plain_send);
+  code_place(coder, "packed_send", &call->packed_send);
+}
+
 static void code_offered_socket(FieldCoder *coder, void *record) {
   SocketFacts *socket = record;
   code_name(coder, &socket->name);
@@ -124,6 +131,7 @@ static void code_offered_socket(FieldCoder *coder, void *record) {
   FIELD_LIST(coder, "sent_types", socket->sent_types, code_carried_type);
   FIELD_LIST(coder, "received_types", socket->received_types, code_carried_type);
   FIELD_LIST(coder, "calls", socket->calls, code_call);
+  FIELD_LIST(coder, "doubtful_calls", socket->doubtful_calls, code_doubtful_call);
   code_signatures(coder, "handlers", &socket->handlers);
 }
 

@@ -31,6 +31,13 @@ typedef struct HandlerCall {
   FilePlace at;
 } HandlerCall;
 
+// `tx[] <- max(a, b);` calls a handler if the socket reaches one of that name, and otherwise sends a plain
+// value.
+typedef struct DoubtfulCall {
+  const char *name;
+  FilePlace plain_send, packed_send; // as in SocketFacts, if it is no call
+} DoubtfulCall;
+
 // A type that a socket's plain sends or receives have, and the first of them.
 typedef struct CarriedType {
   ScalarType type;
@@ -50,6 +57,7 @@ typedef struct SocketFacts {
   bool sends_guarded, receives_guarded; // a run-time test stands before each use of that direction
   CarriedTypes sent_types, received_types;
   VEC(HandlerCall) calls;
+  VEC(DoubtfulCall) doubtful_calls;
   Signatures handlers;
   Signatures reaches;    // the handlers that its sends reach, which only Paint knows
   VEC(ScalarType) casts; // the types that every receiver of its sends asks for explicitly; likewise

@@ -106,6 +106,12 @@ static void join_reached(Paint *paint, const Fabric *fabric, const Reach *reach,
   }
 }
 
+static bool has_handler(const Variant *receiver, int color, const char *name) {
+  VEC_EACH (reader, receiver->interface.sockets)
+    if (reader->color == color && signature_find(reader->handlers, name)) return true;
+  return false;
+}
+
 static void check_plain_sends(Paint *paint, const SocketFacts *socket, const Variant *receiver, int color) {
   FilePlace dispatch = {0};
   bool has_wavelet = false;
@@ -116,6 +122,9 @@ static void check_plain_sends(Paint *paint, const SocketFacts *socket, const Var
     VEC_EACH (handler, reader->handlers) has_wavelet |= handler->id == NO_INDEX;
   }
   FilePlace send = has_wavelet ? socket->packed_send : socket->plain_send;
+  VEC_EACH (call, socket->doubtful_calls)
+    if (!send.file && !has_handler(receiver, color, call->name))
+      send = has_wavelet ? call->packed_send : call->plain_send;
   if (!send.file || !dispatch.file) return;
   Location at = place_location(paint, send);
   Diagnostic warning =
@@ -302,7 +311,7 @@ bool handlers_agree(Paint *paint, const Fabric *fabric) {
       const Reach *reach =
           socket->sends.file && socket->color != NO_INDEX ? (*sender)->reaches[socket->color] : NULL;
       if (!reach) continue;
-      for (uint32_t i = 0; socket->plain_send.file && i < reach->count; i++)
+      for (uint32_t i = 0; (socket->plain_send.file || socket->doubtful_calls.count) && i < reach->count; i++)
         check_plain_sends(paint, socket, listener_model(fabric, reach->listeners[i]),
                           listener_color(reach->listeners[i]));
       // Each message goes to one tile, so those that call no handler need no agreement among the receivers.

@@ -26,7 +26,7 @@ def random_phases(draw: random.Random) -> list[Phase]:
     phases = []
     for _ in range(draw.randint(4, 12)):
         kind = draw.choice(["compute", "compute", "main", "parallel", "exchange", "relay", "background",
-                            "buffered"])
+                            "buffered", "bursts"])
         queues = draw.sample(range(QUEUES), draw.randint(1, QUEUES))
         count = {"exchange": 1, "main": draw.randint(1, 14)}.get(kind, draw.choice([2, 3, 7, 20, 45, 300]))
         phases.append(Phase(kind, queues, 2 if kind == "exchange" else draw.choice([1, 2, 2]), count))
@@ -41,6 +41,7 @@ class Listing:
         self.declarations: list[str] = []
         self.code: list[str] = []
         self.presets = [0, 0, 0]
+        self.outboxes = [queue for queue in range(QUEUES) if draw.random() < 0.1]
         self.cursors: dict[int, list[str]] = {1: [], 2: []}
 
     def declare(self, before: str, after: str) -> str:
@@ -104,14 +105,15 @@ class Listing:
             return self.descriptor(slot, "cursor", f".state={stream}{thread}")
         return self.descriptor(slot, "recv", f".qid={queue}{thread}")
 
-    def vector(self, words: int, count: int, thread: str = "", take: int = -1, give: int = -1) -> None:
+    def vector(self, words: int, count: int, thread: str = "", take: int = -1, give: int = -1,
+               packing: str = "pairs") -> None:
         """One instruction, which reads queue `take` and writes queue `give` unless they are -1."""
         draw = self.draw
         opcode = draw.choice([name for name in OPCODES[words] if give < 0 or name not in ACCUMULATING])
         slots = [0] if opcode.startswith("mov") else [0, 1]
         received = -1 if take < 0 else 0 if opcode == "divu16" else draw.choice(slots)
         if give >= 0:
-            result = self.descriptor(2, "send", f".qid={give}{thread}")
+            result = self.descriptor(2, "send", f".qid={give}, .pack={packing}{thread}")
         elif take >= 0 and draw.random() < 0.3:
             result = f"[{self.place(words)}]" if thread else f"{'RD'[words - 1]}8"
         else:
@@ -139,7 +141,7 @@ class Listing:
         self.code.append(self.draw.choice([
             "add16 [stamps] = [stamps], [0x7b30];", "lt16 P0 = R6, R8;", "and16 R4 = R6, 30;",
             f"rewind {cursor};", f"snap saved, {cursor}; resume {cursor}, saved;",
-            "xor16 [0x7e0c] = [0x7e0c], 1;"]))
+            "xor16 [0x7e0c] = [0x7e0c], 1;", "blks D8 = 0x600; ublks D8;"]))
 
     def compute(self, phase: Phase) -> None:
         for _ in range(self.draw.randint(1, 8)):
@@ -189,6 +191,23 @@ class Listing:
         operands = f"{self.memory(2, words, count)} = {self.source(0, words, count)}, {pop}"
         self.code.append(f"add{16 * words} {operands} count({count}); wait 3;")
 
+    def bursts(self, phase: Phase) -> None:
+        """Three threads send on one queue at once, some of them in bursts."""
+        queue, count = phase.queues[0], min(phase.length, 45)
+        self.vector(2, 3 * count, ", .upr=2", take=queue)
+        for thread in (", .upr=0", ", .upr=1", ""):
+            self.vector(2, count, thread, give=queue, packing=self.draw.choice(["burst", "burst", "whole"]))
+        self.code.append("wait 7;")
+
+    def outbox(self, queue: int) -> str:
+        """Starts the drain of a queue's outbox, and returns what the queue's declaration needs."""
+        capacity, element = self.draw.choice([(2, 2), (3, 1), (10, 2), (25, 1)])
+        store = self.declare("local u16", f"[n={capacity}]")
+        block = self.declare("local u16", f"[n=9] = {{ {store}, {capacity}, 0, 0, {element} }}")
+        drain = self.descriptor(2, "send", f".qid={queue}, .pack=drain, .upr={2 * QUEUES + queue}")
+        self.code.append(f"mov16 {drain} = 0;")
+        return f" outbox({block})"
+
     def play(self, phase: Phase, leads: bool) -> None:
         if phase.kind == "compute":
             self.compute(phase)
@@ -196,6 +215,8 @@ class Listing:
             self.relay(phase, leads)
         elif phase.kind == "buffered":
             self.buffered(phase)
+        elif phase.kind == "bursts":
+            self.bursts(phase)
         elif phase.kind == "main":
             for queue in phase.queues:
                 self.vector(phase.words, phase.length, give=queue)
@@ -205,19 +226,21 @@ class Listing:
             self.threads(phase)
 
     def text(self, phases: list[Phase], turns: int, leads: bool) -> str:
+        outboxes = {queue: self.outbox(queue) for queue in self.outboxes}
+        self.code.append("again:")
         for phase in phases:
             self.play(phase, leads)
         arrays = [f"variable u16 {name}[n={WORDS}] address({address}) = "
                   f"{{ {', '.join(str(self.draw.randrange(0x3000, 0x4400)) for _ in range(WORDS))} }};"
                   for name, address in (("x", 0x1000), ("y", 0x1000 + WORDS))]
-        queues = [f"queue in{n} in id({n}) color(0); queue out{n} out id({n}) color(0);"
+        queues = [f"queue in{n} in id({n}) color(0); queue out{n} out id({n}) color(0){outboxes.get(n, '')};"
                   for n in range(QUEUES)]
         return "\n".join([
             "variable u16 below[n=0x1000] address(0);", *arrays,
             f"variable u16 above[n=0x1000] address({0x1000 + 2 * WORDS});",
             "variable u16 stamps; local u16 saved[n=4];", *queues, *self.declarations,
             f"task main id(8) status(active) {{ mov16 [0x7b34] = 4; mov16 R0 = {turns};",
-            "again:", *self.code,
+            *self.code,
             "loop16 R0 = again; st32 [x] = D6; st32 [x+2] = D8; st32 [x+4] = Da; }", ""])
 
 
@@ -227,6 +250,7 @@ class LightListing(Listing):
     def __init__(self, draw: random.Random) -> None:
         super().__init__(draw)
         self.known: dict[str, str] = {}
+        self.outboxes = []
 
     def descriptor(self, slot: int, kind: str, fields: str) -> str:
         if fields not in self.known:

@@ -35,6 +35,7 @@ typedef struct AsideWriter {
   uint32_t *temps;    // likewise, for the function in hand
   uint32_t next;      // the first address that is free
   size_t code_words;
+  bool ends_in_probe;
   const AsideFrame *frame;
   const AsideLoop *loop;
 } AsideWriter;
@@ -84,6 +85,7 @@ static void put_guarded(AsideWriter *writer, Guard guard, Opcode opcode, const N
     remarks.anchors[slot] = operands[slot].anchor;
   }
   uint16_t words[ISA_MAX_WORDS];
+  writer->ends_in_probe = false;
   writer->code_words += isa_encode(&instruction, words);
   text_add(writer->emitter->out, "  ");
   isa_print_instruction(writer->emitter->out, &instruction, &remarks);
@@ -108,7 +110,9 @@ static void put_test(AsideWriter *writer, Opcode comparison, Named a, Named b, c
   put_jump(writer, GUARD_FALSE, label(target));
 }
 
+// A jump to any label at an address skips the probes before the last one there.
 static void put_label(AsideWriter *writer, const char *name) {
+  if (writer->ends_in_probe) put(writer, OP_NOP, (Named){0}, (Named){0}, (Named){0});
   text_printf(writer->emitter->out, "%s:\n", name);
 }
 
@@ -230,6 +234,7 @@ static void write_probe(AsideWriter *writer, const IrStmt *stmt) {
   }
   text_add(emitter->out, ") { }");
   end_line(emitter, stmt->at);
+  writer->ends_in_probe = true;
 }
 
 static void write_statement(AsideWriter *writer, const IrStmt *stmt) {

@@ -22,6 +22,7 @@ void lower_return(Lower *lower, AstNode *node) {
     if (!frame->result_object)
       frame->result_object = new_local(lower, frame->function->name, frame->result).object;
     frame->result_object->owner = NULL;
+    frame->result_object->is_result = true;
     assign_value(lower, object_place(lower, frame->result_object, frame->result), value);
     value.kind = LOWERED_NOTHING;
   } else if (value.kind != LOWERED_NOTHING) {

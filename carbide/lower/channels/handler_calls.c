@@ -3,7 +3,8 @@
 //
 // The handler is in another kernel, so its types and its task ID come from Paint, which tells each socket
 // the handlers that it *reaches*. In Paint's first pass, or with no layout at all, nothing is known yet.
-// The call is then noted for Paint, and lowered with a signature that is assumed from its arguments.
+// The call is then noted for Paint, and lowered with a signature that is assumed from its arguments. If
+// its name is also that of a library function, even whether it is a call is left for Paint to settle.
 #include "lower/channels/handler_calls.h"
 
 #include "front/handler_files.h"
@@ -20,16 +21,19 @@ static const Signature *reached(const Channel *socket, const char *name) {
   return socket->agreed ? signature_find(socket->agreed->reaches, name) : NULL;
 }
 
+typedef enum Callee { CALLEE_FUNCTION, CALLEE_HANDLER, CALLEE_UNKNOWN_YET } Callee;
+
 // A function of the user's own wins over a handler, and a handler over the library and the built-ins.
-bool is_handler_call(Lower *lower, const Channel *socket, const AstNode *call) {
+static Callee callee_of(Lower *lower, const Channel *socket, const AstNode *call) {
   const AstNode *callee = call->left, *function = callee->declaration;
   bool is_users = function && (function->kind != AST_FUNCTION || !unit_in_library(lower->unit, function->at));
-  if (is_users || string_equal(callee->name, tungsten_builtins[BUILTIN_CONTROL].name)) return false;
-  if (!function && !callee->builtin) return true;
-  if (unit_in_library(lower->unit, call->at)) return false;
+  if (is_users || string_equal(callee->name, tungsten_builtins[BUILTIN_CONTROL].name)) return CALLEE_FUNCTION;
+  if (!function && !callee->builtin) return CALLEE_HANDLER;
+  if (unit_in_library(lower->unit, call->at)) return CALLEE_FUNCTION;
   bool suits = function ? function->items.count == call->items.count
                         : may_send_builtin(callee->builtin, call->items.count);
-  return reached(socket, callee->name) || !suits;
+  if (reached(socket, callee->name) || !suits) return CALLEE_HANDLER;
+  return lower->unit->options->collect ? CALLEE_UNKNOWN_YET : CALLEE_FUNCTION;
 }
 
 static void report_unmatched(Lower *lower, const Channel *socket, const AstNode *call) {
@@ -105,7 +109,7 @@ static void send_message(Lower *lower, Channel *socket, const Signature *signatu
   block->items[first]->parts = (uint32_t)(block->count - first);
 }
 
-void lower_handler_call(Lower *lower, Channel *socket, AstNode *call) {
+static void call_handler(Lower *lower, Channel *socket, AstNode *call) {
   size_t count = call->items.count;
   note_call(lower, socket, call);
   const Signature *signature = reached(socket, call->left->name);
@@ -135,4 +139,36 @@ void lower_handler_call(Lower *lower, Channel *socket, AstNode *call) {
     if (ignores) values[k] = frozen(lower, values[k]);
   }
   send_message(lower, socket, signature ? signature : passed, values);
+}
+
+// Past a limit nothing more is lowered, so that must be heard.
+static void pass_limits_on(const Diagnostics *from, const Diagnostic *diagnostic) {
+  if (diagnostic->code == CODE_TOO_MANY_STEPS || diagnostic->code == CODE_OVER_LIMIT)
+    say_error(from->context, diagnostic->code, diagnostic->at, "%s", diagnostic->text);
+}
+
+// It is lowered as the function's result, for the sake of the sockets that the function uses. If that fails,
+// it can only be a call. Either way the second pass knows, and is the one to report any mistake.
+static void send_doubtfully(Lower *lower, Channel *socket, AstNode *call, const Type *tag) {
+  SocketFacts *facts = socket->facts, before = *facts;
+  Diagnostics *heard = lower->unit->diagnostics, muted = {.sink = pass_limits_on, .context = heard};
+  lower->unit->diagnostics = &muted;
+  facts->plain_send = facts->packed_send = (FilePlace){0};
+  send_value(lower, socket, call, tag);
+  if (muted.errors)
+    call_handler(lower, socket, call);
+  else
+    VEC_PUSH(lower->arena, facts->doubtful_calls,
+             (DoubtfulCall){call->left->name, facts->plain_send, facts->packed_send});
+  facts->plain_send = before.plain_send;
+  facts->packed_send = before.packed_send;
+  lower->unit->diagnostics = heard;
+}
+
+void send_call(Lower *lower, Channel *socket, AstNode *call, const Type *tag) {
+  switch (callee_of(lower, socket, call)) {
+  case CALLEE_FUNCTION: send_value(lower, socket, call, tag); break;
+  case CALLEE_HANDLER: call_handler(lower, socket, call); break;
+  case CALLEE_UNKNOWN_YET: send_doubtfully(lower, socket, call, tag); break;
+  }
 }

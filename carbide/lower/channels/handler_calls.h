@@ -3,6 +3,5 @@
 
 #include "lower/context.h"
 
-// Whether `call` is for a handler at the other end of `socket`.
-bool is_handler_call(Lower *lower, const Channel *socket, const AstNode *call);
-void lower_handler_call(Lower *lower, Channel *socket, AstNode *call);
+// `socket[] <- name(...);`, which calls a handler, or sends a function's result. `tag` is as for send_value.
+void send_call(Lower *lower, Channel *socket, AstNode *call, const Type *tag);

@@ -129,12 +129,12 @@ static const Type *relayed_type(Lower *lower, Lowered receive) {
   return type_scalar(TYPE_I16);
 }
 
-static void send_on_socket(Lower *lower, Channel *socket, AstNode *source, const Type *tag) {
-  bool is_named = source->kind == AST_CALL && source->left->kind == AST_NAME;
-  if (is_named && is_handler_call(lower, socket, source)) {
-    lower_handler_call(lower, socket, source);
-    return;
-  }
+static bool is_named_call(const AstNode *node) {
+  return node->kind == AST_CALL && node->left->kind == AST_NAME;
+}
+
+void send_value(Lower *lower, Channel *socket, AstNode *source, const Type *tag) {
+  bool is_named = is_named_call(source);
   if (is_named && source->left->builtin == &tungsten_builtins[BUILTIN_CONTROL]) {
     send_control(lower, socket, source);
     return;
@@ -182,7 +182,7 @@ void lower_send(Lower *lower, AstNode *assignment) {
     lower_error(lower, CODE_CANNOT_ASSIGN, target->at,
                 "a socket or a FIFO has no value to update; send with <-");
   } else if (kind == CHANNEL_SOCKET) {
-    send_on_socket(lower, channel, assignment->right, tag);
+    (is_named_call(assignment->right) ? send_call : send_value)(lower, channel, assignment->right, tag);
   } else {
     Lowered value = assignment->op ? updated_value(lower, assignment, peek(lower, channel, target->at))
                                    : lower_number(lower, assignment->right, hint_of(channel->type));

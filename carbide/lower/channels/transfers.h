@@ -10,3 +10,5 @@ void write_channel(Lower *lower, Channel *channel, IrExpr *value, Packing packin
 void lower_send(Lower *lower, AstNode *assignment);
 void save_descriptor(Lower *lower, Lowered place, Lowered channel);
 void load_stream(Lower *lower, Channel *stream, Lowered source);
+// `socket[] <- source;` where that is no call of a handler. `tag` is the type before the socket, or NULL.
+void send_value(Lower *lower, Channel *socket, AstNode *source, const Type *tag);
