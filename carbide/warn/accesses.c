@@ -197,10 +197,13 @@ static void log_branch(Logger *logger, const IrStmt *stmt) {
     return;
   }
   const AccessGuard *outer = logger->guard;
+  PassingRange ranges[] = {passing_range(logger->tracker, stmt->value, false),
+                           passing_range(logger->tracker, stmt->value, true)};
   bool departs[2];
   for (int holds = 1; holds >= 0; holds--) {
     size_t before = departures(logger);
     guard_by(logger, &condition, holds);
+    logger->guard->range = ranges[holds];
     log_block(logger, holds ? &stmt->body : &stmt->otherwise);
     close_guards(logger, outer);
     departs[holds] = departures(logger) > before;

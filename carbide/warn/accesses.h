@@ -1,7 +1,7 @@
 // The list of what a kernel's threads do to what they might share, in the order of one walk (tracker.h).
 #pragma once
 
-#include "warn/tracker.h"
+#include "warn/conditions.h"
 
 // A run-time test, and the stretch of the walk that runs only if it holds.
 typedef struct AccessGuard {
@@ -10,6 +10,7 @@ typedef struct AccessGuard {
   size_t begin, end;  // clocks
   size_t loop_depth;
   size_t received; // as in ValueForm
+  PassingRange range;
 } AccessGuard;
 
 typedef enum AccessKind {

@@ -10,7 +10,7 @@
 //
 // - One thread uses a FIFO after its access, and the other uses one before its own. That may be a hand-over.
 // - An `await` comes before either.
-// - Each is behind a run-time test that the other is not behind, as the two may exclude each other.
+// - Each is behind a run-time test that the other is not behind, and the two may exclude each other.
 #include "handlers/interface.h"
 #include "warn/footprints.h"
 
@@ -74,7 +74,8 @@ static const AccessGuard *guard_against(Tracker *tracker, ThreadAccess use, cons
 static bool may_exclude(Tracker *tracker, ThreadAccess a, ThreadAccess b) {
   const AccessGuard *first = guard_against(tracker, a, b.access),
                     *second = guard_against(tracker, b, a.access);
-  return first && second && first->condition != second->condition;
+  if (!first || !second || first->condition == second->condition) return false;
+  return first->outer != second->outer || !ranges_meet(first->range, second->range);
 }
 
 // A second dispatch may add named handlers to a socket. It takes over `wavelet`, and any name that both have.

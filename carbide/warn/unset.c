@@ -13,7 +13,7 @@
 // the walk's order is not the run's. A read in a round is only a *suspect* until the round ends, and is
 // cleared by a write in the round that may be the first. The walk takes a local to be set once it has been
 // read, so the write in `s <+- x[i]` is not such a one.
-#include "warn/chains.h"
+#include "warn/conditions.h"
 #include "warn/paths.h"
 
 typedef struct Suspect {

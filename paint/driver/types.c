@@ -7,7 +7,8 @@
 //
 // A cast at the receivers also tells `carbide` that a send against its socket's declared type is meant.
 //
-// Routes are followed for this only if there may be such a send, or some two ends disagree wherever they are.
+// Routes are followed for this only if there may be such a send, or if two ends on one color
+// disagree, wherever they are.
 #include "driver/types.h"
 
 #include "driver/follow.h"
@@ -105,15 +106,34 @@ static void check_end(Paint *paint, const Fabric *fabric, Variant *sender, int c
   }
 }
 
+// The distinct ends on each color, by direction.
 typedef struct KindsOfEnd {
+  VEC(EndTypes) sent[COLOR_COUNT], received[COLOR_COUNT];
   Table known;
-  VEC(EndTypes) all;
 } KindsOfEnd;
 
-static void add_kind(Arena *arena, KindsOfEnd *kinds, EndTypes types) {
-  if (table_get(&kinds->known, &types, sizeof types)) return;
-  table_put(arena, &kinds->known, &types, sizeof types, kinds);
-  VEC_PUSH(arena, kinds->all, types);
+static void add_kind(Arena *arena, KindsOfEnd *kinds, int color, bool sends, EndTypes types) {
+  if (table_add(arena, &kinds->known,
+                arena_printf(arena, "%d %d %u %u", color, sends, types.implied, types.cast)))
+    VEC_PUSH(arena, *(sends ? &kinds->sent[color] : &kinds->received[color]), types);
+}
+
+// A route may also change the color of what it carries.
+static bool may_disagree(const Fabric *fabric, const KindsOfEnd *kinds) {
+  uint32_t changed = 0;
+  VEC_EACH (site, fabric->sites)
+    VEC_EACH (entry, (*site)->routes)
+      if (entry->route.color != entry->route.from_color)
+        changed |= 1U << entry->route.color | 1U << entry->route.from_color;
+  for (int from = 0; from < COLOR_COUNT; from++) {
+    for (int to = 0; to < COLOR_COUNT; to++) {
+      if (from != to && !(changed >> from & changed >> to & 1)) continue;
+      VEC_EACH (sent, kinds->sent[from])
+        VEC_EACH (received, kinds->received[to])
+          if (disagree(*sent, *received)) return true;
+    }
+  }
+  return false;
 }
 
 void warn_of_disagreeing_types(Paint *paint, const Fabric *fabric) {
@@ -121,18 +141,18 @@ void warn_of_disagreeing_types(Paint *paint, const Fabric *fabric) {
   // Variants that receive the same types at one place are one listener, so that the sets stay small.
   const Variant **readers = ARENA_ARRAY(arena, const Variant *, fabric->variants.count *COLOR_COUNT);
   Table models = {0};
-  KindsOfEnd sent = {0}, received = {0};
-  bool may_disagree = false;
+  KindsOfEnd kinds = {0};
+  bool sends_another_type = false;
   VEC_EACH (each, fabric->variants) {
     VEC_EACH (socket, (*each)->interface.sockets) {
       if (socket->color == NO_INDEX) continue;
       VEC_EACH (carried, socket->sent_types)
-        may_disagree |= socket->type && !string_equal(socket->type, type_name(carried->type));
-      add_kind(arena, &sent, types_of(uses_of(arena, *each, socket->color, true)));
+        sends_another_type |= socket->type && !string_equal(socket->type, type_name(carried->type));
+      add_kind(arena, &kinds, socket->color, true, types_of(uses_of(arena, *each, socket->color, true)));
       EndUses uses = uses_of(arena, *each, socket->color, false);
       if (!uses.count) continue;
       EndTypes types = types_of(uses);
-      add_kind(arena, &received, types);
+      add_kind(arena, &kinds, socket->color, false, types);
       FilePlace at = uses.items[0].carried.at;
       const char *key =
           arena_printf(arena, "%d %u %u %d %s", socket->color, types.cast, types.implied, at.line, at.file);
@@ -140,9 +160,7 @@ void warn_of_disagreeing_types(Paint *paint, const Fabric *fabric) {
       readers[listener_of(*each, socket->color)] = table_find(&models, key);
     }
   }
-  VEC_EACH (a, sent.all)
-    VEC_EACH (b, received.all) may_disagree |= disagree(*a, *b);
-  if (!may_disagree) return;
+  if (!sends_another_type && !may_disagree(fabric, &kinds)) return;
   const Reach **reaches = follow_to_readers(paint, fabric, readers);
   for (Listener end = 0; end < fabric->variants.count * COLOR_COUNT; end++)
     if (reaches[end])

@@ -65,3 +65,17 @@ class Types(PaintTest):
         said = self.said("socket tx; tx[] <- r;", "socket rx; r <- rx[];", layout)
         self.assertIn("other.w:1:", said)
         self.assertNotIn("take.w", said)
+
+    def test_a_path_is_followed_through_a_change_of_color(self):
+        layout = ("let c = color()  let d = color()\n"
+                  "colorpair(hstack(paint(code(tile() 'give [tx:c]) c [C>R])\n"
+                  "                 paint(code(tile() 'take [rx:d]) d [LXC])) c d)")
+        self.assertIn("types disagree", self.said("socket tx; tx[] <- r;", "socket rx; w <- rx[];", layout))
+
+    def test_a_message_is_wrong_only_if_no_tile_of_its_bank_would_do(self):
+        self.write("other.w", "socket rx; sp r <- rx[];")
+        layout = ("let b = bank(0)\n"
+                  "mp(hstack(code(tile() 'give [tx:color(b)]) code(tile() 'take [rx:color(b)]) {}) b)")
+        ends = "socket tx; tx[] <- raw; tx[] <- r;", "socket rx; raw <- rx[]; h <- rx[];"
+        self.assertIn("types disagree", self.said(*ends, layout.format("")))
+        self.assertEqual(self.said(*ends, layout.format("code(tile() 'other [rx:color(b)])")), "")
