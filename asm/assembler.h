@@ -103,6 +103,10 @@ void block_declare(Assembler *assembler, Statement *statement);
 void code_place(Assembler *assembler);
 void code_fill(Assembler *assembler);
 
+// cues.c
+
+void cues_add(Assembler *assembler, const Statement *instruction, uint16_t address);
+
 // fabric.c
 
 // Builds all of the image but its kernels, which it must have already.

@@ -249,6 +249,7 @@ static void add_code(Assembler *assembler, const Statement *item, uint16_t addre
           assembler->diagnostics, CODE_BAD_ADDRESS, item->at,
           "bad address: this instruction's length depends on where the code lies; write a plain number");
   }
+  cues_add(assembler, item, address);
   note.address = address;
   note.at = source_line_of(assembler, item);
   VEC_PUSH(assembler->arena, assembler->kernel.notes, note);

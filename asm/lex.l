@@ -26,6 +26,14 @@ OPEN_TEXT \"([^"\\\n]|\\.)*
 
 [ \t\n\f\v]+
 "//@".*       { if (!asm_scan_mark(yyextra, yytext + 3, (size_t)yyleng - 3, *yylloc)) return ASM_error; }
+"//#cue ".*   {
+  yyless(sizeof "//#cue" - 1);
+  yylloc->length = (uint32_t)yyleng;
+  yyextra->offset = location_end(*yylloc).offset;
+  yylval->statement = ARENA_NEW(yyextra->arena, Statement);
+  *yylval->statement = (Statement){STATEMENT_CUE, .keyword = "cue", .at = *yylloc};
+  return TOKEN_CUE;
+}
 "//".*
 
 {FLOAT} {

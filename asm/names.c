@@ -73,6 +73,7 @@ void files_renumber(Assembler *assembler) {
   VEC_EACH (block, kernel->blocks) renumber(assembler, old_files, &block->at);
   VEC_EACH (note, kernel->notes) renumber(assembler, old_files, &note->at);
   VEC_EACH (probe, kernel->probes) renumber(assembler, old_files, &probe->at);
+  VEC_EACH (cue, kernel->cues) renumber(assembler, old_files, &cue->at);
   VEC_EACH (symbol, kernel->symbols) renumber(assembler, old_files, &symbol->at);
   VEC_EACH (queue, kernel->queues) renumber(assembler, old_files, &queue->at);
   VEC_EACH (descriptor, kernel->descriptors) renumber(assembler, old_files, &descriptor->at);

@@ -43,14 +43,14 @@ static Location marked_brace(const AsmParser *parser, Location opening, Location
 %token <statement> TOKEN_VARIABLE "variable" TOKEN_DESCRIPTOR "descriptor" TOKEN_BLOCK "task or function"
 %token <statement> TOKEN_ROUTES "routes" TOKEN_ROUTE "route" TOKEN_BLOB "blob" TOKEN_ATTACHMENT "attachment"
 %token <statement> TOKEN_MNEMONIC "instruction" TOKEN_BARE "nop or exit" TOKEN_PROBE "print or assert"
-%token <statement> TOKEN_WORDS "words"
+%token <statement> TOKEN_WORDS "words" TOKEN_CUE "cue"
 
 %type <value> name term sum value word
-%type <values> values words word_list initializer
+%type <values> values words word_list initializer terms
 %type <attribute> attribute field probe_value
 %type <attributes> attributes dimensions fields field_list probe_values probe_value_list
-%type <statement> declaration statement item instruction unguarded operation
-%type <statements> items instructions routes
+%type <statement> declaration statement item instruction unguarded operation cue
+%type <statements> items instructions routes cues
 
 %%
 
@@ -126,12 +126,25 @@ items
 
 item
   : instruction
+  | cues instruction { $$ = $2; $$->cues = $1; }
   | name ':'
     { $$ = ARENA_NEW(parser->arena, Statement); *$$ = (Statement){STATEMENT_LABEL, .at = @1, .name = $1}; }
   | TOKEN_WORDS '=' '{' words '}' ';' { $$ = $1; $$->values = $4; $$->last = @6; }
   | TOKEN_PROBE attributes TOKEN_STRING '(' probe_values ')' '{' instructions '}'
     { $$ = $1; $$->attributes = $2; $$->name = $3; $$->parts = $5; $$->body = $8; $$->last = @9; }
   ;
+
+cues
+  : cue      { PUSHED($$, (Statements){0}, $1); }
+  | cues cue { PUSHED($$, $1, $2); }
+  ;
+
+cue
+  : TOKEN_CUE TOKEN_WORD attributes TOKEN_STRING '(' terms ')' ';'
+    { $$ = $1; $$->region = $2; $$->attributes = $3; $$->name = $4; $$->values = $6; $$->last = @8; }
+  ;
+
+terms: %empty { $$ = (AsmValues){0}; } | values ;
 
 probe_values: %empty { $$ = (AsmAttributes){0}; } | probe_value_list ;
 

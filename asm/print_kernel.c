@@ -11,7 +11,7 @@ typedef struct KernelPrinter {
   const char **code_names; // by distance from the start of the code
   uint16_t code_end;
   bool is_aside;
-  size_t block, label, note, probe; // the next of each
+  size_t block, label, note, probe, cue; // the next of each
 } KernelPrinter;
 
 static void end_line(KernelPrinter *printer, const char *ending, SourceLine at) {
@@ -195,6 +195,16 @@ static void print_instruction(KernelPrinter *printer, Instruction instruction, c
   isa_print_instruction(printer->text, &instruction, &remarks);
 }
 
+static void print_cues(KernelPrinter *printer, uint16_t address) {
+  for (; printer->cue < printer->kernel->cues.count; printer->cue++) {
+    const Cue *cue = &printer->kernel->cues.items[printer->cue];
+    if (cue->address > address) return;
+    text_add(printer->text, "  ");
+    cue_print(printer->text, cue->kind, cue->when, cue->name, cue->terms);
+    end_line(printer, "", cue->at);
+  }
+}
+
 // Prints the words up to the next note as an instruction, if they are one. Returns how many it took.
 static size_t print_code(KernelPrinter *printer, uint16_t address) {
   static const Note no_note = {.within = {NO_INDEX, NO_INDEX, NO_INDEX}};
@@ -208,6 +218,7 @@ static size_t print_code(KernelPrinter *printer, uint16_t address) {
   const uint16_t *words = kernel->code.items + (address - kernel_code_address(kernel));
   Instruction instruction;
   size_t length = isa_decode(words, room, &instruction);
+  print_cues(printer, address);
   text_add(printer->text, "  ");
   if (length == room || (length > 0 && note == &no_note)) {
     print_instruction(printer, instruction, note, address + (uint32_t)length);

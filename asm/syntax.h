@@ -38,6 +38,7 @@ typedef enum StatementKind {
   STATEMENT_INSTRUCTION,
   STATEMENT_WORDS,
   STATEMENT_PROBE,
+  STATEMENT_CUE,
   STATEMENT_FABRIC, // from here on, no part of a kernel
   STATEMENT_REGION,
   STATEMENT_ROUTES,
@@ -60,8 +61,9 @@ struct Statement {
   AsmAttributes parts; // dimensions, fields or a probe's values
   AsmValues values;    // operands or words
   Statements body;
+  Statements cues;   // that stand before an instruction
   AsmAttribute type; // of a variable
-  AsmValue region;   // of a blob
+  AsmValue region;   // of a blob; or a cue's kind
   Opcode opcode;
   AsmValue guard;
   bool negated, has_destination;

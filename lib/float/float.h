@@ -6,7 +6,7 @@
 // In the order of the float control register.
 typedef enum Rounding { ROUND_NEAREST, ROUND_UP, ROUND_DOWN, ROUND_ZERO } Rounding;
 
-enum { HALF_NAN = 0x7e00, SINGLE_NAN = 0x7fc00000 };
+enum { HALF_NAN = 0x7e00, SINGLE_NAN = 0x7fc00000, HALF_INFINITY = 0x7c00, SINGLE_INFINITY = 0x7f800000 };
 
 double half_to_double(uint16_t bits);
 double single_to_double(uint32_t bits);

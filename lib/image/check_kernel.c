@@ -82,6 +82,11 @@ static bool probe_ok(const Kernel *kernel, const Probe *probe) {
          place_ok(kernel, probe->at);
 }
 
+static bool cue_ok(const Kernel *kernel, const Cue *cue) {
+  return in_code(kernel, cue->address) && (cue == kernel->cues.items || cue[-1].address <= cue->address) &&
+         cue->when < CUE_TIME_COUNT && cue_terms_suit(cue->kind, cue->terms) && place_ok(kernel, cue->at);
+}
+
 static bool queue_ok(const Kernel *kernel, const Queue *queue) {
   if (queue->id >= QUEUE_COUNT || queue->color >= COLOR_COUNT || !place_ok(kernel, queue->at)) return false;
   return !queue->has_outbox || (queue->output && queue->outbox < kernel->symbols.count &&
@@ -125,6 +130,8 @@ static const char *check_code(const Kernel *kernel, Arena *arena) {
     if (!note_ok(kernel, note)) return arena_printf(arena, "the note at 0x%04x", note->address);
   VEC_EACH (probe, kernel->probes)
     if (!probe_ok(kernel, probe)) return arena_printf(arena, "the probe at 0x%04x", probe->address);
+  VEC_EACH (cue, kernel->cues)
+    if (!cue_ok(kernel, cue)) return arena_printf(arena, "the cue at 0x%04x", cue->address);
   return NULL;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "image/cue.h"
 #include "isa/descriptor.h"
 #include "isa/window.h"
 
@@ -119,6 +120,16 @@ typedef struct Probe {
 // An aside finds its probe's values here, each in two words, and may use all the words from here up.
 enum { ASIDE_VALUES = 0x8000, ASIDE_WORDS = 0x8000 };
 
+// image/cue.h says what it is.
+typedef struct Cue {
+  uint16_t address;
+  CueKind kind;
+  CueTime when;
+  const char *name; // of the variable or the function, or ""
+  CueTerms terms;
+  SourceLine at;
+} Cue;
+
 // Data lies from address 0 up, and `code` ends at the top of memory. If variables leave the instructions no
 // room there, the words of those *high* variables follow the instructions in `code`.
 typedef struct Kernel {
@@ -135,6 +146,7 @@ typedef struct Kernel {
   VEC(Label) labels;
   VEC(Note) notes; // one for each instruction
   VEC(Probe) probes;
+  VEC(Cue) cues;
   // NULL, or the *asides*: functions that only probes run, in no time. They are the blocks of a kernel that
   // has nothing but code. They read the PE's memory, and what they write is forgotten when they end.
   struct Kernel *asides;

@@ -149,6 +149,22 @@ static void code_probe(Coder *coder, void *record) {
   code_flag(coder, &probe->runs_aside);
 }
 
+static void code_cue_term(Coder *coder, void *record) {
+  CueTerm *term = record;
+  CODER_NUMBER(coder, term->kind);
+  CODER_NUMBER(coder, term->value);
+}
+
+static void code_cue(Coder *coder, void *record) {
+  Cue *cue = record;
+  CODER_NUMBER(coder, cue->address);
+  CODER_NUMBER(coder, cue->kind);
+  CODER_NUMBER(coder, cue->when);
+  code_string(coder, &cue->name);
+  CODER_LIST(coder, cue->terms, code_cue_term);
+  code_place(coder, &cue->at);
+}
+
 static void code_kernel_proper(Coder *coder, void *record) {
   Kernel *kernel = record;
   code_string(coder, &kernel->name);
@@ -171,11 +187,11 @@ static void code_kernel(Coder *coder, void *record) {
   Kernel *kernel = record;
   code_kernel_proper(coder, kernel);
   bool has_asides = kernel->asides;
-  if (leaves_out(coder, !has_asides)) return;
+  if (leaves_out(coder, !has_asides && !kernel->cues.count)) return;
   code_flag(coder, &has_asides);
-  if (!has_asides) return;
-  if (!coder->out) kernel->asides = ARENA_NEW(coder->arena, Kernel);
-  code_record(coder, kernel->asides, code_kernel_proper);
+  if (has_asides && !coder->out) kernel->asides = ARENA_NEW(coder->arena, Kernel);
+  if (has_asides) code_record(coder, kernel->asides, code_kernel_proper);
+  if (!leaves_out(coder, !kernel->cues.count)) CODER_LIST(coder, kernel->cues, code_cue);
 }
 
 static void code_route(Coder *coder, void *record) {
