@@ -1,8 +1,10 @@
 // Removing dead code. A register is needed if an instruction with an effect reads it, or one that computes a
 // needed register. Working from the effects also finds a loop's index that only feeds itself.
+#include "backend/cues.h"
 #include "backend/passes.h"
 
 typedef struct Needs {
+  Backend *backend;
   Arena arena;
   bool *needed;           // by register ID
   InstrList *definitions; // likewise
@@ -22,9 +24,15 @@ static void need_sources(Needs *needs, const Instr *instr) {
   }
 }
 
+static bool is_dead(void *context, Instr *instr) {
+  const Needs *needs = context;
+  if (!only_computes(instr) || needs->needed[instr_written(instr)->id]) return false;
+  cues_stand_in(needs->backend, instr);
+  return true;
+}
+
 void remove_dead_code(Backend *backend, Routine *routine) {
-  (void)backend;
-  Needs needs = {0};
+  Needs needs = {.backend = backend};
   needs.needed = ARENA_ARRAY(&needs.arena, bool, routine->regs.count);
   needs.definitions = ARENA_ARRAY(&needs.arena, InstrList, routine->regs.count);
   EACH_BLOCK (block, routine) {
@@ -39,12 +47,6 @@ void remove_dead_code(Backend *backend, Routine *routine) {
     const Reg *reg = needs.work.items[--needs.work.count];
     VEC_EACH (definition, needs.definitions[reg->id]) need_sources(&needs, *definition);
   }
-  EACH_BLOCK (block, routine) {
-    size_t kept = 0;
-    EACH_INSTR (instr, block) {
-      if (!only_computes(instr) || needs.needed[instr_written(instr)->id]) block->code.items[kept++] = instr;
-    }
-    block->code.count = kept;
-  }
+  EACH_BLOCK (block, routine) remove_instrs(backend, block, is_dead, &needs);
   arena_free(&needs.arena);
 }

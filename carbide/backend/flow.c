@@ -4,6 +4,7 @@
 // the empty blocks, drops what nothing reaches, and merges a block into the one before it if that is its only
 // way in. Predication, which runs once registers are allocated, removes a short branch altogether: both sides
 // run, with each instruction guarded by the predicate P0 or by its opposite. Blocks never change their order.
+#include "backend/cues.h"
 #include "backend/passes.h"
 
 enum {
@@ -17,20 +18,25 @@ static Block *skip_empty_blocks(Block *block) {
   return block;
 }
 
-static void drop_branch(Block *block) {
+static bool is_same(void *wanted, Instr *instr) {
+  return instr == wanted;
+}
+
+static void drop_branch(Backend *backend, Block *block) {
   block->ending = END_GOTO;
-  const Instr *last = block->code.count ? block->code.items[block->code.count - 1] : NULL;
-  if (last && last->args[SLOT_D].kind == ARG_PREDICATE && instr_is_pure(last)) block->code.count--;
+  Instr *last = block->code.count ? block->code.items[block->code.count - 1] : NULL;
+  if (last && last->args[SLOT_D].kind == ARG_PREDICATE && instr_is_pure(last))
+    remove_instrs(backend, block, is_same, last);
 }
 
 // Backwards, so that a chain of forward jumps is followed only once.
-static void thread_jumps(Routine *routine) {
+static void thread_jumps(Backend *backend, Routine *routine) {
   for (size_t i = routine->blocks.count; i-- > 0;) {
     Block *block = routine->blocks.items[i], *successors[2];
     int count = block_successors(block, successors);
     if (count > 0) block->next = skip_empty_blocks(block->next);
     if (count > 1) block->taken = skip_empty_blocks(block->taken);
-    if (block->ending == END_BRANCH && block->next == block->taken) drop_branch(block);
+    if (block->ending == END_BRANCH && block->next == block->taken) drop_branch(backend, block);
   }
 }
 
@@ -80,7 +86,7 @@ static void merge_blocks(Backend *backend, Routine *routine) {
 }
 
 void simplify_flow(Backend *backend, Routine *routine) {
-  thread_jumps(routine);
+  thread_jumps(backend, routine);
   remove_unreachable(backend, routine);
   merge_blocks(backend, routine);
 }

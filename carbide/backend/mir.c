@@ -16,6 +16,7 @@ Instr *instr_new(Backend *backend, Opcode opcode, Arg d, Arg a, Location at) {
   instr->args[SLOT_D] = d;
   instr->args[SLOT_A] = a;
   instr->at = at;
+  instr->thread = NO_INDEX;
   backend->instructions++;
   return instr;
 }

@@ -18,6 +18,9 @@
 
 typedef struct Block Block;
 typedef struct Routine Routine;
+typedef struct CodeCue CodeCue;
+
+typedef VEC(CodeCue *) CodeCues; // see cues.h
 
 // A virtual register of one routine. It may be assigned many times.
 typedef struct Reg {
@@ -27,6 +30,7 @@ typedef struct Reg {
   int number;     // the machine's register, or NO_INDEX
   bool fixed;     // the machine dictates `number`
   IrObject *home; // where it lives if it gets no register; made on demand
+  IrTemp *temp;   // the name that cues have for it, or NULL
 } Reg;
 
 // A descriptor whose addresses and task are still names.
@@ -65,6 +69,7 @@ typedef struct Arg {
   IrObject *object;
   Desc *desc;
   Block *block;
+  const Location *origin; // of a load, as in IrExpr
 } Arg;
 
 // What an instruction reads besides its slots: `count()`, `left()`, `turns()` and the index register.
@@ -85,6 +90,13 @@ typedef struct Instr {
   Routine *callee;     // of a `call`
   ScalarType type;     // of a probe's value, which is in slot a
   const IrStmt *probe; // of ROLE_PROBE
+  // The rest is for cues.
+  CodeCues before, after;
+  const Location *origin; // as in IrExpr
+  IrTemp *assigns;        // the temp of its result, from the allocation of registers on
+  bool has_stand_in;      // a cue computes that result, so it need not be kept
+  bool copies;            // as in IrStmt
+  int thread;             // likewise, or NO_INDEX where it does not matter
 } Instr;
 
 typedef VEC(Instr *) InstrList;
@@ -122,6 +134,7 @@ struct Block {
   double weight;                // how often it is expected to run, for each run of its routine
   uint32_t index, predecessors; // both kept by routine_renumber
   bool is_target;               // a jump names it
+  bool starts_loop;             // it is the top of a loop, as selection made it
   const char *label;            // set when the listing is named
 };
 

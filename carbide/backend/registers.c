@@ -9,6 +9,7 @@
 // A value that finds none is spilled: it lives in memory for its whole life. That is cheap here, as most
 // operands may be memory. Where one has to be a register, a new value is loaded for that one instruction, and
 // the allocation starts again.
+#include "backend/cues.h"
 #include "backend/liveness.h"
 #include "backend/passes.h"
 
@@ -168,6 +169,8 @@ static void spill_arg(Allocator *allocator, InstrList *code, Instr *instr, int a
   arg->reg = routine_new_reg(backend, allocator->routine, reg->type, reg->name);
   Instr *load = instr_new(backend, move_opcode(reg->type), arg_register(arg->reg), home, instr->at);
   load->role = instr->role;
+  load->before = instr->before;
+  instr->before = (CodeCues){0};
   VEC_PUSH(backend->arena, *code, load);
 }
 
@@ -186,7 +189,8 @@ static void spill_block(Allocator *allocator, Block *block) {
   block->code = code;
 }
 
-static bool moves_onto_itself(const Instr *instr) {
+static bool moves_onto_itself(void *context, Instr *instr) {
+  (void)context;
   Arg d = instr->args[SLOT_D], a = instr->args[SLOT_A];
   if (!instr_is_move(instr) || d.kind != a.kind) return false;
   if (d.kind == ARG_REGISTER) return d.reg->number == a.reg->number;
@@ -195,12 +199,14 @@ static bool moves_onto_itself(const Instr *instr) {
 
 void allocate_registers(Backend *backend, Routine *routine) {
   Allocator allocator = {.backend = backend, .routine = routine, .first_reload = routine->regs.count};
+  cues_note_results(routine);
   // Each round puts at least one value in memory. Reloads always fit, as an instruction has few operands.
   for (bool complete = false; !complete;) {
     allocator.arena = (Arena){0};
     allocator.liveness = find_liveness(&allocator.arena, routine);
     mark_clobbers(&allocator);
     complete = assign_registers(&allocator);
+    if (complete) cues_find_registers(backend, routine, &allocator.liveness);
     arena_free(&allocator.arena);
     for (size_t i = 0; !complete && i < routine->blocks.count; i++)
       spill_block(&allocator, routine->blocks.items[i]);
@@ -208,12 +214,5 @@ void allocate_registers(Backend *backend, Routine *routine) {
 }
 
 void remove_idle_moves(Backend *backend, Routine *routine) {
-  (void)backend;
-  EACH_BLOCK (block, routine) {
-    size_t kept = 0;
-    EACH_INSTR (instr, block) {
-      if (!moves_onto_itself(instr)) block->code.items[kept++] = instr;
-    }
-    block->code.count = kept;
-  }
+  EACH_BLOCK (block, routine) remove_instrs(backend, block, moves_onto_itself, NULL);
 }

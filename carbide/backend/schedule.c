@@ -4,6 +4,7 @@
 // run in that gap. The pass goes through each block with a small model of the core's timing. At each place it
 // tries each of the next few instructions first, and keeps the order unless another finishes them all sooner.
 // Nothing moves past a wait, a volatile access, a command or a probe.
+#include "backend/cues.h"
 #include "backend/passes.h"
 
 enum { LOOKAHEAD = 16, RESULTS_IN_FLIGHT = 4 };
@@ -128,6 +129,7 @@ static void choose_next(const Pipeline *pipeline, Instr **code, size_t count) {
     best = i;
     soonest = finish;
   }
+  if (best) cues_overtake(pipeline->backend, code, best);
   Instr *chosen = code[best];
   for (; best > 0; best--) code[best] = code[best - 1];
   code[0] = chosen;

@@ -4,6 +4,7 @@
 // run time. Each ID is preset to one of its tasks at power-on, so a task that has an ID to itself needs no
 // `bind`. This pass gives the IDs that are left over to the tasks that are expected to run most often, and
 // removes their `bind`s. With the IDs settled, each `blks` gets its mask.
+#include "backend/cues.h"
 #include "backend/passes.h"
 
 #include <stdlib.h>
@@ -34,13 +35,8 @@ static void spread(IdClaim *claims, size_t count, size_t sharers[TASK_COUNT]) {
   }
 }
 
-static void drop_needless_binds(Block *block, const size_t sharers[TASK_COUNT]) {
-  size_t kept = 0;
-  EACH_INSTR (instr, block) {
-    if (instr->opcode != OP_BIND || sharers[instr->args[SLOT_A].block->entry->task] > 1)
-      block->code.items[kept++] = instr;
-  }
-  block->code.count = kept;
+static bool is_needless_bind(void *sharers, Instr *instr) {
+  return instr->opcode == OP_BIND && ((const size_t *)sharers)[instr->args[SLOT_A].block->entry->task] <= 1;
 }
 
 // A named handler is held back by its queue's ID.
@@ -74,7 +70,7 @@ void settle_task_ids(Backend *backend) {
   }
   EACH_ROUTINE (routine, backend) {
     EACH_BLOCK (block, routine) {
-      drop_needless_binds(block, sharers);
+      remove_instrs(backend, block, is_needless_bind, sharers);
       fill_masks(block, foreground);
     }
   }

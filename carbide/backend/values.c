@@ -7,6 +7,7 @@
 // Values are known only within a run: a chain of blocks that each have one way in, with no call. Nothing is
 // ever erased from the table. Instead a key includes the number of the run, and a version of each piece of
 // memory that it reads. A store raises that version, so older keys no longer match.
+#include "backend/cues.h"
 #include "backend/passes.h"
 #include "base/table.h"
 
@@ -108,34 +109,35 @@ static void note_writes(Numbering *numbering, const Instr *instr) {
     numbering->object_versions[ir_root(object)->id]++;
 }
 
-// False if the instruction changes nothing.
-static bool number_instr(Numbering *numbering, Instr *instr) {
+// True if the instruction changes nothing.
+static bool number_instr(void *context, Instr *instr) {
+  Numbering *numbering = context;
   read_first_holders(numbering, instr);
   Reg *result = instr_written(instr);
   bool pure = instr_is_pure(instr);
   if (instr->callee) numbering->run++;
   if (instr->role == ROLE_CODE) note_writes(numbering, instr);
-  if (!result) return true;
+  if (!result) return false;
   if (!pure || instr->role != ROLE_CODE || instr_read(instr, SLOT_D)) {
     new_value(numbering, result);
-    return true;
+    return false;
   }
   NumberedValue *value = find_result(numbering, instr, result);
-  if (!value) return true;
-  if (numbering->held[result->id] == value) return false;
+  if (!value) return false;
+  if (numbering->held[result->id] == value) return true;
   bool is_constant = instr_is_move(instr) && instr->args[SLOT_A].kind == ARG_IMMEDIATE;
   if (is_constant || !is_held(numbering, value)) {
     value->holder = result;
   } else {
-    *instr = (Instr){.opcode = move_opcode(result->type),
-                     .args = {arg_register(result), arg_register(value->holder)},
-                     .at = instr->at};
+    instr->opcode = move_opcode(result->type);
+    instr->args[SLOT_A] = arg_register(value->holder);
+    instr->args[SLOT_B] = instr->args[SLOT_S] = (Arg){0};
   }
   numbering->held[result->id] = value;
-  return true;
+  return false;
 }
 
-static void number_values(Routine *routine, uint32_t *object_versions) {
+static void number_values(Backend *backend, Routine *routine, uint32_t *object_versions) {
   Numbering numbering = {0};
   numbering.object_versions = object_versions;
   numbering.held = ARENA_ARRAY(&numbering.arena, NumberedValue *, routine->regs.count);
@@ -144,11 +146,7 @@ static void number_values(Routine *routine, uint32_t *object_versions) {
     bool follows =
         before && (before->next == block || (before->ending == END_BRANCH && before->taken == block));
     if (!follows || block->entry || block->predecessors != 1) numbering.run++;
-    size_t kept = 0;
-    EACH_INSTR (instr, block) {
-      if (number_instr(&numbering, instr)) block->code.items[kept++] = instr;
-    }
-    block->code.count = kept;
+    remove_instrs(backend, block, number_instr, &numbering);
     before = block;
   }
   arena_free(&numbering.arena);
@@ -156,5 +154,5 @@ static void number_values(Routine *routine, uint32_t *object_versions) {
 
 void reuse_values(Backend *backend) {
   uint32_t *object_versions = ARENA_ARRAY(backend->arena, uint32_t, backend->program->objects.count);
-  EACH_ROUTINE (routine, backend) number_values(routine, object_versions);
+  EACH_ROUTINE (routine, backend) number_values(backend, routine, object_versions);
 }

@@ -22,7 +22,10 @@ typedef struct IrStmt IrStmt;
 typedef struct IrObject IrObject;
 typedef struct IrFunction IrFunction;
 
+typedef struct IrCue IrCue;
+
 typedef VEC(IrStmt *) IrBlock;
+typedef VEC(const IrCue *) IrCues; // see cues.h
 
 // ---- Storage
 
@@ -31,6 +34,10 @@ typedef struct IrTemp {
   uint32_t id;      // dense over the program
   const char *name; // the source's, or NULL
   ScalarType type;
+  // The rest is for cues.
+  bool is_cued, is_lost;
+  IrObject *home;  // where the back end keeps one that threads share
+  struct Reg *reg; // or else, its register in the last routine that used it
 } IrTemp;
 
 typedef enum IrStorage {
@@ -59,6 +66,8 @@ struct IrObject {
   bool is_fifo_block; // the machine changes it, so it is volatile
   bool is_result;     // a function returns a struct in it, and its caller copies that at once
   bool is_awaited;    // the condition of an `await` may read it
+  int declared_by;    // for a local of the source: 1 more than the number that lowering gave its thread
+  bool is_shared;     // a local that several threads name
 };
 
 // The word `offset` (16 bits) of an object, checked against its bounds at run time. With no object it is an
@@ -165,6 +174,8 @@ struct IrExpr {
   IrOp op;
   int arg_count;
   IrExpr *args[3];
+  const Location *origin; // NULL, or where the source has it, once it has moved to another statement
+  const IrCues *cues;     // NULL, or those that it carries to its statement; only lowering reads this
 };
 
 // ---- Statements
@@ -189,6 +200,7 @@ typedef struct IrVector {
   bool endless;                   // walks start again at their end
   uint32_t range;                 // the innermost range, if several were merged
   IrExpr *turns;                  // the same where only the run knows it, for a transfer; or NULL
+  const Location *origin;         // as in IrExpr
 } IrVector;
 
 // How a handler starts. `lower` reads any further arguments from the socket, in the body.
@@ -266,6 +278,9 @@ struct IrStmt {
   IrWalk *walk;
   IrDispatch *dispatch;
   IrVector *vector;
+  IrCues cues;
+  bool copies;     // part of a struct or an array as a whole, which may be partly unset
+  uint32_t thread; // see ir_number_threads
 };
 
 // One specialization of a source function. Parameters are scalars: an array argument is built in, or comes
@@ -281,6 +296,8 @@ struct IrFunction {
   bool returns;
   ScalarType result;
   IrBlock body;
+  bool is_numbered;
+  uint32_t thread; // see ir_number_threads
 };
 
 typedef struct IrProgram {
@@ -298,6 +315,9 @@ typedef struct IrProgram {
   VEC(IrFunction *) functions; // after inlining, some may have no caller left
   IrFunction *main, *teardown; // `teardown` may be NULL
   Table aside_copies;          // the copies of functions that any aside may call, by the original's ID
+  VEC(const Source *) library; // the files that are the installed library's
+  uint32_t thread_count;       // see ir_number_threads
+  bool has_forks;
 } IrProgram;
 
 #define IR_EACH(stmt, block)                                                                                 \

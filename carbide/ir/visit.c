@@ -1,5 +1,6 @@
 // Walking, comparing, copying and rewriting the IR.
 #include "ir/visit.h"
+#include "ir/cues.h"
 
 IrBlock *ir_nested_block(IrStmt *stmt, size_t k) {
   if (k < 2) return k ? &stmt->otherwise : &stmt->body;
@@ -64,6 +65,7 @@ void ir_visit_exprs(IrStmt *stmt, IrExprVisitor *visit, void *context) {
 
 IrExpr *ir_rewrite(IrProgram *program, IrExpr *expr, IrRewriter *rewrite, void *context) {
   ScalarType type = expr->type;
+  const Location *origin = expr->origin;
   if (expr->kind == EXPR_LOAD) {
     IrExpr *offset = ir_rewrite(program, expr->place.offset, rewrite, context);
     if (offset != expr->place.offset) expr = ir_load(program, type, (IrPlace){expr->place.object, offset});
@@ -78,6 +80,7 @@ IrExpr *ir_rewrite(IrProgram *program, IrExpr *expr, IrRewriter *rewrite, void *
     // Folding may have left just an operand, which has had its turn.
     if (changed && ir_bare(expr)->kind != EXPR_OP) return expr;
   }
+  expr = ir_with_origin(program, expr, origin);
   IrExpr *result = rewrite(context, expr);
   return result == expr ? expr : ir_retype(program, result, type);
 }
@@ -103,7 +106,9 @@ static IrExpr *substitute_expr(void *context, IrExpr *expr) {
 }
 
 void ir_substitute_own(IrProgram *program, IrStmt *stmt, const IrTemp *temp, IrExpr *value) {
-  ir_rewrite_stmt(program, stmt, substitute_expr, &(Substitution){temp, value});
+  Substitution substitution = {temp, value};
+  ir_rewrite_stmt(program, stmt, substitute_expr, &substitution);
+  stmt->cues = ir_rewrite_cue_args(program, stmt->cues, substitute_expr, &substitution);
 }
 
 void ir_substitute(IrProgram *program, IrStmt *stmt, const IrTemp *temp, IrExpr *value) {

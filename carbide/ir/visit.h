@@ -24,7 +24,7 @@ void ir_visit_exprs(IrStmt *stmt, IrExprVisitor *visit, void *context);
 typedef IrExpr *IrRewriter(void *context, IrExpr *expr);
 IrExpr *ir_rewrite(IrProgram *program, IrExpr *expr, IrRewriter *rewrite, void *context);
 void ir_rewrite_stmt(IrProgram *program, IrStmt *stmt, IrRewriter *rewrite, void *context);
-// Replaces `temp` in the statement's own expressions.
+// Replaces `temp` in the statement's own expressions and cues.
 void ir_substitute_own(IrProgram *program, IrStmt *stmt, const IrTemp *temp, IrExpr *value);
 // Replaces `temp` in the statement and all below it.
 void ir_substitute(IrProgram *program, IrStmt *stmt, const IrTemp *temp, IrExpr *value);

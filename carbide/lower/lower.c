@@ -6,6 +6,7 @@
 #include "lower/bindings.h"
 #include "lower/channels/dispatch.h"
 #include "lower/channels/queues.h"
+#include "lower/cues.h"
 #include "lower/declarations/declarations.h"
 #include "lower/declarations/placement.h"
 #include "lower/declarations/settings.h"
@@ -47,6 +48,7 @@ static void finish_program(Lower *lower) {
   finish_objects(lower);
   assign_queues(lower);
   finish_handlers(lower);
+  gather_cues(lower);
 }
 
 static void look_for_mistakes(const Lower *lower) {

@@ -1,4 +1,5 @@
 // Computes before a loop the arithmetic that is the same on every turn.
+#include "ir/cues.h"
 #include "optimize/passes.h"
 
 // Each hoisted value holds a register for the whole loop.
@@ -7,8 +8,8 @@ enum { MOST_HOISTED = 6 };
 typedef struct Hoister {
   IrProgram *program;
   VEC(const IrStmt *) assigned_in; // by temp id: the last loop under study that assigns it
-  const IrStmt *loop;
-  bool mode_may_change; // the loop may write the rounding mode
+  const IrStmt *loop, *stmt;       // the latter is being rewritten
+  bool mode_may_change;            // the loop may write the rounding mode
   IrBlock *before;
   IrExpr *values[MOST_HOISTED], *temps[MOST_HOISTED];
   size_t count;
@@ -48,7 +49,8 @@ static IrExpr *hoist_expr(void *context, IrExpr *expr) {
   if (hoister->count == MOST_HOISTED) return expr;
   hoister->values[hoister->count] = expr;
   return hoister->temps[hoister->count++] =
-             ir_add_set(hoister->program, hoister->before, NULL, expr, hoister->loop->at);
+             ir_add_set(hoister->program, hoister->before, NULL,
+                        ir_with_origin(hoister->program, expr, &hoister->stmt->at), hoister->loop->at);
 }
 
 static void hoist_from(Hoister *hoister, IrBlock *before, IrStmt *loop) {
@@ -59,8 +61,10 @@ static void hoist_from(Hoister *hoister, IrBlock *before, IrStmt *loop) {
       (Hoister){.program = program, .assigned_in = hoister->assigned_in, .loop = loop, .before = before};
   ir_visit_stmt(loop, note_writes, hoister);
   // Only what runs on every turn is worth it, and a probe must not add instructions.
-  IR_EACH (stmt, loop->body)
+  IR_EACH (stmt, loop->body) {
+    hoister->stmt = stmt;
     if (!ir_is_probe(stmt)) ir_rewrite_stmt(program, stmt, hoist_expr, hoister);
+  }
 }
 
 static void hoist_block(Hoister *hoister, IrBlock *block) {

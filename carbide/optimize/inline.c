@@ -5,6 +5,7 @@
 // paid for from a budget of half the free memory. The IR has no jump out of a block, so a body can be inlined
 // only if each `return` is the last thing that it does. `sink_returns` arranges that where it can.
 #include "base/table.h"
+#include "ir/cues.h"
 #include "optimize/passes.h"
 
 enum {
@@ -83,6 +84,7 @@ static IrExpr *rename_expr(void *context, IrExpr *expr) {
 static void rename_stmt(void *context, IrStmt *stmt) {
   Inliner *inliner = context;
   ir_rewrite_stmt(inliner->program, stmt, rename_expr, inliner);
+  stmt->cues = ir_rewrite_cues(inliner->program, stmt->cues, rename_expr, inliner);
   if (stmt->temp) stmt->temp = renamed_temp(inliner, stmt->temp);
 }
 
@@ -109,6 +111,7 @@ static void expand_call(Inliner *inliner, IrBlock *out, const IrStmt *call) {
   IrFunction *function = call->function;
   Callee *callee = &inliner->callees[function->id];
   inliner->renamed = (Table){0};
+  size_t first = out->count;
   for (size_t k = 0; k < function->params.count; k++) {
     ir_add_set(program, out, renamed_temp(inliner, function->params.items[k]), call->args.items[k], call->at);
     out->items[out->count - 1]->threaded = call->threaded;
@@ -119,6 +122,7 @@ static void expand_call(Inliner *inliner, IrBlock *out, const IrStmt *call) {
   ir_visit_block(&body, rename_stmt, inliner);
   returns_to_sets(program, &body, call->temp);
   ir_append_block(program, out, &body);
+  ir_hand_cues(program, call->cues, out, first);
   if (callee->calls == 1) {
     callee->moved_into = inliner->caller;
     return;

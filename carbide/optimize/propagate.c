@@ -4,6 +4,7 @@
 // After `k = 2`, a read of `k` becomes 2, which may fold the expression around it and decide an `if`. A fact
 // made inside a block is forgotten at the block's end, and a loop forgets on entry all that its body assigns,
 // so nothing needs a second walk.
+#include "ir/cues.h"
 #include "optimize/passes.h"
 
 // What a temp is known to hold. A copy of another temp holds while that temp's version is unchanged.
@@ -17,6 +18,7 @@ typedef struct Propagation {
   IrProgram *program;
   Fact *facts;            // by temp id
   VEC(IrTemp *) assigned; // in order, so that a block's assignments can be forgotten when it ends
+  IrCues cues;            // of statements that are gone, for the next one
 } Propagation;
 
 static void forget(Propagation *state, const IrTemp *temp) {
@@ -70,6 +72,8 @@ static void propagate_nested(Propagation *state, IrBlock *block) {
   IrBlock out = {0};
   propagate_into(state, &out, *block);
   *block = out;
+  ir_lose_cues(state->cues);
+  state->cues = (IrCues){0};
   for (size_t k = first; k < state->assigned.count; k++) forget(state, state->assigned.items[k]);
   state->assigned.count = first;
 }
@@ -93,7 +97,11 @@ static void propagate_into(Propagation *state, IrBlock *out, IrBlock block) {
     // A vector's running result is named as a source too, and must stay so.
     if (stmt->kind == IR_VECTOR) forget_assigned(state, stmt);
     ir_rewrite_stmt(state->program, stmt, known_value, state);
+    state->cues = ir_join_cues(state->program, state->cues,
+                               ir_rewrite_cue_args(state->program, stmt->cues, known_value, state));
     if (decide(state, out, stmt)) continue;
+    stmt->cues = state->cues;
+    state->cues = (IrCues){0};
     if (stmt->kind != IR_IF && (stmt->body.count || stmt->arms.count))
       ir_visit_stmt(stmt, forget_assigned, state);
     for (size_t k = 0; ir_nested_block(stmt, k); k++) propagate_nested(state, ir_nested_block(stmt, k));

@@ -4,6 +4,7 @@
 // need no temp, and the vectorizer sees the whole expression. A value moves only into the very next
 // statement, and only if that keeps the order of receives and loads, and the line at which a wait or a fault
 // is reported.
+#include "ir/cues.h"
 #include "optimize/passes.h"
 
 #include <string.h>
@@ -66,12 +67,25 @@ static bool is_useless(const Pruner *pruner, const IrStmt *stmt) {
          !(stmt->value->traits & TRAITS_OBSERVABLE);
 }
 
+static void note_object(void *context, const IrExpr *expr) {
+  const IrObject **object = context;
+  if (expr->kind == EXPR_LOAD && expr->place.object == *object) *object = NULL;
+}
+
+// Copies of an inlined function share its locals, so a load from one may pass the next copy's declaration.
+static bool unsets_source(const void *value, const IrCue *cue) {
+  const IrObject *object = cue->object;
+  if (object) ir_visit_expr(value, note_object, &object);
+  return object != cue->object;
+}
+
 // Folding may drop or repeat operands, so the reader's uses are counted afresh.
 static void move_into(Pruner *pruner, IrStmt *set, IrStmt *next) {
   recount_reads(pruner, set, -1);
   recount_reads(pruner, next, -1);
-  ir_substitute_own(pruner->program, next, set->temp, set->value);
+  ir_substitute_own(pruner->program, next, set->temp, ir_with_origin(pruner->program, set->value, &set->at));
   recount_reads(pruner, next, 1);
+  next->cues = ir_cues_without(pruner->program, next->cues, unsets_source, set->value);
 }
 
 // Works backward, so that one pass undoes a whole chain. What is kept gathers at the block's end.
@@ -80,12 +94,16 @@ static void prune_block(Pruner *pruner, IrBlock *block) {
   for (size_t k = block->count; k-- > 0;) {
     IrStmt *stmt = block->items[k];
     for (size_t n = 0; ir_nested_block(stmt, n); n++) prune_block(pruner, ir_nested_block(stmt, n));
-    if (is_useless(pruner, stmt))
+    if (is_useless(pruner, stmt)) {
       recount_reads(pruner, stmt, -1);
-    else if (stmt->kind == IR_SET && kept < block->count && moves_into(pruner, stmt, block->items[kept]))
+    } else if (stmt->kind == IR_SET && kept < block->count && moves_into(pruner, stmt, block->items[kept])) {
       move_into(pruner, stmt, block->items[kept]);
-    else
+    } else {
       block->items[--kept] = stmt;
+      continue;
+    }
+    ir_hand_cues(pruner->program, stmt->kind == IR_SET ? ir_cues_for_set(pruner->program, stmt) : stmt->cues,
+                 block, kept);
   }
   block->count -= kept;
   if (block->count) memmove(block->items, block->items + kept, block->count * sizeof(IrStmt *));

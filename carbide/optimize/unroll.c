@@ -2,6 +2,7 @@
 //
 // It runs after the vectorizer, so it sees only loops that stayed scalar or that hold vector instructions. A
 // loop with a constant range gets up to four copies of its body, and the turns left over run before it.
+#include "ir/cues.h"
 #include "optimize/passes.h"
 
 enum { MOST_COPIES = 4, LARGEST_UNROLLED = 320 };
@@ -32,6 +33,17 @@ static void add_copy(IrProgram *program, IrBlock *out, const IrStmt *loop, IrExp
   ir_append_block(program, out, &copy);
 }
 
+static bool unsets_temp(const void *context, const IrCue *cue) {
+  (void)context;
+  return cue->kind == CUE_UNSET && cue->temp;
+}
+
+// Later passes may read a temp's last value past the next copy's declaration of it. The first copy is enough
+// for that cue, as the code is straight.
+static void forget_declarations(IrProgram *program, const IrBlock *body) {
+  IR_EACH (stmt, *body) stmt->cues = ir_cues_without(program, stmt->cues, unsets_temp, NULL);
+}
+
 // A loop that reads its index is unrolled whole or not at all.
 static bool unroll(Unroller *unroller, IrBlock *out, IrStmt *loop) {
   IrProgram *program = unroller->program;
@@ -44,11 +56,23 @@ static bool unroll(Unroller *unroller, IrBlock *out, IrStmt *loop) {
   if (copies < 2 || (copies < turns && count_reads(&loop->body, loop->temp))) return false;
   ScalarType type = loop->temp->type;
   int64_t straight = copies == turns ? turns : turns % copies;
-  for (int64_t k = 0; k < straight; k++) add_copy(program, out, loop, ir_const(program, type, first + k));
+  size_t start = out->count;
+  for (int64_t k = 0; k < straight; k++) {
+    add_copy(program, out, loop, ir_const(program, type, first + k));
+    forget_declarations(program, &loop->body);
+  }
+  if (straight) {
+    ir_hand_cues(program, loop->cues, out, start);
+    loop->cues = (IrCues){0};
+  }
   unroller->budget -= (copies + turns % copies) * size;
   if (copies == turns) return true;
   IrBlock body = {0};
-  for (int64_t k = 0; k < copies; k++) ir_copy_block(program, &body, &loop->body);
+  for (int64_t k = 0; k < copies; k++) {
+    ir_copy_block(program, &body, &loop->body);
+    forget_declarations(program, &loop->body);
+  }
+  loop->temp->is_lost = true;
   loop->body = body;
   loop->limit = ir_const(program, type, first + turns / copies);
   return false;

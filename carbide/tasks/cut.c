@@ -108,6 +108,14 @@ static void cut_statement(Cutter *cutter, const IrStmt *stmt) {
   }
 }
 
+void cue_step(const Cutter *cutter, const IrStmt *stmt, size_t position) {
+  TaskStep *step = position < cutter->steps->list.count ? cutter->steps->list.items[position] : NULL;
+  if (step)
+    step->cues = ir_join_cues(cutter->shared->tasks->program, stmt->cues, step->cues);
+  else
+    ir_lose_cues(stmt->cues);
+}
+
 // A sleeper can only run once the task in hand has ended. So one DO_WAKE serves all the statements up to the
 // next that waits, and may as well stand before them. A transfer that waits makes its changes later, and is
 // followed by one.
@@ -122,7 +130,9 @@ void cut_statements(Cutter *cutter, IrStmt *const *statements, size_t count) {
          wakes_last = effects.wakes && ir_is_threaded_transfer(stmt);
     if (wakes_first && !cutter->has_woken) add_task_step(cutter, DO_WAKE);
     cutter->has_woken = !effects.waits && (cutter->has_woken || wakes_first);
+    size_t first = cutter->steps->list.count;
     cut_statement(cutter, stmt);
+    cue_step(cutter, stmt, first);
     if (wakes_last) add_task_step(cutter, DO_WAKE);
     cutter->has_woken |= wakes_last;
   }
@@ -157,6 +167,7 @@ bool cut_into_tasks(IrProgram *program, TaskProgram *tasks) {
                 [POOL_SLEEPERS] = {.limit = TASK_LAST_FREE - TASK_FIRST_FREE + 1}},
   };
   survey_program(&shared);
+  ir_number_threads(program);
   Cutter root = {.shared = &shared, .contended = shared.has_rivals || program->vendor_code};
   // The teardown handler may run at any time, so it takes its numbers first and keeps them.
   if (program->teardown) tasks->teardown = cut_teardown(&root, program->teardown);

@@ -1,6 +1,7 @@
 // What the parts of the pass that cuts code into tasks share. tasks.h defines its result and its words.
 #pragma once
 
+#include "ir/cues.h"
 #include "ir/visit.h"
 #include "tasks/tasks.h"
 
@@ -99,6 +100,8 @@ TaskStep *add_task_step(Cutter *cutter, TaskStepKind kind);
 // ---- cut.c
 
 void cut_statements(Cutter *cutter, IrStmt *const *statements, size_t count);
+// Gives the statement's cues to the step at that position, which is its first.
+void cue_step(const Cutter *cutter, const IrStmt *stmt, size_t position);
 void cut_block(Cutter *cutter, const IrBlock *block);
 
 // ---- forks.c

@@ -54,7 +54,10 @@ void cut_vector(Cutter *cutter, const IrStmt *stmt) {
 // Runs an arm up to its last statement, and leaves that to a microthread, which is returned.
 static int launch_last(Cutter *cutter, const IrBlock *arm, Task *join) {
   cut_statements(cutter, arm->items, arm->count - 1);
-  return launch(cutter, arm->items[arm->count - 1], join);
+  const IrStmt *transfer = arm->items[arm->count - 1];
+  int microthread = launch(cutter, transfer, join);
+  cue_step(cutter, transfer, cutter->steps->list.count - 1);
+  return microthread;
 }
 
 // Runs an arm that waits, and tells `join`, if any, of its end.

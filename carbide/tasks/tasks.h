@@ -92,6 +92,7 @@ struct TaskStep {
   uint32_t microthreads; // a bit for each
   int id;
   const IrHandler *handler;
+  IrCues cues; // of the statements whose first step it is
 };
 
 typedef enum RoutineKind {

@@ -7,6 +7,7 @@
 // At the receiver, the first wavelet starts the handler, which then reads the rest. Those are usually there
 // already, so it holds the core for them. But the rest may be held up by another PE, which in turn waits for
 // one of this PE's other tasks. So where there are such tasks, a microthread reads the rest into a buffer.
+#include "ir/cues.h"
 #include "threads/threads.h"
 
 // What a thread does, its callees and the arms of its `parallel`s included. The masks have a bit for each
@@ -97,6 +98,7 @@ static IrStmt *add_bulk(IrProgram *program, IrBlock *out, IrChannel *socket, IrO
 static void send_as_burst(IrProgram *program, IrBlock *out, IrStmt *const *writes) {
   const IrStmt *first = writes[0];
   IrObject *buffer = ir_new_object(program, STORAGE_HIDDEN, "call", TYPE_U32, first->parts);
+  size_t start = out->count;
   bool is_named = first->packing == PACK_CONTROL;
   if (is_named) {
     VEC_PUSH(program->arena, buffer->initial, (uint16_t)first->value->bits);
@@ -108,6 +110,7 @@ static void send_as_burst(IrProgram *program, IrBlock *out, IrStmt *const *write
   burst->packing = is_named ? PACK_CALL : PACK_BURST;
   burst->threaded = first->threaded;
   burst->forever = first->forever;
+  for (size_t k = first->parts; k-- > 0;) ir_hand_cues(program, writes[k]->cues, out, start);
 }
 
 static void make_bursts(MessageSurvey *survey, IrBlock *block) {

@@ -5,6 +5,7 @@
 // each such temp becomes a cell, which is a hidden variable of one element, and each use of it becomes a load
 // or a store. A temp that the threads only read stays a temp, and so does a loop's index.
 #include "base/table.h"
+#include "ir/cues.h"
 #include "threads/threads.h"
 
 typedef struct TempSighting {
@@ -79,6 +80,7 @@ static void find_shared(void *context, IrStmt *stmt) {
       continue;
     Arena *arena = sharing->program->arena;
     IrPlace cell = ir_new_cell(sharing->program, temp->name, temp->type, stmt->at);
+    cell.object->is_shared = true;
     table_put(arena, &sharing->cells, &temp->id, sizeof temp->id, arena_copy(arena, &cell, sizeof cell));
   }
 }
@@ -93,6 +95,7 @@ static void move_to_cells(Sharing *sharing, IrBlock *out, IrBlock block) {
   IrProgram *program = sharing->program;
   IR_EACH (stmt, block) {
     ir_rewrite_stmt(program, stmt, load_shared, sharing);
+    stmt->cues = ir_rewrite_cues(program, stmt->cues, load_shared, sharing);
     for (size_t k = 0; ir_nested_block(stmt, k); k++) {
       IrBlock nested = {0};
       move_to_cells(sharing, &nested, *ir_nested_block(stmt, k));

@@ -5,14 +5,23 @@ static bool emit_as_one(Vectorizer *vectorizer, IrBlock *out, IrStmt *stmt) {
   IrBlock body = {.items = &stmt, .count = 1};
   VectorPlan plan = {
       .vectorizer = vectorizer, .program = vectorizer->program, .body = &body, .threaded = stmt->threaded};
-  return plan_steps(&plan) && keeps_order(&plan) && emit_plan(&plan, out);
+  size_t first = out->count;
+  if (!plan_steps(&plan) || !keeps_order(&plan) || !emit_plan(&plan, out)) return false;
+  ir_hand_cues(plan.program, stmt->cues, out, first);
+  return true;
 }
 
 typedef struct Extraction {
   Vectorizer *vectorizer;
   IrBlock *out;
-  const IrStmt *stmt;
+  IrStmt *stmt;
 } Extraction;
+
+// `context` has the expression and what replaces it.
+static IrExpr *replace_same(void *context, IrExpr *expr) {
+  IrExpr **pair = context;
+  return expr == pair[0] ? pair[1] : expr;
+}
 
 // Reads and volatile loads go to temps of their own, in their order.
 static IrExpr *extract(void *context, IrExpr *expr) {
@@ -28,6 +37,8 @@ static IrExpr *extract(void *context, IrExpr *expr) {
     emit_as_one(extraction->vectorizer, extraction->out, set);
   else
     VEC_PUSH(program->arena, *extraction->out, set);
+  extraction->stmt->cues =
+      ir_rewrite_cue_args(program, extraction->stmt->cues, replace_same, (IrExpr *[]){expr, value});
   return value;
 }
 

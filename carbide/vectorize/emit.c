@@ -104,6 +104,7 @@ static bool emit_step(VectorPlan *plan, const VectorStep *step, IrBlock *out) {
   IrProgram *program = plan->program;
   IrVector *vector = ARENA_NEW(program->arena, IrVector);
   vector->opcode = step->opcode;
+  vector->origin = step->origin;
   for (int slot = 0; slot < SLOT_COUNT; slot++)
     if (!make_operand(plan, &step->operands[slot], &vector->operands[slot])) return false;
   if (!set_count(plan, step, vector)) return false;
@@ -114,6 +115,7 @@ static bool emit_step(VectorPlan *plan, const VectorStep *step, IrBlock *out) {
     run_through_cell(plan, step, vector, out, &after);
   IrStmt *stmt = ir_add(program, out, IR_VECTOR, step->source->at);
   stmt->vector = vector;
+  stmt->copies = step->source->copies;
   stmt->threaded = threaded;
   stmt->forever = step->source->forever || plan->endless;
   if (step->operands[SLOT_D].kind == STEP_CHANNEL) stmt->packing = step->source->packing;

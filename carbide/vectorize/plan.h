@@ -14,6 +14,7 @@
 // writes the instructions. Any of them may refuse, with a reason for `explain`, and the loop then stays.
 #pragma once
 
+#include "ir/cues.h"
 #include "optimize/passes.h"
 
 enum { MOST_LEVELS = 8, MOST_STEPS = 24, MOST_SCRATCH = 8, LARGEST_BODY = 400, UNKNOWN_TURNS = -1 };
@@ -67,6 +68,7 @@ typedef struct VectorStep {
   Opcode opcode;
   StepOperand operands[SLOT_COUNT];
   const IrStmt *source;
+  const Location *origin; // as in IrExpr
 } VectorStep;
 
 // A temp that lives within one turn, and what stands for it.
@@ -125,6 +127,9 @@ bool emit_plan(VectorPlan *plan, IrBlock *out);
 
 // probes.c: appends an aside that runs the nest for its probes' sake. False if none could tell the truth.
 bool rehearse_loop(VectorPlan *plan, IrBlock *out);
+
+// cues.c: those for a nest that has been emitted.
+IrCues plan_cues(VectorPlan *plan);
 
 // streams.c: makes iterators of the walks of a loop that stays scalar, and appends what rewinds them.
 void stream_loop(Vectorizer *vectorizer, IrBlock *out, IrStmt *loop);

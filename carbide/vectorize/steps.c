@@ -110,7 +110,8 @@ static bool accumulate_into(VectorPlan *plan, const IrStmt *stmt, IrExpr *expr, 
     sum = is_spent_scratch(plan, &addend) ? addend : (StepOperand){.words = addend.words};
     if (sum.kind == STEP_NONE && !move_into(plan, stmt, addend, &sum)) return false;
   }
-  VectorStep step = {.opcode = ir_accumulating_opcode(ir_opcode(expr)), .source = stmt};
+  VectorStep step = {
+      .opcode = ir_accumulating_opcode(ir_opcode(expr)), .source = stmt, .origin = expr->origin};
   if (!operand_value(plan, stmt, expr->args[1], false, &step.operands[SLOT_A]) ||
       !operand_value(plan, stmt, expr->args[2], false, &step.operands[SLOT_B]) ||
       !add_step(plan, &step, &sum))
@@ -138,7 +139,7 @@ static bool compute_into(VectorPlan *plan, const IrStmt *stmt, IrExpr *expr, Ste
     args[1] = expr->args[2];
     args[2] = expr->args[1];
   }
-  VectorStep step = {.opcode = ir_opcode(expr), .source = stmt};
+  VectorStep step = {.opcode = ir_opcode(expr), .source = stmt, .origin = expr->origin};
   for (int k = 0; k < 2 && args[k]; k++)
     if (!operand_value(plan, stmt, args[k], may_run, &step.operands[SLOT_A + k])) return false;
   if (args[2]) step.operands[SLOT_S] = scalar_value(STEP_SCALAR, args[2]);
@@ -210,7 +211,8 @@ static bool bind_temp(VectorPlan *plan, const IrStmt *stmt, IrExpr *value) {
     plan->scratch_holds[held.scratch] = SCRATCH_BOUND;
     value = ir_load(plan->program, value->type, (IrPlace){plan->scratch->arrays[held.scratch], NULL});
   }
-  VEC_PUSH(plan->program->arena, plan->bindings, (TurnTemp){stmt->temp, value});
+  VEC_PUSH(plan->program->arena, plan->bindings,
+           (TurnTemp){stmt->temp, ir_with_origin(plan->program, value, &stmt->at)});
   return true;
 }
 

@@ -72,12 +72,14 @@ static IrExpr *one_operation(Streamer *streamer, IrExpr *expr) {
     if (reads(args[k]) && (needs_register || ir_bare(args[k])->kind != EXPR_READ))
       args[k] = set_aside(streamer, args[k]);
   }
-  return ir_retype(program, ir_op(program, bare->op, bare->type, args[0], args[1], args[2]), expr->type);
+  IrExpr *operation = ir_op(program, bare->op, bare->type, args[0], args[1], args[2]);
+  return ir_retype(program, ir_with_origin(program, operation, bare->origin), expr->type);
 }
 
 static void stream_statement(Streamer *streamer, IrStmt *stmt) {
   IrProgram *program = streamer->plan.program;
   streamer->stmt = stmt;
+  size_t first = streamer->body.count;
   bool is_store = stmt->kind == IR_STORE;
   unsigned traits = stmt->value->traits | (is_store ? stmt->place.offset->traits : 0);
   IrChannel *destination = is_store ? stream_of(streamer, stmt->place) : NULL;
@@ -88,12 +90,17 @@ static void stream_statement(Streamer *streamer, IrStmt *stmt) {
                      .forever = stmt->forever,
                      .value = stmt->value,
                      .channel = destination,
-                     .packing = PACK_PAIRS};
+                     .packing = PACK_PAIRS,
+                     .cues = stmt->cues,
+                     .copies = stmt->copies};
   }
   ir_rewrite_stmt(program, stmt, stream_load, streamer);
   // Receives and volatile loads must keep their order, which channels.c sees to.
   if (!(traits & TRAITS_ORDERED)) stmt->value = one_operation(streamer, stmt->value);
   VEC_PUSH(program->arena, streamer->body, stmt);
+  IrCues cues = stmt->cues;
+  stmt->cues = (IrCues){0};
+  ir_hand_cues(program, cues, &streamer->body, first);
 }
 
 void stream_loop(Vectorizer *vectorizer, IrBlock *out, IrStmt *loop) {

@@ -105,7 +105,9 @@ static bool emit_loop(VectorPlan *plan, IrBlock *out, IrStmt *loop) {
 
 static bool vectorize_loop(LoopPass *pass, IrBlock *out, IrStmt *loop) {
   VectorPlan plan = {.vectorizer = &pass->vectorizer, .program = pass->vectorizer.program};
+  size_t first = out->count;
   bool vectorized = emit_loop(&plan, out, loop);
+  if (vectorized) ir_hand_cues(plan.program, plan_cues(&plan), out, first);
   explain(pass, &plan, loop, vectorized);
   return vectorized;
 }

@@ -8,6 +8,7 @@ enum { MAX_QUOTED_BYTES = 160, MAX_REGISTERS_NAMED = 8 };
 // The blocks from one entry to the next, as one sequence.
 typedef struct ListingSection {
   Emitter *emitter;
+  const Routine *routine;
   const Block *first;
   InstrList code;
   VEC(const char *) labels; // by instruction, or NULL
@@ -143,6 +144,7 @@ static void emit_section(const ListingSection *section) {
     if (section->labels.items[i]) text_printf(out, "%s:\n", section->labels.items[i]);
     if (i > 0 && !ir_same_line(code[i]->at, code[i - 1]->at)) emit_comment(section, i, "  ");
     if (code[i]->role == ROLE_PROBE_CODE || code[i]->role == ROLE_PROBE_VALUE) continue;
+    if (code[i]->role == ROLE_CODE) emit_cues(emitter, section->routine, code[i]);
     text_add(out, "  ");
     if (code[i]->role == ROLE_PROBE)
       emit_probe(section, i);
@@ -162,7 +164,7 @@ void emit_routine(Emitter *emitter, const Routine *routine) {
   EACH_BLOCK (block, routine) {
     if (block->entry) {
       if (section.first) emit_section(&section);
-      section = (ListingSection){.emitter = emitter, .first = block};
+      section = (ListingSection){.emitter = emitter, .routine = routine, .first = block};
     } else if (block->is_target) {
       label = label ? arena_printf(arena, "%s:\n%s", label, block->label) : block->label;
     }

@@ -51,6 +51,7 @@ bool emit_listing(Backend *backend, Text *out) {
   text_printf(out, " arch(%s) bindings(", program->machine->name);
   isa_print_string(out, program->bindings ? program->bindings : "");
   text_add(out, ");\n\n");
+  prepare_cues(&emitter);
   emit_declarations(&emitter);
   text_add(out, "\n");
   for (size_t i = 0; i < count; i++) emit_routine(&emitter, routine_at(backend, i));

@@ -38,7 +38,8 @@ Selector open_routine(Selection *shared, const TaskRoutine *source) {
                        .backend = shared->backend,
                        .routine = ARENA_NEW(arena, Routine),
                        .at = source->at,
-                       .weight = 1};
+                       .weight = 1,
+                       .thread = source->function->thread};
   *selector.routine = (Routine){.function = source->function,
                                 .is_thread = source->kind == ROUTINE_THREAD,
                                 .on_main_thread = source->on_main_thread};
@@ -50,6 +51,8 @@ Selector open_routine(Selection *shared, const TaskRoutine *source) {
 
 void end_block(Selector *selector, BlockEnding ending, Block *next, Block *taken, Block *following) {
   Block *block = selector->block;
+  selector->cues =
+      cues_end_block(selector->backend, block, selector->cues, following && following->starts_loop);
   block->ending = ending;
   block->next = next;
   block->taken = taken;
@@ -71,6 +74,12 @@ Instr *add_instr(Selector *selector, Opcode opcode, Arg d, Arg a, Arg b) {
   Instr *instr = instr_new(selector->backend, opcode, d, a, selector->at);
   instr->args[SLOT_B] = b;
   instr->role = selector->role;
+  instr->thread = (int)selector->thread;
+  instr->copies = selector->copies;
+  if (instr->role == ROLE_CODE) {
+    instr->before = selector->cues;
+    selector->cues = (CodeCues){0};
+  }
   VEC_PUSH(selector->backend->arena, selector->block->code, instr);
   return instr;
 }
@@ -100,18 +109,19 @@ Arg index_register(Selector *selector) {
   return arg_register(selector->index_register);
 }
 
-Arg temp_arg(Selector *selector, const IrTemp *temp) {
-  TempPlace *place = &selector->shared->temps[temp->id];
+// A temp that threads share lives in memory, and any other in a register of each routine that uses it.
+Arg temp_arg(Selector *selector, IrTemp *temp) {
   if (selector->shared->tasks->shared_temps[temp->id]) {
-    if (!place->home) {
-      place->home = routine_new_slot(selector->backend, selector->routine, temp->type, temp->name);
-      place->home->owner = NULL;
+    if (!temp->home) {
+      temp->home = routine_new_slot(selector->backend, selector->routine, temp->type, temp->name);
+      temp->home->owner = NULL;
     }
-    return arg_memory(place->home, 0);
+    return arg_memory(temp->home, 0);
   }
-  if (place->routine != selector->routine) {
-    place->routine = selector->routine;
-    place->reg = routine_new_reg(selector->backend, selector->routine, temp->type, temp->name);
+  if (selector->shared->users[temp->id] != selector->routine) {
+    selector->shared->users[temp->id] = selector->routine;
+    temp->reg = routine_new_reg(selector->backend, selector->routine, temp->type, temp->name);
+    temp->reg->temp = temp;
   }
-  return arg_register(place->reg);
+  return arg_register(temp->reg);
 }

@@ -68,7 +68,11 @@ Arg select_address(Selector *selector, IrPlace place) {
 static Arg select_leaf(Selector *selector, const IrExpr *expr) {
   switch (expr->kind) {
   case EXPR_TEMP: return temp_arg(selector, expr->temp);
-  case EXPR_LOAD: return select_place(selector, expr->place);
+  case EXPR_LOAD: {
+    Arg memory = select_place(selector, expr->place);
+    memory.origin = expr->origin;
+    return memory;
+  }
   case EXPR_ADDRESS: return arg_address(expr->place.object, 0);
   default: return arg_immediate(expr->bits);
   }
@@ -118,13 +122,15 @@ static void select_operation(Selector *selector, Arg d, const IrExpr *expr) {
   // Slot s cannot be memory, so look for another form before loading it.
   if (isa_ops[opcode].form == FORM_SCALED && s.kind == ARG_MEMORY) {
     if (b.kind == ARG_MEMORY && arg_equal(d, a)) {
-      add_instr(selector, ir_accumulating_opcode(opcode), d, b, s);
+      add_instr(selector, ir_accumulating_opcode(opcode), d, b, s)->origin = expr->origin;
       return;
     }
     swap_args(&b, &s);
   }
   if (s.kind == ARG_MEMORY) s = in_register(selector, isa_operand_type(opcode, SLOT_S), s);
-  add_instr(selector, opcode, d, a, b)->args[SLOT_S] = s;
+  Instr *instr = add_instr(selector, opcode, d, a, b);
+  instr->args[SLOT_S] = s;
+  instr->origin = expr->origin;
 }
 
 void select_into(Selector *selector, Arg d, IrExpr *expr) {

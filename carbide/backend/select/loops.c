@@ -95,6 +95,7 @@ void select_loop(Selector *selector, const TaskStep *step) {
   const IrStmt *stmt = step->stmt;
   SelectedLoop loop = {.latch = new_block(selector), .exit = new_block(selector)};
   Block *top = new_block(selector);
+  top->starts_loop = true;
   BlockEnding entering = END_GOTO;
   LoopTest test = choose_test(selector, step);
   Arg limit = {0};

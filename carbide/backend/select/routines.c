@@ -87,11 +87,13 @@ static void select_yield(Selector *selector, const Task *task) {
 }
 
 static void take_wavelet(Selector *selector, const IrHandler *handler) {
-  const IrTemp *wavelet = handler->wavelet, *index = handler->index;
+  IrTemp *wavelet = handler->wavelet, *index = handler->index;
   Arg index_source = index ? index_register(selector) : (Arg){0};
+  if (index) cues_take_register(selector->backend, &selector->cues, index_source.reg);
   if (wavelet) {
     Arg source = fixed_register(selector, wavelet->type, WAVELET_REGISTER);
     source.reg->name = wavelet->name;
+    cues_take_register(selector->backend, &selector->cues, source.reg);
     add_move(selector, wavelet->type, temp_arg(selector, wavelet), source);
   }
   if (index) add_move(selector, index->type, temp_arg(selector, index), index_source);
@@ -115,7 +117,11 @@ static void select_wake(Selector *selector) {
 }
 
 static void select_step(Selector *selector, const TaskStep *step) {
+  const IrStmt *stmt = step->kind == DO_LAUNCH ? step->launch->transfer : step->stmt;
   selector->at = step->at;
+  selector->copies = step->kind <= DO_LAUNCH && stmt->copies;
+  if (step->kind <= DO_LAUNCH) selector->thread = stmt->thread;
+  cues_translate(selector->backend, &selector->cues, step->cues);
   switch (step->kind) {
   case DO_STATEMENT: select_statement(selector, step->stmt); break;
   case DO_IF: select_if(selector, step); break;
@@ -141,6 +147,7 @@ void select_steps(Selector *selector, const TaskSteps *steps) {
   for (size_t i = 0; i < steps->list.count && selector->backend->instructions <= MAX_INSTRUCTIONS; i++)
     select_step(selector, steps->list.items[i]);
   selector->at = steps->end;
+  selector->copies = false;
 }
 
 bool select_instructions(const TaskProgram *tasks, Backend *backend) {
@@ -152,7 +159,7 @@ bool select_instructions(const TaskProgram *tasks, Backend *backend) {
       .tasks = tasks,
       .routines = ARENA_ARRAY(arena, SelectedRoutine, tasks->routines.count),
       .entries = ARENA_ARRAY(arena, Block *, tasks->tasks.count),
-      .temps = ARENA_ARRAY(arena, TempPlace, program->temps.count),
+      .users = ARENA_ARRAY(arena, Routine *, program->temps.count),
       .channel_states = ARENA_ARRAY(arena, IrObject *, program->channels.count),
   };
   if (tasks->teardown) select_routine(&shared, tasks->teardown, 1);

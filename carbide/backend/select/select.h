@@ -6,6 +6,7 @@
 // descriptor. Each block also gets a weight, a guess at how often it runs, which guides the allocators.
 #pragma once
 
+#include "backend/cues.h"
 #include "backend/passes.h"
 #include "base/table.h"
 #include "ir/visit.h"
@@ -21,21 +22,14 @@ typedef struct SelectedRoutine {
   IrObject *result;
 } SelectedRoutine;
 
-// A temp that threads share lives in `home`, and any other in a register of each routine that uses it.
-typedef struct TempPlace {
-  IrObject *home;
-  Routine *routine; // the one that `reg` belongs to
-  Reg *reg;
-} TempPlace;
-
 // What all routines share.
 typedef struct Selection {
   Backend *backend;
   const TaskProgram *tasks;
   SelectedRoutine *routines; // by the task form's index
   Block **entries;           // by task index; made on demand
-  TempPlace *temps;          // by ID
-  IrObject **channel_states; // likewise
+  Routine **users;           // by temp ID: the routine that its register belongs to
+  IrObject **channel_states; // by ID
   Table shapes;
   IrObject *held; // the IDs that a DO_HOLD has blocked; made on demand
   Table asides;   // the functions in Backend.asides, by ID
@@ -61,6 +55,9 @@ typedef struct Selector {
   Reg *index_register;
   Block *epilogue; // where `return` goes
   IrObject *result;
+  CodeCues cues; // for the next instruction
+  uint32_t thread;
+  bool copies;
 } Selector;
 
 // ---- builder.c
@@ -80,7 +77,7 @@ void add_move(Selector *selector, ScalarType type, Arg d, Arg a);
 Arg new_value(Selector *selector, ScalarType type);
 Arg fixed_register(Selector *selector, ScalarType type, int number);
 Arg index_register(Selector *selector);
-Arg temp_arg(Selector *selector, const IrTemp *temp);
+Arg temp_arg(Selector *selector, IrTemp *temp);
 
 // ---- expressions.c
 

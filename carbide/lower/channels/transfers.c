@@ -16,6 +16,7 @@
 #include "lower/channels/channels.h"
 #include "lower/channels/handler_calls.h"
 #include "lower/channels/sockets.h"
+#include "lower/cues.h"
 #include "lower/declarations/declarations.h"
 #include "lower/emit.h"
 #include "lower/expressions/expressions.h"
@@ -103,7 +104,10 @@ static void send_record(Lower *lower, Sending *sending, Lowered place) {
   sending->is_explicit = true;
   Channel *to_flush = NULL, **outer = lower->context.to_flush;
   if (!outer) lower->context.to_flush = &to_flush;
-  for_each_unit(lower, freeze_value(lower, place), ERROR_VALUE, send_unit, sending);
+  place = freeze_value(lower, place);
+  size_t first = lower->context.block->count;
+  for_each_unit(lower, place, ERROR_VALUE, send_unit, sending);
+  mark_copies(lower, first);
   lower->context.to_flush = outer;
   if (to_flush) emit(lower, IR_FLUSH)->channel = to_flush->ir;
 }

@@ -1,12 +1,14 @@
 // Each child of `parallel` is a thread, and becomes one arm of an IR_PARALLEL.
 #include "lower/statements/parallel.h"
 
+#include "lower/cues.h"
 #include "lower/emit.h"
 #include "lower/statements/statements.h"
 
 void lower_parallel(Lower *lower, AstNode *node) {
   Context outside = lower->context;
   VEC(IrBlock) arms = {0};
+  Declarations declarations = {0};
   outside.frame->waits = outside.frame->yields = true;
   VEC_EACH (each, node->items) {
     AstNode *child = *each;
@@ -16,7 +18,7 @@ void lower_parallel(Lower *lower, AstNode *node) {
     lower->context.block = is_thread ? &arm : outside.block;
     lower->context.inherited.in_thread = is_thread || outside.inherited.in_thread;
     lower->context.inherited.thread = is_thread ? ++lower->threads : outside.inherited.thread;
-    lower_statement(lower, child);
+    lower_declaring(lower, child, &declarations);
     lower->context.block = outside.block;
     // A background transfer is only started, which needs no thread.
     if (arm.count == 1 && arm.items[0]->kind == IR_SPAWN)
@@ -28,4 +30,5 @@ void lower_parallel(Lower *lower, AstNode *node) {
   if (!arms.count) return;
   IrStmt *stmt = emit(lower, IR_PARALLEL);
   VEC_EACH (arm, arms) VEC_PUSH(lower->arena, stmt->arms, *arm);
+  cue_declarations(lower, declarations);
 }

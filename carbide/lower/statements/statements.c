@@ -7,6 +7,7 @@
 #include "lower/channels/dispatch.h"
 #include "lower/channels/sockets.h"
 #include "lower/channels/transfers.h"
+#include "lower/cues.h"
 #include "lower/declarations/declarations.h"
 #include "lower/emit.h"
 #include "lower/expressions/expressions.h"
@@ -21,7 +22,9 @@
 
 void lower_sequence(Lower *lower, AstNodes statements) {
   AttributeSet outside = lower->context.inherited.attributes;
-  VEC_EACH (statement, statements) lower_statement(lower, *statement);
+  Declarations declarations = {0};
+  VEC_EACH (statement, statements) lower_declaring(lower, *statement, &declarations);
+  cue_declarations(lower, declarations);
   lower->context.inherited.attributes = outside;
 }
 

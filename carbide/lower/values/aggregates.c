@@ -3,6 +3,7 @@
 #include "lower/values/aggregates.h"
 
 #include "lower/channels/transfers.h"
+#include "lower/cues.h"
 #include "lower/emit.h"
 #include "lower/report.h"
 #include "lower/values/order.h"
@@ -67,7 +68,11 @@ void assign_value(Lower *lower, Lowered target, Lowered source) {
     save_descriptor(lower, target, source);
   } else if (source.kind == LOWERED_PLACE && type_same(target.type, source.type)) {
     target = freeze_value(lower, target);
-    for_each_unit(lower, target, freeze_value(lower, source), assign_unit, NULL);
+    source = freeze_value(lower, source);
+    size_t first = lower->context.block->count;
+    for_each_unit(lower, target, source, assign_unit, NULL);
+    bool is_local = target.object && target.object->storage == STORAGE_LOCAL;
+    if (is_local || !is_scalar(type_innermost(target.type))) mark_copies(lower, first);
   } else if (source.kind == LOWERED_RECEIVE && target.type->kind == KIND_RECORD) {
     unit_extension(lower->unit, source.at, "a struct on a socket");
     source.is_explicit = true;

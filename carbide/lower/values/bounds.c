@@ -96,10 +96,31 @@ void add_overrun(Lower *lower, Overrun *overrun) {
   if (frame->overruns.count < MAX_OVERRUNS) VEC_PUSH(lower->arena, frame->overruns, overrun);
 }
 
-void check_ranges(Lower *lower, Lowered place) {
-  const IrObject *object = place.object;
+static size_t open_loop_count(const Lower *lower) {
   size_t count = 0;
   for (const OpenLoop *loop = lower->context.loops; loop; loop = loop->outside.loops) count++;
+  return count;
+}
+
+bool stays_below(Lower *lower, IrExpr *index, int64_t size) {
+  OffsetByLoops affine;
+  if (index->traits || !affine_offset(lower, index, open_loop_count(lower), &affine) ||
+      affine.rest->kind != EXPR_CONST)
+    return false;
+  int64_t least = ir_const_value(affine.rest), greatest = least;
+  const OpenLoop *loop = lower->context.loops;
+  for (size_t k = 0; k < affine.count; k++, loop = loop->outside.loops) {
+    int64_t stride = affine.strides[k];
+    if (stride && !loop->is_constant) return false;
+    least += stride * (stride < 0 ? loop->high - 1 : loop->low);
+    greatest += stride * (stride < 0 ? loop->low : loop->high - 1);
+  }
+  return least >= 0 && greatest < size;
+}
+
+void check_ranges(Lower *lower, Lowered place) {
+  const IrObject *object = place.object;
+  size_t count = open_loop_count(lower);
   OffsetByLoops affine;
   if (!count || object->words > MEMORY_WORDS || !object->element_words || place.expr->traits ||
       !affine_offset(lower, place.expr, count, &affine) || affine.rest->kind != EXPR_CONST)

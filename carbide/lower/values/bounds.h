@@ -12,5 +12,7 @@ typedef struct OffsetByLoops {
 
 // Over the `count` innermost loops. False if it has no such form.
 bool affine_offset(Lower *lower, IrExpr *offset, size_t count, OffsetByLoops *affine);
+// Whether the loops' constant ranges keep the index from 0 up to `size`.
+bool stays_below(Lower *lower, IrExpr *index, int64_t size);
 void check_ranges(Lower *lower, Lowered place);
 void add_overrun(Lower *lower, Overrun *overrun);

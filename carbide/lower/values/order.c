@@ -15,6 +15,7 @@
 #include "lower/values/order.h"
 
 #include "lower/channels/sockets.h"
+#include "lower/cues.h"
 #include "lower/emit.h"
 #include "lower/expressions/expressions.h"
 #include "lower/values/value.h"
@@ -39,10 +40,34 @@ static const Type *map_lengths(Lower *lower, const Type *type, ExprMap *map, voi
   return copy;
 }
 
-Lowered map_computed(Lower *lower, Lowered value, ExprMap *map, void *data) {
+typedef struct CuedMap {
+  ExprMap *map;
+  void *data;
+  IrCues cues;
+} CuedMap;
+
+// A place's indexes are checked where the first part of it is saved or passed.
+static IrExpr *map_with_cues(Lower *lower, IrExpr *expr, void *data) {
+  CuedMap *cued = data;
+  IrExpr *carrier = carrying_cues(lower, expr, cued->cues), *mapped = cued->map(lower, carrier, cued->data);
+  if (mapped == carrier) return expr;
+  cued->cues = (IrCues){0};
+  return mapped;
+}
+
+// The result has the cues that no part took along.
+static Lowered map_parts(Lower *lower, Lowered value, ExprMap *map, void *data) {
   if (value.kind != LOWERED_SCALAR && value.kind != LOWERED_PLACE) return value;
-  if (value.expr->kind != EXPR_CONST) value.expr = map(lower, value.expr, data);
-  value.type = map_lengths(lower, value.type, map, data);
+  CuedMap cued = {map, data, value.cues};
+  if (value.expr->kind != EXPR_CONST) value.expr = map_with_cues(lower, value.expr, &cued);
+  value.type = map_lengths(lower, value.type, map_with_cues, &cued);
+  value.cues = cued.cues;
+  return value;
+}
+
+Lowered map_computed(Lower *lower, Lowered value, ExprMap *map, void *data) {
+  value = map_parts(lower, value, map, data);
+  value.cues = (IrCues){0};
   return value;
 }
 
@@ -68,6 +93,13 @@ Deferred defer_number(Lower *lower, AstNode *node, Hint hint) {
   return deferred;
 }
 
+static bool reads_memory(const void *context, const IrCue *cue) {
+  (void)context;
+  VEC_EACH (argument, cue->args)
+    if ((*argument)->traits & TRAIT_LOADS) return true;
+  return false;
+}
+
 void emit_deferred(Lower *lower, Deferred *const *deferred, size_t count) {
   size_t last = 0;
   for (size_t i = 0; i < count; i++)
@@ -75,7 +107,10 @@ void emit_deferred(Lower *lower, Deferred *const *deferred, size_t count) {
   for (size_t i = 0; i < count; i++) {
     emit_block(lower, &deferred[i]->before);
     deferred[i]->before = (IrBlock){0};
-    if (i < last) deferred[i]->value = map_computed(lower, deferred[i]->value, stabilize_part, NULL);
+    if (i >= last) continue;
+    Lowered *value = &deferred[i]->value;
+    *value = map_parts(lower, *value, stabilize_part, NULL);
+    value->cues = ir_cues_without(lower->program, value->cues, reads_memory, NULL);
   }
 }
 

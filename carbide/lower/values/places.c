@@ -4,6 +4,7 @@
 #include "lower/values/places.h"
 
 #include "lower/bindings.h"
+#include "lower/cues.h"
 #include "lower/emit.h"
 #include "lower/expressions/expressions.h"
 #include "lower/report.h"
@@ -53,7 +54,9 @@ IrPlace access_place(Lower *lower, Lowered place) {
   if (object && context->inherited.in_spawn) object->owner = NULL;
   if (object && !place.is_unchecked && !context->conditional && !context->frame->may_have_returned)
     check_ranges(lower, place);
-  return (IrPlace){object, place.expr};
+  if (object && object->declared_by)
+    object->is_shared |= object->declared_by != context->inherited.thread + 1;
+  return (IrPlace){object, carrying_cues(lower, place.expr, place.cues)};
 }
 
 IrExpr *load(Lower *lower, Lowered variable) {
@@ -113,19 +116,24 @@ Lowered lower_index(Lower *lower, AstNode *node) {
                              "only an array takes an index, and this is %s",
                              describe_value(lower, array.value));
   const ScaledIndex *scaled = scaled_index(lower, node->right, type);
-  if (scaled) return place_at(lower, array.value, type->element, ir_temp(lower->program, scaled->scaled));
+  if (scaled) {
+    IrExpr *offset = ir_temp(lower->program, scaled->scaled);
+    IrExpr *index = word_op(lower, IR_DIV, offset, word_constant(lower, type->stride));
+    return place_at(lower, cue_index(lower, array.value, node->left, index), type->element, offset);
+  }
 
   Deferred deferred = defer_index(lower, node->right);
   emit_deferred(lower, (Deferred *[]){&array, &deferred}, 2);
   Lowered index = deferred.value;
   if (index.kind == LOWERED_ERROR) return index;
 
-  if (index.kind != LOWERED_CONSTANT) return element_at(lower, array.value, convert(lower, index, word));
-  if (is_outside(lower, array.value, index.integer))
+  bool is_constant = index.kind == LOWERED_CONSTANT;
+  if (is_constant && is_outside(lower, array.value, index.integer))
     return lower_error(lower, CODE_OUT_OF_BOUNDS, node->right->at,
                        "out of bounds: index %lld in a dimension of '%s' that has size %d",
                        (long long)index.integer, array.value.name, type->count);
-  return element_at(lower, array.value, word_constant(lower, index.integer));
+  IrExpr *number = is_constant ? word_constant(lower, index.integer) : convert(lower, index, word);
+  return element_at(lower, cue_index(lower, array.value, node->left, number), number);
 }
 
 // ---- Members

@@ -58,6 +58,7 @@ typedef struct Lowered {
   double real;
   IrExpr *expr;
   IrObject *object;
+  IrCues cues; // of a place: for its indexes
   Channel *channel;
   AstNode *function;
   const TungstenBuiltin *builtin;

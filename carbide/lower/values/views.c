@@ -10,6 +10,7 @@
 // ordinary indexing, so a loop over one becomes a vector instruction as any other does.
 #include "lower/values/views.h"
 
+#include "lower/cues.h"
 #include "lower/emit.h"
 #include "lower/expressions/expressions.h"
 #include "lower/report.h"
@@ -93,13 +94,16 @@ static Lowered slice(Lower *lower, ArrayView *view) {
   Deferred end = defer_bound(lower, view->call->items.items[1]);
   emit_deferred(lower, (Deferred *[]){&array, &start, &end}, 3);
   view->place.expr = array.value.expr;
+  view->place.cues = array.value.cues;
   Lowered from = start.value, to = end.value;
   if (!is_within(lower, view, from, 0) ||
       !is_within(lower, view, to, from.kind == LOWERED_CONSTANT ? from.integer : 0))
     return ERROR_VALUE;
   IrExpr *first = convert(lower, from, type_scalar(TYPE_I16));
+  IrExpr *length = distance(lower, first, convert(lower, to, type_scalar(TYPE_I16)));
+  view->place = cue_slice(lower, view->place, view->call, view->axis, first, length);
   skip(lower, view, first);
-  set_length(view, distance(lower, first, convert(lower, to, type_scalar(TYPE_I16))));
+  set_length(view, length);
   return assemble(lower, view);
 }
 
