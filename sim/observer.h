@@ -50,9 +50,10 @@ typedef struct TraceEvent {
   uint64_t wavelet; // the same from a send to each of its receives, and for no other send
 } TraceEvent;
 
-// A trace or a watch takes the cycle-by-cycle engine. Trace events come as the cycles pass.
+// A trace, a watch or `sanitize` takes the cycle-by-cycle engine. Trace events come as the cycles pass.
 typedef struct Observer {
   bool profile;
+  bool sanitize; // its findings are events of the Outcome; it excludes `trace`
   void (*trace)(void *context, const TraceEvent *event); // or NULL
   void *context;
   const bool *const *watched; // NULL, or [kernel][symbol]: whether a write to it is an EVENT_WRITE

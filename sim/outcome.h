@@ -109,7 +109,7 @@ typedef enum EventKind {
   EVENT_WRITE,           // a watched write of `value`, of `index` words, at `address`, in `symbol`
   EVENT_OUT_OF_BOUNDS,   // `symbol` and `index`, in its elements; once for a tile and instruction
   EVENT_CONTROL_DROPPED, // `color`, and the task in `value`; instruction 0 if it names no handler; likewise
-  // The rest are faults.
+  // Faults.
   EVENT_MISALIGNED,  // `address`
   EVENT_BAD_ADDRESS, // `address`; `value` is 1 for a write
   EVENT_DIVISION_BY_ZERO,
@@ -119,8 +119,20 @@ typedef enum EventKind {
   EVENT_ASSERT,           // `index` is the probe
   // The header `value` on `color`. `index` is its HeaderFlaw, and `symbol` the last tile that it could reach.
   EVENT_BAD_HEADER,
-  EVENT_ENDLESS_PROBE, // the aside of probe `index` has run MAX_ASIDE_INSTRUCTIONS
+  EVENT_ENDLESS_PROBE,   // the aside of probe `index` has run MAX_ASIDE_INSTRUCTIONS
+  EVENT_UNLOADED_STREAM, // the cursor at `address`
+  // The findings of `sanitize`, which are warnings. Each is given once for a tile and an instruction or a
+  // cue.
+  EVENT_BAD_INDEX, // `index`, in a dimension of size `value`, by the cue `symbol`
+  // At `address`, of the local that the cue `symbol` declares. `index` is any probe that read it, and `value`
+  // is 1 more than any cue that has the line of the read.
+  EVENT_UNSET,
+  EVENT_RACE,       // on `address` in any `symbol`, with the instruction at `value`; `index` has RACE_ bits
+  EVENT_NOT_FINITE, // `value`, of `index` words; `symbol` is any cue that has its call or its line
+  EVENT_KIND_COUNT
 } EventKind;
+
+enum { RACE_WRITES = 1, RACE_OTHER_WROTE = 2 };
 
 // Checkpoints store these values, so add only at the end.
 typedef enum HeaderFlaw {
@@ -145,6 +157,15 @@ typedef struct Event {
 
 static inline bool event_names_probe(const Event *event) {
   return event->kind == EVENT_ASSERT || event->kind == EVENT_ENDLESS_PROBE;
+}
+
+static inline bool event_is_finding(const Event *event) {
+  return event->kind >= EVENT_BAD_INDEX && event->kind <= EVENT_NOT_FINITE;
+}
+
+// Besides the faults, which fail every run.
+static inline bool event_fails_strict(const Event *event) {
+  return event->kind == EVENT_OUT_OF_BOUNDS || event_is_finding(event);
 }
 
 // Events ascend by cycle and then tile, and the other lists by tile.

@@ -8,6 +8,7 @@
 #include "machine/core/transfer.h"
 #include "machine/fabric/gate.h"
 #include "machine/fabric/router.h"
+#include "sanitize/sanitizer.h"
 
 typedef struct Reference {
   Engine engine;
@@ -36,7 +37,7 @@ static void run_cycle(Band *band, Time now) {
       Time next = NEVER;
       int thread = ready_thread(band, core, now, &next);
       if (thread < 0) break;
-      core_step(band, core, thread, now);
+      (band->witness ? sanitizer_step : core_step)(band, core, thread, now);
     }
   }
   VEC_EACH (inlet, band->inlets) inlet_tick(band, *inlet, now);
@@ -81,6 +82,7 @@ static void load(Engine *engine, bool with_data) {
   band_init(band_of(engine), engine->setup.layout, engine->first_tile, engine->end_tile,
             engine->setup.observer, NULL);
   band_load(band_of(engine), with_data);
+  if (engine->setup.observer->sanitize) sanitizer_attach(band_of(engine));
 }
 
 static Standing put_buffers(Engine *engine, Buffers buffers) {

@@ -90,14 +90,16 @@ class LiveResult(Result):
 class Machine(Image):
     """A paused simulation, from `Program.start` or `resume`. Simulated time moves only inside `run`.
 
-    `engine`, `threads`, `wires` and `watch` are simfabric's terms, and `launcher` is a command to put before
-    it, such as "mpirun -n 2". With `strict`, an orphan, a deadlock or an overrun makes `run` raise. `quiet`
-    keeps prints out of standard output. `record=False` saves disk space, and gives up profiles and traces.
+    `engine`, `threads`, `wires`, `watch` and `sanitize` are simfabric's terms, and `launcher` is a command to
+    put before it, such as "mpirun -n 2". With `strict`, an orphan, a deadlock, an overrun or a finding of
+    `sanitize` makes `run` raise. `quiet` keeps prints out of standard output. `record=False` saves disk
+    space, and gives up profiles and traces.
     """
 
     def __init__(self, term: str, origin: Path, *, engine: str | None = None, threads: int | None = None,
                  wires: Iterable[str] = (), watch: Iterable[str] = (), strict: bool = False,
-                 launcher: Sequence[str] = (), quiet: bool = False, record: bool = True) -> None:
+                 sanitize: bool = False, launcher: Sequence[str] = (), quiet: bool = False,
+                 record: bool = True) -> None:
         super().__init__()
         self._strict, self._quiet = strict, quiet
         self._printed: list[str] = []
@@ -106,7 +108,8 @@ class Machine(Image):
         self._cycle = 0
         self._terms = tools.terms(engine=engine, threads=threads, wire=wires)
         self._link = Link(self._folder, shlex.split(launcher) if isinstance(launcher, str) else launcher,
-                          [f"{term}={origin}", *self._terms, *tools.terms(watch=watch)])
+                          [f"{term}={origin}", *self._terms, *tools.terms(watch=watch),
+                           *["sanitize"] * sanitize])
         self._origin_term, self._origin = term, self._adopt(origin, "start")
         self._record = Record(self._folder / "record", record)
         self._entrances = Entrances(self._ask({"do": "describe"}, os.fsencode(self.path)).head["entrances"])

@@ -43,15 +43,15 @@ class Program(Image):
                          for text in texts)
 
     def run(self, *, cycles: int | None = None, threads: int | None = None, strict: bool = True,
-            watch: Iterable[str] = (), wires: Iterable[str] = (),
+            sanitize: bool = False, watch: Iterable[str] = (), wires: Iterable[str] = (),
             feeds: Mapping[str, NDArray[Any]] | None = None, drains: Iterable[str] = ()) -> Result:
         """Run from power-on, leaving the program as it is.
 
-        A fault raises RunError. With `strict`, so do a stuck PE, an orphan, an overrun and the cycle limit;
-        without it they are warnings. `feeds` has an array for each port, and `drains` the ports whose words
-        the result keeps.
+        A fault raises RunError. With `strict`, so do a stuck PE, an orphan, an overrun, the cycle limit and
+        whatever `sanitize` finds; without it they are warnings. `feeds` has an array for each port, and
+        `drains` the ports whose words the result keeps.
         """
-        terms = tools.terms(cycles=cycles, threads=threads, watch=watch, wire=wires)
+        terms = tools.terms(cycles=cycles, threads=threads, watch=watch, wire=wires) + ["sanitize"] * sanitize
         ports = [drains] if isinstance(drains, str) else drains
         result = Result(self.path, terms, strict, feeds or {}, ports)
         if not result.ok:

@@ -184,7 +184,7 @@ static bool breaks_strict(const Report *report) {
   VEC_EACH (message, report->messages)
     if (is_idle && ((*message)->kind == MESSAGE_ORPHAN || (*message)->kind == MESSAGE_DEADLOCK)) return true;
   VEC_EACH (event, report->ending.outcome->events)
-    if (event->kind == EVENT_OUT_OF_BOUNDS) return true;
+    if (event_fails_strict(event)) return true;
   return false;
 }
 

@@ -27,7 +27,8 @@ static const TermSpec TERMS[] = {
     {.key = "live", .value = "SOCKET", .help = "for Python: do only what the host at that socket asks"},
     {.key = "replay", .value = "FILE", .help = "for Python: do again what a live host did, and then end"},
     {.key = "cycles", .value = "N", .help = "stop after this many cycles; without it there is no limit"},
-    {.key = "strict", .help = "also fail at the cycle limit, an orphan, a stuck PE or an overrun array"},
+    {.key = "strict", .help = "also fail at the cycle limit, an orphan, a stuck PE, an overrun or a finding"},
+    {.key = "sanitize", .help = "find bad indexes, unset locals, races, and where a NaN or infinity is made"},
     {.key = "threads", .value = "N", .help = "the most host threads to use"},
     {.key = "alone", .help = "inside an MPI job, run without the other ranks"},
     {.key = "engine", .value = "fast|reference", .help = "reference goes cycle by cycle, to the same end"},
@@ -93,5 +94,6 @@ bool job_read_options(Job *job) {
   job->options.window = (uint32_t)window;
   job->options.history_bytes = (size_t)history << 20;
   job->options.observer.profile = terms_get(&job->terms, "profile") != NULL;
+  job->options.observer.sanitize = terms_get(&job->terms, "sanitize") != NULL;
   return true;
 }

@@ -12,6 +12,7 @@
 #include "machine/listener.h"
 #include "machine/load/layout.h"
 #include "machine/pool.h"
+#include "machine/witness.h"
 #include "observer.h"
 #include "outcome.h"
 
@@ -44,6 +45,7 @@ struct Band {
   Time fault; // the first so far, or NEVER
 
   const Listener *listener; // or NULL
+  const Witness *witness;   // likewise
   const Observer *observer;
   bool observed; // by a profile or a trace
   Ledger ledger;

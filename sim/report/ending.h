@@ -110,5 +110,5 @@ static inline bool thread_is_in_dispatch(const ThreadEnd *thread) {
 }
 
 static inline bool event_is_fault(const Event *event) {
-  return event->kind >= EVENT_MISALIGNED;
+  return event->kind >= EVENT_MISALIGNED && !event_is_finding(event);
 }

@@ -1,5 +1,6 @@
 // The faults and warnings that a run met on its way.
 #include "report/headers.h"
+#include "report/sanitized.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -33,6 +34,18 @@ static const EventRow EVENT_ROWS[] = {
     [EVENT_BAD_HEADER] = {CODE_BAD_HEADER, NULL},
     [EVENT_ENDLESS_PROBE] = {CODE_TOO_MANY_STEPS,
                              "check the condition that ends each loop in the functions that it calls"},
+    [EVENT_UNLOADED_STREAM] =
+        {CODE_UNLOADED_STREAM,
+         "assign a socket or an iterator to the stream, or to the u64 that it is loaded from"},
+    [EVENT_BAD_INDEX] =
+        {CODE_OUT_OF_BOUNDS,
+         "keep each index below its own dimension's size; the access went ahead to another element"},
+    [EVENT_UNSET] = {CODE_UNSET_LOCAL,
+                     "give it an initializer: a local has no value each time its declaration is reached"},
+    [EVENT_RACE] = {CODE_RACE, "give each thread its own words, move one access after the other's end, or "
+                               "hand them over through a FIFO"},
+    [EVENT_NOT_FINITE] = {CODE_NOT_FINITE, "check the operands: a divisor may be 0, an argument out of "
+                                           "range, or a result too large for its type"},
 };
 
 static const char *out_of_bounds_text(Arena *arena, const Kernel *kernel, const Event *event) {
@@ -52,7 +65,10 @@ static const char *bad_address_text(Arena *arena, const Event *event) {
 static const char *event_text(const Ending *ending, const Event *event) {
   Arena *arena = ending->arena;
   const Kernel *kernel = ending_kernel(ending, event->tile);
+  if (event_is_finding(event)) return finding_text(ending, event);
   switch (event->kind) {
+  case EVENT_UNLOADED_STREAM:
+    return "unloaded stream: it is read, but no socket or iterator has been loaded into it";
   case EVENT_OUT_OF_BOUNDS: return out_of_bounds_text(arena, kernel, event);
   case EVENT_CONTROL_DROPPED:
     return arena_printf(arena, "control wavelet dropped: task ID %u on color %u %s", event->value,
@@ -79,6 +95,7 @@ static const char *event_text(const Ending *ending, const Event *event) {
 
 static Place event_place(const Ending *ending, const Event *event) {
   const Kernel *kernel = ending_kernel(ending, event->tile);
+  if (event_is_finding(event)) return finding_place(ending, event);
   if (event_names_probe(event)) {
     const Probe *probe = kernel_probe(kernel, (size_t)event->index, &kernel);
     return kernel_place(kernel, probe->at);
@@ -92,6 +109,7 @@ static Place event_place(const Ending *ending, const Event *event) {
 
 static Story event_story(const Ending *ending, const Event *event) {
   uint64_t plot = plot_place(event->kind, event_place(ending, event));
+  if (event_is_finding(event)) return finding_story(ending, event, plot);
   switch (event->kind) {
   case EVENT_OUT_OF_BOUNDS: {
     const Symbol *symbol = &ending_kernel(ending, event->tile)->symbols.items[event->symbol];
@@ -117,6 +135,7 @@ static void word_event(const Report *report, Message *message, const Event *even
   message->code = EVENT_ROWS[event->kind].code;
   message->hint = event->kind == EVENT_BAD_HEADER ? bad_header_hint(event) : EVENT_ROWS[event->kind].hint;
   message->details.cycle = detail_of(event->cycle);
+  finding_remarks(report, message, event);
 }
 
 static int compare_by_tile(const void *a, const void *b) {
@@ -125,15 +144,29 @@ static int compare_by_tile(const void *a, const void *b) {
   return left < right ? -1 : 1;
 }
 
+// An index that leaves its whole variable has a warning without `sanitize`. The events are in order of tile.
+static bool is_told_already(const Ending *ending, const Event **events, size_t count, const Event **event) {
+  if ((*event)->kind != EVENT_BAD_INDEX) return false;
+  uint64_t line = plot_place(0, event_place(ending, *event));
+  const Event **other = event;
+  while (other > events && other[-1]->tile == (*event)->tile) other--;
+  for (; other < events + count && (*other)->tile == (*event)->tile; other++)
+    if ((*other)->kind == EVENT_OUT_OF_BOUNDS && plot_place(0, event_place(ending, *other)) == line)
+      return true;
+  return false;
+}
+
 void report_events(Report *report) {
   const Ending *ending = &report->ending;
   VEC(const Event *) events = {0};
   VEC_EACH (event, ending->outcome->events) {
     if (event->kind >= EVENT_OUT_OF_BOUNDS) VEC_PUSH(ending->arena, events, event);
-    report->fails_strict |= event->kind == EVENT_OUT_OF_BOUNDS;
+    report->fails_strict |= event_fails_strict(event);
   }
   if (events.count) qsort(events.items, events.count, sizeof *events.items, compare_by_tile);
   Stories stories = {.report = report, .once_a_tile = true};
-  VEC_EACH (event, events) stories_add(&stories, event_story(ending, *event), (*event)->tile, *event);
+  VEC_EACH (event, events)
+    if (!is_told_already(ending, events.items, events.count, event))
+      stories_add(&stories, event_story(ending, *event), (*event)->tile, *event);
   VEC_EACH (draft, stories.drafts) word_event(report, draft->message, draft->subject);
 }

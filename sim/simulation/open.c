@@ -76,7 +76,8 @@ static Simulation *create(const Image *image, const RunOptions *options, Diagnos
   script_init(&simulation->own_script, diagnostics);
   simulation->script = script ? script : &simulation->own_script;
   simulation->layout = layout_new(image, &simulation->script->edge, &simulation->arena);
-  open_engine(simulation, options->reference || options->observer.trace || options->observer.watched);
+  const Observer *observer = &options->observer;
+  open_engine(simulation, options->reference || observer->trace || observer->watched || observer->sanitize);
   if (fits_host(simulation)) return simulation;
   simulation_close(simulation);
   return NULL;

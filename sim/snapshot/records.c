@@ -74,10 +74,24 @@ void code_traffic(Coder *coder, void *record) {
   CODER_NUMBER(coder, traffic->wavelets);
 }
 
-// Whether the symbol or the probe that it names is one of its tile's.
+static bool is_none_or_below(int32_t index, size_t count) {
+  return index == NO_INDEX || (size_t)index < count;
+}
+
+static bool finding_fits(const Kernel *kernel, const Event *event) {
+  if (event->kind == EVENT_RACE) return is_none_or_below(event->symbol, kernel->symbols.count);
+  if (event->kind == EVENT_UNSET &&
+      (!is_none_or_below(event->index, kernel->probes.count) || event->value > kernel->cues.count))
+    return false;
+  return (event->kind == EVENT_NOT_FINITE && event->symbol == NO_INDEX) ||
+         (size_t)event->symbol < kernel->cues.count;
+}
+
+// Whether the symbol, the probe or the cue that it names is one of its tile's.
 static bool event_fits(const Layout *layout, const Event *event) {
   const Program *program = layout_program(layout, event->tile);
   if (!program) return false;
+  if (event_is_finding(event)) return finding_fits(program->kernel, event);
   const Kernel *owner;
   if (event_names_probe(event)) return kernel_probe(program->kernel, (size_t)event->index, &owner);
   if (event->kind == EVENT_BAD_HEADER)
@@ -92,7 +106,7 @@ void code_event(Coder *coder, void *record) {
   Event *event = record;
   CODER_NUMBER(coder, event->cycle);
   CODEC_FIELD(codec, event->tile, codec->layout->tile_count - 1);
-  CODEC_FIELD(codec, event->kind, EVENT_ENDLESS_PROBE);
+  CODEC_FIELD(codec, event->kind, EVENT_KIND_COUNT - 1);
   CODER_NUMBER(coder, event->instruction);
   CODER_NUMBER(coder, event->address);
   CODER_NUMBER(coder, event->color);

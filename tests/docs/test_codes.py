@@ -30,7 +30,7 @@ class Listener(case.Case):
 
     def tool(self, *command, status=0):
         done = super().tool(*command, status=status)
-        if (harness.BIN / str(command[0])).exists() and done.err:
+        if (harness.BIN / str(command[0])).exists() and (done.err or command[0] == "simfabric"):
             lines = super().tool(*command, "diagnostics=json", status=None).err.splitlines()
             self.messages += [json.loads(line) for line in lines if line.startswith("{")]
         return done

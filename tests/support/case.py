@@ -197,7 +197,8 @@ class Case:
                 require_values(symbol, (self.folder / "out.bin").read_bytes(), kind, values)
 
     def check_reference_engine(self, log: str) -> None:
-        asks_for_it = any(term.startswith(("watch=", "engine=reference")) for term in self.terms("sim"))
+        asks_for_it = any(term.startswith(("watch=", "sanitize", "engine=reference"))
+                          for term in self.terms("sim"))
         engine = json.loads((self.folder / engines.STATS).read_text())["engine"]
         require(engine == ("reference" if asks_for_it else "fast"), f"the run ended on the {engine} engine")
         reference = self.simfabric("core=reference.elf-core", "engine=reference")

@@ -5,6 +5,7 @@
 
 #include "fast/cores/trains.h"
 #include "machine/core/control.h"
+#include "machine/core/cursor.h"
 
 // NULL if the access needs its checks.
 SPECIALIZED uint16_t *indexed_operand(const Core *core, const FastOp *op, Slot slot, int words) {
@@ -53,6 +54,7 @@ SPECIALIZED int32_t settle_side(const Core *core, Transfer *transfer, Slot slot)
   SideKind kind = transfer->plan->sides[slot].kind;
   if (kind != SIDE_CURSOR) return kind == SIDE_VECTOR ? (int32_t)transfer->values[slot] : NO_ADDRESS;
   const uint16_t *place = core->memory + transfer->values[slot];
+  if (cursor_is_unloaded(place)) return UNUSUAL;
   if (!place[CURSOR_SOURCE])
     return place[CURSOR_ORIGIN] + CURSOR_WORDS <= core->owned ? place[CURSOR_ADDRESS] : UNUSUAL;
   transfer->queues[slot] = (uint8_t)(place[CURSOR_SOURCE] - 1);

@@ -6,12 +6,16 @@
 
 #include <string.h>
 
+// Four zeros are a descriptor that was never filled. So a walk whose origin is at address 0 saves this for
+// its first position.
+#define FIRST_POSITION UINT32_MAX
+
 Cursor cursor_at(const Step *step, uint16_t address) {
   uint16_t *place = memory_block(step, address, STREAM_WORDS);
   if (place && place[CURSOR_SOURCE] > QUEUE_COUNT)
     record_fault(step, (Event){.kind = EVENT_BAD_OPERAND, .address = address});
   if (!place || step->core->faulted) return (Cursor){0};
-  if (place[CURSOR_SOURCE]) return (Cursor){place, NULL};
+  if (place[CURSOR_SOURCE] || cursor_is_unloaded(place)) return (Cursor){place, NULL};
   const uint16_t *origin = memory_block(step, place[CURSOR_ORIGIN], CURSOR_WORDS);
   return (Cursor){origin ? step->core->memory + address : NULL, origin};
 }
@@ -53,6 +57,7 @@ void cursor_snap(const Step *step, uint16_t to, uint16_t address) {
   for (int loop = cursor.origin ? cursor_loops(cursor.origin) - 1 : -1; loop >= 0; loop--)
     position = position * (uint32_t)cursor_count(cursor.origin, loop) + cursor.place[CURSOR_TURNS + loop];
   uint16_t saved[SNAP_WORDS] = {cursor.place[CURSOR_SOURCE], cursor.place[CURSOR_ORIGIN]};
+  if (cursor.origin && !saved[SNAP_ORIGIN] && !position) position = FIRST_POSITION;
   element_store(saved + SNAP_POSITION, 2, position);
   memcpy(memory_block_anywhere(step, to, SNAP_WORDS), saved, sizeof saved);
 }
@@ -65,6 +70,8 @@ void cursor_resume(const Step *step, uint16_t address, uint16_t from) {
   memcpy(saved, memory_block_anywhere(step, from, SNAP_WORDS), sizeof saved);
   place[CURSOR_SOURCE] = saved[SNAP_SOURCE];
   place[CURSOR_ORIGIN] = saved[SNAP_ORIGIN];
+  uint32_t position = element_load(saved + SNAP_POSITION, 2);
+  if (!saved[SNAP_SOURCE]) place[CURSOR_ADDRESS] = saved[SNAP_ORIGIN] || position; // until move_to sets it
   Cursor cursor = cursor_at(step, address);
-  if (cursor.origin) move_to(cursor.place, cursor.origin, element_load(saved + SNAP_POSITION, 2));
+  if (cursor.origin) move_to(cursor.place, cursor.origin, position == FIRST_POSITION ? 0 : position);
 }

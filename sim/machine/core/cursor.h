@@ -48,7 +48,12 @@ static inline void cursor_advance(uint16_t *place, const uint16_t *origin, uint3
   cursor_carry(place, origin);
 }
 
-// The cursor at an address, with its origin. Both are NULL after a fault, and the latter for a queue.
+// A stream that was never loaded has only zeros. No walk has them, since it would lie on its own origin.
+static inline bool cursor_is_unloaded(const uint16_t *place) {
+  return !(place[CURSOR_SOURCE] | place[CURSOR_ORIGIN] | place[CURSOR_ADDRESS]);
+}
+
+// The cursor at an address, with its origin. Both are NULL after a fault, and the latter if it has no walk.
 typedef struct Cursor {
   uint16_t *place;
   const uint16_t *origin;

@@ -11,7 +11,9 @@ static void run_scalar(const Step *step) {
   uint32_t a = operand_load(step, SLOT_A), b = operand_load(step, SLOT_B);
   uint32_t c = operand_load(step, isa_ops[opcode].form == FORM_ACCUMULATE ? SLOT_D : SLOT_S);
   if (b == 0 && opcode_divides(opcode)) record_fault(step, (Event){.kind = EVENT_DIVISION_BY_ZERO});
-  operand_store(step, isa_compute(opcode, (Rounding)step->core->rounding, a, b, c));
+  uint32_t result = isa_compute(opcode, (Rounding)step->core->rounding, a, b, c);
+  SHOW(step, computed, a, b, c, result);
+  operand_store(step, result);
 }
 
 // NULL after a fault.

@@ -78,9 +78,10 @@ static bool may_access(const Step *step, uint16_t address, int words, uint32_t b
   return true;
 }
 
-uint32_t memory_load(const Step *step, uint16_t address, int words, uint32_t bounds) {
+uint32_t memory_load(const Step *step, Slot slot, uint16_t address, int words, uint32_t bounds) {
   Core *core = step->core;
   if (!may_access(step, address, words, bounds)) return 0;
+  SHOW(step, loaded, (Access){slot, address, words, bounds});
   if (address + words <= core->owned) return element_load(core->memory + address, words);
   bool goes_on = core->live >> step->thread & 1 && core->transfers[step->thread].done > 0;
   uint16_t halves[2] = {0};
@@ -105,8 +106,9 @@ static void log_watched(const Step *step, uint16_t address, int words, uint32_t 
   }
 }
 
-void memory_store(const Step *step, uint16_t address, int words, uint32_t bounds, uint32_t value) {
+void memory_store(const Step *step, Slot slot, uint16_t address, int words, uint32_t bounds, uint32_t value) {
   if (!may_access(step, address, words, bounds)) return;
+  SHOW(step, stored, (Access){slot, address, words, bounds});
   for (int i = 0; i < words; i++) {
     if (write_word(step->band, step->core, (uint16_t)(address + i), step->now, (uint16_t)(value >> 16 * i)))
       continue;
@@ -153,7 +155,7 @@ uint32_t operand_load(const Step *step, Slot slot) {
   const Operand *operand = &instruction->operands[slot];
   int words = type_words(isa_operand_type(instruction->opcode, slot));
   if (!is_in_memory(operand)) return operand_peek(step->band, step->core, *operand, words, step->now);
-  return memory_load(step, operand_address(step->core, operand), words, step->op->bounds[slot]);
+  return memory_load(step, slot, operand_address(step->core, operand), words, step->op->bounds[slot]);
 }
 
 void operand_store(const Step *step, uint32_t value) {
@@ -161,7 +163,7 @@ void operand_store(const Step *step, uint32_t value) {
   const Operand *operand = &instruction->operands[SLOT_D];
   int words = type_words(isa_ops[instruction->opcode].destination);
   if (is_in_memory(operand))
-    memory_store(step, operand_address(step->core, operand), words, step->op->bounds[SLOT_D], value);
+    memory_store(step, SLOT_D, operand_address(step->core, operand), words, step->op->bounds[SLOT_D], value);
   else if (!step->core->faulted)
     element_store(register_of(step->core, operand), words, value);
 }

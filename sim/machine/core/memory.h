@@ -3,9 +3,9 @@
 
 #include "machine/core/core.h"
 
-// `bounds` is an index into Program.bounds.
-uint32_t memory_load(const Step *step, uint16_t address, int words, uint32_t bounds);
-void memory_store(const Step *step, uint16_t address, int words, uint32_t bounds, uint32_t value);
+// `slot` is the operand that is accessed, and `bounds` an index into Program.bounds.
+uint32_t memory_load(const Step *step, Slot slot, uint16_t address, int words, uint32_t bounds);
+void memory_store(const Step *step, Slot slot, uint16_t address, int words, uint32_t bounds, uint32_t value);
 // Words that an instruction reads and writes as a whole, such as a cursor. NULL after a fault.
 // The memory may move at any later access outside the core's own words.
 uint16_t *memory_block(const Step *step, uint16_t address, int words);

@@ -54,7 +54,7 @@ void outbox_push(const Step *step, uint8_t queue, Wavelet wavelet) {
   *marks = (uint16_t)((*marks & ~bits_mask(field)) | bits_make(field, wavelet.mark));
   int words = words_taken(block, wavelet.mark);
   for (int word = 0; word < words; word++)
-    memory_store(step, block[FIFO_BASE] + position_of_word(block, block[FIFO_USED] + word), 1, 0,
+    memory_store(step, NO_SLOT, block[FIFO_BASE] + position_of_word(block, block[FIFO_USED] + word), 1, 0,
                  wavelet.bits >> 16 * word & UINT16_MAX);
   block_of(step->core, queue)[FIFO_USED] = (uint16_t)(block[FIFO_USED] + words);
 }
@@ -68,7 +68,8 @@ Wavelet outbox_pop(const Step *step, uint8_t queue) {
   Wavelet wavelet = {.mark = (Mark)bits_get(field, *marks)};
   int words = words_taken(block, wavelet.mark);
   for (int word = 0; word < words; word++)
-    wavelet.bits |= memory_load(step, block[FIFO_BASE] + position_of_word(block, word), 1, 0) << 16 * word;
+    wavelet.bits |= memory_load(step, NO_SLOT, block[FIFO_BASE] + position_of_word(block, word), 1, 0)
+                    << 16 * word;
   if (wavelet.mark == MARK_HALF) wavelet.bits &= UINT16_MAX;
   block_of(step->core, queue)[FIFO_HEAD] = position_of_word(block, words);
   block_of(step->core, queue)[FIFO_USED] =

@@ -8,6 +8,7 @@
 
 Wavelet queue_take(const Step *step, uint8_t queue) {
   Wavelet wavelet = ring_pop(step->band, step->core->inputs[queue], step->now);
+  SHOW(step, received, wavelet.identity);
   if (step_is_traced(step))
     record_trace(step, TRACE_RECEIVE, step->now,
                  (TraceEvent){.color = core_input_color(step->core, queue), .wavelet = wavelet.identity});
@@ -45,6 +46,8 @@ static void send_now(const Step *step, uint8_t queue, uint32_t bits, Mark mark) 
   Ring *ring = step->core->outputs[queue];
   if (ring->is_framed && mark == MARK_FLIP) return; // a bank has no switch
   Wavelet wavelet = {bits, mark, band_cycle(step->band, step->now) << TILE_BITS | step->core->tile};
+  if (step->band->witness)
+    wavelet.identity = step->band->witness->sent(step, mark == MARK_CONTROL || mark == MARK_FLIP);
   ring_push(step->band, ring, wavelet, step->now);
   if (ring->is_framed) framing_follow(step->band, step->core, step->op, ring, 1);
   if (mark != MARK_FLIP && step_is_traced(step))

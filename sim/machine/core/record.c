@@ -1,7 +1,7 @@
 // Records events and cycles.
 #include "machine/core/record.h"
 
-static Event placed(const Step *step, Event event) {
+Event event_of_step(const Step *step, Event event) {
   event.cycle = band_cycle(step->band, step->now);
   event.tile = step->core->tile;
   event.instruction = step->op ? step->op->address : 0;
@@ -9,7 +9,7 @@ static Event placed(const Step *step, Event event) {
 }
 
 static void record_event(const Step *step, Event event) {
-  VEC_PUSH(&step->band->arena, step->band->ledger.events, placed(step, event));
+  VEC_PUSH(&step->band->arena, step->band->ledger.events, event_of_step(step, event));
 }
 
 void record_fault(const Step *step, Event event) {
@@ -39,7 +39,7 @@ bool record_line(const Step *step, Event event) {
   uint32_t *logged = &core_extras(step->band, step->core)->logged;
   if (*logged > MAX_LOGGED_EVENTS) return false;
   bool kept = (*logged)++ < MAX_LOGGED_EVENTS;
-  event = placed(step, kept ? event : (Event){.kind = EVENT_PRINTS_MUTED});
+  event = event_of_step(step, kept ? event : (Event){.kind = EVENT_PRINTS_MUTED});
   text_add_bytes(&step->band->ledger.lines, &event, sizeof event);
   return kept;
 }

@@ -13,6 +13,7 @@ static inline void cycles_add(Cycles *total, Cycles cycles) {
 typedef enum Pause { PAUSE_IDLE, PAUSE_RECEIVING, PAUSE_SENDING } Pause;
 
 // Each fills in the event's cycle, tile and instruction.
+Event event_of_step(const Step *step, Event event);
 // Stops the core, and ends the run with this cycle.
 void record_fault(const Step *step, Event event);
 // Only the first for the tile, instruction and kind is kept.

@@ -19,7 +19,11 @@ static Footing resolve_side(const Step *step, Transfer *transfer, Slot slot) {
   Cursor cursor = cursor_at(step, address);
   if (cursor.origin) return (Footing){true, cursor.place[CURSOR_ADDRESS], cursor_stride(cursor.origin, 0)};
   if (slot == SLOT_D) record_fault(step, (Event){.kind = EVENT_BAD_OPERAND, .address = address});
-  if (cursor.place && slot != SLOT_D) transfer->queues[slot] = (uint8_t)(cursor.place[CURSOR_SOURCE] - 1);
+  if (!cursor.place || slot == SLOT_D) return (Footing){0};
+  if (!cursor_is_unloaded(cursor.place))
+    transfer->queues[slot] = (uint8_t)(cursor.place[CURSOR_SOURCE] - 1);
+  else if (transfer->count)
+    record_fault(step, (Event){.kind = EVENT_UNLOADED_STREAM, .address = address});
   return (Footing){0};
 }
 

@@ -88,7 +88,7 @@ static uint32_t read_source(const Step *step, Transfer *transfer, Slot slot) {
   if (side->kind <= SIDE_VALUE) return transfer->values[slot];
   if (side->kind == SIDE_REGISTER) return element_load(step->core->memory + side->at, side->words);
   Element element = next_element(step, transfer, slot);
-  return memory_load(step, element.address, side->words, element.bounds);
+  return memory_load(step, slot, element.address, side->words, element.bounds);
 }
 
 static uint32_t *latch(const Step *step) {
@@ -127,12 +127,13 @@ void transfer_element(const Step *step, Transfer *transfer) {
       d->kind == SIDE_REGISTER || d->kind == SIDE_QUEUE ? (Element){0} : next_element(step, transfer, SLOT_D);
   if (isa_ops[opcode].form == FORM_ACCUMULATE)
     c = d->kind == SIDE_REGISTER ? element_load(core->memory + d->at, d->words)
-                                 : memory_load(step, element.address, d->words, element.bounds);
+                                 : memory_load(step, SLOT_D, element.address, d->words, element.bounds);
   uint32_t result = isa_compute(opcode, (Rounding)core->rounding, a, b, c);
+  SHOW(step, computed, a, b, c, result);
   if (d->kind == SIDE_REGISTER)
     element_store(core->memory + d->at, d->words, result);
   else if (d->kind != SIDE_QUEUE)
-    memory_store(step, element.address, d->words, element.bounds, result);
+    memory_store(step, SLOT_D, element.address, d->words, element.bounds, result);
   else
     send_element(step, transfer, result);
   transfer->done++;

@@ -18,7 +18,7 @@ typedef enum Mark { MARK_DATA, MARK_HALF, MARK_CONTROL, MARK_FLIP } Mark;
 typedef struct Wavelet {
   uint32_t bits;
   Mark mark;
-  uint64_t identity; // only in a trace
+  uint64_t identity; // only in a trace, or for a witness
 } Wavelet;
 
 struct Ring {
