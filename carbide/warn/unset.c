@@ -236,6 +236,7 @@ static Influences read_expr(UnsetSearch *search, const IrExpr *expr) {
 typedef struct Operands {
   UnsetSearch *search;
   Influences influences;
+  bool asserts;
 } Operands;
 
 static void read_operand(void *context, IrExpr **slot) {
@@ -316,7 +317,7 @@ static void walk_loop(UnsetSearch *search, const IrStmt *stmt, Influences bounds
   if (exit.tests & known) exit.tests &= ~FROM_INPUT;
   search->tests.count = tests;
   search->jumps = jumps + search->returns - returns;
-  if (search->returns > returns) open_test(search, inside);
+  if (search->returns > returns || is_await(stmt)) open_test(search, inside);
   paths_meet(paths, &exit);
   if (!stmt->limit) paths_allow(paths, &next_turn, exit.tests);
   search->targets = outer;
@@ -416,9 +417,33 @@ static void walk_handlers(UnsetSearch *search, const IrStmt *stmt) {
   }
 }
 
+static void read_in_aside(void *context, const IrExpr *expr) {
+  Operands *operands = context;
+  if (expr->kind == EXPR_LOAD)
+    operands->influences |= read_holder(operands->search, holder_of(operands->search, expr->place.object));
+}
+
+static void scan_aside(void *context, IrStmt *stmt) {
+  Operands *operands = context;
+  operands->asserts |= stmt->kind == IR_ASSERT;
+  if (tracker_spend(operands->search->tracker, 1)) ir_visit_exprs(stmt, read_in_aside, operands);
+}
+
+// Its own tests are not followed, so it is taken to be behind every one.
+static void walk_aside(UnsetSearch *search, IrStmt *stmt) {
+  Operands operands = {.search = search};
+  Meeting after = paths_fork(&search->paths);
+  open_test(search, ~FROM_INPUT);
+  ir_visit_slots(stmt, read_operand, &operands);
+  ir_visit_block(&stmt->function->body, scan_aside, &operands);
+  search->tests.count--;
+  paths_back(&search->paths, &after);
+  if (operands.asserts) open_test(search, operands.influences);
+}
+
 static void walk_statement(UnsetSearch *search, IrStmt *stmt) {
   Operands operands = {.search = search};
-  if (stmt->kind != IR_CALL) ir_visit_slots(stmt, read_operand, &operands);
+  if (stmt->kind != IR_CALL && stmt->kind != IR_ASIDE) ir_visit_slots(stmt, read_operand, &operands);
   Influences value = operands.influences;
   const IrObject *object = stmt->place.object;
   switch (stmt->kind) {
@@ -437,6 +462,7 @@ static void walk_statement(UnsetSearch *search, IrStmt *stmt) {
       search->paths.is_dead = true;
     break;
   case IR_CALL: walk_call(search, stmt); break;
+  case IR_ASIDE: walk_aside(search, stmt); break;
   case IR_IF: walk_branch(search, stmt, value); break;
   case IR_FOR:
   case IR_LOOP: walk_loop(search, stmt, value); return;

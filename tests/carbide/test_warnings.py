@@ -47,6 +47,7 @@ UNSET = [
     "main { xp ‹v; if (a == 2) v <- 1; «out <- v; a <- 1; }",
     "main { xp ‹done; forever dispatch(calls) { stop() { done <- 1; } } «await (done); }",
     "main { xp ‹done; parallel { «await (done); { r <- rx[]; done <- 1; } } }",
+    "main { sp ‹t[4]; «print(\"{}\", t); }",
     "import math; main { sp ‹t; «r <- sqrt(t); }",
 ]
 
@@ -66,6 +67,9 @@ SET = [
     "main { xp v; forever dispatch(calls) { put(xp w) { v <- w; a <- 1; } } await (a); await (v); }",
     "main { xp v; forever dispatch(calls) { put(xp w) { v <- w; a <- 1; } } await (a && v); }",
     "main { xp v; parallel { { await (a); out <- v; } { v <- 1; a <- 1; } } }",
+    "main { xp v; if (a > 0) v <- 1; await (a > 0); out <- v; }",
+    "function ok(xp c) { return c > 0; } main { xp v; if (a > 0) v <- 1; assert(ok(a)); out <- v; }",
+    "function ok(xp c) { return c > 0; } main { xp v; if (a) v <- 1; assert(!a || ok(v)); }",
     "xp const C = 1; main { xp v; if (C) v <- 1; out <- v; }",
     "main { sp last; ∀i in [0, 8) last <- x[i]; r <- last; }",
     "main { sp last; if (n > 0) { ∀i in [0, n) last <- x[i]; r <- last; } }",
