@@ -106,6 +106,8 @@ static void see_threads(Cutting *shared, const void *thread, const IrStmt *stmt)
     shared->dispatches[stmt->channel->input_queue]++;
     VEC_EACH (handler, stmt->dispatch->handlers) {
       if (handler->task < QUEUE_COUNT) shared->has_wavelet_handler[handler->task] = true;
+      see_temp(shared, &handler->function->body, handler->wavelet);
+      see_temp(shared, &handler->function->body, handler->index);
       see_function(shared, handler->function);
     }
   } else {

@@ -210,8 +210,11 @@ static void verify_step(TaskVerifier *verifier, const TaskStep *step) {
     break;
   case DO_BLOCK:
   case DO_WAKE:
-  case DO_RELEASE:
-  case DO_TAKE_WAVELET: break;
+  case DO_RELEASE: break;
+  case DO_TAKE_WAVELET:
+    if (step->handler->wavelet) use_temp(verifier, step->handler->wavelet);
+    if (step->handler->index) use_temp(verifier, step->handler->index);
+    break;
   }
 }
 
