@@ -38,6 +38,6 @@ class InstalledExamples(ToolTest):
     def test_a_wrong_kernel_or_size_fails_the_check(self):
         self.write("copy/gemv/gemv.w", self.read("copy/gemv/gemv.w").replace("y_part, add", "y_part, max"))
         self.assertIn("more than single precision", self.check("gemv", status=1).err)
-        self.write("copy/bfs/bfs.w", self.read("copy/bfs/bfs.w").replace("distance[v] + 1", "distance[v] + 2"))
+        self.write("copy/bfs/bfs.w", self.read("copy/bfs/bfs.w").replace("[v] + 1", "[v] + 2"))
         self.assertIn("distances are wrong", self.check("bfs", status=1).err)
         self.assertIn("no size Q", self.check("gemv", "Q=3", status=1).err)

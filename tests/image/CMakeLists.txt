@@ -4,6 +4,7 @@ scheelite_c_test(test_encoding.c)
 scheelite_c_test(test_regions.c sample.c)
 scheelite_python_test(test_version1.py)
 scheelite_python_test(test_version2.py)
+scheelite_python_test(test_version3.py)
 
 # The tests of the tools start from this program's images.
 add_executable(write_sample write_sample.c sample.c)

@@ -92,6 +92,13 @@ class Actions(HostTest):
                 machine["k.gain"] = [4, 5, 6]
         self.assertEqual(program["gain"].tolist(), [1, 2, 3])
 
+    def test_a_write_wakes_an_await(self):
+        machine = self.start("sp socket tx;\nsp gate;\nawait (gate > 1.);\ntx[] <- gate;\n")
+        for gate, sent in (0, []), (1, []), (2, [2]):
+            machine["gate"] = gate
+            machine.run()
+            self.assertEqual(machine.drain(OUT, np.float32).tolist(), sent)
+
     def test_prints_and_watched_writes_are_shown_and_kept(self):
         for quiet in False, True:
             machine = self.start(CHECKED, watch="v", quiet=quiet)
