@@ -117,6 +117,8 @@ class RandomKernel(RandomWaits):
                                                          for node in s.walk(s.Block(body)))
         own = {name for name, kind in parameters if isinstance(kind, Scalar)}
         own |= {node.name for node in s.walk(s.Block(body)) if isinstance(node, s.Declare)}
+        # A local may shadow one of these for only a part of the body.
+        own -= {name for name, kind in parameters if not isinstance(kind, Scalar)}
         own -= {part.variable for part in top.parts}
         signature.has_effects = has_effects(s.Block(body), top, frozenset(own))
         top.functions.append(signature)

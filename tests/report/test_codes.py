@@ -1,4 +1,4 @@
-"""With `diagnostics=json`, the example of each entry in docs/messages/run.md gives that entry's code."""
+"""With `diagnostics=json`, each example of an entry in docs/messages/run.md gives that entry's code."""
 
 import json
 import re
@@ -26,8 +26,10 @@ class Codes(ToolTest):
         self.assertTrue(entries)
         for entry in entries:
             [code] = re.findall(r"^Code: `(.*)`$", entry, re.M)
-            [(_, text)] = pages.examples(entry)
-            with self.subTest(code):
-                codes = [message["code"] for message in self.messages(text, self.folder / code)]
-                self.assertEqual(codes[0], code)
-                self.assertNotIn(None, codes)
+            examples = list(pages.examples(entry))
+            self.assertTrue(examples, code)
+            for line, text in examples:
+                with self.subTest(code):
+                    codes = [said["code"] for said in self.messages(text, self.folder / f"{code}-{line}")]
+                    self.assertEqual(codes[0], code)
+                    self.assertNotIn(None, codes)
