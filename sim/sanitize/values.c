@@ -207,13 +207,14 @@ static bool has_finite_sources(Opcode opcode, const uint32_t sources[SLOT_COUNT]
 }
 
 // A transfer's copies of registers were checked when it started.
-static Doubt source_doubt(const Step *step, Values *values, Slot slot) {
+static Doubt source_doubt(const Step *step, Values *values, const Station *station, Slot slot) {
   const Instruction *instruction = &step->op->instruction;
   const Operand *operand = &instruction->operands[slot];
   if (operand->kind != OPERAND_REGISTER) return slot < SLOT_S ? values->loaded[slot] : 0;
   const Side *side = step_side(step, slot);
   if (side && side->kind != SIDE_REGISTER) return 0;
-  return read_doubt(step, values, AT_REGISTERS + operand->number, slot_words(instruction, slot), NO_INDEX);
+  return read_doubt(step, values, AT_REGISTERS + operand->number, slot_words(instruction, slot),
+                    station->in_library ? NO_INDEX : station->lines[SLOT_D]);
 }
 
 static Slot selected(const uint32_t sources[SLOT_COUNT]) {
@@ -221,11 +222,12 @@ static Slot selected(const uint32_t sources[SLOT_COUNT]) {
 }
 
 // `?:` ignores one source. `&&` and `||` ignore their second if the first decides.
-static Doubt inherited_doubt(const Step *step, Values *values, const uint32_t sources[SLOT_COUNT]) {
+static Doubt inherited_doubt(const Step *step, Values *values, const Station *station,
+                             const uint32_t sources[SLOT_COUNT]) {
   Opcode opcode = step->op->instruction.opcode;
   Form form = isa_ops[opcode].form;
-  Doubt a = source_doubt(step, values, SLOT_A), b = source_doubt(step, values, SLOT_B);
-  Doubt c = source_doubt(step, values, form == FORM_ACCUMULATE ? SLOT_D : SLOT_S);
+  Doubt a = source_doubt(step, values, station, SLOT_A), b = source_doubt(step, values, station, SLOT_B);
+  Doubt c = source_doubt(step, values, station, form == FORM_ACCUMULATE ? SLOT_D : SLOT_S);
   if (form == FORM_SELECT) return c ? c : selected(sources) == SLOT_A ? a : b;
   if (may_ignore_source(opcode) && !a && sources[SLOT_A] == (opcode == OP_OR16)) return 0;
   return c ? c : a ? a : b;
@@ -251,8 +253,9 @@ static Doubt result_doubt(const Step *step, CoreShadow *shadow, const uint32_t s
   Values *values = &shadow->values;
   Opcode opcode = step->op->instruction.opcode;
   ScalarType type = isa_ops[opcode].destination;
-  bool in_library = step_station(step, shadow)->in_library, finite = is_finite(result, type_words(type));
-  Doubt doubt = values->doubts ? inherited_doubt(step, values, sources) : 0;
+  const Station *station = step_station(step, shadow);
+  bool in_library = station->in_library, finite = is_finite(result, type_words(type));
+  Doubt doubt = values->doubts ? inherited_doubt(step, values, station, sources) : 0;
   if (in_library) {
     values->call_met_nonfinite |= !has_finite_sources(opcode, sources);
     if (finite && doubt && is_of_library(step, shadow, doubt)) return 0;
@@ -266,7 +269,7 @@ static Doubt result_doubt(const Step *step, CoreShadow *shadow, const uint32_t s
   matters(step, shadow, doubt);
   return new_doubt(step, values,
                    (Event){.kind = EVENT_NOT_FINITE,
-                           .symbol = in_library ? values->call : step_station(step, shadow)->lines[SLOT_D],
+                           .symbol = in_library ? values->call : station->lines[SLOT_D],
                            .index = type_words(type),
                            .value = result});
 }

@@ -30,6 +30,7 @@ static bool can_be_evaluated(Emitter *emitter, const CodeCue *cue) {
 
 static void survey_cue(Emitter *emitter, const CodeCue *cue) {
   emitter->cues.has_unset |= cue->kind == CUE_UNSET;
+  if (cue->kind == CUE_UNSET_REGISTER) emitter->cues.starts_unset[cue->temp->id] = true;
   if (cue->kind != CUE_KEEP) return;
   cue->temp->is_lost |= !can_be_evaluated(emitter, cue);
   VEC_PUSH(emitter->backend->arena, emitter->cues.keeps[cue->temp->id], (CodeCue *)cue);
@@ -73,6 +74,7 @@ void prepare_cues(Emitter *emitter) {
   CueEmitter *cues = &emitter->cues;
   cues->numbers = ARENA_ARRAY(backend->arena, uint32_t, backend->program->temps.count);
   cues->keeps = ARENA_ARRAY(backend->arena, CodeCues, backend->program->temps.count);
+  cues->starts_unset = ARENA_ARRAY(backend->arena, bool, backend->program->temps.count);
   visit_cues(emitter, survey_cue);
   visit_cues(emitter, need_for_check);
   for (size_t k = 0; k < cues->needed.count; k++)
@@ -157,7 +159,15 @@ static void emit_thread(Emitter *emitter, uint32_t thread) {
   if (emitter->backend->program->has_forks) emit_numbered(emitter, CUE_THREAD, thread, (Location){0});
 }
 
-// Only a float operation and the load of a local can give a finding. The library's own lines are not shown.
+static bool may_give_finding(const Emitter *emitter, const Instr *instr) {
+  for (Slot slot = SLOT_A; slot < SLOT_COUNT; slot++) {
+    const Reg *reg = instr->args[slot].reg;
+    if (reg && reg->temp && emitter->cues.starts_unset[reg->temp->id]) return true;
+  }
+  return gives_float(instr);
+}
+
+// Of the loads, only that of a local can give a finding. The library's own lines are not shown.
 static void emit_origins(Emitter *emitter, const Instr *instr) {
   CueEmitter *cues = &emitter->cues;
   const IrProgram *program = emitter->backend->program;
@@ -165,7 +175,8 @@ static void emit_origins(Emitter *emitter, const Instr *instr) {
   bool in_library = is_in_library(program, at), crosses = in_library != is_in_library(program, instr->at);
   if (is_library_float(program, instr) && table_add(program->arena, &cues->libraries, at.source->path))
     emit_fact(emitter, CUE_LIBRARY, NULL, at);
-  if (crosses ? cues->has_library : gives_float(instr) && !in_library && !ir_same_line(at, instr->at))
+  if (crosses ? cues->has_library
+              : may_give_finding(emitter, instr) && !in_library && !ir_same_line(at, instr->at))
     emit_numbered(emitter, CUE_LINE, SLOT_D, at);
   for (Slot slot = SLOT_A; cues->has_unset && slot < SLOT_S; slot++) {
     const Arg *arg = &instr->args[slot];

@@ -5,8 +5,9 @@
 #include "isa/text.h"
 
 typedef struct CueEmitter {
-  uint32_t *numbers; // by temp ID: 0, or 1 more than the number that it is kept under
-  CodeCues *keeps;   // likewise: the cues that assign it
+  uint32_t *numbers;  // by temp ID: 0, or 1 more than the number that it is kept under
+  CodeCues *keeps;    // likewise: the cues that assign it
+  bool *starts_unset; // likewise
   VEC(const IrTemp *) needed;
   bool has_unset, has_library;
   Table libraries; // the files that have had their cue

@@ -77,6 +77,12 @@ out <- sometimes(zero);
   parallel { if (zero) v <- 1;  out <- 2; }
   out <- v;                                          // finds: v is read
 }
+{
+  xp v;
+  if (zero) v <- 1;
+  ∀i in [0, five)
+    outs[i % 3] <- v * v + i;                        // finds: v is read
+}
 ∀r in [0, 2) while (out < 100) out <+- 7;
 {
   xp late[4];
