@@ -264,7 +264,7 @@ void cues_find_registers(Backend *backend, const Routine *routine, const Livenes
   EACH_BLOCK (block, routine) {
     Instr *first = NULL;
     EACH_INSTR (instr, block) {
-      if (first) bring_entering_forward(backend, first, instr);
+      if (first && block->starts_loop) bring_entering_forward(backend, first, instr);
       if (!first && instr->role == ROLE_CODE) first = instr;
     }
     for (size_t i = 0; i < block->code.count; i++) {

@@ -113,7 +113,7 @@ static void run_cue(const Step *step, CoreShadow *shadow, const Cue *cue) {
 }
 
 void cues_run(const Step *step, CoreShadow *shadow, bool after) {
-  const Station *station = step_station(step, shadow);
+  const Station *station = shadow->station;
   for (uint32_t number = station->first_cue; number < station->end_cue; number++) {
     const Cue *cue = &step->core->program->kernel->cues.items[number];
     bool is_due = (cue->when == CUE_AFTER) == after && !(cue->when == CUE_ENTERING && shadow->jumped_back);

@@ -23,13 +23,6 @@
 #include "machine/core/record.h"
 #include "sanitize/shadow.h"
 
-typedef struct Touch {
-  Stamp stamp; // 0 if there has been none
-  uint16_t instruction, thread;
-  uint16_t local;      // its index into Program.bounds, since locals that are never live together share words
-  uint8_t microthread; // or MAIN
-} Touch;
-
 // The reads are the latest of two different threads.
 typedef struct WordHistory {
   Touch write, reads[2];
@@ -51,9 +44,12 @@ static uint16_t resolve(const CoreShadow *shadow, uint32_t thread) {
   return shadow->guide->forks[thread] ? (uint16_t)thread : shadow->races.strands[thread].parent;
 }
 
-static uint16_t current_thread(const Step *step, const CoreShadow *shadow) {
-  if (step->thread != MAIN) return shadow->races.owners[step->thread];
-  return step->op ? resolve(shadow, step_station(step, shadow)->thread) : 0;
+void races_begin_step(const Step *step, CoreShadow *shadow) {
+  Races *races = &shadow->races;
+  uint16_t thread =
+      step->thread == MAIN ? resolve(shadow, shadow->station->thread) : races->owners[step->thread];
+  races->now = (Touch){stamp_of(step), step->op->address, thread, 0, (uint8_t)step->thread};
+  races->is_alone = !thread && step->core->live <= MAIN_BIT && !races->has_background;
 }
 
 static bool is_background(const CoreShadow *shadow, uint16_t thread) {
@@ -72,6 +68,7 @@ void races_fork(const Step *step, CoreShadow *shadow, uint32_t parent, uint32_t 
   for (uint32_t thread = first ? first : 1; thread < first + count; thread++)
     strands[thread] = (Strand){stamp_of(step), strands[from].ordered, from};
   shadow->races.has_background |= count == 1;
+  races_begin_step(step, shadow);
 }
 
 void races_begin_task(const Step *step, CoreShadow *shadow) {
@@ -80,12 +77,12 @@ void races_begin_task(const Step *step, CoreShadow *shadow) {
 
 void races_call(const Step *step, CoreShadow *shadow) {
   uint16_t function = station_of(shadow, step->core->program, step->core->pc)->function_thread;
-  if (function) shadow->races.strands[function].parent = current_thread(step, shadow);
+  if (function) shadow->races.strands[function].parent = shadow->races.now.thread;
 }
 
 void races_launch(const Step *step, CoreShadow *shadow, int microthread) {
   shadow->races.launched[microthread] = stamp_of(step);
-  shadow->races.owners[microthread] = current_thread(step, shadow);
+  shadow->races.owners[microthread] = shadow->races.now.thread;
 }
 
 // A parent goes on only after its children, so it has their order too.
@@ -123,30 +120,32 @@ static bool are_racing(const Step *step, const CoreShadow *shadow, const Touch *
                                            runs_beside(shadow, before->thread, now->thread, before->stamp));
 }
 
-static WordHistory *history_of(const Step *step, Races *races, uint16_t address) {
+static void add_page(const Step *step, Races *races, uint16_t address) {
   Pool *pool = &step->band->pool;
   size_t pages = (step->core->program->memory_words + PAGE_WORDS - 1U) / PAGE_WORDS;
-  if (address / PAGE_WORDS >= pages) return NULL;
   if (!races->pages) races->pages = pool_alloc(pool, pages * sizeof(WordHistory *));
-  WordHistory **page = &races->pages[address / PAGE_WORDS];
-  if (!*page) *page = pool_alloc(pool, PAGE_WORDS * sizeof **page);
-  return &(*page)[address % PAGE_WORDS];
+  races->pages[address / PAGE_WORDS] = pool_alloc(pool, PAGE_WORDS * sizeof(WordHistory));
 }
 
-static void compare(const Step *step, CoreShadow *shadow, const Touch *before, const Touch *now,
-                    Event event) {
-  if (!before->stamp || !are_racing(step, shadow, before, now)) return;
-  event.kind = EVENT_RACE;
-  event.value = before->instruction;
+// NULL for a word that lies past the kernel's variables.
+static inline WordHistory *history_of(const Step *step, Races *races, uint16_t address) {
+  if (address >= step->core->program->memory_words) return NULL;
+  if (!races->pages || !races->pages[address / PAGE_WORDS]) add_page(step, races, address);
+  return &races->pages[address / PAGE_WORDS][address % PAGE_WORDS];
+}
+
+// Most often the word was last used by the same thread.
+static inline void compare(const Step *step, CoreShadow *shadow, const Touch *before, uint16_t address,
+                           uint32_t bounds, int32_t kinds) {
+  const Touch *now = &shadow->races.now;
+  bool is_own = before->thread == now->thread && before->microthread == now->microthread;
+  if (!before->stamp || is_own || !are_racing(step, shadow, before, now)) return;
+  Event event = {.kind = EVENT_RACE,
+                 .address = address,
+                 .symbol = (int32_t)bounds - 1,
+                 .index = kinds,
+                 .value = before->instruction};
   record_finding(step, shadow, event_of_step(step, event));
-}
-
-static void check_word(const Step *step, CoreShadow *shadow, const WordHistory *word, const Touch *now,
-                       Event event) {
-  if (event.index == RACE_WRITES)
-    for (size_t k = 0; k < COUNT_OF(word->reads); k++) compare(step, shadow, &word->reads[k], now, event);
-  event.index |= RACE_OTHER_WROTE;
-  compare(step, shadow, &word->write, now, event);
 }
 
 static void remember(WordHistory *word, const Touch *now, bool writes) {
@@ -173,33 +172,33 @@ static void read_signal(CoreShadow *shadow, const WordHistory *word, uint16_t th
     acquire(shadow, thread, latest(word->write.stamp, shadow->races.task_began));
 }
 
-void races_access(const Step *step, CoreShadow *shadow, Access access, bool writes) {
-  const Guide *guide = shadow->guide;
-  const Side *side = step_side(step, access.slot);
-  bool is_fifo = side && side->kind == SIDE_FIFO;
-  Exposure exposure = is_fifo                                           ? EXPOSURE_SIGNAL
-                      : access.bounds || access.address >= MEMORY_WORDS ? guide->exposures[access.bounds]
-                                                                        : guide->globals[access.address];
-  if (exposure == EXPOSURE_NONE) return;
-  uint16_t thread = current_thread(step, shadow);
-  bool is_alone = !thread && step->core->live <= MAIN_BIT && !shadow->races.has_background;
-  if (is_alone && exposure != EXPOSURE_SIGNAL) return;
-  Touch now = {stamp_of(step), step->op->address, thread,
-               exposure == EXPOSURE_LOCAL ? (uint16_t)access.bounds : 0, (uint8_t)step->thread};
-  if (is_fifo) use_fifo(step, shadow, access, &now, writes);
-  for (int k = 0; !is_fifo && k < access.words; k++) {
-    uint16_t address = (uint16_t)(access.address + k);
-    WordHistory *word = history_of(step, &shadow->races, address);
+static void follow_access(const Step *step, CoreShadow *shadow, Access access, Exposure exposure,
+                          bool writes) {
+  Races *races = &shadow->races;
+  races->now.local = exposure == EXPOSURE_LOCAL ? (uint16_t)access.bounds : 0;
+  for (uint16_t address = access.address; address < access.address + access.words; address++) {
+    WordHistory *word = history_of(step, races, address);
     if (!word) return;
-    if (exposure != EXPOSURE_SIGNAL)
-      check_word(step, shadow, word, &now,
-                 (Event){.address = address,
-                         .symbol = (int32_t)access.bounds - 1,
-                         .index = writes ? RACE_WRITES : 0});
-    else if (!writes)
-      read_signal(shadow, word, thread);
-    remember(word, &now, writes);
+    if (exposure != EXPOSURE_SIGNAL) {
+      for (size_t k = 0; writes && k < COUNT_OF(word->reads); k++)
+        compare(step, shadow, &word->reads[k], address, access.bounds, RACE_WRITES);
+      compare(step, shadow, &word->write, address, access.bounds,
+              RACE_OTHER_WROTE | (writes ? RACE_WRITES : 0));
+    } else if (!writes) {
+      read_signal(shadow, word, races->now.thread);
+    }
+    remember(word, &races->now, writes);
   }
+}
+
+void races_access(const Step *step, CoreShadow *shadow, Access access, bool writes) {
+  if (access.address >= MEMORY_WORDS) return;
+  const Guide *guide = shadow->guide;
+  Exposure exposure = access.bounds ? guide->exposures[access.bounds] : guide->globals[access.address];
+  if (side_kind(shadow, access.slot) == SIDE_FIFO)
+    use_fifo(step, shadow, access, &shadow->races.now, writes);
+  else if (exposure == EXPOSURE_SIGNAL || (exposure != EXPOSURE_NONE && !shadow->races.is_alone))
+    follow_access(step, shadow, access, exposure, writes);
 }
 
 // ---- Wavelets. An identity has the sender's tile, the low bits of the time of the send, and 1 more than how
@@ -228,6 +227,6 @@ void races_receive(const Step *step, CoreShadow *shadow, uint64_t identity) {
   bool is_foreign = identity && low_bits(identity, TILE_BITS) != step->core->tile;
   Stamp answered = is_foreign ? sent + 1 - (identity >> (TILE_BITS + SENT_BITS)) : sent;
   races->horizon = latest(races->horizon, sent);
-  acquire(shadow, current_thread(step, shadow),
+  acquire(shadow, shadow->races.now.thread,
           latest(answered < races->last_send ? answered : races->last_send, races->last_command));
 }

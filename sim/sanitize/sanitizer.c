@@ -43,7 +43,7 @@ static void loaded(const Step *step, Access access) {
   if (access.slot == NO_SLOT) return;
   Sanitizer *sanitizer = sanitizer_of(step->band);
   if (sanitizer->shadow->values.doubts) values_load(step, sanitizer->shadow, access);
-  if (step->op->class == CLASS_VECTOR && step_side(step, access.slot)->kind != SIDE_FIFO)
+  if (step->op->class == CLASS_VECTOR && side_kind(sanitizer->shadow, access.slot) != SIDE_FIFO)
     sanitizer->loads[sanitizer->load_count++] = access;
   else
     races_access(step, sanitizer->shadow, access, false);
@@ -101,6 +101,14 @@ static CoreShadow *shadow_new(Band *band, const Program *program) {
   return shadow;
 }
 
+static void enter_step(const Step *step, CoreShadow *shadow) {
+  const Core *core = step->core;
+  shadow->station = station_of(shadow, core->program, step->op);
+  shadow->sides = core->live >> step->thread & 1 ? core->transfers[step->thread].plan->sides : NULL;
+  races_begin_step(step, shadow);
+}
+
+// A wavelet that starts no task counts as received by the last thread that ran.
 static void start_task(Step step, Sanitizer *sanitizer) {
   CoreShadow *shadow = sanitizer->shadow;
   sanitizer->took_wavelet = shadow->jumped_back = false;
@@ -108,6 +116,7 @@ static void start_task(Step step, Sanitizer *sanitizer) {
   values_begin_task(shadow);
   races_begin_task(&step, shadow);
   step.op = step.core->pc;
+  if (sanitizer->took_wavelet && step.op) enter_step(&step, shadow);
   if (sanitizer->took_wavelet) races_receive(&step, shadow, sanitizer->identity);
 }
 
@@ -151,11 +160,14 @@ void sanitizer_step(Band *band, Core *core, int thread, Time now) {
   if (!*shadow) *shadow = shadow_new(band, core->program);
   sanitizer->shadow = *shadow;
   sanitizer->load_count = 0;
-  Step step = {band, core, core->pc, now, thread};
-  if (thread != MAIN)
-    core_step(band, core, thread, now);
-  else if (core->pc)
+  Step step = {band, core, thread == MAIN ? core->pc : core->transfers[thread].plan->op, now, thread};
+  if (!step.op) {
+    start_task(step, sanitizer);
+    return;
+  }
+  enter_step(&step, *shadow);
+  if (thread == MAIN)
     follow_main(&step, *shadow);
   else
-    start_task(step, sanitizer);
+    core_step(band, core, thread, now);
 }

@@ -67,7 +67,17 @@ typedef struct Strand {
   uint16_t parent; // for a function's number: the thread that called it last
 } Strand;
 
+// An access to a word.
+typedef struct Touch {
+  Stamp stamp; // 0 if there has been none
+  uint16_t instruction, thread;
+  uint16_t local;      // its index into Program.bounds, since locals that are never live together share words
+  uint8_t microthread; // or MAIN
+} Touch;
+
 typedef struct Races {
+  Touch now;                  // what those of the step in hand have in common
+  bool is_alone;              // no other thread can be concurrent with that step
   struct WordHistory **pages; // NULL until an access is recorded
   Strand *strands;            // by thread
   Stamp launched[THREAD_COUNT];
@@ -79,6 +89,9 @@ typedef struct Races {
 
 typedef struct CoreShadow {
   const Guide *guide;
+  // Those of the step in hand. Only a transfer has sides.
+  const Station *station;
+  const Side *sides;
   const Op *begun; // the main thread's instruction, once its first cues have run
   bool jumped_back;
   Kept *kept;
@@ -91,18 +104,12 @@ static inline const Station *station_of(const CoreShadow *shadow, const Program 
   return &shadow->guide->stations[program_place(program, op)];
 }
 
-static inline const Station *step_station(const Step *step, const CoreShadow *shadow) {
-  return station_of(shadow, step->core->program, step->op);
-}
-
 static inline int32_t cue_number(const Step *step, const Cue *cue) {
   return (int32_t)(cue - step->core->program->kernel->cues.items);
 }
 
-// The side of the step's transfer, or NULL if it is not in one.
-static inline const Side *step_side(const Step *step, Slot slot) {
-  const Core *core = step->core;
-  return core->live >> step->thread & 1 ? &core->transfers[step->thread].plan->sides[slot] : NULL;
+static inline SideKind side_kind(const CoreShadow *shadow, Slot slot) {
+  return shadow->sides ? (SideKind)shadow->sides[slot].kind : SIDE_NONE;
 }
 
 // ---- sanitizer.c
@@ -131,11 +138,11 @@ void values_store(const Step *step, CoreShadow *shadow, Access access);
 
 // ---- races.c
 void races_fork(const Step *step, CoreShadow *shadow, uint32_t parent, uint32_t first, uint32_t count);
+void races_begin_step(const Step *step, CoreShadow *shadow);
 void races_begin_task(const Step *step, CoreShadow *shadow);
 // After the step that called a function, or that launched that microthread.
 void races_call(const Step *step, CoreShadow *shadow);
 void races_launch(const Step *step, CoreShadow *shadow, int microthread);
 void races_access(const Step *step, CoreShadow *shadow, Access access, bool writes);
 uint64_t races_send(const Step *step, CoreShadow *shadow, bool is_command);
-// `step->op` is the instruction that receives, or the first of the task that the wavelet has started.
 void races_receive(const Step *step, CoreShadow *shadow, uint64_t identity);

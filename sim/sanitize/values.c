@@ -176,15 +176,16 @@ void values_begin_transfer(const Step *step, CoreShadow *shadow, const Plan *pla
 
 void values_load(const Step *step, CoreShadow *shadow, Access access) {
   Values *values = &shadow->values;
-  const Side *side = step_side(step, access.slot);
-  if (side && side->kind == SIDE_FIFO) return;
+  bool has_doubt = has_shadow(step, access.address + access.words - 1) &&
+                   (values->doubts[access.address] || values->doubts[access.address + access.words - 1]);
+  if (!has_doubt || side_kind(shadow, access.slot) == SIDE_FIFO) return;
   if (step->op->class == CLASS_COMMAND) {
     words_matter(step, shadow, access.address, access.words);
-  } else if (!step_station(step, shadow)->copies) {
-    values->loaded[access.slot] = read_doubt(step, values, access.address, access.words,
-                                             step_station(step, shadow)->lines[access.slot]);
+  } else if (!shadow->station->copies) {
+    values->loaded[access.slot] =
+        read_doubt(step, values, access.address, access.words, shadow->station->lines[access.slot]);
   } else {
-    for (int k = 0; k < access.words && has_shadow(step, access.address + k); k++) {
+    for (int k = 0; k < access.words; k++) {
       Doubt doubt = values->doubts[access.address + k];
       if (doubt) *(is_unread(step, doubt) ? &values->copied[k] : &values->loaded[access.slot]) = doubt;
     }
@@ -207,13 +208,13 @@ static bool has_finite_sources(Opcode opcode, const uint32_t sources[SLOT_COUNT]
 }
 
 // A transfer's copies of registers were checked when it started.
-static Doubt source_doubt(const Step *step, Values *values, const Station *station, Slot slot) {
+static inline Doubt source_doubt(const Step *step, CoreShadow *shadow, Slot slot) {
   const Instruction *instruction = &step->op->instruction;
   const Operand *operand = &instruction->operands[slot];
-  if (operand->kind != OPERAND_REGISTER) return slot < SLOT_S ? values->loaded[slot] : 0;
-  const Side *side = step_side(step, slot);
-  if (side && side->kind != SIDE_REGISTER) return 0;
-  return read_doubt(step, values, AT_REGISTERS + operand->number, slot_words(instruction, slot),
+  const Station *station = shadow->station;
+  if (operand->kind != OPERAND_REGISTER) return slot < SLOT_S ? shadow->values.loaded[slot] : 0;
+  if (side_kind(shadow, slot) == SIDE_VALUE) return 0;
+  return read_doubt(step, &shadow->values, AT_REGISTERS + operand->number, slot_words(instruction, slot),
                     station->in_library ? NO_INDEX : station->lines[SLOT_D]);
 }
 
@@ -222,12 +223,11 @@ static Slot selected(const uint32_t sources[SLOT_COUNT]) {
 }
 
 // `?:` ignores one source. `&&` and `||` ignore their second if the first decides.
-static Doubt inherited_doubt(const Step *step, Values *values, const Station *station,
-                             const uint32_t sources[SLOT_COUNT]) {
+static Doubt inherited_doubt(const Step *step, CoreShadow *shadow, const uint32_t sources[SLOT_COUNT]) {
   Opcode opcode = step->op->instruction.opcode;
   Form form = isa_ops[opcode].form;
-  Doubt a = source_doubt(step, values, station, SLOT_A), b = source_doubt(step, values, station, SLOT_B);
-  Doubt c = source_doubt(step, values, station, form == FORM_ACCUMULATE ? SLOT_D : SLOT_S);
+  Doubt a = source_doubt(step, shadow, SLOT_A), b = source_doubt(step, shadow, SLOT_B);
+  Doubt c = source_doubt(step, shadow, form == FORM_ACCUMULATE ? SLOT_D : SLOT_S);
   if (form == FORM_SELECT) return c ? c : selected(sources) == SLOT_A ? a : b;
   if (may_ignore_source(opcode) && !a && sources[SLOT_A] == (opcode == OP_OR16)) return 0;
   return c ? c : a ? a : b;
@@ -253,9 +253,9 @@ static Doubt result_doubt(const Step *step, CoreShadow *shadow, const uint32_t s
   Values *values = &shadow->values;
   Opcode opcode = step->op->instruction.opcode;
   ScalarType type = isa_ops[opcode].destination;
-  const Station *station = step_station(step, shadow);
+  const Station *station = shadow->station;
   bool in_library = station->in_library, finite = is_finite(result, type_words(type));
-  Doubt doubt = values->doubts ? inherited_doubt(step, values, station, sources) : 0;
+  Doubt doubt = values->doubts ? inherited_doubt(step, shadow, sources) : 0;
   if (in_library) {
     values->call_met_nonfinite |= !has_finite_sources(opcode, sources);
     if (finite && doubt && is_of_library(step, shadow, doubt)) return 0;
@@ -281,11 +281,10 @@ void values_compute(const Step *step, CoreShadow *shadow, const uint32_t sources
   if (!values->doubts) return;
   const Instruction *instruction = &step->op->instruction;
   const Operand *d = &instruction->operands[SLOT_D];
-  const Side *side = step_side(step, SLOT_D);
   values->loaded[SLOT_D] = values->loaded[SLOT_A] = values->loaded[SLOT_B] = 0;
   if (d->kind == OPERAND_REGISTER) {
     set_doubts(step, values, AT_REGISTERS + d->number, (uint32_t)slot_words(instruction, SLOT_D), doubt);
-  } else if (d->kind == OPERAND_PREDICATE || (side && side->kind >= SIDE_FIFO)) {
+  } else if (d->kind == OPERAND_PREDICATE || side_kind(shadow, SLOT_D) >= SIDE_FIFO) {
     matters(step, shadow, doubt);
   } else {
     values->result = doubt;

@@ -52,7 +52,8 @@ class Terms(ToolTest):
         for terms in ["engine=fast", "threads=2"], ["window=7"], ["trace=t.json", "profile", "watch=y"]:
             self.assertEqual(self.messages("elf=bench.img", "sanitize", "json=1", *terms), wanted)
             self.assertEqual(json.loads(self.read("sim_stats.json"))["engine"], "reference")
-        self.assertTrue(json.loads(self.read("t.json"))["traceEvents"])
+        self.tool("simfabric", "elf=bench.img", "trace=plain.json")
+        self.assertEqual(self.read("t.json"), self.read("plain.json"))
 
     def test_ranks_find_the_same(self):
         self.assertEqual(self.messages("elf=bench.img", "sanitize", launcher=ranks.launcher(2)),

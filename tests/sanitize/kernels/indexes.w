@@ -13,6 +13,9 @@ function at(xp v[], xp k) {
 function last(sp v[]) {
   return v[v.size - zero];                           // finds: index 3 in a dimension of v that has size 3
 }
+function poke(xp v[], xp k) {
+  v[k] <- 0;                                         // finds: index 2 in a dimension of v that has size 2
+}
 function corner(sp m[][]) { return m[0][0]; }
 
 a[1][five] <- 1.;                                    // finds: index 5 in a dimension of a that has size 4
@@ -61,4 +64,8 @@ y <- a[2].reverse()[four];                           // finds: index 4 in a dime
     k <+- 1;
   }
 }
+// So many arrays are passed by their addresses.
+xp p0[2], p1[2], p2[2], p3[2], p4[2], p5[2], p6[2], p7[2], p8[2], p9[2][2];
+poke(p0, 0); poke(p1, 0); poke(p2, 0); poke(p3, 0); poke(p4, 0); poke(p5, 0); poke(p6, 0); poke(p7, 0);
+poke(p8, one); poke(p9[0], two);
 t[3][five] <- 0;                                     // finds: index 20 of t, which has size 20
