@@ -16,13 +16,16 @@ typedef struct Access {
   uint32_t bounds; // an index into Program.bounds
 } Access;
 
+// The identities of wavelets that no core has sent under this witness.
+enum { IDENTITY_UNKNOWN, IDENTITY_FROM_FILE };
+
 // For one element, the loads come first, then the computation, and then the store or the send.
 typedef struct Witness {
   void (*loaded)(const Step *step, Access access);
   // `c` is as for isa_compute.
   void (*computed)(const Step *step, uint32_t a, uint32_t b, uint32_t c, uint32_t result);
   void (*stored)(const Step *step, Access access);
-  // Returns the wavelet's identity, which is given back where it is received. That of any other is 0.
+  // Returns the wavelet's identity, which is given back where it is received.
   uint64_t (*sent)(const Step *step, bool is_command);
   void (*received)(const Step *step, uint64_t identity);
 } Witness;

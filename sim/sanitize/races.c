@@ -176,7 +176,8 @@ static void follow_access(const Step *step, CoreShadow *shadow, Access access, E
                           bool writes) {
   Races *races = &shadow->races;
   races->now.local = exposure == EXPOSURE_LOCAL ? (uint16_t)access.bounds : 0;
-  for (uint16_t address = access.address; address < access.address + access.words; address++) {
+  for (int half = 0; half < access.words; half++) {
+    uint16_t address = (uint16_t)(access.address + half);
     WordHistory *word = history_of(step, races, address);
     if (!word) return;
     if (exposure != EXPOSURE_SIGNAL) {
@@ -219,14 +220,21 @@ uint64_t races_send(const Step *step, CoreShadow *shadow, bool is_command) {
          step->core->tile;
 }
 
-// A wavelet from the host may answer anything. And any may have waited for a switch that this PE has moved.
+// The latest time at which a send of this PE's could have led to the wavelet. A file was there before the
+// run, and a live host may answer anything.
+static Stamp follow_wavelet(const Step *step, Races *races, uint64_t identity) {
+  if (identity == IDENTITY_FROM_FILE) return 0;
+  Stamp sent = stamp_of(step);
+  if (identity != IDENTITY_UNKNOWN) sent -= low_bits(sent - (identity >> TILE_BITS), SENT_BITS);
+  races->horizon = latest(races->horizon, sent);
+  if (identity == IDENTITY_UNKNOWN || low_bits(identity, TILE_BITS) == step->core->tile) return sent;
+  return sent + 1 - (identity >> (TILE_BITS + SENT_BITS));
+}
+
+// Any wavelet may also have waited for a switch that this PE has moved.
 void races_receive(const Step *step, CoreShadow *shadow, uint64_t identity) {
   Races *races = &shadow->races;
-  Stamp now = stamp_of(step),
-        sent = identity ? now - low_bits(now - (identity >> TILE_BITS), SENT_BITS) : now;
-  bool is_foreign = identity && low_bits(identity, TILE_BITS) != step->core->tile;
-  Stamp answered = is_foreign ? sent + 1 - (identity >> (TILE_BITS + SENT_BITS)) : sent;
-  races->horizon = latest(races->horizon, sent);
-  acquire(shadow, shadow->races.now.thread,
+  Stamp answered = follow_wavelet(step, races, identity);
+  acquire(shadow, races->now.thread,
           latest(answered < races->last_send ? answered : races->last_send, races->last_command));
 }

@@ -16,7 +16,7 @@ class Quiet(ToolTest):
                              f'exec {shlex.quote(str(real))} "$@" sanitize\n')
         simfabric.chmod(0o755)
         env = {name: value for name, value in plain_environment().items()
-               if name not in ("SCHEELITE_BIN", "PYTHONPATH")}
+               if name not in ("SCHEELITE_BIN", "PYTHONPATH", "PYTHONPYCACHEPREFIX")}
         env |= {"PATH": f"{prefix}/bin:/usr/bin:/bin", "SCHEELITE_CACHE": str(self.folder / "cache")}
         for folder, row, rows in ("tutorial", "tutorial", "*/*/test.rc"), ("examples", "small", "*/test.rc"):
             said = self.tool("make", "-sC", prefix / "share" / folder, f"TEST={row}", env=env).said

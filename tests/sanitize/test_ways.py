@@ -111,3 +111,13 @@ class Python(ToolTest):
             machine["j"] = 2
             with self.assertRaisesRegex(s.RunError, "index 2 in a dimension of a"):
                 machine.run(50)
+
+    def test_what_a_live_host_feeds_may_be_an_answer(self):
+        layout = "paint(paint(code(tile() 'k [rx:color(2) tx:color(3)]) color(2) [L>C]) color(3) [C>R])"
+        kernel = "sp socket rx, tx;\nsp x[2];\nxp at;\nparallel { tx[] <- x[0];  x[at] <- rx[]; }\n"
+        program = s.build(self.write("bench.paint", layout), kernels={"k": kernel}, host=True)
+        with program.start(sanitize=True, strict=True) as machine:
+            machine.run(until=("R0/3", 2))
+            machine.feed("L0/2", machine.drain("R0/3", "float32") + 1)
+            machine.run()
+            self.assertEqual(machine["x"].ravel().tolist(), [1, 0])

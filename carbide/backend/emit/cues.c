@@ -134,7 +134,8 @@ static void emit_cue(Emitter *emitter, const CodeCue *cue, CueTime when) {
     return;
   }
   VEC_EACH (term, cue->terms) add_code_term(emitter, &terms, term);
-  write_cue(emitter, cue->kind, cue->is_entering && when == CUE_BEFORE ? CUE_ENTERING : when, cue->name, terms, cue->at);
+  write_cue(emitter, cue->kind, cue->is_entering && when == CUE_BEFORE ? CUE_ENTERING : when, cue->name,
+            terms, cue->at);
 }
 
 static void emit_fact(Emitter *emitter, CueKind kind, const char *name, Location at) {

@@ -60,6 +60,8 @@ void gate_open(Band *band, const OpenPort *open) {
 
 void gate_enter(Band *band, Gate *gate, Time now) {
   Wavelet wavelet = ring_pop(band, gate->ring, now);
+  if (band->witness && gate->open->port.kind == PORT_FEED && gate->open->port.is_streamed)
+    wavelet.identity = IDENTITY_FROM_FILE;
   ring_push(band, gate->target, wavelet, now);
   gate_note_entries(gate, 1, words_in(wavelet.mark), now);
 }
