@@ -94,7 +94,7 @@ static void declare_filter(Lower *lower, AstNode *node) {
   if (!socket) return;
   if (socket->ir->filtered)
     lower_error(lower, CODE_ALREADY_DECLARED, node->at, "'%s' already has a filter", socket->ir->name);
-  if (numbers[STATE] && numbers[STATE] != STATE_DROPPING)
+  if (fields[STATE] && numbers[STATE] && numbers[STATE] != STATE_DROPPING)
     lower_error(lower, CODE_NOT_SUPPORTED, fields[STATE]->at, "not supported: a filter's .state is 0 or 64");
   // A filter that passes nothing is one that starts just past its only pass, in an endless period.
   if (numbers[MAXPASS] < 0) {

@@ -3,8 +3,8 @@
 
 #include "lower/context.h"
 
-// `type` is NULL if none is declared.
-void declare_fifo(Lower *lower, AstNode *node, const Type *type);
+// `declared` is NULL if it has no type of its own.
+void declare_fifo(Lower *lower, AstNode *node, const Type *declared);
 // Whether `member` is the `len` of a FIFO.
 bool is_fifo_length(Lowered owner, const AstNode *member);
-Lowered fifo_length(Lower *lower, const Channel *fifo, Location at);
+Lowered fifo_length(Lower *lower, const Channel *channel, Location at);
