@@ -7,6 +7,9 @@ from random_statements import Body
 from random_waits import RandomWaits, has_effects
 from scope import Scope, Signature
 
+# The copies of a larger function might not fit in a PE.
+MOST_INLINE_NODES = 300
+
 
 def with_open_sizes(kind: s.Type) -> s.Type:
     return s.Array(with_open_sizes(kind.element), 0) if isinstance(kind, s.Array) else kind
@@ -122,7 +125,8 @@ class RandomKernel(RandomWaits):
         own -= {part.variable for part in top.parts}
         signature.has_effects = has_effects(s.Block(body), top, frozenset(own))
         top.functions.append(signature)
-        return s.Function(signature.name, tuple(parameters), body, declared, inline=self.chance(0.2))
+        inline = self.chance(0.2) and len(list(s.walk(s.Block(body)))) < MOST_INLINE_NODES
+        return s.Function(signature.name, tuple(parameters), body, declared, inline=inline)
 
     def preamble(self, scope: Scope) -> Body:
         made = self.variables(scope)
