@@ -305,16 +305,21 @@ static const Reach *all_on_color(Follower *follower, int color) {
   return *all;
 }
 
+// For a socket whose painted routes reach no dispatch.
+static void reach_if_calling(Follower *follower, Variant *sender, const SocketFacts *socket,
+                             const Reach *reach) {
+  if (!sender->reaches[socket->color] && makes_calls(&follower->scratch, follower->fabric, socket, reach))
+    sender->reaches[socket->color] = reach;
+}
+
 // Where routes are written at run time, none can be followed: calls are taken to reach every dispatch on
 // their color.
 static void reach_by_color(Follower *follower) {
   VEC_EACH (sender, follower->fabric->variants) {
     VEC_EACH (socket, (*sender)->interface.sockets) {
-      int color = socket->color;
-      if (!(*sender)->interface.routes_at_run_time || !socket->calls.count || color == NO_INDEX ||
-          (*sender)->reaches[color])
-        continue;
-      (*sender)->reaches[color] = all_on_color(follower, color);
+      bool may_call = socket->calls.count || socket->doubtful_calls.count;
+      if ((*sender)->interface.routes_at_run_time && may_call && socket->color != NO_INDEX)
+        reach_if_calling(follower, *sender, socket, all_on_color(follower, socket->color));
     }
   }
 }
@@ -363,8 +368,7 @@ static void reach_through_wires(Follower *follower) {
     from_ports = reach_union(&follower->reaches, from_ports, entrance->reach);
   VEC_EACH (sender, follower->fabric->variants)
     VEC_EACH (socket, (*sender)->interface.sockets)
-      if (socket->calls.count && socket->color != NO_INDEX && !(*sender)->reaches[socket->color])
-        (*sender)->reaches[socket->color] = from_ports;
+      if (socket->color != NO_INDEX) reach_if_calling(follower, *sender, socket, from_ports);
 }
 
 static void follow_kernels(Follower *follower) {

@@ -315,7 +315,8 @@ bool handlers_agree(Paint *paint, const Fabric *fabric) {
         check_plain_sends(paint, socket, listener_model(fabric, reach->listeners[i]),
                           listener_color(reach->listeners[i]));
       // Each message goes to one tile, so those that call no handler need no agreement among the receivers.
-      if ((*sender)->banks & 1U << socket->color && !socket->calls.count) continue;
+      if ((*sender)->banks & 1U << socket->color && !makes_calls(paint->arena, fabric, socket, reach))
+        continue;
       if (add_sender(paint->arena, &senders, reach)) join_reached(paint, fabric, reach, *sender, socket);
     }
   }

@@ -59,3 +59,12 @@ Handlers reached_handlers(Arena *arena, const Fabric *fabric, const Reach *reach
   }
   return all;
 }
+
+bool makes_calls(Arena *arena, const Fabric *fabric, const SocketFacts *socket, const Reach *reach) {
+  if (socket->calls.count || !socket->doubtful_calls.count) return socket->calls.count;
+  Handlers handlers = reached_handlers(arena, fabric, reach);
+  VEC_EACH (call, socket->doubtful_calls)
+    VEC_EACH (handler, handlers)
+      if (string_equal((*handler)->name, call->name)) return true;
+  return false;
+}

@@ -42,3 +42,5 @@ typedef VEC(Signature *) Handlers;
 Handlers listener_handlers(Arena *arena, const Fabric *fabric, Listener listener);
 // Those of all its listeners, so a name may come many times.
 Handlers reached_handlers(Arena *arena, const Fabric *fabric, const Reach *reach);
+// Whether the socket would call any handler, if that is what it reaches.
+bool makes_calls(Arena *arena, const Fabric *fabric, const SocketFacts *socket, const Reach *reach);
