@@ -11,14 +11,14 @@
 #include "vectorize/vectorize.h"
 
 typedef struct CoreRivals {
-  IrProgram *program;
-  bool computes_in_background, has_handlers;
+  Arena *arena;
+  IrBlock spawns;
+  bool has_handlers;
 } CoreRivals;
 
 static void note_rival(void *context, IrStmt *stmt) {
   CoreRivals *rivals = context;
-  if (stmt->kind == IR_SPAWN)
-    rivals->computes_in_background |= !is_one_transfer(rivals->program, &stmt->body);
+  if (stmt->kind == IR_SPAWN) VEC_PUSH(rivals->arena, rivals->spawns, stmt);
   if (stmt->kind == IR_DISPATCH) rivals->has_handlers |= stmt->dispatch->forever;
 }
 
@@ -29,8 +29,9 @@ static void give_way(void *context, IrStmt *stmt) {
 
 void give_way_to_background(IrProgram *program) {
   IrFunctionList functions = ir_live_functions(program);
-  CoreRivals rivals = {program, .has_handlers = program->teardown != NULL};
+  CoreRivals rivals = {program->arena, .has_handlers = program->teardown != NULL};
   VEC_EACH (function, functions) ir_visit_block(&(*function)->body, note_rival, &rivals);
-  if (!rivals.computes_in_background || (rivals.has_handlers && program->frugal)) return;
+  if (!rivals.spawns.count || are_single_transfers(program, rivals.spawns)) return;
+  if (rivals.has_handlers && program->frugal) return;
   VEC_EACH (function, functions) ir_visit_block(&(*function)->body, give_way, NULL);
 }

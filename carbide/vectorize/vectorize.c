@@ -149,13 +149,20 @@ void vectorize(IrProgram *program) {
 }
 
 // What stands before the loop runs once, at the start.
-bool is_one_transfer(IrProgram *program, const IrBlock *body) {
-  Vectorizer vectorizer = new_vectorizer(program);
-  VectorPlan plan = {.vectorizer = &vectorizer, .program = program};
+static bool is_one_transfer(Vectorizer vectorizer, const IrBlock *body) {
+  VectorPlan plan = {.vectorizer = &vectorizer, .program = vectorizer.program};
   IrBlock discarded = {0};
   IrStmt *loop = body->count ? body->items[body->count - 1] : NULL;
   if (!loop || loop->kind != IR_FOR) return !loop;
   for (size_t i = 0; i + 1 < body->count; i++)
     if (body->items[i]->kind != IR_SET || ir_stmt_waits(body->items[i])) return false;
   return emit_loop(&plan, &discarded, loop) && ir_is_threaded_transfer(discarded.items[discarded.count - 1]);
+}
+
+// Each trial has its own copy of the vectorizer, so it uses up nothing for the next.
+bool are_single_transfers(IrProgram *program, IrBlock spawns) {
+  Vectorizer vectorizer = new_vectorizer(program);
+  IR_EACH (spawn, spawns)
+    if (!is_one_transfer(vectorizer, &spawn->body)) return false;
+  return true;
 }

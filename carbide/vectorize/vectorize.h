@@ -5,5 +5,5 @@
 
 // Takes the program from LEVEL_STRUCTURED to LEVEL_VECTOR.
 void vectorize(IrProgram *program);
-// Whether the body of a spawned thread will become one instruction, which a microthread can run alone.
-bool is_one_transfer(IrProgram *program, const IrBlock *body);
+// Whether the body of each IR_SPAWN will become one instruction, which a microthread can run alone.
+bool are_single_transfers(IrProgram *program, IrBlock spawns);
