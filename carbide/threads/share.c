@@ -16,6 +16,7 @@ typedef struct TempSighting {
 typedef struct Sharing {
   IrProgram *program;
   IrFunction *function;
+  Arena scratch;   // holds `sightings` and `seen`
   Table sightings; // by temp, for the statement under study
   const void *thread;
   const IrStmt *skipped;
@@ -24,7 +25,7 @@ typedef struct Sharing {
 } Sharing;
 
 static TempSighting *sight(Sharing *sharing, IrTemp *temp) {
-  Arena *arena = sharing->program->arena;
+  Arena *arena = &sharing->scratch;
   TempSighting *sighting = table_get(&sharing->sightings, &temp->id, sizeof temp->id);
   if (!sighting) {
     sighting = ARENA_NEW(arena, TempSighting);
@@ -61,8 +62,9 @@ static IrPlace *cell_of(const Sharing *sharing, const IrTemp *temp) {
 static void find_shared(void *context, IrStmt *stmt) {
   Sharing *sharing = context;
   if (stmt->kind != IR_PARALLEL && stmt->kind != IR_SPAWN) return;
+  sharing->scratch = (Arena){0};
   sharing->sightings = (Table){0};
-  sharing->seen.count = 0;
+  sharing->seen = (__typeof__(sharing->seen)){0};
   sharing->skipped = stmt;
   for (size_t k = 0; ir_nested_block(stmt, k); k++) {
     sharing->thread = ir_nested_block(stmt, k);
@@ -83,6 +85,7 @@ static void find_shared(void *context, IrStmt *stmt) {
     cell.object->is_shared = true;
     table_put(arena, &sharing->cells, &temp->id, sizeof temp->id, arena_copy(arena, &cell, sizeof cell));
   }
+  arena_free(&sharing->scratch);
 }
 
 static IrExpr *load_shared(void *context, IrExpr *expr) {
