@@ -7,12 +7,6 @@
 
 #include <string.h>
 
-static bool decode(const Kernel *kernel, const Note *note, Instruction *instruction) {
-  size_t offset = (size_t)(note->address - kernel_code_address(kernel));
-  return offset < kernel->code.count &&
-         isa_decode(kernel->code.items + offset, kernel->code.count - offset, instruction) > 0;
-}
-
 static bool starts_with_word(const char *text, const char *word) {
   size_t length = strcspn(text, " \t\r\n;");
   return length == strlen(word) && !memcmp(text, word, length);
@@ -40,7 +34,7 @@ static bool find_instructions(const Kernel *kernel, const KernelListing *listing
       if (blocks == kernel->blocks.count) return false;
       uint16_t start = kernel->blocks.items[blocks++].address;
       while (next < kernel->notes.count && kernel->notes.items[next].address < start) next++;
-    } else if (decode(kernel, &kernel->notes.items[next], &instruction) &&
+    } else if (kernel_instruction(kernel, kernel->notes.items[next].address, &instruction) &&
                starts_with_word(word, isa_ops[instruction.opcode].mnemonic)) {
       listing->lines[next++] = number;
     }
@@ -48,7 +42,7 @@ static bool find_instructions(const Kernel *kernel, const KernelListing *listing
     if (line) line++;
   }
   for (size_t i = 0; i < kernel->notes.count; i++)
-    if (!listing->lines[i] && decode(kernel, &kernel->notes.items[i], &instruction) &&
+    if (!listing->lines[i] && kernel_instruction(kernel, kernel->notes.items[i].address, &instruction) &&
         instruction.opcode != OP_EXIT)
       return false;
   return true;
@@ -60,7 +54,7 @@ static KernelListing disassemble(const Kernel *kernel, Arena *arena) {
   const CodeBlock *open = NULL;
   VEC_EACH (note, kernel->notes) {
     Instruction instruction;
-    if (!decode(kernel, note, &instruction)) continue;
+    if (!kernel_instruction(kernel, note->address, &instruction)) continue;
     const CodeBlock *block = kernel_block(kernel, note->address);
     if (block && block != open) {
       text_printf(&text, "%s%s ", open ? "}\n" : "", block->is_task ? "task" : "function");

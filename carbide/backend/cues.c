@@ -117,7 +117,7 @@ static void add_source(Backend *backend, CodeCue *cue, const Instr *instr, Slot 
   if (arg->reg) add_temp(backend, cue, temp_of(backend, arg->reg));
   if (arg->kind != ARG_MEMORY) return;
   if (arg->reg) add_term(backend, cue, TERM_OPERATION, OP_ADD16);
-  add_load(backend, cue, type_words(isa_operand_type(instr->opcode, slot)));
+  add_load(backend, cue, isa_operand_words(instr->opcode, slot));
 }
 
 void cues_stand_in(Backend *backend, Instr *instr) {

@@ -44,8 +44,8 @@ static bool result_overlaps(Backend *backend, const Instr *writer, const Instr *
   if (object_a != object_b) return ir_may_overlap(object_a, object_b);
   if (a->reg || b->reg || a->desc || b->desc) return true;
   int distance = (int16_t)(b->value - a->value);
-  return distance < type_words(isa_operand_type(writer->opcode, SLOT_D)) &&
-         -distance < type_words(isa_operand_type(user->opcode, (Slot)slot));
+  return distance < isa_operand_words(writer->opcode, SLOT_D) &&
+         -distance < isa_operand_words(user->opcode, (Slot)slot);
 }
 
 // Whether `user` reads or writes what `writer` writes; with `waits_only`, in a source that must wait for it.

@@ -48,7 +48,7 @@ static void verify_slot(MirVerifier *verifier, const Instr *instr, Slot slot) {
           "an instruction has the operands of its opcode");
   require(verifier, slot != SLOT_S || arg.kind != ARG_MEMORY, "an instruction's last operand is not memory");
   if (arg.kind == ARG_REGISTER)
-    require(verifier, type_words(arg.reg->type) == type_words(isa_operand_type(instr->opcode, slot)),
+    require(verifier, type_words(arg.reg->type) == isa_operand_words(instr->opcode, slot),
             "a register has the width of its operand");
   if (arg.kind == ARG_TASK)
     require(verifier, arg.block->entry && arg.block->entry->task != NO_INDEX,

@@ -26,16 +26,9 @@ typedef struct EffectSearch {
   const IrStmt *found;
 } EffectSearch;
 
-static void note_channel(void *context, const IrChannel *channel, bool writes) {
-  (void)channel;
-  (void)writes;
-  *(bool *)context = true;
-}
-
 static bool has_own_effect(const EffectSearch *search, IrStmt *stmt) {
-  bool uses_channel = stmt->channel;
-  ir_visit_channels(stmt, note_channel, &uses_channel);
-  if (uses_channel || stmt->kind == IR_PARALLEL || stmt->kind == IR_SPAWN || stmt->kind == IR_SLEEP)
+  if (stmt->channel || ir_moves_elements(stmt) || stmt->kind == IR_PARALLEL || stmt->kind == IR_SPAWN ||
+      stmt->kind == IR_SLEEP)
     return true;
   const IrObject *stored = stmt->place.object;
   return stmt->kind == IR_STORE && !(stored && (stored->storage == STORAGE_HIDDEN || stored->is_result ||

@@ -1,5 +1,6 @@
 // Prints the IR, for `dump=`.
 #include "ir/visit.h"
+#include "isa/text.h"
 
 static const char *const statement_names[] = {
     [IR_SET] = "set",           [IR_STORE] = "store",       [IR_WRITE] = "write",
@@ -11,10 +12,6 @@ static const char *const statement_names[] = {
     [IR_PRINT] = "print",       [IR_ASSERT] = "assert",     [IR_VECTOR] = "vector",
     [IR_ASIDE] = "aside",       [IR_SLEEP] = "sleep",       [IR_BULK] = "bulk",
 };
-
-static const char *const packing_names[] = {
-    [PACK_PAIRS] = "",     [PACK_HOLD] = " hold",   [PACK_WHOLE] = " whole", [PACK_CONTROL] = " control",
-    [PACK_FLIP] = " flip", [PACK_BURST] = " burst", [PACK_CALL] = " call",   [PACK_DRAIN] = " drain"};
 
 static const char *const threading_names[] = {
     [UNTHREADED] = "", [THREADED] = " threaded", [THREADED_FOR_BACKGROUND] = " threaded for the background"};
@@ -102,8 +99,9 @@ void ir_dump_statement(const IrStmt *stmt, Text *out) {
     VEC_EACH (handler, stmt->dispatch->handlers)
       text_printf(out, ", task %d %s.%u", handler->task, handler->function->name, handler->function->id);
   }
-  text_printf(out, "%s%s%s  // line %d\n", packing_names[stmt->packing], threading_names[stmt->threaded],
-              stmt->forever ? " forever" : "", location_line(stmt->at));
+  if (stmt->packing != PACK_PAIRS) text_printf(out, " %s", packing_names[stmt->packing]);
+  text_printf(out, "%s%s  // line %d\n", threading_names[stmt->threaded], stmt->forever ? " forever" : "",
+              location_line(stmt->at));
 }
 
 static void dump_block(Text *out, const IrBlock *block, int indent) {

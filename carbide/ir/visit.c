@@ -163,6 +163,18 @@ void ir_visit_channels(IrStmt *stmt, IrChannelVisitor *visit, void *context) {
       visit(context, stmt->vector->operands[slot].channel, slot == SLOT_D);
 }
 
+static void note_channel(void *context, const IrChannel *channel, bool writes) {
+  (void)channel;
+  (void)writes;
+  *(bool *)context = true;
+}
+
+bool ir_moves_elements(IrStmt *stmt) {
+  bool moves = false;
+  ir_visit_channels(stmt, note_channel, &moves);
+  return moves;
+}
+
 static void note_waiting(void *context, const IrChannel *channel, bool writes) {
   (void)writes;
   *(bool *)context |= ir_channel_waits(channel);
@@ -172,6 +184,11 @@ bool ir_stmt_waits(IrStmt *stmt) {
   bool waits = false;
   ir_visit_channels(stmt, note_waiting, &waits);
   return waits;
+}
+
+IrStmt *ir_await_sleep(const IrStmt *stmt) {
+  IrStmt *last = stmt->kind == IR_LOOP && stmt->body.count ? stmt->body.items[stmt->body.count - 1] : NULL;
+  return last && last->kind == IR_SLEEP ? last : NULL;
 }
 
 // An absolute place may be any object.

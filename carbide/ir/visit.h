@@ -40,8 +40,12 @@ bool ir_is_threaded_transfer(const IrStmt *stmt);
 typedef void IrChannelVisitor(void *context, const IrChannel *channel, bool writes);
 // Each channel whose elements the statement itself takes or gives. A flush and a flip count as giving.
 void ir_visit_channels(IrStmt *stmt, IrChannelVisitor *visit, void *context);
+// True if it has any such channel.
+bool ir_moves_elements(IrStmt *stmt);
 // True if the statement itself uses a socket, a FIFO or a stream.
 bool ir_stmt_waits(IrStmt *stmt);
+// The IR_SLEEP that ends the loop of an `await`, or NULL for any other statement.
+IrStmt *ir_await_sleep(const IrStmt *stmt);
 // True if the statement itself may change what the condition of an `await` reads.
 bool ir_changes_awaited(const IrProgram *program, IrStmt *stmt);
 // Without any IR_COPY around it.

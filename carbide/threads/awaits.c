@@ -60,9 +60,9 @@ static void search_condition(void *context, IrStmt *stmt) {
 
 static void find_condition(void *context, IrStmt *stmt) {
   Conditions *conditions = context;
-  IrStmt *last = stmt->kind == IR_LOOP && stmt->body.count ? stmt->body.items[stmt->body.count - 1] : NULL;
-  if (!last || last->kind != IR_SLEEP) return;
-  conditions->sleep = last;
+  IrStmt *sleep = ir_await_sleep(stmt);
+  if (!sleep) return;
+  conditions->sleep = sleep;
   conditions->count++;
   ir_visit_block(&stmt->body, search_condition, conditions);
 }

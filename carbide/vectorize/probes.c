@@ -11,23 +11,16 @@
 // calls another aside can only guess that one's length.
 enum { LONGEST_REHEARSAL = 15000000, ASIDE_GUESS = 2000 };
 
-static void note_channel(void *context, const IrChannel *channel, bool writes) {
-  (void)channel;
-  (void)writes;
-  *(bool *)context = true;
-}
-
 static void note_volatile(void *context, IrExpr **slot) {
   *(bool *)context |= ((*slot)->traits & TRAIT_VOLATILE) != 0;
 }
 
 bool rehearse_loop(VectorPlan *plan, IrBlock *out) {
   IrStmt *loop = plan->levels[0].loop;
-  bool is_timed = plan->endless;
+  bool is_timed = plan->endless || ir_moves_elements(loop);
   int64_t turns = total_turns(plan), length = (int64_t)ir_block_size(plan->body);
-  ir_visit_channels(loop, note_channel, &is_timed);
   IR_EACH (stmt, *plan->body) {
-    ir_visit_channels(stmt, note_channel, &is_timed);
+    is_timed |= ir_moves_elements(stmt);
     ir_visit_slots(stmt, note_volatile, &is_timed);
     is_timed |= stmt->kind == IR_STORE && ir_is_volatile(stmt->place);
     if (stmt->kind == IR_ASIDE) length += ASIDE_GUESS;

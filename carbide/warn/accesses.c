@@ -359,7 +359,7 @@ static void log_statement(Logger *logger, IrStmt *stmt) {
   case IR_FOR:
   case IR_LOOP:
     // The condition of an `await` is there to see what other threads write.
-    if (is_await(stmt))
+    if (ir_await_sleep(stmt))
       tracker->now.awaits++;
     else
       log_loop(logger, stmt);

@@ -210,10 +210,6 @@ void tracker_leave_call(Tracker *tracker) {
   tracker->here = (TrackedPlace){call->stmt->at, call->caller};
 }
 
-bool is_await(const IrStmt *loop) {
-  return loop->body.count && loop->body.items[loop->body.count - 1]->kind == IR_SLEEP;
-}
-
 TrackedLoop *tracker_enter_loop(Tracker *tracker, const IrStmt *stmt) {
   TrackedLoop loop = {.outer = tracker->loop,
                       .depth = tracker->loop ? tracker->loop->depth + 1 : 1,

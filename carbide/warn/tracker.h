@@ -91,7 +91,6 @@ void tracker_forget_firsts(Tracker *tracker, size_t count);
 void tracker_forget_memory(Tracker *tracker);
 void tracker_enter_call(Tracker *tracker, const IrStmt *call);
 void tracker_leave_call(Tracker *tracker);
-bool is_await(const IrStmt *loop);
 // Takes an IR_FOR or an IR_LOOP. NULL if it has no turns; otherwise it must be left.
 TrackedLoop *tracker_enter_loop(Tracker *tracker, const IrStmt *stmt);
 void tracker_leave_loop(Tracker *tracker);

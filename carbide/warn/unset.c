@@ -303,10 +303,11 @@ static void walk_loop(UnsetSearch *search, const IrStmt *stmt, Influences bounds
   }
   if (stmt->temp) write_temp(search, stmt->temp, bounds & ~FROM_INPUT);
   open_round(search, stmt->at, false);
-  search->is_awaiting = is_await(stmt);
+  bool is_await = ir_await_sleep(stmt);
+  search->is_awaiting = is_await;
   walk_block(search, &stmt->body);
   search->is_awaiting = false;
-  search->tracker->now.awaits += is_await(stmt);
+  search->tracker->now.awaits += is_await;
   close_round(search);
   Influences inside = tests_since(search, tests, 0);
   paths_arrive(paths, &next_turn, inside);
@@ -317,7 +318,7 @@ static void walk_loop(UnsetSearch *search, const IrStmt *stmt, Influences bounds
   if (exit.tests & known) exit.tests &= ~FROM_INPUT;
   search->tests.count = tests;
   search->jumps = jumps + search->returns - returns;
-  if (search->returns > returns || is_await(stmt)) open_test(search, inside);
+  if (search->returns > returns || is_await) open_test(search, inside);
   paths_meet(paths, &exit);
   if (!stmt->limit) paths_allow(paths, &next_turn, exit.tests);
   search->targets = outer;

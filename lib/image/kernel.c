@@ -59,6 +59,12 @@ const CodeBlock *kernel_aside(const Kernel *kernel, const char *name) {
   return NULL;
 }
 
+size_t kernel_instruction(const Kernel *kernel, size_t address, Instruction *instruction) {
+  size_t at = address - kernel_code_address(kernel);
+  return at < kernel->code.count ? isa_decode(kernel->code.items + at, kernel->code.count - at, instruction)
+                                 : 0;
+}
+
 bool kernel_may_be_outbox(const Kernel *kernel, const Symbol *symbol) {
   size_t words = symbol_words(symbol);
   return words >= OUTBOX_MARKS && symbol->address + words <= kernel_code_address(kernel);
@@ -70,11 +76,8 @@ bool kernel_needs_version3(const Kernel *kernel) {
   VEC_EACH (named, kernel->descriptors) needs |= named->descriptor.packing > PACK_FLIP;
   VEC_EACH (probe, kernel->probes) needs |= probe->is_hex || probe->has_more;
   VEC_EACH (note, kernel->notes) {
-    size_t at = (size_t)note->address - kernel_code_address(kernel);
     Instruction instruction;
-    needs |= at < kernel->code.count &&
-             isa_decode(kernel->code.items + at, kernel->code.count - at, &instruction) &&
-             instruction.opcode >= OP_BLKS;
+    needs |= kernel_instruction(kernel, note->address, &instruction) && instruction.opcode >= OP_BLKS;
   }
   return needs;
 }

@@ -163,6 +163,8 @@ uint16_t kernel_code_end(const Kernel *kernel);
 // has an entry for each word of memory, and `*start` is set to where the gap begins.
 size_t code_gap(const bool *taken, size_t floor, uint64_t words, size_t *start);
 
+// Decodes the instruction at an address. Returns its length in words, or 0 if there is none.
+size_t kernel_instruction(const Kernel *kernel, size_t address, Instruction *instruction);
 // The machine reads an outbox's block without checks, so it must lie among the words that every core owns.
 bool kernel_may_be_outbox(const Kernel *kernel, const Symbol *symbol);
 // Whether it has something that the format's versions 1 and 2 cannot hold.

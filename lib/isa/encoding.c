@@ -72,12 +72,8 @@ typedef struct Packed {
   int extension_words;
 } Packed;
 
-static int slot_words(Opcode opcode, Slot slot) {
-  return type_words(isa_operand_type(opcode, slot));
-}
-
 static Packed pack_immediate(Opcode opcode, Slot slot, uint32_t bits) {
-  int words = slot_words(opcode, slot);
+  int words = isa_operand_words(opcode, slot);
   int32_t value = words == 1 ? (int16_t)bits : (int32_t)bits;
   if (slot == SLOT_S) {
     if (value < -SCALAR_LIMIT || value > SCALAR_LIMIT) return (Packed){MODE_LONG, SCALAR_LONG, words};
@@ -154,7 +150,7 @@ static Operand unpack_scalar(int words, uint8_t field, const uint16_t **next) {
 }
 
 static Operand unpack(Opcode opcode, Slot slot, Mode mode, uint8_t field, const uint16_t **next) {
-  int words = slot_words(opcode, slot);
+  int words = isa_operand_words(opcode, slot);
   if (opcode == OP_LDT && slot == SLOT_D)
     return (Operand){OPERAND_DESCRIPTOR, (uint8_t)(mode << FIELD_BITS | field), 0};
   switch (mode) {
@@ -198,7 +194,7 @@ static bool unpack_instruction(const uint16_t *next, Instruction *instruction) {
     instruction->operands[slot] = unpack(opcode, (Slot)slot, mode, field, &next);
   }
   if (has_scalar)
-    instruction->operands[SLOT_S] = unpack_scalar(slot_words(opcode, SLOT_S), (uint8_t)last, &next);
+    instruction->operands[SLOT_S] = unpack_scalar(isa_operand_words(opcode, SLOT_S), (uint8_t)last, &next);
   return true;
 }
 

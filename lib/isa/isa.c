@@ -92,7 +92,7 @@ static const char *check_descriptor(Form form, Slot slot, uint8_t number) {
 static const char *check_value(const Instruction *instruction, Slot slot) {
   const Operand *operand = &instruction->operands[slot];
   Form form = isa_ops[instruction->opcode].form;
-  int words = type_words(isa_operand_type(instruction->opcode, slot));
+  int words = isa_operand_words(instruction->opcode, slot);
   switch (operand->kind) {
   case OPERAND_REGISTER: return check_register(operand->number, words);
   case OPERAND_IMMEDIATE:

@@ -111,6 +111,13 @@ typedef struct Instruction {
 } Instruction;
 
 ScalarType isa_operand_type(Opcode opcode, Slot slot);
+static inline int isa_operand_words(Opcode opcode, Slot slot) {
+  return type_words(isa_operand_type(opcode, slot));
+}
+// Where isa_compute's last operand comes from: d if the instruction accumulates, and otherwise s.
+static inline Slot isa_last_source(Opcode opcode) {
+  return isa_ops[opcode].form == FORM_ACCUMULATE ? SLOT_D : SLOT_S;
+}
 bool isa_has_slot(Opcode opcode, Slot slot);
 // True for the target of a branch or of `bind`.
 bool isa_is_code_address(Opcode opcode, Slot slot);

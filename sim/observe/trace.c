@@ -102,11 +102,8 @@ static void introduce(Tracer *tracer, Track *track) {
 }
 
 static const char *mnemonic_at(const Kernel *kernel, uint16_t address) {
-  uint16_t first = kernel_code_address(kernel);
   Instruction instruction;
-  bool valid = address >= first && address < MEMORY_WORDS &&
-               isa_decode(kernel->code.items + (address - first), MEMORY_WORDS - address, &instruction);
-  return valid ? isa_ops[instruction.opcode].mnemonic : "?";
+  return kernel_instruction(kernel, address, &instruction) ? isa_ops[instruction.opcode].mnemonic : "?";
 }
 
 static const Wording *wording_of(Tracer *tracer, uint32_t tile, uint16_t address) {

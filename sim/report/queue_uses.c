@@ -9,13 +9,6 @@ typedef struct QueueUse {
   Place holds_back;
 } QueueUse;
 
-// Its length in words, or 0 if there is none.
-static size_t instruction_at(const Kernel *kernel, size_t address, Instruction *instruction) {
-  size_t at = address - kernel_code_address(kernel);
-  return at < kernel->code.count ? isa_decode(kernel->code.items + at, kernel->code.count - at, instruction)
-                                 : 0;
-}
-
 static void follow_load(const Kernel *kernel, const Instruction *load,
                         Descriptor held[DESCRIPTOR_REGISTERS]) {
   uint32_t from = load->operands[SLOT_A].value;
@@ -39,7 +32,7 @@ static QueueUse find_use(const Kernel *kernel, DescriptorKind kind, uint8_t queu
     if (named->in_register) held[named->place] = named->descriptor;
   VEC_EACH (note, kernel->notes) {
     Instruction instruction;
-    if (!instruction_at(kernel, note->address, &instruction)) continue;
+    if (!kernel_instruction(kernel, note->address, &instruction)) continue;
     if (instruction.opcode == OP_LDT) follow_load(kernel, &instruction, held);
     for (Slot slot = SLOT_D; slot < SLOT_S && isa_is_vector(&instruction); slot++) {
       const Operand *operand = &instruction.operands[slot];
@@ -93,6 +86,7 @@ bool holds_handlers_back(const Ending *ending, const ThreadEnd *thread) {
   if (thread->microthread < 0) return thread->microthread == MAIN_THREAD;
   const Kernel *kernel = ending_kernel(ending, thread->tile);
   Instruction instruction;
-  size_t length = instruction_at(kernel, thread->instruction, &instruction);
-  return instruction_at(kernel, thread->instruction + length, &instruction) && instruction.opcode == OP_BLKS;
+  size_t length = kernel_instruction(kernel, thread->instruction, &instruction);
+  return kernel_instruction(kernel, thread->instruction + length, &instruction) &&
+         instruction.opcode == OP_BLKS;
 }

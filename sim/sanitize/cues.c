@@ -11,7 +11,7 @@ typedef struct CueStack {
 } CueStack;
 
 static uint32_t narrowed(uint32_t bits, Opcode opcode, Slot slot) {
-  return type_words(isa_operand_type(opcode, slot)) == 1 ? (uint16_t)bits : bits;
+  return isa_operand_words(opcode, slot) == 1 ? (uint16_t)bits : bits;
 }
 
 // The result takes the place of the first operand. False if it is unknown.
@@ -21,10 +21,9 @@ static bool operate(const Step *step, Opcode opcode, uint32_t *operands, int cou
     operands[0] = operand_peek(step->band, step->core, place, opcode == OP_LD32 ? 2 : 1, step->now);
     return place.value < MEMORY_WORDS;
   }
-  Slot third = isa_ops[opcode].form == FORM_ACCUMULATE ? SLOT_D : SLOT_S;
   uint32_t a = narrowed(operands[0], opcode, SLOT_A),
            b = count > 1 ? narrowed(operands[1], opcode, SLOT_B) : 0;
-  uint32_t c = count > 2 ? narrowed(operands[2], opcode, third) : 0;
+  uint32_t c = count > 2 ? narrowed(operands[2], opcode, isa_last_source(opcode)) : 0;
   if (b == 0 && opcode_divides(opcode)) return false;
   operands[0] = isa_compute(opcode, (Rounding)step->core->rounding, a, b, c);
   return true;

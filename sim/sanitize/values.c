@@ -95,10 +95,6 @@ void values_begin_task(CoreShadow *shadow) {
 
 // ---- What an instruction reads besides its elements
 
-static int slot_words(const Instruction *instruction, Slot slot) {
-  return type_words(isa_operand_type(instruction->opcode, slot));
-}
-
 // `computed` has a bit for each register that the probe's own code has written, whose value is not the
 // core's.
 static void probe_reads(const Step *step, CoreShadow *shadow, Operand operand, int words, unsigned computed) {
@@ -126,8 +122,10 @@ static void begin_probe(const Step *step, CoreShadow *shadow) {
       if (!words || may_ignore_source(instruction.opcode)) return;
       if (!checks) continue;
       for (Slot slot = SLOT_A; slot < SLOT_COUNT; slot++)
-        probe_reads(step, shadow, instruction.operands[slot], slot_words(&instruction, slot), computed);
-      computed |= (slot_words(&instruction, SLOT_D) == 2 ? 3U : 1U) << instruction.operands[SLOT_D].number;
+        probe_reads(step, shadow, instruction.operands[slot], isa_operand_words(instruction.opcode, slot),
+                    computed);
+      computed |= (isa_operand_words(instruction.opcode, SLOT_D) == 2 ? 3U : 1U)
+                  << instruction.operands[SLOT_D].number;
     }
   }
   VEC_EACH (value, probe->values)
@@ -139,10 +137,11 @@ static void begin_command(const Step *step, CoreShadow *shadow) {
   const Operand *operands = instruction->operands;
   for (Slot slot = SLOT_A; slot < SLOT_S; slot++)
     if (operands[slot].kind == OPERAND_REGISTER)
-      words_matter(step, shadow, AT_REGISTERS + operands[slot].number, slot_words(instruction, slot));
+      words_matter(step, shadow, AT_REGISTERS + operands[slot].number,
+                   isa_operand_words(instruction->opcode, slot));
   if (operands[SLOT_D].kind == OPERAND_REGISTER)
     set_doubts(step, &shadow->values, AT_REGISTERS + operands[SLOT_D].number,
-               (uint32_t)slot_words(instruction, SLOT_D), 0);
+               (uint32_t)isa_operand_words(instruction->opcode, SLOT_D), 0);
   if (instruction->opcode != OP_SNAP && instruction->opcode != OP_RESUME) return;
   bool saves = instruction->opcode == OP_SNAP;
   int32_t saved =
@@ -214,7 +213,8 @@ static inline Doubt source_doubt(const Step *step, CoreShadow *shadow, Slot slot
   const Station *station = shadow->station;
   if (operand->kind != OPERAND_REGISTER) return slot < SLOT_S ? shadow->values.loaded[slot] : 0;
   if (side_kind(shadow, slot) == SIDE_VALUE) return 0;
-  return read_doubt(step, &shadow->values, AT_REGISTERS + operand->number, slot_words(instruction, slot),
+  return read_doubt(step, &shadow->values, AT_REGISTERS + operand->number,
+                    isa_operand_words(instruction->opcode, slot),
                     station->in_library ? NO_INDEX : station->lines[SLOT_D]);
 }
 
@@ -227,7 +227,7 @@ static Doubt inherited_doubt(const Step *step, CoreShadow *shadow, const uint32_
   Opcode opcode = step->op->instruction.opcode;
   Form form = isa_ops[opcode].form;
   Doubt a = source_doubt(step, shadow, SLOT_A), b = source_doubt(step, shadow, SLOT_B);
-  Doubt c = source_doubt(step, shadow, form == FORM_ACCUMULATE ? SLOT_D : SLOT_S);
+  Doubt c = source_doubt(step, shadow, isa_last_source(opcode));
   if (form == FORM_SELECT) return c ? c : selected(sources) == SLOT_A ? a : b;
   if (may_ignore_source(opcode) && !a && sources[SLOT_A] == (opcode == OP_OR16)) return 0;
   return c ? c : a ? a : b;
@@ -283,7 +283,8 @@ void values_compute(const Step *step, CoreShadow *shadow, const uint32_t sources
   const Operand *d = &instruction->operands[SLOT_D];
   values->loaded[SLOT_D] = values->loaded[SLOT_A] = values->loaded[SLOT_B] = 0;
   if (d->kind == OPERAND_REGISTER) {
-    set_doubts(step, values, AT_REGISTERS + d->number, (uint32_t)slot_words(instruction, SLOT_D), doubt);
+    set_doubts(step, values, AT_REGISTERS + d->number,
+               (uint32_t)isa_operand_words(instruction->opcode, SLOT_D), doubt);
   } else if (d->kind == OPERAND_PREDICATE || side_kind(shadow, SLOT_D) >= SIDE_FIFO) {
     matters(step, shadow, doubt);
   } else {

@@ -1,12 +1,11 @@
 """A stored image of version 2 still opens and runs, and only an image that needs that version has it."""
 
-import struct
 from pathlib import Path
 
 import harness
+from versions import format_version
 
 STORED = Path(__file__).resolve().parent / "version2" / "post.image"
-VERSION_OFFSET = 88
 
 
 class Version2(harness.ToolTest):
@@ -29,5 +28,4 @@ class Version2(harness.ToolTest):
         for layout, version in layouts.items():
             self.write("a.paint", layout)
             self.tool("paint", "source=a.paint", "image=a.img", "vendor")
-            image = (self.folder / "a.img").read_bytes()
-            self.assertEqual(struct.unpack_from("<Q", image, VERSION_OFFSET), (version,), layout)
+            self.assertEqual(format_version(self.folder / "a.img"), version, layout)

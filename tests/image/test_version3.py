@@ -1,12 +1,11 @@
 """A stored image of version 3 still opens and runs, and only an image that needs that version has it."""
 
-import struct
 from pathlib import Path
 
 import harness
+from versions import format_version
 
 STORED = Path(__file__).resolve().parent / "version3" / "calls.image"
-VERSION_OFFSET = 88
 CALLS = "∀i in [0, 2) tx[] <- f(i, 1);"
 SUM = "function sum(xp m) { xp s = 0; ∀i in [0, m) s += i; return s; }"
 
@@ -32,5 +31,4 @@ class Version3(harness.ToolTest):
         for kernel, version in kernels.items():
             self.write("k.w", f"socket tx; xp n; {CALLS} {kernel}")
             self.tool("paint", "source=a.paint", "image=a.img")
-            image = (self.folder / "a.img").read_bytes()
-            self.assertEqual(struct.unpack_from("<Q", image, VERSION_OFFSET), (version,), kernel)
+            self.assertEqual(format_version(self.folder / "a.img"), version, kernel)

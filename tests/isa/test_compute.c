@@ -71,7 +71,7 @@ static Trial sample_trial(Sampler *sampler, Opcode opcode) {
   trial.rounding = sample_below(sampler, 2) ? ROUND_NEAREST : (Rounding)sample_below(sampler, 4);
   trial.s = sample_value(sampler, isa_operand_type(opcode, SLOT_S));
   for (int slot = SLOT_D; slot < SLOT_S; slot++) {
-    ptrdiff_t words = type_words(isa_operand_type(opcode, (Slot)slot));
+    ptrdiff_t words = isa_operand_words(opcode, (Slot)slot);
     int spread = slot == SLOT_D ? 0 : spreads[sample_below(sampler, 4)];
     trial.starts[slot] = SPACE / 2 + words * ((int)sample_below(sampler, 2U * spread + 1) - spread);
     trial.strides[slot] = words * strides[sample_below(sampler, sizeof strides / sizeof *strides)];

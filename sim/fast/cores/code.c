@@ -18,7 +18,7 @@ static Bounds limits_of(const Program *program, uint32_t bounds) {
 static bool make_direct(const Program *program, FastOp *fast, Slot slot) {
   const Op *op = fast->op;
   const Operand *operand = &op->instruction.operands[slot];
-  int words = type_words(isa_operand_type(op->instruction.opcode, slot));
+  int words = isa_operand_words(op->instruction.opcode, slot);
   Direct *direct = &fast->direct[slot];
   switch (operand->kind) {
   case OPERAND_REGISTER: direct->at = (int16_t)(AT_REGISTERS + operand->number); return true;

@@ -9,7 +9,7 @@
 static void run_scalar(const Step *step) {
   Opcode opcode = step->op->instruction.opcode;
   uint32_t a = operand_load(step, SLOT_A), b = operand_load(step, SLOT_B);
-  uint32_t c = operand_load(step, isa_ops[opcode].form == FORM_ACCUMULATE ? SLOT_D : SLOT_S);
+  uint32_t c = operand_load(step, isa_last_source(opcode));
   if (b == 0 && opcode_divides(opcode)) record_fault(step, (Event){.kind = EVENT_DIVISION_BY_ZERO});
   uint32_t result = isa_compute(opcode, (Rounding)step->core->rounding, a, b, c);
   SHOW(step, computed, a, b, c, result);

@@ -153,7 +153,7 @@ uint32_t operand_peek(Band *band, Core *core, Operand operand, int words, Time n
 uint32_t operand_load(const Step *step, Slot slot) {
   const Instruction *instruction = &step->op->instruction;
   const Operand *operand = &instruction->operands[slot];
-  int words = type_words(isa_operand_type(instruction->opcode, slot));
+  int words = isa_operand_words(instruction->opcode, slot);
   if (!is_in_memory(operand)) return operand_peek(step->band, step->core, *operand, words, step->now);
   return memory_load(step, slot, operand_address(step->core, operand), words, step->op->bounds[slot]);
 }

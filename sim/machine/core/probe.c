@@ -72,7 +72,7 @@ static void compute(const Prober *prober, const Instruction *instruction) {
     values[slot] = peek(prober, instruction->operands[slot], isa_operand_type(opcode, slot));
   set_result(prober, instruction,
              isa_compute(opcode, (Rounding)prober->step->core->rounding, values[SLOT_A], values[SLOT_B],
-                         values[isa_ops[opcode].form == FORM_ACCUMULATE ? SLOT_D : SLOT_S]));
+                         values[isa_last_source(opcode)]));
 }
 
 static uint32_t value_of(const Prober *prober, const ProbeValue *value) {

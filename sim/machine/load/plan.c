@@ -99,7 +99,7 @@ bool plan_build(Plan *plan, const Machine *machine, const Program *program, cons
   for (Slot slot = SLOT_D; slot < SLOT_COUNT; slot++) {
     Side *side = &plan->sides[slot];
     if (instruction->operands[slot].kind == OPERAND_NONE) continue;
-    side->words = (uint8_t)type_words(isa_operand_type(instruction->opcode, slot));
+    side->words = (uint8_t)isa_operand_words(instruction->opcode, slot);
     if (slot == SLOT_S || !described[slot])
       fill_side(plan, slot, &instruction->operands[slot]);
     else if (suits(op, slot, &described[slot]->descriptor))

@@ -41,7 +41,7 @@ static bool is_float_operation(const Op *op) {
 static bool fixed_place(const Op *op, Slot slot, Result *place) {
   const Operand *operand = &op->instruction.operands[slot];
   place->at = operand->kind == OPERAND_REGISTER ? AT_REGISTERS + operand->number : (int32_t)operand->value;
-  place->words = type_words(isa_operand_type(op->instruction.opcode, slot));
+  place->words = isa_operand_words(op->instruction.opcode, slot);
   return operand->kind == OPERAND_REGISTER || operand->kind == OPERAND_MEMORY;
 }
 
