@@ -8,6 +8,9 @@ if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT SCHEELITE_SANITIZE)
   target_compile_options(simfabric_core PRIVATE -O3)
 endif()
 
+# Only inline functions pass vectors (fast/lockstep/bits.h), so no calling convention is at stake.
+target_compile_options(simfabric_core PRIVATE -Wno-psabi)
+
 option(SCHEELITE_MPI "Let simfabric run on several ranks, if MPI is installed" ON)
 if(SCHEELITE_MPI)
   find_package(MPI COMPONENTS C QUIET)

@@ -19,20 +19,19 @@
 #ifdef __x86_64__
 
 #include "isa/element.h"
+#include "isa/host.h"
 
 #include <immintrin.h>
-
-#define TARGET __attribute__((target("avx2,fma,f16c")))
 
 enum { LANES = 8 };
 
 typedef __m256i Lanes;
 
-TARGET SPECIALIZED Lanes from_low(__m128i low) {
+WIDE_HOST SPECIALIZED Lanes from_low(__m128i low) {
   return _mm256_zextsi128_si256(low);
 }
 
-TARGET SPECIALIZED Lanes load(const uint16_t *at, int words) {
+WIDE_HOST SPECIALIZED Lanes load(const uint16_t *at, int words) {
   switch (words) {
   case 1: return from_low(_mm_cvtsi32_si128(*at));
   case 2: return from_low(_mm_cvtsi32_si128((int)element_load(at, 2)));
@@ -42,7 +41,7 @@ TARGET SPECIALIZED Lanes load(const uint16_t *at, int words) {
   }
 }
 
-TARGET SPECIALIZED void store(uint16_t *at, int words, Lanes lanes) {
+WIDE_HOST SPECIALIZED void store(uint16_t *at, int words, Lanes lanes) {
   __m128i low = _mm256_castsi256_si128(lanes);
   switch (words) {
   case 1:
@@ -53,22 +52,22 @@ TARGET SPECIALIZED void store(uint16_t *at, int words, Lanes lanes) {
   }
 }
 
-TARGET SPECIALIZED Lanes repeat(uint32_t bits, int words) {
+WIDE_HOST SPECIALIZED Lanes repeat(uint32_t bits, int words) {
   return words == 1 ? _mm256_set1_epi16((short)bits) : _mm256_set1_epi32((int)bits);
 }
 
-TARGET SPECIALIZED __m256 to_singles(ScalarType type, Lanes lanes) {
+WIDE_HOST SPECIALIZED __m256 to_singles(ScalarType type, Lanes lanes) {
   return type == TYPE_F16 ? _mm256_cvtph_ps(_mm256_castsi256_si128(lanes)) : _mm256_castsi256_ps(lanes);
 }
 
-TARGET SPECIALIZED Lanes from_singles(ScalarType type, __m256 singles) {
+WIDE_HOST SPECIALIZED Lanes from_singles(ScalarType type, __m256 singles) {
   if (type == TYPE_F16) return from_low(_mm256_cvtps_ph(singles, _MM_FROUND_CUR_DIRECTION));
   return _mm256_castps_si256(singles);
 }
 
 // a + b * c. The product of two halves is exact as a single, and the sum is rounded to odd, so that
 // narrowing it gives what rounding once would.
-TARGET SPECIALIZED __m256 multiply_add(ScalarType type, __m256 a, __m256 b, __m256 c) {
+WIDE_HOST SPECIALIZED __m256 multiply_add(ScalarType type, __m256 a, __m256 b, __m256 c) {
   if (type == TYPE_F32) return _mm256_fmadd_ps(b, c, a);
   __m256 product = b * c, sum = a + product, part = sum - a;
   __m256 error = (a - (sum - part)) + (product - part);
@@ -79,7 +78,7 @@ TARGET SPECIALIZED __m256 multiply_add(ScalarType type, __m256 a, __m256 b, __m2
 }
 
 // The host's minimum and maximum give b if the two are equal or either is a NaN.
-TARGET SPECIALIZED __m256 extreme(__m256 a, __m256 b, __m256 host, __m256 if_equal) {
+WIDE_HOST SPECIALIZED __m256 extreme(__m256 a, __m256 b, __m256 host, __m256 if_equal) {
   __m256 ordered = _mm256_blendv_ps(host, if_equal, _mm256_cmp_ps(a, b, _CMP_EQ_OQ));
   return _mm256_blendv_ps(ordered, a, _mm256_cmp_ps(b, b, _CMP_UNORD_Q));
 }
@@ -87,7 +86,7 @@ TARGET SPECIALIZED __m256 extreme(__m256 a, __m256 b, __m256 host, __m256 if_equ
 #define BOTH(name) OP_##name##H : case OP_##name##S
 
 // Any other operation on halves may be done on singles, which have more than twice their precision.
-TARGET SPECIALIZED __m256 compute_floats(Opcode opcode, ScalarType type, __m256 a, __m256 b, __m256 c) {
+WIDE_HOST SPECIALIZED __m256 compute_floats(Opcode opcode, ScalarType type, __m256 a, __m256 b, __m256 c) {
   switch (opcode) {
   case BOTH(FNEG): return -a;
   case BOTH(FABS): return _mm256_andnot_ps(_mm256_set1_ps(-0.0F), a);
@@ -105,7 +104,7 @@ TARGET SPECIALIZED __m256 compute_floats(Opcode opcode, ScalarType type, __m256 
   }
 }
 
-TARGET SPECIALIZED Lanes compute_integers(Opcode opcode, Lanes a, Lanes b, Lanes c) {
+WIDE_HOST SPECIALIZED Lanes compute_integers(Opcode opcode, Lanes a, Lanes b, Lanes c) {
   switch (opcode) {
   case OP_ADD16: return _mm256_add_epi16(a, b);
   case OP_ADD32: return _mm256_add_epi32(a, b);
@@ -126,7 +125,7 @@ TARGET SPECIALIZED Lanes compute_integers(Opcode opcode, Lanes a, Lanes b, Lanes
 }
 
 // NaNs come out as the host makes them.
-TARGET SPECIALIZED Lanes compute(Opcode opcode, Lanes a, Lanes b, Lanes c) {
+WIDE_HOST SPECIALIZED Lanes compute(Opcode opcode, Lanes a, Lanes b, Lanes c) {
   ElementShape shape = element_shape(opcode);
   ScalarType type = shape.source;
   if (!type_is_float(type)) return compute_integers(opcode, a, b, c);
@@ -134,7 +133,7 @@ TARGET SPECIALIZED Lanes compute(Opcode opcode, Lanes a, Lanes b, Lanes c) {
   return from_singles(shape.destination, result);
 }
 
-TARGET SPECIALIZED Lanes settle_nans(ScalarType type, Lanes lanes) {
+WIDE_HOST SPECIALIZED Lanes settle_nans(ScalarType type, Lanes lanes) {
   if (type == TYPE_F16) {
     Lanes is_nan = _mm256_cmpgt_epi16(lanes & repeat(0x7fff, 1), repeat(0x7c00, 1));
     return _mm256_blendv_epi8(lanes, repeat(HALF_NAN, 1), is_nan);
@@ -148,7 +147,7 @@ TARGET SPECIALIZED Lanes settle_nans(ScalarType type, Lanes lanes) {
 
 // Does `count` adjacent elements, 1, 2, 4 or 8, and moves the runs on. A source whose stride is 0 must point
 // to that many copies.
-TARGET SPECIALIZED void step(Opcode opcode, ptrdiff_t count, Run *d, Run *a, Run *b, Lanes s) {
+WIDE_HOST SPECIALIZED void step(Opcode opcode, ptrdiff_t count, Run *d, Run *a, Run *b, Lanes s) {
   ElementShape shape = element_shape(opcode);
   int d_words = (int)count * type_words(shape.destination), words = (int)count * type_words(shape.source);
   Lanes first = load(a->at, words), second = shape.form == FORM_UNARY ? first : load(b->at, words);
@@ -160,7 +159,7 @@ TARGET SPECIALIZED void step(Opcode opcode, ptrdiff_t count, Run *d, Run *a, Run
 }
 
 // Short ends are done in exact pieces, as a masked store would stall the next instruction's loads.
-TARGET SPECIALIZED void run_adjacent(Opcode opcode, Run d, Run a, Run b, uint32_t s, size_t count) {
+WIDE_HOST SPECIALIZED void run_adjacent(Opcode opcode, Run d, Run a, Run b, uint32_t s, size_t count) {
   Lanes scalar = repeat(s, type_words(element_shape(opcode).source));
   for (; count >= LANES; count -= LANES) step(opcode, LANES, &d, &a, &b, scalar);
   if (count & 4) step(opcode, 4, &d, &a, &b, scalar);
@@ -186,7 +185,7 @@ SPECIALIZED bool reads_adjacent(ElementShape shape, Run d, Run source, size_t co
 }
 
 // Points a repeated element that d never overwrites to copies of itself. False if the run needs care.
-TARGET SPECIALIZED bool widen(ElementShape shape, Run d, Run *source, size_t count, Lanes *copies) {
+WIDE_HOST SPECIALIZED bool widen(ElementShape shape, Run d, Run *source, size_t count, Lanes *copies) {
   if (source->stride != 0) return reads_adjacent(shape, d, *source, count);
   int words = type_words(shape.source);
   if (!disjoint(d.at, count * (size_t)type_words(shape.destination), source->at, (size_t)words)) return false;
@@ -203,7 +202,7 @@ static inline bool avoids(Run source, size_t count, int words, const uint16_t *e
 
 // A sum or the like, kept in a host register. No instruction looks at a NaN's bits, so only the last is
 // settled.
-TARGET SPECIALIZED bool run_reduction(Opcode opcode, Run d, Run a, Run b, Lanes s, size_t count) {
+WIDE_HOST SPECIALIZED bool run_reduction(Opcode opcode, Run d, Run a, Run b, Lanes s, size_t count) {
   ElementShape shape = element_shape(opcode);
   int words = type_words(shape.source);
   bool accumulates = shape.form == FORM_ACCUMULATE;
@@ -219,7 +218,7 @@ TARGET SPECIALIZED bool run_reduction(Opcode opcode, Run d, Run a, Run b, Lanes 
   return true;
 }
 
-TARGET SPECIALIZED void run_any(Opcode opcode, const Elements *elements) {
+WIDE_HOST SPECIALIZED void run_any(Opcode opcode, const Elements *elements) {
   ElementShape shape = element_shape(opcode);
   Run d = elements->d, a = elements->a, b = elements->b, wide_a = a, wide_b = b;
   size_t count = elements->count;
@@ -246,7 +245,7 @@ __attribute__((noinline)) static void run_rounded(ElementLoop *loop, const Eleme
 }
 
 // Does the common kinds of run. False if this is none of them.
-TARGET SPECIALIZED bool run_common(Opcode opcode, const Elements *elements) {
+WIDE_HOST SPECIALIZED bool run_common(Opcode opcode, const Elements *elements) {
   ElementShape shape = element_shape(opcode);
   Run d = elements->d, a = elements->a, b = elements->b;
   size_t count = elements->count;
@@ -270,10 +269,10 @@ TARGET SPECIALIZED bool run_common(Opcode opcode, const Elements *elements) {
 
 // The common cases have a function to themselves, which then has little to save and restore.
 #define DEFINE_LOOP(name)                                                                                    \
-  TARGET __attribute__((noinline)) static void any_##name(const Elements *elements) {                        \
+  WIDE_HOST __attribute__((noinline)) static void any_##name(const Elements *elements) {                        \
     run_any(OP_##name, elements);                                                                            \
   }                                                                                                          \
-  TARGET static void loop_##name(const Elements *elements) {                                                 \
+  WIDE_HOST static void loop_##name(const Elements *elements) {                                                 \
     if (elements->rounding != ROUND_NEAREST && type_is_float(element_shape(OP_##name).source))               \
       run_rounded(loop_##name, elements);                                                                    \
     else if (!run_common(OP_##name, elements))                                                               \
@@ -288,9 +287,8 @@ static ElementLoop *const loops[OPCODE_COUNT] = {[OP_LD16] = loop_MOV16,
                                                  [OP_ST32] = loop_MOV32,
                                                  EACH_LOOP(LIST_LOOP)};
 
-// Every processor that has AVX2 and FMA has the older F16C, which not every compiler can ask about.
 ElementLoop *avx2_element_loop(Opcode opcode) {
-  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") ? loops[opcode] : NULL;
+  return loops[opcode];
 }
 
 #else

@@ -3,5 +3,5 @@
 
 #include "isa/compute.h"
 
-// NULL if the host lacks the instructions, or if the opcode has only a portable loop.
+// For a wide host (host.h). NULL if the opcode has only a portable loop.
 ElementLoop *avx2_element_loop(Opcode opcode);

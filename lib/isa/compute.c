@@ -3,8 +3,7 @@
 
 #include "isa/avx2.h"
 #include "isa/element.h"
-
-#include <stdlib.h>
+#include "isa/host.h"
 
 uint32_t isa_compute(Opcode opcode, Rounding rounding, uint32_t a, uint32_t b, uint32_t c) {
   return isa_element(opcode, rounding, a, b, c);
@@ -38,7 +37,6 @@ static ElementLoop *const portable_loops[OPCODE_COUNT] = {
 };
 
 ElementLoop *isa_element_loop(Opcode opcode, bool portable) {
-  const char *setting = getenv("SCHEELITE_PORTABLE");
-  ElementLoop *fast = portable || (setting && strcmp(setting, "1") == 0) ? NULL : avx2_element_loop(opcode);
+  ElementLoop *fast = portable || !host_is_wide() ? NULL : avx2_element_loop(opcode);
   return fast ? fast : portable_loops[opcode];
 }

@@ -24,5 +24,5 @@ typedef struct Elements {
 // Gives what `count` calls of isa_compute would in order, however the runs overlap.
 typedef void ElementLoop(const Elements *elements);
 
-// The host's fastest loop for an opcode, or the portable one. SCHEELITE_PORTABLE=1 forces the latter.
+// The host's fastest loop for an opcode, or the portable one. See host.h.
 ElementLoop *isa_element_loop(Opcode opcode, bool portable);

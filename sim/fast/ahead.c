@@ -10,13 +10,17 @@
 // and asks to be woken at cycle 50. When no actor can run, nothing can happen before the earliest such
 // request. So we raise the *floor*, the cycle before which everything has happened, to that cycle, and this
 // settles the doubt.
+//
+// Some stages would be in doubt all the time. They are no actors, but all make the floor's cycle together:
+// see lockstep/planes.h.
 #include "fast/ahead.h"
 
 #include "fast/bands/crossing.h"
+#include "fast/lockstep/lockstep.h"
 
 static void run_drain(FastBand *fast, Gate *gate) {
   gate_drain(&fast->band, gate);
-  fast_ring(gate->ring)->consumer_waits = true;
+  ring_await(gate->ring);
 }
 
 static void run_woken(FastBand *fast) {
@@ -25,29 +29,30 @@ static void run_woken(FastBand *fast) {
     switch ((ActorKind)actor->kind) {
     case ACTOR_CORE: ahead_run_core(fast, actor_core(actor)); break;
     case ACTOR_STAGE: ahead_run_stage(fast, actor_stage(actor)); break;
-    case ACTOR_JUNCTION: ahead_run_junction(fast, OUTER(FastRouter, actor, actor)); break;
     case ACTOR_CROSSBAR_INPUT:
     case ACTOR_CROSSBAR_OUTPUT: ahead_run_port(fast, actor_port(actor)); break;
     case ACTOR_INLET: ahead_run_inlet(fast, OUTER(FastInlet, actor, actor)); break;
     case ACTOR_DRAIN: run_drain(fast, &OUTER(FastGate, actor, actor)->gate); break;
     case ACTOR_CROSSING: crossing_run(fast, actor); break;
+    case ACTOR_PLANES: break;
     }
   }
 }
 
-// Only a lone band can raise the floor by itself.
-Time ahead_advance(FastBand *fast) {
+Time ahead_advance(FastBand *fast, Time horizon) {
   run_woken(fast);
   for (;;) {
     if (fast->floor < fast->limit) {
       schedule_wake_due(&fast->schedule, fast->floor, PHASE_ROUTERS);
       run_woken(fast);
+      lockstep_run(fast, fast->floor);
+      run_woken(fast);
       fast->synced = fast->floor;
       schedule_wake_due(&fast->schedule, fast->floor, PHASE_CORES);
       run_woken(fast);
     }
-    Time next = schedule_earliest(&fast->schedule);
-    if (fast->layout->band_count > 1 || next >= fast->limit) return next;
-    fast->floor = next;
+    Time next = earlier(schedule_earliest(&fast->schedule), lockstep_next(fast));
+    if (next >= earlier(horizon, fast->limit)) return next;
+    fast->floor = later(fast->floor, next);
   }
 }

@@ -9,9 +9,10 @@
 #include "fast/bands/team.h"
 #include "fast/cores/shortcuts.h"
 #include "fast/guesses.h"
+#include "fast/lockstep/lockstep.h"
 #include "fast/resume.h"
 #include "fast/routers/folding.h"
-#include "fast/routers/rivals.h"
+#include "fast/routers/pacing.h"
 
 // What a band may print in one window.
 enum { LINE_BYTES = 16 << 20, LINE_BYTES_FOR_A_TILE = 256 };
@@ -81,9 +82,12 @@ static void advance_band(Member *member, void *context) {
   fast->most_line_bytes = fast->window > 1 ? LINE_BYTES + tiles * LINE_BYTES_FOR_A_TILE : SIZE_MAX;
   fast->advancing = true;
   Tally tally = {.next = self->from};
+  Time floor = 0, lookahead = cut_lookahead(fast);
   do {
-    fast->floor = later(fast->floor, earlier(tally.next, fast->limit));
-    tally = team_meet(member, own_tally(fast, ahead_advance(fast)));
+    floor = later(floor, earlier(tally.next, fast->limit));
+    fast->floor = later(fast->floor, floor);
+    Time horizon = lookahead == NEVER ? NEVER : floor + lookahead;
+    tally = team_meet(member, own_tally(fast, ahead_advance(fast, horizon)));
     if (tally.fault != NEVER) fast->limit = earlier(fast->limit, tally.fault + 1);
   } while (!tally.spoilt && (tally.has_mail || tally.next < fast->limit));
   fast->advancing = false;
@@ -110,7 +114,7 @@ static void note_last_move(void *last, Band *band, Ring *ring) {
 static Time last_activity(Engine *engine) {
   Time last = 0;
   VEC_EACH (band, engine->bands) {
-    last = later(last, band_last_activity(*band));
+    last = later(last, later(band_last_activity(*band), lockstep_last_activity(fast_band(*band))));
     band_each_ring(*band, note_last_move, &last);
   }
   return last;
@@ -134,6 +138,7 @@ static void each_buffer(Engine *engine, Time now, const BufferVisitor *visitor) 
       Core *core = band_core(*band, tile);
       if (core && fast_core(core)->gathers) exchange_stop_gathering(fast_band(*band), core);
     }
+    lockstep_put_back(fast_band(*band));
     band_each_ring(*band, visit_ring, &(BufferVisit){visitor, now});
   }
 }
@@ -157,9 +162,11 @@ static FastLayout study_layout(const Layout *layout, Arena *arena) {
   FastProgram *programs = ARENA_ARRAY(arena, FastProgram, image->kernels.count);
   for (size_t i = 0; i < image->kernels.count; i++)
     fast_program_build(&programs[i], arena, layout->machine, &layout->programs[i]);
-  Rivals *rivals = ARENA_ARRAY(arena, Rivals, image->route_sets.count + 1);
-  for (size_t i = 0; i < image->route_sets.count; i++) rivals[i] = rivals_among(layout->painted[i].routes);
-  return (FastLayout){.programs = programs, .rivals = rivals};
+  uint32_t *rivalled = ARENA_ARRAY(arena, uint32_t, image->route_sets.count + 1);
+  for (size_t i = 0; i < image->route_sets.count; i++) rivalled[i] = colors_with_rivals(&layout->painted[i]);
+  FastLayout studied = {.programs = programs, .rivalled = rivalled};
+  studied.lockstep_colors = colors_in_lockstep(&studied, layout);
+  return studied;
 }
 
 Engine *fast_engine_open(Arena *arena, EngineSetup setup) {

@@ -1,6 +1,8 @@
 // The checks of the engine's guesses.
 #include "fast/guesses.h"
 
+#include "fast/routers/pacing.h"
+
 static void spoil(FastBand *fast) {
   fast->spoilt = true;
   fast->limit = 0;
@@ -23,55 +25,29 @@ void guesses_shorten_windows(FastBand *fast) {
   spoil(fast);
 }
 
-static void pace_routers(FastBand *fast) {
-  fast->learnt.paced = true;
-  spoil(fast);
-}
-
-// A flip races with the wavelets that come to its stage from links, so the stage must hear of it at once.
-static void check_flip(FastBand *fast, const Ring *ring, Time now) {
-  Actor *consumer = fast_ring(ring)->consumer;
-  if (consumer->kind != ACTOR_STAGE) return;
-  const Stage *stage = actor_stage(consumer);
-  if (ring->count == 1 && fast_stage(stage)->moved_from_link && stage->acted >= now + ring->latency)
-    pace_routers(fast);
-  schedule_wake(&fast->schedule, consumer);
-}
-
-void guesses_check_send(FastBand *fast, const Ring *ring, Time now) {
-  uint16_t slot = ring_slot(ring, ring->tail + ring->capacity - 1U);
-  Mark mark = (Mark)ring_marks(ring)[slot];
-  if (fast_ring(ring)->is_channel && needs_routers(ring_bits(ring)[slot], mark))
+void guesses_check_wavelet(FastBand *fast, const Ring *ring, uint32_t bits, Mark mark) {
+  const FastRing *ends = fast_ring(ring);
+  if (ends->is_channel && needs_routers(bits, mark))
     guesses_route_color(fast, ring->name.color);
-  else if (mark == MARK_FLIP)
-    check_flip(fast, ring, now);
+  else if (mark == MARK_FLIP && ends->consumer->kind != ACTOR_PLANES)
+    guesses_route_color(fast, ring->taker);
 }
 
 void guesses_check_routing(FastBand *fast, const Core *core, bool of_router, Time now) {
-  if (!may_reroute(fast, fast_core(core)->program))
+  if (!may_reroute(fast, fast_core(core)->program)) {
     guesses_let_any_tile_reroute(fast);
-  else if (of_router && now > fast->synced)
-    pace_routers(fast);
-}
-
-// Stopping a stage only makes it later.
-static bool breaks_promise(const Stage *stage, Time now) {
-  const FastStage *own = fast_stage(stage);
-  return own->promised > now + 1 && !stage->in_teardown &&
-         (!own->is_fixed || !own->is_wired || stage->position != own->promised_position);
-}
-
-void guesses_check_not_past(FastBand *fast, const Stage *stage, Time now) {
-  if (stage->acted > now || fast_stage(stage)->actor.clock > now + 1 || breaks_promise(stage, now))
-    pace_routers(fast);
+  } else if (of_router && now > fast->synced) {
+    fast->learnt.any_step_reroutes = true;
+    spoil(fast);
+  }
 }
 
 Caution caution_joined(Caution a, Caution b) {
   return (Caution){a.routed_colors | b.routed_colors, a.any_tile_reroutes || b.any_tile_reroutes,
-                   a.paced || b.paced, earlier(a.longest_window, b.longest_window)};
+                   a.any_step_reroutes || b.any_step_reroutes, earlier(a.longest_window, b.longest_window)};
 }
 
 bool caution_equal(Caution a, Caution b) {
   return a.routed_colors == b.routed_colors && a.any_tile_reroutes == b.any_tile_reroutes &&
-         a.paced == b.paced && a.longest_window == b.longest_window;
+         a.any_step_reroutes == b.any_step_reroutes && a.longest_window == b.longest_window;
 }

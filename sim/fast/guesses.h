@@ -1,8 +1,8 @@
 // The engine's guesses. Each lets it run ahead of something that could happen and almost never does:
 //
-// - No color that it has made a channel carries a command or a flip.
+// - No color that it has made a channel carries a command, and only stages in lockstep are flipped.
 // - Only a kernel with a variable or a preset in the routing registers uses those registers.
-// - No core changes a stage that has already moved later wavelets.
+// - A step whose first addresses are far from those registers does not reach them.
 // - The lines that are printed in one window fit in memory, where they wait to be put in order.
 //
 // Each is checked where the machine would prove it wrong. The band is then *spoilt*: its state is of no use,
@@ -21,16 +21,9 @@ static inline bool needs_routers(uint32_t bits, Mark mark) {
   return mark == MARK_FLIP || (mark == MARK_CONTROL && !control_is_plain(bits));
 }
 
-// Whether the engine expects the kernel to use the routing registers.
-static inline bool may_reroute(const FastBand *fast, const FastProgram *program) {
-  return program->reroutes || fast->caution.any_tile_reroutes;
-}
-
-// Follows a core's send into the ring.
-void guesses_check_send(FastBand *fast, const Ring *ring, Time now);
+// For a wavelet that a core has sent into the ring.
+void guesses_check_wavelet(FastBand *fast, const Ring *ring, uint32_t bits, Mark mark);
 void guesses_check_routing(FastBand *fast, const Core *core, bool of_router, Time now);
-// Follows a write at `now` that changes what the stage, or one of its rivals, does from the next cycle on.
-void guesses_check_not_past(FastBand *fast, const Stage *stage, Time now);
 
 Caution caution_joined(Caution a, Caution b);
 bool caution_equal(Caution a, Caution b);

@@ -4,8 +4,10 @@
 
 #include "fast/bands/crossing.h"
 #include "fast/guesses.h"
+#include "fast/lockstep/lockstep.h"
+#include "fast/lockstep/planes.h"
 #include "fast/routers/channel.h"
-#include "fast/routers/rivals.h"
+#include "fast/routers/pacing.h"
 
 // Blocks are numbered up one strip of the band and then up the next, so that those that are at work together
 // fit the host's last cache.
@@ -28,23 +30,16 @@ static Core *new_core(FastBand *fast, uint32_t tile, size_t bytes) {
   return &core->core;
 }
 
-static Router *new_router(FastBand *fast, uint32_t tile) {
-  FastRouter *router = pool_alloc(&fast->band.pool, sizeof *router);
-  router->actor = actor_new(ACTOR_JUNCTION, block_of(fast, tile));
-  router->hold = NEVER;
-  for (int color = 0; color < COLOR_COUNT; color++) router->known[color] = NEVER;
-  return &router->router;
-}
-
 static Stage *new_stage(FastBand *fast, uint32_t tile) {
   FastStage *stage = pool_alloc(&fast->stages, sizeof *stage);
-  stage->actor = actor_new(ACTOR_STAGE, fast_router(band_router(&fast->band, tile))->actor.block);
+  stage->actor = actor_new(ACTOR_STAGE, block_of(fast, tile));
   return &stage->stage;
 }
 
 static Ring *new_ring(FastBand *fast, size_t bytes) {
   FastRing *ring = pool_alloc(&fast->rings, offsetof(FastRing, ring) + bytes);
   ring->producer = ring->consumer = &fast->nobody;
+  ring->awaited = NOT_AWAITED;
   return &ring->ring;
 }
 
@@ -64,7 +59,7 @@ static void *allocate(Band *band, Part part, uint32_t tile, size_t bytes) {
   FastBand *fast = fast_band(band);
   switch (part) {
   case PART_CORE: return new_core(fast, tile, bytes);
-  case PART_ROUTER: return new_router(fast, tile);
+  case PART_ROUTER: return pool_alloc(&band->pool, bytes);
   case PART_STAGE: return new_stage(fast, tile);
   case PART_CROSSBAR: return &((FastCrossbar *)pool_alloc(&band->pool, sizeof(FastCrossbar)))->crossbar;
   case PART_RING: return new_ring(fast, bytes);
@@ -86,8 +81,11 @@ static Ring *reach(Band *band, BufferName name) {
 
 // ---- Following changes
 
-static void pushed(Band *band, Ring *ring, Time now) {
-  if (ring->marked && ring->name.port == PORT_C) guesses_check_send(fast_band(band), ring, now);
+static void pushed(Band *band, Ring *ring) {
+  if (ring->marked && ring->name.port == PORT_C) {
+    uint16_t slot = ring_slot(ring, ring->tail + ring->capacity - 1U);
+    guesses_check_wavelet(fast_band(band), ring, ring_bits(ring)[slot], ring_mark(ring, slot));
+  }
   ring_announce(fast_band(band), ring);
 }
 
@@ -103,11 +101,6 @@ static bool is_wired(const Stage *stage) {
   return position_outputs(stage->position) != 0;
 }
 
-static void forget_bounds(FastStage *own) {
-  own->no_arrival = 0;
-  for (Port port = PORT_L; port < PORT_NONE; port++) own->no_room[port] = 0;
-}
-
 static void adopt_crossbar(Stage *stage) {
   FastCrossbar *own = fast_crossbar(stage->crossbar);
   uint16_t block = fast_stage(stage)->actor.block;
@@ -117,16 +110,29 @@ static void adopt_crossbar(Stage *stage) {
   }
 }
 
-static void claim_rings(Stage *stage) {
-  Actor *actor = &fast_stage(stage)->actor;
-  FastCrossbar *crossbar = stage->crossbar ? fast_crossbar(stage->crossbar) : NULL;
+// The actor that takes from one of a stage's ports, or gives to it.
+static Actor *actor_at(const Stage *stage, Port port, bool takes) {
+  FastStage *own = fast_stage(stage);
+  if (own->planes) return &own->planes->actor;
+  if (!stage->crossbar) return &own->actor;
+  FastCrossbar *crossbar = fast_crossbar(stage->crossbar);
+  return &(takes ? crossbar->inputs : crossbar->outputs)[port].actor;
+}
+
+static void claim_input(const Stage *stage, Port port, Ring *ring) {
+  if (!ring) return;
+  ring_set_consumer(ring, actor_at(stage, port, true));
+  fast_ring(ring)->consumer_seat = fast_stage(stage)->seat;
+}
+
+static void claim_rings(const Stage *stage) {
   for (Port port = PORT_L; port < PORT_NONE; port++) {
-    if (stage->inputs[port])
-      ring_set_consumer(stage->inputs[port], crossbar ? &crossbar->inputs[port].actor : actor);
-    if (stage->outputs[port])
-      fast_ring(stage->outputs[port])->producer = crossbar ? &crossbar->outputs[port].actor : actor;
+    claim_input(stage, port, stage->inputs[port]);
+    if (!stage->outputs[port]) continue;
+    fast_ring(stage->outputs[port])->producer = actor_at(stage, port, false);
+    fast_ring(stage->outputs[port])->producer_seat = fast_stage(stage)->seat;
   }
-  if (stage->flips) ring_set_consumer(stage->flips, actor);
+  claim_input(stage, PORT_C, stage->flips);
   if (stage->outputs[PORT_C])
     ring_set_consumer(stage->outputs[PORT_C], &fast_core(stage->router->core)->actor);
 }
@@ -136,57 +142,17 @@ static void stage_changed(Band *band, Stage *stage) {
   FastStage *own = fast_stage(stage);
   if (!own->is_known) {
     own->is_known = true;
-    if (stage->crossbar) adopt_crossbar(stage);
-    if (stage->router->colors == 1U << stage->color) rivals_set_painted(fast, stage->router);
+    if (needs_lockstep(fast, stage))
+      lockstep_adopt(fast, stage);
+    else if (stage->crossbar)
+      adopt_crossbar(stage);
   }
-  forget_bounds(own);
-  own->is_fixed = stage->route.position_count == 1;
-  own->is_wired = is_wired(stage);
-  own->has_flips = stage->flips != NULL;
   claim_rings(stage);
+  if (own->planes)
+    lockstep_follow(fast, stage);
+  else
+    own->is_wired = is_wired(stage);
   if (stage->torn_down_at != NEVER) schedule_wake(&fast->schedule, &fast_core(stage->router->core)->actor);
-}
-
-void stage_reconsider(FastBand *fast, Stage *stage) {
-  FastStage *own = fast_stage(stage);
-  FastRouter *router = fast_router(stage->router);
-  forget_bounds(own);
-  router->pacing &= ~(1U << stage->color);
-  router->known[stage->color] = NEVER;
-  router->doubt[stage->color] = 0;
-  schedule_wake(&fast->schedule, &own->actor);
-}
-
-// An input queue that has changed its color no longer hears from its old stage.
-static void release_inputs(FastBand *fast, const Core *core) {
-  for (unsigned queues = core->program->inputs; queues; queues &= queues - 1) {
-    const Ring *ring = core->inputs[__builtin_ctz(queues)];
-    Actor **producer = &fast_ring(ring)->producer;
-    const Stage *stage = (*producer)->kind == ACTOR_STAGE             ? actor_stage(*producer)
-                         : (*producer)->kind == ACTOR_CROSSBAR_OUTPUT ? actor_port(*producer)->stage
-                                                                      : NULL;
-    if (stage && stage->outputs[PORT_C] != ring) *producer = &fast->nobody;
-  }
-}
-
-// The change holds from the next cycle on, for the stages and for the rivals that reckoned with them, both
-// old and new.
-static void rerouted(Band *band, Router *router, uint32_t colors, bool has_new_positions, Time now) {
-  FastBand *fast = fast_band(band);
-  uint32_t rivals = rivals_of_any(router, colors);
-  if (has_new_positions) {
-    rivals_update(fast, router);
-    rivals |= rivals_of_any(router, colors);
-  }
-  for (uint32_t affected = colors | rivals; affected; affected &= affected - 1) {
-    Stage *stage = router->stages[__builtin_ctz(affected)];
-    guesses_check_not_past(fast, stage, now);
-    bool is_written = colors >> stage->color & 1;
-    Actor *actor = &fast_stage(stage)->actor;
-    if (is_written) actor->clock = later(actor->clock, now + 1);
-    if (is_written || has_new_positions) stage_reconsider(fast, stage);
-  }
-  release_inputs(fast, router->core);
 }
 
 static void routing_used(Band *band, const Core *core, bool of_router, Time now) {
@@ -201,14 +167,6 @@ static void gate_opened(Band *band, Gate *gate) {
   if (gate->target) fast_ring(gate->target)->producer = actor;
 }
 
-void inlets_reconsider(FastBand *fast) {
-  VEC_EACH (inlet, fast->band.inlets) {
-    Actor *actor = &OUTER(FastInlet, inlet, *inlet)->actor;
-    actor->clock = 0;
-    schedule_wake(&fast->schedule, actor);
-  }
-}
-
 // ---- The band as a whole
 
 void fast_band_load(FastBand *fast, const Layout *layout, const FastLayout *fast_layout, size_t index,
@@ -219,7 +177,6 @@ void fast_band_load(FastBand *fast, const Layout *layout, const FastLayout *fast
                                     .popped = popped,
                                     .stage_changed = stage_changed,
                                     .routing_used = routing_used,
-                                    .rerouted = rerouted,
                                     .gate_opened = gate_opened};
   Band *band = &fast->band;
   band_free(band);
@@ -230,6 +187,7 @@ void fast_band_load(FastBand *fast, const Layout *layout, const FastLayout *fast
   fast->spoilt = false;
   fast->caution = fast->learnt = caution;
   fast->layout = fast_layout;
+  fast->lockstep = NULL;
   uint32_t tiles = band->end_tile - band->first_tile;
   fast->block_rows = (tiles / layout->width + BLOCK_ROWS - 1) / BLOCK_ROWS;
   fast->stages = fast->rings = (Pool){.arena = &band->arena};
@@ -242,31 +200,38 @@ void fast_band_load(FastBand *fast, const Layout *layout, const FastLayout *fast
   band_load(band, with_data);
 }
 
-static void rebase_router(FastBand *fast, Router *router) {
-  fast_router(router)->hold = NEVER;
-  EACH_STAGE (stage, router) {
-    fast_stage(stage)->actor.clock = fast_stage(stage)->promised = 0;
-    for (Port port = PORT_L; stage->crossbar && port < PORT_NONE; port++) {
-      FastCrossbar *crossbar = fast_crossbar(stage->crossbar);
-      crossbar->inputs[port].actor.clock = crossbar->outputs[port].actor.clock = 0;
-    }
-    stage_reconsider(fast, stage);
+static void start_actor(FastBand *fast, Actor *actor, Time clock) {
+  actor->clock = clock;
+  schedule_wake(&fast->schedule, actor);
+}
+
+static void start_stage(FastBand *fast, Stage *stage) {
+  if (fast_stage(stage)->planes) return;
+  if (!stage->crossbar) start_actor(fast, &fast_stage(stage)->actor, 0);
+  for (Port port = PORT_L; stage->crossbar && port < PORT_NONE; port++) {
+    start_actor(fast, actor_at(stage, port, false), 0);
+    actor_at(stage, port, true)->clock = 0;
+    if (stage->inputs[port]) schedule_wake(&fast->schedule, actor_at(stage, port, true));
   }
 }
 
-void fast_band_rebase(FastBand *fast, Time by) {
+void fast_band_start_again(FastBand *fast, Time by) {
   Band *band = &fast->band;
-  band_rebase(band, by);
-  VEC_EACH (ring, fast->sent_copies) ring_rebase(*ring, by);
-  schedule_clear(&fast->schedule);
-  for (uint32_t tile = band->first_tile; tile < band->end_tile; tile++) {
-    if (band_router(band, tile)) rebase_router(fast, band_router(band, tile));
-    if (!band_core(band, tile)) continue;
-    FastCore *core = fast_core(band_core(band, tile));
-    core->actor.clock = later(core->core.free_at, 0);
-    schedule_wake(&fast->schedule, &core->actor);
-  }
-  inlets_reconsider(fast);
   fast->floor = 0;
   fast->synced = -1;
+  for (uint32_t tile = band->first_tile; tile < band->end_tile; tile++) {
+    EACH_STAGE (stage, band_router(band, tile)) start_stage(fast, stage);
+    Core *core = band_core(band, tile);
+    if (core) start_actor(fast, &fast_core(core)->actor, later(core->free_at, 0));
+  }
+  VEC_EACH (inlet, band->inlets) start_actor(fast, &OUTER(FastInlet, inlet, *inlet)->actor, 0);
+  lockstep_start_again(fast, by);
+}
+
+void fast_band_rebase(FastBand *fast, Time by) {
+  lockstep_put_back(fast);
+  band_rebase(&fast->band, by);
+  VEC_EACH (ring, fast->sent_copies) ring_rebase(*ring, by);
+  schedule_clear(&fast->schedule);
+  fast_band_start_again(fast, by);
 }

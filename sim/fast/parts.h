@@ -14,21 +14,18 @@
 
 // The guesses that the engine has learnt not to make: see guesses.h.
 typedef struct Caution {
-  uint32_t routed_colors; // these colors carry commands, so their routers must be simulated
+  uint32_t routed_colors; // these colors carry commands or flips, so they go in lockstep
   bool any_tile_reroutes; // a kernel with no variable in the routing registers reached them all the same
-  bool paced;             // a core changed a router that had run past it
+  bool any_step_reroutes; // so did a step that started far from them
   Time longest_window;    // a longer one printed too much
 } Caution;
-
-// For each color, the others that may want one of its links for another port, in any of their positions.
-typedef struct Rivals {
-  uint32_t of[COLOR_COUNT];
-} Rivals;
 
 // What every band knows of the whole fabric, and never changes.
 typedef struct FastLayout {
   const FastProgram *programs; // by kernel
-  const Rivals *rivals;        // as Layout.painted
+  const uint32_t *rivalled;    // as Layout.painted: see routers/pacing.h
+  uint32_t lockstep_colors;
+  bool bands_meet;             // a wavelet may cross from one to another
   size_t band_count;           // of all ranks
   uint32_t *band_starts;       // each band's first tile, and then the fabric's end
 } FastLayout;
@@ -37,7 +34,7 @@ typedef struct FastLayout {
 // clang-format off
 #define EACH_SHORTCUT(X)                                                                                     \
   X(CHANNEL, "channel") X(SHORT_CHANNEL, "short_channel") X(FLOW_TO_ONE, "flow_to_one")                      \
-  X(FLOW_TO_MANY, "flow_to_many") X(TIE, "tie") X(STRAIGHT_RUN, "straight_run") X(STREAM, "stream")          \
+  X(FLOW_TO_MANY, "flow_to_many") X(LOCKSTEP, "lockstep") X(TIE, "tie") X(PACK, "pack") X(UNPACK, "unpack") X(REVIEW, "review") X(STRAIGHT_RUN, "straight_run") X(STREAM, "stream")          \
   X(MEMORY_TRAIN, "memory_train") X(QUEUE_TRAIN, "queue_train") X(EXCHANGE, "exchange") X(GATHER, "gather")  \
   X(ERRANDS, "errands") X(WORM, "worm")
 // clang-format on
@@ -46,6 +43,8 @@ typedef enum Shortcut { EACH_SHORTCUT(SHORTCUT_CONSTANT) SHORTCUT_COUNT } Shortc
 
 // Words on their way to another band: see bands/crossing.c.
 typedef VEC(uint32_t) Mail;
+
+typedef struct Lockstep Lockstep;
 
 typedef struct FastBand {
   Band band;
@@ -58,6 +57,7 @@ typedef struct FastBand {
   Caution caution, learnt;
   uint64_t taken[SHORTCUT_COUNT];
   const FastLayout *layout;
+  Lockstep *lockstep; // or NULL
   uint32_t block_rows;
   Pool stages, rings; // apart from the rest, so that each kind lies densely in the host's cache
   Actor nobody;       // stands at the far end of a ring that has nobody there
@@ -69,10 +69,15 @@ typedef struct FastBand {
   Schedule schedule;
 } FastBand;
 
+enum { NOT_AWAITED = UINT16_MAX };
+
 typedef struct FastRing {
   Actor *producer, *consumer;
-  bool producer_waits, consumer_waits; // to be woken by the next free slot, or the next wavelet
-  bool is_channel;                     // then it has the name of its path's first buffer
+  uint16_t awaited;                     // the consumer is to be woken once it holds this many wavelets
+  bool producer_waits;                  // to be woken by the next free slot
+  bool is_channel;                      // then it has the name of its path's first buffer
+  uint8_t producer_seat, consumer_seat; // for an end in lockstep
+  uint8_t plain_run;                    // see WAVELETS_BEFORE_PACKING
   Ring ring;
 } FastRing;
 
@@ -81,22 +86,16 @@ typedef struct FastCore {
   const FastProgram *program;
   uint16_t regular;      // a bit for each thread whose transfer is: see FastPlan
   uint16_t proven_walks; // and for each whose walks have only aligned elements within their limits
-  bool holds_router;     // see FastRouter.hold
   uint8_t gathers; // its microthreads are this many receives that end an exchange, and have no Transfer yet
   Core core;
 } FastCore;
 
-// The usual moves need only its first two cache lines.
 typedef struct FastStage {
-  _Alignas(POOL_LINE) Actor actor;     // its clock is the first cycle in which it may move
-  Time no_arrival, no_room[PORT_NONE]; // no unknown stamp of its input, or of an output, is earlier
-  uint32_t rivals;
-  Time promised;             // a neighbour has reckoned that it does nothing before this,
-  uint8_t promised_position; // given this position
-  bool moved_from_link;      // its latest move was of a wavelet from another router
-  bool is_fixed;             // it has one position
-  bool is_wired;             // its position has outputs, and each is a ring that takes every wavelet
-  bool has_flips;
+  Actor actor;           // its clock is the first cycle in which it may move; in lockstep, it is due for review
+  struct Planes *planes; // NULL unless it is in lockstep, as are the next three
+  Ring *packed;          // its input, while that is
+  uint8_t seat, input_port;
+  bool is_wired; // its position has outputs, and each is a ring that takes every wavelet
   bool is_known; // the engine has been told of it
   Stage stage;
 } FastStage;
@@ -112,14 +111,6 @@ typedef struct FastCrossbar {
   Crossbar crossbar;
   CrossbarPort inputs[PORT_NONE], outputs[PORT_NONE];
 } FastCrossbar;
-
-typedef struct FastRouter {
-  Time known[COLOR_COUNT], doubt[COLOR_COUNT]; // the last outlook of each stage that has rivals
-  uint32_t pacing;                             // a bit for each of those that has a move in sight
-  Time hold;                                   // its core waits to touch it in this cycle, or NEVER
-  Actor actor;                                 // the junction, which runs the stages that have rivals
-  Router router;
-} FastRouter;
 
 typedef struct FastInlet {
   Actor actor; // its clock is the first cycle in which it may move
@@ -148,9 +139,6 @@ static inline FastStage *fast_stage(const Stage *stage) {
 static inline FastCrossbar *fast_crossbar(const Crossbar *crossbar) {
   return OUTER(FastCrossbar, crossbar, crossbar);
 }
-static inline FastRouter *fast_router(const Router *router) {
-  return OUTER(FastRouter, router, router);
-}
 // Once it has been adopted: see cores/transfers.h.
 static inline const FastPlan *fast_plan(const Transfer *transfer) {
   return OUTER(FastPlan, plan, transfer->plan);
@@ -167,18 +155,36 @@ static inline Core *actor_core(const Actor *actor) {
 
 // ---- Moving wavelets, and waking whoever waits for that
 
+// For an end in lockstep, these take the place of waking.
+void lockstep_note_arrival(FastBand *fast, Ring *ring);
+void lockstep_note_room(FastBand *fast, Ring *ring);
+
 static inline void ring_announce(FastBand *fast, Ring *ring) {
   FastRing *ends = fast_ring(ring);
-  if (!ends->consumer_waits) return;
-  ends->consumer_waits = false;
-  schedule_announce(&fast->schedule, ends->consumer, ring->stamps[ring->head]);
+  if (ring->count < ends->awaited) return;
+  ends->awaited = NOT_AWAITED;
+  if (ends->consumer->kind == ACTOR_PLANES)
+    lockstep_note_arrival(fast, ring);
+  else
+    schedule_announce(&fast->schedule, ends->consumer, ring->stamps[ring->head]);
 }
 
 static inline void ring_announce_room(FastBand *fast, Ring *ring) {
   FastRing *ends = fast_ring(ring);
   if (!ends->producer_waits) return;
   ends->producer_waits = false;
-  schedule_wake(&fast->schedule, ends->producer);
+  if (ends->producer->kind == ACTOR_PLANES)
+    lockstep_note_room(fast, ring);
+  else
+    schedule_wake(&fast->schedule, ends->producer);
+}
+
+// Asks to be woken by the next stamp of a ring that is empty or full.
+static inline void ring_await(Ring *ring) {
+  if (ring->count == 0)
+    fast_ring(ring)->awaited = 1;
+  else
+    fast_ring(ring)->producer_waits = true;
 }
 
 // These two follow the writing of `count` slots and their stamps.
@@ -205,7 +211,7 @@ static inline uint32_t ring_pop_data(FastBand *fast, Ring *ring, Time now) {
 
 static inline void ring_set_consumer(Ring *ring, Actor *consumer) {
   FastRing *ends = fast_ring(ring);
-  ends->consumer_waits |= ends->consumer != consumer;
+  if (ends->consumer != consumer) ends->awaited = 1;
   ends->consumer = consumer;
 }
 
@@ -217,6 +223,5 @@ void fast_band_load(FastBand *fast, const Layout *layout, const FastLayout *fast
 // Moves the epoch on, and drops all that has been concluded about the cycles from there on. No actor may have
 // anything to do before the new epoch.
 void fast_band_rebase(FastBand *fast, Time by);
-// Drops the bounds and the outlook that are known of a stage, and wakes it.
-void stage_reconsider(FastBand *fast, Stage *stage);
-void inlets_reconsider(FastBand *fast);
+// Has every actor look afresh at the machine, whose time is 0, once the epoch has moved on by `by`.
+void fast_band_start_again(FastBand *fast, Time by);

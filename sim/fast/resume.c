@@ -7,7 +7,7 @@
 #include "fast/cores/transfers.h"
 #include "fast/guesses.h"
 #include "fast/routers/folding.h"
-#include "fast/routers/rivals.h"
+#include "fast/routers/pacing.h"
 
 typedef struct Resumer {
   Arena arena;
@@ -122,6 +122,8 @@ static void resume_buffer(const Resumer *resumer, const Buffer *buffer) {
   } else if (receiver) {
     Ring *ring = buffer_ring(&receiver->band, name);
     buffer_put(buffer, ring, 0);
+    for (int slot = 0; slot < buffer->count; slot++)
+      guesses_check_wavelet(receiver, ring, buffer->slots[slot].bits, (Mark)buffer->slots[slot].mark);
     if (name.port == PORT_NONE)
       ring_set_consumer(ring, &fast_core(band_core(&receiver->band, name.tile))->actor);
   }
@@ -139,16 +141,12 @@ static void check_rerouting(FastBand *fast) {
   }
 }
 
-// The cores were woken when they were made.
-static void resume_tile(FastBand *fast, uint32_t tile) {
+static void resume_transfers(FastBand *fast, uint32_t tile) {
   Core *core = band_core(&fast->band, tile);
-  if (core) fast_core(core)->actor.clock = later(core->free_at, 0);
   for (unsigned threads = core ? core->live : 0; threads; threads &= threads - 1) {
     transfer_adopt(core, __builtin_ctz(threads));
     transfer_make_room(fast, core, fast_plan(&core->transfers[__builtin_ctz(threads)]), 0);
   }
-  if (wrote_routing(core)) rivals_update(fast, router_at(&fast->band, tile));
-  EACH_STAGE (stage, band_router(&fast->band, tile)) stage_reconsider(fast, stage);
 }
 
 void resume_bands(Bands bands, Buffers buffers) {
@@ -161,7 +159,7 @@ void resume_bands(Bands bands, Buffers buffers) {
     if (!resumer.folded[i]) resume_buffer(&resumer, &buffers.items[i]);
   VEC_EACH (band, bands)
     for (uint32_t tile = (*band)->first_tile; tile < (*band)->end_tile; tile++)
-      resume_tile(fast_band(*band), tile);
-  VEC_EACH (band, bands) inlets_reconsider(fast_band(*band));
+      resume_transfers(fast_band(*band), tile);
+  VEC_EACH (band, bands) fast_band_start_again(fast_band(*band), 0);
   arena_free(&resumer.arena);
 }

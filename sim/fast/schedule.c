@@ -2,16 +2,8 @@
 // matches its due time is skipped.
 #include "fast/schedule.h"
 
-enum { SHEAF_ACTORS = 30 };
-
-typedef struct Sheaf {
-  struct Sheaf *next;
-  size_t count;
-  Actor *actors[SHEAF_ACTORS];
-} Sheaf;
-
 void schedule_init(Schedule *schedule, Arena *arena, size_t block_count) {
-  *schedule = (Schedule){.arena = arena, .block_count = block_count, .wheel_end = WHEEL_CYCLES};
+  *schedule = (Schedule){.arena = arena, .block_count = block_count, .wheel_end = WHEEL_CYCLES, .sheaves = {arena}};
   schedule->lists = ARENA_ARRAY(arena, Actor *, block_count);
   schedule->has_work = ARENA_ARRAY(arena, uint64_t, block_count / 64 + 1);
 }
@@ -45,18 +37,8 @@ static Sheaf **bucket(Schedule *schedule, Time time, Phase phase) {
 }
 
 static void put_on_wheel(Schedule *schedule, Actor *actor) {
-  Sheaf **first = bucket(schedule, actor->due, actor->kind == ACTOR_CORE ? PHASE_CORES : PHASE_ROUTERS);
-  if (!*first || (*first)->count == SHEAF_ACTORS) {
-    Sheaf *sheaf = schedule->spare_sheaves;
-    if (sheaf)
-      schedule->spare_sheaves = sheaf->next;
-    else
-      sheaf = ARENA_NEW(schedule->arena, Sheaf);
-    sheaf->next = *first;
-    sheaf->count = 0;
-    *first = sheaf;
-  }
-  (*first)->actors[(*first)->count++] = actor;
+  Phase phase = actor->kind == ACTOR_CORE ? PHASE_CORES : PHASE_ROUTERS;
+  pile_add(&schedule->sheaves, bucket(schedule, actor->due, phase), actor);
   schedule->wheel_first = earlier(schedule->wheel_first, actor->due);
 }
 
@@ -79,18 +61,11 @@ static void file_unfiled(Schedule *schedule) {
   schedule->unfiled.count = 0;
 }
 
-static void drop_sheaf(Schedule *schedule, Sheaf **first) {
-  Sheaf *sheaf = *first;
-  *first = sheaf->next;
-  sheaf->next = schedule->spare_sheaves;
-  schedule->spare_sheaves = sheaf;
-}
-
 // Drops stale entries until it meets one that is not.
 static bool anyone_due(Schedule *schedule, Time time, Phase phase) {
-  for (Sheaf **first = bucket(schedule, time, phase); *first; drop_sheaf(schedule, first)) {
+  for (Sheaf **first = bucket(schedule, time, phase); *first; pile_drop(&schedule->sheaves, first)) {
     for (Sheaf *sheaf = *first; sheaf->count > 0; sheaf->count--) {
-      Actor *actor = sheaf->actors[sheaf->count - 1];
+      Actor *actor = sheaf->items[sheaf->count - 1];
       if (actor->due == time) return true;
       if (actor->filed == time) actor->filed = NEVER;
     }
@@ -122,9 +97,9 @@ static void turn_wheel(Schedule *schedule, Time now) {
 }
 
 static void wake_bucket(Schedule *schedule, Time time, Phase phase) {
-  for (Sheaf **first = bucket(schedule, time, phase); *first; drop_sheaf(schedule, first)) {
+  for (Sheaf **first = bucket(schedule, time, phase); *first; pile_drop(&schedule->sheaves, first)) {
     for (size_t i = 0; i < (*first)->count; i++) {
-      Actor *actor = (*first)->actors[i];
+      Actor *actor = (*first)->items[i];
       if (actor->filed == time) actor->filed = NEVER;
       if (actor->due == time) schedule_wake(schedule, actor);
     }

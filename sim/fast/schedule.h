@@ -4,7 +4,7 @@
 // by the next few arrivals, and each of those only makes it due.
 #pragma once
 
-#include "base/arena.h"
+#include "fast/pile.h"
 #include "machine/cycles.h"
 
 #include <stdbool.h>
@@ -13,7 +13,7 @@
 typedef enum ActorKind {
   ACTOR_CORE,
   ACTOR_STAGE,
-  ACTOR_JUNCTION,
+  ACTOR_PLANES,
   ACTOR_CROSSBAR_INPUT,
   ACTOR_CROSSBAR_OUTPUT,
   ACTOR_INLET,
@@ -46,7 +46,8 @@ typedef struct Schedule {
   VEC(Actor *) unfiled;   // given a due time since the wheel was last brought up to date
   VEC(Actor *) distant;   // due at or after wheel_end
   Time wheel_end, wheel_first;
-  struct Sheaf *wheel[WHEEL_CYCLES][PHASE_COUNT], *spare_sheaves;
+  Sheaves sheaves;
+  Sheaf *wheel[WHEEL_CYCLES][PHASE_COUNT];
 } Schedule;
 
 static inline Actor actor_new(ActorKind kind, uint16_t block) {

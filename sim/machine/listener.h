@@ -33,14 +33,12 @@ typedef struct Listener {
   void *(*allocate)(Band *band, Part part, uint32_t tile, size_t bytes);
   Ring *(*reach)(Band *band, BufferName name);
 
-  void (*pushed)(Band *band, Ring *ring, Time now);
+  void (*pushed)(Band *band, Ring *ring);
   void (*popped)(Band *band, Ring *ring);
   // It was made, was torn down, or has another position or other rings.
   void (*stage_changed)(Band *band, Stage *stage);
   // A core is about to use a routing register. Only an output queue's color is not `of_router`.
   void (*routing_used)(Band *band, const Core *core, bool of_router, Time now);
-  // A core's write has changed what the stages of some colors do from the next cycle on.
-  void (*rerouted)(Band *band, Router *router, uint32_t colors, bool has_new_positions, Time now);
   void (*gate_opened)(Band *band, Gate *gate);
 } Listener;
 

@@ -91,7 +91,7 @@ static void fill_ring(Script *script, Band *band, const Gate *gate, Time now) {
     if (batch->mark != MARK_DATA) ring->marked += count;
     ring_move_tail(ring, (uint32_t)count);
   }
-  if (ring->count > before) TELL(band, pushed, ring, now);
+  if (ring->count > before) TELL(band, pushed, ring);
 }
 
 void script_lay_ready(Script *script, Bands bands, Time now) {

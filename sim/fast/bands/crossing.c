@@ -15,6 +15,13 @@ typedef struct Crossing {
 
 enum { FILLED_BIT = 1 << 16 };
 
+static void listen_to(const Crossing *crossing) {
+  if (crossing->sends)
+    fast_ring(crossing->ring)->awaited = 1;
+  else
+    fast_ring(crossing->ring)->producer_waits = true;
+}
+
 static Crossing *add_crossing(FastBand *fast, Ring *ring, uint32_t other_tile, bool sends) {
   Crossing *crossing = pool_alloc(&fast->band.pool, sizeof *crossing);
   // Mail leaves only when the band has run dry, so crossings have the last block to themselves.
@@ -24,7 +31,7 @@ static Crossing *add_crossing(FastBand *fast, Ring *ring, uint32_t other_tile, b
                          .sends = sends};
   FastRing *ends = fast_ring(ring);
   *(sends ? &ends->consumer : &ends->producer) = &crossing->actor;
-  *(sends ? &ends->consumer_waits : &ends->producer_waits) = true;
+  listen_to(crossing);
   if (sends) VEC_PUSH(&fast->band.arena, fast->sent_copies, ring);
   return crossing;
 }
@@ -73,7 +80,7 @@ void crossing_run(FastBand *fast, Actor *actor) {
     VEC_PUSH(&fast->band.arena, *mail, ring_marks(ring)[slot]);
   }
   crossing->known = ring->count;
-  *(crossing->sends ? &fast_ring(ring)->consumer_waits : &fast_ring(ring)->producer_waits) = true;
+  listen_to(crossing);
 }
 
 void crossing_deliver(FastBand *fast, const uint32_t *words, size_t count) {

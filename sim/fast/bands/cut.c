@@ -30,6 +30,26 @@ size_t cut_choose_threads(const EngineSetup *setup) {
   return (size_t)ranks_least(setup->ranks, threads < 1 ? 1 : threads);
 }
 
+static bool may_send_by(const FastLayout *cut, const Layout *layout, uint32_t tile, Port link) {
+  const Program *program = layout_program(layout, tile);
+  if (program && cut->programs[program->index].reroutes) return true;
+  for (int color = 0; color < COLOR_COUNT; color++) {
+    const Route *route = layout_painted(layout, tile)->routes[color];
+    if (route && route_is_by_header(route)) return true;
+    for (int i = 0; route && i < route->position_count; i++)
+      if (position_outputs(route->positions[i]) >> link & 1) return true;
+  }
+  return false;
+}
+
+static bool any_border_is_crossed(const FastLayout *cut, const Layout *layout) {
+  for (size_t band = 1; band < cut->band_count && cut->band_starts[band] < layout->tile_count; band++)
+    for (uint32_t tile = cut->band_starts[band]; tile < cut->band_starts[band] + layout->width; tile++)
+      if (may_send_by(cut, layout, tile, PORT_D) || may_send_by(cut, layout, tile - layout->width, PORT_U))
+        return true;
+  return false;
+}
+
 // A row's work is taken to follow its cores, with a little for its routers.
 void cut_into_bands(FastLayout *cut, const Layout *layout, Arena *arena, size_t count) {
   enum { CORE_WEIGHT = 8 };
@@ -50,6 +70,19 @@ void cut_into_bands(FastLayout *cut, const Layout *layout, Arena *arena, size_t 
     cut->band_starts[band] = (uint32_t)row * layout->width;
   }
   for (size_t band = used; band <= count; band++) cut->band_starts[band] = layout->tile_count;
+  cut->bands_meet = any_border_is_crossed(cut, layout);
+}
+
+// A wire may be quicker than a hop.
+Time cut_lookahead(const FastBand *fast) {
+  const FastLayout *cut = fast->layout;
+  if (cut->band_count == 1) return NEVER;
+  VEC_EACH (open, fast->band.layout->edge->ports)
+    if ((*open)->port.kind == PORT_WIRE &&
+        cut_band_of(cut, (*open)->port.entry.tile) != cut_band_of(cut, (*open)->port.exit.tile))
+      return 1;
+  const Machine *machine = fast->band.machine;
+  return cut->bands_meet || fast->caution.any_tile_reroutes ? earlier(machine->hop.latency, machine->hop.credit) : NEVER;
 }
 
 size_t cut_band_of(const FastLayout *cut, uint32_t tile) {

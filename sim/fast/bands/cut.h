@@ -8,4 +8,6 @@
 size_t cut_choose_threads(const EngineSetup *setup);
 // Cuts the fabric into `count` bands of about equal work. If it has fewer rows, the last bands are empty.
 void cut_into_bands(FastLayout *cut, const Layout *layout, Arena *arena, size_t count);
+// The cycles that pass, at least, before what another band does is felt in this one; or NEVER.
+Time cut_lookahead(const FastBand *fast);
 size_t cut_band_of(const FastLayout *cut, uint32_t tile);

@@ -85,7 +85,7 @@ Progress exchange_gather(FastBand *fast, Core *core) {
     arrivals[i] = ring_arrival(ring);
     earliest = earlier(earliest, arrivals[i]);
     latest = later(latest, arrivals[i]);
-    fast_ring(ring)->consumer_waits = ring->count == 0;
+    fast_ring(ring)->awaited = ring->count == 0 ? 1 : NOT_AWAITED;
     missing += ring->count == 0;
     marked |= ring->marked;
   }

@@ -104,8 +104,8 @@ SPECIALIZED uint32_t open_side(Lane *lane, Track *track, Ring *ring, bool is_que
 // A relayed train is best followed to the end of its pipeline, which leaves room for the next.
 static inline void follow_relay(FastBand *fast, Ring *output) {
   FastRing *ends = fast_ring(output);
-  if (!ends->consumer_waits || ends->consumer->kind != ACTOR_CORE) return;
-  ends->consumer_waits = false;
+  if (ends->awaited == NOT_AWAITED || ends->consumer->kind != ACTOR_CORE) return;
+  ends->awaited = NOT_AWAITED;
   schedule_wake_next(&fast->schedule, ends->consumer);
 }
 

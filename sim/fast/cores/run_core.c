@@ -10,6 +10,7 @@
 #include "fast/cores/stall.h"
 #include "fast/cores/trains.h"
 #include "fast/guesses.h"
+#include "fast/routers/pacing.h"
 #include "machine/core/memory.h"
 
 // ---- The general way
@@ -113,13 +114,11 @@ static void step_by_the_book(FastBand *fast, Core *core, int thread, Time now) {
   if (fast->band.ledger.lines.length > fast->most_line_bytes) guesses_shorten_windows(fast);
 }
 
-// A step that may touch the router waits until that has made its moves up to this cycle, and no later ones.
+// A step that may touch the router waits for the floor, so that the router has made its moves up to this cycle.
 static bool waits_for_router(FastBand *fast, Core *core, int thread, Time now) {
   FastCore *own = fast_core(core);
   if (now <= fast->synced || !may_reroute(fast, own->program)) return false;
-  if (!fast->caution.paced && !touches_router(core, thread)) return false;
-  fast_router(router_at(&fast->band, core->tile))->hold = now;
-  own->holds_router = true;
+  if (!fast->caution.any_step_reroutes && !touches_router(core, thread)) return false;
   schedule_defer(&fast->schedule, &own->actor, now);
   return true;
 }
@@ -234,8 +233,6 @@ static inline Progress run_shortcut(FastBand *fast, Core *core) {
 
 void ahead_run_core(FastBand *fast, Core *core) {
   FastCore *own = fast_core(core);
-  if (own->holds_router) fast_router(band_router(&fast->band, core->tile))->hold = NEVER;
-  own->holds_router = false;
   own->actor.patience = 0;
   for (Progress progress = PROGRESS_MOVED; progress != PROGRESS_STALLED;) {
     progress = run_shortcut(fast, core);

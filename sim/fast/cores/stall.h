@@ -9,10 +9,6 @@ static inline Time ring_quiet_until(const FastBand *fast, const Ring *ring) {
   return later(fast_ring(ring)->consumer->clock, fast->floor) + ring->credit;
 }
 
-static inline void ring_await(Ring *ring) {
-  *(ring->count == 0 ? &fast_ring(ring)->consumer_waits : &fast_ring(ring)->producer_waits) = true;
-}
-
 // It has a step to make at `due`, or NEVER, unless an unknown stamp gives it one from `doubt` on.
 static inline void actor_stall(FastBand *fast, Actor *actor, Time due, Time doubt) {
   actor->clock = later(actor->clock, earlier(earlier(due, doubt), fast->limit));

@@ -2,8 +2,7 @@
 #include "fast/routers/channel.h"
 
 #include "fast/bands/crossing.h"
-#include "fast/guesses.h"
-#include "fast/routers/rivals.h"
+#include "fast/routers/pacing.h"
 
 enum { MAX_HOPS = 8000 }; // keeps the sums within 16 bits
 
@@ -20,20 +19,19 @@ PathStep path_start(const FastBand *fast, BufferName source) {
 }
 
 // The route that takes from the buffer, if it has one output and its router need not be simulated.
-static const Route *plain_route(const FastBand *fast, const PathStep *step, const Program *program) {
+static const Route *plain_route(const FastBand *fast, const PathStep *step) {
   const Painted *painted = layout_painted(fast->band.layout, step->tile);
   const Route *route = routes_taker(painted->routes, (Port)step->port, (uint8_t)step->number);
   if (!route || route->position_count > 1 || route->pop == POP_ALWAYS) return NULL;
-  if (program && may_reroute(fast, &fast->layout->programs[program->index])) return NULL;
   unsigned outputs = position_outputs(route->positions[0]);
   bool has_one_output = outputs != 0 && (outputs & (outputs - 1)) == 0;
-  return has_one_output && !rivals_painted(fast, step->tile)->of[route->color] ? route : NULL;
+  return has_one_output && is_left_alone(fast, step->tile, route->color) ? route : NULL;
 }
 
 bool path_follow(const FastBand *fast, PathStep *step) {
   uint32_t tile = step->tile;
   const Program *program = layout_program(fast->band.layout, tile);
-  const Route *route = step->port == PORT_NONE ? NULL : plain_route(fast, step, program);
+  const Route *route = step->port == PORT_NONE ? NULL : plain_route(fast, step);
   if (!route) return false;
   step->exit = (Port)__builtin_ctz(position_outputs(route->positions[0]));
   step->color = route->color;
@@ -95,7 +93,7 @@ Ring *channel_lengthen(FastBand *fast, Ring *ring) {
   if (!path_end(fast, ring->name, &end)) return ring;
   Ring *longer = channel_new(fast, ring->name, &end);
   fast_ring(longer)->producer = fast_ring(ring)->producer;
-  fast_ring(longer)->consumer_waits = fast_ring(ring)->consumer_waits;
+  fast_ring(longer)->awaited = fast_ring(ring)->awaited;
   longer->count = ring->count;
   longer->laps = (uint32_t)(ring_taken(ring) / longer->capacity);
   longer->head = (uint16_t)(ring_taken(ring) % longer->capacity);

@@ -1,8 +1,11 @@
-// Runs one stage ahead. It depends only on the stamps in its rings, so it moves wavelets as soon as those are
-// known, up to a cycle that its caller gives.
+// What the routers that run ahead share. Each depends only on the stamps in its rings, so it moves wavelets as
+// soon as those are known.
 #pragma once
 
-#include "fast/routers/outlook.h"
+#include "fast/parts.h"
+
+// In place of the time of an actor's next move: it has made one, and should be looked at again.
+enum { GO_ON = -1 };
 
 typedef struct Relay {
   uint32_t moved;
@@ -35,11 +38,3 @@ static inline Relay ring_relay_some(Ring *input, Ring *output, Time now, Time st
 static inline Relay ring_relay(Ring *input, Ring *output, Time now, Time stop) {
   return ring_relay_some(input, output, now, stop, UINT32_MAX);
 }
-
-// Makes its moves before `stop`, and asks to be woken by each stamp that it then lacks. The doubt in what it
-// returns is only what the stage has been told already.
-Outlook stage_flow(FastBand *fast, Stage *stage, Time stop);
-// For a plain stage with a move at `now`: makes it, but for the links in `lost`.
-Outlook stage_flow_once(FastBand *fast, Stage *stage, Time now, unsigned lost);
-// Follows a move at `now` that the machine's own rules made. `from_link` is false for a flip.
-void stage_note_move(Stage *stage, bool from_link, Time now);

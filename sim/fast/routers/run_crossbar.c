@@ -1,14 +1,18 @@
-// Moves whole stretches of a message at a time, and settles which header goes next.
-#include "fast/routers/run_crossbar.h"
-
+// Runs a crossbar ahead. A message that holds its output depends on nobody, so its payload flows as a plain
+// stage's wavelets do. Only a header has rivals: it may take a free output in some cycle once no other input
+// can have a header for that output by then. The stamps and clocks that are known give each input such a
+// bound. If one is too early, the header is in doubt, and the floor settles it.
+//
+// Each input and each output is an actor with its own clock. So a wavelet or a free slot wakes only the
+// message that waits for it, and one message may be far ahead of another that crosses it.
+#include "fast/ahead.h"
 #include "fast/cores/stall.h"
 #include "fast/routers/flow.h"
 #include "isa/element.h"
 
 // The first cycle in which an input may move, whatever it holds.
 static inline Time input_free(const FastBand *fast, const Stage *stage, Port input) {
-  return later(fast_crossbar(stage->crossbar)->inputs[input].actor.clock,
-               later(fast_stage(stage)->actor.clock, fast->floor));
+  return later(fast_crossbar(stage->crossbar)->inputs[input].actor.clock, fast->floor);
 }
 
 // When the input's first wavelet moves if no other takes its turn, or NEVER.
@@ -83,9 +87,7 @@ static inline bool can_flow(const Stage *stage, Port input, Port output) {
   return !stage->inputs[input]->marked && !(output == PORT_C && stage->filtered) && stage->outputs[output];
 }
 
-// Each of the next two moves some of the input's wavelets, or none. It returns GO_ON if the input should be
-// looked at again, and otherwise what run_input does.
-enum { GO_ON = -1 };
+// Each of the next two moves some of the input's wavelets, or none. It returns GO_ON, or what run_input does.
 
 // Moves what it can of the message that holds an output, from `now` on, and its header first if `has_header`.
 static inline Time flow(FastBand *fast, Stage *stage, Port input, bool has_header, Time now, Time stop) {
@@ -139,51 +141,23 @@ SPECIALIZED Time run_input(FastBand *fast, Stage *stage, Port input, Time stop) 
                     : move_first(fast, stage, input, stop);
     if (next != GO_ON) return next;
   }
-  fast_ring(ring)->consumer_waits = true;
+  ring_await(ring);
   return NEVER;
 }
 
-void crossbar_run_input(FastBand *fast, CrossbarPort *input, Time stop) {
-  Time next = run_input(fast, input->stage, (Port)input->port, stop);
+static void visit_input(FastBand *fast, CrossbarPort *input) {
+  Time next = run_input(fast, input->stage, (Port)input->port, fast->limit);
   if (next != NEVER) schedule_defer(&fast->schedule, &input->actor, next);
 }
 
-void crossbar_run_output(FastBand *fast, CrossbarPort *output, Time stop) {
-  unsigned waiting = output->want_room;
-  output->want_room = 0;
+// An output is woken by a free slot.
+void ahead_run_port(FastBand *fast, CrossbarPort *port) {
+  if (port->actor.kind == ACTOR_CROSSBAR_INPUT) {
+    visit_input(fast, port);
+    return;
+  }
+  unsigned waiting = port->want_room;
+  port->want_room = 0;
   for (; waiting; waiting &= waiting - 1)
-    crossbar_run_input(fast, &fast_crossbar(output->stage->crossbar)->inputs[__builtin_ctz(waiting)], stop);
-}
-
-// ---- As a whole
-
-// One input's move can free an output for another, or settle its doubt. So all are tried until none moves.
-Outlook crossbar_flow(FastBand *fast, Stage *stage, Time stop) {
-  for (;;) {
-    Time next = NEVER;
-    bool has_moved = false;
-    for (Port input = PORT_L; input < PORT_NONE; input++) {
-      const Ring *ring = stage->inputs[input];
-      if (!ring) continue;
-      uint32_t before = ring->count;
-      next = earlier(next, run_input(fast, stage, input, stop));
-      has_moved |= ring->count != before;
-    }
-    if (!has_moved) return (Outlook){next, fast_stage(stage)->actor.clock};
-  }
-}
-
-Outlook crossbar_outlook(FastBand *fast, Stage *stage) {
-  Outlook outlook = {NEVER, NEVER};
-  for (Port input = PORT_L; input < PORT_NONE; input++) {
-    if (!stage->inputs[input] || stage->inputs[input]->count == 0)
-      outlook.doubt = earlier(outlook.doubt, no_arrival_before(fast, stage, input));
-    Port output = crossbar_output(stage, input);
-    if (output == PORT_NONE) continue;
-    Time time = move_time(fast, stage, input, output);
-    outlook.known = earlier(outlook.known, time);
-    if (time == NEVER && stage->outputs[output])
-      outlook.doubt = earlier(outlook.doubt, ring_quiet_until(fast, stage->outputs[output]));
-  }
-  return outlook;
+    visit_input(fast, &fast_crossbar(port->stage->crossbar)->inputs[__builtin_ctz(waiting)]);
 }

@@ -72,8 +72,8 @@ static void recolor_input(Band *band, Core *core, int queue, uint8_t color, Time
   if (color == old) return;
   note_routing_write(band, core, true, now);
   colors[queue] = color;
-  router_requeue(band, router_at(band, core->tile), old, now);
-  router_requeue(band, router_at(band, core->tile), color, now);
+  router_requeue(band, router_at(band, core->tile), old);
+  router_requeue(band, router_at(band, core->tile), color);
 }
 
 static void recolor_output(Band *band, Core *core, uint8_t queue, Time now) {

@@ -40,6 +40,7 @@ static void stop_spilling(Band *band, EdgePort exit) {
   stage->spills &= ~(1U << exit.side);
   VEC_PUSH(&band->arena, band->ledger.spills,
            (Traffic){exit.tile, exit.side, exit.color, stage->given[exit.side]});
+  TELL(band, stage_changed, stage);
 }
 
 void gate_open(Band *band, const OpenPort *open) {

@@ -59,14 +59,6 @@ static void write_switch(Band *band, Stage *stage, int word, uint16_t value, Tim
   stage_move_to(band, stage, route->start < route->position_count ? route->start : 0, MOVED_NEVER, now);
 }
 
-// Those that may gain or lose a ring when its positions change.
-static uint32_t colors_with_source_of(const Stage *stage) {
-  uint32_t colors = 0;
-  EACH_STAGE (other, stage->router)
-    if (other->route.from_color == stage->route.from_color) colors |= 1U << other->color;
-  return colors;
-}
-
 bool router_write(Band *band, Router *router, uint16_t address, uint16_t value, Time now) {
   Stage *stage = stage_of(band, router, address);
   if (stage->crossbar) return false;
@@ -84,14 +76,10 @@ bool router_write(Band *band, Router *router, uint16_t address, uint16_t value, 
   bool has_new_positions = before.position_count != stage->route.position_count ||
                            memcmp(before.positions, stage->route.positions, sizeof before.positions) != 0;
   if (has_new_positions) router_rewire(band, stage);
-  TELL(band, rerouted, router, has_new_positions ? colors_with_source_of(stage) : 1U << stage->color,
-       has_new_positions, now);
   return true;
 }
 
-void router_requeue(Band *band, Router *router, uint8_t color, Time now) {
+void router_requeue(Band *band, Router *router, uint8_t color) {
   Stage *stage = color < COLOR_COUNT ? router->stages[color] : NULL;
-  if (!stage || stage->queue == core_input_for(router->core, color)) return;
-  stage_find_queue(band, stage);
-  TELL(band, rerouted, router, 1U << color, false, now);
+  if (stage && stage->queue != core_input_for(router->core, color)) stage_find_queue(band, stage);
 }

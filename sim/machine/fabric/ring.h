@@ -59,8 +59,16 @@ static inline Time ring_arrival(const Ring *ring) {
 static inline Time ring_room(const Ring *ring) {
   return ring->count < ring->capacity ? ring->stamps[ring->tail] : NEVER;
 }
+static inline Mark ring_mark(const Ring *ring, size_t slot) {
+  return (Mark)ring_marks(ring)[slot];
+}
+
 static inline Mark ring_first_mark(const Ring *ring) {
-  return ring->marked ? (Mark)ring_marks(ring)[ring->head] : MARK_DATA;
+  return ring->marked ? ring_mark(ring, ring->head) : MARK_DATA;
+}
+
+static inline bool ring_first_is_plain(const Ring *ring) {
+  return !ring->marked || !ring_marks(ring)[ring->head];
 }
 
 // These two follow the writing of `count` slots and their stamps.
@@ -108,7 +116,7 @@ static inline void ring_push(Band *band, Ring *ring, Wavelet wavelet, Time now) 
   if (ring->has_identities)
     memcpy(ring_identity(ring, ring->tail), &wavelet.identity, sizeof wavelet.identity);
   ring_put_data(ring, wavelet.bits, now);
-  TELL(band, pushed, ring, now);
+  TELL(band, pushed, ring);
 }
 
 static inline Wavelet ring_pop(Band *band, Ring *ring, Time now) {

@@ -102,13 +102,15 @@ static inline Time stage_start_time(const Stage *stage) {
   return ring && ring_first_mark(ring) != MARK_FLIP ? ring_arrival(ring) : NEVER;
 }
 
-// The next four need such a wavelet. The outputs that have yet to take it:
-static inline unsigned stage_wanted(const Stage *stage) {
-  unsigned wanted = position_outputs(stage->position) & ~stage->taken;
+// The next five need such a wavelet. The outputs that it is for, and those that have yet to take it:
+static inline unsigned stage_outputs_for_first(const Stage *stage) {
   const Ring *input = stage->input;
-  if (ring_first_mark(input) == MARK_CONTROL && !control_is_for_core(ring_bits(input)[input->head]))
-    wanted &= LINK_OUTPUTS;
-  return wanted;
+  bool skips_core = ring_first_mark(input) == MARK_CONTROL && !control_is_for_core(ring_bits(input)[input->head]);
+  return position_outputs(stage->position) & (skips_core ? LINK_OUTPUTS : ~0U);
+}
+
+static inline unsigned stage_wanted(const Stage *stage) {
+  return stage_outputs_for_first(stage) & ~stage->taken;
 }
 
 // When that output has room for it, or NEVER.
@@ -139,4 +141,4 @@ uint16_t router_read(Band *band, Router *router, uint16_t address, Time now);
 // A negative `now` is a preset. False for the registers of a bank, which cannot be written.
 bool router_write(Band *band, Router *router, uint16_t address, uint16_t value, Time now);
 // Follows a write to the color of an input queue.
-void router_requeue(Band *band, Router *router, uint8_t color, Time now);
+void router_requeue(Band *band, Router *router, uint8_t color);

@@ -1,0 +1,14 @@
+// The simulator's hottest code is built twice: for any host, and for a *wide* one, which is an x86 with AVX2
+// and the instructions of its time. Both give the same bits.
+#pragma once
+
+#include <stdbool.h>
+
+#ifdef __x86_64__
+#define WIDE_HOST __attribute__((target("avx2,fma,f16c,bmi,bmi2")))
+#else
+#define WIDE_HOST
+#endif
+
+// Whether code marked WIDE_HOST is to be used. SCHEELITE_PORTABLE=1 forbids it.
+bool host_is_wide(void);

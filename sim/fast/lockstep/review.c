@@ -1,0 +1,98 @@
+// From the machine's state to a stage's bits. A review happens before its cycle's moves, when all that came
+// before is known. It may be made any number of times.
+#include "fast/lockstep/alarms.h"
+
+void review_takers(const Lockstep *lockstep, Place place) {
+  uint8_t head = place_head(place);
+  place.cell->to_queue = head + PLACE_HAS(place, taken[PORT_C]);
+  for (Port link = PORT_L; link < PORT_C; link++)
+    if (PLACE_HAS(place, direct[link]))
+      place.cell[lockstep->steps[link]].from_source = head + PLACE_HAS(place, taken[link]);
+}
+
+void review_output(FastBand *fast, Stage *stage, Port port) {
+  Place place = place_of(stage);
+  if (!stage->input || !PLACE_HAS(place, wants[port]) || (port < PORT_C && PLACE_HAS(place, direct[port])))
+    return;
+  Time room = stage_room(&fast->band, stage, port);
+  if (room <= fast->lockstep->clock || !stage->outputs[port])
+    PLACE_SET(place, room[port], room != NEVER);
+  else
+    watch_output(fast->lockstep, place, port, stage->outputs[port]);
+}
+
+// A flip is the stage's move for its cycle.
+static void review_flips(FastBand *fast, Stage *stage) {
+  Lockstep *lockstep = fast->lockstep;
+  Actor *actor = &fast_stage(stage)->actor;
+  if (later(stage_flip_time(stage), actor->clock) <= lockstep->clock) {
+    stage_flip(&fast->band, stage, lockstep->clock);
+    actor->clock = lockstep->clock + 1;
+  }
+  if (actor->clock > lockstep->clock)
+    lockstep_review(fast, stage, actor->clock);
+  else if (stage_flip_time(stage) != NEVER)
+    lockstep_review(fast, stage, stage_flip_time(stage));
+  else if (stage->flips && stage->flips->count == 0)
+    fast_ring(stage->flips)->awaited = 1;
+}
+
+// For a ring that has a wavelet, or a flip, which the planes cannot move by themselves.
+static void review_unusual_input(FastBand *fast, Stage *stage, Place place) {
+  Time start = later(stage_start_time(stage), fast_stage(stage)->actor.clock);
+  PLACE_SET(place, held[0], start <= fast->lockstep->clock);
+  if (start > fast->lockstep->clock && start != NEVER) lockstep_review(fast, stage, start);
+  if (stage->input->count == 0) fast_ring(stage->input)->awaited = 1;
+  if (start != NEVER && !(stage_outputs_for_first(stage) >> PORT_C & 1)) PLACE_SET(place, wants[PORT_C], false);
+}
+
+static void review_switch(FastBand *fast, Stage *stage) {
+  FastStage *own = fast_stage(stage);
+  Place place = place_of(stage);
+  review_flips(fast, stage);
+  Ring *input = stage->input;
+  bool is_unusual = own->actor.clock > fast->lockstep->clock || (input && !ring_first_is_plain(input));
+  if (is_unusual || input != own->packed) unpack_input(fast, stage);
+  if (is_unusual) unpack_outputs(fast, stage);
+  PLACE_SET(place, by_the_book, is_unusual);
+  for (Port port = PORT_L; port < PORT_NONE; port++) {
+    PLACE_SET(place, from[port], position_input(stage->position) == port);
+    PLACE_SET(place, wants[port], position_outputs(stage->position) >> port & 1);
+  }
+  if (input && input != place.planes->inputs[place.seat]) fast_ring(input)->plain_run = 0;
+  place.planes->inputs[place.seat] = is_unusual || own->packed ? NULL : input;
+  if (!input)
+    PLACE_SET(place, held[0], false);
+  else if (is_unusual)
+    review_unusual_input(fast, stage, place);
+  else if (!own->packed)
+    watch_input(fast, place, input);
+  for (Port port = PORT_L; port < PORT_NONE; port++) {
+    if (port < PORT_C && !is_unusual) pack_output(fast, stage, port);
+    review_output(fast, stage, port);
+  }
+  place.cell->queue = is_unusual || stage->filtered ? NULL : stage->outputs[PORT_C];
+  PLACE_SET(place, direct[PORT_C], place.cell->queue != NULL);
+  review_takers(fast->lockstep, place);
+}
+
+static void review_crossbar(FastBand *fast, Stage *stage) {
+  Time next = crossbar_next_time(&fast->band, stage);
+  for (Port port = PORT_L; port < PORT_NONE; port++) {
+    Ring *input = stage->inputs[port], *output = stage->outputs[port];
+    if (input && input->count == 0) fast_ring(input)->awaited = 1;
+    if (output && output->count == output->capacity) fast_ring(output)->producer_waits = true;
+  }
+  if (next <= fast->lockstep->clock) {
+    PLACE_SET(place_of(stage), messages, true);
+    fast_stage(stage)->planes->has_crossbars = true;
+  } else if (next != NEVER) {
+    lockstep_review(fast, stage, next);
+  }
+}
+
+void review_stage(FastBand *fast, Stage *stage) {
+  fast->taken[SHORTCUT_REVIEW]++;
+  planes_wake(fast->lockstep, fast_stage(stage)->planes);
+  (stage->crossbar ? review_crossbar : review_switch)(fast, stage);
+}
