@@ -8,6 +8,7 @@
 #include "fast/bands/cut.h"
 #include "fast/bands/team.h"
 #include "fast/cores/shortcuts.h"
+#include "fast/cores/stall.h"
 #include "fast/guesses.h"
 #include "fast/lockstep/lockstep.h"
 #include "fast/resume.h"
@@ -50,6 +51,7 @@ static Tally own_tally(const FastBand *fast, Time next) {
                  .fault = fast->band.fault,
                  .learnt = fast->learnt,
                  .has_mail = fast->first_mail != NEVER,
+                 .has_dozers = fast->dozers.count > 0,
                  .spoilt = fast->spoilt};
 }
 
@@ -73,6 +75,20 @@ static Standing put_buffers(Engine *engine, Buffers buffers) {
   return learn(fast_engine(engine));
 }
 
+// Runs the band and meets the others, until no band has anything to do before the limit.
+static Tally run_to_limit(Member *member, Time floor) {
+  FastBand *fast = &member->fast;
+  Time lookahead = cut_lookahead(fast);
+  for (;;) {
+    fast->floor = later(fast->floor, floor);
+    Time next = ahead_advance(fast, lookahead == NEVER ? NEVER : floor + lookahead);
+    Tally tally = team_meet(member, own_tally(fast, next));
+    if (tally.fault != NEVER) fast->limit = earlier(fast->limit, tally.fault + 1);
+    if (tally.spoilt || (!tally.has_mail && tally.next >= fast->limit)) return tally;
+    floor = later(floor, earlier(tally.next, fast->limit));
+  }
+}
+
 static void advance_band(Member *member, void *context) {
   FastEngine *self = context;
   FastBand *fast = &member->fast;
@@ -81,15 +97,13 @@ static void advance_band(Member *member, void *context) {
   size_t tiles = fast->band.end_tile - fast->band.first_tile;
   fast->most_line_bytes = fast->window > 1 ? LINE_BYTES + tiles * LINE_BYTES_FOR_A_TILE : SIZE_MAX;
   fast->advancing = true;
-  Tally tally = {.next = self->from};
-  Time floor = 0, lookahead = cut_lookahead(fast);
-  do {
-    floor = later(floor, earlier(tally.next, fast->limit));
-    fast->floor = later(fast->floor, floor);
-    Time horizon = lookahead == NEVER ? NEVER : floor + lookahead;
-    tally = team_meet(member, own_tally(fast, ahead_advance(fast, horizon)));
-    if (tally.fault != NEVER) fast->limit = earlier(fast->limit, tally.fault + 1);
-  } while (!tally.spoilt && (tally.has_mail || tally.next < fast->limit));
+  fast->catches_up = false;
+  Tally tally = run_to_limit(member, self->from);
+  if (tally.has_dozers && !tally.spoilt) {
+    fast->catches_up = true;
+    dozers_wake(fast);
+    tally = run_to_limit(member, self->from);
+  }
   fast->advancing = false;
   if (member == member->team->members) self->tally = tally;
 }

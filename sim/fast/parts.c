@@ -8,6 +8,7 @@
 #include "fast/lockstep/planes.h"
 #include "fast/routers/channel.h"
 #include "fast/routers/pacing.h"
+#include "isa/host.h"
 
 // Blocks are numbered up one strip of the band and then up the next, so that those that are at work together
 // fit the host's last cache.
@@ -188,6 +189,8 @@ void fast_band_load(FastBand *fast, const Layout *layout, const FastLayout *fast
   fast->caution = fast->learnt = caution;
   fast->layout = fast_layout;
   fast->lockstep = NULL;
+  fast->is_wide = host_is_wide() && !band->observed;
+  fast->dozers.count = fast->dozers.capacity = 0;
   uint32_t tiles = band->end_tile - band->first_tile;
   fast->block_rows = (tiles / layout->width + BLOCK_ROWS - 1) / BLOCK_ROWS;
   fast->stages = fast->rings = (Pool){.arena = &band->arena};

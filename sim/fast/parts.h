@@ -34,7 +34,7 @@ typedef struct FastLayout {
 // clang-format off
 #define EACH_SHORTCUT(X)                                                                                     \
   X(CHANNEL, "channel") X(SHORT_CHANNEL, "short_channel") X(FLOW_TO_ONE, "flow_to_one")                      \
-  X(FLOW_TO_MANY, "flow_to_many") X(LOCKSTEP, "lockstep") X(TIE, "tie") X(PACK, "pack") X(UNPACK, "unpack") X(REVIEW, "review") X(STRAIGHT_RUN, "straight_run") X(STREAM, "stream")          \
+  X(FLOW_TO_MANY, "flow_to_many") X(LOCKSTEP, "lockstep") X(TIE, "tie") X(PACK, "pack") X(UNPACK, "unpack") X(REVIEW, "review") X(STRAIGHT_RUN, "straight_run") X(NEXT_TASK, "next_task") X(DASH, "dash") X(DOZE, "doze") X(STREAM, "stream")          \
   X(MEMORY_TRAIN, "memory_train") X(QUEUE_TRAIN, "queue_train") X(EXCHANGE, "exchange") X(GATHER, "gather")  \
   X(ERRANDS, "errands") X(WORM, "worm")
 // clang-format on
@@ -54,6 +54,8 @@ typedef struct FastBand {
   Time window;            // the length of this one
   size_t most_line_bytes; // that it may print
   bool advancing, spoilt;
+  bool catches_up; // no core may doze
+  bool is_wide;    // it may use the wide copy of a straight run
   Caution caution, learnt;
   uint64_t taken[SHORTCUT_COUNT];
   const FastLayout *layout;
@@ -66,6 +68,7 @@ typedef struct FastBand {
   VEC(Ring *) sent_copies; // the crossings' rings that it sends into, which are not the machine's
   Mail *outbox;            // by band
   Time first_mail;         // the earliest stamp in the outbox, or NEVER
+  VEC(Core *) dozers; // see cores/stall.c
   Schedule schedule;
 } FastBand;
 
@@ -74,7 +77,7 @@ enum { NOT_AWAITED = UINT16_MAX };
 typedef struct FastRing {
   Actor *producer, *consumer;
   uint16_t awaited;                     // the consumer is to be woken once it holds this many wavelets
-  bool producer_waits;                  // to be woken by the next free slot
+  uint16_t wake_below;                  // and the producer once it holds fewer than this
   bool is_channel;                      // then it has the name of its path's first buffer
   uint8_t producer_seat, consumer_seat; // for an end in lockstep
   uint8_t plain_run;                    // see WAVELETS_BEFORE_PACKING
@@ -87,6 +90,7 @@ typedef struct FastCore {
   uint16_t regular;      // a bit for each thread whose transfer is: see FastPlan
   uint16_t proven_walks; // and for each whose walks have only aligned elements within their limits
   uint8_t gathers; // its microthreads are this many receives that end an exchange, and have no Transfer yet
+  bool is_dozing, is_listed; // the latter among FastBand.dozers
   Core core;
 } FastCore;
 
@@ -171,12 +175,16 @@ static inline void ring_announce(FastBand *fast, Ring *ring) {
 
 static inline void ring_announce_room(FastBand *fast, Ring *ring) {
   FastRing *ends = fast_ring(ring);
-  if (!ends->producer_waits) return;
-  ends->producer_waits = false;
+  if (ring->count >= ends->wake_below) return;
+  ends->wake_below = 0;
   if (ends->producer->kind == ACTOR_PLANES)
     lockstep_note_room(fast, ring);
   else
     schedule_wake(&fast->schedule, ends->producer);
+}
+
+static inline void ring_await_room(Ring *ring) {
+  fast_ring(ring)->wake_below = UINT16_MAX;
 }
 
 // Asks to be woken by the next stamp of a ring that is empty or full.
@@ -184,7 +192,7 @@ static inline void ring_await(Ring *ring) {
   if (ring->count == 0)
     fast_ring(ring)->awaited = 1;
   else
-    fast_ring(ring)->producer_waits = true;
+    ring_await_room(ring);
 }
 
 // These two follow the writing of `count` slots and their stamps.

@@ -19,7 +19,7 @@ static void listen_to(const Crossing *crossing) {
   if (crossing->sends)
     fast_ring(crossing->ring)->awaited = 1;
   else
-    fast_ring(crossing->ring)->producer_waits = true;
+    ring_await_room(crossing->ring);
 }
 
 static Crossing *add_crossing(FastBand *fast, Ring *ring, uint32_t other_tile, bool sends) {

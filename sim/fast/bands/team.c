@@ -54,6 +54,7 @@ static Tally combined(Tally a, Tally b) {
                  .fault = earlier(a.fault, b.fault),
                  .learnt = caution_joined(a.learnt, b.learnt),
                  .has_mail = a.has_mail || b.has_mail,
+                 .has_dozers = a.has_dozers || b.has_dozers,
                  .spoilt = a.spoilt || b.spoilt};
 }
 

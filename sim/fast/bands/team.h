@@ -14,7 +14,7 @@ typedef struct Tally {
   Time next;  // the earliest
   Time fault; // the earliest
   Caution learnt;
-  bool has_mail, spoilt;
+  bool has_mail, has_dozers, spoilt;
 } Tally;
 
 // What a band brings to a meeting. It has two, so that it can fill one while the other is still being read.

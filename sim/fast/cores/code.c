@@ -1,8 +1,10 @@
 // Decides, once for each instruction, which of its checks can never fail.
 #include "fast/cores/code.h"
 
-#include "isa/element.h"
+#include "fast/cores/dash.h"
 #include "outcome.h"
+
+const FastOp BETWEEN_TASKS = {.way = WAY_NEXT_TASK};
 
 enum { LONGEST_ERRAND = 8 }; // a longer one goes faster as a train
 
@@ -19,20 +21,21 @@ static bool make_direct(const Program *program, FastOp *fast, Slot slot) {
   const Op *op = fast->op;
   const Operand *operand = &op->instruction.operands[slot];
   int words = isa_operand_words(op->instruction.opcode, slot);
-  Direct *direct = &fast->direct[slot];
+  fast->at[slot] = AT_REGISTERS;
+  fast->masks[slot] = UINT32_MAX;
   switch (operand->kind) {
-  case OPERAND_REGISTER: direct->at = (int16_t)(AT_REGISTERS + operand->number); return true;
-  case OPERAND_PREDICATE: direct->at = (int16_t)(AT_PREDICATES + operand->number); return true;
+  case OPERAND_REGISTER: fast->at[slot] = (int16_t)(AT_REGISTERS + operand->number); return true;
+  case OPERAND_PREDICATE: fast->at[slot] = (int16_t)(AT_PREDICATES + operand->number); return true;
   case OPERAND_INDEXED: fast->indexed |= 1U << slot; return true;
   case OPERAND_MEMORY: {
     Bounds limits = limits_of(program, op->bounds[slot]);
     int32_t address = (int32_t)operand->value;
-    direct->at = (int16_t)address;
+    fast->at[slot] = (int16_t)address;
     return address % words == 0 && address >= limits.low && address + words <= limits.high;
   }
   default:
-    *direct = (Direct){(int16_t)(2 * slot), true};
-    element_store(fast->immediates + direct->at, 2, operand->value);
+    fast->masks[slot] = 0;
+    fast->immediates[slot] = operand->value;
     return true;
   }
 }
@@ -50,7 +53,8 @@ static Way scalar_way(const Program *program, FastOp *fast) {
     if (!make_direct(program, fast, slot)) return WAY_BY_THE_BOOK;
   const Instruction *instruction = &fast->op->instruction;
   Way way = (Way)ways[instruction->opcode];
-  if (fast->op->class == CLASS_SCALAR) return way ? way : WAY_ELEMENT;
+  if (fast->op->class == CLASS_SCALAR)
+    return !way ? WAY_ELEMENT : fast->indexed ? way - WAY_MOV16 + WAY_INDEXED_MOV16 : way;
   if (fast->indexed) return WAY_BY_THE_BOOK;
   if (isa_ops[instruction->opcode].cost == COST_BRANCH && !fast->target)
     return way == WAY_JMP ? WAY_RETURN : WAY_BY_THE_BOOK;
@@ -61,8 +65,7 @@ static Way scalar_way(const Program *program, FastOp *fast) {
 
 // ---- Vector instructions
 
-// Two sides on one queue, cursor or FIFO take its elements in turn.
-static bool share_a_source(const Transfer *transfer, int one, int other) {
+bool sides_share_a_source(const Transfer *transfer, int one, int other) {
   const Side *sides = transfer->plan->sides;
   if (one != SLOT_D && other != SLOT_D && transfer->queues[one] != NO_QUEUE &&
       transfer->queues[one] == transfer->queues[other])
@@ -75,7 +78,7 @@ bool transfer_is_regular(const Transfer *transfer) {
   const Plan *plan = transfer->plan;
   unsigned queue_words = 0; // 1 and 2 are its bits
   for (int slot = 0; slot < SLOT_S; slot++) {
-    if (share_a_source(transfer, slot, slot == SLOT_S - 1 ? 0 : slot + 1)) return false;
+    if (sides_share_a_source(transfer, slot, slot == SLOT_S - 1 ? 0 : slot + 1)) return false;
     if (transfer->queues[slot] != NO_QUEUE) queue_words |= plan->sides[slot].words;
   }
   if (opcode_divides(plan->op->instruction.opcode) || plan->is_gated) return false;
@@ -101,6 +104,11 @@ static Proof prove_side(const Program *program, const Plan *plan, Slot slot) {
 void fast_plan_study(FastPlan *fast, const Program *program, const FastOp *op) {
   fast->loop = op->loop;
   for (Slot slot = SLOT_D; slot < SLOT_S; slot++) fast->proofs[slot] = prove_side(program, &fast->plan, slot);
+  fast->is_proven = true;
+  for (Slot slot = SLOT_D; slot < SLOT_S; slot++) {
+    SideKind kind = fast->plan.sides[slot].kind;
+    fast->is_proven &= fast->proofs[slot].is_proven || kind <= SIDE_VALUE || kind == SIDE_QUEUE;
+  }
   bool is_in_memory = true; // then its rate does not matter
   for (Slot slot = SLOT_D; slot < SLOT_S; slot++) is_in_memory &= fast->plan.sides[slot].kind <= SIDE_WALK;
   fast->regular = (is_in_memory || !fast->plan.varies) && transfer_is_regular(&fast->plan.start);
@@ -133,9 +141,22 @@ static bool has_plain_cursors(const Program *program, const FastPlan *fast) {
     if (side->words == 1 || side->kind == SIDE_WALK) return false;
     if (side->kind != SIDE_CURSOR) continue;
     if (address + STREAM_WORDS > program->memory_words) return false;
-    if (share_a_source(&plan->start, slot, (slot + 1) % SLOT_S)) return false;
+    if (sides_share_a_source(&plan->start, slot, (slot + 1) % SLOT_S)) return false;
   }
   return !opcode_divides(plan->op->instruction.opcode);
+}
+
+// So that an exchange need not look at the plan.
+static void make_errand_direct(FastOp *op) {
+  const FastPlan *fast = op->plan;
+  const Side *a = &fast->plan.sides[SLOT_A];
+  op->errand = fast->errand;
+  op->queue = fast->errand_queue;
+  op->at[SLOT_D] = fast->proofs[SLOT_D].base;
+  bool is_immediate = fast->errand == ERRAND_VALUE && !a->at;
+  op->at[SLOT_A] = (int16_t)(is_immediate ? AT_REGISTERS : fast->proofs[SLOT_A].base);
+  op->masks[SLOT_A] = is_immediate ? 0 : UINT32_MAX;
+  op->immediates[SLOT_A] = is_immediate ? fast->plan.start.values[SLOT_A] : 0;
 }
 
 static Way vector_way(const Program *program, Arena *arena, FastOp *op) {
@@ -148,15 +169,16 @@ static Way vector_way(const Program *program, Arena *arena, FastOp *op) {
   op->plan = fast;
   fast_plan_study(fast, program, op);
   if (plan->start.count == 0) return WAY_BY_THE_BOOK;
-  if (plan->varies)
-    return plan->thread == MAIN && has_plain_cursors(program, fast) ? WAY_BEGIN_CURSORS : WAY_BY_THE_BOOK;
-  find_errand(fast);
-  if (fast->errand == ERRAND_VALUE) element_store(op->immediates, 2, plan->start.values[SLOT_A]);
-  return plan->thread == MAIN ? WAY_BEGIN : WAY_START;
+  if (!plan->varies) find_errand(fast);
+  if (fast->errand) make_errand_direct(op);
+  if (plan->thread != MAIN) return plan->varies ? WAY_BY_THE_BOOK : WAY_START;
+  make_direct(program, op, SLOT_S);
+  op->beginning = !plan->varies ? BEGIN_FIXED : has_plain_cursors(program, fast) ? BEGIN_CURSORS : BEGIN_BY_THE_BOOK;
+  return WAY_VECTOR;
 }
 
 static bool is_unconditional(const FastOp *op, Way way) {
-  return op->way == way && !op->op->instruction.guarded && !op->ends_task;
+  return op->way == way && !op->op->ends_task;
 }
 
 // The threads must ascend, as that is the order of their turns, and the main thread must keep its turn up to
@@ -200,7 +222,8 @@ static void find_cursors(FastProgram *fast, Arena *arena, const Program *program
   Bounds *limits = ARENA_ARRAY(arena, Bounds, fast->cursors_end);
   VEC_EACH (symbol, program->kernel->symbols)
     if (may_be_cursor(program, symbol))
-      limits[symbol->address] = limits_of(program, program_bounds_at(program, symbol->address));
+      VEC_PUSH(arena, fast->walked,
+               limits[symbol->address] = limits_of(program, program_bounds_at(program, symbol->address)));
   fast->cursor_limits = limits;
 }
 
@@ -243,7 +266,7 @@ void fast_program_build(FastProgram *fast, Arena *arena, const Machine *machine,
                       .gap = op->gap,
                       .guard_value = op->guard_value,
                       .guard = op->guard,
-                      .ends_task = op->ends_task,
+                      .next = op->ends_task ? &BETWEEN_TASKS : &ops[i + 1],
                       .op = op};
     const Operand *a = &op->instruction.operands[SLOT_A];
     bool is_fixed = isa_is_code_address(op->instruction.opcode, SLOT_A) && a->kind == OPERAND_IMMEDIATE;
@@ -251,9 +274,13 @@ void fast_program_build(FastProgram *fast, Arena *arena, const Machine *machine,
     if (target) ops[i].target = &ops[target->index];
     if (op->class == CLASS_VECTOR) ops[i].way = vector_way(program, arena, &ops[i]);
     if (op->class == CLASS_SCALAR || op->class == CLASS_COMMAND) ops[i].way = scalar_way(program, &ops[i]);
+    ops[i].guarded_way = ops[i].way;
+    if (op->instruction.guarded) ops[i].way = WAY_GUARDED;
   }
   for (uint32_t i = 0; i < program->op_count; i++) find_exchange(&ops[i], machine);
   *fast = (FastProgram){
       .ops = ops, .trickles = find_trickles(program, ops), .reroutes = reaches_routing(program->kernel)};
   find_cursors(fast, arena, program);
+  for (FastOp *op = ops; op < ops + program->op_count; op++)
+    if (op->guarded_way == WAY_VECTOR) op->dash = dash_study(arena, machine, program, fast, op);
 }

@@ -5,6 +5,8 @@
 #pragma once
 
 #include "isa/compute.h"
+#include "isa/element.h"
+#include "machine/cycles.h"
 #include "machine/load/program.h"
 
 // The scalar instructions that have a way of their own.
@@ -19,17 +21,26 @@
 // clang-format on
 
 #define OPCODE_WAY(name) WAY_##name,
+#define INDEXED_WAY(name) WAY_INDEXED_##name,
 typedef enum Way {
   WAY_BY_THE_BOOK,
-  WAY_ELEMENT,       // any other scalar instruction
-  WAY_RETURN,        // a jump to an address in a register or in memory
-  WAY_WAIT,          //
-  WAY_START,         // a microthread with a fixed plan
-  WAY_EXCHANGE,      // the first of a row of those that each move one wavelet, followed by their `wait`
-  WAY_BEGIN,         // a transfer on the main thread with a fixed plan
-  WAY_BEGIN_CURSORS, // likewise with cursors, where a step has one element whatever they walk
-  EACH_COMMON_OPCODE(OPCODE_WAY) EACH_BRANCH_OPCODE(OPCODE_WAY) EACH_TASK_OPCODE(OPCODE_WAY)
+  WAY_GUARDED,   // if its guard holds, it goes by FastOp.guarded_way
+  WAY_ELEMENT,   // any other scalar instruction
+  WAY_RETURN,    // a jump to an address in a register or in memory
+  WAY_WAIT,      //
+  WAY_START,     // a microthread with a fixed plan
+  WAY_EXCHANGE,  // the first of a row of those that each move one wavelet, followed by their `wait`
+  WAY_VECTOR,    // a transfer on the main thread with a fixed plan
+  WAY_NEXT_TASK, // for BETWEEN_TASKS
+  EACH_COMMON_OPCODE(OPCODE_WAY) EACH_COMMON_OPCODE(INDEXED_WAY) EACH_BRANCH_OPCODE(OPCODE_WAY) EACH_TASK_OPCODE(OPCODE_WAY)
 } Way;
+
+// How a WAY_VECTOR starts its transfer, if it does not dash.
+typedef enum Beginning {
+  BEGIN_BY_THE_BOOK,
+  BEGIN_FIXED,   // nothing varies
+  BEGIN_CURSORS, // only its cursors do, and a step has one element whatever they walk
+} Beginning;
 
 // What is known of one side of a plan.
 typedef struct Proof {
@@ -47,39 +58,49 @@ typedef struct FastPlan {
   ElementLoop *loop;
   Proof proofs[SLOT_S];
   uint8_t errand, errand_queue;
-  bool regular; // whatever may vary
+  bool regular;   // whatever may vary
+  bool is_proven; // so is each of its sides in memory
   Plan plan;
 } FastPlan;
 
-// Where a scalar operand is: `at` words into the core's memory or the op's immediates.
-typedef struct Direct {
-  int16_t at;
-  uint8_t is_immediate;
-} Direct;
+typedef struct Dash Dash;
 
 // It repeats the fields of its Op that every instruction needs.
 typedef struct FastOp {
-  uint8_t way;
+  uint8_t way, guarded_way;
   uint8_t cycles, skip_cycles, gap;
+  uint8_t indexed; // a bit for each direct operand that adds a register to its address
+  uint8_t beginning;
+  uint8_t errand, queue;                   // as in its FastPlan
+  uint8_t exchange_count, exchange_cycles; // the starts of a WAY_EXCHANGE; their time with the `wait`
+  uint8_t exchange_receives;               // how many at their end receive, each from its own queue
+  uint16_t exchange_threads;               // those that it and the rest of the exchange start
   uint16_t guard_value;
   int16_t guard;
-  bool ends_task;
-  uint8_t indexed; // a bit for each direct operand that adds a register to its address
-  uint8_t exchange_count, exchange_cycles; // the starts of a WAY_EXCHANGE; their time with the `wait`
-  uint16_t exchange_threads;               // those that it and the rest of the exchange start
-  uint8_t exchange_receives;               // how many at their end receive, each from its own queue
-  Direct direct[SLOT_COUNT];
-  uint16_t immediates[2 * SLOT_COUNT];
-  const Op *op;
-  const FastPlan *plan;        // if the op has one
+  // A *direct* operand is an immediate, or lies `at` words into the core's memory: see direct_load.
+  int16_t at[SLOT_COUNT];
+  uint32_t masks[SLOT_COUNT], immediates[SLOT_COUNT];
+  const struct FastOp *next;   // BETWEEN_TASKS if it ends its task
   const struct FastOp *target; // of a branch to a fixed address
+  const Op *op;
+  const FastPlan *plan; // if the op has one
+  const Dash *dash;     // or NULL
   ElementLoop *loop;
 } FastOp;
+
+// Where the main thread is when its `pc` is NULL.
+extern const FastOp BETWEEN_TASKS;
+
+// An immediate has a mask of 0, so that no branch need tell the two kinds apart.
+static inline uint32_t direct_load(const uint16_t *memory, const FastOp *op, Slot slot, int words) {
+  return (element_load(memory + op->at[slot], words) & op->masks[slot]) | op->immediates[slot];
+}
 
 typedef struct FastProgram {
   const FastOp *ops;           // as Program.ops
   const Bounds *cursor_limits; // by address below cursors_end; empty unless a cursor is declared there
   uint32_t cursors_end;
+  VEC(Bounds) walked; // those limits that are not empty
   uint32_t trickles; // a bit for each color that gets only single wavelets, from one microthread
   bool reroutes;     // it has a variable or a preset in the routing registers
 } FastProgram;
@@ -88,3 +109,5 @@ void fast_program_build(FastProgram *fast, Arena *arena, const Machine *machine,
 // Fills in the rest of a FastPlan from its plan.
 void fast_plan_study(FastPlan *fast, const Program *program, const FastOp *op);
 bool transfer_is_regular(const Transfer *transfer);
+// Two sides on one queue, cursor or FIFO take its elements in turn.
+bool sides_share_a_source(const Transfer *transfer, int one, int other);

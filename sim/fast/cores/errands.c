@@ -32,6 +32,19 @@ static inline Choice choose(const FastBand *fast, const Core *core) {
   return choice;
 }
 
+static inline void copy_wavelet(FastBand *fast, Core *core, const Transfer *transfer, Time now) {
+  const FastPlan *plan = fast_plan(transfer);
+  Ring *ring = errand_ring(core, plan);
+  Slot slot = plan->errand == ERRAND_IN ? SLOT_D : SLOT_A;
+  ptrdiff_t at = plan->proofs[slot].base + (ptrdiff_t)transfer->done * plan->plan.sides[slot].stride;
+  if (plan->errand == ERRAND_IN) {
+    element_store(core->memory + at, 2, ring_pop_data(fast, ring, now));
+    return;
+  }
+  ring_push_data(fast, ring, plan->errand == ERRAND_OUT ? element_load(core->memory + at, 2) : transfer->values[SLOT_A], now);
+  note_sends(fast, core, plan->plan.op, ring, 1);
+}
+
 Progress errands_run(FastBand *fast, Core *core) {
   if (core->spares | core->helds) return PROGRESS_DECLINED;
   do {
@@ -48,9 +61,7 @@ Progress errands_run(FastBand *fast, Core *core) {
     if (fast->band.observed)
       record_issue(&(Step){&fast->band, core, plan->plan.op, choice.at, choice.thread}, plan->plan.op, 1,
                    plan->errand == ERRAND_IN ? PAUSE_RECEIVING : PAUSE_SENDING);
-    uint16_t value[2];
-    element_store(value, 2, transfer->values[SLOT_A]);
-    copy_wavelet(fast, core, plan, errand_ring(core, plan), transfer->done, value, choice.at);
+    copy_wavelet(fast, core, transfer, choice.at);
     core_occupy(&fast->band, core, choice.thread, choice.at, choice.at + 1);
     fast_core(core)->actor.clock = core->free_at;
     fast->taken[SHORTCUT_ERRANDS]++;

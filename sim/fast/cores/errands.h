@@ -22,16 +22,3 @@ static inline Ring *errand_ring(const Core *core, const FastPlan *plan) {
 static inline Time errand_ready(const FastPlan *plan, const Ring *ring) {
   return plan->errand == ERRAND_IN ? ring_arrival(ring) : ring_room(ring);
 }
-
-// Moves wavelet number `done`. `value` points to that of a ERRAND_VALUE.
-SPECIALIZED void copy_wavelet(FastBand *fast, Core *core, const FastPlan *plan, Ring *ring, uint32_t done,
-                              const uint16_t *value, Time now) {
-  Slot slot = plan->errand == ERRAND_IN ? SLOT_D : SLOT_A;
-  ptrdiff_t at = plan->proofs[slot].base + (ptrdiff_t)done * plan->plan.sides[slot].stride;
-  if (plan->errand == ERRAND_IN) {
-    element_store(core->memory + at, 2, ring_pop_data(fast, ring, now));
-    return;
-  }
-  ring_push_data(fast, ring, element_load(plan->errand == ERRAND_OUT ? core->memory + at : value, 2), now);
-  note_sends(fast, core, plan->plan.op, ring, 1);
-}

@@ -5,38 +5,82 @@
 #include "fast/cores/errands.h"
 #include "fast/cores/shortcuts.h"
 
-static inline void start_threads(FastBand *fast, Core *core, const FastOp *op, const FastOp *end, Time now) {
+static void start_threads(FastBand *fast, Core *core, const FastOp *op, const FastOp *end, Time now) {
   for (; op < end; op++) {
     transfer_make_room(fast, core, op->plan, now);
     transfer_begin(core, op->plan);
   }
 }
 
-Time exchange_run(FastBand *fast, Core *core, const FastOp *first, Time now) {
-  const FastOp *op = first, *wait = first + first->exchange_count;
-  Time turn_start = now, limit = fast->limit;
-  bool profiled = fast->band.observed;
-  for (const FastOp *start = first; profiled && start <= wait; start++)
-    record_cycles(&fast->band, core, start->op, (Cycles){.issuing = start->cycles});
-  for (now += first->exchange_cycles; op < wait && now < limit; op++) {
-    const FastPlan *plan = op->plan;
-    Ring *ring = errand_ring(core, plan);
-    if (errand_ready(plan, ring) > now || ring->marked) break;
-    const uint16_t *value =
-        plan->plan.uses_registers ? core->memory + plan->plan.sides[SLOT_A].at : op->immediates;
-    copy_wavelet(fast, core, plan, ring, 0, value, now);
-    if (profiled) record_cycles(&fast->band, core, op->op, (Cycles){.issuing = 1});
-    turn_start = now++;
+static inline void take(FastBand *fast, Core *core, const FastOp *op, Time now) {
+  element_store(core->memory + op->at[SLOT_D], 2, ring_pop_data(fast, core->inputs[op->queue], now));
+}
+
+// ---- Gathering
+
+static void note_receive(FastBand *fast, Core *core, const FastOp *op, Time now) {
+  record_issue(&(Step){&fast->band, core, NULL, now, MAIN}, op->op, 1, PAUSE_RECEIVING);
+  core->free_at = now + 1;
+}
+
+// All of the wavelets are known, so the only question is their order. The ops are in the order of their turns.
+__attribute__((noinline)) static Time take_by_turns(FastBand *fast, Core *core, const FastOp *ops, int count, Time now) {
+  Time arrivals[QUEUE_COUNT];
+  for (int i = 0; i < count; i++) arrivals[i] = ring_arrival(core->inputs[ops[i].queue]);
+  int next = 0;
+  for (unsigned left = (1U << count) - 1; left; left &= ~(1U << next)) {
+    unsigned first = (unsigned)next, order = threads_in_turn(left, first);
+    next = first_in_turn(order, first);
+    while (arrivals[next] > now && (order &= order - 1))
+      if (arrivals[first_in_turn(order, first)] < arrivals[next]) next = first_in_turn(order, first);
+    now = later(now, arrivals[next]);
+    if (fast->band.observed) note_receive(fast, core, &ops[next], now);
+    take(fast, core, &ops[next], now++);
   }
-  if (op >= wait - first->exchange_receives)
-    fast_core(core)->gathers = (uint8_t)(wait - op);
-  else
-    start_threads(fast, core, op, wait, now);
-  fast->taken[SHORTCUT_EXCHANGE]++;
-  core->live = core->joined = op->exchange_threads;
-  core->wait_address = wait->op->address;
-  core->first = op > first ? op[-1].plan->plan.thread : MAIN;
-  core->turn_end = turn_start + fast->band.machine->turn_steps;
+  return now;
+}
+
+// What `gather` returns in place of the time at which the receives end.
+enum { GATHER_SLEEPS = -1, GATHER_GIVES_UP = -2 };
+
+// Taking a wavelet gives others only a free slot, which they seldom lack. So the core sleeps on until all
+// have come, or until the floor reaches the first.
+__attribute__((noinline)) static Time await_all(FastBand *fast, Core *core, const FastOp *ops, int count, Time now) {
+  Time earliest = NEVER;
+  unsigned missing = 0;
+  for (const FastOp *op = ops; op < ops + count; op++) {
+    Ring *ring = core->inputs[op->queue];
+    earliest = earlier(earliest, ring_arrival(ring));
+    if (ring->count) continue;
+    fast_ring(ring)->awaited = 1;
+    missing++;
+  }
+  earliest = later(earliest, now);
+  if (earliest <= fast->floor) return GATHER_GIVES_UP;
+  fast_core(core)->actor.patience = missing - 1;
+  if (earliest != NEVER) schedule_defer(&fast->schedule, &fast_core(core)->actor, earliest);
+  return GATHER_SLEEPS;
+}
+
+SPECIALIZED Time gather(FastBand *fast, Core *core, const FastOp *ops, int count, Time now) {
+  Time latest = now;
+  unsigned marked = 0, overtaken = fast->band.observed;
+  for (const FastOp *op = ops; op < ops + count; op++) {
+    const Ring *ring = core->inputs[op->queue];
+    if (ring->count == 0) return await_all(fast, core, ops, count, now);
+    Time arrival = later(now, ring->stamps[ring->head]);
+    overtaken |= arrival < latest;
+    latest = later(latest, arrival);
+    marked |= ring->marked;
+  }
+  if (marked || latest >= fast->limit - QUEUE_COUNT) return GATHER_GIVES_UP;
+  fast->taken[SHORTCUT_GATHER]++;
+  if (overtaken) return take_by_turns(fast, core, ops, count, now);
+  for (const FastOp *op = ops; op < ops + count; op++) {
+    const Ring *ring = core->inputs[op->queue];
+    now = later(now, ring->stamps[ring->head]);
+    take(fast, core, op, now++);
+  }
   return now;
 }
 
@@ -50,54 +94,57 @@ void exchange_stop_gathering(FastBand *fast, Core *core) {
   fast_core(core)->gathers = 0;
 }
 
-// All of the wavelets are known, so the only question is their order. The ops are in the order of their
-// turns.
-static inline void take_all(FastBand *fast, Core *core, Ring *const rings[], const Time arrivals[]) {
-  const FastOp *ops = gathered_ops(core);
-  Time now = fast_core(core)->actor.clock;
-  int next = 0;
-  for (unsigned left = (1U << fast_core(core)->gathers) - 1; left; left &= ~(1U << next)) {
-    unsigned first = (unsigned)next, order = threads_in_turn(left, first);
-    next = first_in_turn(order, first);
-    while (arrivals[next] > now && (order &= order - 1))
-      if (arrivals[first_in_turn(order, first)] < arrivals[next]) next = first_in_turn(order, first);
-    now = later(now, arrivals[next]);
-    if (fast->band.observed)
-      record_issue(&(Step){&fast->band, core, NULL, now, MAIN}, ops[next].op, 1, PAUSE_RECEIVING);
-    element_store(core->memory + ops[next].plan->proofs[SLOT_D].base, 2,
-                  ring_pop_data(fast, rings[next], now));
-    core->free_at = ++now;
+Progress exchange_gather(FastBand *fast, Core *core) {
+  FastCore *own = fast_core(core);
+  Time end = gather(fast, core, gathered_ops(core), own->gathers, own->actor.clock);
+  if (end == GATHER_SLEEPS) return PROGRESS_STALLED;
+  if (end == GATHER_GIVES_UP) {
+    exchange_stop_gathering(fast, core);
+  } else {
+    core->live = core->joined = own->gathers = 0;
+    own->actor.clock = core->free_at = end;
   }
-  fast->taken[SHORTCUT_GATHER]++;
-  core->live = core->joined = fast_core(core)->gathers = 0;
-  fast_core(core)->actor.clock = now;
+  return PROGRESS_MOVED;
 }
 
-// Taking a wavelet gives others only a free slot, which they seldom lack. So the core sleeps on until all
-// have come, or until the floor reaches the first.
-Progress exchange_gather(FastBand *fast, Core *core) {
-  const FastOp *ops = gathered_ops(core);
-  Ring *rings[QUEUE_COUNT];
-  Time arrivals[QUEUE_COUNT], earliest = NEVER, latest = fast_core(core)->actor.clock;
-  unsigned missing = 0, marked = 0;
-  for (int i = 0; i < fast_core(core)->gathers; i++) {
-    Ring *ring = rings[i] = core->inputs[ops[i].plan->errand_queue];
-    arrivals[i] = ring_arrival(ring);
-    earliest = earlier(earliest, arrivals[i]);
-    latest = later(latest, arrivals[i]);
-    fast_ring(ring)->awaited = ring->count == 0 ? 1 : NOT_AWAITED;
-    missing += ring->count == 0;
-    marked |= ring->marked;
+// ---- The whole
+
+// False if it cannot be made at `now`.
+static inline bool run_errand(FastBand *fast, Core *core, const FastOp *op, Time now) {
+  if (op->errand == ERRAND_IN) {
+    if (ring_arrival(core->inputs[op->queue]) > now || core->inputs[op->queue]->marked) return false;
+    take(fast, core, op, now);
+    return true;
   }
-  earliest = later(earliest, fast_core(core)->actor.clock);
-  if (missing && earliest > fast->floor) {
-    fast_core(core)->actor.patience = missing - 1;
-    if (earliest != NEVER) schedule_defer(&fast->schedule, &fast_core(core)->actor, earliest);
-    return PROGRESS_STALLED;
-  }
-  if (!marked && latest < fast->limit - QUEUE_COUNT)
-    take_all(fast, core, rings, arrivals);
+  Ring *ring = core->outputs[op->queue];
+  if (ring_room(ring) > now) return false;
+  ring_push_data(fast, ring, direct_load(core->memory, op, SLOT_A, 2), now);
+  note_sends(fast, core, op->op, ring, 1);
+  return true;
+}
+
+static void note_issues(FastBand *fast, Core *core, const FastOp *first, const FastOp *unmade, Time end) {
+  core->free_at = end;
+  for (const FastOp *op = first; op <= first + first->exchange_count; op++)
+    record_cycles(&fast->band, core, op->op, (Cycles){.issuing = op->cycles});
+  for (const FastOp *op = first; op < unmade; op++) record_cycles(&fast->band, core, op->op, (Cycles){.issuing = 1});
+}
+
+Time exchange_run(FastBand *fast, Core *core, const FastOp *first, Time start) {
+  const FastOp *op = first, *wait = first + first->exchange_count, *receives = wait - first->exchange_receives;
+  Time now = start + first->exchange_cycles;
+  for (; op < receives && now < fast->limit && run_errand(fast, core, op, now); op++) now++;
+  if (fast->band.observed) note_issues(fast, core, first, op, now);
+  fast->taken[SHORTCUT_EXCHANGE]++;
+  Time end = op < receives ? GATHER_GIVES_UP : op < wait ? gather(fast, core, op, first->exchange_receives, now) : now;
+  if (end >= 0) return end;
+  if (end == GATHER_SLEEPS)
+    fast_core(core)->gathers = first->exchange_receives;
   else
-    exchange_stop_gathering(fast, core);
-  return PROGRESS_MOVED;
+    start_threads(fast, core, op, wait, now);
+  core->live = core->joined = op->exchange_threads;
+  core->wait_address = wait->op->address;
+  core->first = op > first ? op[-1].plan->plan.thread : MAIN;
+  core->turn_end = (op > first ? now - 1 : start) + fast->band.machine->turn_steps;
+  return now;
 }

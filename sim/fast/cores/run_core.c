@@ -128,7 +128,7 @@ __attribute__((noinline)) static Progress run_in_general(FastBand *fast, Core *c
   int thread = choose_thread(fast, core);
   if (thread < 0) return PROGRESS_STALLED;
   if (core->live >> thread & 1 ? thread_is_regular(core, thread) && run_train(fast, core, thread)
-                               : core->pc && core->live && straight_run(fast, core))
+                               : core->pc && core->live && straight_run(fast, core) == PROGRESS_MOVED)
     return PROGRESS_MOVED;
   Time now = fast_core(core)->actor.clock;
   if (waits_for_router(fast, core, thread, now)) return PROGRESS_STALLED;
@@ -150,17 +150,29 @@ static inline Ring *transfer_lack(const Core *core, const Transfer *transfer) {
   return output && output->count == output->capacity ? output : NULL;
 }
 
+// The steps of a transfer on one ring that it may put off: see stall.c.
+static inline uint32_t steps_to_put_off(const FastBand *fast, const Core *core, const Transfer *transfer) {
+  const uint8_t *queues = transfer->queues;
+  bool has_one_ring = (queues[SLOT_D] != NO_QUEUE) + (queues[SLOT_A] != NO_QUEUE) + (queues[SLOT_B] != NO_QUEUE) == 1;
+  bool may_touch_router = may_reroute(fast, fast_core(core)->program) && !fast_plan(transfer)->is_proven;
+  return has_one_ring && !may_touch_router && thread_is_regular(core, MAIN) && !transfer->plan->has_fifo && !core->helds
+             ? transfer_left(transfer) / transfer->step_elements
+             : 1;
+}
+
 // Stalls the core if its only thread is the main one, and that lacks a stamp.
 static inline bool stalls_alone(FastBand *fast, Core *core) {
-  Ring *lacking = core->live == MAIN_BIT ? transfer_lack(core, &core->transfers[MAIN]) : NULL;
+  const Transfer *transfer = &core->transfers[MAIN];
+  Ring *lacking = core->live == MAIN_BIT ? transfer_lack(core, transfer) : NULL;
   if (!lacking) return false;
-  ring_await(lacking);
+  uint32_t steps = fast->lockstep ? steps_to_put_off(fast, core, transfer) : 1;
+  if (steps <= 1 || !core_doze(fast, core, lacking, lacking->count == 0, steps)) ring_await(lacking);
   actor_stall(fast, &fast_core(core)->actor, NEVER, ring_quiet_until(fast, lacking));
   return true;
 }
 
 static inline Progress run_alone(FastBand *fast, Core *core) {
-  straight_run(fast, core);
+  if (straight_run(fast, core) == PROGRESS_STALLED) return PROGRESS_STALLED;
   if (core->joined) return PROGRESS_MOVED;
   return stalls_alone(fast, core) ? PROGRESS_STALLED : PROGRESS_DECLINED;
 }
@@ -190,7 +202,7 @@ __attribute__((noinline)) static Progress run_pipeline_end(FastBand *fast, Core 
   FastRing *output = fast_ring(core->outputs[core->transfers[MAIN].queues[SLOT_D]]);
   if (output->ring.tail != 0 || output->consumer->kind != ACTOR_CORE || !output->consumer->queued)
     return stalls_alone(fast, core) ? PROGRESS_STALLED : PROGRESS_MOVED;
-  output->producer_waits = true;
+  ring_await_room(&output->ring);
   Actor *actor = &fast_core(core)->actor;
   actor_stall(fast, actor, actor->clock, actor->clock);
   return PROGRESS_STALLED;
@@ -209,14 +221,14 @@ static inline Progress run_lone_transfer(FastBand *fast, Core *core) {
 typedef enum Activity {
   ACTIVITY_GATHERING,    // it waits for the receives that end an exchange
   ACTIVITY_JOINING,      // its main thread waits for any other microthreads
-  ACTIVITY_COMPUTING,    // its main thread is alone, and between instructions
+  ACTIVITY_COMPUTING,    // its main thread is alone, and between instructions or tasks
   ACTIVITY_TRANSFERRING, // likewise, but inside a vector instruction
   ACTIVITY_OTHER,
 } Activity;
 
 static inline Activity activity_of(const FastBand *fast, const Core *core) {
   if (core->joined) return fast_core(core)->gathers ? ACTIVITY_GATHERING : ACTIVITY_JOINING;
-  if (core->live > MAIN_BIT || !core->pc || fast_core(core)->actor.clock >= fast->limit)
+  if (core->live > MAIN_BIT || fast_core(core)->actor.clock >= fast->limit)
     return ACTIVITY_OTHER;
   return core->live ? ACTIVITY_TRANSFERRING : ACTIVITY_COMPUTING;
 }
@@ -234,6 +246,7 @@ static inline Progress run_shortcut(FastBand *fast, Core *core) {
 void ahead_run_core(FastBand *fast, Core *core) {
   FastCore *own = fast_core(core);
   own->actor.patience = 0;
+  own->is_dozing = false;
   for (Progress progress = PROGRESS_MOVED; progress != PROGRESS_STALLED;) {
     progress = run_shortcut(fast, core);
     if (progress == PROGRESS_DECLINED) progress = run_in_general(fast, core);

@@ -12,13 +12,13 @@ typedef enum Progress {
 
 // ---- straight.c
 // Goes on from a step of the main thread at the core's clock, for as long as that thread is sure to keep the
-// core. If it is in a transfer, no other thread may be. False if nothing came of it.
-bool straight_run(FastBand *fast, Core *core);
+// core. If it is in a transfer, no other thread may be. It declines if nothing came of it.
+Progress straight_run(FastBand *fast, Core *core);
 
 // ---- exchange.c
-// Runs a WAY_EXCHANGE on a core with no microthread, as far as its threads go in order with no pause.
-// Returns when that ends, having set the core's turn_end and, in `first`, the thread that made the last step.
-Time exchange_run(FastBand *fast, Core *core, const FastOp *first, Time now);
+// Runs a WAY_EXCHANGE on a core with no microthread, as far as it can. Returns when that ends. If threads are left,
+// it has set the core's turn_end and, in `first`, the thread that made the last step.
+Time exchange_run(FastBand *fast, Core *core, const FastOp *first, Time start);
 // Both are for a core that gathers. The second gives it the transfers that it would have by the book.
 Progress exchange_gather(FastBand *fast, Core *core);
 void exchange_stop_gathering(FastBand *fast, Core *core);

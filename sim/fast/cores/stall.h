@@ -14,3 +14,9 @@ static inline void actor_stall(FastBand *fast, Actor *actor, Time due, Time doub
   actor->clock = later(actor->clock, earlier(earlier(due, doubt), fast->limit));
   if (due != NEVER) schedule_defer(&fast->schedule, actor, due);
 }
+
+// For a core whose only thread next needs `wanted` wavelets from a ring, or free slots in it, and touches
+// nothing else on the way. Leaves it asleep until it has those, or fewer. False if it should go on now.
+bool core_doze(FastBand *fast, Core *core, Ring *ring, bool takes, uint32_t wanted);
+// Has them all make the steps that they have put off.
+void dozers_wake(FastBand *fast);

@@ -1,11 +1,49 @@
 // A *straight run*: the main thread's instructions one after another, each by its way (code.h), with no
-// choice of thread between them. It ends where another thread could get the core, where a transfer lacks a
-// stamp, and at an instruction that must be run by the book.
+// choice of thread between them. It goes on from task to task where there is no choice either. It ends where
+// another thread could get the core, where a transfer lacks a stamp, and at an instruction that must be run by
+// the book.
+//
+// There are two copies. The *wide* one is for a wide host, floats that round to nearest, and no profile.
+#include "fast/cores/dash.h"
 #include "fast/cores/shortcuts.h"
-
+#include "fast/cores/stall.h"
 #include "fast/cores/trains.h"
+#include "isa/host.h"
 #include "machine/core/control.h"
 #include "machine/core/cursor.h"
+
+// The main thread's progress through one call.
+typedef struct Stretch {
+  FastBand *fast;
+  Core *core;
+  uint16_t *memory;
+  bool is_wide, is_profiled;
+  const FastOp *op;
+  Time now, stop;
+  Time turn_end;     // as it will be once a step has been made
+  int thread;        // that made the last step, if that matters
+  Progress progress; // once it has ended
+} Stretch;
+
+// Each of the functions below that is given a stretch and returns a bool says whether the run goes on.
+
+SPECIALIZED bool move_on(Stretch *stretch, const FastOp *next, Time end) {
+  stretch->op = next;
+  stretch->now = end;
+  return end < stretch->stop;
+}
+
+SPECIALIZED bool issue(Stretch *stretch, const FastOp *next, Time cycles) {
+  if (stretch->is_profiled)
+    record_cycles(&stretch->fast->band, stretch->core, stretch->op->op, (Cycles){.issuing = (uint64_t)cycles});
+  return move_on(stretch, next, stretch->now + cycles);
+}
+
+SPECIALIZED bool issue_plainly(Stretch *stretch) {
+  return issue(stretch, stretch->op->next, stretch->op->cycles);
+}
+
+// ---- Scalar instructions
 
 // NULL if the access needs its checks.
 SPECIALIZED uint16_t *indexed_operand(const Core *core, const FastOp *op, Slot slot, int words) {
@@ -17,40 +55,90 @@ SPECIALIZED uint16_t *indexed_operand(const Core *core, const FastOp *op, Slot s
   return plain ? core->memory + address : NULL;
 }
 
-SPECIALIZED const uint16_t *source(const uint16_t *memory, const FastOp *op, Slot slot) {
-  return (op->direct[slot].is_immediate ? op->immediates : memory) + op->direct[slot].at;
+SPECIALIZED bool load_source(const Stretch *stretch, unsigned indexed, Slot slot, int words, uint32_t *value) {
+  const uint16_t *at = indexed >> slot & 1 ? indexed_operand(stretch->core, stretch->op, slot, words) : NULL;
+  *value = at ? element_load(at, words) : direct_load(stretch->memory, stretch->op, slot, words);
+  return at || !(indexed >> slot & 1);
 }
 
 // An opcode that is not `common` goes through isa_compute.
-SPECIALIZED bool run_element(Opcode opcode, bool common, const Core *core, uint16_t *memory,
-                             const FastOp *op) {
+SPECIALIZED bool run_element(Stretch *stretch, Opcode opcode, bool common, unsigned indexed) {
+  const FastOp *op = stretch->op;
   ElementShape shape = element_shape(opcode);
   int words = type_words(shape.source), d_words = type_words(shape.destination);
-  uint16_t *d = memory + op->direct[SLOT_D].at;
-  const uint16_t *a = source(memory, op, SLOT_A), *b = source(memory, op, SLOT_B);
-  if (__builtin_expect(op->indexed, 0)) {
-    if (op->indexed & 1 << SLOT_D) d = indexed_operand(core, op, SLOT_D, d_words);
-    if (op->indexed & 1 << SLOT_A) a = indexed_operand(core, op, SLOT_A, words);
-    if (op->indexed & 1 << SLOT_B) b = indexed_operand(core, op, SLOT_B, words);
-    if (!d || !a || !b) return false;
+  uint16_t *d = stretch->memory + op->at[SLOT_D];
+  uint32_t a = 0, b = 0, c = 0;
+  if (indexed >> SLOT_D & 1) {
+    d = indexed_operand(stretch->core, op, SLOT_D, d_words);
+    if (!d) return false;
   }
-  uint32_t first = element_load(a, words), second = shape.form == FORM_UNARY ? 0 : element_load(b, words),
-           third = 0;
-  if (shape.form == FORM_ACCUMULATE) third = element_load(d, d_words);
-  if (shape.form >= FORM_SCALED)
-    third = element_load(source(memory, op, SLOT_S), shape.form == FORM_SELECT ? 1 : words);
-  if (!common && second == 0 && opcode_divides(opcode)) return false;
-  Rounding rounding = (Rounding)core->rounding;
+  if (!load_source(stretch, indexed, SLOT_A, words, &a)) return false;
+  if (shape.form != FORM_UNARY && !load_source(stretch, indexed, SLOT_B, words, &b)) return false;
+  if (shape.form == FORM_ACCUMULATE) c = element_load(d, d_words);
+  if (shape.form >= FORM_SCALED) c = direct_load(stretch->memory, op, SLOT_S, shape.form == FORM_SELECT ? 1 : words);
+  if (!common && b == 0 && opcode_divides(opcode)) return false;
+  Rounding rounding = (Rounding)stretch->core->rounding;
   element_store(d, d_words,
-                common ? isa_element(opcode, rounding, first, second, third)
-                       : isa_compute(opcode, rounding, first, second, third));
-  return true;
+                !common            ? isa_compute(opcode, rounding, a, b, c)
+                : stretch->is_wide ? isa_element_wide(opcode, a, b, c)
+                                   : isa_element(opcode, rounding, a, b, c));
+  return issue_plainly(stretch);
 }
+
+SPECIALIZED bool run_branch(Stretch *stretch, Opcode opcode) {
+  const FastOp *op = stretch->op;
+  uint16_t *d = stretch->memory + op->at[SLOT_D];
+  int words = opcode == OP_LOOP32 ? 2 : 1;
+  Branch branch = branch_decide(opcode, op->op, branch_counts(opcode) ? element_load(d, words) : 0);
+  if (opcode != OP_JMP) element_store(d, words, branch.d);
+  return branch.taken ? issue(stretch, op->target, op->cycles) : issue(stretch, op->next, op->skip_cycles);
+}
+
+SPECIALIZED bool run_return(Stretch *stretch) {
+  const Op *target = program_op_at(stretch->core->program, direct_load(stretch->memory, stretch->op, SLOT_A, 1));
+  return target && issue(stretch, fast_op(stretch->core, target), stretch->op->cycles);
+}
+
+// ---- Microthreads
+
+SPECIALIZED bool run_wait(Stretch *stretch) {
+  core_wait(stretch->core, stretch->op->op->address, direct_load(stretch->memory, stretch->op, SLOT_A, 1));
+  return issue_plainly(stretch) && !stretch->core->joined;
+}
+
+SPECIALIZED bool run_start(Stretch *stretch) {
+  Core *core = stretch->core;
+  const FastPlan *plan = stretch->op->plan;
+  if (core->live >> plan->plan.thread & 1) return false;
+  if (!core->live) {
+    stretch->thread = MAIN;
+    stretch->turn_end = stretch->now + stretch->fast->band.machine->turn_steps;
+    stretch->stop = earlier(stretch->stop, stretch->turn_end);
+  }
+  transfer_make_room(stretch->fast, core, plan, stretch->now);
+  transfer_begin(core, plan);
+  core->live |= 1U << plan->plan.thread;
+  return issue_plainly(stretch);
+}
+
+SPECIALIZED bool run_exchange(Stretch *stretch) {
+  Core *core = stretch->core;
+  const FastOp *op = stretch->op;
+  if (core->live | core->spares | core->helds || stretch->now + op->exchange_cycles > stretch->fast->limit)
+    return run_start(stretch);
+  Time end = exchange_run(stretch->fast, core, op, stretch->now);
+  stretch->turn_end = core->turn_end;
+  stretch->thread = core->first;
+  stretch->stop = stretch->fast->limit; // in case it met a fault
+  if (fast_core(core)->gathers) stretch->progress = PROGRESS_STALLED;
+  return move_on(stretch, op + op->exchange_count + 1, end) && !core->joined;
+}
+
+// ---- Transfers of the main thread
 
 // Settles a cursor side. Returns the address of its first element, NO_ADDRESS for a queue, or UNUSUAL.
 enum { NO_ADDRESS = -1, UNUSUAL = -2 };
-
-SPECIALIZED int32_t settle_side(const Core *core, Transfer *transfer, Slot slot) {
+static inline int32_t settle_side(const Core *core, Transfer *transfer, Slot slot) {
   SideKind kind = transfer->plan->sides[slot].kind;
   if (kind != SIDE_CURSOR) return kind == SIDE_VECTOR ? (int32_t)transfer->values[slot] : NO_ADDRESS;
   const uint16_t *place = core->memory + transfer->values[slot];
@@ -62,7 +150,7 @@ SPECIALIZED int32_t settle_side(const Core *core, Transfer *transfer, Slot slot)
 }
 
 // What transfer_start would go on to do. False if that must be left to it.
-static inline bool settle_cursors(const FastBand *fast, const Core *core, Transfer *transfer) {
+static bool settle_cursors(const FastBand *fast, const Core *core, Transfer *transfer) {
   int32_t d = settle_side(core, transfer, SLOT_D), a = settle_side(core, transfer, SLOT_A);
   int32_t b = settle_side(core, transfer, SLOT_B);
   const uint8_t *queues = transfer->queues;
@@ -75,151 +163,136 @@ static inline bool settle_cursors(const FastBand *fast, const Core *core, Transf
   return true;
 }
 
-// The main thread's progress through one call.
-typedef struct Stretch {
-  const FastOp *op;
-  Time now, stop;
-  Time turn_end; // as it will be once a step has been made
-  int thread;    // that made the last step, if that matters
-  bool recorded; // the profile has the last instruction already
-} Stretch;
-
-// These return the cycles that the instruction takes, or 0 if it was not run to its end.
 // Goes on with the main thread's transfer, if that has the core to itself.
-SPECIALIZED Time run_transfer(FastBand *fast, Core *core, Stretch *stretch, bool profiled) {
+SPECIALIZED bool run_transfer(Stretch *stretch) {
+  Core *core = stretch->core;
   Transfer *transfer = &core->transfers[MAIN];
-  if (core->live != MAIN_BIT || !thread_is_regular(core, MAIN)) return 0;
-  Time end = train_run(fast, core, transfer, stretch->now, fast->limit, true);
-  if (transfer_left(transfer) > 0) {
-    stretch->now = end;
-    return 0;
-  }
+  if (core->live != MAIN_BIT || !thread_is_regular(core, MAIN)) return false;
+  stretch->now = train_run(stretch->fast, core, transfer, stretch->now, stretch->fast->limit, true);
+  if (transfer_left(transfer) > 0) return false;
   core->live = 0;
-  stretch->stop = earlier(stretch->stop, fast->limit); // in case it met a fault
-  if (profiled) record_cycles(&fast->band, core, stretch->op->op, (Cycles){.issuing = stretch->op->gap});
-  stretch->recorded = true;
-  return end - stretch->now + stretch->op->gap;
+  stretch->memory = core->memory;
+  stretch->stop = stretch->fast->limit;
+  return issue(stretch, stretch->op->next, stretch->op->gap);
 }
 
-SPECIALIZED Time run_branch(Opcode opcode, uint16_t *memory, const FastOp *op, const FastOp **next) {
-  uint16_t *d = memory + op->direct[SLOT_D].at;
-  int words = opcode == OP_LOOP32 ? 2 : 1;
-  Branch branch = branch_decide(opcode, op->op, branch_counts(opcode) ? element_load(d, words) : 0);
-  if (opcode != OP_JMP) element_store(d, words, branch.d);
-  if (!branch.taken) return op->skip_cycles;
-  *next = op->target;
-  return op->cycles;
-}
-
-SPECIALIZED Time run_return(const Core *core, const FastOp *op, const FastOp **next) {
-  const Op *target = program_op_at(core->program, *source(core->memory, op, SLOT_A));
-  if (!target) return 0;
-  *next = fast_op(core, target);
-  return op->cycles;
-}
-
-SPECIALIZED Time run_wait(Core *core, Stretch *stretch) {
-  core_wait(core, stretch->op->op->address, *source(core->memory, stretch->op, SLOT_A));
-  if (core->joined) stretch->stop = 0;
-  return stretch->op->cycles;
-}
-
-SPECIALIZED Time run_start(FastBand *fast, Core *core, Stretch *stretch) {
-  const FastPlan *plan = stretch->op->plan;
-  if (core->live >> plan->plan.thread & 1) return 0;
-  if (!core->live) {
-    stretch->thread = MAIN;
-    stretch->turn_end = stretch->now + fast->band.machine->turn_steps;
-    stretch->stop = earlier(stretch->stop, stretch->turn_end);
-  }
-  transfer_make_room(fast, core, plan, stretch->now);
-  transfer_begin(core, plan);
-  core->live |= 1U << plan->plan.thread;
-  return stretch->op->cycles;
-}
-
-SPECIALIZED Time run_exchange(FastBand *fast, Core *core, Stretch *stretch, const FastOp **next) {
-  Time end = exchange_run(fast, core, stretch->op, stretch->now);
-  *next = stretch->op + stretch->op->exchange_count + 1;
-  stretch->turn_end = core->turn_end;
-  stretch->thread = core->first;
-  stretch->recorded = true;
-  if (core->joined) stretch->stop = 0;
-  return end - stretch->now;
-}
-
-// `*next` starts as what follows the instruction.
-SPECIALIZED Time run_op(FastBand *fast, Core *core, Stretch *stretch, const FastOp **next, bool profiled) {
+SPECIALIZED bool run_vector(Stretch *stretch) {
+  Core *core = stretch->core;
   const FastOp *op = stretch->op;
-  uint16_t *memory = core->memory;
-  if (memory[op->guard] != op->guard_value) return op->skip_cycles;
-  switch (op->way) {
+  if (op->dash && !core->live && !stretch->is_profiled) {
+    Time end = op->dash->run[stretch->is_wide](stretch->fast, core, op, stretch->now);
+    stretch->stop = stretch->fast->limit;
+    if (end >= 0) return move_on(stretch, op->next, end);
+    if (end == DASH_STALLED) stretch->progress = PROGRESS_STALLED;
+    if (end == DASH_STALLED) return false;
+  }
+  if (op->beginning == BEGIN_BY_THE_BOOK) return false;
+  transfer_begin(core, op->plan);
+  if (op->beginning == BEGIN_CURSORS && !settle_cursors(stretch->fast, core, &core->transfers[MAIN])) return false;
+  core->live |= MAIN_BIT;
+  if (stretch->is_profiled) core->free_at = stretch->now;
+  return run_transfer(stretch);
+}
+
+// ---- Tasks
+
+// Data at the one queue that starts tasks is the usual event. So is an activation, where no queue does.
+SPECIALIZED bool run_next_task(Stretch *stretch) {
+  FastBand *fast = stretch->fast;
+  Core *core = stretch->core;
+  uint64_t startable = core_entries(core) & ~core->blocked, ready = core->activated & startable;
+  unsigned queues = core_dispatched(core);
+  if (core->live | core->spares || stretch->is_profiled || startable >> TASK_TEARDOWN & 1 ||
+      (ready ? queues : !queues || queues & (queues - 1)))
+    return false;
+  int task = ready ? core_next_in_turn(core, ready) : __builtin_ctz(queues);
+  if (ready) {
+    core->activated &= ~((uint64_t)1 << task);
+  } else {
+    Ring *ring = core->inputs[task];
+    if (ring->count == 0) {
+      ring_await(ring);
+      stretch->progress = PROGRESS_STALLED;
+      return false;
+    }
+    Time start = later(stretch->now, ring_arrival(ring));
+    if (start >= fast->limit || !ring_first_is_plain(ring) || !(startable >> task & 1)) return false;
+    core_receive_in_registers(core, ring_pop_data(fast, ring, start));
+    stretch->now = start;
+  }
+  core->last_task = (uint8_t)task;
+  fast->taken[SHORTCUT_NEXT_TASK]++;
+  return move_on(stretch, fast_op(core, core_entry(core, task)), stretch->now + fast->band.machine->task_start);
+}
+
+// ---- The loop
+
+SPECIALIZED bool run_op(Stretch *stretch) {
+  const FastOp *op = stretch->op;
+  Way way = (Way)op->way;
+  if (way == WAY_GUARDED) {
+    if (stretch->memory[op->guard] != op->guard_value) return issue(stretch, op->next, op->skip_cycles);
+    way = (Way)op->guarded_way;
+  }
+  switch (way) {
 #define COMMON_CASE(name)                                                                                    \
-  case WAY_##name: return run_element(OP_##name, true, core, memory, op) ? op->cycles : 0;
+  case WAY_##name: return run_element(stretch, OP_##name, true, 0);                                          \
+  case WAY_INDEXED_##name: return run_element(stretch, OP_##name, true, op->indexed);
     EACH_COMMON_OPCODE(COMMON_CASE)
-  case WAY_ELEMENT: return run_element(op->op->instruction.opcode, false, core, memory, op) ? op->cycles : 0;
+  case WAY_ELEMENT: return run_element(stretch, op->op->instruction.opcode, false, op->indexed);
 #define BRANCH_CASE(name)                                                                                    \
-  case WAY_##name: return run_branch(OP_##name, memory, op, next);
+  case WAY_##name: return run_branch(stretch, OP_##name);
     EACH_BRANCH_OPCODE(BRANCH_CASE)
-  case WAY_RETURN: return run_return(core, op, next);
+  case WAY_RETURN: return run_return(stretch);
 #define TASK_CASE(name)                                                                                      \
-  case WAY_##name: core_command_task(core, OP_##name, *source(memory, op, SLOT_A)); return op->cycles;
+  case WAY_##name: core_command_task(stretch->core, OP_##name, op->immediates[SLOT_A]); return issue_plainly(stretch);
     EACH_TASK_OPCODE(TASK_CASE)
-  case WAY_WAIT: return run_wait(core, stretch);
-  case WAY_EXCHANGE:
-    if (!(core->live | core->spares | core->helds) && stretch->now + op->exchange_cycles <= fast->limit)
-      return run_exchange(fast, core, stretch, next);
-    // fall through
-  case WAY_START: return run_start(fast, core, stretch);
-  case WAY_BEGIN:
-  case WAY_BEGIN_CURSORS:
-    transfer_begin(core, op->plan);
-    if (op->way == WAY_BEGIN_CURSORS && !settle_cursors(fast, core, &core->transfers[MAIN])) return 0;
-    core->live |= MAIN_BIT;
-    if (profiled) core->free_at = stretch->now;
-    return run_transfer(fast, core, stretch, profiled);
-  default: return 0;
+  case WAY_WAIT: return run_wait(stretch);
+  case WAY_EXCHANGE: return run_exchange(stretch);
+  case WAY_START: return run_start(stretch);
+  case WAY_VECTOR: return run_vector(stretch);
+  case WAY_NEXT_TASK: return run_next_task(stretch);
+  case WAY_BY_THE_BOOK: return false;
+  default: __builtin_unreachable();
   }
 }
 
-SPECIALIZED bool run(FastBand *fast, Core *core, bool profiled) {
+SPECIALIZED Progress run(FastBand *fast, Core *core, bool is_wide) {
   Time start = fast_core(core)->actor.clock;
   uint16_t was_live = core->live;
-  Stretch stretch = {fast_op(core, core->pc),
-                     start,
-                     fast->limit,
-                     core_turn_end(&fast->band, core, MAIN, start),
-                     MAIN,
-                     false};
-  if (was_live > MAIN_BIT) stretch.stop = earlier(stretch.stop, stretch.turn_end);
-  const FastOp *next = stretch.op->ends_task ? NULL : stretch.op + 1;
-  Time cycles = was_live & MAIN_BIT ? run_transfer(fast, core, &stretch, profiled) : -1;
-  while (cycles != 0) {
-    if (cycles > 0) {
-      if (profiled) {
-        if (!stretch.recorded)
-          record_cycles(&fast->band, core, stretch.op->op, (Cycles){.issuing = (uint64_t)cycles});
-        stretch.recorded = false;
-      }
-      stretch.now += cycles;
-      stretch.op = next;
-      if (!next || stretch.now >= stretch.stop) break;
-      next = next->ends_task ? NULL : next + 1;
-    }
-    cycles = run_op(fast, core, &stretch, &next, profiled);
+  Stretch stretch = {.fast = fast,
+                     .core = core,
+                     .memory = core->memory,
+                     .is_wide = is_wide,
+                     .is_profiled = !is_wide && fast->band.observed,
+                     .op = core->pc ? fast_op(core, core->pc) : &BETWEEN_TASKS,
+                     .now = start,
+                     .stop = fast->limit,
+                     .thread = MAIN,
+                     .progress = PROGRESS_MOVED};
+  if (was_live > MAIN_BIT) {
+    stretch.turn_end = core_turn_end(&fast->band, core, MAIN, start);
+    stretch.stop = earlier(stretch.stop, stretch.turn_end);
   }
-  core->pc = stretch.op ? stretch.op->op : NULL;
-  if (stretch.now == start) return core->live != was_live;
+  if (!(was_live & MAIN_BIT) || run_transfer(&stretch))
+    while (run_op(&stretch)) continue;
+  core->pc = stretch.op->op;
+  if (stretch.now == start)
+    return stretch.progress == PROGRESS_MOVED && core->live == was_live ? PROGRESS_DECLINED : stretch.progress;
   core->turn_end = stretch.turn_end;
   fast->taken[SHORTCUT_STRAIGHT_RUN]++;
   core_release_at(core, stretch.thread, stretch.now);
-  return true;
+  return stretch.progress;
 }
 
-__attribute__((noinline)) static bool run_profiled(FastBand *fast, Core *core) {
+WIDE_HOST __attribute__((noinline)) static Progress run_wide(FastBand *fast, Core *core) {
   return run(fast, core, true);
 }
 
-bool straight_run(FastBand *fast, Core *core) {
-  return fast->band.observed ? run_profiled(fast, core) : run(fast, core, false);
+__attribute__((noinline)) static Progress run_anywhere(FastBand *fast, Core *core) {
+  return run(fast, core, false);
+}
+
+Progress straight_run(FastBand *fast, Core *core) {
+  return (fast->is_wide && core->rounding == ROUND_NEAREST ? run_wide : run_anywhere)(fast, core);
 }

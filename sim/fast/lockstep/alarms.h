@@ -40,7 +40,7 @@ static inline void watch_output(Lockstep *lockstep, Place place, Port port, Ring
   Time room = ring_room(ring);
   PLACE_SET(place, room[port], room <= lockstep->clock);
   if (room == NEVER)
-    fast_ring(ring)->producer_waits = true;
+    ring_await_room(ring);
   else if (room > lockstep->clock)
     alarm_set(lockstep, ALARM_ROOM, ring, room);
 }

@@ -81,7 +81,7 @@ static void review_crossbar(FastBand *fast, Stage *stage) {
   for (Port port = PORT_L; port < PORT_NONE; port++) {
     Ring *input = stage->inputs[port], *output = stage->outputs[port];
     if (input && input->count == 0) fast_ring(input)->awaited = 1;
-    if (output && output->count == output->capacity) fast_ring(output)->producer_waits = true;
+    if (output && output->count == output->capacity) ring_await_room(output);
   }
   if (next <= fast->lockstep->clock) {
     PLACE_SET(place_of(stage), messages, true);

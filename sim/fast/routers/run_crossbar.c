@@ -64,7 +64,7 @@ static inline Verdict judge_header(FastBand *fast, Stage *stage, Port input, Por
 
 static inline Time await_room(Stage *stage, Port input, Port output) {
   fast_crossbar(stage->crossbar)->outputs[output].want_room |= 1U << input;
-  if (stage->outputs[output]) fast_ring(stage->outputs[output])->producer_waits = true;
+  if (stage->outputs[output]) ring_await_room(stage->outputs[output]);
   return NEVER;
 }
 

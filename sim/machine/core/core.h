@@ -8,6 +8,7 @@
 #pragma once
 
 #include "isa/element.h"
+#include "isa/wavelet.h"
 #include "machine/fabric/ring.h"
 
 enum { MAIN_BIT = 1 << MAIN };
@@ -136,6 +137,22 @@ void core_go_on(const Step *step);
 
 static inline uint64_t core_entries(const Core *core) {
   return core->extras ? core->extras->has_entry : core->program->has_entry;
+}
+
+static inline const Op *core_entry(const Core *core, int task) {
+  return (core->extras && core->extras->entries ? core->extras->entries : core->program->entries)[task];
+}
+
+// Of some tasks, the first after the one that ran last.
+static inline int core_next_in_turn(const Core *core, uint64_t tasks) {
+  uint64_t after = tasks & ~(uint64_t)1 << core->last_task;
+  return __builtin_ctzll(after ? after : tasks);
+}
+
+// Gives a task the wavelet that starts it.
+static inline void core_receive_in_registers(const Core *core, uint32_t bits) {
+  element_store(core_register(core, WAVELET_REGISTER), 2, bits);
+  *core_register(core, INDEX_REGISTER) = bits_get(WAVELET_INDEX, bits);
 }
 
 // The input queues whose wavelets start tasks.

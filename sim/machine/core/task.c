@@ -70,36 +70,25 @@ static bool consume_wavelet(const Step *step, uint8_t queue, int task) {
   } else {
     bits = queue_take(step, queue).bits;
   }
-  element_store(core_register(core, WAVELET_REGISTER), 2, bits);
-  *core_register(core, INDEX_REGISTER) = bits_get(WAVELET_INDEX, bits);
+  core_receive_in_registers(core, bits);
   return true;
-}
-
-// The first of the tasks after the one that ran last.
-static int next_in_turn(const Core *core, uint64_t tasks) {
-  uint64_t after = tasks & ~(uint64_t)1 << core->last_task;
-  return __builtin_ctzll(after ? after : tasks);
 }
 
 // The task that would start at `now`, or NO_TASK; and the queue whose wavelet would start it, or NO_QUEUE.
 static int choose_task(const Band *band, Core *core, Time now, uint8_t *from) {
   if (core->teardowns) core_note_teardowns(band, core, now);
   uint64_t ready = core->activated & core_entries(core) & ~core->blocked;
-  int task = ready ? next_in_turn(core, ready) : NO_TASK;
+  int task = ready ? core_next_in_turn(core, ready) : NO_TASK;
   *from = NO_QUEUE;
   for (unsigned queues = core_dispatched(core); queues; queues &= queues - 1) {
     uint8_t queue = (uint8_t)__builtin_ctz(queues);
     int offered = ring_arrival(core->inputs[queue]) <= now ? queue_task(core, queue) : NO_TASK;
     if (offered == NO_TASK || has_bit(ready, (unsigned)offered)) continue;
     ready |= (uint64_t)1 << offered;
-    task = next_in_turn(core, ready);
+    task = core_next_in_turn(core, ready);
     if (task == offered) *from = queue;
   }
   return task;
-}
-
-static const Op *entry_of(const Core *core, int task) {
-  return (core->extras && core->extras->entries ? core->extras->entries : core->program->entries)[task];
 }
 
 uint64_t core_waiters(const Core *core, const Op *entries[TASK_COUNT]) {
@@ -107,7 +96,7 @@ uint64_t core_waiters(const Core *core, const Op *entries[TASK_COUNT]) {
   if (!core->program->has_waiters) return found;
   for (uint64_t tasks = core_entries(core) & ~core->blocked; tasks; tasks &= tasks - 1) {
     int task = __builtin_ctzll(tasks);
-    const CodeBlock *waiter = (entries[task] = entry_of(core, task))->waiter;
+    const CodeBlock *waiter = (entries[task] = core_entry(core, task))->waiter;
     if (waiter && !(waiter->waits == WAITS_FOR_MESSAGE && has_bit(core->blocked, waiter->queue)))
       found |= (uint64_t)1 << task;
   }
@@ -117,7 +106,7 @@ uint64_t core_waiters(const Core *core, const Op *entries[TASK_COUNT]) {
 // One that is blocked for the moment tests its condition when it is let go.
 void core_wake_sleepers(Core *core) {
   for (uint64_t tasks = core->program->has_waiters ? core_entries(core) : 0; tasks; tasks &= tasks - 1) {
-    const CodeBlock *waiter = entry_of(core, __builtin_ctzll(tasks))->waiter;
+    const CodeBlock *waiter = core_entry(core, __builtin_ctzll(tasks))->waiter;
     if (waiter && waiter->waits >= WAITS_FOR_CONDITION) core->activated |= tasks & -tasks;
   }
 }
@@ -125,7 +114,7 @@ void core_wake_sleepers(Core *core) {
 const Op *core_next_entry(const Band *band, Core *core, Time now) {
   uint8_t from = NO_QUEUE;
   int task = choose_task(band, core, now, &from);
-  return task == NO_TASK ? NULL : entry_of(core, task);
+  return task == NO_TASK ? NULL : core_entry(core, task);
 }
 
 void core_start_task(const Step *step) {
@@ -135,7 +124,7 @@ void core_start_task(const Step *step) {
   core->last_task = (uint8_t)task;
   if (from == NO_QUEUE) core->activated &= ~((uint64_t)1 << core->last_task);
   if (from == NO_QUEUE || consume_wavelet(step, from, task)) {
-    core->pc = entry_of(core, task);
+    core->pc = core_entry(core, task);
     if (step_is_traced(step))
       record_trace(step, TRACE_TASK_START, step->now,
                    (TraceEvent){.task = (uint8_t)task, .instruction = core->pc->address});
