@@ -206,14 +206,3 @@ SPECIALIZED uint32_t isa_element(Opcode opcode, Rounding rounding, uint32_t a, u
   if (type_words(shape.source) == 2) return element_integer32(opcode, a, b, c);
   return element_integer16(opcode, a, b, c) & UINT16_MAX;
 }
-
-// The same when floats round to nearest, for code that is built for a wide host (host.h).
-SPECIALIZED uint32_t isa_element_wide(Opcode opcode, uint32_t a, uint32_t b, uint32_t c) {
-  float x = single_value(a), y = single_value(b), z = single_value(c);
-  switch (opcode) {
-  case OP_FMACS: return single_bits(__builtin_fmaf(y, z, x));
-  case OP_FMSS: return single_bits(__builtin_fmaf(-y, z, x));
-  case OP_FDPS: return single_bits(__builtin_fmaf(x, y, z));
-  default: return isa_element(opcode, ROUND_NEAREST, a, b, c);
-  }
-}

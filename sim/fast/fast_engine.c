@@ -11,6 +11,7 @@
 #include "fast/cores/stall.h"
 #include "fast/guesses.h"
 #include "fast/lockstep/lockstep.h"
+#include "fast/native/native.h"
 #include "fast/resume.h"
 #include "fast/routers/folding.h"
 #include "fast/routers/pacing.h"
@@ -169,6 +170,7 @@ static void count_shortcuts(const Engine *engine, Arena *arena, ShortcutCounts *
 
 static void close_engine(Engine *engine) {
   team_stop(&fast_engine(engine)->team);
+  for (size_t i = 0; i < engine->setup.layout->image->kernels.count; i++) native_free(&fast_engine(engine)->layout.programs[i]);
 }
 
 static FastLayout study_layout(const Layout *layout, Arena *arena) {

@@ -8,7 +8,6 @@
 #include "fast/lockstep/planes.h"
 #include "fast/routers/channel.h"
 #include "fast/routers/pacing.h"
-#include "isa/host.h"
 
 // Blocks are numbered up one strip of the band and then up the next, so that those that are at work together
 // fit the host's last cache.
@@ -37,8 +36,12 @@ static Stage *new_stage(FastBand *fast, uint32_t tile) {
   return &stage->stage;
 }
 
-static Ring *new_ring(FastBand *fast, size_t bytes) {
-  FastRing *ring = pool_alloc(&fast->rings, offsetof(FastRing, ring) + bytes);
+// An input queue starts a line of the host's cache with the part that every wavelet needs.
+static Ring *new_ring(FastBand *fast, size_t bytes, bool is_queue) {
+  enum { LEAD = POOL_LINE - offsetof(FastRing, awaited) };
+  bytes += offsetof(FastRing, ring);
+  FastRing *ring = is_queue ? (FastRing *)((char *)pool_alloc(&fast->queues, pool_lines(LEAD + bytes)) + LEAD)
+                            : pool_alloc(&fast->rings, bytes);
   ring->producer = ring->consumer = &fast->nobody;
   ring->awaited = NOT_AWAITED;
   return &ring->ring;
@@ -63,7 +66,8 @@ static void *allocate(Band *band, Part part, uint32_t tile, size_t bytes) {
   case PART_ROUTER: return pool_alloc(&band->pool, bytes);
   case PART_STAGE: return new_stage(fast, tile);
   case PART_CROSSBAR: return &((FastCrossbar *)pool_alloc(&band->pool, sizeof(FastCrossbar)))->crossbar;
-  case PART_RING: return new_ring(fast, bytes);
+  case PART_QUEUE:
+  case PART_RING: return new_ring(fast, bytes, part == PART_QUEUE);
   case PART_GATE: return new_gate(fast, tile);
   case PART_INLET: return new_inlet(fast, tile);
   default: return &((FastPlan *)pool_alloc(&band->pool, sizeof(FastPlan)))->plan;
@@ -189,11 +193,10 @@ void fast_band_load(FastBand *fast, const Layout *layout, const FastLayout *fast
   fast->caution = fast->learnt = caution;
   fast->layout = fast_layout;
   fast->lockstep = NULL;
-  fast->is_wide = host_is_wide() && !band->observed;
   fast->dozers.count = fast->dozers.capacity = 0;
   uint32_t tiles = band->end_tile - band->first_tile;
   fast->block_rows = (tiles / layout->width + BLOCK_ROWS - 1) / BLOCK_ROWS;
-  fast->stages = fast->rings = (Pool){.arena = &band->arena};
+  fast->stages = fast->rings = fast->queues = (Pool){.arena = &band->arena};
   fast->nobody = actor_new(ACTOR_CROSSING, 0);
   fast->nobody.queued = true;
   fast->crossings = (Table){0};

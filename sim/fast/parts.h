@@ -34,7 +34,7 @@ typedef struct FastLayout {
 // clang-format off
 #define EACH_SHORTCUT(X)                                                                                     \
   X(CHANNEL, "channel") X(SHORT_CHANNEL, "short_channel") X(FLOW_TO_ONE, "flow_to_one")                      \
-  X(FLOW_TO_MANY, "flow_to_many") X(LOCKSTEP, "lockstep") X(TIE, "tie") X(PACK, "pack") X(UNPACK, "unpack") X(REVIEW, "review") X(STRAIGHT_RUN, "straight_run") X(NEXT_TASK, "next_task") X(DASH, "dash") X(DOZE, "doze") X(STREAM, "stream")          \
+  X(FLOW_TO_MANY, "flow_to_many") X(LOCKSTEP, "lockstep") X(TIE, "tie") X(PACK, "pack") X(UNPACK, "unpack") X(REVIEW, "review") X(STRAIGHT_RUN, "straight_run") X(NEXT_TASK, "next_task") X(NATIVE, "native") X(DASH, "dash") X(DOZE, "doze") X(STREAM, "stream")          \
   X(MEMORY_TRAIN, "memory_train") X(QUEUE_TRAIN, "queue_train") X(EXCHANGE, "exchange") X(GATHER, "gather")  \
   X(ERRANDS, "errands") X(WORM, "worm")
 // clang-format on
@@ -55,13 +55,12 @@ typedef struct FastBand {
   size_t most_line_bytes; // that it may print
   bool advancing, spoilt;
   bool catches_up; // no core may doze
-  bool is_wide;    // it may use the wide copy of a straight run
   Caution caution, learnt;
   uint64_t taken[SHORTCUT_COUNT];
   const FastLayout *layout;
   Lockstep *lockstep; // or NULL
   uint32_t block_rows;
-  Pool stages, rings; // apart from the rest, so that each kind lies densely in the host's cache
+  Pool stages, rings, queues; // apart from the rest, so that each kind lies densely in the host's cache
   Actor nobody;       // stands at the far end of a ring that has nobody there
 
   Table crossings;         // by buffer_key

@@ -22,7 +22,8 @@ typedef enum Part {
   PART_ROUTER,
   PART_STAGE,
   PART_CROSSBAR,
-  PART_RING,
+  PART_QUEUE, // the ring of an input queue
+  PART_RING,  // any other
   PART_GATE,
   PART_INLET
 } Part;

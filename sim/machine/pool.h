@@ -19,5 +19,10 @@ static inline size_t pool_size(size_t bytes) {
   return (bytes + 7) / 8 * 8;
 }
 
+// Whole cache lines. If a pool gives only such sizes, all that it gives is aligned to a line.
+static inline size_t pool_lines(size_t bytes) {
+  return (bytes + POOL_LINE - 1) / POOL_LINE * POOL_LINE;
+}
+
 // Zeroed, and aligned for a pointer.
 void *pool_alloc(Pool *pool, size_t bytes) __attribute__((returns_nonnull));

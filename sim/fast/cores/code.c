@@ -1,14 +1,12 @@
 // Decides, once for each instruction, which of its checks can never fail.
 #include "fast/cores/code.h"
 
-#include "fast/cores/dash.h"
+#include "fast/native/native.h"
 #include "outcome.h"
-
-const FastOp BETWEEN_TASKS = {.way = WAY_NEXT_TASK};
 
 enum { LONGEST_ERRAND = 8 }; // a longer one goes faster as a train
 
-static Bounds limits_of(const Program *program, uint32_t bounds) {
+Bounds program_limits(const Program *program, uint32_t bounds) {
   Bounds limits = program->bounds[bounds];
   if (limits.high > program->memory_words) limits.high = program->memory_words;
   return limits;
@@ -28,7 +26,7 @@ static bool make_direct(const Program *program, FastOp *fast, Slot slot) {
   case OPERAND_PREDICATE: fast->at[slot] = (int16_t)(AT_PREDICATES + operand->number); return true;
   case OPERAND_INDEXED: fast->indexed |= 1U << slot; return true;
   case OPERAND_MEMORY: {
-    Bounds limits = limits_of(program, op->bounds[slot]);
+    Bounds limits = program_limits(program, op->bounds[slot]);
     int32_t address = (int32_t)operand->value;
     fast->at[slot] = (int16_t)address;
     return address % words == 0 && address >= limits.low && address + words <= limits.high;
@@ -53,8 +51,7 @@ static Way scalar_way(const Program *program, FastOp *fast) {
     if (!make_direct(program, fast, slot)) return WAY_BY_THE_BOOK;
   const Instruction *instruction = &fast->op->instruction;
   Way way = (Way)ways[instruction->opcode];
-  if (fast->op->class == CLASS_SCALAR)
-    return !way ? WAY_ELEMENT : fast->indexed ? way - WAY_MOV16 + WAY_INDEXED_MOV16 : way;
+  if (fast->op->class == CLASS_SCALAR) return way ? way : WAY_ELEMENT;
   if (fast->indexed) return WAY_BY_THE_BOOK;
   if (isa_ops[instruction->opcode].cost == COST_BRANCH && !fast->target)
     return way == WAY_JMP ? WAY_RETURN : WAY_BY_THE_BOOK;
@@ -90,7 +87,7 @@ bool transfer_is_regular(const Transfer *transfer) {
 
 static Proof prove_side(const Program *program, const Plan *plan, Slot slot) {
   const Side *side = &plan->sides[slot];
-  Proof proof = {side->kind == SIDE_REGISTER, side->at, limits_of(program, side->bounds)};
+  Proof proof = {side->kind == SIDE_REGISTER, side->at, program_limits(program, side->bounds)};
   bool counted = plan->op->instruction.count_kind <= COUNT_IMMEDIATE && plan->start.count != COUNT_ENDLESS;
   if (side->kind != SIDE_VECTOR || side->at || (side->stride != 0 && !counted)) return proof;
   int64_t first = plan->start.values[slot], last = first + side->stride * ((int64_t)plan->start.count - 1);
@@ -178,7 +175,7 @@ static Way vector_way(const Program *program, Arena *arena, FastOp *op) {
 }
 
 static bool is_unconditional(const FastOp *op, Way way) {
-  return op->way == way && !op->op->ends_task;
+  return op->way == way && !op->is_guarded && !op->op->ends_task;
 }
 
 // The threads must ascend, as that is the order of their turns, and the main thread must keep its turn up to
@@ -222,8 +219,7 @@ static void find_cursors(FastProgram *fast, Arena *arena, const Program *program
   Bounds *limits = ARENA_ARRAY(arena, Bounds, fast->cursors_end);
   VEC_EACH (symbol, program->kernel->symbols)
     if (may_be_cursor(program, symbol))
-      VEC_PUSH(arena, fast->walked,
-               limits[symbol->address] = limits_of(program, program_bounds_at(program, symbol->address)));
+      limits[symbol->address] = program_limits(program, program_bounds_at(program, symbol->address));
   fast->cursor_limits = limits;
 }
 
@@ -258,7 +254,8 @@ static bool reaches_routing(const Kernel *kernel) {
 }
 
 void fast_program_build(FastProgram *fast, Arena *arena, const Machine *machine, const Program *program) {
-  FastOp *ops = ARENA_ARRAY(arena, FastOp, program->op_count);
+  FastOp *ops = ARENA_ARRAY(arena, FastOp, program->op_count + 1);
+  ops[program->op_count] = (FastOp){.way = WAY_NEXT_TASK};
   for (uint32_t i = 0; i < program->op_count; i++) {
     const Op *op = &program->ops[i];
     ops[i] = (FastOp){.cycles = op->cycles,
@@ -266,7 +263,8 @@ void fast_program_build(FastProgram *fast, Arena *arena, const Machine *machine,
                       .gap = op->gap,
                       .guard_value = op->guard_value,
                       .guard = op->guard,
-                      .next = op->ends_task ? &BETWEEN_TASKS : &ops[i + 1],
+                      .next = &ops[op->ends_task ? program->op_count : i + 1],
+ .is_guarded = op->instruction.guarded,
                       .op = op};
     const Operand *a = &op->instruction.operands[SLOT_A];
     bool is_fixed = isa_is_code_address(op->instruction.opcode, SLOT_A) && a->kind == OPERAND_IMMEDIATE;
@@ -274,13 +272,10 @@ void fast_program_build(FastProgram *fast, Arena *arena, const Machine *machine,
     if (target) ops[i].target = &ops[target->index];
     if (op->class == CLASS_VECTOR) ops[i].way = vector_way(program, arena, &ops[i]);
     if (op->class == CLASS_SCALAR || op->class == CLASS_COMMAND) ops[i].way = scalar_way(program, &ops[i]);
-    ops[i].guarded_way = ops[i].way;
-    if (op->instruction.guarded) ops[i].way = WAY_GUARDED;
   }
   for (uint32_t i = 0; i < program->op_count; i++) find_exchange(&ops[i], machine);
   *fast = (FastProgram){
       .ops = ops, .trickles = find_trickles(program, ops), .reroutes = reaches_routing(program->kernel)};
   find_cursors(fast, arena, program);
-  for (FastOp *op = ops; op < ops + program->op_count; op++)
-    if (op->guarded_way == WAY_VECTOR) op->dash = dash_study(arena, machine, program, fast, op);
+  native_compile(fast, ops, arena, machine, program);
 }

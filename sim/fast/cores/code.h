@@ -21,21 +21,19 @@
 // clang-format on
 
 #define OPCODE_WAY(name) WAY_##name,
-#define INDEXED_WAY(name) WAY_INDEXED_##name,
 typedef enum Way {
   WAY_BY_THE_BOOK,
-  WAY_GUARDED,   // if its guard holds, it goes by FastOp.guarded_way
   WAY_ELEMENT,   // any other scalar instruction
   WAY_RETURN,    // a jump to an address in a register or in memory
   WAY_WAIT,      //
   WAY_START,     // a microthread with a fixed plan
   WAY_EXCHANGE,  // the first of a row of those that each move one wavelet, followed by their `wait`
   WAY_VECTOR,    // a transfer on the main thread with a fixed plan
-  WAY_NEXT_TASK, // for BETWEEN_TASKS
-  EACH_COMMON_OPCODE(OPCODE_WAY) EACH_COMMON_OPCODE(INDEXED_WAY) EACH_BRANCH_OPCODE(OPCODE_WAY) EACH_TASK_OPCODE(OPCODE_WAY)
+  WAY_NEXT_TASK, // for where the main thread is when its `pc` is NULL
+  EACH_COMMON_OPCODE(OPCODE_WAY) EACH_BRANCH_OPCODE(OPCODE_WAY) EACH_TASK_OPCODE(OPCODE_WAY)
 } Way;
 
-// How a WAY_VECTOR starts its transfer, if it does not dash.
+// How a WAY_VECTOR starts its transfer.
 typedef enum Beginning {
   BEGIN_BY_THE_BOOK,
   BEGIN_FIXED,   // nothing varies
@@ -63,11 +61,12 @@ typedef struct FastPlan {
   Plan plan;
 } FastPlan;
 
-typedef struct Dash Dash;
+typedef struct Native Native;
 
 // It repeats the fields of its Op that every instruction needs.
 typedef struct FastOp {
-  uint8_t way, guarded_way;
+  uint8_t way;
+  bool is_guarded;
   uint8_t cycles, skip_cycles, gap;
   uint8_t indexed; // a bit for each direct operand that adds a register to its address
   uint8_t beginning;
@@ -80,16 +79,13 @@ typedef struct FastOp {
   // A *direct* operand is an immediate, or lies `at` words into the core's memory: see direct_load.
   int16_t at[SLOT_COUNT];
   uint32_t masks[SLOT_COUNT], immediates[SLOT_COUNT];
-  const struct FastOp *next;   // BETWEEN_TASKS if it ends its task
+  const struct FastOp *next;   // the WAY_NEXT_TASK, if it ends its task
   const struct FastOp *target; // of a branch to a fixed address
   const Op *op;
   const FastPlan *plan; // if the op has one
-  const Dash *dash;     // or NULL
+  const void *native;   // or NULL
   ElementLoop *loop;
 } FastOp;
-
-// Where the main thread is when its `pc` is NULL.
-extern const FastOp BETWEEN_TASKS;
 
 // An immediate has a mask of 0, so that no branch need tell the two kinds apart.
 static inline uint32_t direct_load(const uint16_t *memory, const FastOp *op, Slot slot, int words) {
@@ -97,14 +93,16 @@ static inline uint32_t direct_load(const uint16_t *memory, const FastOp *op, Slo
 }
 
 typedef struct FastProgram {
-  const FastOp *ops;           // as Program.ops
+  const FastOp *ops;           // as Program.ops, and then the WAY_NEXT_TASK
+  const Native *native;        // or NULL
   const Bounds *cursor_limits; // by address below cursors_end; empty unless a cursor is declared there
   uint32_t cursors_end;
-  VEC(Bounds) walked; // those limits that are not empty
   uint32_t trickles; // a bit for each color that gets only single wavelets, from one microthread
   bool reroutes;     // it has a variable or a preset in the routing registers
 } FastProgram;
 
+// The part of some bounds that every core owns.
+Bounds program_limits(const Program *program, uint32_t bounds);
 void fast_program_build(FastProgram *fast, Arena *arena, const Machine *machine, const Program *program);
 // Fills in the rest of a FastPlan from its plan.
 void fast_plan_study(FastPlan *fast, const Program *program, const FastOp *op);

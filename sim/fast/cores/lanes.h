@@ -18,27 +18,13 @@ typedef struct Lane {
   Bounds limits;
 } Lane;
 
-// Whether `count` elements from `address` are all aligned and within the limits.
-static inline bool are_plain(int32_t address, int32_t stride, int words, Bounds limits, uint32_t count) {
-  int32_t last = address + stride * (int32_t)(count - 1), high = limits.high - words;
-  return ((address - limits.low) | (last - limits.low) | (high - address) | (high - last)) >= 0 &&
-         !((address | stride) & (words - 1));
-}
-
-// How many of them are, from the first on.
+// How many of `count` elements from `address` are aligned and within the limits.
 static inline uint32_t plain_elements(int32_t address, int32_t stride, int words, Bounds limits,
                                       uint32_t count) {
-  if (__builtin_expect(are_plain(address, stride, words, limits, count), 1)) return count;
-  if (stride == 0 || !are_plain(address, stride, words, limits, 1)) return 0;
-  return (uint32_t)(((stride > 0 ? limits.high - words : limits.low) - address) / stride + 1);
-}
-
-// How many of a ring's first `count` wavelets are whole data, from the first on.
-static inline uint32_t plain_wavelets(const Ring *ring, uint32_t count) {
-  if (__builtin_expect(!ring->marked, 1)) return count;
-  uint32_t plain = 0;
-  while (plain < count && !ring_marks(ring)[ring_slot(ring, ring->head + plain)]) plain++;
-  return plain;
+  int32_t last = address + stride * (int32_t)(count - 1), high = limits.high - words;
+  if (address < limits.low || address > high || (address | stride) & (words - 1)) return 0;
+  if (__builtin_expect(last >= limits.low && last <= high, 1) || stride == 0) return count;
+  return (uint32_t)(((stride > 0 ? high : limits.low) - address) / stride + 1);
 }
 
 // A FIFO's run ends where it wraps, or runs dry or full. Its lane has its block as a place, and no origin.

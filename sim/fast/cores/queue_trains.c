@@ -81,8 +81,12 @@ SPECIALIZED uint32_t time_steps(unsigned sides, const Track tracks[SLOT_S], uint
 }
 
 // How many of `count` wavelets are known, whole data and in a row in the ring.
-static inline uint32_t wavelets_in_a_row(const Ring *ring, uint32_t count) {
-  return plain_wavelets(ring, fewer(count, fewer(ring->count, ring->capacity - ring->head)));
+static inline uint32_t plain_wavelets(const Ring *ring, uint32_t count) {
+  count = fewer(count, fewer(ring->count, ring->capacity - ring->head));
+  if (__builtin_expect(!ring->marked, 1)) return count;
+  uint32_t plain = 0;
+  while (plain < count && ring_marks(ring)[ring->head + plain] == MARK_DATA) plain++;
+  return plain;
 }
 
 // Returns how many of `steps` the side allows. `ring` is NULL for a side in memory.
@@ -113,8 +117,8 @@ SPECIALIZED void run_steps(unsigned sides, int halves, FastBand *fast, Core *cor
   Ring *b = sides & ON_B ? core->inputs[transfer->queues[SLOT_B]] : NULL;
   for (;;) {
     uint32_t steps = transfer_left(transfer) >> halves;
-    if (sides & ON_A) steps = wavelets_in_a_row(a, steps);
-    if (sides & ON_B) steps = wavelets_in_a_row(b, steps);
+    if (sides & ON_A) steps = plain_wavelets(a, steps);
+    if (sides & ON_B) steps = plain_wavelets(b, steps);
     if (sides & ON_D) steps = fewer(steps, d->capacity - (d->count > d->tail ? d->count : d->tail));
     if (steps == 0) return;
     Lane d_lane, a_lane, b_lane;

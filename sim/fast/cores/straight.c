@@ -3,12 +3,11 @@
 // another thread could get the core, where a transfer lacks a stamp, and at an instruction that must be run by
 // the book.
 //
-// There are two copies. The *wide* one is for a wide host, floats that round to nearest, and no profile.
-#include "fast/cores/dash.h"
+// Native code (../native/native.h) does what it can of this, and the ways do the rest.
 #include "fast/cores/shortcuts.h"
 #include "fast/cores/stall.h"
 #include "fast/cores/trains.h"
-#include "isa/host.h"
+#include "fast/native/native.h"
 #include "machine/core/control.h"
 #include "machine/core/cursor.h"
 
@@ -17,7 +16,7 @@ typedef struct Stretch {
   FastBand *fast;
   Core *core;
   uint16_t *memory;
-  bool is_wide, is_profiled;
+  bool is_profiled;
   const FastOp *op;
   Time now, stop;
   Time turn_end;     // as it will be once a step has been made
@@ -55,33 +54,32 @@ SPECIALIZED uint16_t *indexed_operand(const Core *core, const FastOp *op, Slot s
   return plain ? core->memory + address : NULL;
 }
 
-SPECIALIZED bool load_source(const Stretch *stretch, unsigned indexed, Slot slot, int words, uint32_t *value) {
+SPECIALIZED bool load_source(const Stretch *stretch, Slot slot, int words, uint32_t *value) {
+  unsigned indexed = stretch->op->indexed;
   const uint16_t *at = indexed >> slot & 1 ? indexed_operand(stretch->core, stretch->op, slot, words) : NULL;
   *value = at ? element_load(at, words) : direct_load(stretch->memory, stretch->op, slot, words);
   return at || !(indexed >> slot & 1);
 }
 
 // An opcode that is not `common` goes through isa_compute.
-SPECIALIZED bool run_element(Stretch *stretch, Opcode opcode, bool common, unsigned indexed) {
+SPECIALIZED bool run_element(Stretch *stretch, Opcode opcode, bool common) {
   const FastOp *op = stretch->op;
   ElementShape shape = element_shape(opcode);
   int words = type_words(shape.source), d_words = type_words(shape.destination);
   uint16_t *d = stretch->memory + op->at[SLOT_D];
   uint32_t a = 0, b = 0, c = 0;
-  if (indexed >> SLOT_D & 1) {
+  if (op->indexed >> SLOT_D & 1) {
     d = indexed_operand(stretch->core, op, SLOT_D, d_words);
     if (!d) return false;
   }
-  if (!load_source(stretch, indexed, SLOT_A, words, &a)) return false;
-  if (shape.form != FORM_UNARY && !load_source(stretch, indexed, SLOT_B, words, &b)) return false;
+  if (!load_source(stretch, SLOT_A, words, &a)) return false;
+  if (shape.form != FORM_UNARY && !load_source(stretch, SLOT_B, words, &b)) return false;
   if (shape.form == FORM_ACCUMULATE) c = element_load(d, d_words);
   if (shape.form >= FORM_SCALED) c = direct_load(stretch->memory, op, SLOT_S, shape.form == FORM_SELECT ? 1 : words);
   if (!common && b == 0 && opcode_divides(opcode)) return false;
   Rounding rounding = (Rounding)stretch->core->rounding;
   element_store(d, d_words,
-                !common            ? isa_compute(opcode, rounding, a, b, c)
-                : stretch->is_wide ? isa_element_wide(opcode, a, b, c)
-                                   : isa_element(opcode, rounding, a, b, c));
+                common ? isa_element(opcode, rounding, a, b, c) : isa_compute(opcode, rounding, a, b, c));
   return issue_plainly(stretch);
 }
 
@@ -179,13 +177,6 @@ SPECIALIZED bool run_transfer(Stretch *stretch) {
 SPECIALIZED bool run_vector(Stretch *stretch) {
   Core *core = stretch->core;
   const FastOp *op = stretch->op;
-  if (op->dash && !core->live && !stretch->is_profiled) {
-    Time end = op->dash->run[stretch->is_wide](stretch->fast, core, op, stretch->now);
-    stretch->stop = stretch->fast->limit;
-    if (end >= 0) return move_on(stretch, op->next, end);
-    if (end == DASH_STALLED) stretch->progress = PROGRESS_STALLED;
-    if (end == DASH_STALLED) return false;
-  }
   if (op->beginning == BEGIN_BY_THE_BOOK) return false;
   transfer_begin(core, op->plan);
   if (op->beginning == BEGIN_CURSORS && !settle_cursors(stretch->fast, core, &core->transfers[MAIN])) return false;
@@ -229,17 +220,12 @@ SPECIALIZED bool run_next_task(Stretch *stretch) {
 
 SPECIALIZED bool run_op(Stretch *stretch) {
   const FastOp *op = stretch->op;
-  Way way = (Way)op->way;
-  if (way == WAY_GUARDED) {
-    if (stretch->memory[op->guard] != op->guard_value) return issue(stretch, op->next, op->skip_cycles);
-    way = (Way)op->guarded_way;
-  }
-  switch (way) {
+  if (op->is_guarded && stretch->memory[op->guard] != op->guard_value) return issue(stretch, op->next, op->skip_cycles);
+  switch ((Way)op->way) {
 #define COMMON_CASE(name)                                                                                    \
-  case WAY_##name: return run_element(stretch, OP_##name, true, 0);                                          \
-  case WAY_INDEXED_##name: return run_element(stretch, OP_##name, true, op->indexed);
+  case WAY_##name: return run_element(stretch, OP_##name, true);
     EACH_COMMON_OPCODE(COMMON_CASE)
-  case WAY_ELEMENT: return run_element(stretch, op->op->instruction.opcode, false, op->indexed);
+  case WAY_ELEMENT: return run_element(stretch, op->op->instruction.opcode, false);
 #define BRANCH_CASE(name)                                                                                    \
   case WAY_##name: return run_branch(stretch, OP_##name);
     EACH_BRANCH_OPCODE(BRANCH_CASE)
@@ -257,15 +243,31 @@ SPECIALIZED bool run_op(Stretch *stretch) {
   }
 }
 
-SPECIALIZED Progress run(FastBand *fast, Core *core, bool is_wide) {
+// A dash that lacks wavelets or room waits for them before it starts, as nothing can tell.
+SPECIALIZED bool run_native(Stretch *stretch) {
+  FastBand *fast = stretch->fast;
+  Core *core = stretch->core;
+  const FastProgram *program = fast_core(core)->program;
+  bool is_alone = !(core->live | core->spares | core->helds);
+  NativeEnd end = program->native->run(fast, core, stretch->op->native, stretch->now, stretch->stop, is_alone ? fast->limit : LONG_AGO);
+  fast->taken[SHORTCUT_NATIVE]++;
+  if (!move_on(stretch, &program->ops[end.op], end.now)) return false;
+  const FastPlan *plan = stretch->op->plan;
+  if (!end.ring || !is_alone || !plan ||
+      !core_doze(fast, core, end.ring, plan->plan.start.queues[SLOT_D] == NO_QUEUE, plan->plan.start.count))
+    return true;
+  stretch->progress = PROGRESS_STALLED;
+  return false;
+}
+
+SPECIALIZED Progress run(FastBand *fast, Core *core, bool is_native) {
   Time start = fast_core(core)->actor.clock;
   uint16_t was_live = core->live;
   Stretch stretch = {.fast = fast,
                      .core = core,
                      .memory = core->memory,
-                     .is_wide = is_wide,
-                     .is_profiled = !is_wide && fast->band.observed,
-                     .op = core->pc ? fast_op(core, core->pc) : &BETWEEN_TASKS,
+                     .is_profiled = !is_native && fast->band.observed,
+                     .op = fast_op_at_pc(core),
                      .now = start,
                      .stop = fast->limit,
                      .thread = MAIN,
@@ -275,7 +277,7 @@ SPECIALIZED Progress run(FastBand *fast, Core *core, bool is_wide) {
     stretch.stop = earlier(stretch.stop, stretch.turn_end);
   }
   if (!(was_live & MAIN_BIT) || run_transfer(&stretch))
-    while (run_op(&stretch)) continue;
+    while ((!is_native || !stretch.op->native || run_native(&stretch)) && run_op(&stretch)) continue;
   core->pc = stretch.op->op;
   if (stretch.now == start)
     return stretch.progress == PROGRESS_MOVED && core->live == was_live ? PROGRESS_DECLINED : stretch.progress;
@@ -285,14 +287,15 @@ SPECIALIZED Progress run(FastBand *fast, Core *core, bool is_wide) {
   return stretch.progress;
 }
 
-WIDE_HOST __attribute__((noinline)) static Progress run_wide(FastBand *fast, Core *core) {
+__attribute__((noinline)) static Progress run_with_native(FastBand *fast, Core *core) {
   return run(fast, core, true);
 }
 
-__attribute__((noinline)) static Progress run_anywhere(FastBand *fast, Core *core) {
+__attribute__((noinline)) static Progress run_by_ways(FastBand *fast, Core *core) {
   return run(fast, core, false);
 }
 
 Progress straight_run(FastBand *fast, Core *core) {
-  return (fast->is_wide && core->rounding == ROUND_NEAREST ? run_wide : run_anywhere)(fast, core);
+  bool is_native = fast_core(core)->program->native && !fast->band.observed && core->rounding == ROUND_NEAREST;
+  return (is_native ? run_with_native : run_by_ways)(fast, core);
 }

@@ -9,6 +9,10 @@ static inline const FastOp *fast_op(const Core *core, const Op *op) {
   return &fast_core(core)->program->ops[op->index];
 }
 
+static inline const FastOp *fast_op_at_pc(const Core *core) {
+  return &fast_core(core)->program->ops[core->pc ? core->pc->index : core->program->op_count];
+}
+
 static inline void set_bit(uint16_t *bits, int bit, bool value) {
   *bits = (uint16_t)((*bits & ~(1U << bit)) | (unsigned)value << bit);
 }

@@ -17,14 +17,6 @@ void lockstep_note_room(FastBand *fast, Ring *ring) {
   alarm_set(fast->lockstep, ALARM_ROOM, ring, ring->stamps[ring->tail]);
 }
 
-static inline Place consumer_place(const Ring *ring) {
-  return place_at(actor_planes(fast_ring(ring)->consumer), fast_ring(ring)->consumer_seat);
-}
-
-static inline Place producer_place(const Ring *ring) {
-  return place_at(actor_planes(fast_ring(ring)->producer), fast_ring(ring)->producer_seat);
-}
-
 static void ring_for_review(FastBand *fast, Stage *stage) {
   if (fast_stage(stage)->actor.due != fast->lockstep->clock) return;
   fast_stage(stage)->actor.due = NEVER;

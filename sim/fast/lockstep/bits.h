@@ -23,24 +23,41 @@ static inline void seat_set(Bits *bits, unsigned seat, bool value) {
 
 // From a tile to its neighbour, in an array that has the Bits of all spans.
 typedef struct Shift {
-  ptrdiff_t words;
-  uint64_t bits;
+  Bits down, up; // each word has the same count
+  ptrdiff_t low, high;
 } Shift;
 
+// Whole words are taken twice, since no word can be shifted by all of its bits.
 static inline Shift shift_by(int32_t tiles) {
-  int32_t bits = tiles & (WORD_SEATS - 1);
-  return (Shift){(tiles - bits) / WORD_SEATS, (uint64_t)bits};
+  int32_t bits = tiles & (WORD_SEATS - 1), words = (tiles - bits) / WORD_SEATS;
+  return (Shift){(Bits){0} + (uint64_t)bits, (Bits){0} + (uint64_t)(-bits & (WORD_SEATS - 1)), words, words + (bits > 0)};
 }
 
 // For each seat, the bit of its neighbour. The array has margins to read from.
-SPECIALIZED Bits bits_shifted(const Bits *own, Shift shift) {
-  Bits low, high;
-  memcpy(&low, (const uint64_t *)own + shift.words, sizeof low);
-  memcpy(&high, (const uint64_t *)own + shift.words + 1, sizeof high);
-  return low >> shift.bits | high << 1 << (WORD_SEATS - 1 - shift.bits);
+SPECIALIZED Bits bits_shifted(const Bits *own, const Shift *shift) {
+  const uint64_t *words = (const uint64_t *)own;
+  return *(const Bits *)(words + shift->low) >> shift->down | *(const Bits *)(words + shift->high) << shift->up;
 }
 
 #define EACH_SEAT(seat, of)                                                                                  \
   for (size_t word_ = 0; word_ < SPAN_WORDS; word_++)                                                        \
     for (uint64_t left_ = (of)[word_], seat;                                                                 \
          left_ && ((seat) = word_ * WORD_SEATS + (uint64_t)__builtin_ctzll(left_), true); left_ &= left_ - 1)
+
+// Adds the seats to a list, each as `first` + its number, and returns the list's new end. It may write a few
+// more after that, since a branch for each seat would often be mispredicted.
+enum { SEATS_AT_ONCE = 4 };
+SPECIALIZED uint32_t *bits_list(uint32_t *list, Bits bits, uint32_t first) {
+#pragma GCC unroll 4
+  for (int i = 0; i < SPAN_WORDS; i++, first += WORD_SEATS) {
+    uint64_t word = bits[i];
+    uint32_t *next = list;
+    list += __builtin_popcountll(word);
+    do {
+#pragma GCC unroll 4
+      for (int k = 0; k < SEATS_AT_ONCE; k++, word &= word - 1)
+        *next++ = first + (uint32_t)__builtin_ctzll(word | (uint64_t)1 << (WORD_SEATS - 1));
+    } while (word);
+  }
+  return list;
+}

@@ -31,13 +31,13 @@ static Lockstep *new_lockstep(FastBand *fast) {
   }
   lockstep->tick = host_is_wide() ? tick_wide : tick_portable;
   lockstep->pool = (Pool){.arena = &band->arena};
+  lockstep->cells = pool_alloc(&(Pool){.arena = &band->arena}, (size_t)COLOR_COUNT * lockstep->span_count * SPAN_SEATS * sizeof(Cell));
   lockstep->sheaves = (Sheaves){.arena = &band->arena};
   return lockstep;
 }
 
-// Whole lines of the host's cache, so that all that follows is aligned too.
 static void *allocate(Lockstep *lockstep, size_t bytes) {
-  return pool_alloc(&lockstep->pool, (bytes + POOL_LINE - 1) / POOL_LINE * POOL_LINE);
+  return pool_alloc(&lockstep->pool, pool_lines(bytes));
 }
 
 static Bits *new_bits(Lockstep *lockstep) {
@@ -61,14 +61,14 @@ static Planes *planes_at(Lockstep *lockstep, uint32_t index, uint8_t color) {
   Span *span = span_at(lockstep, index);
   if (span->planes[color]) return span->planes[color];
   Sheet *sheet = &lockstep->sheets[color];
-  if (!sheet->cells) {
+  if (!sheet->accepts) {
     sheet->accepts = new_bits(lockstep);
     for (Port link = PORT_L; link < PORT_C; link++) sheet->gave[link] = new_bits(lockstep);
-    sheet->cells = allocate(lockstep, (size_t)lockstep->span_count * SPAN_SEATS * sizeof(Cell));
   }
   Planes *planes = span->planes[color] = allocate(lockstep, sizeof *planes);
   planes->actor = actor_new(ACTOR_PLANES, 0);
-  planes->cells = sheet->cells + (size_t)index * SPAN_SEATS;
+  planes->first_cell = (color * lockstep->span_count + index) * SPAN_SEATS;
+  planes->cells = lockstep->cells + planes->first_cell;
   planes->span = index;
   planes->color = color;
   forget_moves(planes);

@@ -41,6 +41,7 @@ typedef struct Planes {
   _Alignas(POOL_LINE) Actor actor; // stands at their rings' ends, and never runs
   Time moved_at[MOVE_KINDS][HOP_CYCLES];
   Cell *cells;
+  uint32_t first_cell; // the same, in Lockstep.cells
   uint32_t span;
   uint8_t color;
   bool has_crossbars; // some are `messages`
@@ -52,7 +53,7 @@ typedef struct Planes {
   // By output:
   Bits wants[PORT_NONE];  // the first wavelet is to go there
   Bits taken[PORT_NONE];  // in place of Stage.taken
-  Bits direct[PORT_NONE]; // a link to a packed buffer, or an input queue with no filter
+  Bits direct[PORT_NONE]; // a link to a packed buffer, or an input queue with no filter and 2^n slots
   Bits room[PORT_NONE];   // but for a packed buffer
   Bits packed;            // its input is
   Bits by_the_book;       // it moves by the machine's rules, and all of its buffers are rings
@@ -64,7 +65,6 @@ typedef struct Planes {
 typedef struct Sheet {
   Bits *accepts;      // its packed buffer has room
   Bits *gave[PORT_C]; // by link: it gave a wavelet to a packed buffer in this cycle
-  Cell *cells;        // by tile, from the band's first
 } Sheet;
 
 // Each set of colors has a bit for each Planes.
@@ -95,6 +95,7 @@ struct Lockstep {
   int32_t neighbours[MOST_NEIGHBOURS]; // from a span to itself and to those that its links reach
   size_t neighbour_count;
   Sheet sheets[COLOR_COUNT];
+  Cell *cells; // by color, and then by tile from the band's first
   void (*tick)(FastBand *fast, Time now);
   Pool pool;
   Sheaves sheaves;
@@ -145,6 +146,14 @@ static inline Place place_at(Planes *planes, size_t seat) {
 
 static inline Place place_of(const Stage *stage) {
   return place_at(fast_stage(stage)->planes, fast_stage(stage)->seat);
+}
+
+static inline Place consumer_place(const Ring *ring) {
+  return place_at(actor_planes(fast_ring(ring)->consumer), fast_ring(ring)->consumer_seat);
+}
+
+static inline Place producer_place(const Ring *ring) {
+  return place_at(actor_planes(fast_ring(ring)->producer), fast_ring(ring)->producer_seat);
 }
 
 #define PLACE_HAS(place, plane) seat_has(&(place).planes->plane, (place).seat)

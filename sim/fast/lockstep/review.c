@@ -71,7 +71,8 @@ static void review_switch(FastBand *fast, Stage *stage) {
     if (port < PORT_C && !is_unusual) pack_output(fast, stage, port);
     review_output(fast, stage, port);
   }
-  place.cell->queue = is_unusual || stage->filtered ? NULL : stage->outputs[PORT_C];
+  Ring *queue = stage->outputs[PORT_C];
+  place.cell->queue = is_unusual || stage->filtered || !queue || queue->capacity & (queue->capacity - 1) ? NULL : queue;
   PLACE_SET(place, direct[PORT_C], place.cell->queue != NULL);
   review_takers(fast->lockstep, place);
 }

@@ -57,7 +57,7 @@ SPECIALIZED bool request(const Lockstep *lockstep, Planes *planes, Requests *req
 #pragma GCC unroll 5
   for (Port output = PORT_L; output < PORT_NONE; output++) {
     Bits room = planes->room[output];
-    if (output < PORT_C) room |= planes->direct[output] & bits_shifted(accepts, lockstep->shifts[output]);
+    if (output < PORT_C) room |= planes->direct[output] & bits_shifted(accepts, &lockstep->shifts[output]);
     Bits asks = requests->outputs[output] = has & planes->wants[output] & ~planes->taken[output] & room;
 #pragma GCC unroll 5
     for (Port port = PORT_L; port < PORT_NONE; port++)
@@ -86,13 +86,35 @@ SPECIALIZED bool choose_winners(Bits ports[PORT_NONE], Bits after[PORT_NONE - 1]
 
 // ---- 3
 
-SPECIALIZED void give_to_queues(FastBand *fast, Planes *planes, Bits seats, Time now) {
-  Cell *cells = planes->cells;
-  EACH_SEAT (seat, seats) {
-    Cell *cell = &cells[seat];
-    Ring *ring = cell->queue;
-    ring_push_data(fast, ring, cell->bits[cell->to_queue++ % CELL_SLOTS], now);
-    if (ring_room(ring) > now + 1) watch_output(fast->lockstep, place_at(planes, seat), PORT_C, ring);
+// A span's cells that give to their queues, or that take from their senders.
+typedef struct Cells {
+  uint32_t *end;
+  uint32_t numbers[COLOR_COUNT * SPAN_SEATS + SEATS_AT_ONCE];
+} Cells;
+
+// Most of these miss the host's cache. The loops have no branch that depends on what they load, so that the host
+// can wait for many at once.
+SPECIALIZED void give_to_queues(FastBand *fast, const Cells *givers, Time now) {
+  Cell *cells = fast->lockstep->cells;
+  Ring *rings[COUNT_OF(givers->numbers)], **notable = rings;
+  Time stamp = now + fast->band.machine->ramp_in.latency;
+  for (const uint32_t *number = givers->numbers, *end = givers->end; number < end; number++) {
+    Cell *cell = &cells[*number];
+    Ring *ring = *notable = cell->queue;
+    size_t capacity = ring->capacity, tail = ring->tail;
+    uint16_t held = ring->count + 1U;
+    ring->stamps[tail] = stamp;
+    ring_bits(ring)[tail] = cell->bits[cell->to_queue++ % CELL_SLOTS];
+    tail = (tail + 1) & (capacity - 1);
+    ring->tail = (uint16_t)tail;
+    ring->count = held;
+    // It is notable if it is awaited, or has no room in the next cycle.
+    int32_t slack = (fast_ring(ring)->awaited - 1 - held) | ((int32_t)capacity - 1 - held) | (now + 1 - ring->stamps[tail]);
+    notable += (uint32_t)slack >> 31;
+  }
+  for (Ring **ring = rings; ring < notable; ring++) {
+    ring_announce(fast, *ring);
+    if (ring_room(*ring) > now + 1) watch_output(fast->lockstep, producer_place(*ring), PORT_C, *ring);
   }
 }
 
@@ -132,7 +154,7 @@ SPECIALIZED void free_from_rings(FastBand *fast, Planes *planes, Bits seats, Tim
 
 // `contested` has a bit for each link that some port has lost. Returns whether a packed buffer has changed.
 SPECIALIZED bool give(FastBand *fast, Planes *planes, Requests *requests, const Ports *winners,
-                      unsigned contested, Time now) {
+                      unsigned contested, Cells *givers, Time now) {
   const Sheet *sheet = &fast->lockstep->sheets[planes->color];
   Bits *gives = requests->outputs, lacking = {0}, packed = {0}, indirect = {0};
 #pragma GCC unroll 5
@@ -155,7 +177,7 @@ SPECIALIZED bool give(FastBand *fast, Planes *planes, Requests *requests, const 
   planes_wake(fast->lockstep, planes);
   planes->moved[MOVE_OUT].seats[now & 1] = freed;
   planes->moved_at[MOVE_OUT][now & 1] = now;
-  give_to_queues(fast, planes, gives[PORT_C] & planes->direct[PORT_C], now);
+  givers->end = bits_list(givers->end, gives[PORT_C] & planes->direct[PORT_C], planes->first_cell);
   for (Port port = PORT_L; port < PORT_NONE && (fast->band.observed || bits_any(indirect)); port++) {
     Bits direct = gives[port] & planes->direct[port], others = gives[port] & ~direct;
     if (fast->band.observed) count_traffic(fast, planes, &direct, port);
@@ -196,21 +218,24 @@ SPECIALIZED void move_span(FastBand *fast, uint32_t index, Time now) {
     span->awake = asking;
   }
   for (; crossing; crossing &= crossing - 1) move_crossbars(fast, span->planes[__builtin_ctz(crossing)], &ports, now);
+  Cells givers;
+  givers.end = givers.numbers;
   for (; asking; asking &= asking - 1) {
     int color = __builtin_ctz(asking);
-    changed |= (uint32_t)give(fast, span->planes[color], &requests[color], &ports, contested, now) << color;
+    changed |= (uint32_t)give(fast, span->planes[color], &requests[color], &ports, contested, &givers, now) << color;
   }
+  give_to_queues(fast, &givers, now);
   if (changed) planes_stir(lockstep, index, changed);
 }
 
 // ---- 4
 
-SPECIALIZED void count(const Lockstep *lockstep, Planes *planes, Time now) {
+SPECIALIZED void count(const Lockstep *lockstep, Planes *planes, Cells *takers, Time now) {
   const Sheet *sheet = &lockstep->sheets[planes->color];
   Bits in = {0}, out = {0}, *held = planes->held;
 #pragma GCC unroll 4
   for (Port link = PORT_L; link < PORT_C; link++)
-    in |= bits_shifted(&sheet->gave[link][planes->span], lockstep->shifts[port_opposite(link)]);
+    in |= bits_shifted(&sheet->gave[link][planes->span], &lockstep->shifts[port_opposite(link)]);
   if (planes_moved(planes, MOVE_OUT, now)) out = planes->moved[MOVE_OUT].seats[now & 1];
   Bits more = in & ~out, fewer = out & ~in, below = ~(Bits){0};
 #pragma GCC unroll 4
@@ -223,17 +248,21 @@ SPECIALIZED void count(const Lockstep *lockstep, Planes *planes, Time now) {
   if (!bits_any(in)) return;
   planes->moved[MOVE_IN].seats[now & 1] = in;
   planes->moved_at[MOVE_IN][now & 1] = now;
-  Cell *cells = planes->cells;
-  EACH_SEAT (seat, in) {
-    Cell *cell = &cells[seat];
-    cell->bits[cell->tail++ % CELL_SLOTS] = cell[cell->source].bits[cell->from_source++ % CELL_SLOTS];
-  }
+  takers->end = bits_list(takers->end, in, planes->first_cell);
 }
 
 // A change to a packed buffer is felt at its other end two cycles later.
 SPECIALIZED bool count_span(const Lockstep *lockstep, Span *span, Time now) {
+  Cells takers;
+  takers.end = takers.numbers;
   for (uint32_t colors = span->lingering | span->stirred; colors; colors &= colors - 1)
-    count(lockstep, span->planes[__builtin_ctz(colors)], now);
+    count(lockstep, span->planes[__builtin_ctz(colors)], &takers, now);
+  Cell *cells = lockstep->cells;
+  for (const uint32_t *number = takers.numbers; number < takers.end; number++) {
+    Cell *cell = &cells[*number];
+    uint32_t bits = cell[cell->source].bits[cell->from_source++ % CELL_SLOTS];
+    cell->bits[cell->tail++ % CELL_SLOTS] = bits;
+  }
   span->awake |= span->stirred | span->lingering;
   span->lingering = span->stirred;
   span->stirred = 0;

@@ -6,7 +6,7 @@ enum { SLOT_BYTES = sizeof(Time) + sizeof(uint32_t) + sizeof(uint8_t) };
 Ring *ring_new(Band *band, BufferName name, uint32_t capacity, uint32_t latency, uint32_t credit) {
   bool has_identities = band->observer->trace || band->observer->sanitize;
   size_t bytes = sizeof(Ring) + capacity * (SLOT_BYTES + (has_identities ? sizeof(uint64_t) : 0));
-  Ring *ring = band_allocate(band, PART_RING, name.tile, bytes);
+  Ring *ring = band_allocate(band, name.port == PORT_NONE ? PART_QUEUE : PART_RING, name.tile, bytes);
   *ring = (Ring){.capacity = (uint16_t)capacity,
                  .latency = (uint16_t)latency,
                  .credit = (uint16_t)credit,

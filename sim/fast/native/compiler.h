@@ -1,0 +1,110 @@
+// What the files of this folder share. compile.c goes through a kernel, study.c and work.c do its scalar
+// instructions and dashes, elements.c their arithmetic, and rings.c their wavelets.
+#pragma once
+
+#include "fast/native/native.h"
+#include "fast/native/x86.h"
+
+// These registers keep their meaning throughout, and across calls to C. RING is that of the current dash.
+#define CORE RBX
+#define MEMORY RBP
+#define NOW R12
+#define STOP R13
+#define RING R14
+#define ALONE_UNTIL R15
+
+// A dash's wavelets are in the vector registers from FIRST_WAVELET on.
+enum { FIRST_WAVELET = 8, LONGEST_DASH = 8 };
+
+// What native code keeps on the host's stack. With the saved registers, it keeps that aligned for calls.
+typedef struct Frame {
+  uint32_t nan[4]; // the first is the machine's
+  FastBand *fast;
+  int64_t strides[SLOT_S]; // of the current dash's iterators
+  uint64_t dashes;
+} Frame;
+
+#define IN_FRAME(field) rm_at(RSP, (int64_t)offsetof(Frame, field))
+#define IN_CORE(field) rm_at(CORE, (int64_t)offsetof(Core, field))
+
+static inline Rm memory_word(int32_t address) {
+  return rm_at(MEMORY, (int64_t)address * (int64_t)sizeof(uint16_t));
+}
+
+typedef enum Trade { TRADE_TAKE, TRADE_GIVE, TRADE_KINDS } Trade;
+
+typedef struct Compiler {
+  Code code;
+  const Machine *machine;
+  const Program *program;
+  const FastProgram *fast;
+  CodeLabel leave, leave_with_ring;                // both want the op's index in RAX
+  CodeLabel trades[TRADE_KINDS][LONGEST_DASH + 1]; // by count; 0 until one is needed
+  // For the current op. The second is for when RING will not do.
+  CodeLabel decline, lack;
+} Compiler;
+
+// ---- study.c
+
+typedef enum Reach {
+  REACH_VALUE,    // an immediate, or no operand at all
+  REACH_FIXED,    // a register, or proven memory
+  REACH_INDEXED,  // memory, from an address that adds a register
+  REACH_ITERATOR, // a cursor, if it is still its own origin
+  REACH_QUEUE,
+  REACH_STREAM, // any other cursor, if it has been given a queue
+} Reach;
+
+typedef struct WorkSide {
+  Reach reach;
+  int words;
+  int32_t at, stride; // `at` is its first element, its cursor or its queue
+  int32_t index;      // the register that it adds
+  Bounds limits;      // for an index or an iterator
+  uint32_t value;
+} WorkSide;
+
+// A scalar instruction or a dash.
+typedef struct Work {
+  Opcode opcode;
+  WorkSide sides[SLOT_COUNT];
+  int count;
+  bool is_dash;
+  bool is_sum;    // d is one place, which no source can reach
+  bool may_clash; // both sources are in memory, and their banks matter
+  Slot with_ring; // or SLOT_COUNT
+  // Its time, by whether an iterator's stride scatters the elements, and whether the sources clash. With a
+  // ring, only what follows its last step.
+  Time cycles[2][2];
+} Work;
+
+// False if the op is neither.
+bool work_study(Work *work, const Compiler *compiler, const FastOp *op);
+
+// ---- work.c
+
+void work_compile(Compiler *compiler, const Work *work);
+
+// ---- elements.c. They use RAX, RCX, R8 and the first vector registers.
+
+typedef enum ValueKind { VALUE_CONSTANT, VALUE_IN_MEMORY, VALUE_IN_VECTOR } ValueKind;
+
+typedef struct Value {
+  ValueKind kind;
+  uint32_t bits;
+  Rm rm;
+} Value;
+
+// Any other is computed by a call to C, which keeps only the registers that are named above.
+bool element_is_native(const Work *work);
+// One element. Those of a sum must come in order, and `index` counts them.
+void element_compile(Code *code, const Work *work, int index, const Value values[SLOT_COUNT]);
+
+// ---- rings.c. They use RAX, RCX and R8 to R11.
+
+// Makes the steps that take `count` wavelets from RING or give them to it, or else goes to Compiler.lack.
+void trade_compile(Compiler *compiler, Trade trade, int count);
+// Wakes whoever waited for that. It may call C.
+void trade_announce(Compiler *compiler, Trade trade);
+// Writes the routines that those have needed.
+void trades_finish(Compiler *compiler);
