@@ -269,10 +269,10 @@ WIDE_HOST SPECIALIZED bool run_common(Opcode opcode, const Elements *elements) {
 
 // The common cases have a function to themselves, which then has little to save and restore.
 #define DEFINE_LOOP(name)                                                                                    \
-  WIDE_HOST __attribute__((noinline)) static void any_##name(const Elements *elements) {                        \
+  WIDE_HOST __attribute__((noinline)) static void any_##name(const Elements *elements) {                     \
     run_any(OP_##name, elements);                                                                            \
   }                                                                                                          \
-  WIDE_HOST static void loop_##name(const Elements *elements) {                                                 \
+  WIDE_HOST static void loop_##name(const Elements *elements) {                                              \
     if (elements->rounding != ROUND_NEAREST && type_is_float(element_shape(OP_##name).source))               \
       run_rounded(loop_##name, elements);                                                                    \
     else if (!run_common(OP_##name, elements))                                                               \

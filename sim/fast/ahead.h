@@ -4,8 +4,8 @@
 #include "fast/parts.h"
 
 // Takes the band as far as it can, short of its limit. No mail can bring it anything before `horizon`, so it
-// may raise its floor up to there by itself. Returns the first time at which it has something more to do if no
-// mail comes, or NEVER.
+// may raise its floor up to there by itself. Returns the first time at which it has something more to do if
+// no mail comes, or NEVER.
 Time ahead_advance(FastBand *fast, Time horizon);
 
 // Each runs one actor until it needs a fact that it lacks.

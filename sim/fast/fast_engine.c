@@ -170,7 +170,8 @@ static void count_shortcuts(const Engine *engine, Arena *arena, ShortcutCounts *
 
 static void close_engine(Engine *engine) {
   team_stop(&fast_engine(engine)->team);
-  for (size_t i = 0; i < engine->setup.layout->image->kernels.count; i++) native_free(&fast_engine(engine)->layout.programs[i]);
+  for (size_t i = 0; i < engine->setup.layout->image->kernels.count; i++)
+    native_free(&fast_engine(engine)->layout.programs[i]);
 }
 
 static FastLayout study_layout(const Layout *layout, Arena *arena) {

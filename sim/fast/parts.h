@@ -25,9 +25,9 @@ typedef struct FastLayout {
   const FastProgram *programs; // by kernel
   const uint32_t *rivalled;    // as Layout.painted: see routers/pacing.h
   uint32_t lockstep_colors;
-  bool bands_meet;             // a wavelet may cross from one to another
-  size_t band_count;           // of all ranks
-  uint32_t *band_starts;       // each band's first tile, and then the fabric's end
+  bool bands_meet;       // a wavelet may cross from one to another
+  size_t band_count;     // of all ranks
+  uint32_t *band_starts; // each band's first tile, and then the fabric's end
 } FastLayout;
 
 // Its ways of doing many things at once, by the names that sim_stats.json gives their counts.
@@ -61,13 +61,13 @@ typedef struct FastBand {
   Lockstep *lockstep; // or NULL
   uint32_t block_rows;
   Pool stages, rings, queues; // apart from the rest, so that each kind lies densely in the host's cache
-  Actor nobody;       // stands at the far end of a ring that has nobody there
+  Actor nobody;               // stands at the far end of a ring that has nobody there
 
   Table crossings;         // by buffer_key
   VEC(Ring *) sent_copies; // the crossings' rings that it sends into, which are not the machine's
   Mail *outbox;            // by band
   Time first_mail;         // the earliest stamp in the outbox, or NEVER
-  VEC(Core *) dozers; // see cores/stall.c
+  VEC(Core *) dozers;      // see cores/stall.c
   Schedule schedule;
 } FastBand;
 
@@ -94,7 +94,7 @@ typedef struct FastCore {
 } FastCore;
 
 typedef struct FastStage {
-  Actor actor;           // its clock is the first cycle in which it may move; in lockstep, it is due for review
+  Actor actor; // its clock is the first cycle in which it may move; in lockstep, it is due for review
   struct Planes *planes; // NULL unless it is in lockstep, as are the next three
   Ring *packed;          // its input, while that is
   uint8_t seat, input_port;

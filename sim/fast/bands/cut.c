@@ -82,7 +82,9 @@ Time cut_lookahead(const FastBand *fast) {
         cut_band_of(cut, (*open)->port.entry.tile) != cut_band_of(cut, (*open)->port.exit.tile))
       return 1;
   const Machine *machine = fast->band.machine;
-  return cut->bands_meet || fast->caution.any_tile_reroutes ? earlier(machine->hop.latency, machine->hop.credit) : NEVER;
+  return cut->bands_meet || fast->caution.any_tile_reroutes
+             ? earlier(machine->hop.latency, machine->hop.credit)
+             : NEVER;
 }
 
 size_t cut_band_of(const FastLayout *cut, uint32_t tile) {

@@ -170,7 +170,9 @@ static Way vector_way(const Program *program, Arena *arena, FastOp *op) {
   if (fast->errand) make_errand_direct(op);
   if (plan->thread != MAIN) return plan->varies ? WAY_BY_THE_BOOK : WAY_START;
   make_direct(program, op, SLOT_S);
-  op->beginning = !plan->varies ? BEGIN_FIXED : has_plain_cursors(program, fast) ? BEGIN_CURSORS : BEGIN_BY_THE_BOOK;
+  op->beginning = !plan->varies                      ? BEGIN_FIXED
+                  : has_plain_cursors(program, fast) ? BEGIN_CURSORS
+                                                     : BEGIN_BY_THE_BOOK;
   return WAY_VECTOR;
 }
 
@@ -264,7 +266,7 @@ void fast_program_build(FastProgram *fast, Arena *arena, const Machine *machine,
                       .guard_value = op->guard_value,
                       .guard = op->guard,
                       .next = &ops[op->ends_task ? program->op_count : i + 1],
- .is_guarded = op->instruction.guarded,
+                      .is_guarded = op->instruction.guarded,
                       .op = op};
     const Operand *a = &op->instruction.operands[SLOT_A];
     bool is_fixed = isa_is_code_address(op->instruction.opcode, SLOT_A) && a->kind == OPERAND_IMMEDIATE;

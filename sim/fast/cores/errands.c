@@ -41,7 +41,9 @@ static inline void copy_wavelet(FastBand *fast, Core *core, const Transfer *tran
     element_store(core->memory + at, 2, ring_pop_data(fast, ring, now));
     return;
   }
-  ring_push_data(fast, ring, plan->errand == ERRAND_OUT ? element_load(core->memory + at, 2) : transfer->values[SLOT_A], now);
+  ring_push_data(fast, ring,
+                 plan->errand == ERRAND_OUT ? element_load(core->memory + at, 2) : transfer->values[SLOT_A],
+                 now);
   note_sends(fast, core, plan->plan.op, ring, 1);
 }
 

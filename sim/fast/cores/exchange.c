@@ -23,8 +23,10 @@ static void note_receive(FastBand *fast, Core *core, const FastOp *op, Time now)
   core->free_at = now + 1;
 }
 
-// All of the wavelets are known, so the only question is their order. The ops are in the order of their turns.
-__attribute__((noinline)) static Time take_by_turns(FastBand *fast, Core *core, const FastOp *ops, int count, Time now) {
+// All of the wavelets are known, so the only question is their order. The ops are in the order of their
+// turns.
+__attribute__((noinline)) static Time take_by_turns(FastBand *fast, Core *core, const FastOp *ops, int count,
+                                                    Time now) {
   Time arrivals[QUEUE_COUNT];
   for (int i = 0; i < count; i++) arrivals[i] = ring_arrival(core->inputs[ops[i].queue]);
   int next = 0;
@@ -45,7 +47,8 @@ enum { GATHER_SLEEPS = -1, GATHER_GIVES_UP = -2 };
 
 // Taking a wavelet gives others only a free slot, which they seldom lack. So the core sleeps on until all
 // have come, or until the floor reaches the first.
-__attribute__((noinline)) static Time await_all(FastBand *fast, Core *core, const FastOp *ops, int count, Time now) {
+__attribute__((noinline)) static Time await_all(FastBand *fast, Core *core, const FastOp *ops, int count,
+                                                Time now) {
   Time earliest = NEVER;
   unsigned missing = 0;
   for (const FastOp *op = ops; op < ops + count; op++) {
@@ -127,16 +130,20 @@ static void note_issues(FastBand *fast, Core *core, const FastOp *first, const F
   core->free_at = end;
   for (const FastOp *op = first; op <= first + first->exchange_count; op++)
     record_cycles(&fast->band, core, op->op, (Cycles){.issuing = op->cycles});
-  for (const FastOp *op = first; op < unmade; op++) record_cycles(&fast->band, core, op->op, (Cycles){.issuing = 1});
+  for (const FastOp *op = first; op < unmade; op++)
+    record_cycles(&fast->band, core, op->op, (Cycles){.issuing = 1});
 }
 
 Time exchange_run(FastBand *fast, Core *core, const FastOp *first, Time start) {
-  const FastOp *op = first, *wait = first + first->exchange_count, *receives = wait - first->exchange_receives;
+  const FastOp *op = first, *wait = first + first->exchange_count,
+               *receives = wait - first->exchange_receives;
   Time now = start + first->exchange_cycles;
   for (; op < receives && now < fast->limit && run_errand(fast, core, op, now); op++) now++;
   if (fast->band.observed) note_issues(fast, core, first, op, now);
   fast->taken[SHORTCUT_EXCHANGE]++;
-  Time end = op < receives ? GATHER_GIVES_UP : op < wait ? gather(fast, core, op, first->exchange_receives, now) : now;
+  Time end = op < receives ? GATHER_GIVES_UP
+             : op < wait   ? gather(fast, core, op, first->exchange_receives, now)
+                           : now;
   if (end >= 0) return end;
   if (end == GATHER_SLEEPS)
     fast_core(core)->gathers = first->exchange_receives;

@@ -114,7 +114,8 @@ static void step_by_the_book(FastBand *fast, Core *core, int thread, Time now) {
   if (fast->band.ledger.lines.length > fast->most_line_bytes) guesses_shorten_windows(fast);
 }
 
-// A step that may touch the router waits for the floor, so that the router has made its moves up to this cycle.
+// A step that may touch the router waits for the floor, so that the router has made its moves up to this
+// cycle.
 static bool waits_for_router(FastBand *fast, Core *core, int thread, Time now) {
   FastCore *own = fast_core(core);
   if (now <= fast->synced || !may_reroute(fast, own->program)) return false;
@@ -153,9 +154,11 @@ static inline Ring *transfer_lack(const Core *core, const Transfer *transfer) {
 // The steps of a transfer on one ring that it may put off: see stall.c.
 static inline uint32_t steps_to_put_off(const FastBand *fast, const Core *core, const Transfer *transfer) {
   const uint8_t *queues = transfer->queues;
-  bool has_one_ring = (queues[SLOT_D] != NO_QUEUE) + (queues[SLOT_A] != NO_QUEUE) + (queues[SLOT_B] != NO_QUEUE) == 1;
+  bool has_one_ring =
+      (queues[SLOT_D] != NO_QUEUE) + (queues[SLOT_A] != NO_QUEUE) + (queues[SLOT_B] != NO_QUEUE) == 1;
   bool may_touch_router = may_reroute(fast, fast_core(core)->program) && !fast_plan(transfer)->is_proven;
-  return has_one_ring && !may_touch_router && thread_is_regular(core, MAIN) && !transfer->plan->has_fifo && !core->helds
+  return has_one_ring && !may_touch_router && thread_is_regular(core, MAIN) && !transfer->plan->has_fifo &&
+                 !core->helds
              ? transfer_left(transfer) / transfer->step_elements
              : 1;
 }
@@ -228,8 +231,7 @@ typedef enum Activity {
 
 static inline Activity activity_of(const FastBand *fast, const Core *core) {
   if (core->joined) return fast_core(core)->gathers ? ACTIVITY_GATHERING : ACTIVITY_JOINING;
-  if (core->live > MAIN_BIT || fast_core(core)->actor.clock >= fast->limit)
-    return ACTIVITY_OTHER;
+  if (core->live > MAIN_BIT || fast_core(core)->actor.clock >= fast->limit) return ACTIVITY_OTHER;
   return core->live ? ACTIVITY_TRANSFERRING : ACTIVITY_COMPUTING;
 }
 

@@ -16,8 +16,8 @@ typedef enum Progress {
 Progress straight_run(FastBand *fast, Core *core);
 
 // ---- exchange.c
-// Runs a WAY_EXCHANGE on a core with no microthread, as far as it can. Returns when that ends. If threads are left,
-// it has set the core's turn_end and, in `first`, the thread that made the last step.
+// Runs a WAY_EXCHANGE on a core with no microthread, as far as it can. Returns when that ends. If threads are
+// left, it has set the core's turn_end and, in `first`, the thread that made the last step.
 Time exchange_run(FastBand *fast, Core *core, const FastOp *first, Time start);
 // Both are for a core that gathers. The second gives it the transfers that it would have by the book.
 Progress exchange_gather(FastBand *fast, Core *core);

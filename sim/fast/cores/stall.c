@@ -1,7 +1,7 @@
-// Dozing. A core whose only thread is a transfer on one ring does nothing that others can see but free or fill
-// slots. A stage in lockstep at the ring's other end needs none of that before the ring is full or empty. So
-// the core need not be woken for each wavelet, but can make many steps at once, later, with their right times.
-// All dozers catch up before a window ends.
+// Dozing. A core whose only thread is a transfer on one ring does nothing that others can see but free or
+// fill slots. A stage in lockstep at the ring's other end needs none of that before the ring is full or
+// empty. So the core need not be woken for each wavelet, but can make many steps at once, later, with their
+// right times. All dozers catch up before a window ends.
 #include "fast/cores/stall.h"
 
 bool core_doze(FastBand *fast, Core *core, Ring *ring, bool takes, uint32_t wanted) {

@@ -1,7 +1,7 @@
 // A *straight run*: the main thread's instructions one after another, each by its way (code.h), with no
 // choice of thread between them. It goes on from task to task where there is no choice either. It ends where
-// another thread could get the core, where a transfer lacks a stamp, and at an instruction that must be run by
-// the book.
+// another thread could get the core, where a transfer lacks a stamp, and at an instruction that must be run
+// by the book.
 //
 // Native code (../native/native.h) does what it can of this, and the ways do the rest.
 #include "fast/cores/shortcuts.h"
@@ -34,7 +34,8 @@ SPECIALIZED bool move_on(Stretch *stretch, const FastOp *next, Time end) {
 
 SPECIALIZED bool issue(Stretch *stretch, const FastOp *next, Time cycles) {
   if (stretch->is_profiled)
-    record_cycles(&stretch->fast->band, stretch->core, stretch->op->op, (Cycles){.issuing = (uint64_t)cycles});
+    record_cycles(&stretch->fast->band, stretch->core, stretch->op->op,
+                  (Cycles){.issuing = (uint64_t)cycles});
   return move_on(stretch, next, stretch->now + cycles);
 }
 
@@ -75,7 +76,8 @@ SPECIALIZED bool run_element(Stretch *stretch, Opcode opcode, bool common) {
   if (!load_source(stretch, SLOT_A, words, &a)) return false;
   if (shape.form != FORM_UNARY && !load_source(stretch, SLOT_B, words, &b)) return false;
   if (shape.form == FORM_ACCUMULATE) c = element_load(d, d_words);
-  if (shape.form >= FORM_SCALED) c = direct_load(stretch->memory, op, SLOT_S, shape.form == FORM_SELECT ? 1 : words);
+  if (shape.form >= FORM_SCALED)
+    c = direct_load(stretch->memory, op, SLOT_S, shape.form == FORM_SELECT ? 1 : words);
   if (!common && b == 0 && opcode_divides(opcode)) return false;
   Rounding rounding = (Rounding)stretch->core->rounding;
   element_store(d, d_words,
@@ -93,7 +95,8 @@ SPECIALIZED bool run_branch(Stretch *stretch, Opcode opcode) {
 }
 
 SPECIALIZED bool run_return(Stretch *stretch) {
-  const Op *target = program_op_at(stretch->core->program, direct_load(stretch->memory, stretch->op, SLOT_A, 1));
+  const Op *target =
+      program_op_at(stretch->core->program, direct_load(stretch->memory, stretch->op, SLOT_A, 1));
   return target && issue(stretch, fast_op(stretch->core, target), stretch->op->cycles);
 }
 
@@ -179,7 +182,8 @@ SPECIALIZED bool run_vector(Stretch *stretch) {
   const FastOp *op = stretch->op;
   if (op->beginning == BEGIN_BY_THE_BOOK) return false;
   transfer_begin(core, op->plan);
-  if (op->beginning == BEGIN_CURSORS && !settle_cursors(stretch->fast, core, &core->transfers[MAIN])) return false;
+  if (op->beginning == BEGIN_CURSORS && !settle_cursors(stretch->fast, core, &core->transfers[MAIN]))
+    return false;
   core->live |= MAIN_BIT;
   if (stretch->is_profiled) core->free_at = stretch->now;
   return run_transfer(stretch);
@@ -213,14 +217,16 @@ SPECIALIZED bool run_next_task(Stretch *stretch) {
   }
   core->last_task = (uint8_t)task;
   fast->taken[SHORTCUT_NEXT_TASK]++;
-  return move_on(stretch, fast_op(core, core_entry(core, task)), stretch->now + fast->band.machine->task_start);
+  return move_on(stretch, fast_op(core, core_entry(core, task)),
+                 stretch->now + fast->band.machine->task_start);
 }
 
 // ---- The loop
 
 SPECIALIZED bool run_op(Stretch *stretch) {
   const FastOp *op = stretch->op;
-  if (op->is_guarded && stretch->memory[op->guard] != op->guard_value) return issue(stretch, op->next, op->skip_cycles);
+  if (op->is_guarded && stretch->memory[op->guard] != op->guard_value)
+    return issue(stretch, op->next, op->skip_cycles);
   switch ((Way)op->way) {
 #define COMMON_CASE(name)                                                                                    \
   case WAY_##name: return run_element(stretch, OP_##name, true);
@@ -231,7 +237,9 @@ SPECIALIZED bool run_op(Stretch *stretch) {
     EACH_BRANCH_OPCODE(BRANCH_CASE)
   case WAY_RETURN: return run_return(stretch);
 #define TASK_CASE(name)                                                                                      \
-  case WAY_##name: core_command_task(stretch->core, OP_##name, op->immediates[SLOT_A]); return issue_plainly(stretch);
+  case WAY_##name:                                                                                           \
+    core_command_task(stretch->core, OP_##name, op->immediates[SLOT_A]);                                     \
+    return issue_plainly(stretch);
     EACH_TASK_OPCODE(TASK_CASE)
   case WAY_WAIT: return run_wait(stretch);
   case WAY_EXCHANGE: return run_exchange(stretch);
@@ -249,7 +257,8 @@ SPECIALIZED bool run_native(Stretch *stretch) {
   Core *core = stretch->core;
   const FastProgram *program = fast_core(core)->program;
   bool is_alone = !(core->live | core->spares | core->helds);
-  NativeEnd end = program->native->run(fast, core, stretch->op->native, stretch->now, stretch->stop, is_alone ? fast->limit : LONG_AGO);
+  NativeEnd end = program->native->run(fast, core, stretch->op->native, stretch->now, stretch->stop,
+                                       is_alone ? fast->limit : LONG_AGO);
   fast->taken[SHORTCUT_NATIVE]++;
   if (!move_on(stretch, &program->ops[end.op], end.now)) return false;
   const FastPlan *plan = stretch->op->plan;
@@ -280,7 +289,8 @@ SPECIALIZED Progress run(FastBand *fast, Core *core, bool is_native) {
     while ((!is_native || !stretch.op->native || run_native(&stretch)) && run_op(&stretch)) continue;
   core->pc = stretch.op->op;
   if (stretch.now == start)
-    return stretch.progress == PROGRESS_MOVED && core->live == was_live ? PROGRESS_DECLINED : stretch.progress;
+    return stretch.progress == PROGRESS_MOVED && core->live == was_live ? PROGRESS_DECLINED
+                                                                        : stretch.progress;
   core->turn_end = stretch.turn_end;
   fast->taken[SHORTCUT_STRAIGHT_RUN]++;
   core_release_at(core, stretch.thread, stretch.now);
@@ -296,6 +306,7 @@ __attribute__((noinline)) static Progress run_by_ways(FastBand *fast, Core *core
 }
 
 Progress straight_run(FastBand *fast, Core *core) {
-  bool is_native = fast_core(core)->program->native && !fast->band.observed && core->rounding == ROUND_NEAREST;
+  bool is_native =
+      fast_core(core)->program->native && !fast->band.observed && core->rounding == ROUND_NEAREST;
   return (is_native ? run_with_native : run_by_ways)(fast, core);
 }

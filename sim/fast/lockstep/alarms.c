@@ -58,8 +58,10 @@ void alarms_ring(FastBand *fast) {
     for (AlarmKind kind = ALARM_REVIEW; kind < ALARM_KINDS; kind++) {
       Sheaf *pile = lockstep->alarms[bucket][kind];
       for (lockstep->alarms[bucket][kind] = NULL; pile; pile_drop(&lockstep->sheaves, &pile)) {
-        for (size_t i = 0; kind == ALARM_REVIEW && i < pile->count; i++) ring_for_review(fast, pile->items[i]);
-        for (size_t i = 0; kind == ALARM_ARRIVAL && i < pile->count; i++) ring_for_arrival(fast, pile->items[i]);
+        for (size_t i = 0; kind == ALARM_REVIEW && i < pile->count; i++)
+          ring_for_review(fast, pile->items[i]);
+        for (size_t i = 0; kind == ALARM_ARRIVAL && i < pile->count; i++)
+          ring_for_arrival(fast, pile->items[i]);
         for (size_t i = 0; kind == ALARM_ROOM && i < pile->count; i++) ring_for_room(fast, pile->items[i]);
       }
     }

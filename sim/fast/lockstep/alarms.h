@@ -1,5 +1,5 @@
-// Alarms lie on a timing wheel. None is ever taken back, so each checks when it rings that it still holds. One
-// that is too far off rings at the wheel's end, and is set again.
+// Alarms lie on a timing wheel. None is ever taken back, so each checks when it rings that it still holds.
+// One that is too far off rings at the wheel's end, and is set again.
 #pragma once
 
 #include "fast/lockstep/planes.h"

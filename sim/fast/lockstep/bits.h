@@ -30,19 +30,22 @@ typedef struct Shift {
 // Whole words are taken twice, since no word can be shifted by all of its bits.
 static inline Shift shift_by(int32_t tiles) {
   int32_t bits = tiles & (WORD_SEATS - 1), words = (tiles - bits) / WORD_SEATS;
-  return (Shift){(Bits){0} + (uint64_t)bits, (Bits){0} + (uint64_t)(-bits & (WORD_SEATS - 1)), words, words + (bits > 0)};
+  return (Shift){(Bits){0} + (uint64_t)bits, (Bits){0} + (uint64_t)(-bits & (WORD_SEATS - 1)), words,
+                 words + (bits > 0)};
 }
 
 // For each seat, the bit of its neighbour. The array has margins to read from.
 SPECIALIZED Bits bits_shifted(const Bits *own, const Shift *shift) {
   const uint64_t *words = (const uint64_t *)own;
-  return *(const Bits *)(words + shift->low) >> shift->down | *(const Bits *)(words + shift->high) << shift->up;
+  return *(const Bits *)(words + shift->low) >> shift->down | *(const Bits *)(words + shift->high)
+                                                                  << shift->up;
 }
 
 #define EACH_SEAT(seat, of)                                                                                  \
   for (size_t word_ = 0; word_ < SPAN_WORDS; word_++)                                                        \
     for (uint64_t left_ = (of)[word_], seat;                                                                 \
-         left_ && ((seat) = word_ * WORD_SEATS + (uint64_t)__builtin_ctzll(left_), true); left_ &= left_ - 1)
+         left_ && ((seat) = word_ * WORD_SEATS + (uint64_t)__builtin_ctzll(left_), true);                    \
+         left_ &= left_ - 1)
 
 // Adds the seats to a list, each as `first` + its number, and returns the list's new end. It may write a few
 // more after that, since a branch for each seat would often be mispredicted.

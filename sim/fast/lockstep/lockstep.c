@@ -20,7 +20,8 @@ static Lockstep *new_lockstep(FastBand *fast) {
   lockstep->last_move = LONG_AGO;
   lockstep->span_count = (band->end_tile - band->first_tile + SPAN_SEATS - 1) / SPAN_SEATS;
   lockstep->margin = (uint32_t)width / SPAN_SEATS + 2;
-  lockstep->spans = ARENA_ARRAY(&band->arena, Span *, lockstep->span_count + 2 * lockstep->margin) + lockstep->margin;
+  lockstep->spans =
+      ARENA_ARRAY(&band->arena, Span *, lockstep->span_count + 2 * lockstep->margin) + lockstep->margin;
   lockstep->is_awake = ARENA_ARRAY(&band->arena, uint64_t, lockstep->span_count / 64 + 1);
   add_neighbour(lockstep, 0);
   for (Port link = PORT_L; link < PORT_C; link++) {
@@ -31,7 +32,8 @@ static Lockstep *new_lockstep(FastBand *fast) {
   }
   lockstep->tick = host_is_wide() ? tick_wide : tick_portable;
   lockstep->pool = (Pool){.arena = &band->arena};
-  lockstep->cells = pool_alloc(&(Pool){.arena = &band->arena}, (size_t)COLOR_COUNT * lockstep->span_count * SPAN_SEATS * sizeof(Cell));
+  lockstep->cells = pool_alloc(&(Pool){.arena = &band->arena},
+                               (size_t)COLOR_COUNT * lockstep->span_count * SPAN_SEATS * sizeof(Cell));
   lockstep->sheaves = (Sheaves){.arena = &band->arena};
   return lockstep;
 }
@@ -41,14 +43,15 @@ static void *allocate(Lockstep *lockstep, size_t bytes) {
 }
 
 static Bits *new_bits(Lockstep *lockstep) {
-  return (Bits *)allocate(lockstep, (lockstep->span_count + 2 * lockstep->margin) * sizeof(Bits)) + lockstep->margin;
+  return (Bits *)allocate(lockstep, (lockstep->span_count + 2 * lockstep->margin) * sizeof(Bits)) +
+         lockstep->margin;
 }
 
 static Span *span_at(Lockstep *lockstep, uint32_t index) {
   Span **span = &lockstep->spans[index];
   if (*span) return *span;
   *span = allocate(lockstep, sizeof **span);
-  memset((*span)->after, UINT8_MAX, sizeof (*span)->after);
+  memset((*span)->after, UINT8_MAX, sizeof(*span)->after);
   return *span;
 }
 
@@ -88,7 +91,8 @@ void lockstep_follow(FastBand *fast, Stage *stage) {
   FastStage *own = fast_stage(stage);
   Place place = place_of(stage);
   Port input = position_input(stage->position);
-  for (Port port = PORT_L; port < PORT_NONE && input != own->input_port; port++) PLACE_SET(place, taken[port], false);
+  for (Port port = PORT_L; port < PORT_NONE && input != own->input_port; port++)
+    PLACE_SET(place, taken[port], false);
   own->input_port = (uint8_t)input;
   lockstep_review(fast, stage, LONG_AGO);
 }
@@ -114,7 +118,8 @@ void lockstep_run(FastBand *fast, Time last) {
 
 static void put_back_taken(Stage *stage) {
   stage->taken = 0;
-  for (Port port = PORT_L; port < PORT_NONE; port++) stage->taken |= PLACE_HAS(place_of(stage), taken[port]) << port;
+  for (Port port = PORT_L; port < PORT_NONE; port++)
+    stage->taken |= PLACE_HAS(place_of(stage), taken[port]) << port;
 }
 
 static bool will_move(FastBand *fast, Stage *stage) {

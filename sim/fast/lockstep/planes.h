@@ -29,7 +29,8 @@ typedef struct Cell {
   uint8_t to_queue;    // the slot that `queue` gets next
 } Cell;
 
-// The seats that made some kind of move in each of the last two cycles in which any did, by the cycle's parity.
+// The seats that made some kind of move in each of the last two cycles in which any did, by the cycle's
+// parity.
 typedef struct Recent {
   Bits seats[HOP_CYCLES];
 } Recent;
@@ -51,13 +52,13 @@ typedef struct Planes {
   Recent moved[MOVE_KINDS];                  // into a packed buffer, and out of it
   Bits from[PORT_NONE];                      // by port: its position takes from there
   // By output:
-  Bits wants[PORT_NONE];  // the first wavelet is to go there
-  Bits taken[PORT_NONE];  // in place of Stage.taken
-  Bits direct[PORT_NONE]; // a link to a packed buffer, or an input queue with no filter and 2^n slots
-  Bits room[PORT_NONE];   // but for a packed buffer
-  Bits packed;            // its input is
-  Bits by_the_book;       // it moves by the machine's rules, and all of its buffers are rings
-  Bits messages;          // it is a crossbar with a move to make in this cycle
+  Bits wants[PORT_NONE];    // the first wavelet is to go there
+  Bits taken[PORT_NONE];    // in place of Stage.taken
+  Bits direct[PORT_NONE];   // a link to a packed buffer, or an input queue with no filter and 2^n slots
+  Bits room[PORT_NONE];     // but for a packed buffer
+  Bits packed;              // its input is
+  Bits by_the_book;         // it moves by the machine's rules, and all of its buffers are rings
+  Bits messages;            // it is a crossbar with a move to make in this cycle
   Ring *inputs[SPAN_SEATS]; // NULL if it is packed, or goes by the book
 } Planes;
 

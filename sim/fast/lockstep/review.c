@@ -43,7 +43,8 @@ static void review_unusual_input(FastBand *fast, Stage *stage, Place place) {
   PLACE_SET(place, held[0], start <= fast->lockstep->clock);
   if (start > fast->lockstep->clock && start != NEVER) lockstep_review(fast, stage, start);
   if (stage->input->count == 0) fast_ring(stage->input)->awaited = 1;
-  if (start != NEVER && !(stage_outputs_for_first(stage) >> PORT_C & 1)) PLACE_SET(place, wants[PORT_C], false);
+  if (start != NEVER && !(stage_outputs_for_first(stage) >> PORT_C & 1))
+    PLACE_SET(place, wants[PORT_C], false);
 }
 
 static void review_switch(FastBand *fast, Stage *stage) {
@@ -72,7 +73,8 @@ static void review_switch(FastBand *fast, Stage *stage) {
     review_output(fast, stage, port);
   }
   Ring *queue = stage->outputs[PORT_C];
-  place.cell->queue = is_unusual || stage->filtered || !queue || queue->capacity & (queue->capacity - 1) ? NULL : queue;
+  place.cell->queue =
+      is_unusual || stage->filtered || !queue || queue->capacity & (queue->capacity - 1) ? NULL : queue;
   PLACE_SET(place, direct[PORT_C], place.cell->queue != NULL);
   review_takers(fast->lockstep, place);
 }

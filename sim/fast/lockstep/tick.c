@@ -48,7 +48,8 @@ static void move_crossbars(FastBand *fast, Planes *planes, const Ports *winners,
 // ---- 1 and 2
 
 // False if no stage has a wavelet.
-SPECIALIZED bool request(const Lockstep *lockstep, Planes *planes, Requests *requests, Ports *asking, Time now) {
+SPECIALIZED bool request(const Lockstep *lockstep, Planes *planes, Requests *requests, Ports *asking,
+                         Time now) {
   const Bits *on_the_way = planes_moved(planes, MOVE_IN, now - 1);
   Bits has = on_the_way ? planes->held[1] | (planes->held[0] & ~*on_the_way) : planes->held[0];
   if (!bits_any(has)) return false;
@@ -92,8 +93,8 @@ typedef struct Cells {
   uint32_t numbers[COLOR_COUNT * SPAN_SEATS + SEATS_AT_ONCE];
 } Cells;
 
-// Most of these miss the host's cache. The loops have no branch that depends on what they load, so that the host
-// can wait for many at once.
+// Most of these miss the host's cache. The loops have no branch that depends on what they load, so that the
+// host can wait for many at once.
 SPECIALIZED void give_to_queues(FastBand *fast, const Cells *givers, Time now) {
   Cell *cells = fast->lockstep->cells;
   Ring *rings[COUNT_OF(givers->numbers)], **notable = rings;
@@ -109,7 +110,8 @@ SPECIALIZED void give_to_queues(FastBand *fast, const Cells *givers, Time now) {
     ring->tail = (uint16_t)tail;
     ring->count = held;
     // It is notable if it is awaited, or has no room in the next cycle.
-    int32_t slack = (fast_ring(ring)->awaited - 1 - held) | ((int32_t)capacity - 1 - held) | (now + 1 - ring->stamps[tail]);
+    int32_t slack = (fast_ring(ring)->awaited - 1 - held) | ((int32_t)capacity - 1 - held) |
+                    (now + 1 - ring->stamps[tail]);
     notable += (uint32_t)slack >> 31;
   }
   for (Ring **ring = rings; ring < notable; ring++) {
@@ -127,7 +129,8 @@ static void give_by_the_book(FastBand *fast, Place place, Port port, Time now) {
     if (ring) fast_ring(ring)->plain_run = 0;
     return;
   }
-  stage_put(&fast->band, stage, port, (Wavelet){.bits = place.cell->bits[place_head(place) % CELL_SLOTS]}, now);
+  stage_put(&fast->band, stage, port, (Wavelet){.bits = place.cell->bits[place_head(place) % CELL_SLOTS]},
+            now);
   review_output(fast, stage, port);
   if (ring && port < PORT_C && ++fast_ring(ring)->plain_run == WAVELETS_BEFORE_PACKING)
     lockstep_review(fast, stage, LONG_AGO);
@@ -161,7 +164,8 @@ SPECIALIZED bool give(FastBand *fast, Planes *planes, Requests *requests, const 
   for (Port port = PORT_L; port < PORT_NONE; port++) {
     if (port < PORT_C && contested >> port & 1) {
       Bits won = {0};
-      for (Port input = PORT_L; input < PORT_NONE; input++) won |= winners->of[port][input] & planes->from[input];
+      for (Port input = PORT_L; input < PORT_NONE; input++)
+        won |= winners->of[port][input] & planes->from[input];
       gives[port] &= won;
     }
     lacking |= planes->wants[port] & ~(planes->taken[port] | gives[port]);
@@ -217,12 +221,14 @@ SPECIALIZED void move_span(FastBand *fast, uint32_t index, Time now) {
     fast->taken[SHORTCUT_TIE]++;
     span->awake = asking;
   }
-  for (; crossing; crossing &= crossing - 1) move_crossbars(fast, span->planes[__builtin_ctz(crossing)], &ports, now);
+  for (; crossing; crossing &= crossing - 1)
+    move_crossbars(fast, span->planes[__builtin_ctz(crossing)], &ports, now);
   Cells givers;
   givers.end = givers.numbers;
   for (; asking; asking &= asking - 1) {
     int color = __builtin_ctz(asking);
-    changed |= (uint32_t)give(fast, span->planes[color], &requests[color], &ports, contested, &givers, now) << color;
+    changed |= (uint32_t)give(fast, span->planes[color], &requests[color], &ports, contested, &givers, now)
+               << color;
   }
   give_to_queues(fast, &givers, now);
   if (changed) planes_stir(lockstep, index, changed);

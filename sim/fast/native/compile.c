@@ -14,7 +14,8 @@ static CodeLabel label_of(const Compiler *compiler, const FastOp *op) {
 // ---- Entering and leaving
 
 static const Register SAVED[] = {CORE, MEMORY, NOW, STOP, RING, ALONE_UNTIL};
-_Static_assert((sizeof(Frame) + (COUNT_OF(SAVED) + 1) * sizeof(void *)) % 16 == 0, "calls need an aligned stack");
+_Static_assert((sizeof(Frame) + (COUNT_OF(SAVED) + 1) * sizeof(void *)) % 16 == 0,
+               "calls need an aligned stack");
 
 // A NativeRun.
 static void compile_entry(Code *code) {
@@ -149,7 +150,8 @@ static void compile_handler_start(Compiler *compiler, int queue) {
   x86_set(code, RAX, (uint64_t)queue);
   x86(code, X_STORE8, RAX, IN_CORE(last_task));
   trade_announce(compiler, TRADE_TAKE);
-  go_to(compiler, &compiler->fast->ops[compiler->program->entries[queue]->index], compiler->machine->task_start - 1);
+  go_to(compiler, &compiler->fast->ops[compiler->program->entries[queue]->index],
+        compiler->machine->task_start - 1);
 }
 
 static bool binds(const Program *program) {
@@ -195,7 +197,8 @@ static uint8_t *install(const Code *code) {
   return NULL;
 }
 
-void native_compile(FastProgram *fast, FastOp *ops, Arena *arena, const Machine *machine, const Program *program) {
+void native_compile(FastProgram *fast, FastOp *ops, Arena *arena, const Machine *machine,
+                    const Program *program) {
   if (!host_is_wide()) return;
   Arena scratch = {0};
   Compiler compiler = {.code = code_new(&scratch), .machine = machine, .program = program, .fast = fast};
@@ -213,7 +216,8 @@ void native_compile(FastProgram *fast, FastOp *ops, Arena *arena, const Machine 
   uint8_t *start = install(code);
   if (start) {
     fast->native = arena_copy(arena, &(Native){(NativeRun *)start, start, code_length(code)}, sizeof(Native));
-    for (uint32_t i = 0; i <= program->op_count; i++) ops[i].native = is_native[i] ? start + code_offset(code, i) : NULL;
+    for (uint32_t i = 0; i <= program->op_count; i++)
+      ops[i].native = is_native[i] ? start + code_offset(code, i) : NULL;
   }
   arena_free(&scratch);
 }

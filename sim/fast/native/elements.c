@@ -1,5 +1,5 @@
-// One element of an instruction, as isa/element.h defines it when floats round to nearest. An integer is worked
-// on in RAX, and a float in the first vector register.
+// One element of an instruction, as isa/element.h defines it when floats round to nearest. An integer is
+// worked on in RAX, and a float in the first vector register.
 #include "fast/native/compiler.h"
 
 // How an opcode is done, with the instruction or the condition that it needs for that.
@@ -67,7 +67,8 @@ static const Recipe recipes[OPCODE_COUNT] = {
     [OP_FLTEQS] = {BY_FLOAT_COMPARISON, V_LESS_OR_EQUAL},
 };
 
-// The vector registers. The last keeps s through a dash, which may overwrite the register that that came from.
+// The vector registers. The last keeps s through a dash, which may overwrite the register that that came
+// from.
 enum { RESULT, FIRST, SECOND, SCALE };
 
 static Method method_of(const Work *work) {
@@ -86,7 +87,8 @@ bool element_is_native(const Work *work) {
 // A signed type has its sign extended.
 static void load_integer(Code *code, Register reg, Value value, ScalarType type) {
   int load = type_words(type) == 2 ? X_LOAD : type == TYPE_I16 ? X_LOAD_I16 : X_LOAD_U16;
-  if (value.kind == VALUE_CONSTANT) x86_set(code, reg, type == TYPE_I16 ? (uint32_t)(int16_t)value.bits : value.bits);
+  if (value.kind == VALUE_CONSTANT)
+    x86_set(code, reg, type == TYPE_I16 ? (uint32_t)(int16_t)value.bits : value.bits);
   if (value.kind == VALUE_IN_MEMORY) x86(code, load, reg, value.rm);
   if (value.kind == VALUE_IN_VECTOR) x86_vector(code, V_STORE, value.rm.base, 0, rm_register(reg));
 }
@@ -148,7 +150,8 @@ static void compute_by_call(Code *code, Opcode opcode, const Value values[SLOT_C
   const Slot slots[] = {isa_last_source(opcode), SLOT_B, SLOT_A};
   const Register arguments[] = {R8, RCX, RDX};
   for (size_t i = 0; i < COUNT_OF(slots); i++)
-    load_integer(code, arguments[i], values[slots[i]], isa_operand_words(opcode, slots[i]) == 2 ? TYPE_U32 : TYPE_U16);
+    load_integer(code, arguments[i], values[slots[i]],
+                 isa_operand_words(opcode, slots[i]) == 2 ? TYPE_U32 : TYPE_U16);
   x86_set(code, RDI, opcode);
   x86_set(code, RSI, ROUND_NEAREST);
   x86_call_c(code, (uintptr_t)isa_compute);
@@ -158,7 +161,8 @@ static void compute_integers(Code *code, const Work *work, int index, const Valu
   const OpInfo *info = &isa_ops[work->opcode];
   Recipe recipe = recipes[work->opcode];
   load_integer(code, RAX, values[SLOT_A], info->source);
-  if (info->form != FORM_UNARY && recipe.method != BY_SHIFT) load_integer(code, RCX, values[SLOT_B], info->source);
+  if (info->form != FORM_UNARY && recipe.method != BY_SHIFT)
+    load_integer(code, RCX, values[SLOT_B], info->source);
   switch (recipe.method) {
   case BY_ARITHMETIC: x86(code, recipe.with, RAX, rm_register(RCX)); break;
   case BY_SHIFT: x86_shift(code, recipe.with, RAX, (uint8_t)values[SLOT_B].bits); break;

@@ -3,7 +3,8 @@
 #include "fast/native/compiler.h"
 
 #define IN_RING(field) rm_at(RING, (int64_t)offsetof(Ring, field))
-#define IN_FAST_RING(field) rm_at(RING, (int64_t)offsetof(FastRing, field) - (int64_t)offsetof(FastRing, ring))
+#define IN_FAST_RING(field)                                                                                  \
+  rm_at(RING, (int64_t)offsetof(FastRing, field) - (int64_t)offsetof(FastRing, ring))
 
 // The routines' registers.
 #define SLOT RCX
@@ -25,7 +26,8 @@ static void next_slot(Code *code, Register slot) {
 // Goes back if those that it wants are all plain.
 static void check_marks(Code *code, int count, CodeLabel back, CodeLabel refuse) {
   x86(code, X_LOAD, RAX, rm_register(SLOT));
-  x86(code, X_LEA | X_64, R8, rm_element(RING, CAPACITY, sizeof(Time) + sizeof(uint32_t), offsetof(Ring, stamps)));
+  x86(code, X_LEA | X_64, R8,
+      rm_element(RING, CAPACITY, sizeof(Time) + sizeof(uint32_t), offsetof(Ring, stamps)));
   for (int i = 0; i < count; i++) {
     x86(code, X_LOAD_U8, R9, rm_element(R8, RAX, 1, 0));
     x86(code, X_TEST, R9, rm_register(R9));

@@ -5,8 +5,9 @@
 
 static WorkSide direct_side(const Program *program, const FastOp *op, Slot slot) {
   const Operand *operand = &op->op->instruction.operands[slot];
-  WorkSide side = {op->masks[slot] ? REACH_FIXED : REACH_VALUE, isa_operand_words(op->op->instruction.opcode, slot),
-                   op->at[slot], .value = op->immediates[slot]};
+  WorkSide side = {op->masks[slot] ? REACH_FIXED : REACH_VALUE,
+                   isa_operand_words(op->op->instruction.opcode, slot), op->at[slot],
+                   .value = op->immediates[slot]};
   if (slot == SLOT_S || operand->kind != OPERAND_INDEXED) return side;
   side.reach = REACH_INDEXED;
   side.at = (int32_t)operand->value;
@@ -23,7 +24,8 @@ static bool study_cursor(WorkSide *own, const Compiler *compiler, Slot slot) {
   if ((uint32_t)own->at < fast->cursors_end) own->limits = fast->cursor_limits[own->at];
   if (own->at == 0 && own->limits.low == 0) own->limits.low = 1;
   own->reach = own->limits.high > own->limits.low ? REACH_ITERATOR : REACH_STREAM;
-  return own->reach == REACH_ITERATOR || (slot != SLOT_D && own->at + STREAM_WORDS <= compiler->program->memory_words);
+  return own->reach == REACH_ITERATOR ||
+         (slot != SLOT_D && own->at + STREAM_WORDS <= compiler->program->memory_words);
 }
 
 static bool study_side(WorkSide *own, const Compiler *compiler, const FastPlan *fast, Slot slot) {
@@ -57,7 +59,8 @@ static bool may_reach(const Work *work, const WorkSide *source) {
   const WorkSide *d = &work->sides[SLOT_D];
   int32_t last = source->at + source->stride * (work->count - 1);
   Bounds reached = source->limits;
-  if (source->reach == REACH_FIXED) reached = (Bounds){earlier(source->at, last), later(source->at, last) + source->words};
+  if (source->reach == REACH_FIXED)
+    reached = (Bounds){earlier(source->at, last), later(source->at, last) + source->words};
   return d->at + d->words > reached.low && d->at < reached.high;
 }
 
@@ -100,7 +103,8 @@ static bool study_dash(Work *work, const Compiler *compiler, const FastOp *op) {
   for (int scatters = 0; scatters < 2; scatters++)
     for (int clashes = 0; clashes < 2; clashes++)
       work->cycles[scatters][clashes] =
-          op->gap + (work->with_ring == SLOT_COUNT ? cycles_in_memory(compiler->machine, plan, scatters, clashes) : 0);
+          op->gap +
+          (work->with_ring == SLOT_COUNT ? cycles_in_memory(compiler->machine, plan, scatters, clashes) : 0);
   return element_is_native(work);
 }
 
@@ -111,6 +115,8 @@ bool work_study(Work *work, const Compiler *compiler, const FastOp *op) {
                  .cycles = {{op->cycles, op->cycles}, {op->cycles, op->cycles}}};
   if (op->way == WAY_VECTOR) return study_dash(work, compiler, op);
   if (op->op->class != CLASS_SCALAR || op->way == WAY_BY_THE_BOOK) return false;
-  for (Slot slot = SLOT_D; slot < SLOT_COUNT; slot++) work->sides[slot] = direct_side(compiler->program, op, slot);
-  return !opcode_divides(work->opcode) || (work->sides[SLOT_B].reach == REACH_VALUE && work->sides[SLOT_B].value);
+  for (Slot slot = SLOT_D; slot < SLOT_COUNT; slot++)
+    work->sides[slot] = direct_side(compiler->program, op, slot);
+  return !opcode_divides(work->opcode) ||
+         (work->sides[SLOT_B].reach == REACH_VALUE && work->sides[SLOT_B].value);
 }

@@ -1,12 +1,12 @@
 // A scalar instruction or a dash, in this order: every check, the wavelets that it takes, its elements, the
-// wavelets that it gives, and its cursors. A dash that gives has its results in registers until then, so it may
-// still leave.
+// wavelets that it gives, and its cursors. A dash that gives has its results in registers until then, so it
+// may still leave.
 #include "fast/native/compiler.h"
 
 #include "machine/core/cursor.h"
 
-// The register that has the address of an indexed side or an iterator. A scalar instruction's result is stored
-// after a call to C.
+// The register that has the address of an indexed side or an iterator. A scalar instruction's result is
+// stored after a call to C.
 static Register address_of(const Work *work, Slot slot) {
   return slot == SLOT_A ? RSI : slot == SLOT_B ? RDX : work->is_dash ? RDI : RING;
 }
@@ -41,7 +41,8 @@ static void open_indexed(Compiler *compiler, const Work *work, Slot slot) {
     x86_with(code, X_ADD, rm_register(address), side->at);
     x86(code, X_LOAD_U16, address, rm_register(address));
   }
-  check_between(compiler, address, side->limits.low - earlier(reach, 0), side->limits.high - side->words - later(reach, 0));
+  check_between(compiler, address, side->limits.low - earlier(reach, 0),
+                side->limits.high - side->words - later(reach, 0));
   if (side->words == 2) check_even(compiler, address);
 }
 
@@ -86,7 +87,8 @@ static void open_side(Compiler *compiler, const Work *work, Slot slot) {
   if (side->reach == REACH_ITERATOR) open_iterator(compiler, work, slot);
   if (side->reach == REACH_STREAM) open_stream(compiler, side);
   if (side->reach == REACH_QUEUE)
-    x86(&compiler->code, X_LOAD | X_64, RING, slot == SLOT_D ? IN_CORE(outputs[side->at]) : IN_CORE(inputs[side->at]));
+    x86(&compiler->code, X_LOAD | X_64, RING,
+        slot == SLOT_D ? IN_CORE(outputs[side->at]) : IN_CORE(inputs[side->at]));
 }
 
 // ---- Time
@@ -95,7 +97,8 @@ static void open_side(Compiler *compiler, const Work *work, Slot slot) {
 static void test_clash(Compiler *compiler, const Work *work) {
   Code *code = &compiler->code;
   int32_t fixed = 0;
-  for (Slot slot = SLOT_A; slot <= SLOT_B; slot++) fixed ^= work->sides[slot].reach == REACH_FIXED ? work->sides[slot].at : 0;
+  for (Slot slot = SLOT_A; slot <= SLOT_B; slot++)
+    fixed ^= work->sides[slot].reach == REACH_FIXED ? work->sides[slot].at : 0;
   x86_set(code, RAX, (uint32_t)fixed);
   for (Slot slot = SLOT_A; slot <= SLOT_B; slot++)
     if (work->sides[slot].reach != REACH_FIXED) x86(code, X_XOR, RAX, rm_register(address_of(work, slot)));
@@ -121,7 +124,8 @@ static void find_cycles(Compiler *compiler, const Work *work) {
     if (work->sides[slot].reach != REACH_ITERATOR) continue;
     // A source may also repeat one element, and 1 and 2 are single bits.
     x86(code, X_LOAD, RAX, stride_of(slot));
-    x86_with(code, slot == SLOT_D ? X_CMP : X_AND, rm_register(RAX), slot == SLOT_D ? work->sides[slot].words : ~work->sides[slot].words);
+    x86_with(code, slot == SLOT_D ? X_CMP : X_AND, rm_register(RAX),
+             slot == SLOT_D ? work->sides[slot].words : ~work->sides[slot].words);
     x86(code, X_CMOV + IF_NOT_EQUAL, R8, rm_register(R9));
   }
 }
@@ -141,10 +145,13 @@ static Value value_of(const Work *work, Slot slot, int index) {
   const WorkSide *side = &work->sides[slot];
   int32_t offset = side->reach == REACH_ITERATOR ? 0 : index * side->stride;
   if (side->reach == REACH_VALUE) return (Value){.kind = VALUE_CONSTANT, .bits = side->value};
-  if (side->reach == REACH_FIXED) return (Value){.kind = VALUE_IN_MEMORY, .rm = memory_word(side->at + offset)};
-  if (side->reach >= REACH_QUEUE) return (Value){.kind = VALUE_IN_VECTOR, .rm = rm_register(FIRST_WAVELET + index)};
-  return (Value){.kind = VALUE_IN_MEMORY,
-                 .rm = rm_element(MEMORY, address_of(work, slot), sizeof(uint16_t), offset * (int64_t)sizeof(uint16_t))};
+  if (side->reach == REACH_FIXED)
+    return (Value){.kind = VALUE_IN_MEMORY, .rm = memory_word(side->at + offset)};
+  if (side->reach >= REACH_QUEUE)
+    return (Value){.kind = VALUE_IN_VECTOR, .rm = rm_register(FIRST_WAVELET + index)};
+  return (Value){
+      .kind = VALUE_IN_MEMORY,
+      .rm = rm_element(MEMORY, address_of(work, slot), sizeof(uint16_t), offset * (int64_t)sizeof(uint16_t))};
 }
 
 static void compute(Code *code, const Work *work) {
@@ -153,7 +160,8 @@ static void compute(Code *code, const Work *work) {
     for (Slot slot = SLOT_D; slot < SLOT_COUNT; slot++) values[slot] = value_of(work, slot, index);
     element_compile(code, work, index, values);
     for (Slot slot = SLOT_D; slot < SLOT_S; slot++)
-      if (work->sides[slot].reach == REACH_ITERATOR) x86(code, X_ADD | X_64, address_of(work, slot), stride_of(slot));
+      if (work->sides[slot].reach == REACH_ITERATOR)
+        x86(code, X_ADD | X_64, address_of(work, slot), stride_of(slot));
   }
 }
 
@@ -195,6 +203,7 @@ void work_compile(Compiler *compiler, const Work *work) {
   if (has_ring && trade == TRADE_GIVE) trade_compile(compiler, trade, work->count);
   close_iterators(code, work);
   if (has_ring) trade_announce(compiler, trade);
-  if ((has_ring || !work->is_dash) && work->cycles[0][0]) x86_with(code, X_ADD, rm_register(NOW), work->cycles[0][0]);
+  if ((has_ring || !work->is_dash) && work->cycles[0][0])
+    x86_with(code, X_ADD, rm_register(NOW), work->cycles[0][0]);
   if (work->is_dash) x86_with(code, X_ADD | X_64, IN_FRAME(dashes), 1);
 }

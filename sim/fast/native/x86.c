@@ -81,7 +81,8 @@ void x86(Code *code, int instruction, int reg, Rm rm) {
 
 void x86_with(Code *code, int instruction, Rm rm, int32_t number) {
   enum { WITH_BYTE = 0x83, WITH_NUMBER = 0x81 };
-  x86(code, (instruction & (X_16 | X_64)) | (is_small(number) ? WITH_BYTE : WITH_NUMBER), instruction >> 3 & 7, rm);
+  x86(code, (instruction & (X_16 | X_64)) | (is_small(number) ? WITH_BYTE : WITH_NUMBER),
+      instruction >> 3 & 7, rm);
   put(code, (uint32_t)number, is_small(number) ? 1 : 4);
 }
 
@@ -119,7 +120,15 @@ void x86_vector(Code *code, int instruction, int reg, int source, Rm rm) {
 
 // ---- Jumps
 
-enum { CALL = 0xe8, JUMP = 0xe9, JUMP_IF = 0x0f80, INDIRECT = 0xff, INDIRECT_CALL = 2, INDIRECT_JUMP = 4, RETURN = 0xc3 };
+enum {
+  CALL = 0xe8,
+  JUMP = 0xe9,
+  JUMP_IF = 0x0f80,
+  INDIRECT = 0xff,
+  INDIRECT_CALL = 2,
+  INDIRECT_JUMP = 4,
+  RETURN = 0xc3
+};
 
 static void put_jump(Code *code, int instruction, CodeLabel to) {
   put_opcode(code, instruction, 0);

@@ -10,7 +10,24 @@
 #include <stdint.h>
 
 // A vector register goes by the same numbers.
-typedef enum Register { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15 } Register;
+typedef enum Register {
+  RAX,
+  RCX,
+  RDX,
+  RBX,
+  RSP,
+  RBP,
+  RSI,
+  RDI,
+  R8,
+  R9,
+  R10,
+  R11,
+  R12,
+  R13,
+  R14,
+  R15
+} Register;
 
 // A register, or the memory at base + index * 2^scale + offset. RSP is no index.
 typedef struct Rm {

@@ -1,6 +1,6 @@
-// A stage *flows*: it moves wavelet after wavelet in one loop, each at the latest of its arrival, its room and
-// the cycle after the one before. What is not plain data goes through the machine's own rules, one copy at a
-// time.
+// A stage *flows*: it moves wavelet after wavelet in one loop, each at the latest of its arrival, its room
+// and the cycle after the one before. What is not plain data goes through the machine's own rules, one copy
+// at a time.
 #include "fast/routers/flow.h"
 
 #include "fast/ahead.h"
@@ -79,8 +79,10 @@ __attribute__((noinline)) static Time flow_by_the_book(FastBand *fast, Stage *st
 
 static inline Time flow(FastBand *fast, Stage *stage) {
   unsigned outputs = position_outputs(stage->position);
-  if (!stage->input || stage->input->marked || !fast_stage(stage)->is_wired) return flow_by_the_book(fast, stage);
-  return outputs & (outputs - 1) ? flow_to_many(fast, stage) : flow_to_one(fast, stage, __builtin_ctz(outputs));
+  if (!stage->input || stage->input->marked || !fast_stage(stage)->is_wired)
+    return flow_by_the_book(fast, stage);
+  return outputs & (outputs - 1) ? flow_to_many(fast, stage)
+                                 : flow_to_one(fast, stage, __builtin_ctz(outputs));
 }
 
 void ahead_run_stage(FastBand *fast, Stage *stage) {

@@ -1,5 +1,5 @@
-// What the routers that run ahead share. Each depends only on the stamps in its rings, so it moves wavelets as
-// soon as those are known.
+// What the routers that run ahead share. Each depends only on the stamps in its rings, so it moves wavelets
+// as soon as those are known.
 #pragma once
 
 #include "fast/parts.h"

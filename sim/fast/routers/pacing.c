@@ -13,7 +13,8 @@ uint32_t colors_with_rivals(const Painted *painted) {
   uint32_t users[PORT_C][PORT_NONE] = {0}, rivalled = 0; // the colors on each link, by their input port
   for (int color = 0; color < COLOR_COUNT; color++)
     for (Port port = PORT_L; painted->routes[color] && port < PORT_NONE; port++)
-      for (unsigned links = outputs_from(painted->routes[color], port) & LINK_OUTPUTS; links; links &= links - 1)
+      for (unsigned links = outputs_from(painted->routes[color], port) & LINK_OUTPUTS; links;
+           links &= links - 1)
         users[__builtin_ctz(links)][port] |= 1U << color;
   for (Port link = PORT_L; link < PORT_C; link++)
     for (Port port = PORT_L; port < PORT_NONE; port++)
@@ -30,7 +31,8 @@ uint32_t colors_in_lockstep(const FastLayout *fast_layout, const Layout *layout)
   uint32_t colors = 0;
   for (size_t i = 0; i < image->route_sets.count; i++) {
     colors |= fast_layout->rivalled[i];
-    VEC_EACH (route, image->route_sets.items[i].routes) colors |= (uint32_t)(route->position_count > 1) << route->color;
+    VEC_EACH (route, image->route_sets.items[i].routes)
+      colors |= (uint32_t)(route->position_count > 1) << route->color;
   }
   return colors;
 }

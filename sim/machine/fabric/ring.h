@@ -24,11 +24,11 @@ typedef struct Wavelet {
 struct Ring {
   uint16_t capacity, count, head, tail;
   uint16_t latency, credit;
-  uint16_t marked; // how many of its wavelets are not MARK_DATA
+  uint16_t marked;   // how many of its wavelets are not MARK_DATA
   uint8_t taker : 5; // for a port: the color of the stage that it is assigned to
   bool has_identities : 1;
   bool is_framed; // an output queue on a bank of messages: see core/framing.h
-  uint32_t laps;      // of the head
+  uint32_t laps;  // of the head
   BufferName name;
   Time stamps[]; // and then the slots' bits, marks and identities
 };

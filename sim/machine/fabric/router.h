@@ -105,7 +105,8 @@ static inline Time stage_start_time(const Stage *stage) {
 // The next five need such a wavelet. The outputs that it is for, and those that have yet to take it:
 static inline unsigned stage_outputs_for_first(const Stage *stage) {
   const Ring *input = stage->input;
-  bool skips_core = ring_first_mark(input) == MARK_CONTROL && !control_is_for_core(ring_bits(input)[input->head]);
+  bool skips_core =
+      ring_first_mark(input) == MARK_CONTROL && !control_is_for_core(ring_bits(input)[input->head]);
   return position_outputs(stage->position) & (skips_core ? LINK_OUTPUTS : ~0U);
 }
 
