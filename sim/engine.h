@@ -44,7 +44,9 @@ typedef struct EngineMethods {
   // Moves the epoch on. The host may then change the machine from the new epoch on, even if the last
   // `advance` had a later limit.
   void (*rebase)(Engine *engine, Time by);
-  // Precedes each reading of the cores and routers.
+  // NULL, or precedes each reading of the cores' memory.
+  void (*catch_up)(Engine *engine);
+  // Precedes each reading of anything else in the cores and routers, and may stand for `catch_up` too.
   void (*each_buffer)(Engine *engine, Time now, const BufferVisitor *visitor);
   // NULL, or adds how often this process has taken each of the engine's shortcuts.
   void (*count_shortcuts)(const Engine *engine, Arena *arena, ShortcutCounts *counts);

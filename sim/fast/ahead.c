@@ -23,8 +23,10 @@ static void run_drain(FastBand *fast, Gate *gate) {
   ring_await(gate->ring);
 }
 
-static void run_woken(FastBand *fast) {
-  for (Actor *actor; (actor = schedule_take(&fast->schedule));) {
+// False if there were none.
+static bool run_woken(FastBand *fast) {
+  bool any = false;
+  for (Actor *actor; (actor = schedule_take(&fast->schedule)); any = true) {
     actor->due = NEVER;
     switch ((ActorKind)actor->kind) {
     case ACTOR_CORE: ahead_run_core(fast, actor_core(actor)); break;
@@ -37,6 +39,7 @@ static void run_woken(FastBand *fast) {
     case ACTOR_PLANES: break;
     }
   }
+  return any;
 }
 
 Time ahead_advance(FastBand *fast, Time horizon) {
@@ -51,7 +54,9 @@ Time ahead_advance(FastBand *fast, Time horizon) {
       schedule_wake_due(&fast->schedule, fast->floor, PHASE_CORES);
       run_woken(fast);
     }
-    Time next = earlier(schedule_earliest(&fast->schedule), lockstep_next(fast));
+    Time next = lockstep_next(fast); // which may wake cores
+    if (run_woken(fast)) continue;
+    next = earlier(next, schedule_earliest(&fast->schedule));
     if (next >= earlier(horizon, fast->limit)) return next;
     fast->floor = later(fast->floor, next);
   }

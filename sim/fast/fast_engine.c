@@ -147,6 +147,10 @@ static void visit_ring(void *context, Band *band, Ring *ring) {
     buffer_visit_ring(context, band, ring);
 }
 
+static void catch_up(Engine *engine) {
+  VEC_EACH (band, engine->bands) lockstep_cut_dockets(fast_band(*band));
+}
+
 static void each_buffer(Engine *engine, Time now, const BufferVisitor *visitor) {
   VEC_EACH (band, engine->bands) {
     for (uint32_t tile = (*band)->first_tile; tile < (*band)->end_tile; tile++) {
@@ -196,6 +200,7 @@ Engine *fast_engine_open(Arena *arena, EngineSetup setup) {
                                         .advance = advance,
                                         .last_activity = last_activity,
                                         .rebase = rebase,
+                                        .catch_up = catch_up,
                                         .each_buffer = each_buffer,
                                         .count_shortcuts = count_shortcuts,
                                         .close = close_engine};

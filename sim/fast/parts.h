@@ -34,7 +34,7 @@ typedef struct FastLayout {
 // clang-format off
 #define EACH_SHORTCUT(X)                                                                                     \
   X(CHANNEL, "channel") X(SHORT_CHANNEL, "short_channel") X(FLOW_TO_ONE, "flow_to_one")                      \
-  X(FLOW_TO_MANY, "flow_to_many") X(LOCKSTEP, "lockstep") X(TIE, "tie") X(PACK, "pack") X(UNPACK, "unpack") X(REVIEW, "review") X(STRAIGHT_RUN, "straight_run") X(NEXT_TASK, "next_task") X(NATIVE, "native") X(DASH, "dash") X(DOZE, "doze") X(STREAM, "stream")          \
+  X(FLOW_TO_MANY, "flow_to_many") X(LOCKSTEP, "lockstep") X(TIE, "tie") X(PACK, "pack") X(UNPACK, "unpack") X(REVIEW, "review") X(BORROW, "borrow") X(DOCKET, "docket") X(DOCKET_CUT, "docket_cut") X(STRAIGHT_RUN, "straight_run") X(NEXT_TASK, "next_task") X(NATIVE, "native") X(DASH, "dash") X(DOZE, "doze") X(STREAM, "stream")          \
   X(MEMORY_TRAIN, "memory_train") X(QUEUE_TRAIN, "queue_train") X(EXCHANGE, "exchange") X(GATHER, "gather")  \
   X(ERRANDS, "errands") X(WORM, "worm")
 // clang-format on
@@ -86,18 +86,21 @@ typedef struct FastRing {
 typedef struct FastCore {
   Actor actor; // its clock is at least the core's `free_at`
   const FastProgram *program;
+  struct Readers *readers; // NULL until it has waited for a stage in lockstep
   uint16_t regular;      // a bit for each thread whose transfer is: see FastPlan
   uint16_t proven_walks; // and for each whose walks have only aligned elements within their limits
   uint8_t gathers; // its microthreads are this many receives that end an exchange, and have no Transfer yet
   bool is_dozing, is_listed; // the latter among FastBand.dozers
+  uint8_t packed_queues;     // a bit for each: see lockstep/dockets.c
   Core core;
 } FastCore;
 
 typedef struct FastStage {
   Actor actor; // its clock is the first cycle in which it may move; in lockstep, it is due for review
-  struct Planes *planes; // NULL unless it is in lockstep, as are the next three
+  struct Planes *planes; // NULL unless it is in lockstep, as are the next four
   Ring *packed;          // its input, while that is
   uint8_t seat, input_port;
+  bool has_turned; // to another port since its last review, so a wavelet that was part delivered starts afresh
   bool is_wired; // its position has outputs, and each is a ring that takes every wavelet
   bool is_known; // the engine has been told of it
   Stage stage;

@@ -33,7 +33,12 @@ void simulation_inspect(Simulation *simulation, Arena *arena, Outcome *outcome, 
   if (outcome->ports.count) qsort(outcome->ports.items, outcome->ports.count, sizeof(PortEnd), by_port);
 }
 
+static void catch_up(Simulation *simulation) {
+  if (simulation->engine->methods->catch_up) simulation->engine->methods->catch_up(simulation->engine);
+}
+
 void simulation_get_variable(Simulation *simulation, uint32_t region, const char *name, uint16_t *words) {
+  catch_up(simulation);
   variable_get(simulation->engine, now_of(simulation), region, name, words);
 }
 
@@ -45,6 +50,7 @@ void simulation_snapshot(Simulation *simulation, FILE *out) {
 }
 
 bool simulation_read(Simulation *simulation, uint32_t tile, uint16_t address, size_t count, uint16_t *words) {
+  catch_up(simulation);
   Band *band = bands_find(simulation->engine->bands, tile);
   Core *core = band ? band_core(band, tile) : NULL;
   if (core) memory_copy(band, core, address, count, now_of(simulation), words);
@@ -52,6 +58,7 @@ bool simulation_read(Simulation *simulation, uint32_t tile, uint16_t address, si
 }
 
 bool simulation_write_core(Simulation *simulation, const char *path, const char *report) {
+  catch_up(simulation);
   return core_file_write(simulation->engine, now_of(simulation), path, report, simulation->diagnostics);
 }
 

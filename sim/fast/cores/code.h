@@ -61,6 +61,7 @@ typedef struct FastPlan {
   Plan plan;
 } FastPlan;
 
+typedef struct Docket Docket;
 typedef struct Native Native;
 
 // It repeats the fields of its Op that every instruction needs.
@@ -84,6 +85,7 @@ typedef struct FastOp {
   const Op *op;
   const FastPlan *plan; // if the op has one
   const void *native;   // or NULL
+  Docket *docket;       // that starts here, or NULL
   ElementLoop *loop;
 } FastOp;
 

@@ -10,6 +10,7 @@
 #include "fast/cores/stall.h"
 #include "fast/cores/trains.h"
 #include "fast/guesses.h"
+#include "fast/native/native.h"
 #include "fast/routers/pacing.h"
 #include "machine/core/memory.h"
 
@@ -247,6 +248,7 @@ static inline Progress run_shortcut(FastBand *fast, Core *core) {
 
 void ahead_run_core(FastBand *fast, Core *core) {
   FastCore *own = fast_core(core);
+  if (own->packed_queues && own->readers->docket) return;
   own->actor.patience = 0;
   own->is_dozing = false;
   for (Progress progress = PROGRESS_MOVED; progress != PROGRESS_STALLED;) {

@@ -4,6 +4,7 @@
 // by the book.
 //
 // Native code (../native/native.h) does what it can of this, and the ways do the rest.
+#include "fast/cores/dockets.h"
 #include "fast/cores/shortcuts.h"
 #include "fast/cores/stall.h"
 #include "fast/cores/trains.h"
@@ -251,25 +252,38 @@ SPECIALIZED bool run_op(Stretch *stretch) {
   }
 }
 
-// A dash that lacks wavelets or room waits for them before it starts, as nothing can tell.
-SPECIALIZED bool run_native(Stretch *stretch) {
+// A dash that lacks wavelets or room waits for them before it starts, as nothing can tell. False if it cannot.
+static inline bool waits_for_ring(FastBand *fast, Core *core, const FastOp *op, Ring *ring, Time now) {
+  const Transfer *start = &op->plan->plan.start;
+  bool takes = start->queues[SLOT_D] == NO_QUEUE;
+  if (takes && fast->lockstep && docket_offer(fast, core, op, ring, now)) return true;
+  return core_doze(fast, core, ring, takes, start->count);
+}
+
+SPECIALIZED bool run_native(Stretch *stretch, const void *from) {
   FastBand *fast = stretch->fast;
   Core *core = stretch->core;
   const FastProgram *program = fast_core(core)->program;
   bool is_alone = !(core->live | core->spares | core->helds);
-  NativeEnd end = program->native->run(fast, core, stretch->op->native, stretch->now, stretch->stop,
-                                       is_alone ? fast->limit : LONG_AGO);
+  NativeEnd end = program->native->run(fast, core, from, stretch->now, stretch->stop, is_alone ? fast->limit : LONG_AGO);
   fast->taken[SHORTCUT_NATIVE]++;
   if (!move_on(stretch, &program->ops[end.op], end.now)) return false;
-  const FastPlan *plan = stretch->op->plan;
-  if (!end.ring || !is_alone || !plan ||
-      !core_doze(fast, core, end.ring, plan->plan.start.queues[SLOT_D] == NO_QUEUE, plan->plan.start.count))
-    return true;
+  if (!end.ring || !is_alone || !stretch->op->plan || !waits_for_ring(fast, core, stretch->op, end.ring, end.now)) return true;
   stretch->progress = PROGRESS_STALLED;
   return false;
 }
 
-SPECIALIZED Progress run(FastBand *fast, Core *core, bool is_native) {
+// Only native code knows of packed queues.
+SPECIALIZED void run_ops(Stretch *stretch, const void *from) {
+  for (; !from || run_native(stretch, from); from = stretch->op->native) {
+    queues_unpack(stretch->fast, stretch->core);
+    if (!run_op(stretch)) return;
+  }
+  if (!stretch->op->op) queues_unpack(stretch->fast, stretch->core);
+}
+
+// `from` is NULL, or other native code to start with than that of the core's next op.
+SPECIALIZED Progress run(FastBand *fast, Core *core, bool is_native, const void *from) {
   Time start = fast_core(core)->actor.clock;
   uint16_t was_live = core->live;
   Stretch stretch = {.fast = fast,
@@ -285,8 +299,12 @@ SPECIALIZED Progress run(FastBand *fast, Core *core, bool is_native) {
     stretch.turn_end = core_turn_end(&fast->band, core, MAIN, start);
     stretch.stop = earlier(stretch.stop, stretch.turn_end);
   }
-  if (!(was_live & MAIN_BIT) || run_transfer(&stretch))
-    while ((!is_native || !stretch.op->native || run_native(&stretch)) && run_op(&stretch)) continue;
+  if (!(was_live & MAIN_BIT) || run_transfer(&stretch)) {
+    if (is_native)
+      run_ops(&stretch, from ? from : stretch.op->native);
+    else
+      while (run_op(&stretch)) continue;
+  }
   core->pc = stretch.op->op;
   if (stretch.now == start)
     return stretch.progress == PROGRESS_MOVED && core->live == was_live ? PROGRESS_DECLINED
@@ -297,16 +315,16 @@ SPECIALIZED Progress run(FastBand *fast, Core *core, bool is_native) {
   return stretch.progress;
 }
 
-__attribute__((noinline)) static Progress run_with_native(FastBand *fast, Core *core) {
-  return run(fast, core, true);
+__attribute__((noinline)) Progress straight_run_from(FastBand *fast, Core *core, const void *from) {
+  return run(fast, core, true, from);
 }
 
 __attribute__((noinline)) static Progress run_by_ways(FastBand *fast, Core *core) {
-  return run(fast, core, false);
+  return run(fast, core, false, NULL);
 }
 
 Progress straight_run(FastBand *fast, Core *core) {
   bool is_native =
       fast_core(core)->program->native && !fast->band.observed && core->rounding == ROUND_NEAREST;
-  return (is_native ? run_with_native : run_by_ways)(fast, core);
+  return is_native ? straight_run_from(fast, core, NULL) : run_by_ways(fast, core);
 }

@@ -26,7 +26,7 @@ static void ring_for_review(FastBand *fast, Stage *stage) {
 static inline void ring_for_arrival(FastBand *fast, Ring *ring) {
   Place place = consumer_place(ring);
   if (place.planes->inputs[place.seat] != ring) {
-    lockstep_review(fast, planes_stage(fast, place.planes, place.seat), LONG_AGO);
+    lockstep_review(fast, place_stage(fast, place), LONG_AGO);
   } else if (!PLACE_HAS(place, held[0])) {
     watch_input(fast, place, ring);
     planes_wake(fast->lockstep, place.planes);
@@ -37,15 +37,28 @@ static inline void ring_for_room(FastBand *fast, Ring *ring) {
   Place place = producer_place(ring);
   planes_wake(fast->lockstep, place.planes);
   if (place.cell->queue == ring) {
-    watch_output(fast->lockstep, place, PORT_C, ring);
+    if (!PLACE_HAS(place, queue_is_packed)) watch_output(fast->lockstep, place, PORT_C, ring);
     return;
   }
-  Stage *stage = planes_stage(fast, place.planes, place.seat);
+  Stage *stage = place_stage(fast, place);
   Port link = port_opposite((Port)ring->name.port);
   if (link < PORT_C && !stage->crossbar)
     review_output(fast, stage, link);
   else
     lockstep_review(fast, stage, LONG_AGO);
+}
+
+// The rings have mostly left the host's cache since their alarms were set.
+static void ring_sheaf(FastBand *fast, AlarmKind kind, const Sheaf *sheaf) {
+  void *const *items = sheaf->items, *const *end = items + sheaf->count;
+  for (void *const *item = items; item < end; item++) {
+    __builtin_prefetch((char *)*item - offsetof(FastRing, ring));
+    __builtin_prefetch((char *)*item + offsetof(Ring, stamps));
+  }
+  for (; kind == ALARM_REVIEW && items < end; items++) ring_for_review(fast, *items);
+  for (; kind == ALARM_ARRIVAL && items < end; items++) ring_for_arrival(fast, *items);
+  for (; kind == ALARM_ROOM && items < end; items++) ring_for_room(fast, *items);
+  for (; kind == ALARM_DOCKET && items < end; items++) docket_start(fast, *items);
 }
 
 // An alarm may set more for the same cycle.
@@ -57,13 +70,7 @@ void alarms_ring(FastBand *fast) {
     *word &= ~bit;
     for (AlarmKind kind = ALARM_REVIEW; kind < ALARM_KINDS; kind++) {
       Sheaf *pile = lockstep->alarms[bucket][kind];
-      for (lockstep->alarms[bucket][kind] = NULL; pile; pile_drop(&lockstep->sheaves, &pile)) {
-        for (size_t i = 0; kind == ALARM_REVIEW && i < pile->count; i++)
-          ring_for_review(fast, pile->items[i]);
-        for (size_t i = 0; kind == ALARM_ARRIVAL && i < pile->count; i++)
-          ring_for_arrival(fast, pile->items[i]);
-        for (size_t i = 0; kind == ALARM_ROOM && i < pile->count; i++) ring_for_room(fast, pile->items[i]);
-      }
+      for (lockstep->alarms[bucket][kind] = NULL; pile; pile_drop(&lockstep->sheaves, &pile)) ring_sheaf(fast, kind, pile);
     }
   }
 }
@@ -79,13 +86,13 @@ Time alarms_next(const Lockstep *lockstep) {
 static Stage *stage_of_alarm(const FastBand *fast, AlarmKind kind, void *what) {
   if (kind == ALARM_REVIEW) return what;
   Place place = kind == ALARM_ARRIVAL ? consumer_place(what) : producer_place(what);
-  return planes_stage(fast, place.planes, place.seat);
+  return place_stage(fast, place);
 }
 
 bool alarms_any(FastBand *fast, bool (*test)(FastBand *fast, Stage *stage)) {
   const Lockstep *lockstep = fast->lockstep;
   for (Time at = alarms_next(lockstep); at < lockstep->clock + WHEEL_CYCLES; at++)
-    for (AlarmKind kind = ALARM_REVIEW; kind < ALARM_KINDS; kind++)
+    for (AlarmKind kind = ALARM_REVIEW; kind <= ALARM_ROOM; kind++)
       for (const Sheaf *sheaf = lockstep->alarms[at % WHEEL_CYCLES][kind]; sheaf; sheaf = sheaf->next)
         for (size_t i = 0; i < sheaf->count; i++)
           if (test(fast, stage_of_alarm(fast, kind, sheaf->items[i]))) return true;

@@ -27,12 +27,12 @@ static inline void watch_input(FastBand *fast, Place place, Ring *ring) {
   if (ring->count == 0)
     fast_ring(ring)->awaited = 1;
   else if (__builtin_expect(!ring_first_is_plain(ring), 0))
-    lockstep_review(fast, planes_stage(fast, place.planes, place.seat), LONG_AGO);
+    lockstep_review(fast, place_stage(fast, place), LONG_AGO);
   else if (ring->stamps[ring->head] > lockstep->clock)
     alarm_set(lockstep, ALARM_ARRIVAL, ring, ring->stamps[ring->head]);
   else
     has_come = true;
-  if (has_come) place.cell->bits[place.cell->tail++ % CELL_SLOTS] = ring_bits(ring)[ring->head];
+  if (has_come) place.cell->log[place.cell->tail++ % LOG_WORDS] = ring_bits(ring)[ring->head];
   PLACE_SET(place, held[0], has_come);
 }
 

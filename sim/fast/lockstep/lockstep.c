@@ -1,6 +1,7 @@
 // Makes the planes, runs them, and trades their state with the machine's.
 #include "fast/lockstep/lockstep.h"
 
+#include "fast/cores/dockets.h"
 #include "fast/lockstep/alarms.h"
 #include "isa/host.h"
 
@@ -23,6 +24,8 @@ static Lockstep *new_lockstep(FastBand *fast) {
   lockstep->spans =
       ARENA_ARRAY(&band->arena, Span *, lockstep->span_count + 2 * lockstep->margin) + lockstep->margin;
   lockstep->is_awake = ARENA_ARRAY(&band->arena, uint64_t, lockstep->span_count / 64 + 1);
+  lockstep->sheet_length = lockstep->span_count + 2 * lockstep->margin;
+  lockstep->finishers = ARENA_ARRAY(&band->arena, Core *, band->end_tile - band->first_tile);
   add_neighbour(lockstep, 0);
   for (Port link = PORT_L; link < PORT_C; link++) {
     int32_t step = lockstep->steps[link] = steps[link];
@@ -42,9 +45,8 @@ static void *allocate(Lockstep *lockstep, size_t bytes) {
   return pool_alloc(&lockstep->pool, pool_lines(bytes));
 }
 
-static Bits *new_bits(Lockstep *lockstep) {
-  return (Bits *)allocate(lockstep, (lockstep->span_count + 2 * lockstep->margin) * sizeof(Bits)) +
-         lockstep->margin;
+static Bits *new_arrays(Lockstep *lockstep, size_t count) {
+  return (Bits *)allocate(lockstep, count * lockstep->sheet_length * sizeof(Bits)) + lockstep->margin;
 }
 
 static Span *span_at(Lockstep *lockstep, uint32_t index) {
@@ -64,14 +66,13 @@ static Planes *planes_at(Lockstep *lockstep, uint32_t index, uint8_t color) {
   Span *span = span_at(lockstep, index);
   if (span->planes[color]) return span->planes[color];
   Sheet *sheet = &lockstep->sheets[color];
-  if (!sheet->accepts) {
-    sheet->accepts = new_bits(lockstep);
-    for (Port link = PORT_L; link < PORT_C; link++) sheet->gave[link] = new_bits(lockstep);
-  }
+  if (!sheet->accepts) *sheet = (Sheet){new_arrays(lockstep, 1), new_arrays(lockstep, PORT_C)};
   Planes *planes = span->planes[color] = allocate(lockstep, sizeof *planes);
   planes->actor = actor_new(ACTOR_PLANES, 0);
   planes->first_cell = (color * lockstep->span_count + index) * SPAN_SEATS;
   planes->cells = lockstep->cells + planes->first_cell;
+  planes->accepts = sheet->accepts + index;
+  planes->gave = sheet->gave + index;
   planes->span = index;
   planes->color = color;
   forget_moves(planes);
@@ -86,13 +87,10 @@ void lockstep_adopt(FastBand *fast, Stage *stage) {
   fast_stage(stage)->seat = (uint8_t)(tile % SPAN_SEATS);
 }
 
-// A wavelet that is part delivered starts afresh if the stage turns to another port, as in the machine.
 void lockstep_follow(FastBand *fast, Stage *stage) {
   FastStage *own = fast_stage(stage);
-  Place place = place_of(stage);
   Port input = position_input(stage->position);
-  for (Port port = PORT_L; port < PORT_NONE && input != own->input_port; port++)
-    PLACE_SET(place, taken[port], false);
+  own->has_turned |= input != own->input_port;
   own->input_port = (uint8_t)input;
   lockstep_review(fast, stage, LONG_AGO);
 }
@@ -111,18 +109,22 @@ void lockstep_run(FastBand *fast, Time last) {
     lockstep->clock = now;
     alarms_ring(fast);
     lockstep->clock = now + 1;
+    lockstep->finisher_count = 0;
     lockstep->tick(fast, now);
+    dockets_finish(fast, lockstep->finishers, lockstep->finisher_count, now + 1);
   }
   lockstep->clock = later(lockstep->clock, last + 1);
 }
 
 static void put_back_taken(Stage *stage) {
   stage->taken = 0;
+  if (fast_stage(stage)->has_turned) return;
   for (Port port = PORT_L; port < PORT_NONE; port++)
     stage->taken |= PLACE_HAS(place_of(stage), taken[port]) << port;
 }
 
 static bool will_move(FastBand *fast, Stage *stage) {
+  log_withdraw(fast, stage);
   unpack_input(fast, stage);
   unpack_outputs(fast, stage);
   put_back_taken(stage);
@@ -135,7 +137,8 @@ static bool any_awake_will_move(FastBand *fast) {
     const Span *span = lockstep->spans[index];
     for (uint32_t colors = span ? span->awake : 0; colors; colors &= colors - 1) {
       const Planes *planes = span->planes[__builtin_ctz(colors)];
-      EACH_SEAT (seat, planes->held[0])
+      Bits seats = planes->held[0] | planes->is_read;
+      EACH_SEAT (seat, seats)
         if (will_move(fast, planes_stage(fast, planes, seat))) return true;
     }
   }
@@ -162,6 +165,7 @@ static void each_stage(FastBand *fast, void (*visit)(FastBand *fast, Stage *stag
 }
 
 static void put_back(FastBand *fast, Stage *stage) {
+  log_withdraw(fast, stage);
   unpack_input(fast, stage);
   put_back_taken(stage);
   Place place = place_of(stage);
@@ -171,6 +175,11 @@ static void put_back(FastBand *fast, Stage *stage) {
     *winner = PORT_L;
     while (*winner < PORT_C && !seat_has(&span->after[link][*winner], place.seat)) ++*winner;
   }
+}
+
+void lockstep_cut_dockets(FastBand *fast) {
+  for (uint32_t tile = fast->band.first_tile; tile < fast->band.end_tile && fast->lockstep && fast->lockstep->packed_cores; tile++)
+    if (band_core(&fast->band, tile)) queues_unpack(fast, band_core(&fast->band, tile));
 }
 
 void lockstep_put_back(FastBand *fast) {
@@ -185,6 +194,7 @@ static void take_over(FastBand *fast, Stage *stage) {
     for (Port port = PORT_R; port < PORT_NONE; port++)
       seat_set(&span->after[link][port - 1], place.seat, port > stage->router->last_winner[link]);
   forget_moves(place.planes);
+  fast_stage(stage)->has_turned = false;
   fast_stage(stage)->actor.clock = 0;
   fast_stage(stage)->actor.due = NEVER;
   lockstep_review(fast, stage, 0);

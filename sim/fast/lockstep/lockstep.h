@@ -18,6 +18,8 @@ Time lockstep_next(FastBand *fast);
 // The time just after its last move.
 Time lockstep_last_activity(const FastBand *fast);
 
+// Has each core that has a docket do the data work that the planes have timed so far.
+void lockstep_cut_dockets(FastBand *fast);
 // Gives the machine back all of its state: rings, Stage.taken and Router.last_winner.
 void lockstep_put_back(FastBand *fast);
 // Starts again from the machine's state at time 0, after a restore or a move of the epoch by `by`.

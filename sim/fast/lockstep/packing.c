@@ -2,15 +2,10 @@
 // two cycles have written can still matter, and Planes.moved says which those are. While a buffer is packed,
 // its ring is clear.
 #include "fast/lockstep/alarms.h"
-#include "machine/fabric/buffer.h"
 
 static bool packing_suits(const Ring *ring) {
-  return ring->capacity == CELL_SLOTS && ring->latency == HOP_CYCLES && ring->credit == HOP_CYCLES &&
+  return ring->capacity == PORT_SLOTS && ring->latency == HOP_CYCLES && ring->credit == HOP_CYCLES &&
          !ring->marked;
-}
-
-static Stage *sender_of(const FastBand *fast, const Ring *ring) {
-  return planes_stage(fast, actor_planes(fast_ring(ring)->producer), fast_ring(ring)->producer_seat);
 }
 
 // NULL unless it is in lockstep in this band, has the sender's color, and now takes plain data from the ring.
@@ -19,7 +14,7 @@ static Stage *taker_of(const FastBand *fast, const Stage *sender, Port link) {
   const Actor *consumer = fast_ring(ring)->consumer;
   if (consumer->kind != ACTOR_PLANES || actor_planes(consumer)->color != sender->color) return NULL;
   Place place = place_at(actor_planes(consumer), fast_ring(ring)->consumer_seat);
-  Stage *taker = planes_stage(fast, place.planes, place.seat);
+  Stage *taker = place_stage(fast, place);
   return place.planes->inputs[place.seat] == ring && taker->input == ring ? taker : NULL;
 }
 
@@ -30,30 +25,51 @@ static void note_move(Place place, Move move, Time at) {
   PLACE_SET(place, moved[move].seats[at & 1], true);
 }
 
+void pack_stamps(Place place, Move in, Move out, Ring *ring, Time clock) {
+  for (uint32_t i = 0; i < ring->capacity; i++) {
+    Time *stamp = &ring->stamps[ring_slot(ring, ring->head + i)];
+    if (*stamp >= clock) note_move(place, i < ring->count ? in : out, *stamp - HOP_CYCLES);
+    *stamp = LONG_AGO;
+  }
+  ring->count = 0;
+  ring->tail = ring->head;
+}
+
+// They go to the slots before `end`, the latest last.
+static void take_stamps(Place place, Move move, Ring *ring, uint32_t first, uint32_t end) {
+  const Time *at = place.planes->moved_at[move];
+  for (int i = 0, parity = at[1] > at[0]; i < HOP_CYCLES; i++, parity = !parity) {
+    if (PLACE_HAS(place, moved[move].seats[parity]) && end > first)
+      ring->stamps[ring_slot(ring, ring->head + --end)] = at[parity] + HOP_CYCLES;
+    PLACE_SET(place, moved[move].seats[parity], false);
+  }
+}
+
+void unpack_stamps(Place place, Move in, Move out, Ring *ring) {
+  for (uint32_t slot = 0; slot < ring->capacity; slot++) ring->stamps[slot] = LONG_AGO;
+  take_stamps(place, in, ring, 0, ring->count);
+  take_stamps(place, out, ring, ring->count, ring->capacity);
+}
+
 void pack_output(FastBand *fast, Stage *stage, Port link) {
   Lockstep *lockstep = fast->lockstep;
   Ring *ring = stage->outputs[link];
   if (!ring || fast_ring(ring)->plain_run < WAVELETS_BEFORE_PACKING || !packing_suits(ring)) return;
   Stage *taker = taker_of(fast, stage, link);
   if (!taker) return;
+  log_withdraw(fast, taker);
   Place place = place_of(taker);
-  seat_set(&lockstep->sheets[stage->color].accepts[place.planes->span], place.seat,
-           ring_room(ring) <= lockstep->clock);
-  for (uint32_t i = 0; i < CELL_SLOTS; i++) {
-    uint16_t slot = ring_slot(ring, ring->head + i);
-    place.cell->bits[i] = ring_bits(ring)[slot];
-    PLACE_SET(place, held[i], i < ring->count);
-    if (ring->stamps[slot] >= lockstep->clock)
-      note_move(place, i < ring->count ? MOVE_IN : MOVE_OUT, ring->stamps[slot] - HOP_CYCLES);
-    ring->stamps[slot] = LONG_AGO;
+  unstage_input(place);
+  for (uint32_t i = 0; i < ring->count; i++) {
+    place.cell->log[place.cell->tail++ % LOG_WORDS] = ring_bits(ring)[ring_slot(ring, ring->head + i)];
+    PLACE_SET(place, held[i], true);
   }
-  place.cell->tail = (uint8_t)ring->count;
-  place.cell->source = -lockstep->steps[link];
-  ring->count = ring->head = ring->tail = 0;
+  seat_set(place.planes->accepts, place.seat, ring_room(ring) <= lockstep->clock);
+  pack_stamps(place, MOVE_IN, MOVE_OUT, ring, lockstep->clock);
   fast_stage(taker)->packed = ring;
   place.planes->inputs[place.seat] = NULL;
   PLACE_SET(place, packed, true);
-  review_takers(lockstep, place);
+  PLACE_SET(place, copies, true);
   PLACE_SET(place_of(stage), direct[link], true);
   PLACE_SET(place_of(stage), room[link], false);
   planes_stir(lockstep, place.planes->span, 1U << stage->color);
@@ -61,44 +77,30 @@ void pack_output(FastBand *fast, Stage *stage, Port link) {
   fast->taken[SHORTCUT_PACK]++;
 }
 
-// The stamps of the last moves of a kind, the latest first. They are taken off the record.
-static void take_stamps(Place place, Move move, Time stamps[CELL_SLOTS]) {
-  const Time *at = place.planes->moved_at[move];
-  size_t count = 0;
-  for (int i = 0, parity = at[1] > at[0]; i < HOP_CYCLES; i++, parity = !parity) {
-    if (PLACE_HAS(place, moved[move].seats[parity])) stamps[count++] = at[parity] + HOP_CYCLES;
-    PLACE_SET(place, moved[move].seats[parity], false);
-  }
-  while (count < CELL_SLOTS) stamps[count++] = LONG_AGO;
-}
-
 void unpack_input(FastBand *fast, Stage *stage) {
   Ring *ring = fast_stage(stage)->packed;
   if (!ring) return;
+  log_own(fast, stage);
   Place place = place_of(stage);
-  Time arrivals[CELL_SLOTS], rooms[CELL_SLOTS];
-  take_stamps(place, MOVE_IN, arrivals);
-  take_stamps(place, MOVE_OUT, rooms);
-  unsigned count = place_count(place), head = place_head(place);
-  for (unsigned i = 0; i < CELL_SLOTS; i++) {
-    if (i < count)
-      ring_append(ring, place.cell->bits[(head + i) % CELL_SLOTS], MARK_DATA, arrivals[count - 1 - i]);
-    else
-      ring->stamps[i] = rooms[CELL_SLOTS - 1 - i];
+  unsigned count = place_count(place);
+  place.cell->tail -= count;
+  for (unsigned i = 0; i < count; i++) {
+    ring_put_data(ring, place.cell->log[(place.cell->tail + i) % LOG_WORDS], 0);
     PLACE_SET(place, held[i], false);
   }
+  unpack_stamps(place, MOVE_IN, MOVE_OUT, ring);
   fast_stage(stage)->packed = NULL;
   fast_ring(ring)->plain_run = 0;
   PLACE_SET(place, packed, false);
+  PLACE_SET(place, copies, false);
   lockstep_review(fast, stage, LONG_AGO);
-  Stage *sender = sender_of(fast, ring);
-  PLACE_SET(place_of(sender), direct[port_opposite((Port)ring->name.port)], false);
-  lockstep_review(fast, sender, LONG_AGO);
+  Place sender = producer_place(ring);
+  PLACE_SET(sender, direct[port_opposite((Port)ring->name.port)], false);
+  lockstep_review(fast, place_stage(fast, sender), LONG_AGO);
   fast->taken[SHORTCUT_UNPACK] += count > 0;
 }
 
 void unpack_outputs(FastBand *fast, Stage *stage) {
   for (Port link = PORT_L; link < PORT_C; link++)
-    if (PLACE_HAS(place_of(stage), direct[link]))
-      unpack_input(fast, band_router(&fast->band, stage->outputs[link]->name.tile)->stages[stage->color]);
+    if (PLACE_HAS(place_of(stage), direct[link])) unpack_input(fast, place_stage(fast, consumer_place(stage->outputs[link])));
 }

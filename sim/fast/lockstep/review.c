@@ -2,14 +2,6 @@
 // before is known. It may be made any number of times.
 #include "fast/lockstep/alarms.h"
 
-void review_takers(const Lockstep *lockstep, Place place) {
-  uint8_t head = place_head(place);
-  place.cell->to_queue = head + PLACE_HAS(place, taken[PORT_C]);
-  for (Port link = PORT_L; link < PORT_C; link++)
-    if (PLACE_HAS(place, direct[link]))
-      place.cell[lockstep->steps[link]].from_source = head + PLACE_HAS(place, taken[link]);
-}
-
 void review_output(FastBand *fast, Stage *stage, Port port) {
   Place place = place_of(stage);
   if (!stage->input || !PLACE_HAS(place, wants[port]) || (port < PORT_C && PLACE_HAS(place, direct[port])))
@@ -50,11 +42,16 @@ static void review_unusual_input(FastBand *fast, Stage *stage, Place place) {
 static void review_switch(FastBand *fast, Stage *stage) {
   FastStage *own = fast_stage(stage);
   Place place = place_of(stage);
+  log_withdraw(fast, stage);
   review_flips(fast, stage);
+  for (Port port = PORT_L; port < PORT_NONE && own->has_turned; port++) PLACE_SET(place, taken[port], false);
+  own->has_turned = false;
   Ring *input = stage->input;
   bool is_unusual = own->actor.clock > fast->lockstep->clock || (input && !ring_first_is_plain(input));
   if (is_unusual || input != own->packed) unpack_input(fast, stage);
   if (is_unusual) unpack_outputs(fast, stage);
+  unstage_input(place);
+  if (input) log_provide(fast->lockstep, place.cell);
   PLACE_SET(place, by_the_book, is_unusual);
   for (Port port = PORT_L; port < PORT_NONE; port++) {
     PLACE_SET(place, from[port], position_input(stage->position) == port);
@@ -62,11 +59,9 @@ static void review_switch(FastBand *fast, Stage *stage) {
   }
   if (input && input != place.planes->inputs[place.seat]) fast_ring(input)->plain_run = 0;
   place.planes->inputs[place.seat] = is_unusual || own->packed ? NULL : input;
-  if (!input)
-    PLACE_SET(place, held[0], false);
-  else if (is_unusual)
+  if (input && is_unusual)
     review_unusual_input(fast, stage, place);
-  else if (!own->packed)
+  else if (input && !own->packed)
     watch_input(fast, place, input);
   for (Port port = PORT_L; port < PORT_NONE; port++) {
     if (port < PORT_C && !is_unusual) pack_output(fast, stage, port);
@@ -76,7 +71,7 @@ static void review_switch(FastBand *fast, Stage *stage) {
   place.cell->queue =
       is_unusual || stage->filtered || !queue || queue->capacity & (queue->capacity - 1) ? NULL : queue;
   PLACE_SET(place, direct[PORT_C], place.cell->queue != NULL);
-  review_takers(fast->lockstep, place);
+  log_offer(fast, stage);
 }
 
 static void review_crossbar(FastBand *fast, Stage *stage) {

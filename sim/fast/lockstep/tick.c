@@ -6,7 +6,8 @@
 //
 // A packed buffer's two ends may lie in different spans. So once every span has done that,
 //
-// 4. each packed buffer takes what its sender gave, and counts.
+// 4. each packed buffer counts what its sender gave, and copies that unless it borrows;
+// 5. the cores that have dockets read from their packed queues.
 #include "fast/lockstep/alarms.h"
 #include "isa/host.h"
 
@@ -54,11 +55,10 @@ SPECIALIZED bool request(const Lockstep *lockstep, Planes *planes, Requests *req
   Bits has = on_the_way ? planes->held[1] | (planes->held[0] & ~*on_the_way) : planes->held[0];
   if (!bits_any(has)) return false;
   requests->has_wavelet = has;
-  const Bits *accepts = &lockstep->sheets[planes->color].accepts[planes->span];
 #pragma GCC unroll 5
   for (Port output = PORT_L; output < PORT_NONE; output++) {
     Bits room = planes->room[output];
-    if (output < PORT_C) room |= planes->direct[output] & bits_shifted(accepts, &lockstep->shifts[output]);
+    if (output < PORT_C) room |= planes->direct[output] & bits_shifted(planes->accepts, &lockstep->shifts[output]);
     Bits asks = requests->outputs[output] = has & planes->wants[output] & ~planes->taken[output] & room;
 #pragma GCC unroll 5
     for (Port port = PORT_L; port < PORT_NONE; port++)
@@ -105,7 +105,7 @@ SPECIALIZED void give_to_queues(FastBand *fast, const Cells *givers, Time now) {
     size_t capacity = ring->capacity, tail = ring->tail;
     uint16_t held = ring->count + 1U;
     ring->stamps[tail] = stamp;
-    ring_bits(ring)[tail] = cell->bits[cell->to_queue++ % CELL_SLOTS];
+    ring_bits(ring)[tail] = cell->log[cell->next[PORT_C]++ % LOG_WORDS];
     tail = (tail + 1) & (capacity - 1);
     ring->tail = (uint16_t)tail;
     ring->count = held;
@@ -122,81 +122,104 @@ SPECIALIZED void give_to_queues(FastBand *fast, const Cells *givers, Time now) {
 
 // To anything that is not direct.
 static void give_by_the_book(FastBand *fast, Place place, Port port, Time now) {
-  Stage *stage = planes_stage(fast, place.planes, place.seat);
+  Stage *stage = place_stage(fast, place);
   Ring *ring = stage->outputs[port];
   if (PLACE_HAS(place, by_the_book)) {
     stage_give(&fast->band, stage, port, now);
     if (ring) fast_ring(ring)->plain_run = 0;
     return;
   }
-  stage_put(&fast->band, stage, port, (Wavelet){.bits = place.cell->bits[place_head(place) % CELL_SLOTS]},
-            now);
+  stage_put(&fast->band, stage, port, (Wavelet){.bits = place.cell->log[place.cell->next[port]++ % LOG_WORDS]}, now);
   review_output(fast, stage, port);
-  if (ring && port < PORT_C && ++fast_ring(ring)->plain_run == WAVELETS_BEFORE_PACKING)
-    lockstep_review(fast, stage, LONG_AGO);
+  if (!ring || port == PORT_C || fast_ring(ring)->plain_run == WAVELETS_BEFORE_PACKING) return;
+  if (++fast_ring(ring)->plain_run == WAVELETS_BEFORE_PACKING) lockstep_review(fast, stage, LONG_AGO);
 }
 
 static void count_traffic(FastBand *fast, const Planes *planes, const Bits *seats, Port port) {
   EACH_SEAT (seat, *seats) planes_stage(fast, planes, seat)->given[port]++;
 }
 
-SPECIALIZED void free_from_rings(FastBand *fast, Planes *planes, Bits seats, Time now) {
-  EACH_SEAT (seat, seats) {
-    Place place = place_at(planes, seat);
-    Ring *ring = planes->inputs[seat];
-    if (__builtin_expect(ring != NULL, 1)) {
-      ring_pop_data(fast, ring, now);
-      watch_input(fast, place, ring);
-    } else {
-      Stage *stage = planes_stage(fast, planes, seat);
-      stage_finish(&fast->band, stage, now);
-      lockstep_review(fast, stage, LONG_AGO);
+static void free_by_the_book(FastBand *fast, Stage *stage, Time now) {
+  stage_finish(&fast->band, stage, now);
+  lockstep_review(fast, stage, LONG_AGO);
+}
+
+// Each is the number of a cell in a span whose colors had one cell for each seat.
+SPECIALIZED void free_from_rings(FastBand *fast, const Span *span, const Cells *freers, Time now) {
+  for (const uint32_t *number = freers->numbers; number < freers->end; number++) {
+    const Planes *planes = span->planes[*number / SPAN_SEATS];
+    __builtin_prefetch(planes->inputs[*number % SPAN_SEATS], 1);
+    __builtin_prefetch(&planes->cells[*number % SPAN_SEATS], 1);
+  }
+  for (const uint32_t *number = freers->numbers; number < freers->end; number++) {
+    Place place = place_at(span->planes[*number / SPAN_SEATS], *number % SPAN_SEATS);
+    Ring *ring = place.planes->inputs[place.seat];
+    if (__builtin_expect(!ring, 0)) {
+      free_by_the_book(fast, place_stage(fast, place), now);
+      continue;
     }
+    ring_pop_data(fast, ring, now);
+    watch_input(fast, place, ring);
   }
 }
 
-// `contested` has a bit for each link that some port has lost. Returns whether a packed buffer has changed.
-SPECIALIZED bool give(FastBand *fast, Planes *planes, Requests *requests, const Ports *winners,
-                      unsigned contested, Cells *givers, Time now) {
-  const Sheet *sheet = &fast->lockstep->sheets[planes->color];
-  Bits *gives = requests->outputs, lacking = {0}, packed = {0}, indirect = {0};
-#pragma GCC unroll 5
+__attribute__((noinline)) static void give_one_by_one(FastBand *fast, Planes *planes, const Bits gives[PORT_NONE], Time now) {
   for (Port port = PORT_L; port < PORT_NONE; port++) {
-    if (port < PORT_C && contested >> port & 1) {
-      Bits won = {0};
-      for (Port input = PORT_L; input < PORT_NONE; input++)
-        won |= winners->of[port][input] & planes->from[input];
-      gives[port] &= won;
-    }
-    lacking |= planes->wants[port] & ~(planes->taken[port] | gives[port]);
-    indirect |= gives[port] & ~planes->direct[port];
-    if (port < PORT_C) packed |= sheet->gave[port][planes->span] = gives[port] & planes->direct[port];
-  }
-  Bits finished = requests->has_wavelet & ~lacking, freed = finished & planes->packed;
-  for (Port port = PORT_L; port < PORT_NONE; port++)
-    planes->taken[port] = (planes->taken[port] | gives[port]) & ~finished;
-  planes->has_given = true;
-  if (!bits_any(packed | indirect | finished | gives[PORT_C])) return false;
-  fast->lockstep->last_move = now;
-  planes_wake(fast->lockstep, planes);
-  planes->moved[MOVE_OUT].seats[now & 1] = freed;
-  planes->moved_at[MOVE_OUT][now & 1] = now;
-  givers->end = bits_list(givers->end, gives[PORT_C] & planes->direct[PORT_C], planes->first_cell);
-  for (Port port = PORT_L; port < PORT_NONE && (fast->band.observed || bits_any(indirect)); port++) {
     Bits direct = gives[port] & planes->direct[port], others = gives[port] & ~direct;
     if (fast->band.observed) count_traffic(fast, planes, &direct, port);
     EACH_SEAT (seat, others) give_by_the_book(fast, place_at(planes, seat), port, now);
   }
-  free_from_rings(fast, planes, finished & ~freed, now);
-  return bits_any(packed | freed);
+}
+
+SPECIALIZED void record(Planes *planes, Move move, Bits seats, Time now) {
+  planes->moved[move].seats[now & 1] = seats;
+  planes->moved_at[move][now & 1] = now;
+}
+
+// What the stages of a span have left to do one by one.
+typedef struct Chores {
+  Cells givers, freers;
+  uint32_t moving;   // a bit for each color that has moved
+  uint32_t stirring; // and for each that has changed a packed port
+} Chores;
+
+SPECIALIZED void give(FastBand *fast, Planes *planes, Requests *requests, const Ports *winners, Chores *chores, Time now) {
+  Bits *gives = requests->outputs, lacking = {0}, packed = {0}, indirect = {0}, taken[PORT_NONE];
+  size_t sheet_length = fast->lockstep->sheet_length;
+#pragma GCC unroll 5
+  for (Port port = PORT_L; port < PORT_NONE; port++) {
+    if (port < PORT_C && winners) {
+      Bits won = {0};
+      for (Port input = PORT_L; input < PORT_NONE; input++) won |= winners->of[port][input] & planes->from[input];
+      gives[port] &= won;
+    }
+    taken[port] = planes->taken[port] | gives[port];
+    lacking |= planes->wants[port] & ~taken[port];
+    indirect |= gives[port] & ~planes->direct[port];
+    if (port < PORT_C) packed |= planes->gave[port * sheet_length] = gives[port] & planes->direct[port];
+  }
+  Bits finished = requests->has_wavelet & ~lacking, freed = finished & planes->packed;
+  for (Port port = PORT_L; port < PORT_NONE; port++) planes->taken[port] = taken[port] & ~finished;
+  planes->has_given = true;
+  if (!bits_any(packed | indirect | finished | gives[PORT_C])) return;
+  chores->moving |= 1U << planes->color;
+  chores->stirring |= (uint32_t)bits_any(packed | freed) << planes->color;
+  record(planes, MOVE_OUT, freed, now);
+  record(planes, MOVE_QUEUED, gives[PORT_C] & planes->queue_is_packed, now);
+  Bits to_rings = gives[PORT_C] & planes->direct[PORT_C] & ~planes->queue_is_packed;
+  if (bits_any(to_rings)) chores->givers.end = bits_list(chores->givers.end, to_rings, planes->first_cell);
+  if (bits_any(finished & ~freed)) chores->freers.end = bits_list(chores->freers.end, finished & ~freed, planes->color * SPAN_SEATS);
+  if (fast->band.observed || bits_any(indirect)) give_one_by_one(fast, planes, gives, now);
 }
 
 SPECIALIZED void move_span(FastBand *fast, uint32_t index, Time now) {
   Lockstep *lockstep = fast->lockstep;
   Span *span = lockstep->spans[index];
   Requests requests[COLOR_COUNT];
-  Ports ports = {0};
-  uint32_t asking = 0, crossing = 0, changed = 0;
+  Ports ports;
+#pragma GCC unroll 20
+  for (int i = 0; i < PORT_C * PORT_NONE; i++) ports.of[i / PORT_NONE][i % PORT_NONE] = (Bits){0};
+  uint32_t asking = 0, crossing = 0;
   for (uint32_t colors = span->awake; colors; colors &= colors - 1) {
     int color = __builtin_ctz(colors);
     Planes *planes = span->planes[color];
@@ -207,71 +230,136 @@ SPECIALIZED void move_span(FastBand *fast, uint32_t index, Time now) {
     if (request(lockstep, planes, &requests[color], &ports, now)) {
       asking |= 1U << color;
     } else if (planes->has_given) {
-      for (Port link = PORT_L; link < PORT_C; link++) lockstep->sheets[color].gave[link][index] = (Bits){0};
+      for (Port link = PORT_L; link < PORT_C; link++) planes->gave[link * lockstep->sheet_length] = (Bits){0};
       planes->has_given = false;
     }
   }
+  span->ticking = span->awake;
   span->awake = 0;
   if (!(asking | crossing)) return;
-  unsigned contested = 0;
-  for (Port link = PORT_L; link < PORT_C; link++)
-    contested |= (unsigned)choose_winners(ports.of[link], span->after[link]) << link;
+  bool is_contested = false;
+  for (Port link = PORT_L; link < PORT_C; link++) is_contested |= choose_winners(ports.of[link], span->after[link]);
   fast->taken[SHORTCUT_LOCKSTEP]++;
-  if (contested) {
-    fast->taken[SHORTCUT_TIE]++;
-    span->awake = asking;
-  }
-  for (; crossing; crossing &= crossing - 1)
-    move_crossbars(fast, span->planes[__builtin_ctz(crossing)], &ports, now);
-  Cells givers;
-  givers.end = givers.numbers;
-  for (; asking; asking &= asking - 1) {
-    int color = __builtin_ctz(asking);
-    changed |= (uint32_t)give(fast, span->planes[color], &requests[color], &ports, contested, &givers, now)
-               << color;
-  }
-  give_to_queues(fast, &givers, now);
-  if (changed) planes_stir(lockstep, index, changed);
+  fast->taken[SHORTCUT_TIE] += is_contested;
+  for (; crossing; crossing &= crossing - 1) move_crossbars(fast, span->planes[__builtin_ctz(crossing)], &ports, now);
+  Chores chores;
+  chores.givers.end = chores.givers.numbers;
+  chores.freers.end = chores.freers.numbers;
+  chores.moving = chores.stirring = 0;
+  for (uint32_t colors = asking; colors; colors &= colors - 1)
+    give(fast, span->planes[__builtin_ctz(colors)], &requests[__builtin_ctz(colors)], is_contested ? &ports : NULL, &chores, now);
+  give_to_queues(fast, &chores.givers, now);
+  free_from_rings(fast, span, &chores.freers, now);
+  span->awake |= is_contested ? asking : chores.moving;
+  span->stirred |= chores.moving & span->with_queues;
+  if (chores.moving) lockstep->last_move = now;
+  if (chores.stirring) planes_stir(lockstep, index, chores.stirring);
 }
 
 // ---- 4
 
-SPECIALIZED void count(const Lockstep *lockstep, Planes *planes, Cells *takers, Time now) {
-  const Sheet *sheet = &lockstep->sheets[planes->color];
-  Bits in = {0}, out = {0}, *held = planes->held;
+SPECIALIZED Bits moved(Planes *planes, Move move, Time at) {
+  static const Bits none = {0};
+  const Bits *seats = planes_moved(planes, move, at);
+  return *(seats ? seats : &none);
+}
+
+SPECIALIZED void count_ports(const Lockstep *lockstep, Planes *planes, Cells *copiers, Time now) {
+  Bits in = {0}, out = moved(planes, MOVE_OUT, now), *held = planes->held;
 #pragma GCC unroll 4
   for (Port link = PORT_L; link < PORT_C; link++)
-    in |= bits_shifted(&sheet->gave[link][planes->span], &lockstep->shifts[port_opposite(link)]);
-  if (planes_moved(planes, MOVE_OUT, now)) out = planes->moved[MOVE_OUT].seats[now & 1];
+    in |= bits_shifted(&planes->gave[link * lockstep->sheet_length], &lockstep->shifts[port_opposite(link)]);
   Bits more = in & ~out, fewer = out & ~in, below = ~(Bits){0};
 #pragma GCC unroll 4
-  for (int i = 0; i < CELL_SLOTS; i++) {
+  for (int i = 0; i < PORT_SLOTS; i++) {
     Bits before = held[i];
-    held[i] = (before & ~fewer) | (below & more) | (i + 1 < CELL_SLOTS ? held[i + 1] : (Bits){0});
+    held[i] = (before & ~fewer) | (below & more) | (i + 1 < PORT_SLOTS ? held[i + 1] : (Bits){0});
     below = before;
   }
-  sheet->accepts[planes->span] = ~(held[CELL_SLOTS - 1] | (held[CELL_SLOTS - 2] & out));
+  *planes->accepts = ~(held[PORT_SLOTS - 1] | (held[PORT_SLOTS - 2] & out));
   if (!bits_any(in)) return;
-  planes->moved[MOVE_IN].seats[now & 1] = in;
-  planes->moved_at[MOVE_IN][now & 1] = now;
-  takers->end = bits_list(takers->end, in, planes->first_cell);
+  record(planes, MOVE_IN, in, now);
+  if (bits_any(in & planes->copies)) copiers->end = bits_list(copiers->end, in & planes->copies, planes->first_cell);
+}
+
+SPECIALIZED void copy_wavelets(Cell *cells, const Cells *copiers) {
+  for (const uint32_t *number = copiers->numbers, *end = copiers->end; number < end; number++) {
+    Cell *cell = &cells[*number];
+    uint32_t bits = cell->source[cell->from_source++ % LOG_WORDS];
+    cell->log[cell->tail++ % LOG_WORDS] = bits;
+  }
+}
+
+// ---- 5
+
+// Adds 1 at the seats of `more`, and takes it from those of `fewer`.
+SPECIALIZED void count_in_binary(Bits *planes, int bits, Bits more, Bits fewer) {
+  Bits carry = more | fewer;
+#pragma GCC unroll 4
+  for (int i = 0; i < bits; i++) {
+    Bits before = planes[i];
+    planes[i] = before ^ carry;
+    carry &= before ^ fewer;
+  }
+}
+
+// Returns the seats that read. `last` has those whose line ends with its next wavelet.
+SPECIALIZED Bits read_queues(Planes *planes, Bits last, Time now) {
+  Bits *queued = planes->queued, in = moved(planes, MOVE_QUEUED, now), deep = planes->queue_is_deep;
+  Bits out = planes->is_read & (queued[3] | queued[2] | queued[1] | (queued[0] & ~moved(planes, MOVE_QUEUED, now - 1)));
+  planes->is_read &= ~(out & last);
+  count_in_binary(queued, QUEUE_COUNT_BITS, in & ~out, out & ~in);
+  Bits full = queued[3] | (queued[2] & ~deep), one_short = queued[0] & queued[1] & (queued[2] | ~deep);
+  Bits room = ~(full | (one_short & out)), *rooms = &planes->room[PORT_C];
+  *rooms ^= (*rooms ^ room) & planes->queue_is_packed;
+  return out;
+}
+
+SPECIALIZED void follow_dockets(FastBand *fast, uint32_t index, uint32_t colors, Time now) {
+  Lockstep *lockstep = fast->lockstep;
+  Span *span = lockstep->spans[index];
+  Bits last = ~(span->left[0] | span->left[1] | span->left[2]), read = {0};
+  uint32_t reading = 0;
+  for (; colors; colors &= colors - 1) {
+    Planes *planes = span->planes[__builtin_ctz(colors)];
+    Bits out = read_queues(planes, last, now);
+    if (!bits_any(out)) continue;
+    record(planes, MOVE_READ, out, now);
+    reading |= colors & -colors;
+    read |= out;
+  }
+  uint32_t seats[SPAN_SEATS + SEATS_AT_ONCE];
+  for (const uint32_t *seat = seats, *end = bits_list(seats, span->read & ~read, 0); seat < end; seat++)
+    span->dockets[*seat].last_read = span->read_at;
+  span->read = read;
+  span->read_at = now;
+  if (!reading) return;
+  lockstep->last_move = now;
+  span->stirred |= reading;
+  count_in_binary(span->left, LINE_COUNT_BITS, (Bits){0}, read & ~last);
+  uint32_t awake = 0;
+  for (const uint32_t *seat = seats, *end = bits_list(seats, read & last, 0); seat < end; seat++) {
+    uint64_t lines = span->dockets[*seat].lines >>= LINE_COLOR_BITS + LINE_COUNT_BITS;
+    if (lines)
+      awake |= 1U << docket_start_line(span, *seat, lines);
+    else
+      lockstep->finishers[lockstep->finisher_count++] = fast->band.cores[index * SPAN_SEATS + *seat];
+  }
+  span->awake |= awake;
 }
 
 // A change to a packed buffer is felt at its other end two cycles later.
-SPECIALIZED bool count_span(const Lockstep *lockstep, Span *span, Time now) {
-  Cells takers;
-  takers.end = takers.numbers;
+SPECIALIZED bool count_span(FastBand *fast, uint32_t index, Time now) {
+  Span *span = fast->lockstep->spans[index];
+  Cells copiers;
+  copiers.end = copiers.numbers;
   for (uint32_t colors = span->lingering | span->stirred; colors; colors &= colors - 1)
-    count(lockstep, span->planes[__builtin_ctz(colors)], &takers, now);
-  Cell *cells = lockstep->cells;
-  for (const uint32_t *number = takers.numbers; number < takers.end; number++) {
-    Cell *cell = &cells[*number];
-    uint32_t bits = cell[cell->source].bits[cell->from_source++ % CELL_SLOTS];
-    cell->bits[cell->tail++ % CELL_SLOTS] = bits;
-  }
+    count_ports(fast->lockstep, span->planes[__builtin_ctz(colors)], &copiers, now);
+  copy_wavelets(fast->lockstep->cells, &copiers);
+  if (span->ticking & span->with_queues) follow_dockets(fast, index, span->ticking & span->with_queues, now);
   span->awake |= span->stirred | span->lingering;
   span->lingering = span->stirred;
-  span->stirred = 0;
+  span->stirred = span->ticking = 0;
   return span->awake != 0;
 }
 
@@ -284,7 +372,7 @@ SPECIALIZED void tick(FastBand *fast, Time now) {
   lockstep->any_is_awake = false;
   for (uint32_t word = 0; word < words; word++) {
     for (uint64_t spans = lockstep->is_awake[word]; spans; spans &= spans - 1)
-      if (!count_span(lockstep, lockstep->spans[word * 64 + (uint32_t)__builtin_ctzll(spans)], now))
+      if (!count_span(fast, word * 64 + (uint32_t)__builtin_ctzll(spans), now))
         lockstep->is_awake[word] &= ~(spans & -spans);
     lockstep->any_is_awake |= lockstep->is_awake[word] != 0;
   }

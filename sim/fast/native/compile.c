@@ -212,12 +212,15 @@ void native_compile(FastProgram *fast, FastOp *ops, Arena *arena, const Machine 
   for (uint32_t i = 0; i < program->op_count; i++) is_native[i] = compile_op(&compiler, &ops[i]);
   compile_between_tasks(&compiler);
   is_native[program->op_count] = true;
+  CodeLabel readings = dockets_compile(&compiler, arena, ops);
   trades_finish(&compiler);
   uint8_t *start = install(code);
   if (start) {
     fast->native = arena_copy(arena, &(Native){(NativeRun *)start, start, code_length(code)}, sizeof(Native));
-    for (uint32_t i = 0; i <= program->op_count; i++)
-      ops[i].native = is_native[i] ? start + code_offset(code, i) : NULL;
+    for (uint32_t i = 0; i <= program->op_count; i++) {
+      if (is_native[i]) ops[i].native = start + code_offset(code, i);
+      if (ops[i].docket) ops[i].docket->reading = start + code_offset(code, readings + i);
+    }
   }
   arena_free(&scratch);
 }

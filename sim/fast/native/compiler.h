@@ -14,7 +14,7 @@
 #define ALONE_UNTIL R15
 
 // A dash's wavelets are in the vector registers from FIRST_WAVELET on.
-enum { FIRST_WAVELET = 8, LONGEST_DASH = 8 };
+enum { FIRST_WAVELET = 8 };
 
 // What native code keeps on the host's stack. With the saved registers, it keeps that aligned for calls.
 typedef struct Frame {
@@ -81,9 +81,24 @@ typedef struct Work {
 // False if the op is neither.
 bool work_study(Work *work, const Compiler *compiler, const FastOp *op);
 
+// The words that a side in memory may touch, or else none.
+Bounds work_reach(const Work *work, Slot slot);
+
+static inline bool bounds_overlap(Bounds a, Bounds b) {
+  return a.low < b.high && b.low < a.high;
+}
+
 // ---- work.c
 
 void work_compile(Compiler *compiler, const Work *work);
+// A receive whose time has been taken, and whose checks have been made, for a docket.
+void work_compile_reading(Compiler *compiler, const Work *work);
+
+// ---- dockets.c
+
+// Gives each op that can start a docket its own, and writes the code that ends those. Returns the label of the first
+// op's, which those of the others follow.
+CodeLabel dockets_compile(Compiler *compiler, Arena *arena, FastOp *ops);
 
 // ---- elements.c. They use RAX, RCX, R8 and the first vector registers.
 
@@ -104,6 +119,8 @@ void element_compile(Code *code, const Work *work, int index, const Value values
 
 // Makes the steps that take `count` wavelets from RING or give them to it, or else goes to Compiler.lack.
 void trade_compile(Compiler *compiler, Trade trade, int count);
+// Reads as many from the log of the queue whose number is in RAX.
+void trade_compile_reading(Code *code, int count);
 // Wakes whoever waited for that. It may call C.
 void trade_announce(Compiler *compiler, Trade trade);
 // Writes the routines that those have needed.

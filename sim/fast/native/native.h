@@ -12,6 +12,50 @@
 
 #include "fast/parts.h"
 
+enum { LONGEST_DASH = 8 };
+
+// A *docket* is a row of dashes that receive, with nothing between them. Their time does not depend on their
+// data, so the stages in lockstep can work it out first: see ../lockstep/dockets.c. The core then does all of their
+// data work at once, with no checks. So those are made beforehand.
+enum { LONGEST_DOCKET = 8, LOG_WORDS = 32 };
+
+typedef struct DocketLine {
+  int16_t stream; // its cursor, if it has no fixed `queue`
+  uint8_t queue;
+  uint8_t count;
+} DocketLine;
+
+// A side in memory that is not proven. An iterator has one for all of the lines that use it.
+typedef struct DocketCheck {
+  bool is_iterator;
+  int16_t at, index; // its cursor; or its base, and the register that that adds
+  int16_t stride, count;
+  Bounds limits;
+  uint8_t words;
+} DocketCheck;
+
+struct Docket {
+  const void *reading; // the native code for its data work, which then goes on after its last op
+  uint8_t line_count, check_count;
+  DocketLine lines[LONGEST_DOCKET];
+  DocketCheck checks[];
+};
+
+// Where a docket's code finds the next wavelet of a packed queue.
+typedef struct Reader {
+  const uint32_t *log;
+  uint8_t next; // its number
+  uint8_t color;
+} Reader;
+
+// A core's.
+typedef struct Readers {
+  const Docket *docket; // that the planes have, or NULL
+  Time start;           // of that, or NEVER once it has started
+  uint16_t waits, patience, dockets_made; // see dockets_are_due
+  Reader of[QUEUE_COUNT];
+} Readers;
+
 // Where it left.
 typedef struct NativeEnd {
   uint32_t op; // in FastProgram.ops

@@ -122,6 +122,21 @@ void trade_compile(Compiler *compiler, Trade trade, int count) {
   x86_jump(&compiler->code, IF_NOT_EQUAL, compiler->lack);
 }
 
+void trade_compile_reading(Code *code, int count) {
+  _Static_assert(sizeof(Reader) == 2 * sizeof(uint64_t), "a Reader is found by twice its number");
+  x86(code, X_LOAD | X_64, RING, rm_at(CORE, (int64_t)offsetof(FastCore, readers) - (int64_t)offsetof(FastCore, core)));
+  x86(code, X_ADD, RAX, rm_register(RAX));
+  x86(code, X_LEA | X_64, RING, rm_element(RING, RAX, sizeof(uint64_t), offsetof(Readers, of)));
+  x86(code, X_LOAD | X_64, BITS, rm_at(RING, offsetof(Reader, log)));
+  x86(code, X_LOAD_U8, RAX, rm_at(RING, offsetof(Reader, next)));
+  for (int i = 0; i < count; i++) {
+    x86_with(code, X_AND, rm_register(RAX), LOG_WORDS - 1);
+    x86_vector(code, V_LOAD, FIRST_WAVELET + i, 0, rm_element(BITS, RAX, sizeof(uint32_t), 0));
+    x86_with(code, X_ADD, rm_register(RAX), 1);
+  }
+  x86(code, X_STORE8, RAX, rm_at(RING, offsetof(Reader, next)));
+}
+
 void trade_announce(Compiler *compiler, Trade trade) {
   Code *code = &compiler->code;
   CodeLabel wakes = code_labels(code, 2), back = wakes + 1;

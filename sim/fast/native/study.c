@@ -55,13 +55,11 @@ static bool suits_ring(const Plan *plan, Slot slot) {
   return plan->scattered_rate.cycles == 1 && (slot == SLOT_D ? sends_whole && !plan->is_gated : words == 2);
 }
 
-static bool may_reach(const Work *work, const WorkSide *source) {
-  const WorkSide *d = &work->sides[SLOT_D];
-  int32_t last = source->at + source->stride * (work->count - 1);
-  Bounds reached = source->limits;
-  if (source->reach == REACH_FIXED)
-    reached = (Bounds){earlier(source->at, last), later(source->at, last) + source->words};
-  return d->at + d->words > reached.low && d->at < reached.high;
+Bounds work_reach(const Work *work, Slot slot) {
+  const WorkSide *side = &work->sides[slot];
+  int32_t last = side->at + side->stride * (work->count - 1);
+  if (side->reach == REACH_FIXED) return (Bounds){earlier(side->at, last), later(side->at, last) + side->words};
+  return side->reach == REACH_INDEXED || side->reach == REACH_ITERATOR ? side->limits : (Bounds){INT32_MIN, INT32_MIN};
 }
 
 static bool is_banked(const Side *side) {
@@ -96,8 +94,7 @@ static bool study_dash(Work *work, const Compiler *compiler, const FastOp *op) {
     work->with_ring = slot;
   }
   const WorkSide *d = &work->sides[SLOT_D];
-  work->is_sum = d->reach == REACH_FIXED && d->stride == 0 && !may_reach(work, &work->sides[SLOT_A]) &&
-                 !may_reach(work, &work->sides[SLOT_B]);
+  work->is_sum = d->reach == REACH_FIXED && d->stride == 0 && !bounds_overlap(work_reach(work, SLOT_D), work_reach(work, SLOT_A)) && !bounds_overlap(work_reach(work, SLOT_D), work_reach(work, SLOT_B));
   work->may_clash = plan->rate.clash_cycles != plan->rate.cycles && is_banked(&plan->sides[SLOT_A]) &&
                     is_banked(&plan->sides[SLOT_B]) && work->with_ring != SLOT_A && work->with_ring != SLOT_B;
   for (int scatters = 0; scatters < 2; scatters++)

@@ -31,16 +31,28 @@ static void check_even(Compiler *compiler, Register reg) {
   x86_jump(&compiler->code, IF_NOT_EQUAL, compiler->decline);
 }
 
+// Puts the address of its first element in its register, and an iterator's stride in RAX too.
+static void find_side(Code *code, const Work *work, Slot slot) {
+  const WorkSide *side = &work->sides[slot];
+  Register address = address_of(work, slot);
+  if (side->reach == REACH_ITERATOR) {
+    x86(code, X_LOAD_U16, address, memory_word(side->at + CURSOR_ADDRESS));
+    x86(code, X_LOAD_I16 | X_64, RAX, memory_word(side->at + CURSOR_SHAPE + SHAPE_STRIDES));
+    x86(code, X_STORE | X_64, RAX, stride_of(slot));
+  } else if (side->reach == REACH_INDEXED) {
+    x86(code, X_LOAD_U16, address, memory_word(side->index));
+    if (!side->at) return;
+    x86_with(code, X_ADD, rm_register(address), side->at);
+    x86(code, X_LOAD_U16, address, rm_register(address));
+  }
+}
+
 static void open_indexed(Compiler *compiler, const Work *work, Slot slot) {
   Code *code = &compiler->code;
   const WorkSide *side = &work->sides[slot];
   Register address = address_of(work, slot);
   int32_t reach = side->stride * (work->count - 1);
-  x86(code, X_LOAD_U16, address, memory_word(side->index));
-  if (side->at) {
-    x86_with(code, X_ADD, rm_register(address), side->at);
-    x86(code, X_LOAD_U16, address, rm_register(address));
-  }
+  find_side(code, work, slot);
   check_between(compiler, address, side->limits.low - earlier(reach, 0),
                 side->limits.high - side->words - later(reach, 0));
   if (side->words == 2) check_even(compiler, address);
@@ -59,9 +71,7 @@ static void open_iterator(Compiler *compiler, const Work *work, Slot slot) {
   x86(code, X_SUB, RCX, rm_register(RAX));
   x86_with(code, X_CMP, rm_register(RCX), work->count);
   x86_jump(code, IF_LESS, compiler->decline);
-  x86(code, X_LOAD_U16, address, memory_word(side->at + CURSOR_ADDRESS));
-  x86(code, X_LOAD_I16 | X_64, RAX, memory_word(side->at + CURSOR_SHAPE + SHAPE_STRIDES));
-  x86(code, X_STORE | X_64, RAX, stride_of(slot));
+  find_side(code, work, slot);
   check_between(compiler, address, side->limits.low, side->limits.high - side->words);
   if (work->count > 1) {
     x86_set(code, R8, (uint64_t)work->count - 1);
@@ -206,4 +216,19 @@ void work_compile(Compiler *compiler, const Work *work) {
   if ((has_ring || !work->is_dash) && work->cycles[0][0])
     x86_with(code, X_ADD, rm_register(NOW), work->cycles[0][0]);
   if (work->is_dash) x86_with(code, X_ADD | X_64, IN_FRAME(dashes), 1);
+}
+
+void work_compile_reading(Compiler *compiler, const Work *work) {
+  Code *code = &compiler->code;
+  const WorkSide *source = &work->sides[work->with_ring];
+  if (source->reach == REACH_STREAM) {
+    x86(code, X_LOAD_U16, RAX, memory_word(source->at + CURSOR_SOURCE));
+    x86_with(code, X_SUB, rm_register(RAX), 1);
+  } else {
+    x86_set(code, RAX, (uint64_t)source->at);
+  }
+  trade_compile_reading(code, work->count);
+  for (Slot slot = SLOT_D; slot < SLOT_S; slot++) find_side(code, work, slot);
+  compute(code, work);
+  close_iterators(code, work);
 }

@@ -1,0 +1,226 @@
+// Packed input queues, and dockets (../native/native.h). A stencil's core reads a few wavelets from each of its
+// neighbours in turn. With rings, each of those wavelets is stamped and stored, and the core is woken several
+// times on the way. With a docket, the planes count the queues and time the reads, for a whole span at once. The
+// core is woken when the last has been made, and only then does the arithmetic, from the logs.
+//
+// So a core with a docket is behind its own time. That shows nowhere else, since it only receives. If anything
+// needs its true state, the docket is *cut*: the machine's own rules make the steps that have been timed.
+#include "fast/cores/dockets.h"
+
+#include "fast/ahead.h"
+#include "fast/cores/lanes.h"
+#include "fast/cores/shortcuts.h"
+#include "fast/cores/transfers.h"
+#include "fast/lockstep/alarms.h"
+
+static Span *span_of(const FastBand *fast, const Core *core) {
+  return fast->lockstep->spans[(core->tile - fast->band.first_tile) / SPAN_SEATS];
+}
+
+static unsigned seat_of(const FastBand *fast, const Core *core) {
+  return (core->tile - fast->band.first_tile) % SPAN_SEATS;
+}
+
+// ---- Packing
+
+// A core packs its queues when it has waited for them so many times. Each time that this does not pay, it waits
+// twice as long.
+enum { LEAST_PATIENCE = 8, MOST_PATIENCE = 4096, DOCKETS_THAT_PAY = 8 };
+
+static void try_again_later(Readers *readers) {
+  int doubled = earlier(2 * readers->patience, MOST_PATIENCE);
+  readers->patience = readers->dockets_made >= DOCKETS_THAT_PAY ? LEAST_PATIENCE : (uint16_t)doubled;
+  readers->waits = readers->dockets_made = 0;
+}
+
+static bool dockets_are_due(FastBand *fast, FastCore *own) {
+  if (!own->readers) {
+    own->readers = pool_alloc(&fast->lockstep->pool, pool_lines(sizeof *own->readers));
+    own->readers->patience = LEAST_PATIENCE;
+  }
+  if (own->readers->waits < own->readers->patience) own->readers->waits++;
+  return own->readers->waits == own->readers->patience && !fast->catches_up;
+}
+
+// Its stage's log must still have its wavelets. One that has been read before will always seem to have been.
+static bool can_be_packed(const Ring *ring) {
+  if (fast_ring(ring)->producer->kind != ACTOR_PLANES || ring->marked || ring_taken(ring) == 0) return false;
+  const Cell *cell = producer_place(ring).cell;
+  if (cell->queue != ring || ring->latency != HOP_CYCLES || ring->credit != HOP_CYCLES ||
+      (ring->capacity != PORT_SLOTS && ring->capacity != 2 * PORT_SLOTS))
+    return false;
+  for (uint32_t i = 0; i < ring->count; i++)
+    if (ring_bits(ring)[ring_slot(ring, ring->head + i)] != cell->log[(uint8_t)(cell->next[PORT_C] - ring->count + i) % LOG_WORDS])
+      return false;
+  return true;
+}
+
+// The core has read nothing from the clock on.
+static void pack_queue(FastBand *fast, Core *core, int queue) {
+  Lockstep *lockstep = fast->lockstep;
+  Ring *ring = core->inputs[queue];
+  Place place = producer_place(ring);
+  fast_core(core)->readers->of[queue] = (Reader){place.cell->log, (uint8_t)(place.cell->next[PORT_C] - ring->count), place.planes->color};
+  lockstep->packed_cores += !fast_core(core)->packed_queues;
+  fast_core(core)->packed_queues |= 1U << queue;
+  PLACE_SET(place, queue_is_packed, true);
+  PLACE_SET(place, queue_is_deep, ring->capacity > PORT_SLOTS);
+  PLACE_SET(place, room[PORT_C], ring_room(ring) <= lockstep->clock);
+  seat_set_number(place.planes->queued, QUEUE_COUNT_BITS, place.seat, ring->count);
+  pack_stamps(place, MOVE_QUEUED, MOVE_READ, ring, lockstep->clock);
+  fast_ring(ring)->awaited = NOT_AWAITED;
+  fast_ring(ring)->wake_below = 0;
+  span_of(fast, core)->with_queues |= 1U << place.planes->color;
+  span_of(fast, core)->stirred |= 1U << place.planes->color;
+  planes_wake(lockstep, place.planes);
+}
+
+// ---- Unpacking
+
+static uint32_t read_log(Reader *reader) {
+  return reader->log[reader->next++ % LOG_WORDS];
+}
+
+// NO_QUEUE or more if its stream has none.
+static inline unsigned line_queue(const Core *core, const DocketLine *line) {
+  return line->queue != NO_QUEUE ? line->queue : core->memory[line->stream + CURSOR_SOURCE] - 1U;
+}
+
+// Takes the docket off the planes. Returns how many wavelets it has read.
+static unsigned stop_reading(FastBand *fast, const Core *core) {
+  const Readers *readers = fast_core(core)->readers;
+  if (readers->start != NEVER) return 0;
+  Span *span = span_of(fast, core);
+  unsigned seat = seat_of(fast, core), read = 0;
+  const DocketLine *line = readers->docket->lines + readers->docket->line_count;
+  for (uint64_t lines = span->dockets[seat].lines; lines; lines >>= LINE_COLOR_BITS + LINE_COUNT_BITS) line--;
+  for (const DocketLine *done = readers->docket->lines; done <= line; done++) read += done->count;
+  read -= 1 + seat_number(span->left, LINE_COUNT_BITS, seat);
+  seat_set_number(span->left, LINE_COUNT_BITS, seat, 0);
+  seat_set(&span->planes[readers->of[line_queue(core, line)].color]->is_read, seat, false);
+  return read;
+}
+
+// Only the time of the last step leaves a trace. A vector instruction starts in no time.
+static void cut_docket(FastBand *fast, Core *core) {
+  Readers *readers = fast_core(core)->readers;
+  const Span *span = span_of(fast, core);
+  unsigned seat = seat_of(fast, core);
+  Time last = seat_has(&span->read, seat) ? span->read_at : span->dockets[seat].last_read;
+  for (unsigned read = stop_reading(fast, core);; read--) {
+    if (!core->live && (read > 0 || core->free_at < fast->lockstep->clock)) {
+      core_step(&fast->band, core, MAIN, core->free_at);
+      transfer_adopt(core, MAIN);
+    }
+    if (read == 0) break;
+    const uint8_t *queues = core->transfers[MAIN].queues;
+    uint8_t queue = queues[SLOT_A] != NO_QUEUE ? queues[SLOT_A] : queues[SLOT_B];
+    ring_put_data(core->inputs[queue], read_log(&readers->of[queue]), last);
+    core_step(&fast->band, core, MAIN, last);
+  }
+  readers->docket = NULL;
+  fast_core(core)->actor.clock = later(core->free_at, 0);
+  schedule_wake(&fast->schedule, &fast_core(core)->actor);
+  fast->taken[SHORTCUT_DOCKET_CUT]++;
+}
+
+static void unpack_queue(FastBand *fast, Core *core, int queue) {
+  Ring *ring = core->inputs[queue];
+  Place place = producer_place(ring);
+  Reader *reader = &fast_core(core)->readers->of[queue];
+  unsigned count = seat_number(place.planes->queued, QUEUE_COUNT_BITS, place.seat);
+  while (ring->count < count) ring_put_data(ring, read_log(reader), 0);
+  unpack_stamps(place, MOVE_QUEUED, MOVE_READ, ring);
+  place.cell->next[PORT_C] = reader->next;
+  seat_set_number(place.planes->queued, QUEUE_COUNT_BITS, place.seat, 0);
+  PLACE_SET(place, queue_is_packed, false);
+  watch_output(fast->lockstep, place, PORT_C, ring);
+}
+
+void queues_unpack_all(FastBand *fast, Core *core) {
+  FastCore *own = fast_core(core);
+  if (own->readers->docket) cut_docket(fast, core);
+  for (; own->packed_queues; own->packed_queues &= own->packed_queues - 1) unpack_queue(fast, core, __builtin_ctz(own->packed_queues));
+  fast->lockstep->packed_cores--;
+  try_again_later(own->readers);
+}
+
+// ---- Dockets
+
+static inline bool passes(const Core *core, const DocketCheck *check) {
+  const uint16_t *memory = core->memory, *place = memory + (check->is_iterator ? check->at : 0);
+  int32_t address = check->is_iterator ? place[CURSOR_ADDRESS] : (uint16_t)(check->at + memory[check->index]);
+  if (check->is_iterator && (place[CURSOR_SOURCE] || place[CURSOR_ORIGIN] != check->at || cursor_count(place, 0) - place[CURSOR_TURNS] < check->count))
+    return false;
+  int32_t stride = check->is_iterator ? cursor_stride(place, 0) : check->stride;
+  return plain_elements(address, stride, check->words, check->limits, (uint32_t)check->count) == (uint32_t)check->count;
+}
+
+// Its lines as the planes want them, or 0 unless each has a packed queue of its own.
+static inline uint64_t write_lines(const Core *core, const Docket *docket) {
+  const Readers *readers = fast_core(core)->readers;
+  unsigned unused = fast_core(core)->packed_queues;
+  uint64_t lines = 0;
+  for (const DocketLine *line = docket->lines + docket->line_count; line-- > docket->lines;) {
+    unsigned queue = line_queue(core, line);
+    if (queue >= QUEUE_COUNT || !(unused >> queue & 1)) return 0;
+    unused ^= 1U << queue;
+    lines = lines << (LINE_COLOR_BITS + LINE_COUNT_BITS) | (line->count - 1U) << LINE_COLOR_BITS | (readers->of[queue].color + 1U);
+  }
+  return lines;
+}
+
+void docket_start(FastBand *fast, Core *core) {
+  Readers *readers = fast_core(core)->readers;
+  if (!readers->docket || readers->start > fast->lockstep->clock) return;
+  readers->start = NEVER;
+  Span *span = span_of(fast, core);
+  unsigned seat = seat_of(fast, core);
+  planes_wake(fast->lockstep, span->planes[docket_start_line(span, seat, span->dockets[seat].lines)]);
+}
+
+static bool hand_over(FastBand *fast, Core *core, const Docket *docket, Time now) {
+  uint64_t lines = docket && now - fast->lockstep->clock < WHEEL_CYCLES ? write_lines(core, docket) : 0;
+  if (!lines) return false;
+  for (const DocketCheck *check = docket->checks; check < docket->checks + docket->check_count; check++)
+    if (!passes(core, check)) return false;
+  Readers *readers = fast_core(core)->readers;
+  readers->docket = docket;
+  readers->start = now;
+  readers->dockets_made += readers->dockets_made < DOCKETS_THAT_PAY;
+  span_of(fast, core)->dockets[seat_of(fast, core)].lines = lines;
+  alarm_set(fast->lockstep, ALARM_DOCKET, core, now);
+  fast->taken[SHORTCUT_DOCKET]++;
+  return true;
+}
+
+// The planes know only the last two cycles' reads. So a core that is ahead first waits for the floor, and one
+// that is behind must have nothing to read yet.
+bool docket_offer(FastBand *fast, Core *core, const FastOp *op, Ring *ring, Time now) {
+  FastCore *own = fast_core(core);
+  if (!own->packed_queues) {
+    if (!op->docket || fast_ring(ring)->producer->kind != ACTOR_PLANES || !dockets_are_due(fast, own)) return false;
+    if (now > fast->lockstep->clock) {
+      schedule_defer(&fast->schedule, &own->actor, now - 1);
+      return true;
+    }
+    if (later(now, ring_arrival(ring)) < fast->lockstep->clock) return false;
+    for (unsigned queues = core->program->inputs; queues; queues &= queues - 1)
+      if (can_be_packed(core->inputs[__builtin_ctz(queues)])) pack_queue(fast, core, __builtin_ctz(queues));
+    if (!own->packed_queues) try_again_later(own->readers);
+  }
+  if (own->packed_queues && hand_over(fast, core, op->docket, now)) return true;
+  queues_unpack(fast, core);
+  return false;
+}
+
+void dockets_finish(FastBand *fast, Core *const *cores, size_t count, Time now) {
+  for (size_t i = 0; i < count; i++) {
+    Core *core = cores[i];
+    FastCore *own = fast_core(core);
+    const void *reading = own->readers->docket->reading;
+    own->readers->docket = NULL;
+    own->actor.clock = core->free_at = now;
+    if (straight_run_from(fast, core, reading) != PROGRESS_STALLED) ahead_run_core(fast, core);
+  }
+}
