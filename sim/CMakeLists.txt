@@ -11,6 +11,16 @@ endif()
 # Only inline functions pass vectors (fast/lockstep/bits.h), so no calling convention is at stake.
 target_compile_options(simfabric_core PRIVATE -Wno-psabi)
 
+# The cycle of the routers in lockstep is built a second time, for a wide host (lib/isa/host.h).
+add_library(simfabric_wide OBJECT fast/lockstep/tick.c)
+target_include_directories(simfabric_wide PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(simfabric_wide PRIVATE TICK=tick_wide)
+target_compile_options(simfabric_wide PRIVATE $<TARGET_PROPERTY:simfabric_core,COMPILE_OPTIONS>)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  target_compile_options(simfabric_wide PRIVATE -mavx2 -mbmi -mbmi2 -mpopcnt)
+endif()
+target_sources(simfabric_core PRIVATE $<TARGET_OBJECTS:simfabric_wide>)
+
 option(SCHEELITE_MPI "Let simfabric run on several ranks, if MPI is installed" ON)
 if(SCHEELITE_MPI)
   find_package(MPI COMPONENTS C QUIET)

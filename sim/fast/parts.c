@@ -36,7 +36,7 @@ static Stage *new_stage(FastBand *fast, uint32_t tile) {
   return &stage->stage;
 }
 
-// An input queue starts a line of the host's cache with the part that every wavelet needs.
+// A queue starts a line of the host's cache with the part that every wavelet needs.
 static Ring *new_ring(FastBand *fast, size_t bytes, bool is_queue) {
   enum { LEAD = POOL_LINE - offsetof(FastRing, awaited) };
   bytes += offsetof(FastRing, ring);

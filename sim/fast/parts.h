@@ -87,11 +87,12 @@ typedef struct FastCore {
   Actor actor; // its clock is at least the core's `free_at`
   const FastProgram *program;
   struct Readers *readers; // NULL until it has waited for a stage in lockstep
-  uint16_t regular;      // a bit for each thread whose transfer is: see FastPlan
-  uint16_t proven_walks; // and for each whose walks have only aligned elements within their limits
+  uint16_t regular;        // a bit for each thread whose transfer is: see FastPlan
+  uint16_t proven_walks;   // and for each whose walks have only aligned elements within their limits
   uint8_t gathers; // its microthreads are this many receives that end an exchange, and have no Transfer yet
   bool is_dozing, is_listed; // the latter among FastBand.dozers
   uint8_t packed_queues;     // a bit for each: see lockstep/dockets.c
+  bool awaits_docket;        // it will hand one over when the floor reaches it
   Core core;
 } FastCore;
 
@@ -100,9 +101,10 @@ typedef struct FastStage {
   struct Planes *planes; // NULL unless it is in lockstep, as are the next four
   Ring *packed;          // its input, while that is
   uint8_t seat, input_port;
-  bool has_turned; // to another port since its last review, so a wavelet that was part delivered starts afresh
-  bool is_wired; // its position has outputs, and each is a ring that takes every wavelet
-  bool is_known; // the engine has been told of it
+  bool
+      has_turned; // to another port since its last review, so a wavelet that was part delivered starts afresh
+  bool is_wired;  // its position has outputs, and each is a ring that takes every wavelet
+  bool is_known;  // the engine has been told of it
   Stage stage;
 } FastStage;
 

@@ -22,7 +22,7 @@ typedef enum Part {
   PART_ROUTER,
   PART_STAGE,
   PART_CROSSBAR,
-  PART_QUEUE, // the ring of an input queue
+  PART_QUEUE, // the ring of one of a core's queues
   PART_RING,  // any other
   PART_GATE,
   PART_INLET

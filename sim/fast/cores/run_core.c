@@ -6,11 +6,11 @@
 // those has a shortcut. ahead_run_core, at the end of this file, looks up the shortcut for what the core is
 // doing, and falls back on the general way for one step whenever that declines.
 #include "fast/ahead.h"
+#include "fast/cores/dockets.h"
 #include "fast/cores/shortcuts.h"
 #include "fast/cores/stall.h"
 #include "fast/cores/trains.h"
 #include "fast/guesses.h"
-#include "fast/native/native.h"
 #include "fast/routers/pacing.h"
 #include "machine/core/memory.h"
 
@@ -248,7 +248,7 @@ static inline Progress run_shortcut(FastBand *fast, Core *core) {
 
 void ahead_run_core(FastBand *fast, Core *core) {
   FastCore *own = fast_core(core);
-  if (own->packed_queues && own->readers->docket) return;
+  if (own->readers && docket_keeps_asleep(fast, core)) return;
   own->actor.patience = 0;
   own->is_dozing = false;
   for (Progress progress = PROGRESS_MOVED; progress != PROGRESS_STALLED;) {

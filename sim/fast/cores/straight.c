@@ -252,7 +252,8 @@ SPECIALIZED bool run_op(Stretch *stretch) {
   }
 }
 
-// A dash that lacks wavelets or room waits for them before it starts, as nothing can tell. False if it cannot.
+// A dash that lacks wavelets or room waits for them before it starts, as nothing can tell. False if it
+// cannot.
 static inline bool waits_for_ring(FastBand *fast, Core *core, const FastOp *op, Ring *ring, Time now) {
   const Transfer *start = &op->plan->plan.start;
   bool takes = start->queues[SLOT_D] == NO_QUEUE;
@@ -265,10 +266,13 @@ SPECIALIZED bool run_native(Stretch *stretch, const void *from) {
   Core *core = stretch->core;
   const FastProgram *program = fast_core(core)->program;
   bool is_alone = !(core->live | core->spares | core->helds);
-  NativeEnd end = program->native->run(fast, core, from, stretch->now, stretch->stop, is_alone ? fast->limit : LONG_AGO);
+  NativeEnd end =
+      program->native->run(fast, core, from, stretch->now, stretch->stop, is_alone ? fast->limit : LONG_AGO);
   fast->taken[SHORTCUT_NATIVE]++;
   if (!move_on(stretch, &program->ops[end.op], end.now)) return false;
-  if (!end.ring || !is_alone || !stretch->op->plan || !waits_for_ring(fast, core, stretch->op, end.ring, end.now)) return true;
+  if (!end.ring || !is_alone || !stretch->op->plan ||
+      !waits_for_ring(fast, core, stretch->op, end.ring, end.now))
+    return true;
   stretch->progress = PROGRESS_STALLED;
   return false;
 }

@@ -17,15 +17,17 @@ void lockstep_note_room(FastBand *fast, Ring *ring) {
   alarm_set(fast->lockstep, ALARM_ROOM, ring, ring->stamps[ring->tail]);
 }
 
+// The stage stays due during its review, which so ignores the changes that it makes itself.
 static void ring_for_review(FastBand *fast, Stage *stage) {
   if (fast_stage(stage)->actor.due != fast->lockstep->clock) return;
+  Time next = review_stage(fast, stage);
   fast_stage(stage)->actor.due = NEVER;
-  review_stage(fast, stage);
+  if (next != NEVER) lockstep_review(fast, stage, next);
 }
 
 static inline void ring_for_arrival(FastBand *fast, Ring *ring) {
   Place place = consumer_place(ring);
-  if (place.planes->inputs[place.seat] != ring) {
+  if (place.cell->input != ring) {
     lockstep_review(fast, place_stage(fast, place), LONG_AGO);
   } else if (!PLACE_HAS(place, held[0])) {
     watch_input(fast, place, ring);
@@ -70,7 +72,8 @@ void alarms_ring(FastBand *fast) {
     *word &= ~bit;
     for (AlarmKind kind = ALARM_REVIEW; kind < ALARM_KINDS; kind++) {
       Sheaf *pile = lockstep->alarms[bucket][kind];
-      for (lockstep->alarms[bucket][kind] = NULL; pile; pile_drop(&lockstep->sheaves, &pile)) ring_sheaf(fast, kind, pile);
+      for (lockstep->alarms[bucket][kind] = NULL; pile; pile_drop(&lockstep->sheaves, &pile))
+        ring_sheaf(fast, kind, pile);
     }
   }
 }

@@ -4,13 +4,32 @@
 
 #include "isa/element.h"
 
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
 enum { WORD_SEATS = 64, SPAN_WORDS = 4, SPAN_SEATS = SPAN_WORDS * WORD_SEATS };
 
 typedef uint64_t Bits __attribute__((vector_size(SPAN_WORDS * sizeof(uint64_t)), aligned(sizeof(uint64_t))));
 
+#ifdef __AVX2__
+SPECIALIZED bool bits_any(Bits bits) {
+  return !_mm256_testz_si256((__m256i)bits, (__m256i)bits);
+}
+
+// Any number if the word has none.
+SPECIALIZED uint32_t lowest_seat(uint64_t word) {
+  return (uint32_t)_tzcnt_u64(word);
+}
+#else
 SPECIALIZED bool bits_any(Bits bits) {
   return (bits[0] | bits[1] | bits[2] | bits[3]) != 0;
 }
+
+SPECIALIZED uint32_t lowest_seat(uint64_t word) {
+  return word ? (uint32_t)__builtin_ctzll(word) : 0;
+}
+#endif
 
 static inline bool seat_has(const Bits *bits, unsigned seat) {
   return (*bits)[seat / WORD_SEATS] >> seat % WORD_SEATS & 1;
@@ -57,9 +76,7 @@ SPECIALIZED uint32_t *bits_list(uint32_t *list, Bits bits, uint32_t first) {
     uint32_t *next = list;
     list += __builtin_popcountll(word);
     do {
-#pragma GCC unroll 4
-      for (int k = 0; k < SEATS_AT_ONCE; k++, word &= word - 1)
-        *next++ = first + (uint32_t)__builtin_ctzll(word | (uint64_t)1 << (WORD_SEATS - 1));
+      for (int k = 0; k < SEATS_AT_ONCE; k++, word &= word - 1) *(volatile uint32_t *)next++ = first + lowest_seat(word);
     } while (word);
   }
   return list;

@@ -1,10 +1,11 @@
-// Packed input queues, and dockets (../native/native.h). A stencil's core reads a few wavelets from each of its
-// neighbours in turn. With rings, each of those wavelets is stamped and stored, and the core is woken several
-// times on the way. With a docket, the planes count the queues and time the reads, for a whole span at once. The
-// core is woken when the last has been made, and only then does the arithmetic, from the logs.
+// Packed input queues, and dockets (../native/native.h). A stencil's core reads a few wavelets from each of
+// its neighbours in turn. With rings, each of those wavelets is stamped and stored, and the core is woken
+// several times on the way. With a docket, the planes count the queues and time the reads, for a whole span
+// at once. The core is woken when the last has been made, and only then does the arithmetic, from the logs.
 //
-// So a core with a docket is behind its own time. That shows nowhere else, since it only receives. If anything
-// needs its true state, the docket is *cut*: the machine's own rules make the steps that have been timed.
+// So a core with a docket is behind its own time. That shows nowhere else, since it only receives. If
+// anything needs its true state, the docket is *cut*: the machine's own rules make the steps that have been
+// timed.
 #include "fast/cores/dockets.h"
 
 #include "fast/ahead.h"
@@ -23,8 +24,8 @@ static unsigned seat_of(const FastBand *fast, const Core *core) {
 
 // ---- Packing
 
-// A core packs its queues when it has waited for them so many times. Each time that this does not pay, it waits
-// twice as long.
+// A core packs its queues when it has waited for them so many times. Each time that this does not pay, it
+// waits twice as long.
 enum { LEAST_PATIENCE = 8, MOST_PATIENCE = 4096, DOCKETS_THAT_PAY = 8 };
 
 static void try_again_later(Readers *readers) {
@@ -50,7 +51,8 @@ static bool can_be_packed(const Ring *ring) {
       (ring->capacity != PORT_SLOTS && ring->capacity != 2 * PORT_SLOTS))
     return false;
   for (uint32_t i = 0; i < ring->count; i++)
-    if (ring_bits(ring)[ring_slot(ring, ring->head + i)] != cell->log[(uint8_t)(cell->next[PORT_C] - ring->count + i) % LOG_WORDS])
+    if (ring_bits(ring)[ring_slot(ring, ring->head + i)] !=
+        cell->log[(uint8_t)(cell->next[PORT_C] - ring->count + i) % LOG_WORDS])
       return false;
   return true;
 }
@@ -60,7 +62,8 @@ static void pack_queue(FastBand *fast, Core *core, int queue) {
   Lockstep *lockstep = fast->lockstep;
   Ring *ring = core->inputs[queue];
   Place place = producer_place(ring);
-  fast_core(core)->readers->of[queue] = (Reader){place.cell->log, (uint8_t)(place.cell->next[PORT_C] - ring->count), place.planes->color};
+  fast_core(core)->readers->of[queue] =
+      (Reader){place.cell->log, (uint8_t)(place.cell->next[PORT_C] - ring->count), place.planes->color};
   lockstep->packed_cores += !fast_core(core)->packed_queues;
   fast_core(core)->packed_queues |= 1U << queue;
   PLACE_SET(place, queue_is_packed, true);
@@ -83,7 +86,7 @@ static uint32_t read_log(Reader *reader) {
 
 // NO_QUEUE or more if its stream has none.
 static inline unsigned line_queue(const Core *core, const DocketLine *line) {
-  return line->queue != NO_QUEUE ? line->queue : core->memory[line->stream + CURSOR_SOURCE] - 1U;
+  return (core->memory[line->stream] | line->source) - 1U;
 }
 
 // Takes the docket off the planes. Returns how many wavelets it has read.
@@ -91,14 +94,12 @@ static unsigned stop_reading(FastBand *fast, const Core *core) {
   const Readers *readers = fast_core(core)->readers;
   if (readers->start != NEVER) return 0;
   Span *span = span_of(fast, core);
-  unsigned seat = seat_of(fast, core), read = 0;
-  const DocketLine *line = readers->docket->lines + readers->docket->line_count;
-  for (uint64_t lines = span->dockets[seat].lines; lines; lines >>= LINE_COLOR_BITS + LINE_COUNT_BITS) line--;
-  for (const DocketLine *done = readers->docket->lines; done <= line; done++) read += done->count;
-  read -= 1 + seat_number(span->left, LINE_COUNT_BITS, seat);
-  seat_set_number(span->left, LINE_COUNT_BITS, seat, 0);
-  seat_set(&span->planes[readers->of[line_queue(core, line)].color]->is_read, seat, false);
-  return read;
+  unsigned seat = seat_of(fast, core), line = readers->docket->line_count;
+  for (uint64_t lines = span->dockets[seat].lines; lines; lines >>= LINE_BITS) line--;
+  seat_set(&span->planes[(uint8_t)span->dockets[seat].lines - 1]->is_read, seat, false);
+  unsigned left = 1 + seat_number(span->left, LINE_COUNT_BITS, seat);
+  seat_set_number(span->left, LINE_COUNT_BITS, seat, span->dockets[seat].length);
+  return (line + 1) * readers->docket->length - left;
 }
 
 // Only the time of the last step leaves a trace. A vector instruction starts in no time.
@@ -140,7 +141,8 @@ static void unpack_queue(FastBand *fast, Core *core, int queue) {
 void queues_unpack_all(FastBand *fast, Core *core) {
   FastCore *own = fast_core(core);
   if (own->readers->docket) cut_docket(fast, core);
-  for (; own->packed_queues; own->packed_queues &= own->packed_queues - 1) unpack_queue(fast, core, __builtin_ctz(own->packed_queues));
+  for (; own->packed_queues; own->packed_queues &= own->packed_queues - 1)
+    unpack_queue(fast, core, __builtin_ctz(own->packed_queues));
   fast->lockstep->packed_cores--;
   try_again_later(own->readers);
 }
@@ -150,10 +152,12 @@ void queues_unpack_all(FastBand *fast, Core *core) {
 static inline bool passes(const Core *core, const DocketCheck *check) {
   const uint16_t *memory = core->memory, *place = memory + (check->is_iterator ? check->at : 0);
   int32_t address = check->is_iterator ? place[CURSOR_ADDRESS] : (uint16_t)(check->at + memory[check->index]);
-  if (check->is_iterator && (place[CURSOR_SOURCE] || place[CURSOR_ORIGIN] != check->at || cursor_count(place, 0) - place[CURSOR_TURNS] < check->count))
+  if (check->is_iterator && (place[CURSOR_SOURCE] || place[CURSOR_ORIGIN] != check->at ||
+                             cursor_count(place, 0) - place[CURSOR_TURNS] < check->count))
     return false;
   int32_t stride = check->is_iterator ? cursor_stride(place, 0) : check->stride;
-  return plain_elements(address, stride, check->words, check->limits, (uint32_t)check->count) == (uint32_t)check->count;
+  return plain_elements(address, stride, check->words, check->limits, (uint32_t)check->count) ==
+         (uint32_t)check->count;
 }
 
 // Its lines as the planes want them, or 0 unless each has a packed queue of its own.
@@ -165,7 +169,7 @@ static inline uint64_t write_lines(const Core *core, const Docket *docket) {
     unsigned queue = line_queue(core, line);
     if (queue >= QUEUE_COUNT || !(unused >> queue & 1)) return 0;
     unused ^= 1U << queue;
-    lines = lines << (LINE_COLOR_BITS + LINE_COUNT_BITS) | (line->count - 1U) << LINE_COLOR_BITS | (readers->of[queue].color + 1U);
+    lines = lines << LINE_BITS | (readers->of[queue].color + 1U);
   }
   return lines;
 }
@@ -188,39 +192,106 @@ static bool hand_over(FastBand *fast, Core *core, const Docket *docket, Time now
   readers->docket = docket;
   readers->start = now;
   readers->dockets_made += readers->dockets_made < DOCKETS_THAT_PAY;
-  span_of(fast, core)->dockets[seat_of(fast, core)].lines = lines;
+  Span *span = span_of(fast, core);
+  unsigned seat = seat_of(fast, core), length = docket->length - 1U;
+  span->dockets[seat].lines = lines;
+  if (span->dockets[seat].length != length) {
+    span->dockets[seat].length = (uint8_t)length;
+    seat_set_number(span->length, LINE_COUNT_BITS, seat, length);
+    seat_set_number(span->left, LINE_COUNT_BITS, seat, length);
+  }
   alarm_set(fast->lockstep, ALARM_DOCKET, core, now);
   fast->taken[SHORTCUT_DOCKET]++;
   return true;
 }
 
-// The planes know only the last two cycles' reads. So a core that is ahead first waits for the floor, and one
-// that is behind must have nothing to read yet.
-bool docket_offer(FastBand *fast, Core *core, const FastOp *op, Ring *ring, Time now) {
-  FastCore *own = fast_core(core);
-  if (!own->packed_queues) {
-    if (!op->docket || fast_ring(ring)->producer->kind != ACTOR_PLANES || !dockets_are_due(fast, own)) return false;
-    if (now > fast->lockstep->clock) {
-      schedule_defer(&fast->schedule, &own->actor, now - 1);
-      return true;
-    }
-    if (later(now, ring_arrival(ring)) < fast->lockstep->clock) return false;
-    for (unsigned queues = core->program->inputs; queues; queues &= queues - 1)
-      if (can_be_packed(core->inputs[__builtin_ctz(queues)])) pack_queue(fast, core, __builtin_ctz(queues));
-    if (!own->packed_queues) try_again_later(own->readers);
-  }
-  if (own->packed_queues && hand_over(fast, core, op->docket, now)) return true;
+static bool hand_over_or_unpack(FastBand *fast, Core *core, const Docket *docket, Time now) {
+  if (fast_core(core)->packed_queues && hand_over(fast, core, docket, now)) return true;
   queues_unpack(fast, core);
   return false;
 }
 
+// The planes know only the last two cycles' reads, so a core that is ahead first waits for the floor.
+static bool begin_dockets(FastBand *fast, Core *core, const Docket *docket, Time now) {
+  FastCore *own = fast_core(core);
+  own->awaits_docket = now > fast->lockstep->clock;
+  if (own->awaits_docket) {
+    schedule_defer(&fast->schedule, &own->actor, now - 1);
+    return true;
+  }
+  for (unsigned queues = core->program->inputs; queues; queues &= queues - 1)
+    if (can_be_packed(core->inputs[__builtin_ctz(queues)])) pack_queue(fast, core, __builtin_ctz(queues));
+  if (!own->packed_queues) try_again_later(own->readers);
+  return hand_over_or_unpack(fast, core, docket, now);
+}
+
+// A core that is behind must have nothing to read yet.
+bool docket_offer(FastBand *fast, Core *core, const FastOp *op, Ring *ring, Time now) {
+  FastCore *own = fast_core(core);
+  if (own->packed_queues) return hand_over_or_unpack(fast, core, op->docket, now);
+  return op->docket && fast_ring(ring)->producer->kind == ACTOR_PLANES && dockets_are_due(fast, own) &&
+         later(now, ring_arrival(ring)) >= fast->lockstep->clock &&
+         begin_dockets(fast, core, op->docket, now);
+}
+
+bool docket_keeps_asleep(FastBand *fast, Core *core) {
+  FastCore *own = fast_core(core);
+  if (own->readers->docket) return true;
+  return own->awaits_docket && begin_dockets(fast, core, fast_op(core, core->pc)->docket, own->actor.clock);
+}
+
+// ---- Finishing
+
+// On a large fabric none of a core's state is in the host's cache when its docket ends. So we ask for that a few
+// cores ahead, in three rounds, each of which needs what the one before has fetched.
+enum { CORES_A_ROUND = 3 };
+
+static inline void fetch_core(const Core *core) {
+  for (const char *line = (const char *)fast_core(core); line < (const char *)(core->outputs + 2); line += POOL_LINE) __builtin_prefetch(line, 1);
+  __builtin_prefetch(core->outputs + 1);
+}
+
+static inline void fetch_state(const Core *core) {
+  const char *readers = (const char *)fast_core(core)->readers;
+  for (size_t offset = 0; offset < sizeof(Readers); offset += POOL_LINE) __builtin_prefetch(readers + offset, 1);
+  const HotSpots *hot = fast_op(core, core->pc)->docket->hot;
+  for (int i = 0; i < hot->word_count; i++) __builtin_prefetch(core->memory + hot->words[i], 1);
+  for (unsigned queues = hot->outputs; queues; queues &= queues - 1) {
+    const char *ring = (const char *)core->outputs[__builtin_ctz(queues)];
+    __builtin_prefetch(ring, 1);
+    __builtin_prefetch(ring + POOL_LINE, 1);
+  }
+}
+
+static inline void fetch_data(const Core *core) {
+  const Readers *readers = fast_core(core)->readers;
+  for (const Reader *reader = readers->of; reader < readers->of + QUEUE_COUNT; reader++)
+    if (reader->log) __builtin_prefetch(reader->log + (reader->next + 1) % LOG_WORDS);
+  const HotSpots *hot = readers->docket->hot;
+  for (int i = 0; i < hot->iterator_count; i++) __builtin_prefetch(core->memory + core->memory[hot->iterators[i] + CURSOR_ADDRESS]);
+  for (const DocketCheck *check = readers->docket->checks; check < readers->docket->checks + readers->docket->check_count; check++) {
+    if (!check->is_iterator) continue;
+    const uint16_t *place = core->memory + check->at, *element = core->memory + place[CURSOR_ADDRESS];
+    __builtin_prefetch(element + cursor_stride(place, 0) * (ptrdiff_t)(check->count / 2));
+    __builtin_prefetch(element + cursor_stride(place, 0) * (ptrdiff_t)(check->count - 1));
+  }
+}
+
+static inline void finish(FastBand *fast, Core *core, Time now) {
+  FastCore *own = fast_core(core);
+  const void *reading = own->readers->docket->reading;
+  own->readers->docket = NULL;
+  own->actor.clock = core->free_at = now;
+  if (straight_run_from(fast, core, reading) != PROGRESS_STALLED) ahead_run_core(fast, core);
+}
+
 void dockets_finish(FastBand *fast, Core *const *cores, size_t count, Time now) {
-  for (size_t i = 0; i < count; i++) {
-    Core *core = cores[i];
-    FastCore *own = fast_core(core);
-    const void *reading = own->readers->docket->reading;
-    own->readers->docket = NULL;
-    own->actor.clock = core->free_at = now;
-    if (straight_run_from(fast, core, reading) != PROGRESS_STALLED) ahead_run_core(fast, core);
+  enum { CORES_IN_CACHE = 2048 };
+  size_t lead = fast->lockstep->packed_cores > CORES_IN_CACHE ? CORES_A_ROUND : 0;
+  for (size_t i = 0; i < count + 3 * lead; i++) {
+    if (lead && i < count) fetch_core(cores[i]);
+    if (lead && i - lead < count) fetch_state(cores[i - lead]);
+    if (lead && i - 2 * lead < count) fetch_data(cores[i - 2 * lead]);
+    if (i >= 3 * lead) finish(fast, cores[i - 3 * lead], now);
   }
 }

@@ -13,6 +13,11 @@ static void add_neighbour(Lockstep *lockstep, int32_t spans) {
   lockstep->neighbours[lockstep->neighbour_count++] = spans;
 }
 
+// The spans that an array has before the band's first and after its last. A shift reads one word more.
+static size_t margin(const Lockstep *lockstep) {
+  return lockstep->reach + 1;
+}
+
 static Lockstep *new_lockstep(FastBand *fast) {
   Band *band = &fast->band;
   Lockstep *lockstep = ARENA_NEW(&band->arena, Lockstep);
@@ -20,11 +25,11 @@ static Lockstep *new_lockstep(FastBand *fast) {
   lockstep->clock = fast->synced + 1;
   lockstep->last_move = LONG_AGO;
   lockstep->span_count = (band->end_tile - band->first_tile + SPAN_SEATS - 1) / SPAN_SEATS;
-  lockstep->margin = (uint32_t)width / SPAN_SEATS + 2;
+  lockstep->reach = ((uint32_t)width + SPAN_SEATS - 1) / SPAN_SEATS;
   lockstep->spans =
-      ARENA_ARRAY(&band->arena, Span *, lockstep->span_count + 2 * lockstep->margin) + lockstep->margin;
+      ARENA_ARRAY(&band->arena, Span *, lockstep->span_count + 2 * margin(lockstep)) + margin(lockstep);
   lockstep->is_awake = ARENA_ARRAY(&band->arena, uint64_t, lockstep->span_count / 64 + 1);
-  lockstep->sheet_length = lockstep->span_count + 2 * lockstep->margin;
+  lockstep->sheet_length = lockstep->span_count + 2 * margin(lockstep);
   lockstep->finishers = ARENA_ARRAY(&band->arena, Core *, band->end_tile - band->first_tile);
   add_neighbour(lockstep, 0);
   for (Port link = PORT_L; link < PORT_C; link++) {
@@ -46,7 +51,7 @@ static void *allocate(Lockstep *lockstep, size_t bytes) {
 }
 
 static Bits *new_arrays(Lockstep *lockstep, size_t count) {
-  return (Bits *)allocate(lockstep, count * lockstep->sheet_length * sizeof(Bits)) + lockstep->margin;
+  return (Bits *)allocate(lockstep, count * lockstep->sheet_length * sizeof(Bits)) + margin(lockstep);
 }
 
 static Span *span_at(Lockstep *lockstep, uint32_t index) {
@@ -69,11 +74,10 @@ static Planes *planes_at(Lockstep *lockstep, uint32_t index, uint8_t color) {
   if (!sheet->accepts) *sheet = (Sheet){new_arrays(lockstep, 1), new_arrays(lockstep, PORT_C)};
   Planes *planes = span->planes[color] = allocate(lockstep, sizeof *planes);
   planes->actor = actor_new(ACTOR_PLANES, 0);
-  planes->first_cell = (color * lockstep->span_count + index) * SPAN_SEATS;
-  planes->cells = lockstep->cells + planes->first_cell;
+  planes->cells = lockstep->cells + ((size_t)color * lockstep->span_count + index) * SPAN_SEATS;
   planes->accepts = sheet->accepts + index;
   planes->gave = sheet->gave + index;
-  planes->span = index;
+  planes->span = (uint16_t)index;
   planes->color = color;
   forget_moves(planes);
   span->colors |= 1U << color;
@@ -178,7 +182,8 @@ static void put_back(FastBand *fast, Stage *stage) {
 }
 
 void lockstep_cut_dockets(FastBand *fast) {
-  for (uint32_t tile = fast->band.first_tile; tile < fast->band.end_tile && fast->lockstep && fast->lockstep->packed_cores; tile++)
+  for (uint32_t tile = fast->band.first_tile;
+       tile < fast->band.end_tile && fast->lockstep && fast->lockstep->packed_cores; tile++)
     if (band_core(&fast->band, tile)) queues_unpack(fast, band_core(&fast->band, tile));
 }
 

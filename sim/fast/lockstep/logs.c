@@ -1,7 +1,7 @@
-// Logs, and the borrowing of them. A stage that takes from a ring is a *root*: it writes each wavelet in its log
-// once. A packed buffer behind it gets the same wavelets in the same order, so it needs no copies, but only to
-// know how far behind it is. The planes' counts say that. So may the buffer behind that one, and so on for a few
-// hops, which covers a stencil's whole multicast.
+// Logs, and the borrowing of them. A stage that takes from a ring is a *root*: it writes each wavelet in its
+// log once. A packed buffer behind it gets the same wavelets in the same order, so it needs no copies, but
+// only to know how far behind it is. The planes' counts say that. So may the buffer behind that one, and so
+// on for a few hops, which covers a stencil's whole multicast. A switch lends to nobody, as it would soon have to stop.
 #include "fast/cores/dockets.h"
 #include "fast/lockstep/planes.h"
 
@@ -15,7 +15,8 @@ void log_provide(Lockstep *lockstep, Cell *cell) {
 }
 
 static Stage *taker_at(const FastBand *fast, const Stage *stage, Port link) {
-  return PLACE_HAS(place_of(stage), direct[link]) ? place_stage(fast, consumer_place(stage->outputs[link])) : NULL;
+  return PLACE_HAS(place_of(stage), direct[link]) ? place_stage(fast, consumer_place(stage->outputs[link]))
+                                                  : NULL;
 }
 
 // The number of the next wavelet that a stage gives to an output.
@@ -26,7 +27,9 @@ static uint8_t next_for(const FastBand *fast, const Stage *stage, Port port) {
 uint8_t log_head(const FastBand *fast, const Stage *stage) {
   Place place = place_of(stage);
   const Ring *ring = fast_stage(stage)->packed;
-  uint8_t tail = place.cell->borrows ? next_for(fast, place_stage(fast, producer_place(ring)), port_opposite((Port)ring->name.port)) : place.cell->tail;
+  uint8_t tail = place.cell->borrows ? next_for(fast, place_stage(fast, producer_place(ring)),
+                                                port_opposite((Port)ring->name.port))
+                                     : place.cell->tail;
   return (uint8_t)(tail - place_count(place));
 }
 
@@ -35,7 +38,8 @@ static bool borrow(FastBand *fast, const Cell *lender, Stage *stage) {
   Place place = place_of(stage);
   Cell *cell = place.cell;
   for (unsigned behind = place_count(place); behind > 0; behind--)
-    if (cell->log[(uint8_t)(cell->tail - behind) % LOG_WORDS] != lender->log[(uint8_t)(cell->from_source - behind) % LOG_WORDS])
+    if (cell->log[(uint8_t)(cell->tail - behind) % LOG_WORDS] !=
+        lender->log[(uint8_t)(cell->from_source - behind) % LOG_WORDS])
       return false;
   log_withdraw(fast, stage);
   VEC_PUSH(&fast->band.arena, fast->lockstep->spare_logs, cell->log);
@@ -49,7 +53,7 @@ static bool borrow(FastBand *fast, const Cell *lender, Stage *stage) {
 void log_offer(FastBand *fast, Stage *stage) {
   Place place = place_of(stage);
   uint8_t head = log_head(fast, stage);
-  bool lends = place.planes->inputs[place.seat] || (place.cell->borrows && place.cell->borrows < MOST_BORROWS);
+  bool lends = stage->route.position_count == 1 && (fast_stage(stage)->packed ? place.cell->borrows && place.cell->borrows < MOST_BORROWS : place.cell->input != NULL);
   for (Port port = PORT_L; port < PORT_NONE; port++) {
     place.cell->next[port] = head + PLACE_HAS(place, taken[port]);
     Stage *taker = port < PORT_C ? taker_at(fast, stage, port) : NULL;

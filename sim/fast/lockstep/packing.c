@@ -15,7 +15,7 @@ static Stage *taker_of(const FastBand *fast, const Stage *sender, Port link) {
   if (consumer->kind != ACTOR_PLANES || actor_planes(consumer)->color != sender->color) return NULL;
   Place place = place_at(actor_planes(consumer), fast_ring(ring)->consumer_seat);
   Stage *taker = place_stage(fast, place);
-  return place.planes->inputs[place.seat] == ring && taker->input == ring ? taker : NULL;
+  return place.cell->input == ring && taker->input == ring ? taker : NULL;
 }
 
 static void note_move(Place place, Move move, Time at) {
@@ -67,7 +67,6 @@ void pack_output(FastBand *fast, Stage *stage, Port link) {
   seat_set(place.planes->accepts, place.seat, ring_room(ring) <= lockstep->clock);
   pack_stamps(place, MOVE_IN, MOVE_OUT, ring, lockstep->clock);
   fast_stage(taker)->packed = ring;
-  place.planes->inputs[place.seat] = NULL;
   PLACE_SET(place, packed, true);
   PLACE_SET(place, copies, true);
   PLACE_SET(place_of(stage), direct[link], true);
@@ -91,6 +90,7 @@ void unpack_input(FastBand *fast, Stage *stage) {
   unpack_stamps(place, MOVE_IN, MOVE_OUT, ring);
   fast_stage(stage)->packed = NULL;
   fast_ring(ring)->plain_run = 0;
+  place.cell->input = NULL;
   PLACE_SET(place, packed, false);
   PLACE_SET(place, copies, false);
   lockstep_review(fast, stage, LONG_AGO);
@@ -102,5 +102,6 @@ void unpack_input(FastBand *fast, Stage *stage) {
 
 void unpack_outputs(FastBand *fast, Stage *stage) {
   for (Port link = PORT_L; link < PORT_C; link++)
-    if (PLACE_HAS(place_of(stage), direct[link])) unpack_input(fast, place_stage(fast, consumer_place(stage->outputs[link])));
+    if (PLACE_HAS(place_of(stage), direct[link]))
+      unpack_input(fast, place_stage(fast, consumer_place(stage->outputs[link])));
 }

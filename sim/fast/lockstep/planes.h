@@ -7,12 +7,14 @@
 // At first each buffer is the machine's ring, and its stage has a bit that says whether the ring's stamp has
 // come. An *alarm* sets that bit in the right cycle. After anything unusual, a *review* works out all of a
 // stage's bits afresh from the machine's state (review.c). A wavelet that is not plain data is moved by the
-// machine's own rules. Once plain data has flowed for a while, three steps take away the work for each wavelet:
+// machine's own rules. Once plain data has flowed for a while, three steps take away the work for each
+// wavelet:
 //
 // 1. A buffer between two stages of one color is *packed*. It has no stamps: planes count its wavelets, and
 //    their bits are in a *log* (packing.c).
 // 2. Near the root of a route, packed buffers *borrow* the root's log, so that no bits move (logs.c).
-// 3. A core's input queues are packed too. It hands the planes a *docket* of its next receives, and sleeps while
+// 3. A core's input queues are packed too. It hands the planes a *docket* of its next receives, and sleeps
+// while
 //    they time those. It then reads the bits straight from the logs (dockets.c).
 #pragma once
 
@@ -23,16 +25,20 @@
 // The only kind of buffer that can be packed. An input queue has these delays too, and 4 or 8 slots.
 enum { PORT_SLOTS = 4, HOP_CYCLES = 2, QUEUE_COUNT_BITS = 4 };
 
-// A stage's wavelets are numbered as they come, and wavelet n is in word n % LOG_WORDS of a log. That must still
-// have a wavelet when the furthest borrower's core reads it, at the end of a docket.
+// A stage's wavelets are numbered as they come, and wavelet n is in word n % LOG_WORDS of a log. That must
+// still have a wavelet when the furthest borrower's core reads it, at the end of a docket.
 enum { MOST_BORROWS = 3 };
-_Static_assert(1 + MOST_BORROWS * PORT_SLOTS + DEEPEST_BUFFER + LONGEST_DASH <= LOG_WORDS, "a log is too short");
+_Static_assert(1 + MOST_BORROWS * PORT_SLOTS + DEEPEST_BUFFER + LONGEST_DASH <= LOG_WORDS,
+               "a log is too short");
 
 // The wavelets at one stage's input. A ring's first wavelet is put in the log once it can leave. Each taker
 // keeps the number that it reads next, so that freeing a wavelet is no work. The numbers wrap.
 typedef struct Cell {
   uint32_t *log;
-  const uint32_t *source;  // its sender's log, if it `copies`
+  union {
+    Ring *input;            // unless it is packed; NULL if it goes by the book
+    const uint32_t *source; // its sender's log, if it is packed
+  };
   Ring *queue;             // the input queue that it gives to, if that is `direct`
   uint8_t tail;            // the number of its next wavelet, unless it borrows
   uint8_t from_source;     // and the number that that has in `source`
@@ -54,8 +60,8 @@ typedef struct Planes {
   _Alignas(POOL_LINE) Time moved_at[MOVE_KINDS][HOP_CYCLES];
   Bits *accepts;       // see Sheet
   Bits *gave;          // likewise, for the first link
-  uint32_t first_cell; // in Lockstep.cells
-  uint32_t span;
+  Cell *cells;
+  uint16_t span;
   uint8_t color;
   bool has_crossbars; // some are `messages`
   bool has_given;     // `gave` is not all zeros
@@ -76,9 +82,7 @@ typedef struct Planes {
 
   Bits by_the_book; // it moves by the machine's rules, and all of its buffers are rings
   Bits messages;    // it is a crossbar with a move to make in this cycle
-  Actor actor;      // stands at their rings' ends, and never runs
-  Cell *cells;
-  Ring *inputs[SPAN_SEATS]; // NULL if it is packed, or goes by the book
+  Actor actor; // stands at their rings' ends, and never runs
 } Planes;
 
 // What the stages of one color show their neighbours. Each array is by span, and has margins.
@@ -87,11 +91,11 @@ typedef struct Sheet {
   Bits *gave;    // an array for each link: it gave a wavelet to a packed buffer in this cycle
 } Sheet;
 
-// What is left of a core's docket. Each byte of `lines`, from the lowest, is a receive: 1 + its color, and above
-// that its count less 1.
-enum { LINE_COLOR_BITS = 5, LINE_COUNT_BITS = 3 };
+// What is left of a core's docket. Each byte of `lines`, from the lowest, is 1 + the color of a receive.
+enum { LINE_BITS = 8, LINE_COUNT_BITS = 3 };
 typedef struct Lines {
   uint64_t lines;
+  uint8_t length; // as in Span
   Time last_read; // when it read its last wavelet, unless it is among Span.read
 } Lines;
 
@@ -100,20 +104,21 @@ typedef struct Span {
   // For each link and each port but the first: the port comes after Router.last_winner.
   _Alignas(POOL_LINE) Bits after[PORT_C][PORT_NONE - 1];
   Bits left[LINE_COUNT_BITS]; // the wavelets that the current line reads after its next one, in binary
+  Bits length[LINE_COUNT_BITS]; // and those that each line reads after its first
   Bits read;                  // the seats that read one in cycle `read_at`
   Planes *planes[COLOR_COUNT];
   Time read_at;
   uint32_t colors;
   uint32_t with_queues; // those that have had a packed queue
   uint32_t ticking;     // those that were awake for this cycle
-  uint32_t awake;     // those to look at in the next cycle
-  uint32_t stirred;   // a packed buffer here or close by has changed in this cycle
-  uint32_t lingering; // or did in the one before
+  uint32_t awake;       // those to look at in the next cycle
+  uint32_t stirred;     // a packed buffer here or close by has changed in this cycle
+  uint32_t lingering;   // or did in the one before
   Lines dockets[SPAN_SEATS];
 } Span;
 
-// An alarm is for a stage's review, for the stamp that one end of a ring waits for, or for the start of a core's
-// docket.
+// An alarm is for a stage's review, for the stamp that one end of a ring waits for, or for the start of a
+// core's docket.
 typedef enum AlarmKind { ALARM_REVIEW, ALARM_ARRIVAL, ALARM_ROOM, ALARM_DOCKET, ALARM_KINDS } AlarmKind;
 
 enum { MOST_NEIGHBOURS = 7 };
@@ -122,7 +127,7 @@ struct Lockstep {
   Time clock;     // the first cycle that it has not made
   Time last_move; // of any stage
   Span **spans;   // NULL where there are no such stages; with margins
-  uint32_t span_count, margin;
+  uint32_t span_count, reach; // the furthest span that a link leads to, from its own
   uint64_t *is_awake; // a bit for each span that has any such color
   bool any_is_awake;
   Shift shifts[PORT_C];                // by link
@@ -135,7 +140,7 @@ struct Lockstep {
   Core **finishers; // those whose dockets have ended in this cycle
   size_t finisher_count;
   size_t packed_cores; // that have packed queues
-  Cell *cells; // by color, and then by tile from the band's first
+  Cell *cells;         // by color, and then by tile from the band's first
   void (*tick)(FastBand *fast, Time now);
   Pool pool;
   Sheaves sheaves;
@@ -235,8 +240,8 @@ void tick_wide(FastBand *fast, Time now);
 
 // ---- review.c
 
-// Works out all of a stage's bits for the cycle at the clock, and makes a flip that is due.
-void review_stage(FastBand *fast, Stage *stage);
+// Works out all of a stage's bits for the cycle at the clock, and makes a flip that is due. Returns when it needs another review, or NEVER.
+Time review_stage(FastBand *fast, Stage *stage);
 // Only whether an output that is not packed has room.
 void review_output(FastBand *fast, Stage *stage, Port port);
 
@@ -251,7 +256,8 @@ void pack_output(FastBand *fast, Stage *stage, Port link);
 // Each makes a ring of a buffer again, if it is packed.
 void unpack_input(FastBand *fast, Stage *stage);
 void unpack_outputs(FastBand *fast, Stage *stage);
-// The same for the stamps that still matter. A ring's go on the record of a seat's moves, and come off it again.
+// The same for the stamps that still matter. A ring's go on the record of a seat's moves, and come off it
+// again.
 void pack_stamps(Place place, Move in, Move out, Ring *ring, Time clock);
 void unpack_stamps(Place place, Move in, Move out, Ring *ring);
 
@@ -263,21 +269,19 @@ uint8_t log_head(const FastBand *fast, const Stage *stage);
 void log_provide(Lockstep *lockstep, Cell *cell);
 // Tells each of its takers which number it reads next, and lends its log to those that can borrow it.
 void log_offer(FastBand *fast, Stage *stage);
-// Precedes a change to what it takes or gives. Those that borrow through it get logs of their own, and its core's
-// queues are unpacked.
+// Precedes a change to what it takes or gives. Those that borrow through it get logs of their own, and its
+// core's queues are unpacked.
 void log_withdraw(FastBand *fast, Stage *stage);
 // The same, and then it gets a log of its own too.
 void log_own(FastBand *fast, Stage *stage);
 
 // ---- dockets.c
 
-// Has the seat read by the lowest of its docket's lines, from the next cycle that is made. Returns that line's
-// color.
+// Has the seat read by the lowest of its docket's lines, from the next cycle that is made. Returns that
+// line's color.
 static inline unsigned docket_start_line(Span *span, unsigned seat, uint64_t lines) {
-  unsigned color = (lines & ((1U << LINE_COLOR_BITS) - 1)) - 1, word = seat / WORD_SEATS;
-  uint64_t bit = (uint64_t)1 << seat % WORD_SEATS;
-  span->planes[color]->is_read[word] |= bit;
-  for (int i = 0; i < LINE_COUNT_BITS; i++) span->left[i][word] |= (lines >> (LINE_COLOR_BITS + i) & 1) << seat % WORD_SEATS;
+  unsigned color = (uint8_t)lines - 1U;
+  seat_set(&span->planes[color]->is_read, seat, true);
   return color;
 }
 

@@ -13,43 +13,41 @@ void review_output(FastBand *fast, Stage *stage, Port port) {
     watch_output(fast->lockstep, place, port, stage->outputs[port]);
 }
 
+// Each of the rest returns when the stage needs another review, or NEVER.
+
 // A flip is the stage's move for its cycle.
-static void review_flips(FastBand *fast, Stage *stage) {
+static Time review_flips(FastBand *fast, Stage *stage) {
   Lockstep *lockstep = fast->lockstep;
   Actor *actor = &fast_stage(stage)->actor;
   if (later(stage_flip_time(stage), actor->clock) <= lockstep->clock) {
     stage_flip(&fast->band, stage, lockstep->clock);
     actor->clock = lockstep->clock + 1;
   }
-  if (actor->clock > lockstep->clock)
-    lockstep_review(fast, stage, actor->clock);
-  else if (stage_flip_time(stage) != NEVER)
-    lockstep_review(fast, stage, stage_flip_time(stage));
-  else if (stage->flips && stage->flips->count == 0)
-    fast_ring(stage->flips)->awaited = 1;
+  if (stage->flips && stage->flips->count == 0) fast_ring(stage->flips)->awaited = 1;
+  return actor->clock > lockstep->clock ? actor->clock : stage_flip_time(stage);
 }
 
 // For a ring that has a wavelet, or a flip, which the planes cannot move by themselves.
-static void review_unusual_input(FastBand *fast, Stage *stage, Place place) {
+static Time review_unusual_input(FastBand *fast, Stage *stage, Place place) {
   Time start = later(stage_start_time(stage), fast_stage(stage)->actor.clock);
   PLACE_SET(place, held[0], start <= fast->lockstep->clock);
-  if (start > fast->lockstep->clock && start != NEVER) lockstep_review(fast, stage, start);
   if (stage->input->count == 0) fast_ring(stage->input)->awaited = 1;
   if (start != NEVER && !(stage_outputs_for_first(stage) >> PORT_C & 1))
     PLACE_SET(place, wants[PORT_C], false);
+  return start > fast->lockstep->clock ? start : NEVER;
 }
 
-static void review_switch(FastBand *fast, Stage *stage) {
+static Time review_switch(FastBand *fast, Stage *stage) {
   FastStage *own = fast_stage(stage);
   Place place = place_of(stage);
   log_withdraw(fast, stage);
-  review_flips(fast, stage);
+  Time next = review_flips(fast, stage);
   for (Port port = PORT_L; port < PORT_NONE && own->has_turned; port++) PLACE_SET(place, taken[port], false);
   own->has_turned = false;
   Ring *input = stage->input;
   bool is_unusual = own->actor.clock > fast->lockstep->clock || (input && !ring_first_is_plain(input));
   if (is_unusual || input != own->packed) unpack_input(fast, stage);
-  if (is_unusual) unpack_outputs(fast, stage);
+  if (input && !ring_first_is_plain(input) && ring_first_mark(input) != MARK_FLIP) unpack_outputs(fast, stage);
   unstage_input(place);
   if (input) log_provide(fast->lockstep, place.cell);
   PLACE_SET(place, by_the_book, is_unusual);
@@ -57,10 +55,12 @@ static void review_switch(FastBand *fast, Stage *stage) {
     PLACE_SET(place, from[port], position_input(stage->position) == port);
     PLACE_SET(place, wants[port], position_outputs(stage->position) >> port & 1);
   }
-  if (input && input != place.planes->inputs[place.seat]) fast_ring(input)->plain_run = 0;
-  place.planes->inputs[place.seat] = is_unusual || own->packed ? NULL : input;
+  if (!own->packed) {
+    if (input && input != place.cell->input) fast_ring(input)->plain_run = 0;
+    place.cell->input = is_unusual ? NULL : input;
+  }
   if (input && is_unusual)
-    review_unusual_input(fast, stage, place);
+    next = earlier(next, review_unusual_input(fast, stage, place));
   else if (input && !own->packed)
     watch_input(fast, place, input);
   for (Port port = PORT_L; port < PORT_NONE; port++) {
@@ -72,25 +72,24 @@ static void review_switch(FastBand *fast, Stage *stage) {
       is_unusual || stage->filtered || !queue || queue->capacity & (queue->capacity - 1) ? NULL : queue;
   PLACE_SET(place, direct[PORT_C], place.cell->queue != NULL);
   log_offer(fast, stage);
+  return next;
 }
 
-static void review_crossbar(FastBand *fast, Stage *stage) {
+static Time review_crossbar(FastBand *fast, Stage *stage) {
   Time next = crossbar_next_time(&fast->band, stage);
   for (Port port = PORT_L; port < PORT_NONE; port++) {
     Ring *input = stage->inputs[port], *output = stage->outputs[port];
     if (input && input->count == 0) fast_ring(input)->awaited = 1;
     if (output && output->count == output->capacity) ring_await_room(output);
   }
-  if (next <= fast->lockstep->clock) {
-    PLACE_SET(place_of(stage), messages, true);
-    fast_stage(stage)->planes->has_crossbars = true;
-  } else if (next != NEVER) {
-    lockstep_review(fast, stage, next);
-  }
+  if (next > fast->lockstep->clock) return next;
+  PLACE_SET(place_of(stage), messages, true);
+  fast_stage(stage)->planes->has_crossbars = true;
+  return NEVER;
 }
 
-void review_stage(FastBand *fast, Stage *stage) {
+Time review_stage(FastBand *fast, Stage *stage) {
   fast->taken[SHORTCUT_REVIEW]++;
   planes_wake(fast->lockstep, fast_stage(stage)->planes);
-  (stage->crossbar ? review_crossbar : review_switch)(fast, stage);
+  return (stage->crossbar ? review_crossbar : review_switch)(fast, stage);
 }

@@ -9,7 +9,10 @@
 // 4. each packed buffer counts what its sender gave, and copies that unless it borrows;
 // 5. the cores that have dockets read from their packed queues.
 #include "fast/lockstep/alarms.h"
-#include "isa/host.h"
+
+#ifndef TICK
+#define TICK tick_portable
+#endif
 
 typedef struct Requests {
   Bits has_wavelet;
@@ -58,7 +61,8 @@ SPECIALIZED bool request(const Lockstep *lockstep, Planes *planes, Requests *req
 #pragma GCC unroll 5
   for (Port output = PORT_L; output < PORT_NONE; output++) {
     Bits room = planes->room[output];
-    if (output < PORT_C) room |= planes->direct[output] & bits_shifted(planes->accepts, &lockstep->shifts[output]);
+    if (output < PORT_C)
+      room |= planes->direct[output] & bits_shifted(planes->accepts, &lockstep->shifts[output]);
     Bits asks = requests->outputs[output] = has & planes->wants[output] & ~planes->taken[output] & room;
 #pragma GCC unroll 5
     for (Port port = PORT_L; port < PORT_NONE; port++)
@@ -129,7 +133,8 @@ static void give_by_the_book(FastBand *fast, Place place, Port port, Time now) {
     if (ring) fast_ring(ring)->plain_run = 0;
     return;
   }
-  stage_put(&fast->band, stage, port, (Wavelet){.bits = place.cell->log[place.cell->next[port]++ % LOG_WORDS]}, now);
+  stage_put(&fast->band, stage, port,
+            (Wavelet){.bits = place.cell->log[place.cell->next[port]++ % LOG_WORDS]}, now);
   review_output(fast, stage, port);
   if (!ring || port == PORT_C || fast_ring(ring)->plain_run == WAVELETS_BEFORE_PACKING) return;
   if (++fast_ring(ring)->plain_run == WAVELETS_BEFORE_PACKING) lockstep_review(fast, stage, LONG_AGO);
@@ -144,16 +149,17 @@ static void free_by_the_book(FastBand *fast, Stage *stage, Time now) {
   lockstep_review(fast, stage, LONG_AGO);
 }
 
-// Each is the number of a cell in a span whose colors had one cell for each seat.
+// Each number is of a color and a seat. Most of these too miss the cache, twice over.
 SPECIALIZED void free_from_rings(FastBand *fast, const Span *span, const Cells *freers, Time now) {
   for (const uint32_t *number = freers->numbers; number < freers->end; number++) {
-    const Planes *planes = span->planes[*number / SPAN_SEATS];
-    __builtin_prefetch(planes->inputs[*number % SPAN_SEATS], 1);
-    __builtin_prefetch(&planes->cells[*number % SPAN_SEATS], 1);
+    const Cell *cell = &span->planes[*number / SPAN_SEATS]->cells[*number % SPAN_SEATS];
+    __builtin_prefetch(cell->input, 1);
+    __builtin_prefetch((char *)cell->input + POOL_LINE, 1);
+    __builtin_prefetch(&cell->log[cell->tail % LOG_WORDS], 1);
   }
   for (const uint32_t *number = freers->numbers; number < freers->end; number++) {
     Place place = place_at(span->planes[*number / SPAN_SEATS], *number % SPAN_SEATS);
-    Ring *ring = place.planes->inputs[place.seat];
+    Ring *ring = place.cell->input;
     if (__builtin_expect(!ring, 0)) {
       free_by_the_book(fast, place_stage(fast, place), now);
       continue;
@@ -163,7 +169,8 @@ SPECIALIZED void free_from_rings(FastBand *fast, const Span *span, const Cells *
   }
 }
 
-__attribute__((noinline)) static void give_one_by_one(FastBand *fast, Planes *planes, const Bits gives[PORT_NONE], Time now) {
+__attribute__((noinline)) static void give_one_by_one(FastBand *fast, Planes *planes,
+                                                      const Bits gives[PORT_NONE], Time now) {
   for (Port port = PORT_L; port < PORT_NONE; port++) {
     Bits direct = gives[port] & planes->direct[port], others = gives[port] & ~direct;
     if (fast->band.observed) count_traffic(fast, planes, &direct, port);
@@ -183,14 +190,17 @@ typedef struct Chores {
   uint32_t stirring; // and for each that has changed a packed port
 } Chores;
 
-SPECIALIZED void give(FastBand *fast, Planes *planes, Requests *requests, const Ports *winners, Chores *chores, Time now) {
+SPECIALIZED void give(FastBand *fast, Planes *planes, Requests *requests, const Ports *winners,
+                      Chores *chores, Time now) {
   Bits *gives = requests->outputs, lacking = {0}, packed = {0}, indirect = {0}, taken[PORT_NONE];
-  size_t sheet_length = fast->lockstep->sheet_length;
+  const Lockstep *lockstep = fast->lockstep;
+  size_t sheet_length = lockstep->sheet_length;
 #pragma GCC unroll 5
   for (Port port = PORT_L; port < PORT_NONE; port++) {
     if (port < PORT_C && winners) {
       Bits won = {0};
-      for (Port input = PORT_L; input < PORT_NONE; input++) won |= winners->of[port][input] & planes->from[input];
+      for (Port input = PORT_L; input < PORT_NONE; input++)
+        won |= winners->of[port][input] & planes->from[input];
       gives[port] &= won;
     }
     taken[port] = planes->taken[port] | gives[port];
@@ -207,8 +217,9 @@ SPECIALIZED void give(FastBand *fast, Planes *planes, Requests *requests, const 
   record(planes, MOVE_OUT, freed, now);
   record(planes, MOVE_QUEUED, gives[PORT_C] & planes->queue_is_packed, now);
   Bits to_rings = gives[PORT_C] & planes->direct[PORT_C] & ~planes->queue_is_packed;
-  if (bits_any(to_rings)) chores->givers.end = bits_list(chores->givers.end, to_rings, planes->first_cell);
-  if (bits_any(finished & ~freed)) chores->freers.end = bits_list(chores->freers.end, finished & ~freed, planes->color * SPAN_SEATS);
+  if (bits_any(to_rings)) chores->givers.end = bits_list(chores->givers.end, to_rings, (uint32_t)(planes->cells - lockstep->cells));
+  if (bits_any(finished & ~freed))
+    chores->freers.end = bits_list(chores->freers.end, finished & ~freed, planes->color * SPAN_SEATS);
   if (fast->band.observed || bits_any(indirect)) give_one_by_one(fast, planes, gives, now);
 }
 
@@ -238,16 +249,19 @@ SPECIALIZED void move_span(FastBand *fast, uint32_t index, Time now) {
   span->awake = 0;
   if (!(asking | crossing)) return;
   bool is_contested = false;
-  for (Port link = PORT_L; link < PORT_C; link++) is_contested |= choose_winners(ports.of[link], span->after[link]);
+  for (Port link = PORT_L; link < PORT_C; link++)
+    is_contested |= choose_winners(ports.of[link], span->after[link]);
   fast->taken[SHORTCUT_LOCKSTEP]++;
   fast->taken[SHORTCUT_TIE] += is_contested;
-  for (; crossing; crossing &= crossing - 1) move_crossbars(fast, span->planes[__builtin_ctz(crossing)], &ports, now);
+  for (; crossing; crossing &= crossing - 1)
+    move_crossbars(fast, span->planes[__builtin_ctz(crossing)], &ports, now);
   Chores chores;
   chores.givers.end = chores.givers.numbers;
   chores.freers.end = chores.freers.numbers;
   chores.moving = chores.stirring = 0;
   for (uint32_t colors = asking; colors; colors &= colors - 1)
-    give(fast, span->planes[__builtin_ctz(colors)], &requests[__builtin_ctz(colors)], is_contested ? &ports : NULL, &chores, now);
+    give(fast, span->planes[__builtin_ctz(colors)], &requests[__builtin_ctz(colors)],
+         is_contested ? &ports : NULL, &chores, now);
   give_to_queues(fast, &chores.givers, now);
   free_from_rings(fast, span, &chores.freers, now);
   span->awake |= is_contested ? asking : chores.moving;
@@ -279,7 +293,8 @@ SPECIALIZED void count_ports(const Lockstep *lockstep, Planes *planes, Cells *co
   *planes->accepts = ~(held[PORT_SLOTS - 1] | (held[PORT_SLOTS - 2] & out));
   if (!bits_any(in)) return;
   record(planes, MOVE_IN, in, now);
-  if (bits_any(in & planes->copies)) copiers->end = bits_list(copiers->end, in & planes->copies, planes->first_cell);
+  if (bits_any(in & planes->copies))
+    copiers->end = bits_list(copiers->end, in & planes->copies, (uint32_t)(planes->cells - lockstep->cells));
 }
 
 SPECIALIZED void copy_wavelets(Cell *cells, const Cells *copiers) {
@@ -306,7 +321,8 @@ SPECIALIZED void count_in_binary(Bits *planes, int bits, Bits more, Bits fewer) 
 // Returns the seats that read. `last` has those whose line ends with its next wavelet.
 SPECIALIZED Bits read_queues(Planes *planes, Bits last, Time now) {
   Bits *queued = planes->queued, in = moved(planes, MOVE_QUEUED, now), deep = planes->queue_is_deep;
-  Bits out = planes->is_read & (queued[3] | queued[2] | queued[1] | (queued[0] & ~moved(planes, MOVE_QUEUED, now - 1)));
+  Bits out = planes->is_read &
+             (queued[3] | queued[2] | queued[1] | (queued[0] & ~moved(planes, MOVE_QUEUED, now - 1)));
   planes->is_read &= ~(out & last);
   count_in_binary(queued, QUEUE_COUNT_BITS, in & ~out, out & ~in);
   Bits full = queued[3] | (queued[2] & ~deep), one_short = queued[0] & queued[1] & (queued[2] | ~deep);
@@ -337,9 +353,10 @@ SPECIALIZED void follow_dockets(FastBand *fast, uint32_t index, uint32_t colors,
   lockstep->last_move = now;
   span->stirred |= reading;
   count_in_binary(span->left, LINE_COUNT_BITS, (Bits){0}, read & ~last);
+  for (int i = 0; i < LINE_COUNT_BITS; i++) span->left[i] |= span->length[i] & read & last;
   uint32_t awake = 0;
   for (const uint32_t *seat = seats, *end = bits_list(seats, read & last, 0); seat < end; seat++) {
-    uint64_t lines = span->dockets[*seat].lines >>= LINE_COLOR_BITS + LINE_COUNT_BITS;
+    uint64_t lines = span->dockets[*seat].lines >>= LINE_BITS;
     if (lines)
       awake |= 1U << docket_start_line(span, *seat, lines);
     else
@@ -363,25 +380,28 @@ SPECIALIZED bool count_span(FastBand *fast, uint32_t index, Time now) {
   return span->awake != 0;
 }
 
-SPECIALIZED void tick(FastBand *fast, Time now) {
-  Lockstep *lockstep = fast->lockstep;
-  uint32_t words = (lockstep->span_count + 63) / 64;
-  for (uint32_t word = 0; word < words; word++)
-    for (uint64_t spans = lockstep->is_awake[word]; spans; spans &= spans - 1)
-      move_span(fast, word * 64 + (uint32_t)__builtin_ctzll(spans), now);
-  lockstep->any_is_awake = false;
-  for (uint32_t word = 0; word < words; word++) {
-    for (uint64_t spans = lockstep->is_awake[word]; spans; spans &= spans - 1)
-      if (!count_span(fast, word * 64 + (uint32_t)__builtin_ctzll(spans), now))
-        lockstep->is_awake[word] &= ~(spans & -spans);
-    lockstep->any_is_awake |= lockstep->is_awake[word] != 0;
+// The first span from `index` on that is awake, or else the count of spans.
+SPECIALIZED uint32_t next_awake(const Lockstep *lockstep, uint32_t index) {
+  for (; index < lockstep->span_count; index = (index / 64 + 1) * 64) {
+    uint64_t spans = lockstep->is_awake[index / 64] >> index % 64;
+    if (spans) return index + (uint32_t)__builtin_ctzll(spans);
   }
+  return lockstep->span_count;
 }
 
-void tick_portable(FastBand *fast, Time now) {
-  tick(fast, now);
-}
-
-WIDE_HOST void tick_wide(FastBand *fast, Time now) {
-  tick(fast, now);
+// A span counts as soon as its neighbours have moved, while it is still in the host's cache.
+void TICK(FastBand *fast, Time now) {
+  Lockstep *lockstep = fast->lockstep;
+  bool any_is_awake = false;
+  for (uint32_t moving = next_awake(lockstep, 0), counted = 0;; moving = next_awake(lockstep, moving + 1)) {
+    bool is_last = moving == lockstep->span_count;
+    for (uint32_t index; (index = next_awake(lockstep, counted)) + (is_last ? 0 : lockstep->reach) < moving; counted = index + 1) {
+      bool stays_awake = count_span(fast, index, now);
+      lockstep->is_awake[index / 64] &= ~((uint64_t)!stays_awake << index % 64);
+      any_is_awake |= stays_awake;
+    }
+    if (is_last) break;
+    move_span(fast, moving, now);
+  }
+  lockstep->any_is_awake = any_is_awake;
 }

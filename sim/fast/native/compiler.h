@@ -96,8 +96,8 @@ void work_compile_reading(Compiler *compiler, const Work *work);
 
 // ---- dockets.c
 
-// Gives each op that can start a docket its own, and writes the code that ends those. Returns the label of the first
-// op's, which those of the others follow.
+// Gives each op that can start a docket its own, and writes the code that ends those. Returns the label of
+// the first op's, which those of the others follow.
 CodeLabel dockets_compile(Compiler *compiler, Arena *arena, FastOp *ops);
 
 // ---- elements.c. They use RAX, RCX, R8 and the first vector registers.

@@ -14,16 +14,25 @@
 
 enum { LONGEST_DASH = 8 };
 
-// A *docket* is a row of dashes that receive, with nothing between them. Their time does not depend on their
-// data, so the stages in lockstep can work it out first: see ../lockstep/dockets.c. The core then does all of their
-// data work at once, with no checks. So those are made beforehand.
+// A *docket* is a row of dashes that receive equally many wavelets, with nothing between them. Their time does not depend on their
+// data, so the stages in lockstep can work it out first: see ../lockstep/dockets.c. The core then does all of
+// their data work at once, with no checks. So those are made beforehand.
 enum { LONGEST_DOCKET = 8, LOG_WORDS = 32 };
 
+// Its queue is 1 less than `source`, or than the word at `stream`. The other of the two gives 0.
 typedef struct DocketLine {
-  int16_t stream; // its cursor, if it has no fixed `queue`
-  uint8_t queue;
-  uint8_t count;
+  int16_t stream;
+  uint16_t source;
 } DocketLine;
+
+// What a core will touch from a docket's data work up to its next docket, so that the host can fetch it early.
+enum { MOST_HOT_WORDS = 20, MOST_HOT_ITERATORS = 12 };
+typedef struct HotSpots {
+  uint8_t word_count, iterator_count;
+  uint8_t outputs;               // a bit for each queue
+  int16_t words[MOST_HOT_WORDS]; // one in each line of the host's cache
+  int16_t iterators[MOST_HOT_ITERATORS];
+} HotSpots;
 
 // A side in memory that is not proven. An iterator has one for all of the lines that use it.
 typedef struct DocketCheck {
@@ -36,6 +45,8 @@ typedef struct DocketCheck {
 
 struct Docket {
   const void *reading; // the native code for its data work, which then goes on after its last op
+  const HotSpots *hot;
+  uint8_t length; // of each line, in wavelets
   uint8_t line_count, check_count;
   DocketLine lines[LONGEST_DOCKET];
   DocketCheck checks[];
@@ -50,8 +61,8 @@ typedef struct Reader {
 
 // A core's.
 typedef struct Readers {
-  const Docket *docket; // that the planes have, or NULL
-  Time start;           // of that, or NEVER once it has started
+  const Docket *docket;                   // that the planes have, or NULL
+  Time start;                             // of that, or NEVER once it has started
   uint16_t waits, patience, dockets_made; // see dockets_are_due
   Reader of[QUEUE_COUNT];
 } Readers;

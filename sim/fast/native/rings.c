@@ -124,7 +124,8 @@ void trade_compile(Compiler *compiler, Trade trade, int count) {
 
 void trade_compile_reading(Code *code, int count) {
   _Static_assert(sizeof(Reader) == 2 * sizeof(uint64_t), "a Reader is found by twice its number");
-  x86(code, X_LOAD | X_64, RING, rm_at(CORE, (int64_t)offsetof(FastCore, readers) - (int64_t)offsetof(FastCore, core)));
+  x86(code, X_LOAD | X_64, RING,
+      rm_at(CORE, (int64_t)offsetof(FastCore, readers) - (int64_t)offsetof(FastCore, core)));
   x86(code, X_ADD, RAX, rm_register(RAX));
   x86(code, X_LEA | X_64, RING, rm_element(RING, RAX, sizeof(uint64_t), offsetof(Readers, of)));
   x86(code, X_LOAD | X_64, BITS, rm_at(RING, offsetof(Reader, log)));

@@ -58,8 +58,10 @@ static bool suits_ring(const Plan *plan, Slot slot) {
 Bounds work_reach(const Work *work, Slot slot) {
   const WorkSide *side = &work->sides[slot];
   int32_t last = side->at + side->stride * (work->count - 1);
-  if (side->reach == REACH_FIXED) return (Bounds){earlier(side->at, last), later(side->at, last) + side->words};
-  return side->reach == REACH_INDEXED || side->reach == REACH_ITERATOR ? side->limits : (Bounds){INT32_MIN, INT32_MIN};
+  if (side->reach == REACH_FIXED)
+    return (Bounds){earlier(side->at, last), later(side->at, last) + side->words};
+  return side->reach == REACH_INDEXED || side->reach == REACH_ITERATOR ? side->limits
+                                                                       : (Bounds){INT32_MIN, INT32_MIN};
 }
 
 static bool is_banked(const Side *side) {
@@ -94,7 +96,9 @@ static bool study_dash(Work *work, const Compiler *compiler, const FastOp *op) {
     work->with_ring = slot;
   }
   const WorkSide *d = &work->sides[SLOT_D];
-  work->is_sum = d->reach == REACH_FIXED && d->stride == 0 && !bounds_overlap(work_reach(work, SLOT_D), work_reach(work, SLOT_A)) && !bounds_overlap(work_reach(work, SLOT_D), work_reach(work, SLOT_B));
+  work->is_sum = d->reach == REACH_FIXED && d->stride == 0 &&
+                 !bounds_overlap(work_reach(work, SLOT_D), work_reach(work, SLOT_A)) &&
+                 !bounds_overlap(work_reach(work, SLOT_D), work_reach(work, SLOT_B));
   work->may_clash = plan->rate.clash_cycles != plan->rate.cycles && is_banked(&plan->sides[SLOT_A]) &&
                     is_banked(&plan->sides[SLOT_B]) && work->with_ring != SLOT_A && work->with_ring != SLOT_B;
   for (int scatters = 0; scatters < 2; scatters++)

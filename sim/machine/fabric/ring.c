@@ -3,10 +3,10 @@
 
 enum { SLOT_BYTES = sizeof(Time) + sizeof(uint32_t) + sizeof(uint8_t) };
 
-Ring *ring_new(Band *band, BufferName name, uint32_t capacity, uint32_t latency, uint32_t credit) {
+static Ring *make(Band *band, Part part, BufferName name, uint32_t capacity, uint32_t latency, uint32_t credit) {
   bool has_identities = band->observer->trace || band->observer->sanitize;
   size_t bytes = sizeof(Ring) + capacity * (SLOT_BYTES + (has_identities ? sizeof(uint64_t) : 0));
-  Ring *ring = band_allocate(band, name.port == PORT_NONE ? PART_QUEUE : PART_RING, name.tile, bytes);
+  Ring *ring = band_allocate(band, part, name.tile, bytes);
   *ring = (Ring){.capacity = (uint16_t)capacity,
                  .latency = (uint16_t)latency,
                  .credit = (uint16_t)credit,
@@ -17,9 +17,13 @@ Ring *ring_new(Band *band, BufferName name, uint32_t capacity, uint32_t latency,
   return ring;
 }
 
+Ring *ring_new(Band *band, BufferName name, uint32_t capacity, uint32_t latency, uint32_t credit) {
+  return make(band, PART_RING, name, capacity, latency, credit);
+}
+
 Ring *ring_for_buffer(Band *band, BufferName name) {
   BufferShape shape = buffer_shape(band->layout, name);
-  return ring_new(band, name, shape.depth, shape.latency, shape.credit);
+  return make(band, name.port == PORT_C || name.port == PORT_NONE ? PART_QUEUE : PART_RING, name, shape.depth, shape.latency, shape.credit);
 }
 
 void ring_rebase(Ring *ring, Time by) {
