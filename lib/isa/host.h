@@ -12,3 +12,10 @@
 
 // Whether code marked WIDE_HOST is to be used. SCHEELITE_PORTABLE=1 forbids it.
 bool host_is_wide(void);
+
+// Asks for a line of the host's cache, which need not be at any memory. Without the empty statement, gcc drops the
+// calls to a function that does nothing else.
+static inline void host_fetch(const void *address) {
+  __builtin_prefetch(address);
+  __asm__ volatile("");
+}

@@ -98,11 +98,11 @@ typedef struct FastCore {
 
 typedef struct FastStage {
   Actor actor; // its clock is the first cycle in which it may move; in lockstep, it is due for review
-  struct Planes *planes; // NULL unless it is in lockstep, as are the next four
+  struct Planes *planes; // NULL unless it is in lockstep, as are the next five
   Ring *packed;          // its input, while that is
   uint8_t seat, input_port;
-  bool
-      has_turned; // to another port since its last review, so a wavelet that was part delivered starts afresh
+  bool has_input;  // at its last review
+  bool has_turned; // to another port since its last review, so a wavelet that was part delivered starts afresh
   bool is_wired;  // its position has outputs, and each is a ring that takes every wavelet
   bool is_known;  // the engine has been told of it
   Stage stage;

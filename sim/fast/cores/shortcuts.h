@@ -14,8 +14,6 @@ typedef enum Progress {
 // Goes on from a step of the main thread at the core's clock, for as long as that thread is sure to keep the
 // core. If it is in a transfer, no other thread may be. It declines if nothing came of it.
 Progress straight_run(FastBand *fast, Core *core);
-// The same, but it starts with some native code.
-Progress straight_run_from(FastBand *fast, Core *core, const void *from);
 
 // ---- exchange.c
 // Runs a WAY_EXCHANGE on a core with no microthread, as far as it can. Returns when that ends. If threads are

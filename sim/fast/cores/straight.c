@@ -261,13 +261,13 @@ static inline bool waits_for_ring(FastBand *fast, Core *core, const FastOp *op, 
   return core_doze(fast, core, ring, takes, start->count);
 }
 
-SPECIALIZED bool run_native(Stretch *stretch, const void *from) {
+SPECIALIZED bool run_native(Stretch *stretch) {
   FastBand *fast = stretch->fast;
   Core *core = stretch->core;
   const FastProgram *program = fast_core(core)->program;
   bool is_alone = !(core->live | core->spares | core->helds);
   NativeEnd end =
-      program->native->run(fast, core, from, stretch->now, stretch->stop, is_alone ? fast->limit : LONG_AGO);
+      program->native->run(fast, core, stretch->op->native, stretch->now, stretch->stop, is_alone ? fast->limit : LONG_AGO);
   fast->taken[SHORTCUT_NATIVE]++;
   if (!move_on(stretch, &program->ops[end.op], end.now)) return false;
   if (!end.ring || !is_alone || !stretch->op->plan ||
@@ -278,16 +278,15 @@ SPECIALIZED bool run_native(Stretch *stretch, const void *from) {
 }
 
 // Only native code knows of packed queues.
-SPECIALIZED void run_ops(Stretch *stretch, const void *from) {
-  for (; !from || run_native(stretch, from); from = stretch->op->native) {
+SPECIALIZED void run_ops(Stretch *stretch) {
+  while (!stretch->op->native || run_native(stretch)) {
     queues_unpack(stretch->fast, stretch->core);
     if (!run_op(stretch)) return;
   }
   if (!stretch->op->op) queues_unpack(stretch->fast, stretch->core);
 }
 
-// `from` is NULL, or other native code to start with than that of the core's next op.
-SPECIALIZED Progress run(FastBand *fast, Core *core, bool is_native, const void *from) {
+SPECIALIZED Progress run(FastBand *fast, Core *core, bool is_native) {
   Time start = fast_core(core)->actor.clock;
   uint16_t was_live = core->live;
   Stretch stretch = {.fast = fast,
@@ -305,7 +304,7 @@ SPECIALIZED Progress run(FastBand *fast, Core *core, bool is_native, const void 
   }
   if (!(was_live & MAIN_BIT) || run_transfer(&stretch)) {
     if (is_native)
-      run_ops(&stretch, from ? from : stretch.op->native);
+      run_ops(&stretch);
     else
       while (run_op(&stretch)) continue;
   }
@@ -319,16 +318,16 @@ SPECIALIZED Progress run(FastBand *fast, Core *core, bool is_native, const void 
   return stretch.progress;
 }
 
-__attribute__((noinline)) Progress straight_run_from(FastBand *fast, Core *core, const void *from) {
-  return run(fast, core, true, from);
+__attribute__((noinline)) static Progress run_with_native(FastBand *fast, Core *core) {
+  return run(fast, core, true);
 }
 
 __attribute__((noinline)) static Progress run_by_ways(FastBand *fast, Core *core) {
-  return run(fast, core, false, NULL);
+  return run(fast, core, false);
 }
 
 Progress straight_run(FastBand *fast, Core *core) {
   bool is_native =
       fast_core(core)->program->native && !fast->band.observed && core->rounding == ROUND_NEAREST;
-  return is_native ? straight_run_from(fast, core, NULL) : run_by_ways(fast, core);
+  return (is_native ? run_with_native : run_by_ways)(fast, core);
 }

@@ -10,7 +10,6 @@
 
 #include "fast/ahead.h"
 #include "fast/cores/lanes.h"
-#include "fast/cores/shortcuts.h"
 #include "fast/cores/transfers.h"
 #include "fast/lockstep/alarms.h"
 
@@ -26,7 +25,7 @@ static unsigned seat_of(const FastBand *fast, const Core *core) {
 
 // A core packs its queues when it has waited for them so many times. Each time that this does not pay, it
 // waits twice as long.
-enum { LEAST_PATIENCE = 8, MOST_PATIENCE = 4096, DOCKETS_THAT_PAY = 8 };
+enum { LEAST_PATIENCE = 3, MOST_PATIENCE = 4096, DOCKETS_THAT_PAY = 8 };
 
 static void try_again_later(Readers *readers) {
   int doubled = earlier(2 * readers->patience, MOST_PATIENCE);
@@ -92,9 +91,12 @@ static inline unsigned line_queue(const Core *core, const DocketLine *line) {
 // Takes the docket off the planes. Returns how many wavelets it has read.
 static unsigned stop_reading(FastBand *fast, const Core *core) {
   const Readers *readers = fast_core(core)->readers;
-  if (readers->start != NEVER) return 0;
   Span *span = span_of(fast, core);
   unsigned seat = seat_of(fast, core), line = readers->docket->line_count;
+  if (span->dockets[seat].is_waiting) {
+    span->dockets[seat].is_waiting = false;
+    return 0;
+  }
   for (uint64_t lines = span->dockets[seat].lines; lines; lines >>= LINE_BITS) line--;
   seat_set(&span->planes[(uint8_t)span->dockets[seat].lines - 1]->is_read, seat, false);
   unsigned left = 1 + seat_number(span->left, LINE_COUNT_BITS, seat);
@@ -107,7 +109,7 @@ static void cut_docket(FastBand *fast, Core *core) {
   Readers *readers = fast_core(core)->readers;
   const Span *span = span_of(fast, core);
   unsigned seat = seat_of(fast, core);
-  Time last = seat_has(&span->read, seat) ? span->read_at : span->dockets[seat].last_read;
+  Time last = seat_has(&span->read, seat) ? span->read_at : span->dockets[seat].time;
   for (unsigned read = stop_reading(fast, core);; read--) {
     if (!core->live && (read > 0 || core->free_at < fast->lockstep->clock)) {
       core_step(&fast->band, core, MAIN, core->free_at);
@@ -144,6 +146,7 @@ void queues_unpack_all(FastBand *fast, Core *core) {
   for (; own->packed_queues; own->packed_queues &= own->packed_queues - 1)
     unpack_queue(fast, core, __builtin_ctz(own->packed_queues));
   fast->lockstep->packed_cores--;
+  own->readers->known = NULL;
   try_again_later(own->readers);
 }
 
@@ -174,33 +177,37 @@ static inline uint64_t write_lines(const Core *core, const Docket *docket) {
   return lines;
 }
 
-void docket_start(FastBand *fast, Core *core) {
+static inline uint64_t lines_of(const Core *core, const Docket *docket) {
   Readers *readers = fast_core(core)->readers;
-  if (!readers->docket || readers->start > fast->lockstep->clock) return;
-  readers->start = NEVER;
-  Span *span = span_of(fast, core);
-  unsigned seat = seat_of(fast, core);
-  planes_wake(fast->lockstep, span->planes[docket_start_line(span, seat, span->dockets[seat].lines)]);
+  if (docket == readers->known) return readers->known_lines;
+  readers->known = docket->has_streams ? NULL : docket;
+  return readers->known_lines = write_lines(core, docket);
+}
+
+void docket_start(FastBand *fast, Lines *docket) {
+  if (!docket->is_waiting || docket->time > fast->lockstep->clock) return;
+  docket->is_waiting = false;
+  Span *span = fast->lockstep->spans[docket->span];
+  planes_wake(fast->lockstep, span->planes[docket_start_line(span, (unsigned)(docket - span->dockets), docket->lines)]);
 }
 
 static bool hand_over(FastBand *fast, Core *core, const Docket *docket, Time now) {
-  uint64_t lines = docket && now - fast->lockstep->clock < WHEEL_CYCLES ? write_lines(core, docket) : 0;
+  uint64_t lines = docket && now - fast->lockstep->clock < WHEEL_CYCLES ? lines_of(core, docket) : 0;
   if (!lines) return false;
   for (const DocketCheck *check = docket->checks; check < docket->checks + docket->check_count; check++)
     if (!passes(core, check)) return false;
   Readers *readers = fast_core(core)->readers;
   readers->docket = docket;
-  readers->start = now;
   readers->dockets_made += readers->dockets_made < DOCKETS_THAT_PAY;
   Span *span = span_of(fast, core);
   unsigned seat = seat_of(fast, core), length = docket->length - 1U;
-  span->dockets[seat].lines = lines;
   if (span->dockets[seat].length != length) {
-    span->dockets[seat].length = (uint8_t)length;
     seat_set_number(span->length, LINE_COUNT_BITS, seat, length);
     seat_set_number(span->left, LINE_COUNT_BITS, seat, length);
   }
-  alarm_set(fast->lockstep, ALARM_DOCKET, core, now);
+  seat_set(&span->read, seat, false);
+  span->dockets[seat] = (Lines){lines, (uint8_t)length, (uint16_t)((core->tile - fast->band.first_tile) / SPAN_SEATS), true, now};
+  alarm_set(fast->lockstep, ALARM_DOCKET, &span->dockets[seat], now);
   fast->taken[SHORTCUT_DOCKET]++;
   return true;
 }
@@ -247,47 +254,52 @@ bool docket_keeps_asleep(FastBand *fast, Core *core) {
 enum { CORES_A_ROUND = 3 };
 
 static inline void fetch_core(const Core *core) {
-  for (const char *line = (const char *)fast_core(core); line < (const char *)(core->outputs + 2); line += POOL_LINE) __builtin_prefetch(line, 1);
-  __builtin_prefetch(core->outputs + 1);
+  for (const char *line = (const char *)fast_core(core); line < (const char *)(core->outputs + 2); line += POOL_LINE) host_fetch(line);
+  host_fetch(core->outputs + 1);
 }
 
 static inline void fetch_state(const Core *core) {
   const char *readers = (const char *)fast_core(core)->readers;
-  for (size_t offset = 0; offset < sizeof(Readers); offset += POOL_LINE) __builtin_prefetch(readers + offset, 1);
+  for (size_t offset = 0; offset < sizeof(Readers); offset += POOL_LINE) host_fetch(readers + offset);
   const HotSpots *hot = fast_op(core, core->pc)->docket->hot;
-  for (int i = 0; i < hot->word_count; i++) __builtin_prefetch(core->memory + hot->words[i], 1);
+  for (int i = 0; i < hot->word_count; i++) host_fetch(core->memory + hot->words[i]);
   for (unsigned queues = hot->outputs; queues; queues &= queues - 1) {
     const char *ring = (const char *)core->outputs[__builtin_ctz(queues)];
-    __builtin_prefetch(ring, 1);
-    __builtin_prefetch(ring + POOL_LINE, 1);
+    host_fetch(ring);
+    host_fetch(ring + POOL_LINE);
   }
 }
 
 static inline void fetch_data(const Core *core) {
   const Readers *readers = fast_core(core)->readers;
   for (const Reader *reader = readers->of; reader < readers->of + QUEUE_COUNT; reader++)
-    if (reader->log) __builtin_prefetch(reader->log + (reader->next + 1) % LOG_WORDS);
+    if (reader->log) host_fetch(reader->log + (reader->next + 1) % LOG_WORDS);
   const HotSpots *hot = readers->docket->hot;
-  for (int i = 0; i < hot->iterator_count; i++) __builtin_prefetch(core->memory + core->memory[hot->iterators[i] + CURSOR_ADDRESS]);
+  for (int i = 0; i < hot->iterator_count; i++) host_fetch(core->memory + core->memory[hot->iterators[i] + CURSOR_ADDRESS]);
   for (const DocketCheck *check = readers->docket->checks; check < readers->docket->checks + readers->docket->check_count; check++) {
     if (!check->is_iterator) continue;
     const uint16_t *place = core->memory + check->at, *element = core->memory + place[CURSOR_ADDRESS];
-    __builtin_prefetch(element + cursor_stride(place, 0) * (ptrdiff_t)(check->count / 2));
-    __builtin_prefetch(element + cursor_stride(place, 0) * (ptrdiff_t)(check->count - 1));
+    host_fetch(element + cursor_stride(place, 0) * (ptrdiff_t)(check->count / 2));
+    host_fetch(element + cursor_stride(place, 0) * (ptrdiff_t)(check->count - 1));
   }
 }
 
+// It usually comes straight to its next docket.
 static inline void finish(FastBand *fast, Core *core, Time now) {
   FastCore *own = fast_core(core);
   const void *reading = own->readers->docket->reading;
   own->readers->docket = NULL;
-  own->actor.clock = core->free_at = now;
-  if (straight_run_from(fast, core, reading) != PROGRESS_STALLED) ahead_run_core(fast, core);
+  NativeEnd end = own->program->native->run(fast, core, reading, now, fast->limit, fast->limit);
+  const FastOp *op = &own->program->ops[end.op];
+  core->pc = op->op;
+  own->actor.clock = core->free_at = end.now;
+  if (end.ring && hand_over(fast, core, op->docket, end.now)) return;
+  if (!op->op) queues_unpack(fast, core);
+  ahead_run_core(fast, core);
 }
 
 void dockets_finish(FastBand *fast, Core *const *cores, size_t count, Time now) {
-  enum { CORES_IN_CACHE = 2048 };
-  size_t lead = fast->lockstep->packed_cores > CORES_IN_CACHE ? CORES_A_ROUND : 0;
+  size_t lead = fast->lockstep->is_large ? CORES_A_ROUND : 0;
   for (size_t i = 0; i < count + 3 * lead; i++) {
     if (lead && i < count) fetch_core(cores[i]);
     if (lead && i - lead < count) fetch_state(cores[i - lead]);

@@ -3,7 +3,6 @@
 
 #include "fast/cores/dockets.h"
 #include "fast/lockstep/alarms.h"
-#include "isa/host.h"
 
 // ---- Making
 
@@ -19,11 +18,13 @@ static size_t margin(const Lockstep *lockstep) {
 }
 
 static Lockstep *new_lockstep(FastBand *fast) {
+  enum { TILES_IN_CACHE = 512 };
   Band *band = &fast->band;
   Lockstep *lockstep = ARENA_NEW(&band->arena, Lockstep);
   int32_t width = (int32_t)band->layout->width, steps[PORT_C] = {-1, 1, width, -width};
   lockstep->clock = fast->synced + 1;
   lockstep->last_move = LONG_AGO;
+  lockstep->is_large = band->end_tile - band->first_tile > TILES_IN_CACHE;
   lockstep->span_count = (band->end_tile - band->first_tile + SPAN_SEATS - 1) / SPAN_SEATS;
   lockstep->reach = ((uint32_t)width + SPAN_SEATS - 1) / SPAN_SEATS;
   lockstep->spans =
@@ -96,7 +97,7 @@ void lockstep_follow(FastBand *fast, Stage *stage) {
   Port input = position_input(stage->position);
   own->has_turned |= input != own->input_port;
   own->input_port = (uint8_t)input;
-  lockstep_review(fast, stage, LONG_AGO);
+  if (own->has_input || stage->input || stage->flips || stage->crossbar) lockstep_review(fast, stage, LONG_AGO);
 }
 
 // ---- Running

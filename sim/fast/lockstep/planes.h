@@ -20,6 +20,7 @@
 
 #include "fast/lockstep/bits.h"
 #include "fast/native/native.h"
+#include "isa/host.h"
 #include "machine/fabric/buffer.h"
 
 // The only kind of buffer that can be packed. An input queue has these delays too, and 4 or 8 slots.
@@ -96,7 +97,9 @@ enum { LINE_BITS = 8, LINE_COUNT_BITS = 3 };
 typedef struct Lines {
   uint64_t lines;
   uint8_t length; // as in Span
-  Time last_read; // when it read its last wavelet, unless it is among Span.read
+  uint16_t span;
+  bool is_waiting; // for its alarm, at `time`
+  Time time; // or else when it read its last wavelet, unless it is among Span.read
 } Lines;
 
 // Each set of colors has a bit for each Planes.
@@ -117,8 +120,7 @@ typedef struct Span {
   Lines dockets[SPAN_SEATS];
 } Span;
 
-// An alarm is for a stage's review, for the stamp that one end of a ring waits for, or for the start of a
-// core's docket.
+// An alarm is for a stage's review, for the stamp that one end of a ring waits for, or for the start of a docket.
 typedef enum AlarmKind { ALARM_REVIEW, ALARM_ARRIVAL, ALARM_ROOM, ALARM_DOCKET, ALARM_KINDS } AlarmKind;
 
 enum { MOST_NEIGHBOURS = 7 };
@@ -130,6 +132,7 @@ struct Lockstep {
   uint32_t span_count, reach; // the furthest span that a link leads to, from its own
   uint64_t *is_awake; // a bit for each span that has any such color
   bool any_is_awake;
+  bool is_large; // its tiles do not stay in the host's cache
   Shift shifts[PORT_C];                // by link
   int32_t steps[PORT_C];               // likewise, in tiles
   int32_t neighbours[MOST_NEIGHBOURS]; // from a span to itself and to those that its links reach
@@ -286,4 +289,4 @@ static inline unsigned docket_start_line(Span *span, unsigned seat, uint64_t lin
 }
 
 // For its alarm.
-void docket_start(FastBand *fast, Core *core);
+void docket_start(FastBand *fast, Lines *docket);

@@ -45,6 +45,7 @@ static Time review_switch(FastBand *fast, Stage *stage) {
   for (Port port = PORT_L; port < PORT_NONE && own->has_turned; port++) PLACE_SET(place, taken[port], false);
   own->has_turned = false;
   Ring *input = stage->input;
+  own->has_input = input != NULL;
   bool is_unusual = own->actor.clock > fast->lockstep->clock || (input && !ring_first_is_plain(input));
   if (is_unusual || input != own->packed) unpack_input(fast, stage);
   if (input && !ring_first_is_plain(input) && ring_first_mark(input) != MARK_FLIP) unpack_outputs(fast, stage);

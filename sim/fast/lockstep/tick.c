@@ -102,6 +102,7 @@ typedef struct Cells {
 SPECIALIZED void give_to_queues(FastBand *fast, const Cells *givers, Time now) {
   Cell *cells = fast->lockstep->cells;
   Ring *rings[COUNT_OF(givers->numbers)], **notable = rings;
+  for (const uint32_t *number = givers->numbers; number < givers->end; number++) host_fetch(cells[*number].queue);
   Time stamp = now + fast->band.machine->ramp_in.latency;
   for (const uint32_t *number = givers->numbers, *end = givers->end; number < end; number++) {
     Cell *cell = &cells[*number];
@@ -153,9 +154,9 @@ static void free_by_the_book(FastBand *fast, Stage *stage, Time now) {
 SPECIALIZED void free_from_rings(FastBand *fast, const Span *span, const Cells *freers, Time now) {
   for (const uint32_t *number = freers->numbers; number < freers->end; number++) {
     const Cell *cell = &span->planes[*number / SPAN_SEATS]->cells[*number % SPAN_SEATS];
-    __builtin_prefetch(cell->input, 1);
-    __builtin_prefetch((char *)cell->input + POOL_LINE, 1);
-    __builtin_prefetch(&cell->log[cell->tail % LOG_WORDS], 1);
+    host_fetch(cell->input);
+    host_fetch((char *)cell->input + POOL_LINE);
+    host_fetch(&cell->log[cell->tail % LOG_WORDS]);
   }
   for (const uint32_t *number = freers->numbers; number < freers->end; number++) {
     Place place = place_at(span->planes[*number / SPAN_SEATS], *number % SPAN_SEATS);
@@ -346,7 +347,7 @@ SPECIALIZED void follow_dockets(FastBand *fast, uint32_t index, uint32_t colors,
   }
   uint32_t seats[SPAN_SEATS + SEATS_AT_ONCE];
   for (const uint32_t *seat = seats, *end = bits_list(seats, span->read & ~read, 0); seat < end; seat++)
-    span->dockets[*seat].last_read = span->read_at;
+    span->dockets[*seat].time = span->read_at;
   span->read = read;
   span->read_at = now;
   if (!reading) return;

@@ -70,6 +70,7 @@ static Docket *new_docket(Arena *arena, const Work *works, int count, const HotS
   for (const Work *work = works; work < works + count; work++) {
     const WorkSide *source = &work->sides[work->with_ring];
     docket->lines[docket->line_count++] = source->reach == REACH_QUEUE ? (DocketLine){AT_ZERO, (uint16_t)(source->at + 1)} : (DocketLine){(int16_t)(source->at + CURSOR_SOURCE), 0};
+    docket->has_streams |= source->reach == REACH_STREAM;
     for (const WorkSide *side = work->sides; side < work->sides + SLOT_S; side++)
       if (side->reach == REACH_INDEXED || side->reach == REACH_ITERATOR) add_check(docket, side, work->count);
   }

@@ -48,6 +48,7 @@ struct Docket {
   const HotSpots *hot;
   uint8_t length; // of each line, in wavelets
   uint8_t line_count, check_count;
+  bool has_streams;
   DocketLine lines[LONGEST_DOCKET];
   DocketCheck checks[];
 };
@@ -62,7 +63,8 @@ typedef struct Reader {
 // A core's.
 typedef struct Readers {
   const Docket *docket;                   // that the planes have, or NULL
-  Time start;                             // of that, or NEVER once it has started
+  const Docket *known;  // NULL, or one whose lines are always the next
+  uint64_t known_lines;
   uint16_t waits, patience, dockets_made; // see dockets_are_due
   Reader of[QUEUE_COUNT];
 } Readers;

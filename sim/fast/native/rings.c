@@ -5,6 +5,7 @@
 #define IN_RING(field) rm_at(RING, (int64_t)offsetof(Ring, field))
 #define IN_FAST_RING(field)                                                                                  \
   rm_at(RING, (int64_t)offsetof(FastRing, field) - (int64_t)offsetof(FastRing, ring))
+#define IN_FAST_CORE(field) rm_at(CORE, (int64_t)offsetof(FastCore, field) - (int64_t)offsetof(FastCore, core))
 
 // The routines' registers.
 #define SLOT RCX
@@ -69,6 +70,12 @@ static void make_steps(Code *code, Trade trade, int count) {
 static void write_routine(Code *code, Trade trade, int count) {
   CodeLabel refuse = code_labels(code, 3), has_marks = refuse + 1, is_plain = refuse + 2;
   Rm end = trade == TRADE_TAKE ? IN_RING(head) : IN_RING(tail);
+  // A core with packed queues has no use for their rings, and is spared the fetching of one.
+  if (trade == TRADE_TAKE) {
+    x86(code, X_LOAD_U8, RAX, IN_FAST_CORE(packed_queues));
+    x86(code, X_TEST, RAX, rm_register(RAX));
+    x86_jump(code, IF_NOT_EQUAL, refuse);
+  }
   x86(code, X_LOAD_U16, SLOT, end);
   x86(code, X_LOAD_U16, CAPACITY, IN_RING(capacity));
   x86(code, X_XOR, ZERO, rm_register(ZERO));
@@ -125,7 +132,7 @@ void trade_compile(Compiler *compiler, Trade trade, int count) {
 void trade_compile_reading(Code *code, int count) {
   _Static_assert(sizeof(Reader) == 2 * sizeof(uint64_t), "a Reader is found by twice its number");
   x86(code, X_LOAD | X_64, RING,
-      rm_at(CORE, (int64_t)offsetof(FastCore, readers) - (int64_t)offsetof(FastCore, core)));
+      IN_FAST_CORE(readers));
   x86(code, X_ADD, RAX, rm_register(RAX));
   x86(code, X_LEA | X_64, RING, rm_element(RING, RAX, sizeof(uint64_t), offsetof(Readers, of)));
   x86(code, X_LOAD | X_64, BITS, rm_at(RING, offsetof(Reader, log)));
