@@ -7,7 +7,7 @@
 #include "fast/ahead.h"
 #include "fast/bands/cut.h"
 #include "fast/bands/team.h"
-#include "fast/cores/shortcuts.h"
+#include "fast/cores/exchange.h"
 #include "fast/cores/stall.h"
 #include "fast/guesses.h"
 #include "fast/lockstep/lockstep.h"

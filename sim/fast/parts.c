@@ -3,6 +3,7 @@
 #include "fast/parts.h"
 
 #include "fast/bands/crossing.h"
+#include "fast/cores/exchange.h"
 #include "fast/guesses.h"
 #include "fast/lockstep/lockstep.h"
 #include "fast/lockstep/planes.h"
@@ -13,18 +14,19 @@
 // fit the host's last cache.
 enum { BLOCK_COLUMNS = 16, BLOCK_ROWS = 8, STRIP_BLOCKS = 4 };
 
-// The work list that the tile's actors use.
+// The work list that the tile's routers use. Its core uses the next, so that routers fill the cores' queues before
+// the cores run, and cores empty them before the routers do.
 static uint16_t block_of(const FastBand *fast, uint32_t tile) {
   uint32_t width = fast->band.layout->width, row = (tile - fast->band.first_tile) / width / BLOCK_ROWS;
   uint32_t column = tile % width / BLOCK_COLUMNS;
-  return (uint16_t)((column / STRIP_BLOCKS * fast->block_rows + row) * STRIP_BLOCKS + column % STRIP_BLOCKS);
+  return (uint16_t)(2 * ((column / STRIP_BLOCKS * fast->block_rows + row) * STRIP_BLOCKS + column % STRIP_BLOCKS));
 }
 
 // ---- Making parts
 
 static Core *new_core(FastBand *fast, uint32_t tile, size_t bytes) {
   FastCore *core = pool_alloc(&fast->band.pool, offsetof(FastCore, core) + bytes);
-  core->actor = actor_new(ACTOR_CORE, block_of(fast, tile));
+  core->actor = actor_new(ACTOR_CORE, block_of(fast, tile) + 1);
   core->program = &fast->layout->programs[layout_program(fast->band.layout, tile)->index];
   schedule_wake(&fast->schedule, &core->actor);
   return &core->core;
@@ -193,6 +195,7 @@ void fast_band_load(FastBand *fast, const Layout *layout, const FastLayout *fast
   fast->caution = fast->learnt = caution;
   fast->layout = fast_layout;
   fast->lockstep = NULL;
+  fast->turns = pool_alloc(&(Pool){.arena = &band->arena}, sizeof(Turns) << TURNS_BITS);
   fast->dozers.count = fast->dozers.capacity = 0;
   uint32_t tiles = band->end_tile - band->first_tile;
   fast->block_rows = (tiles / layout->width + BLOCK_ROWS - 1) / BLOCK_ROWS;
@@ -202,7 +205,7 @@ void fast_band_load(FastBand *fast, const Layout *layout, const FastLayout *fast
   fast->crossings = (Table){0};
   fast->sent_copies.count = fast->sent_copies.capacity = 0;
   fast->first_mail = NEVER;
-  schedule_init(&fast->schedule, &band->arena, tiles ? block_of(fast, band->end_tile - 1) + 2U : 1);
+  schedule_init(&fast->schedule, &band->arena, tiles ? block_of(fast, band->end_tile - 1) + 3U : 1);
   band_load(band, with_data);
 }
 

@@ -35,7 +35,7 @@ typedef struct FastLayout {
 #define EACH_SHORTCUT(X)                                                                                     \
   X(CHANNEL, "channel") X(SHORT_CHANNEL, "short_channel") X(FLOW_TO_ONE, "flow_to_one")                      \
   X(FLOW_TO_MANY, "flow_to_many") X(LOCKSTEP, "lockstep") X(TIE, "tie") X(PACK, "pack") X(UNPACK, "unpack") X(REVIEW, "review") X(BORROW, "borrow") X(DOCKET, "docket") X(DOCKET_CUT, "docket_cut") X(STRAIGHT_RUN, "straight_run") X(NEXT_TASK, "next_task") X(NATIVE, "native") X(DASH, "dash") X(DOZE, "doze") X(STREAM, "stream")          \
-  X(MEMORY_TRAIN, "memory_train") X(QUEUE_TRAIN, "queue_train") X(EXCHANGE, "exchange") X(GATHER, "gather")  \
+  X(MEMORY_TRAIN, "memory_train") X(QUEUE_TRAIN, "queue_train") X(EXCHANGE, "exchange") X(GATHER, "gather") X(KNOWN_TURNS, "known_turns")  \
   X(ERRANDS, "errands") X(WORM, "worm")
 // clang-format on
 #define SHORTCUT_CONSTANT(name, text) SHORTCUT_##name,
@@ -67,6 +67,7 @@ typedef struct FastBand {
   VEC(Ring *) sent_copies; // the crossings' rings that it sends into, which are not the machine's
   Mail *outbox;            // by band
   Time first_mail;         // the earliest stamp in the outbox, or NEVER
+  struct Turns *turns; // by hash: see cores/exchange.h
   VEC(Core *) dozers;      // see cores/stall.c
   Schedule schedule;
 } FastBand;
@@ -89,7 +90,7 @@ typedef struct FastCore {
   struct Readers *readers; // NULL until it has waited for a stage in lockstep
   uint16_t regular;        // a bit for each thread whose transfer is: see FastPlan
   uint16_t proven_walks;   // and for each whose walks have only aligned elements within their limits
-  uint8_t gathers; // its microthreads are this many receives that end an exchange, and have no Transfer yet
+  bool gathers; // it is at the receives of an exchange, which have no Transfers yet
   bool is_dozing, is_listed; // the latter among FastBand.dozers
   uint8_t packed_queues;     // a bit for each: see lockstep/dockets.c
   bool awaits_docket;        // it will hand one over when the floor reaches it

@@ -1,6 +1,7 @@
 // Decides, once for each instruction, which of its checks can never fail.
 #include "fast/cores/code.h"
 
+#include "fast/cores/exchange.h"
 #include "fast/native/native.h"
 #include "outcome.h"
 
@@ -147,7 +148,6 @@ static bool has_plain_cursors(const Program *program, const FastPlan *fast) {
 static void make_errand_direct(FastOp *op) {
   const FastPlan *fast = op->plan;
   const Side *a = &fast->plan.sides[SLOT_A];
-  op->errand = fast->errand;
   op->queue = fast->errand_queue;
   op->at[SLOT_D] = fast->proofs[SLOT_D].base;
   bool is_immediate = fast->errand == ERRAND_VALUE && !a->at;
@@ -182,7 +182,7 @@ static bool is_unconditional(const FastOp *op, Way way) {
 
 // The threads must ascend, as that is the order of their turns, and the main thread must keep its turn up to
 // the `wait`.
-static void find_exchange(FastOp *first, const Machine *machine) {
+static void find_exchange(FastOp *first, Arena *arena, const Machine *machine) {
   const FastOp *op = first;
   uint32_t threads = 0, cycles = 0;
   for (; is_unconditional(op, WAY_START) && op->plan->errand && op->plan->plan.start.count == 1 &&
@@ -196,15 +196,11 @@ static void find_exchange(FastOp *first, const Machine *machine) {
       mask->kind != OPERAND_IMMEDIATE || (mask->value << 1 & threads) != threads)
     return;
   first->way = WAY_EXCHANGE;
-  for (FastOp *start = first; start < op; start++)
-    start->exchange_threads = (uint16_t)(threads & ~0U << start->plan->plan.thread);
-  first->exchange_count = (uint8_t)(op - first);
-  first->exchange_cycles = (uint8_t)(cycles + op->cycles);
-  for (unsigned queues = 0; op > first && op[-1].plan->errand == ERRAND_IN;
-       op--, first->exchange_receives++) {
-    if (queues >> op[-1].plan->errand_queue & 1) break;
-    queues |= 1U << op[-1].plan->errand_queue;
-  }
+  Exchange *exchange = ARENA_NEW(arena, Exchange);
+  *exchange = (Exchange){.first = first, .wait = op, .cycles = (Time)(cycles + op->cycles)};
+  for (FastOp *start = first; start < op; start++) start->exchange = exchange;
+  for (unsigned queues = 0; op > first && op[-1].plan->errand == ERRAND_IN && !(queues >> op[-1].queue & 1); op--) queues |= 1U << op[-1].queue;
+  exchange->receives = op;
 }
 
 // ---- The kernel as a whole
@@ -275,7 +271,8 @@ void fast_program_build(FastProgram *fast, Arena *arena, const Machine *machine,
     if (op->class == CLASS_VECTOR) ops[i].way = vector_way(program, arena, &ops[i]);
     if (op->class == CLASS_SCALAR || op->class == CLASS_COMMAND) ops[i].way = scalar_way(program, &ops[i]);
   }
-  for (uint32_t i = 0; i < program->op_count; i++) find_exchange(&ops[i], machine);
+  for (uint32_t i = 0; i < program->op_count; i++)
+    if (!ops[i].exchange) find_exchange(&ops[i], arena, machine);
   *fast = (FastProgram){
       .ops = ops, .trickles = find_trickles(program, ops), .reroutes = reaches_routing(program->kernel)};
   find_cursors(fast, arena, program);

@@ -62,6 +62,7 @@ typedef struct FastPlan {
 } FastPlan;
 
 typedef struct Docket Docket;
+typedef struct Exchange Exchange;
 typedef struct Native Native;
 
 // It repeats the fields of its Op that every instruction needs.
@@ -71,10 +72,7 @@ typedef struct FastOp {
   uint8_t cycles, skip_cycles, gap;
   uint8_t indexed; // a bit for each direct operand that adds a register to its address
   uint8_t beginning;
-  uint8_t errand, queue;                   // as in its FastPlan
-  uint8_t exchange_count, exchange_cycles; // the starts of a WAY_EXCHANGE; their time with the `wait`
-  uint8_t exchange_receives;               // how many at their end receive, each from its own queue
-  uint16_t exchange_threads;               // those that it and the rest of the exchange start
+  uint8_t queue; // of an errand
   uint16_t guard_value;
   int16_t guard;
   // A *direct* operand is an immediate, or lies `at` words into the core's memory: see direct_load.
@@ -86,6 +84,7 @@ typedef struct FastOp {
   const FastPlan *plan; // if the op has one
   const void *native;   // or NULL
   Docket *docket;       // that starts here, or NULL
+  Exchange *exchange; // that it starts a thread of, or NULL
   ElementLoop *loop;
 } FastOp;
 

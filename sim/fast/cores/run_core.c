@@ -223,22 +223,21 @@ static inline Progress run_lone_transfer(FastBand *fast, Core *core) {
 // ---- Choosing
 
 typedef enum Activity {
-  ACTIVITY_GATHERING,    // it waits for the receives that end an exchange
-  ACTIVITY_JOINING,      // its main thread waits for any other microthreads
+  ACTIVITY_JOINING,      // its main thread waits for microthreads
   ACTIVITY_COMPUTING,    // its main thread is alone, and between instructions or tasks
   ACTIVITY_TRANSFERRING, // likewise, but inside a vector instruction
   ACTIVITY_OTHER,
 } Activity;
 
 static inline Activity activity_of(const FastBand *fast, const Core *core) {
-  if (core->joined) return fast_core(core)->gathers ? ACTIVITY_GATHERING : ACTIVITY_JOINING;
+  if (core->joined) return ACTIVITY_JOINING;
+  if (fast_core(core)->gathers) return ACTIVITY_COMPUTING;
   if (core->live > MAIN_BIT || fast_core(core)->actor.clock >= fast->limit) return ACTIVITY_OTHER;
   return core->live ? ACTIVITY_TRANSFERRING : ACTIVITY_COMPUTING;
 }
 
 static inline Progress run_shortcut(FastBand *fast, Core *core) {
   switch (activity_of(fast, core)) {
-  case ACTIVITY_GATHERING: return exchange_gather(fast, core);
   case ACTIVITY_JOINING: return errands_run(fast, core);
   case ACTIVITY_COMPUTING: return run_alone(fast, core);
   case ACTIVITY_TRANSFERRING: return run_lone_transfer(fast, core);

@@ -15,14 +15,6 @@ typedef enum Progress {
 // core. If it is in a transfer, no other thread may be. It declines if nothing came of it.
 Progress straight_run(FastBand *fast, Core *core);
 
-// ---- exchange.c
-// Runs a WAY_EXCHANGE on a core with no microthread, as far as it can. Returns when that ends. If threads are
-// left, it has set the core's turn_end and, in `first`, the thread that made the last step.
-Time exchange_run(FastBand *fast, Core *core, const FastOp *first, Time start);
-// Both are for a core that gathers. The second gives it the transfers that it would have by the book.
-Progress exchange_gather(FastBand *fast, Core *core);
-void exchange_stop_gathering(FastBand *fast, Core *core);
-
 // ---- errands.c
 // For a core whose main thread waits for microthreads.
 Progress errands_run(FastBand *fast, Core *core);

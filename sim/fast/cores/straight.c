@@ -5,6 +5,7 @@
 //
 // Native code (../native/native.h) does what it can of this, and the ways do the rest.
 #include "fast/cores/dockets.h"
+#include "fast/cores/exchange.h"
 #include "fast/cores/shortcuts.h"
 #include "fast/cores/stall.h"
 #include "fast/cores/trains.h"
@@ -123,17 +124,31 @@ SPECIALIZED bool run_start(Stretch *stretch) {
   return issue_plainly(stretch);
 }
 
-SPECIALIZED bool run_exchange(Stretch *stretch) {
+// From one of its ops, whose step is due now.
+SPECIALIZED bool go_on_exchanging(Stretch *stretch) {
   Core *core = stretch->core;
-  const FastOp *op = stretch->op;
-  if (core->live | core->spares | core->helds || stretch->now + op->exchange_cycles > stretch->fast->limit)
-    return run_start(stretch);
-  Time end = exchange_run(stretch->fast, core, op, stretch->now);
+  const Exchange *exchange = stretch->op->exchange;
+  Time end = exchange_go_on(stretch->fast, core, stretch->op, stretch->now);
+  stretch->stop = stretch->fast->limit; // in case it met a fault
+  if (fast_core(core)->gathers) {
+    stretch->progress = PROGRESS_STALLED;
+    move_on(stretch, exchange->receives, end);
+    return false;
+  }
   stretch->turn_end = core->turn_end;
   stretch->thread = core->first;
-  stretch->stop = stretch->fast->limit; // in case it met a fault
-  if (fast_core(core)->gathers) stretch->progress = PROGRESS_STALLED;
-  return move_on(stretch, op + op->exchange_count + 1, end) && !core->joined;
+  return move_on(stretch, exchange->wait + 1, end) && !core->joined;
+}
+
+SPECIALIZED bool run_exchange(Stretch *stretch) {
+  Core *core = stretch->core;
+  const Exchange *exchange = stretch->op->exchange;
+  if (core->live | core->spares | core->helds || stretch->now + exchange->cycles > stretch->fast->limit) return run_start(stretch);
+  for (const FastOp *op = exchange->first; stretch->is_profiled && op <= exchange->wait; op++)
+    record_cycles(&stretch->fast->band, core, op->op, (Cycles){.issuing = op->cycles});
+  core->free_at = stretch->now += exchange->cycles;
+  stretch->fast->taken[SHORTCUT_EXCHANGE]++;
+  return go_on_exchanging(stretch);
 }
 
 // ---- Transfers of the main thread
@@ -261,29 +276,33 @@ static inline bool waits_for_ring(FastBand *fast, Core *core, const FastOp *op, 
   return core_doze(fast, core, ring, takes, start->count);
 }
 
-SPECIALIZED bool run_native(Stretch *stretch) {
+// Goes on from where native code has left. A dash or a handler that it could not start may have to wait.
+SPECIALIZED bool follow_native(Stretch *stretch, NativeEnd end, bool is_alone) {
   FastBand *fast = stretch->fast;
   Core *core = stretch->core;
-  const FastProgram *program = fast_core(core)->program;
-  bool is_alone = !(core->live | core->spares | core->helds);
-  NativeEnd end =
-      program->native->run(fast, core, stretch->op->native, stretch->now, stretch->stop, is_alone ? fast->limit : LONG_AGO);
-  fast->taken[SHORTCUT_NATIVE]++;
-  if (!move_on(stretch, &program->ops[end.op], end.now)) return false;
-  if (!end.ring || !is_alone || !stretch->op->plan ||
-      !waits_for_ring(fast, core, stretch->op, end.ring, end.now))
-    return true;
-  stretch->progress = PROGRESS_STALLED;
-  return false;
+  bool has_time = move_on(stretch, &fast_core(core)->program->ops[end.op], end.now);
+  if (end.ring && stretch->op->exchange) return go_on_exchanging(stretch);
+  if (!has_time) return false;
+  if (end.ring && is_alone && stretch->op->plan && waits_for_ring(fast, core, stretch->op, end.ring, end.now)) {
+    stretch->progress = PROGRESS_STALLED;
+    return false;
+  }
+  queues_unpack(fast, core);
+  return run_op(stretch);
 }
 
-// Only native code knows of packed queues.
-SPECIALIZED void run_ops(Stretch *stretch) {
-  while (!stretch->op->native || run_native(stretch)) {
-    queues_unpack(stretch->fast, stretch->core);
-    if (!run_op(stretch)) return;
+// Only native code knows of packed queues. `from` is NULL if the op has none.
+SPECIALIZED void run_with_native_from(Stretch *stretch, const void *from) {
+  FastBand *fast = stretch->fast;
+  Core *core = stretch->core;
+  for (bool goes_on = true; goes_on; from = stretch->op->native) {
+    bool is_alone = !(core->live | core->spares | core->helds);
+    NativeEnd end = {(uint32_t)(stretch->op - fast_core(core)->program->ops), stretch->now, NULL};
+    if (from) end = fast_core(core)->program->native->run(fast, core, from, stretch->now, stretch->stop, is_alone ? fast->limit : LONG_AGO);
+    fast->taken[SHORTCUT_NATIVE] += from != NULL;
+    goes_on = follow_native(stretch, end, is_alone);
   }
-  if (!stretch->op->op) queues_unpack(stretch->fast, stretch->core);
+  if (!stretch->op->op) queues_unpack(fast, core);
 }
 
 SPECIALIZED Progress run(FastBand *fast, Core *core, bool is_native) {
@@ -302,11 +321,13 @@ SPECIALIZED Progress run(FastBand *fast, Core *core, bool is_native) {
     stretch.turn_end = core_turn_end(&fast->band, core, MAIN, start);
     stretch.stop = earlier(stretch.stop, stretch.turn_end);
   }
-  if (!(was_live & MAIN_BIT) || run_transfer(&stretch)) {
-    if (is_native)
-      run_ops(&stretch);
-    else
-      while (run_op(&stretch)) continue;
+  bool gathers = fast_core(core)->gathers;
+  fast_core(core)->gathers = false;
+  if (gathers && is_native && stretch.op->exchange->gathering) {
+    run_with_native_from(&stretch, stretch.op->exchange->gathering);
+  } else if (gathers ? go_on_exchanging(&stretch) : !(was_live & MAIN_BIT) || run_transfer(&stretch)) {
+    if (is_native) run_with_native_from(&stretch, stretch.op->native);
+    while (!is_native && run_op(&stretch)) continue;
   }
   core->pc = stretch.op->op;
   if (stretch.now == start)

@@ -1,15 +1,11 @@
 // Goes through a kernel. Each op has a label, and starts by leaving if its time is up.
 #include "fast/native/compiler.h"
 
+#include "fast/cores/exchange.h"
 #include "isa/host.h"
 #include "machine/core/control.h"
 
 #include <sys/mman.h>
-
-// The first labels are those of the ops, in order.
-static CodeLabel label_of(const Compiler *compiler, const FastOp *op) {
-  return (CodeLabel)(op - compiler->fast->ops);
-}
 
 // ---- Entering and leaving
 
@@ -51,28 +47,33 @@ static void compile_leaving(Compiler *compiler) {
   x86_return(code);
 }
 
-static void leave_at(Code *code, CodeLabel label, uint32_t index, CodeLabel leave) {
-  code_place(code, label);
-  x86_set(code, RAX, index);
-  x86_jump(code, ALWAYS, leave);
+static void leave_at(Compiler *compiler, const FastOp *op, bool with_ring) {
+  x86_set(&compiler->code, RAX, compiler_label(compiler, op));
+  x86_jump(&compiler->code, ALWAYS, with_ring ? compiler->leave_with_ring : compiler->leave);
 }
 
-static void begin_op(Compiler *compiler, CodeLabel label, bool has_ring) {
+CodeLabel compiler_leaving(Compiler *compiler, const FastOp *op, bool with_ring) {
   Code *code = &compiler->code;
-  compiler->decline = code_labels(code, 1 + has_ring);
-  compiler->lack = compiler->decline + has_ring;
+  CodeLabel label = code_labels(code, 1);
   code->is_cold = true;
-  leave_at(code, compiler->decline, label, compiler->leave);
-  if (has_ring) leave_at(code, compiler->lack, label, compiler->leave_with_ring);
-  code->is_cold = false;
   code_place(code, label);
+  leave_at(compiler, op, with_ring);
+  code->is_cold = false;
+  return label;
+}
+
+static void begin_op(Compiler *compiler, const FastOp *op, bool has_ring) {
+  Code *code = &compiler->code;
+  compiler->decline = compiler_leaving(compiler, op, false);
+  if (has_ring) compiler->lack = compiler_leaving(compiler, op, true);
+  code_place(code, compiler_label(compiler, op));
   x86(code, X_CMP, NOW, rm_register(STOP));
   x86_jump(code, IF_NOT_LESS, compiler->decline);
 }
 
 static void go_to(Compiler *compiler, const FastOp *to, Time cycles) {
   x86_with(&compiler->code, X_ADD, rm_register(NOW), cycles);
-  x86_jump(&compiler->code, ALWAYS, label_of(compiler, to));
+  x86_jump(&compiler->code, ALWAYS, compiler_label(compiler, to));
 }
 
 // ---- Commands
@@ -113,12 +114,14 @@ static bool is_task_command(const FastOp *op) {
 static bool compile_op(Compiler *compiler, FastOp *op) {
   Code *code = &compiler->code;
   Work work;
-  bool is_work = work_study(&work, compiler, op), is_native = is_work || is_branch(op) || is_task_command(op);
+  bool is_work = work_study(&work, compiler, op), is_exchange = op->way == WAY_EXCHANGE && exchange_is_native(op->exchange);
+  bool is_native = is_work || is_exchange || is_branch(op) || is_task_command(op);
   if (!is_native && !op->is_guarded) {
-    leave_at(code, label_of(compiler, op), op->op->index, compiler->leave);
+    code_place(code, compiler_label(compiler, op));
+    leave_at(compiler, op, false);
     return false;
   }
-  begin_op(compiler, label_of(compiler, op), is_work && work.with_ring != SLOT_COUNT);
+  begin_op(compiler, op, is_work && work.with_ring != SLOT_COUNT);
   if (op->is_guarded) {
     CodeLabel skip = code_labels(code, 1);
     x86_with(code, X_CMP | X_16, memory_word(op->guard), op->guard_value);
@@ -129,10 +132,11 @@ static bool compile_op(Compiler *compiler, FastOp *op) {
     code->is_cold = false;
   }
   if (is_work) work_compile(compiler, &work);
+  if (is_exchange) exchange_compile(compiler, op->exchange, compiler->gatherings + compiler_label(compiler, op));
   if (is_branch(op)) compile_branch(compiler, op);
   if (is_task_command(op)) compile_task_command(code, op);
   if (!is_native) x86_jump(code, ALWAYS, compiler->decline);
-  if (!op->next->op) x86_jump(code, ALWAYS, label_of(compiler, op->next));
+  if (!op->next->op) x86_jump(code, ALWAYS, compiler_label(compiler, op->next));
   return is_native;
 }
 
@@ -165,7 +169,7 @@ static void compile_between_tasks(Compiler *compiler) {
   Code *code = &compiler->code;
   const Program *program = compiler->program;
   unsigned handled = binds(program) ? 0 : program->inputs & program->has_entry;
-  begin_op(compiler, program->op_count, true);
+  begin_op(compiler, &compiler->fast->ops[program->op_count], true);
   x86(code, X_LOAD | X_64, RDX, IN_CORE(blocked));
   x86_with(code, X_XOR | X_64, rm_register(RDX), -1);
   x86_set(code, RAX, 1U << TASK_TEARDOWN);
@@ -204,6 +208,7 @@ void native_compile(FastProgram *fast, FastOp *ops, Arena *arena, const Machine 
   Compiler compiler = {.code = code_new(&scratch), .machine = machine, .program = program, .fast = fast};
   Code *code = &compiler.code;
   code_labels(code, program->op_count + 1);
+  compiler.gatherings = code_labels(code, program->op_count);
   compiler.leave = code_labels(code, 2);
   compiler.leave_with_ring = compiler.leave + 1;
   compile_entry(code);
@@ -219,6 +224,7 @@ void native_compile(FastProgram *fast, FastOp *ops, Arena *arena, const Machine 
     fast->native = arena_copy(arena, &(Native){(NativeRun *)start, start, code_length(code)}, sizeof(Native));
     for (uint32_t i = 0; i <= program->op_count; i++) {
       if (is_native[i]) ops[i].native = start + code_offset(code, i);
+      if (is_native[i] && ops[i].way == WAY_EXCHANGE) ops[i].exchange->gathering = start + code_offset(code, compiler.gatherings + i);
       if (ops[i].docket) ops[i].docket->reading = start + code_offset(code, readings + i);
     }
   }

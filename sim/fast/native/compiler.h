@@ -22,10 +22,32 @@ typedef struct Frame {
   FastBand *fast;
   int64_t strides[SLOT_S]; // of the current dash's iterators
   uint64_t dashes;
+  const void *turns; // of the current exchange
+  uint64_t padding;
 } Frame;
 
 #define IN_FRAME(field) rm_at(RSP, (int64_t)offsetof(Frame, field))
 #define IN_CORE(field) rm_at(CORE, (int64_t)offsetof(Core, field))
+
+#define IN_RING(field) rm_at(RING, (int64_t)offsetof(Ring, field))
+
+// A ring's stamp. With its capacity added to the slot, its bits.
+static inline Rm in_slot(Register ring, Register slot) {
+  return rm_element(ring, slot, sizeof(Time), offsetof(Ring, stamps));
+}
+
+// Gives the register the other value, if comparing them meets the condition.
+static inline void choose(Code *code, Register reg, Condition condition, Rm other) {
+  x86(code, X_CMP, reg, other);
+  x86(code, X_CMOV + condition, reg, other);
+}
+
+// It changes RAX.
+static inline void check_byte_is_zero(Code *code, Rm byte, CodeLabel otherwise) {
+  x86(code, X_LOAD_U8, RAX, byte);
+  x86(code, X_TEST, RAX, rm_register(RAX));
+  x86_jump(code, IF_NOT_EQUAL, otherwise);
+}
 
 static inline Rm memory_word(int32_t address) {
   return rm_at(MEMORY, (int64_t)address * (int64_t)sizeof(uint16_t));
@@ -40,9 +62,18 @@ typedef struct Compiler {
   const FastProgram *fast;
   CodeLabel leave, leave_with_ring;                // both want the op's index in RAX
   CodeLabel trades[TRADE_KINDS][LONGEST_DASH + 1]; // by count; 0 until one is needed
+  CodeLabel gatherings; // one for each op, as it may start an exchange
   // For the current op. The second is for when RING will not do.
   CodeLabel decline, lack;
 } Compiler;
+
+// The first labels are those of the ops, in order.
+static inline CodeLabel compiler_label(const Compiler *compiler, const FastOp *op) {
+  return (CodeLabel)(op - compiler->fast->ops);
+}
+
+// Cold code that leaves at the op.
+CodeLabel compiler_leaving(Compiler *compiler, const FastOp *op, bool with_ring);
 
 // ---- study.c
 
@@ -100,6 +131,12 @@ void work_compile_reading(Compiler *compiler, const Work *work);
 // the first op's, which those of the others follow.
 CodeLabel dockets_compile(Compiler *compiler, Arena *arena, FastOp *ops);
 
+// ---- exchanges.c
+
+bool exchange_is_native(const Exchange *exchange);
+// For its first op. It places `gathering`.
+void exchange_compile(Compiler *compiler, const Exchange *exchange, CodeLabel gathering);
+
 // ---- elements.c. They use RAX, RCX, R8 and the first vector registers.
 
 typedef enum ValueKind { VALUE_CONSTANT, VALUE_IN_MEMORY, VALUE_IN_VECTOR } ValueKind;
@@ -121,6 +158,8 @@ void element_compile(Code *code, const Work *work, int index, const Value values
 void trade_compile(Compiler *compiler, Trade trade, int count);
 // Reads as many from the log of the queue whose number is in RAX.
 void trade_compile_reading(Code *code, int count);
+// Follows one step at the head or the tail, whose slot is in a register.
+void trade_move_end(Code *code, Trade trade, Register slot, Register capacity);
 // Wakes whoever waited for that. It may call C.
 void trade_announce(Compiler *compiler, Trade trade);
 // Writes the routines that those have needed.

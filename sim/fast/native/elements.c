@@ -171,10 +171,7 @@ static void compute_integers(Code *code, const Work *work, int index, const Valu
     x86(code, X_SET + recipe.with, 0, rm_register(RAX));
     x86(code, X_LOAD_U8, RAX, rm_register(RAX));
     break;
-  case BY_CHOICE:
-    x86(code, X_CMP, RAX, rm_register(RCX));
-    x86(code, X_CMOV + recipe.with, RAX, rm_register(RCX));
-    break;
+  case BY_CHOICE: choose(code, RAX, (Condition)recipe.with, rm_register(RCX)); break;
   case BY_SELECTION:
     if (index == 0) load_integer(code, R8, values[SLOT_S], TYPE_U16);
     x86(code, X_TEST, R8, rm_register(R8));

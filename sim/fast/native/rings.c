@@ -2,7 +2,6 @@
 // routine for each kind and count, which ends with the flags at IF_EQUAL if it has made them.
 #include "fast/native/compiler.h"
 
-#define IN_RING(field) rm_at(RING, (int64_t)offsetof(Ring, field))
 #define IN_FAST_RING(field)                                                                                  \
   rm_at(RING, (int64_t)offsetof(FastRing, field) - (int64_t)offsetof(FastRing, ring))
 #define IN_FAST_CORE(field) rm_at(CORE, (int64_t)offsetof(FastCore, field) - (int64_t)offsetof(FastCore, core))
@@ -14,13 +13,9 @@
 #define ZERO R10
 #define CAPACITY R11
 
-static Rm in_slot(Register base, Register slot) {
-  return rm_element(base, slot, sizeof(Time), offsetof(Ring, stamps));
-}
-
-static void next_slot(Code *code, Register slot) {
+static void next_slot(Code *code, Register slot, Register capacity) {
   x86_with(code, X_ADD, rm_register(slot), 1);
-  x86(code, X_CMP, slot, rm_register(CAPACITY));
+  x86(code, X_CMP, slot, rm_register(capacity));
   x86(code, X_CMOV + IF_EQUAL, slot, rm_register(ZERO));
 }
 
@@ -33,7 +28,7 @@ static void check_marks(Code *code, int count, CodeLabel back, CodeLabel refuse)
     x86(code, X_LOAD_U8, R9, rm_element(R8, RAX, 1, 0));
     x86(code, X_TEST, R9, rm_register(R9));
     x86_jump(code, IF_NOT_EQUAL, refuse);
-    next_slot(code, RAX);
+    next_slot(code, RAX, CAPACITY);
   }
   x86_jump(code, ALWAYS, back);
 }
@@ -57,26 +52,40 @@ static void make_steps(Code *code, Trade trade, int count) {
   x86(code, X_LOAD_U16, DELAY, trade == TRADE_TAKE ? IN_RING(credit) : IN_RING(latency));
   x86(code, X_LEA | X_64, BITS, rm_element(RING, CAPACITY, sizeof(Time), 0));
   for (int i = 0; i < count; i++) {
-    x86(code, X_CMP, NOW, in_slot(RING, SLOT));
-    x86(code, X_CMOV + IF_LESS, NOW, in_slot(RING, SLOT));
+    choose(code, NOW, IF_LESS, in_slot(RING, SLOT));
     x86(code, X_LEA, RAX, rm_element(NOW, DELAY, 1, 0));
     x86(code, X_STORE, RAX, in_slot(RING, SLOT));
     x86_vector(code, trade == TRADE_TAKE ? V_LOAD : V_STORE, FIRST_WAVELET + i, 0, in_slot(BITS, SLOT));
     x86_with(code, X_ADD, rm_register(NOW), 1);
-    next_slot(code, SLOT);
+    next_slot(code, SLOT, CAPACITY);
   }
+}
+
+static Rm end_of(Trade trade) {
+  return trade == TRADE_TAKE ? IN_RING(head) : IN_RING(tail);
+}
+
+static void store_end(Code *code, Trade trade, Register slot, int count) {
+  if (trade == TRADE_TAKE) {
+    // The head has made a lap unless it is higher than it was, which sets the carry.
+    x86(code, (X_CMP + X_TO_RM) | X_16, slot, IN_RING(head));
+    x86_with(code, X_SBB, IN_RING(laps), -1);
+  }
+  x86(code, X_STORE | X_16, slot, end_of(trade));
+  x86_with(code, (trade == TRADE_TAKE ? X_SUB : X_ADD) | X_16, IN_RING(count), count);
+}
+
+void trade_move_end(Code *code, Trade trade, Register slot, Register capacity) {
+  x86(code, X_XOR, ZERO, rm_register(ZERO));
+  next_slot(code, slot, capacity);
+  store_end(code, trade, slot, 1);
 }
 
 static void write_routine(Code *code, Trade trade, int count) {
   CodeLabel refuse = code_labels(code, 3), has_marks = refuse + 1, is_plain = refuse + 2;
-  Rm end = trade == TRADE_TAKE ? IN_RING(head) : IN_RING(tail);
   // A core with packed queues has no use for their rings, and is spared the fetching of one.
-  if (trade == TRADE_TAKE) {
-    x86(code, X_LOAD_U8, RAX, IN_FAST_CORE(packed_queues));
-    x86(code, X_TEST, RAX, rm_register(RAX));
-    x86_jump(code, IF_NOT_EQUAL, refuse);
-  }
-  x86(code, X_LOAD_U16, SLOT, end);
+  if (trade == TRADE_TAKE) check_byte_is_zero(code, IN_FAST_CORE(packed_queues), refuse);
+  x86(code, X_LOAD_U16, SLOT, end_of(trade));
   x86(code, X_LOAD_U16, CAPACITY, IN_RING(capacity));
   x86(code, X_XOR, ZERO, rm_register(ZERO));
   if (trade == TRADE_TAKE) {
@@ -89,20 +98,12 @@ static void write_routine(Code *code, Trade trade, int count) {
     x86_with(code, X_ADD, rm_register(RAX), count);
     x86(code, X_CMP, RAX, rm_register(CAPACITY));
     x86_jump(code, IF_ABOVE, refuse);
-    x86(code, X_LOAD_U8, RAX, IN_RING(is_framed));
-    x86(code, X_TEST, RAX, rm_register(RAX));
-    x86_jump(code, IF_NOT_EQUAL, refuse);
+    check_byte_is_zero(code, IN_RING(is_framed), refuse);
   }
   code_place(code, is_plain);
   check_end(code, count, refuse);
   make_steps(code, trade, count);
-  if (trade == TRADE_TAKE) {
-    // The head has made a lap unless it is higher than it was, which sets the carry.
-    x86(code, (X_CMP + X_TO_RM) | X_16, SLOT, end);
-    x86_with(code, X_SBB, IN_RING(laps), -1);
-  }
-  x86(code, X_STORE | X_16, SLOT, end);
-  x86_with(code, (trade == TRADE_TAKE ? X_SUB : X_ADD) | X_16, IN_RING(count), count);
+  store_end(code, trade, SLOT, count);
   x86(code, X_XOR, RAX, rm_register(RAX));
   x86_return(code);
   code_place(code, refuse);

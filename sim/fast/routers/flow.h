@@ -7,6 +7,26 @@
 // In place of the time of an actor's next move: it has made one, and should be looked at again.
 enum { GO_ON = -1 };
 
+// Goes round a ring's slots.
+typedef struct RingWalk {
+  Time *stamp, *first;
+  size_t capacity;
+} RingWalk;
+
+static inline RingWalk ring_walk(Ring *ring, uint32_t slot) {
+  return (RingWalk){ring->stamps + slot, ring->stamps, ring->capacity};
+}
+
+static inline uint32_t *ring_walk_bits(const RingWalk *walk) {
+  return (uint32_t *)(walk->stamp + walk->capacity);
+}
+
+// Stamps its slot, and goes to the next.
+static inline void ring_walk_on(RingWalk *walk, Time stamp) {
+  *walk->stamp++ = stamp;
+  if (walk->stamp == walk->first + walk->capacity) walk->stamp = walk->first;
+}
+
 typedef struct Relay {
   uint32_t moved;
   Time end;  // the cycle after the last of those
