@@ -98,14 +98,18 @@ typedef struct FastCore {
 } FastCore;
 
 typedef struct FastStage {
-  Actor actor; // its clock is the first cycle in which it may move; in lockstep, it is due for review
-  struct Planes *planes; // NULL unless it is in lockstep, as are the next five
+  Actor actor;   // its clock is the first cycle in which it may move; in lockstep, it is due for its next review
+  bool is_known; // the engine has been told of it
+  bool is_wired; // it runs ahead, and each output of its position is a ring that takes every wavelet
+  // In lockstep: see lockstep/planes.h.
+  uint8_t seat;
+  uint8_t shown;         // the position that its planes have
+  uint8_t input_port;    // when the engine was last told of it
+  bool has_turned;       // to another port since its last review, so a part delivered wavelet starts afresh
+  bool has_input;        // at its last review
+  bool lends;            // its log
+  struct Planes *planes; // or NULL
   Ring *packed;          // its input, while that is
-  uint8_t seat, input_port;
-  bool has_input;  // at its last review
-  bool has_turned; // to another port since its last review, so a wavelet that was part delivered starts afresh
-  bool is_wired;  // its position has outputs, and each is a ring that takes every wavelet
-  bool is_known;  // the engine has been told of it
   Stage stage;
 } FastStage;
 

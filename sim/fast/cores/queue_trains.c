@@ -12,7 +12,7 @@ typedef struct Track {
 
 // Which sides are queues is a constant in each copy of the functions below: a bit for each slot.
 enum { ON_D = 1 << SLOT_D, ON_A = 1 << SLOT_A, ON_B = 1 << SLOT_B };
-// A further bit, for a relay at the head of a pipeline: see train_at_pipeline_end.
+// A further bit, for a core at the head of a pipeline: see train_at_pipeline_end.
 enum { AT_HEAD = 1 << SLOT_S };
 
 SPECIALIZED Time latest(unsigned sides, const Track tracks[SLOT_S], uint32_t i, Time at) {
@@ -180,6 +180,7 @@ DEFINE_RUN(run_sending, ON_D)
 DEFINE_RUN(run_receiving_a, ON_A)
 DEFINE_RUN(run_receiving_b, ON_B)
 DEFINE_RUN(run_relaying, ON_D | ON_A)
+DEFINE_RUN(run_sending_at_head, ON_D | AT_HEAD)
 DEFINE_RUN(run_relaying_at_head, ON_D | ON_A | AT_HEAD)
 
 static inline bool is_plain(const FastBand *fast, const Core *core, const Transfer *transfer) {
@@ -191,6 +192,8 @@ Time train_at_pipeline_end(FastBand *fast, Core *core, Transfer *transfer, Time 
     schedule_enter_block(&fast->schedule, fast_core(core)->actor.block);
   else if (is_plain(fast, core, transfer) && queue_sides(transfer) == (ON_D | ON_A))
     return run_relaying_at_head(fast, core, transfer, now, stop, true);
+  else if (is_plain(fast, core, transfer) && queue_sides(transfer) == ON_D)
+    return run_sending_at_head(fast, core, transfer, now, stop, true);
   return train_with_queues(fast, core, transfer, now, stop, true);
 }
 

@@ -198,8 +198,7 @@ SPECIALIZED bool goes_on_streaming(FastBand *fast, Core *core, bool ends_pipelin
   return true;
 }
 
-// A train is cut in two where its ring wraps, at every core of a pipeline. So the first core stops at that
-// point, and lets the next one go first.
+// The head of a pipeline stops where its ring wraps, and lets the next core go first.
 __attribute__((noinline)) static Progress run_pipeline_end(FastBand *fast, Core *core) {
   if (!goes_on_streaming(fast, core, true))
     return stalls_alone(fast, core) ? PROGRESS_STALLED : run_alone(fast, core);
@@ -213,7 +212,7 @@ __attribute__((noinline)) static Progress run_pipeline_end(FastBand *fast, Core 
 }
 
 static inline Progress run_lone_transfer(FastBand *fast, Core *core) {
-  if (fast->band.gates.count && is_pipeline_end(core, &core->transfers[MAIN]))
+  if (is_pipeline_end(fast, core, &core->transfers[MAIN]))
     return run_pipeline_end(fast, core);
   bool streamed = goes_on_streaming(fast, core, false);
   if (stalls_alone(fast, core)) return PROGRESS_STALLED;

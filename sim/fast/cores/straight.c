@@ -267,23 +267,28 @@ SPECIALIZED bool run_op(Stretch *stretch) {
   }
 }
 
-// A dash that lacks wavelets or room waits for them before it starts, as nothing can tell. False if it
+// A handler waits for its wavelet. So does a dash for its wavelets or its room, before it starts, as nothing can tell. False if it
 // cannot.
 static inline bool waits_for_ring(FastBand *fast, Core *core, const FastOp *op, Ring *ring, Time now) {
+  if (!op->plan) {
+    if (fast_core(core)->packed_queues || ring->count) return false;
+    ring_await(ring);
+    return true;
+  }
   const Transfer *start = &op->plan->plan.start;
   bool takes = start->queues[SLOT_D] == NO_QUEUE;
   if (takes && fast->lockstep && docket_offer(fast, core, op, ring, now)) return true;
   return core_doze(fast, core, ring, takes, start->count);
 }
 
-// Goes on from where native code has left. A dash or a handler that it could not start may have to wait.
+// Goes on from where native code has left.
 SPECIALIZED bool follow_native(Stretch *stretch, NativeEnd end, bool is_alone) {
   FastBand *fast = stretch->fast;
   Core *core = stretch->core;
   bool has_time = move_on(stretch, &fast_core(core)->program->ops[end.op], end.now);
   if (end.ring && stretch->op->exchange) return go_on_exchanging(stretch);
   if (!has_time) return false;
-  if (end.ring && is_alone && stretch->op->plan && waits_for_ring(fast, core, stretch->op, end.ring, end.now)) {
+  if (end.ring && is_alone && waits_for_ring(fast, core, stretch->op, end.ring, end.now)) {
     stretch->progress = PROGRESS_STALLED;
     return false;
   }

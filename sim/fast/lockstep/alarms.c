@@ -50,14 +50,16 @@ static inline void ring_for_room(FastBand *fast, Ring *ring) {
     lockstep_review(fast, stage, LONG_AGO);
 }
 
-// What they need has mostly left the host's cache since they were set. Each round of fetching needs the one before.
+// What they need has mostly left the host's cache since they were set. Each round of fetching needs the one
+// before.
 static void fetch_for_rings(AlarmKind kind, void *const *rings, size_t count) {
   for (size_t i = 0; i < count; i++) {
     host_fetch(fast_ring(rings[i]));
     host_fetch(rings[i]);
     host_fetch((char *)rings[i] + POOL_LINE);
   }
-  for (size_t i = 0; i < count; i++) host_fetch((kind == ALARM_ARRIVAL ? consumer_place : producer_place)(rings[i]).cell);
+  for (size_t i = 0; i < count; i++)
+    host_fetch((kind == ALARM_ARRIVAL ? consumer_place : producer_place)(rings[i]).cell);
   for (size_t i = 0; kind == ALARM_ARRIVAL && i < count; i++) {
     const Cell *cell = consumer_place(rings[i]).cell;
     if (cell->log) host_fetch(&cell->log[cell->tail % LOG_WORDS]);
@@ -66,7 +68,8 @@ static void fetch_for_rings(AlarmKind kind, void *const *rings, size_t count) {
 
 static void ring_sheaf(FastBand *fast, AlarmKind kind, const Sheaf *sheaf) {
   void *const *items = sheaf->items, *const *end = items + sheaf->count;
-  if (fast->lockstep->is_large && (kind == ALARM_ARRIVAL || kind == ALARM_ROOM)) fetch_for_rings(kind, items, sheaf->count);
+  if (fast->lockstep->is_large && (kind == ALARM_ARRIVAL || kind == ALARM_ROOM))
+    fetch_for_rings(kind, items, sheaf->count);
   for (; kind == ALARM_REVIEW && items < end; items++) ring_for_review(fast, *items);
   for (; kind == ALARM_ARRIVAL && items < end; items++) ring_for_arrival(fast, *items);
   for (; kind == ALARM_ROOM && items < end; items++) ring_for_room(fast, *items);

@@ -76,7 +76,8 @@ SPECIALIZED uint32_t *bits_list(uint32_t *list, Bits bits, uint32_t first) {
     uint32_t *next = list;
     list += __builtin_popcountll(word);
     do {
-      for (int k = 0; k < SEATS_AT_ONCE; k++, word &= word - 1) *(volatile uint32_t *)next++ = first + lowest_seat(word);
+      for (int k = 0; k < SEATS_AT_ONCE; k++, word &= word - 1)
+        *(volatile uint32_t *)next++ = first + lowest_seat(word);
     } while (word);
   }
   return list;

@@ -188,7 +188,8 @@ void docket_start(FastBand *fast, Lines *docket) {
   if (!docket->is_waiting || docket->time > fast->lockstep->clock) return;
   docket->is_waiting = false;
   Span *span = fast->lockstep->spans[docket->span];
-  planes_wake(fast->lockstep, span->planes[docket_start_line(span, (unsigned)(docket - span->dockets), docket->lines)]);
+  planes_wake(fast->lockstep,
+              span->planes[docket_start_line(span, (unsigned)(docket - span->dockets), docket->lines)]);
 }
 
 static bool hand_over(FastBand *fast, Core *core, const Docket *docket, Time now) {
@@ -206,7 +207,8 @@ static bool hand_over(FastBand *fast, Core *core, const Docket *docket, Time now
     seat_set_number(span->left, LINE_COUNT_BITS, seat, length);
   }
   seat_set(&span->read, seat, false);
-  span->dockets[seat] = (Lines){lines, (uint8_t)length, (uint16_t)((core->tile - fast->band.first_tile) / SPAN_SEATS), true, now};
+  span->dockets[seat] = (Lines){lines, (uint8_t)length,
+                                (uint16_t)((core->tile - fast->band.first_tile) / SPAN_SEATS), true, now};
   alarm_set(fast->lockstep, ALARM_DOCKET, &span->dockets[seat], now);
   fast->taken[SHORTCUT_DOCKET]++;
   return true;
@@ -249,12 +251,14 @@ bool docket_keeps_asleep(FastBand *fast, Core *core) {
 
 // ---- Finishing
 
-// On a large fabric none of a core's state is in the host's cache when its docket ends. So we ask for that a few
-// cores ahead, in three rounds, each of which needs what the one before has fetched.
+// On a large fabric none of a core's state is in the host's cache when its docket ends. So we ask for that a
+// few cores ahead, in three rounds, each of which needs what the one before has fetched.
 enum { CORES_A_ROUND = 3 };
 
 static inline void fetch_core(const Core *core) {
-  for (const char *line = (const char *)fast_core(core); line < (const char *)(core->outputs + 2); line += POOL_LINE) host_fetch(line);
+  for (const char *line = (const char *)fast_core(core); line < (const char *)(core->outputs + 2);
+       line += POOL_LINE)
+    host_fetch(line);
   host_fetch(core->outputs + 1);
 }
 
@@ -275,8 +279,10 @@ static inline void fetch_data(const Core *core) {
   for (const Reader *reader = readers->of; reader < readers->of + QUEUE_COUNT; reader++)
     if (reader->log) host_fetch(reader->log + (reader->next + 1) % LOG_WORDS);
   const HotSpots *hot = readers->docket->hot;
-  for (int i = 0; i < hot->iterator_count; i++) host_fetch(core->memory + core->memory[hot->iterators[i] + CURSOR_ADDRESS]);
-  for (const DocketCheck *check = readers->docket->checks; check < readers->docket->checks + readers->docket->check_count; check++) {
+  for (int i = 0; i < hot->iterator_count; i++)
+    host_fetch(core->memory + core->memory[hot->iterators[i] + CURSOR_ADDRESS]);
+  for (const DocketCheck *check = readers->docket->checks;
+       check < readers->docket->checks + readers->docket->check_count; check++) {
     if (!check->is_iterator) continue;
     const uint16_t *place = core->memory + check->at, *element = core->memory + place[CURSOR_ADDRESS];
     host_fetch(element + cursor_stride(place, 0) * (ptrdiff_t)(check->count / 2));

@@ -57,9 +57,7 @@ static Bits *new_arrays(Lockstep *lockstep, size_t count) {
 
 static Span *span_at(Lockstep *lockstep, uint32_t index) {
   Span **span = &lockstep->spans[index];
-  if (*span) return *span;
-  *span = allocate(lockstep, sizeof **span);
-  memset((*span)->after, UINT8_MAX, sizeof(*span)->after);
+  if (!*span) *span = allocate(lockstep, sizeof **span);
   return *span;
 }
 
@@ -85,11 +83,22 @@ static Planes *planes_at(Lockstep *lockstep, uint32_t index, uint8_t color) {
   return planes;
 }
 
+static void take_over_turns(FastBand *fast, const Stage *stage) {
+  Place place = place_of(stage);
+  Span *span = fast->lockstep->spans[place.planes->span];
+  for (Port link = PORT_L; link < PORT_C; link++)
+    seat_set_number(span->after[link], PORT_NONE - 1, place.seat, ~0U << stage->router->last_winner[link]);
+}
+
 void lockstep_adopt(FastBand *fast, Stage *stage) {
   if (!fast->lockstep) fast->lockstep = new_lockstep(fast);
   uint32_t tile = stage->router->tile - fast->band.first_tile;
   fast_stage(stage)->planes = planes_at(fast->lockstep, tile / SPAN_SEATS, stage->color);
+  fast_stage(stage)->shown = POSITION_UNUSED;
   fast_stage(stage)->seat = (uint8_t)(tile % SPAN_SEATS);
+  Bits *has_turns = &fast->lockstep->spans[tile / SPAN_SEATS]->has_turns;
+  if (!seat_has(has_turns, tile % SPAN_SEATS)) take_over_turns(fast, stage);
+  seat_set(has_turns, tile % SPAN_SEATS, true);
 }
 
 void lockstep_follow(FastBand *fast, Stage *stage) {
@@ -97,7 +106,8 @@ void lockstep_follow(FastBand *fast, Stage *stage) {
   Port input = position_input(stage->position);
   own->has_turned |= input != own->input_port;
   own->input_port = (uint8_t)input;
-  if (own->has_input || stage->input || stage->flips || stage->crossbar) lockstep_review(fast, stage, LONG_AGO);
+  if (own->has_input || stage->input || stage->flips || stage->crossbar)
+    lockstep_review(fast, stage, LONG_AGO);
 }
 
 // ---- Running
@@ -122,10 +132,8 @@ void lockstep_run(FastBand *fast, Time last) {
 }
 
 static void put_back_taken(Stage *stage) {
-  stage->taken = 0;
-  if (fast_stage(stage)->has_turned) return;
-  for (Port port = PORT_L; port < PORT_NONE; port++)
-    stage->taken |= PLACE_HAS(place_of(stage), taken[port]) << port;
+  const FastStage *own = fast_stage(stage);
+  stage->taken = own->has_turned ? 0 : (uint8_t)seat_number(own->planes->taken, PORT_NONE, own->seat);
 }
 
 static bool will_move(FastBand *fast, Stage *stage) {
@@ -194,11 +202,8 @@ void lockstep_put_back(FastBand *fast) {
 
 static void take_over(FastBand *fast, Stage *stage) {
   Place place = place_of(stage);
-  Span *span = fast->lockstep->spans[place.planes->span];
-  for (Port port = PORT_L; port < PORT_NONE; port++) PLACE_SET(place, taken[port], stage->taken >> port & 1);
-  for (Port link = PORT_L; link < PORT_C; link++)
-    for (Port port = PORT_R; port < PORT_NONE; port++)
-      seat_set(&span->after[link][port - 1], place.seat, port > stage->router->last_winner[link]);
+  seat_set_number(place.planes->taken, PORT_NONE, place.seat, stage->taken);
+  take_over_turns(fast, stage);
   forget_moves(place.planes);
   fast_stage(stage)->has_turned = false;
   fast_stage(stage)->actor.clock = 0;

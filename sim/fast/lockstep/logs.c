@@ -1,7 +1,8 @@
 // Logs, and the borrowing of them. A stage that takes from a ring is a *root*: it writes each wavelet in its
 // log once. A packed buffer behind it gets the same wavelets in the same order, so it needs no copies, but
 // only to know how far behind it is. The planes' counts say that. So may the buffer behind that one, and so
-// on for a few hops, which covers a stencil's whole multicast. A switch lends to nobody, as it would soon have to stop.
+// on for a few hops, which covers a stencil's whole multicast. A switch lends to nobody, as it would soon
+// have to stop.
 #include "fast/cores/dockets.h"
 #include "fast/lockstep/planes.h"
 
@@ -53,15 +54,20 @@ static bool borrow(FastBand *fast, const Cell *lender, Stage *stage) {
 void log_offer(FastBand *fast, Stage *stage) {
   Place place = place_of(stage);
   uint8_t head = log_head(fast, stage);
-  bool lends = stage->route.position_count == 1 && (fast_stage(stage)->packed ? place.cell->borrows && place.cell->borrows < MOST_BORROWS : place.cell->input != NULL);
-  for (Port port = PORT_L; port < PORT_NONE; port++) {
+  bool lends = stage->route.position_count == 1 &&
+               (fast_stage(stage)->packed ? place.cell->borrows && place.cell->borrows < MOST_BORROWS
+                                          : place.cell->input != NULL);
+  for (unsigned ports = position_outputs(fast_stage(stage)->shown); ports; ports &= ports - 1) {
+    Port port = (Port)__builtin_ctz(ports);
     place.cell->next[port] = head + PLACE_HAS(place, taken[port]);
     Stage *taker = port < PORT_C ? taker_at(fast, stage, port) : NULL;
     if (!taker) continue;
     Cell *cell = place_of(taker).cell;
     cell->source = place.cell->log;
     cell->from_source = place.cell->next[port];
-    if (lends && PLACE_HAS(place, wants[port]) && borrow(fast, place.cell, taker)) log_offer(fast, taker);
+    if (!lends || !borrow(fast, place.cell, taker)) continue;
+    fast_stage(stage)->lends = true;
+    log_offer(fast, taker);
   }
 }
 
@@ -81,8 +87,9 @@ void log_own(FastBand *fast, Stage *stage) {
 
 void log_withdraw(FastBand *fast, Stage *stage) {
   if (PLACE_HAS(place_of(stage), queue_is_packed)) queues_unpack(fast, stage->router->core);
-  for (Port link = PORT_L; link < PORT_C; link++) {
+  for (Port link = PORT_L; link < PORT_C && fast_stage(stage)->lends; link++) {
     Stage *taker = taker_at(fast, stage, link);
     if (taker && place_of(taker).cell->borrows) log_own(fast, taker);
   }
+  fast_stage(stage)->lends = false;
 }

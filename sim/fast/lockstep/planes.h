@@ -59,8 +59,8 @@ typedef enum Move { MOVE_IN, MOVE_OUT, MOVE_QUEUED, MOVE_READ, MOVE_KINDS } Move
 // The stages of one color in one span.
 typedef struct Planes {
   _Alignas(POOL_LINE) Time moved_at[MOVE_KINDS][HOP_CYCLES];
-  Bits *accepts;       // see Sheet
-  Bits *gave;          // likewise, for the first link
+  Bits *accepts; // see Sheet
+  Bits *gave;    // likewise, for the first link
   Cell *cells;
   uint16_t span;
   uint8_t color;
@@ -83,7 +83,7 @@ typedef struct Planes {
 
   Bits by_the_book; // it moves by the machine's rules, and all of its buffers are rings
   Bits messages;    // it is a crossbar with a move to make in this cycle
-  Actor actor; // stands at their rings' ends, and never runs
+  Actor actor;      // stands at their rings' ends, and never runs
 } Planes;
 
 // What the stages of one color show their neighbours. Each array is by span, and has margins.
@@ -99,16 +99,17 @@ typedef struct Lines {
   uint8_t length; // as in Span
   uint16_t span;
   bool is_waiting; // for its alarm, at `time`
-  Time time; // or else when it read its last wavelet, unless it is among Span.read
+  Time time;       // or else when it read its last wavelet, unless it is among Span.read
 } Lines;
 
 // Each set of colors has a bit for each Planes.
 typedef struct Span {
   // For each link and each port but the first: the port comes after Router.last_winner.
   _Alignas(POOL_LINE) Bits after[PORT_C][PORT_NONE - 1];
-  Bits left[LINE_COUNT_BITS]; // the wavelets that the current line reads after its next one, in binary
+  Bits left[LINE_COUNT_BITS];   // the wavelets that the current line reads after its next one, in binary
   Bits length[LINE_COUNT_BITS]; // and those that each line reads after its first
-  Bits read;                  // the seats that read one in cycle `read_at`
+  Bits read;                    // the seats that read one in cycle `read_at`
+  Bits has_turns; // the tile has a stage in lockstep, so `after` stands for its router's
   Planes *planes[COLOR_COUNT];
   Time read_at;
   uint32_t colors;
@@ -120,19 +121,20 @@ typedef struct Span {
   Lines dockets[SPAN_SEATS];
 } Span;
 
-// An alarm is for a stage's review, for the stamp that one end of a ring waits for, or for the start of a docket.
+// An alarm is for a stage's review, for the stamp that one end of a ring waits for, or for the start of a
+// docket.
 typedef enum AlarmKind { ALARM_REVIEW, ALARM_ARRIVAL, ALARM_ROOM, ALARM_DOCKET, ALARM_KINDS } AlarmKind;
 
 enum { MOST_NEIGHBOURS = 7 };
 
 struct Lockstep {
-  Time clock;     // the first cycle that it has not made
-  Time last_move; // of any stage
-  Span **spans;   // NULL where there are no such stages; with margins
+  Time clock;                 // the first cycle that it has not made
+  Time last_move;             // of any stage
+  Span **spans;               // NULL where there are no such stages; with margins
   uint32_t span_count, reach; // the furthest span that a link leads to, from its own
-  uint64_t *is_awake; // a bit for each span that has any such color
+  uint64_t *is_awake;         // a bit for each span that has any such color
   bool any_is_awake;
-  bool is_large; // its tiles do not stay in the host's cache
+  bool is_large;                       // its tiles do not stay in the host's cache
   Shift shifts[PORT_C];                // by link
   int32_t steps[PORT_C];               // likewise, in tiles
   int32_t neighbours[MOST_NEIGHBOURS]; // from a span to itself and to those that its links reach
@@ -243,7 +245,8 @@ void tick_wide(FastBand *fast, Time now);
 
 // ---- review.c
 
-// Works out all of a stage's bits for the cycle at the clock, and makes a flip that is due. Returns when it needs another review, or NEVER.
+// Works out all of a stage's bits for the cycle at the clock, and makes a flip that is due. Returns when it
+// needs another review, or NEVER.
 Time review_stage(FastBand *fast, Stage *stage);
 // Only whether an output that is not packed has room.
 void review_output(FastBand *fast, Stage *stage, Port port);

@@ -4,7 +4,7 @@
 
 void review_output(FastBand *fast, Stage *stage, Port port) {
   Place place = place_of(stage);
-  if (!stage->input || !PLACE_HAS(place, wants[port]) || (port < PORT_C && PLACE_HAS(place, direct[port])))
+  if (!stage->input || !(position_outputs(fast_stage(stage)->shown) >> port & 1) || (port < PORT_C && PLACE_HAS(place, direct[port])))
     return;
   Time room = stage_room(&fast->band, stage, port);
   if (room <= fast->lockstep->clock || !stage->outputs[port])
@@ -32,9 +32,16 @@ static Time review_unusual_input(FastBand *fast, Stage *stage, Place place) {
   Time start = later(stage_start_time(stage), fast_stage(stage)->actor.clock);
   PLACE_SET(place, held[0], start <= fast->lockstep->clock);
   if (stage->input->count == 0) fast_ring(stage->input)->awaited = 1;
-  if (start != NEVER && !(stage_outputs_for_first(stage) >> PORT_C & 1))
-    PLACE_SET(place, wants[PORT_C], false);
   return start > fast->lockstep->clock ? start : NEVER;
+}
+
+static void show_position(Stage *stage, unsigned outputs) {
+  FastStage *own = fast_stage(stage);
+  Port input = position_input(stage->position);
+  if (own->shown == position_of(input, outputs)) return;
+  own->shown = position_of(input, outputs);
+  seat_set_number(own->planes->from, PORT_NONE, own->seat, 1U << input);
+  seat_set_number(own->planes->wants, PORT_NONE, own->seat, outputs);
 }
 
 static Time review_switch(FastBand *fast, Stage *stage) {
@@ -42,20 +49,18 @@ static Time review_switch(FastBand *fast, Stage *stage) {
   Place place = place_of(stage);
   log_withdraw(fast, stage);
   Time next = review_flips(fast, stage);
-  for (Port port = PORT_L; port < PORT_NONE && own->has_turned; port++) PLACE_SET(place, taken[port], false);
+  if (own->has_turned) seat_set_number(place.planes->taken, PORT_NONE, place.seat, 0);
   own->has_turned = false;
   Ring *input = stage->input;
   own->has_input = input != NULL;
   bool is_unusual = own->actor.clock > fast->lockstep->clock || (input && !ring_first_is_plain(input));
   if (is_unusual || input != own->packed) unpack_input(fast, stage);
-  if (input && !ring_first_is_plain(input) && ring_first_mark(input) != MARK_FLIP) unpack_outputs(fast, stage);
+  if (input && !ring_first_is_plain(input) && ring_first_mark(input) != MARK_FLIP)
+    unpack_outputs(fast, stage);
   unstage_input(place);
   if (input) log_provide(fast->lockstep, place.cell);
   PLACE_SET(place, by_the_book, is_unusual);
-  for (Port port = PORT_L; port < PORT_NONE; port++) {
-    PLACE_SET(place, from[port], position_input(stage->position) == port);
-    PLACE_SET(place, wants[port], position_outputs(stage->position) >> port & 1);
-  }
+  show_position(stage, is_unusual && stage_start_time(stage) != NEVER ? stage_outputs_for_first(stage) : position_outputs(stage->position));
   if (!own->packed) {
     if (input && input != place.cell->input) fast_ring(input)->plain_run = 0;
     place.cell->input = is_unusual ? NULL : input;
@@ -64,7 +69,8 @@ static Time review_switch(FastBand *fast, Stage *stage) {
     next = earlier(next, review_unusual_input(fast, stage, place));
   else if (input && !own->packed)
     watch_input(fast, place, input);
-  for (Port port = PORT_L; port < PORT_NONE; port++) {
+  for (unsigned ports = position_outputs(own->shown); ports; ports &= ports - 1) {
+    Port port = (Port)__builtin_ctz(ports);
     if (port < PORT_C && !is_unusual) pack_output(fast, stage, port);
     review_output(fast, stage, port);
   }

@@ -102,7 +102,8 @@ typedef struct Cells {
 SPECIALIZED void give_to_queues(FastBand *fast, const Cells *givers, Time now) {
   Cell *cells = fast->lockstep->cells;
   Ring *rings[COUNT_OF(givers->numbers)], **notable = rings;
-  for (const uint32_t *number = givers->numbers; number < givers->end; number++) host_fetch(cells[*number].queue);
+  for (const uint32_t *number = givers->numbers; number < givers->end; number++)
+    host_fetch(cells[*number].queue);
   Time stamp = now + fast->band.machine->ramp_in.latency;
   for (const uint32_t *number = givers->numbers, *end = givers->end; number < end; number++) {
     Cell *cell = &cells[*number];
@@ -218,7 +219,8 @@ SPECIALIZED void give(FastBand *fast, Planes *planes, Requests *requests, const 
   record(planes, MOVE_OUT, freed, now);
   record(planes, MOVE_QUEUED, gives[PORT_C] & planes->queue_is_packed, now);
   Bits to_rings = gives[PORT_C] & planes->direct[PORT_C] & ~planes->queue_is_packed;
-  if (bits_any(to_rings)) chores->givers.end = bits_list(chores->givers.end, to_rings, (uint32_t)(planes->cells - lockstep->cells));
+  if (bits_any(to_rings))
+    chores->givers.end = bits_list(chores->givers.end, to_rings, (uint32_t)(planes->cells - lockstep->cells));
   if (bits_any(finished & ~freed))
     chores->freers.end = bits_list(chores->freers.end, finished & ~freed, planes->color * SPAN_SEATS);
   if (fast->band.observed || bits_any(indirect)) give_one_by_one(fast, planes, gives, now);
@@ -396,7 +398,8 @@ void TICK(FastBand *fast, Time now) {
   bool any_is_awake = false;
   for (uint32_t moving = next_awake(lockstep, 0), counted = 0;; moving = next_awake(lockstep, moving + 1)) {
     bool is_last = moving == lockstep->span_count;
-    for (uint32_t index; (index = next_awake(lockstep, counted)) + (is_last ? 0 : lockstep->reach) < moving; counted = index + 1) {
+    for (uint32_t index; (index = next_awake(lockstep, counted)) + (is_last ? 0 : lockstep->reach) < moving;
+         counted = index + 1) {
       bool stays_awake = count_span(fast, index, now);
       lockstep->is_awake[index / 64] &= ~((uint64_t)!stays_awake << index % 64);
       any_is_awake |= stays_awake;
