@@ -237,7 +237,8 @@ static bool begin_dockets(FastBand *fast, Core *core, const Docket *docket, Time
 // A core that is behind must have nothing to read yet.
 bool docket_offer(FastBand *fast, Core *core, const FastOp *op, Ring *ring, Time now) {
   FastCore *own = fast_core(core);
-  if (own->packed_queues) return hand_over_or_unpack(fast, core, op->docket, now);
+  if (own->packed_queues)
+    return hand_over_or_unpack(fast, core, now >= fast->lockstep->clock ? op->docket : NULL, now);
   return op->docket && fast_ring(ring)->producer->kind == ACTOR_PLANES && dockets_are_due(fast, own) &&
          later(now, ring_arrival(ring)) >= fast->lockstep->clock &&
          begin_dockets(fast, core, op->docket, now);
