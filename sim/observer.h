@@ -47,14 +47,16 @@ typedef struct TraceEvent {
   int8_t microthread; // or MAIN_THREAD
   uint8_t task, color, port;
   uint16_t instruction;
-  uint64_t wavelet; // the same from a send to each of its receives, and for no other send
+  uint64_t wavelet; // the same from a traced send to each of its receives, and for no other; or else 0
 } TraceEvent;
 
-// A trace, a watch or `sanitize` takes the cycle-by-cycle engine. Trace events come as the cycles pass.
+// A watch or `sanitize` takes the cycle-by-cycle engine.
 typedef struct Observer {
   bool profile;
-  bool sanitize; // its findings are events of the Outcome; it excludes `trace`
-  void (*trace)(void *context, const TraceEvent *event); // or NULL
+  bool sanitize; // its findings are events of the Outcome; it excludes a trace
+  const bool *traced; // NULL, or [tile]: whether `trace` is told of it
+  // It is told between windows, in the order in which the cycle-by-cycle engine comes to the events.
+  void (*trace)(void *context, const TraceEvent *event);
   void *context;
   const bool *const *watched; // NULL, or [kernel][symbol]: whether a write to it is an EVENT_WRITE
   // NULL, or narrows `watched`: whether this write to a marked symbol is an event.

@@ -66,6 +66,7 @@ Simulation *simulation_open(const Image *image, const RunOptions *options, Diagn
 // A lone simulation that starts where `original` did, and in which the host does all that it did there, in
 // the same cycles. It is for observing a run afterwards. `original` must outlast it, and stay paused.
 Simulation *simulation_open_repeat(const Simulation *original, const RunOptions *options);
+const RunOptions *simulation_options(const Simulation *simulation);
 void simulation_close(Simulation *simulation);
 
 // Runs until that many cycles have passed since power-on, or until it stops for another reason. A run can go

@@ -190,10 +190,17 @@ static FastLayout study_layout(const Layout *layout, Arena *arena) {
   return studied;
 }
 
+// An interrupt waits for a window's end, and so do a trace's events. But each end brings every tile into the
+// host's cache once more, which on a wafer costs as much as a hundred cycles do.
+static Time choose_window(const EngineSetup *setup) {
+  enum { TILE_CYCLES = 1 << 24, SHORTEST = 2048, TRACED_TILE_CYCLES = 1 << 16, SHORTEST_TRACED = 256 };
+  Time window = later((Time)(TILE_CYCLES / setup->layout->tile_count), SHORTEST), traced = 0;
+  for (uint32_t tile = 0; setup->observer->traced && tile < setup->layout->tile_count; tile++)
+    traced += setup->observer->traced[tile];
+  return traced ? earlier(window, later(TRACED_TILE_CYCLES / traced, SHORTEST_TRACED)) : window;
+}
+
 Engine *fast_engine_open(Arena *arena, EngineSetup setup) {
-  // An interrupt waits for a window's end. But each end brings every tile into the host's cache once more,
-  // which on a wafer costs as much as a hundred cycles do.
-  enum { TILE_CYCLES_IN_A_WINDOW = 1 << 24, SHORTEST_WINDOW = 2048 };
   static const EngineMethods methods = {.name = "fast",
                                         .load = load,
                                         .put_buffers = put_buffers,
@@ -218,7 +225,7 @@ Engine *fast_engine_open(Arena *arena, EngineSetup setup) {
                .first_tile = starts[0],
                .end_tile = starts[threads],
                .bands = {ARENA_ARRAY(arena, Band *, threads), threads},
-               .window = later((Time)(TILE_CYCLES_IN_A_WINDOW / setup.layout->tile_count), SHORTEST_WINDOW)};
+               .window = choose_window(&setup)};
   for (size_t i = 0; i < threads; i++) self->engine.bands.items[i] = &self->team.members[i].fast.band;
   return &self->engine;
 }

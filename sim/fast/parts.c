@@ -28,6 +28,7 @@ static Core *new_core(FastBand *fast, uint32_t tile, size_t bytes) {
   FastCore *core = pool_alloc(&fast->band.pool, offsetof(FastCore, core) + bytes);
   core->actor = actor_new(ACTOR_CORE, block_of(fast, tile) + 1);
   core->program = &fast->layout->programs[layout_program(fast->band.layout, tile)->index];
+  core->is_traced = band_traces(&fast->band, tile);
   schedule_wake(&fast->schedule, &core->actor);
   return &core->core;
 }
@@ -158,7 +159,7 @@ static void stage_changed(Band *band, Stage *stage) {
   if (own->planes)
     lockstep_follow(fast, stage);
   else
-    own->is_wired = is_wired(stage);
+    own->is_wired = is_wired(stage) && !band_traces(band, stage->router->tile);
   if (stage->torn_down_at != NEVER) schedule_wake(&fast->schedule, &fast_core(stage->router->core)->actor);
 }
 

@@ -93,6 +93,7 @@ typedef struct FastCore {
   bool gathers; // it is at the receives of an exchange, which have no Transfers yet
   bool is_dozing, is_listed; // the latter among FastBand.dozers
   uint8_t packed_queues;     // a bit for each: see lockstep/dockets.c
+  bool is_traced; // so it goes by the book
   bool awaits_docket;        // it will hand one over when the floor reaches it
   Core core;
 } FastCore;

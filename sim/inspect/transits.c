@@ -16,7 +16,7 @@ static void find_at_input(Findings *findings, const Stage *stage, Port input) {
     uint16_t slot = ring_slot(ring, ring->head + next);
     transit.state = next == 0 ? TRANSIT_FIRST : TRANSIT_BEHIND;
     transit.header = ring_bits(ring)[slot];
-    bool is_data = ring_marks(ring)[slot] == MARK_DATA;
+    bool is_data = ring_mark(ring, slot) == MARK_DATA;
     transit.output = is_data ? crossbar_way(crossbar, input, transit.header) : PORT_NONE;
     VEC_PUSH(findings->arena, findings->outcome.transits, transit);
     if (transit.output == PORT_NONE) return;

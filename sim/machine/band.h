@@ -21,10 +21,16 @@ typedef struct TileCycles {
   const Op *last; // what the core issued last
 } TileCycles;
 
+typedef struct TraceNote {
+  uint64_t made_in; // the cycle of the step or the move
+  TraceEvent event;
+} TraceNote;
+
 // What a band has noted of its run. No rule of the machine reads it.
 typedef struct Ledger {
   VEC(Event) events; // its warnings and faults
   Text lines;        // its prints and watched writes of this window: see record_line
+  VEC(TraceNote) trace; // of this window
   // Both add to the stages' own counts, which start again at a restore. Spills are what left the fabric.
   TrafficList traffic, spills;
   // In a profile:
@@ -47,6 +53,7 @@ struct Band {
   const Listener *listener; // or NULL
   const Witness *witness;   // likewise
   const Observer *observer;
+  bool is_profiled;
   bool observed; // by a profile or a trace
   Ledger ledger;
   Arena arena;
@@ -68,6 +75,9 @@ static inline Core *band_core(const Band *band, uint32_t tile) {
 static inline Router *band_router(const Band *band, uint32_t tile) {
   return band->routers[tile - band->first_tile];
 }
+static inline bool band_traces(const Band *band, uint32_t tile) {
+  return band->observer->traced && band->observer->traced[tile];
+}
 static inline uint64_t band_cycle(const Band *band, Time time) {
   return band->epoch + (uint64_t)(int64_t)time;
 }
@@ -75,6 +85,10 @@ static inline uint64_t band_cycle(const Band *band, Time time) {
 static inline Time band_time(const Band *band, uint64_t cycle) {
   int64_t time = (int64_t)(cycle - band->epoch);
   return time < LONG_AGO ? LONG_AGO : (Time)time;
+}
+
+static inline void band_trace(Band *band, Time now, TraceEvent event) {
+  VEC_PUSH(&band->arena, band->ledger.trace, (TraceNote){band_cycle(band, now), event});
 }
 
 // NULL if the tile is another process's.

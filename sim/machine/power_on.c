@@ -1,4 +1,5 @@
 // Loads a band from the image.
+#include "data/mapping.h"
 #include "machine/core/memory.h"
 #include "machine/fabric/gate.h"
 
@@ -7,7 +8,19 @@ typedef struct Loader {
   VEC(const Blob *) * blobs; // by region
   uint64_t *tiles_seen;      // by region
   const Symbol ***symbols;   // by patch, for each blob of its region; NULL until needed
+  size_t words_read;         // since the image's pages were last given back
 } Loader;
+
+// Otherwise the data would be in memory twice.
+static void release_image(const Image *image, Loader *loader) {
+  if (image->file && loader->words_read) mapping_release(image->file, 0, image->file->length);
+  loader->words_read = 0;
+}
+
+static bool has_read_much(const Image *image, const Loader *loader) {
+  enum { LEAST_WORDS = 1 << 20, BYTES_FOR_A_WORD = 128 };
+  return image->file && loader->words_read > LEAST_WORDS + image->file->length / BYTES_FOR_A_WORD;
+}
 
 static void lay_blobs(Band *band, Loader *loader, Core *core) {
   const Patch *patch = layout_patch(band->layout, core->tile);
@@ -22,7 +35,9 @@ static void lay_blobs(Band *band, Loader *loader, Core *core) {
     size_t words = symbol_words((*symbols)[i]);
     uint64_t first = blobs[i]->uniform ? 0 : loader->tiles_seen[patch->region] * words;
     if (words > 0) memory_fill(band, core, (*symbols)[i]->address, blobs[i]->words + first, words);
+    loader->words_read += blobs[i]->uniform ? 0 : words;
   }
+  if (has_read_much(band->layout->image, loader)) release_image(band->layout->image, loader);
 }
 
 static void lay_data(Band *band, Loader *loader, Core *core) {
@@ -47,6 +62,7 @@ void band_load(Band *band, bool with_data) {
     }
     loader.tiles_seen[layout_patch(band->layout, tile)->region]++;
   }
+  release_image(image, &loader);
   arena_free(&loader.scratch);
   for (size_t i = 0; i < band->end_tile - band->first_tile; i++)
     for (unsigned queues = band->cores[i] ? band->cores[i]->program->outputs : 0; queues;

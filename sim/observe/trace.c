@@ -200,7 +200,6 @@ static void on_event(void *context, const TraceEvent *event) {
   Tracer *tracer = context;
   Track *track = track_of(tracer, event->tile,
                           event->kind == TRACE_HOP ? TRACE_ROUTER_THREAD : trace_thread(event->microthread));
-  if (!track) return;
   switch (event->kind) {
   case TRACE_TASK_START: open_slice(tracer, track, &track->task, event); break;
   case TRACE_TASK_END: close_slice(tracer, track, &track->task, event->cycle); break;
@@ -263,12 +262,25 @@ static void open_resumed_slices(Tracer *tracer, Simulation *simulation) {
   }
 }
 
+// The default engine takes a traced tile more slowly than the reference one does. It keeps no snapshots, which
+// would forget the wavelets' identities.
+static RunOptions repeat_options(Tracer *tracer, const RunOptions *original) {
+  enum { UNTRACED_TILES_FOR_ONE = 3 };
+  uint32_t tiles = tracer->ending->image->width * tracer->ending->image->height;
+  uint32_t chosen = tracer->choice.width * tracer->choice.height;
+  bool *traced = ARENA_ARRAY(&tracer->arena, bool, tiles);
+  for (uint32_t tile = 0; tile < tiles; tile++) traced[tile] = process_at(tracer, tile) != NULL;
+  
+  return (RunOptions){.reference = original->reference || tiles - chosen < chosen * UNTRACED_TILES_FOR_ONE,
+                      .threads = original->threads,
+                      
+                      .observer = {.traced = traced, .trace = on_event, .context = tracer},
+                      .tend = goes_on,
+                      .tend_context = tracer};
+}
+
 static bool repeat_run(Tracer *tracer, const Simulation *original) {
-  RunOptions options = {.reference = true,
-                        .threads = 1,
-                        .observer = {.trace = on_event, .context = tracer},
-                        .tend = goes_on,
-                        .tend_context = tracer};
+  RunOptions options = repeat_options(tracer, simulation_options(original));
   Simulation *simulation = simulation_open_repeat(original, &options);
   if (!simulation) return false;
   uint64_t start = simulation_cycle(simulation);

@@ -137,3 +137,30 @@ void harvest_lines(const Engine *engine, uint64_t from) {
   if (lines.count && engine->setup.observer->log) log_in_order(&lines, engine->setup.observer, &scratch);
   arena_free(&scratch);
 }
+
+// ---- A trace
+
+// In a tile's cycle the router goes first, by color and port. The core's notes keep the order that they have.
+static int compare_notes(const void *one, const void *other) {
+  const TraceNote *a = *(const TraceNote *const *)one, *b = *(const TraceNote *const *)other;
+  if (a->made_in != b->made_in) return compare_numbers(a->made_in, b->made_in);
+  if (a->event.tile != b->event.tile) return compare_numbers(a->event.tile, b->event.tile);
+  bool a_hops = a->event.kind == TRACE_HOP, b_hops = b->event.kind == TRACE_HOP;
+  if (!a_hops || !b_hops) return a_hops != b_hops ? b_hops - a_hops : (a > b) - (a < b);
+  return compare_numbers(a->event.color * PORT_NONE + a->event.port, b->event.color * PORT_NONE + b->event.port);
+}
+
+void harvest_trace(const Engine *engine, uint64_t from) {
+  const Observer *observer = engine->setup.observer;
+  if (!observer->traced) return;
+  Arena scratch = {0};
+  VEC(const TraceNote *) order = {0};
+  VEC_EACH (band, engine->bands) {
+    VEC_EACH (note, (*band)->ledger.trace)
+      if (note->made_in >= from) VEC_PUSH(&scratch, order, note);
+    (*band)->ledger.trace.count = 0;
+  }
+  if (order.count) qsort(order.items, order.count, sizeof *order.items, compare_notes);
+  VEC_EACH (note, order) observer->trace(observer->context, &(*note)->event);
+  arena_free(&scratch);
+}

@@ -29,7 +29,8 @@ static inline size_t drain_waiting(const Drain *drain) {
 }
 
 // Every rank calls these, with the bands level. The first counts the words that the second would add to a
-// drain. The third gives the observer's `log` the lines from that cycle on.
+// drain. The last two give the observer the lines and the trace's events from that cycle on.
 uint64_t harvest_fresh_words(const Harvest *harvest, const Engine *engine, uint32_t drain);
 void harvest_ports(Harvest *harvest, const Engine *engine, Time now);
 void harvest_lines(const Engine *engine, uint64_t from);
+void harvest_trace(const Engine *engine, uint64_t from);

@@ -9,6 +9,10 @@
 
 #include <stdlib.h>
 
+const RunOptions *simulation_options(const Simulation *simulation) {
+  return &simulation->options;
+}
+
 uint64_t simulation_cycle(const Simulation *simulation) {
   return simulation->cycle;
 }

@@ -77,7 +77,7 @@ static Simulation *create(const Image *image, const RunOptions *options, Diagnos
   simulation->script = script ? script : &simulation->own_script;
   simulation->layout = layout_new(image, &simulation->script->edge, &simulation->arena);
   const Observer *observer = &options->observer;
-  open_engine(simulation, options->reference || observer->trace || observer->watched || observer->sanitize);
+  open_engine(simulation, options->reference || observer->watched || observer->sanitize);
   if (fits_host(simulation)) return simulation;
   simulation_close(simulation);
   return NULL;

@@ -217,6 +217,7 @@ static Stop run_to(Simulation *simulation, Goal goal) {
     uint64_t start = simulation->cycle, next = run_window(simulation, &goal);
     harvest_ports(&simulation->harvest, simulation->engine, now_of(simulation));
     harvest_lines(simulation->engine, simulation->furthest);
+    harvest_trace(simulation->engine, simulation->furthest);
     if (simulation->cycle == simulation->halt) return STOP_FAULT;
     if (words_lacking(simulation, goal) == 0) return STOP_CYCLE_LIMIT;
     if (next == NO_CYCLE_LIMIT) return come_to_rest(simulation, goal.until);

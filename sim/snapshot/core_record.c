@@ -243,6 +243,6 @@ void code_core(Codec *codec, Band *band, Core *core) {
   code_warnings(codec, band, core);
   code_profile(codec, band, core);
   // A trace shows no wait from before the snapshot.
-  for (int thread = 0; codec_reads(codec) && band->observer->trace && thread < THREAD_COUNT; thread++)
+  for (int thread = 0; codec_reads(codec) && band_traces(band, core->tile) && thread < THREAD_COUNT; thread++)
     core_extras(band, core)->ready_since[thread] = band_cycle(band, later(core->free_at, codec->now));
 }

@@ -1,5 +1,5 @@
-// A letter is a ring's name and a count, and then for each slot its stamp and, if it was filled, its bits and
-// its mark. The receiving side of a ring is made when its first letter comes.
+// A letter is a ring's name and a count, and then for each slot its stamp and, if it was filled, its bits, its
+// mark and any identity. The receiving side of a ring is made when its first letter comes.
 #include "fast/bands/crossing.h"
 
 #include "fast/bands/cut.h"
@@ -76,8 +76,12 @@ void crossing_run(FastBand *fast, Actor *actor) {
   for (; count > 0; count--, slot = ring_slot(ring, slot + 1)) {
     VEC_PUSH(&fast->band.arena, *mail, (uint32_t)ring->stamps[slot]);
     if (!crossing->sends) continue;
-    VEC_PUSH(&fast->band.arena, *mail, ring_bits(ring)[slot]);
+    Wavelet wavelet = ring_wavelet(ring, slot);
+    VEC_PUSH(&fast->band.arena, *mail, wavelet.bits);
     VEC_PUSH(&fast->band.arena, *mail, ring_marks(ring)[slot]);
+    if (!wavelet.identity) continue;
+    VEC_PUSH(&fast->band.arena, *mail, (uint32_t)wavelet.identity);
+    VEC_PUSH(&fast->band.arena, *mail, (uint32_t)(wavelet.identity >> 32));
   }
   crossing->known = ring->count;
   listen_to(crossing);
@@ -92,9 +96,10 @@ void crossing_deliver(FastBand *fast, const uint32_t *words, size_t count) {
     for (uint32_t slots = header % FILLED_BIT; slots > 0; slots--) {
       Time stamp = (Time)words[at++];
       if (header & FILLED_BIT) {
-        ring_push(&fast->band, ring, (Wavelet){.bits = words[at], .mark = (Mark)words[at + 1]},
-                  stamp - ring->latency);
-        at += 2;
+        bool has_identity = words[at + 1] & HAS_IDENTITY;
+        Wavelet wavelet = {words[at], (Mark)(words[at + 1] & ~HAS_IDENTITY), has_identity ? words[at + 2] | (uint64_t)words[at + 3] << 32 : 0};
+        ring_push(&fast->band, ring, wavelet, stamp - ring->latency);
+        at += has_identity ? 4 : 2;
       } else {
         ring_pop(&fast->band, ring, stamp - ring->credit);
       }

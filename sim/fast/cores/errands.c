@@ -60,7 +60,7 @@ Progress errands_run(FastBand *fast, Core *core) {
     }
     Transfer *transfer = &core->transfers[choice.thread];
     const FastPlan *plan = fast_plan(transfer);
-    if (fast->band.observed)
+    if (fast->band.is_profiled)
       record_issue(&(Step){&fast->band, core, plan->plan.op, choice.at, choice.thread}, plan->plan.op, 1,
                    plan->errand == ERRAND_IN ? PAUSE_RECEIVING : PAUSE_SENDING);
     copy_wavelet(fast, core, transfer, choice.at);

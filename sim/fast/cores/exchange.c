@@ -29,7 +29,7 @@ void exchange_stop_gathering(FastBand *fast, Core *core) {
 }
 
 static void take(FastBand *fast, Core *core, const FastOp *op, Time now) {
-  if (fast->band.observed) {
+  if (fast->band.is_profiled) {
     record_issue(&(Step){&fast->band, core, NULL, now, MAIN}, op->op, 1, PAUSE_RECEIVING);
     core->free_at = now + 1;
   }
@@ -98,7 +98,7 @@ static bool run_errand(FastBand *fast, Core *core, const FastOp *op, Time now) {
   }
   ring_push_data(fast, ring, direct_load(core->memory, op, SLOT_A, 2), now);
   note_sends(fast, core, op->op, ring, 1);
-  if (fast->band.observed) record_cycles(&fast->band, core, op->op, (Cycles){.issuing = 1});
+  if (fast->band.is_profiled) record_cycles(&fast->band, core, op->op, (Cycles){.issuing = 1});
   core->free_at = now + 1;
   return true;
 }

@@ -160,8 +160,8 @@ __attribute__((noinline)) static Time run_in_general(FastBand *fast, Core *core,
     return train.now;
   Step step = {&fast->band, core, transfer->plan->op, train.now, transfer->plan->thread};
   Cycles cycles = {0};
-  Pause pause = fast->band.observed ? transfer_pause(core, transfer) : PAUSE_IDLE;
-  if (fast->band.observed) train.cycles = &cycles;
+  Pause pause = fast->band.is_profiled ? transfer_pause(core, transfer) : PAUSE_IDLE;
+  if (fast->band.is_profiled) train.cycles = &cycles;
   run_steps(queue_sides(transfer), transfer->step_elements - 1, fast, core, transfer, &train);
   if (cycles.issuing == 0) return train.now;
   record_issue(&step, step.op, 0, pause);
@@ -184,7 +184,7 @@ DEFINE_RUN(run_sending_at_head, ON_D | AT_HEAD)
 DEFINE_RUN(run_relaying_at_head, ON_D | ON_A | AT_HEAD)
 
 static inline bool is_plain(const FastBand *fast, const Core *core, const Transfer *transfer) {
-  return !(core->spares | core->helds | fast->band.observed) && transfer->step_elements == 1;
+  return !(core->spares | core->helds | fast->band.is_profiled) && transfer->step_elements == 1;
 }
 
 Time train_at_pipeline_end(FastBand *fast, Core *core, Transfer *transfer, Time now, Time stop) {

@@ -96,7 +96,7 @@ static bool run_train(FastBand *fast, Core *core, int thread) {
   Step step = {&fast->band, core, transfer->plan->op, now, thread};
   bool ends = transfer_left(transfer) == 0;
   Time gap = ends && thread == MAIN ? step.op->gap : 0;
-  if (fast->band.observed) record_cycles(&fast->band, core, step.op, (Cycles){.issuing = (uint64_t)gap});
+  if (fast->band.is_profiled) record_cycles(&fast->band, core, step.op, (Cycles){.issuing = (uint64_t)gap});
   core->turn_end = turn_end;
   core_release_at(core, thread, end + gap);
   if (ends) transfer_end(&step);
@@ -136,6 +136,13 @@ __attribute__((noinline)) static Progress run_in_general(FastBand *fast, Core *c
   if (waits_for_router(fast, core, thread, now)) return PROGRESS_STALLED;
   step_by_the_book(fast, core, thread, now);
   return PROGRESS_MOVED;
+}
+
+// A trace is told of every step.
+__attribute__((noinline)) static void run_traced(FastBand *fast, Core *core) {
+  const Actor *actor = &fast_core(core)->actor;
+  for (int thread; (thread = choose_thread(fast, core)) >= 0 && !waits_for_router(fast, core, thread, actor->clock);)
+    step_by_the_book(fast, core, thread, actor->clock);
 }
 
 // ---- The main thread alone
@@ -249,6 +256,10 @@ void ahead_run_core(FastBand *fast, Core *core) {
   if (own->readers && docket_keeps_asleep(fast, core)) return;
   own->actor.patience = 0;
   own->is_dozing = false;
+  if (own->is_traced) {
+ run_traced(fast, core);
+ return;
+}
   for (Progress progress = PROGRESS_MOVED; progress != PROGRESS_STALLED;) {
     progress = run_shortcut(fast, core);
     if (progress == PROGRESS_DECLINED) progress = run_in_general(fast, core);

@@ -316,7 +316,7 @@ SPECIALIZED Progress run(FastBand *fast, Core *core, bool is_native) {
   Stretch stretch = {.fast = fast,
                      .core = core,
                      .memory = core->memory,
-                     .is_profiled = !is_native && fast->band.observed,
+                     .is_profiled = !is_native && fast->band.is_profiled,
                      .op = fast_op_at_pc(core),
                      .now = start,
                      .stop = fast->limit,
@@ -354,6 +354,6 @@ __attribute__((noinline)) static Progress run_by_ways(FastBand *fast, Core *core
 
 Progress straight_run(FastBand *fast, Core *core) {
   bool is_native =
-      fast_core(core)->program->native && !fast->band.observed && core->rounding == ROUND_NEAREST;
+      fast_core(core)->program->native && !fast->band.is_profiled && core->rounding == ROUND_NEAREST;
   return (is_native ? run_with_native : run_by_ways)(fast, core);
 }

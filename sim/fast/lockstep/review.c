@@ -53,7 +53,7 @@ static Time review_switch(FastBand *fast, Stage *stage) {
   own->has_turned = false;
   Ring *input = stage->input;
   own->has_input = input != NULL;
-  bool is_unusual = own->actor.clock > fast->lockstep->clock || (input && !ring_first_is_plain(input));
+  bool is_unusual = own->actor.clock > fast->lockstep->clock || (input && !ring_first_is_plain(input)) || band_traces(&fast->band, stage->router->tile);
   if (is_unusual || input != own->packed) unpack_input(fast, stage);
   if (input && !ring_first_is_plain(input) && ring_first_mark(input) != MARK_FLIP)
     unpack_outputs(fast, stage);

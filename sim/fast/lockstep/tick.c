@@ -175,7 +175,7 @@ __attribute__((noinline)) static void give_one_by_one(FastBand *fast, Planes *pl
                                                       const Bits gives[PORT_NONE], Time now) {
   for (Port port = PORT_L; port < PORT_NONE; port++) {
     Bits direct = gives[port] & planes->direct[port], others = gives[port] & ~direct;
-    if (fast->band.observed) count_traffic(fast, planes, &direct, port);
+    if (fast->band.is_profiled) count_traffic(fast, planes, &direct, port);
     EACH_SEAT (seat, others) give_by_the_book(fast, place_at(planes, seat), port, now);
   }
 }
@@ -223,7 +223,7 @@ SPECIALIZED void give(FastBand *fast, Planes *planes, Requests *requests, const 
     chores->givers.end = bits_list(chores->givers.end, to_rings, (uint32_t)(planes->cells - lockstep->cells));
   if (bits_any(finished & ~freed))
     chores->freers.end = bits_list(chores->freers.end, finished & ~freed, planes->color * SPAN_SEATS);
-  if (fast->band.observed || bits_any(indirect)) give_one_by_one(fast, planes, gives, now);
+  if (fast->band.is_profiled || bits_any(indirect)) give_one_by_one(fast, planes, gives, now);
 }
 
 SPECIALIZED void move_span(FastBand *fast, uint32_t index, Time now) {

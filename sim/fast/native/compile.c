@@ -33,9 +33,9 @@ static void compile_entry(Code *code) {
 // A NativeEnd is returned in RAX and RDX.
 static void compile_leaving(Compiler *compiler) {
   Code *code = &compiler->code;
-  code_place(code, compiler->leave);
+  code_put_label(code, compiler->leave);
   x86_set(code, RING, 0);
-  code_place(code, compiler->leave_with_ring);
+  code_put_label(code, compiler->leave_with_ring);
   x86(code, X_LOAD | X_64, RDX, rm_register(RING));
   x86_shift(code, SHIFT_LEFT | X_64, NOW, 32);
   x86(code, X_OR | X_64, RAX, rm_register(NOW));
@@ -56,7 +56,7 @@ CodeLabel compiler_leaving(Compiler *compiler, const FastOp *op, bool with_ring)
   Code *code = &compiler->code;
   CodeLabel label = code_labels(code, 1);
   code->is_cold = true;
-  code_place(code, label);
+  code_put_label(code, label);
   leave_at(compiler, op, with_ring);
   code->is_cold = false;
   return label;
@@ -66,7 +66,7 @@ static void begin_op(Compiler *compiler, const FastOp *op, bool has_ring) {
   Code *code = &compiler->code;
   compiler->decline = compiler_leaving(compiler, op, false);
   if (has_ring) compiler->lack = compiler_leaving(compiler, op, true);
-  code_place(code, compiler_label(compiler, op));
+  code_put_label(code, compiler_label(compiler, op));
   x86(code, X_CMP, NOW, rm_register(STOP));
   x86_jump(code, IF_NOT_LESS, compiler->decline);
 }
@@ -90,7 +90,7 @@ static void compile_branch(Compiler *compiler, const FastOp *op) {
     x86_jump(code, IF_EQUAL, not_taken);
   }
   go_to(compiler, op->target, op->cycles);
-  code_place(code, not_taken);
+  code_put_label(code, not_taken);
   x86_with(code, X_ADD, rm_register(NOW), op->skip_cycles);
 }
 
@@ -117,7 +117,7 @@ static bool compile_op(Compiler *compiler, FastOp *op) {
   bool is_work = work_study(&work, compiler, op), is_exchange = op->way == WAY_EXCHANGE && exchange_is_native(op->exchange);
   bool is_native = is_work || is_exchange || is_branch(op) || is_task_command(op);
   if (!is_native && !op->is_guarded) {
-    code_place(code, compiler_label(compiler, op));
+    code_put_label(code, compiler_label(compiler, op));
     leave_at(compiler, op, false);
     return false;
   }
@@ -127,7 +127,7 @@ static bool compile_op(Compiler *compiler, FastOp *op) {
     x86_with(code, X_CMP | X_16, memory_word(op->guard), op->guard_value);
     x86_jump(code, IF_NOT_EQUAL, skip);
     code->is_cold = true;
-    code_place(code, skip);
+    code_put_label(code, skip);
     go_to(compiler, op->next, op->skip_cycles);
     code->is_cold = false;
   }
@@ -184,7 +184,7 @@ static void compile_between_tasks(Compiler *compiler) {
     x86_with(code, X_CMP, rm_register(RDX), (int32_t)(handled & -handled));
     x86_jump(code, IF_NOT_EQUAL, other);
     compile_handler_start(compiler, __builtin_ctz(handled));
-    code_place(code, other);
+    code_put_label(code, other);
   }
   x86_jump(code, ALWAYS, compiler->decline);
 }

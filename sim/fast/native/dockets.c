@@ -123,7 +123,7 @@ CodeLabel dockets_compile(Compiler *compiler, Arena *arena, FastOp *ops) {
     const HotSpots *hot = row.count ? find_hot_spots(compiler, arena, &ops[first], row.count) : NULL;
     for (int i = 0; i < row.count; i++) {
       ops[first + i].docket = new_docket(arena, &row.works[i], row.count - i, hot);
-      code_place(code, readings + first + i);
+      code_put_label(code, readings + first + i);
       work_compile_reading(compiler, &row.works[i]);
     }
     first += row.count ? row.count : 1;

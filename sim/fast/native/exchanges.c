@@ -126,7 +126,7 @@ void exchange_compile(Compiler *compiler, const Exchange *exchange, CodeLabel ga
   x86_jump(code, IF_GREATER, compiler->decline);
   x86_with(code, X_ADD, rm_register(NOW), exchange->cycles);
   for (const FastOp *op = exchange->first; op < exchange->receives; op++) compile_send(compiler, op);
-  code_place(code, gathering);
+  code_put_label(code, gathering);
   if (exchange->receives < exchange->wait) {
     CodeLabel lack = compiler_leaving(compiler, exchange->receives, true);
     find_arrivals(compiler, exchange, lack);

@@ -100,16 +100,16 @@ static void write_routine(Code *code, Trade trade, int count) {
     x86_jump(code, IF_ABOVE, refuse);
     check_byte_is_zero(code, IN_RING(is_framed), refuse);
   }
-  code_place(code, is_plain);
+  code_put_label(code, is_plain);
   check_end(code, count, refuse);
   make_steps(code, trade, count);
   store_end(code, trade, SLOT, count);
   x86(code, X_XOR, RAX, rm_register(RAX));
   x86_return(code);
-  code_place(code, refuse);
+  code_put_label(code, refuse);
   x86_with(code, X_OR, rm_register(RAX), 1);
   x86_return(code);
-  code_place(code, has_marks);
+  code_put_label(code, has_marks);
   if (trade == TRADE_TAKE) check_marks(code, count, is_plain, refuse);
 }
 
@@ -117,7 +117,7 @@ void trades_finish(Compiler *compiler) {
   for (Trade trade = TRADE_TAKE; trade < TRADE_KINDS; trade++) {
     for (int count = 1; count <= LONGEST_DASH; count++) {
       if (!compiler->trades[trade][count]) continue;
-      code_place(&compiler->code, compiler->trades[trade][count]);
+      code_put_label(&compiler->code, compiler->trades[trade][count]);
       write_routine(&compiler->code, trade, count);
     }
   }
@@ -152,9 +152,9 @@ void trade_announce(Compiler *compiler, Trade trade) {
   x86(code, X_LOAD_U16, RAX, IN_RING(count));
   x86(code, X_CMP | X_16, RAX, trade == TRADE_TAKE ? IN_FAST_RING(wake_below) : IN_FAST_RING(awaited));
   x86_jump(code, trade == TRADE_TAKE ? IF_BELOW : IF_NOT_BELOW, wakes);
-  code_place(code, back);
+  code_put_label(code, back);
   code->is_cold = true;
-  code_place(code, wakes);
+  code_put_label(code, wakes);
   x86(code, X_LOAD | X_64, RDI, IN_FRAME(fast));
   x86(code, X_LOAD | X_64, RSI, rm_register(RING));
   x86_call_c(code, trade == TRADE_TAKE ? (uintptr_t)ring_announce_room : (uintptr_t)ring_announce);

@@ -194,7 +194,7 @@ static void close_iterators(Code *code, const Work *work) {
     x86_jump(code, IF_LESS, within_row);
     x86(code, X_LEA | X_64, RDI, memory_word(side->at));
     x86_call_c(code, (uintptr_t)carry);
-    code_place(code, within_row);
+    code_put_label(code, within_row);
   }
 }
 

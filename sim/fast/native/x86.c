@@ -16,7 +16,7 @@ CodeLabel code_labels(Code *code, size_t count) {
   return (CodeLabel)(code->labels.count - count);
 }
 
-void code_place(Code *code, CodeLabel label) {
+void code_put_label(Code *code, CodeLabel label) {
   code->labels.items[label] = here(code);
 }
 

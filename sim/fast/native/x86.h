@@ -129,7 +129,7 @@ typedef struct Code {
 Code code_new(Arena *arena);
 // The first of some labels that follow one another. Each must be placed once, if anything jumps to it.
 CodeLabel code_labels(Code *code, size_t count);
-void code_place(Code *code, CodeLabel label);
+void code_put_label(Code *code, CodeLabel label);
 static inline size_t code_length(const Code *code) {
   return code->sections[0].length + code->sections[1].length;
 }

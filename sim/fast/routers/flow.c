@@ -15,7 +15,7 @@ static inline Time flow_to_one(FastBand *fast, Stage *stage, int port) {
   if (relay.moved > 0) {
     actor->clock = relay.end;
     stage->acted = relay.end - 1;
-    if (fast->band.observed) stage->given[port] += relay.moved;
+    if (fast->band.is_profiled) stage->given[port] += relay.moved;
     ring_pushed(fast, output, relay.moved);
     ring_popped(fast, input, relay.moved);
     fast->taken[SHORTCUT_FLOW_TO_ONE]++;
@@ -71,7 +71,7 @@ static inline Time flow_to_many(FastBand *fast, Stage *stage) {
         continue;
       }
       ring_push_data(fast, output, ring_bits(input)[input->head], at);
-      if (fast->band.observed) stage->given[port]++;
+      if (fast->band.is_profiled) stage->given[port]++;
       last = later(last, at);
     }
     stage->acted = last;

@@ -100,7 +100,7 @@ static inline Time flow(FastBand *fast, Stage *stage, Port input, bool has_heade
     crossbar_note_payload(crossbar, input, relay.moved - has_header);
     note_move(fast, crossbar, input, output, relay.end);
     stage->acted = later(stage->acted, relay.end - 1);
-    if (fast->band.observed) stage->given[output] += relay.moved;
+    if (fast->band.is_profiled) stage->given[output] += relay.moved;
     ring_pushed(fast, to, relay.moved);
     ring_popped(fast, from, relay.moved);
     fast->taken[SHORTCUT_WORM]++;

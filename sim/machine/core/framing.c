@@ -45,7 +45,7 @@ void framing_follow(Band *band, Core *core, const Op *op, const Ring *ring, uint
   while (count > outgoing->left) {
     count -= outgoing->left;
     uint16_t slot = ring_slot(ring, ring->tail + ring->capacity - count--);
-    Wavelet header = {.bits = ring_bits(ring)[slot], .mark = (Mark)ring_marks(ring)[slot]};
+    Wavelet header = ring_wavelet(ring, slot);
     *outgoing = (Outgoing){header.bits, op->address, (uint8_t)bits_get(HEADER_LENGTH, header.bits)};
     Step step = {.band = band, .core = core, .op = op, .now = ring->stamps[slot] - ring->latency};
     check_header(&step, crossbar, ring->name.color, header);

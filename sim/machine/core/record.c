@@ -50,12 +50,12 @@ void record_trace(const Step *step, TraceKind kind, Time at, TraceEvent event) {
   event.tile = step->core->tile;
   event.microthread = (int8_t)(step->thread - 1);
   if (step->op) event.instruction = step->op->address;
-  step->band->observer->trace(step->band->observer->context, &event);
+  band_trace(step->band, step->now, event);
 }
 
 void record_issue(const Step *step, const Op *op, Time cycles, Pause pause) {
   Band *band = step->band;
-  if (band->observer->profile) {
+  if (band->is_profiled) {
     uint64_t waited = band_cycle(band, step->now) - core_free_since(band, step->core);
     record_cycles(band, step->core, op,
                   (Cycles){(uint64_t)cycles, pause == PAUSE_RECEIVING ? waited : 0,

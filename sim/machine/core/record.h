@@ -48,5 +48,5 @@ static inline void step_issue(const Step *step, Time cycles, Pause pause) {
 }
 
 static inline bool step_is_traced(const Step *step) {
-  return step->band->observer->trace != NULL;
+  return band_traces(step->band, step->core->tile);
 }

@@ -203,7 +203,7 @@ Pause transfer_pause(const Core *core, const Transfer *transfer) {
 static void trace_wait(const Step *step, const Transfer *transfer, Pause pause) {
   Ring *lacking = NULL;
   Time ready = transfer_ready(step->core, transfer, &lacking);
-  if (ready < 0) return;
+  if (ready <= LONG_AGO) return;
   uint64_t since = step->core->extras->ready_since[step->thread], until = band_cycle(step->band, ready);
   if (until > since)
     record_trace(step, pause == PAUSE_RECEIVING ? TRACE_RECEIVE_WAIT : TRACE_SEND_WAIT, ready,

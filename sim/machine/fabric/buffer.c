@@ -23,7 +23,7 @@ void buffer_visit_ring(void *context, Band *band, Ring *ring) {
   for (uint32_t i = 0; i < ring->capacity; i++) {
     uint16_t slot = ring_slot(ring, ring->head + i);
     buffer.slots[i] = (BufferSlot){i < ring->count ? ring_bits(ring)[slot] : 0,
-                                   countdown_to(ring->stamps[slot], visit->now), ring_marks(ring)[slot]};
+                                   countdown_to(ring->stamps[slot], visit->now), ring_mark(ring, slot)};
   }
   if (!buffer_is_clear(&buffer)) visit->visitor->buffer(visit->visitor->context, &buffer);
   arena_free(&scratch);

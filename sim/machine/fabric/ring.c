@@ -4,14 +4,14 @@
 enum { SLOT_BYTES = sizeof(Time) + sizeof(uint32_t) + sizeof(uint8_t) };
 
 static Ring *make(Band *band, Part part, BufferName name, uint32_t capacity, uint32_t latency, uint32_t credit) {
-  bool has_identities = band->observer->trace || band->observer->sanitize;
+  bool has_identities = band->observer->traced || band->observer->sanitize;
   size_t bytes = sizeof(Ring) + capacity * (SLOT_BYTES + (has_identities ? sizeof(uint64_t) : 0));
   Ring *ring = band_allocate(band, part, name.tile, bytes);
   *ring = (Ring){.capacity = (uint16_t)capacity,
                  .latency = (uint16_t)latency,
                  .credit = (uint16_t)credit,
                  .taker = name.color,
-                 .has_identities = has_identities,
+                 
                  .name = name};
   for (uint32_t slot = 0; slot < capacity; slot++) ring->stamps[slot] = LONG_AGO;
   return ring;

@@ -18,15 +18,17 @@ typedef enum Mark { MARK_DATA, MARK_HALF, MARK_CONTROL, MARK_FLIP } Mark;
 typedef struct Wavelet {
   uint32_t bits;
   Mark mark;
-  uint64_t identity; // only in a trace, or for a witness
+  uint64_t identity; // 0, unless a trace or a witness follows it
 } Wavelet;
+
+// A slot has this beside its Mark. A wavelet is *plain* if it is MARK_DATA and has no identity.
+enum { HAS_IDENTITY = 0x80 };
 
 struct Ring {
   uint16_t capacity, count, head, tail;
   uint16_t latency, credit;
-  uint16_t marked;   // how many of its wavelets are not MARK_DATA
+  uint16_t marked;   // how many of its wavelets are not plain
   uint8_t taker : 5; // for a port: the color of the stage that it is assigned to
-  bool has_identities : 1;
   bool is_framed; // an output queue on a bank of messages: see core/framing.h
   uint32_t laps;  // of the head
   BufferName name;
@@ -60,7 +62,7 @@ static inline Time ring_room(const Ring *ring) {
   return ring->count < ring->capacity ? ring->stamps[ring->tail] : NEVER;
 }
 static inline Mark ring_mark(const Ring *ring, size_t slot) {
-  return (Mark)ring_marks(ring)[slot];
+  return (Mark)(ring_marks(ring)[slot] & ~HAS_IDENTITY);
 }
 
 static inline Mark ring_first_mark(const Ring *ring) {
@@ -87,7 +89,7 @@ static inline void ring_move_head(Ring *ring, uint32_t count) {
   ring->count -= count;
 }
 
-// For MARK_DATA, outside a trace. They tell no listener.
+// For plain wavelets. They tell no listener.
 static inline void ring_put_data(Ring *ring, uint32_t bits, Time now) {
   ring->stamps[ring->tail] = now + ring->latency;
   ring_bits(ring)[ring->tail] = bits;
@@ -101,27 +103,31 @@ static inline uint32_t ring_take_data(Ring *ring, Time now) {
   return bits;
 }
 
-static inline Wavelet ring_first(const Ring *ring) {
-  Wavelet wavelet = {.bits = ring_bits(ring)[ring->head], .mark = ring_first_mark(ring)};
-  if (ring->has_identities)
-    memcpy(&wavelet.identity, ring_identity(ring, ring->head), sizeof wavelet.identity);
+static inline Wavelet ring_wavelet(const Ring *ring, size_t slot) {
+  Wavelet wavelet = {.bits = ring_bits(ring)[slot]};
+  if (!ring->marked) return wavelet;
+  wavelet.mark = ring_mark(ring, slot);
+  if (ring_marks(ring)[slot] & HAS_IDENTITY) memcpy(&wavelet.identity, ring_identity(ring, slot), sizeof wavelet.identity);
   return wavelet;
 }
 
+static inline Wavelet ring_first(const Ring *ring) {
+  return ring_wavelet(ring, ring->head);
+}
+
 static inline void ring_push(Band *band, Ring *ring, Wavelet wavelet, Time now) {
-  if (wavelet.mark != MARK_DATA) {
-    ring_marks(ring)[ring->tail] = wavelet.mark;
+  if (wavelet.mark != MARK_DATA || wavelet.identity) {
+    ring_marks(ring)[ring->tail] = wavelet.mark | (wavelet.identity ? HAS_IDENTITY : 0);
     ring->marked++;
   }
-  if (ring->has_identities)
-    memcpy(ring_identity(ring, ring->tail), &wavelet.identity, sizeof wavelet.identity);
+  if (wavelet.identity) memcpy(ring_identity(ring, ring->tail), &wavelet.identity, sizeof wavelet.identity);
   ring_put_data(ring, wavelet.bits, now);
   TELL(band, pushed, ring);
 }
 
 static inline Wavelet ring_pop(Band *band, Ring *ring, Time now) {
   Wavelet wavelet = ring_first(ring);
-  if (wavelet.mark != MARK_DATA) {
+  if (!ring_first_is_plain(ring)) {
     ring_marks(ring)[ring->head] = MARK_DATA;
     ring->marked--;
   }

@@ -34,8 +34,8 @@ void stage_put(Band *band, Stage *stage, Port port, Wavelet wavelet, Time now) {
   stage->acted = later(stage->acted, now);
   if (discarded && port == PORT_C) return;
   stage->given[port]++;
-  if (band->observer->trace)
-    band->observer->trace(band->observer->context, &(TraceEvent){.kind = TRACE_HOP,
+  if (band_traces(band, stage->router->tile))
+    band_trace(band, now, (TraceEvent){.kind = TRACE_HOP,
                                                                  .cycle = band_cycle(band, now),
                                                                  .tile = stage->router->tile,
                                                                  .color = stage->color,
