@@ -39,11 +39,9 @@ static Stage *new_stage(FastBand *fast, uint32_t tile) {
   return &stage->stage;
 }
 
-// A queue starts a line of the host's cache with the part that every wavelet needs.
 static Ring *new_ring(FastBand *fast, size_t bytes, bool is_queue) {
-  enum { LEAD = POOL_LINE - offsetof(FastRing, awaited) };
   bytes += offsetof(FastRing, ring);
-  FastRing *ring = is_queue ? (FastRing *)((char *)pool_alloc(&fast->queues, pool_lines(LEAD + bytes)) + LEAD)
+  FastRing *ring = is_queue ? pool_alloc(&fast->queues, pool_lines(bytes))
                             : pool_alloc(&fast->rings, bytes);
   ring->producer = ring->consumer = &fast->nobody;
   ring->awaited = NOT_AWAITED;
@@ -200,7 +198,9 @@ void fast_band_load(FastBand *fast, const Layout *layout, const FastLayout *fast
   fast->dozers.count = fast->dozers.capacity = 0;
   uint32_t tiles = band->end_tile - band->first_tile;
   fast->block_rows = (tiles / layout->width + BLOCK_ROWS - 1) / BLOCK_ROWS;
-  fast->stages = fast->rings = fast->queues = (Pool){.arena = &band->arena};
+  fast->stages = fast->rings = (Pool){.arena = &band->arena};
+  // A queue starts a line of the host's cache with the part that every wavelet needs.
+  fast->queues = (Pool){.arena = &band->arena, .lead = POOL_LINE - offsetof(FastRing, awaited)};
   fast->nobody = actor_new(ACTOR_CROSSING, 0);
   fast->nobody.queued = true;
   fast->crossings = (Table){0};

@@ -18,7 +18,7 @@ static void add_instructions(const Layout *layout, Findings *findings, size_t ke
 }
 
 static void collect_stage(Findings *findings, const Stage *stage, bool profiled) {
-  for (Port port = PORT_L; port < PORT_NONE; port++) {
+  for (Port port = PORT_L; stage->given && port < PORT_NONE; port++) {
     Traffic traffic = {stage->router->tile, port, stage->color, stage->given[port]};
     if (traffic.wavelets && profiled) VEC_PUSH(findings->arena, findings->traffic, traffic);
     if (traffic.wavelets && stage->spills >> port & 1) VEC_PUSH(findings->arena, findings->spills, traffic);

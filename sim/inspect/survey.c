@@ -194,6 +194,15 @@ static Route as_in_an_image(Route route) {
   return route;
 }
 
+// There may be dozens for each tile, so their list is made at its full size.
+static void make_room_for_routes(Survey *survey) {
+  Outcome *outcome = &survey->findings.outcome;
+  VEC_EACH (band, survey->engine->bands)
+    for (uint32_t tile = (*band)->first_tile; tile < (*band)->end_tile; tile++)
+      EACH_STAGE (stage, band_router(*band, tile)) outcome->routes.capacity += stage->changed;
+  outcome->routes.items = ARENA_ARRAY(survey->findings.arena, RouteEnd, outcome->routes.capacity);
+}
+
 static void survey_band(Survey *survey, Band *band) {
   for (uint32_t tile = band->first_tile; tile < band->end_tile; tile++) {
     if (band_core(band, tile)) survey_core(survey, band, band_core(band, tile));
@@ -262,6 +271,7 @@ void survey(Engine *engine, Time now, Arena *arena, Outcome *outcome, Profile *p
   VEC_EACH (band, engine->bands)
     for (uint32_t i = 0; setup->observer->profile && i < (*band)->end_tile - (*band)->first_tile; i++)
       VEC_PUSH(arena, findings->tiles, (*band)->ledger.tiles[i].cycles);
+  make_room_for_routes(&survey);
   VEC_EACH (band, engine->bands) survey_band(&survey, *band);
   findings_share(findings, engine, FOR_FIRST_RANK);
   merge_backlogs(setup->layout, &findings->outcome);

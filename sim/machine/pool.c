@@ -12,9 +12,10 @@ static void add_chunk(Pool *pool, size_t least) {
   if (size < least) size = least;
   bool huge = size >= HUGE_PAGE;
   size_t alignment = huge ? HUGE_PAGE : POOL_LINE;
-  char *start = arena_alloc(pool->arena, size + alignment);
+  char *start = arena_alloc(pool->arena, size + alignment + pool->lead);
   start += -(uintptr_t)start % alignment;
   if (huge) madvise(start, size, MADV_HUGEPAGE);
+  start += pool->lead;
   VEC_PUSH(pool->arena, pool->chunks, (PoolChunk){start, start, start + size});
 }
 

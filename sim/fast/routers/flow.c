@@ -43,8 +43,10 @@ static inline void flow_to_two(FastBand *fast, Stage *stage, int port, int other
   if (moved == 0) return;
   fast_stage(stage)->actor.clock = now;
   stage->acted = now - 1;
+  if (fast->band.is_profiled) {
   stage->given[port] += moved;
   stage->given[other_port] += moved;
+}
   ring_pushed(fast, one, moved);
   ring_pushed(fast, other, moved);
   ring_popped(fast, input, moved);

@@ -33,7 +33,7 @@ void stage_put(Band *band, Stage *stage, Port port, Wavelet wavelet, Time now) {
   }
   stage->acted = later(stage->acted, now);
   if (discarded && port == PORT_C) return;
-  stage->given[port]++;
+  if (stage->given) stage->given[port]++;
   if (band_traces(band, stage->router->tile))
     band_trace(band, now, (TraceEvent){.kind = TRACE_HOP,
                                                                  .cycle = band_cycle(band, now),
