@@ -59,6 +59,7 @@ struct Engine {
   uint32_t first_tile, end_tile; // this process's share
   Bands bands;                   // one for each thread
   bool may_spoil;
+  bool wants_one_thread; // its threads have lost more at their meetings than they have gained
   Time window;         // the cycles that one `advance` should make
   Time longest_window; // and the most that it may
 };

@@ -13,6 +13,13 @@
 // Whether code marked WIDE_HOST is to be used. SCHEELITE_PORTABLE=1 forbids it.
 bool host_is_wide(void);
 
+// For each turn of a loop that waits for another thread.
+static inline void host_relax(void) {
+#ifdef __x86_64__
+  __builtin_ia32_pause();
+#endif
+}
+
 // Asks for a line of the host's cache, which need not be at any memory. Without the empty statement, gcc drops the
 // calls to a function that does nothing else.
 static inline void host_fetch(const void *address) {

@@ -24,7 +24,7 @@ static void run_drain(FastBand *fast, Gate *gate) {
 }
 
 // False if there were none.
-static bool run_woken(FastBand *fast) {
+static bool run_block(FastBand *fast) {
   bool any = false;
   for (Actor *actor; (actor = schedule_take(&fast->schedule)); any = true) {
     actor->due = NEVER;
@@ -42,8 +42,32 @@ static bool run_woken(FastBand *fast) {
   return any;
 }
 
+static bool run_woken(FastBand *fast) {
+  bool any = false;
+  do any |= run_block(fast);
+  while (schedule_next_block(&fast->schedule));
+  return any;
+}
+
+// Two bands that each ran dry before they met could fall into taking turns. So one that has mail goes to the
+// meeting as soon as all of the others are there. False if it has.
+static bool run_unless_awaited(FastBand *fast) {
+  Schedule *schedule = &fast->schedule;
+  size_t crossings = schedule->block_count - 1;
+  do {
+    run_block(fast);
+    if (schedule->lists[crossings] && fast->waiting && !fast->lockstep &&
+        atomic_load_explicit(fast->waiting, memory_order_relaxed) + 1 == fast->layout->band_count) {
+      schedule_enter_block(schedule, crossings);
+      run_block(fast);
+      return false;
+    }
+  } while (schedule_next_block(schedule));
+  return true;
+}
+
 Time ahead_advance(FastBand *fast, Time horizon) {
-  run_woken(fast);
+  if (!run_unless_awaited(fast)) return fast->floor;
   for (;;) {
     if (fast->floor < fast->limit) {
       schedule_wake_due(&fast->schedule, fast->floor, PHASE_ROUTERS);

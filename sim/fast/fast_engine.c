@@ -15,15 +15,19 @@
 #include "fast/resume.h"
 #include "fast/routers/folding.h"
 #include "fast/routers/pacing.h"
+#include "seconds.h"
 
 // What a band may print in one window.
 enum { LINE_BYTES = 16 << 20, LINE_BYTES_FOR_A_TILE = 256 };
+enum { FIRST_WINDOW_ON_THREADS = 2048 };
 
 typedef struct FastEngine {
   Engine engine;
   FastLayout layout;
   Team team;
   Caution caution;
+  Time full_window; // 0 unless its threads are judged
+  double seconds; // in all windows
   // What the team is to do, and what it found.
   bool with_data;
   Time from, limit;
@@ -109,12 +113,26 @@ static void advance_band(Member *member, void *context) {
   if (member == member->team->members) self->tally = tally;
 }
 
+// One thread would take about as long as all have spent outside their meetings, less the work that only a border
+// makes. The windows start short, so that a loss is found early.
+static void judge_threads(FastEngine *self, double window_seconds) {
+  static const double SHARE_OF_TRUE_WORK = 0.8, SECONDS_TO_LOSE = 0.005, SHORT_WINDOW_SECONDS = 0.01;
+  Engine *engine = &self->engine;
+  if (window_seconds < SHORT_WINDOW_SECONDS) engine->window = earlier(2 * engine->window, self->full_window);
+  self->seconds += window_seconds;
+  double alone = 0;
+  for (size_t i = 0; i < self->team.size; i++) alone += SHARE_OF_TRUE_WORK * (self->seconds - self->team.members[i].seconds_met);
+  engine->wants_one_thread = self->seconds > alone + SECONDS_TO_LOSE;
+}
+
 // Tiles may have run past a fault before it was found, unless it is in the window's last cycle.
 static Advance advance(Engine *engine, Time from, Time limit) {
   FastEngine *self = fast_engine(engine);
   self->from = from;
   self->limit = limit;
+  double started = seconds_now();
   team_run(&self->team, advance_band, self);
+  if (self->full_window) judge_threads(self, seconds_now() - started);
   Tally tally = self->tally;
   if (tally.spoilt) return (Advance){learn(self), NEVER, NEVER};
   bool overshot = tally.fault != NEVER && tally.fault + 1 < limit;
@@ -227,5 +245,9 @@ Engine *fast_engine_open(Arena *arena, EngineSetup setup) {
                .bands = {ARENA_ARRAY(arena, Band *, threads), threads},
                .window = choose_window(&setup)};
   for (size_t i = 0; i < threads; i++) self->engine.bands.items[i] = &self->team.members[i].fast.band;
+  if (threads > 1 && !setup.ranks) {
+    self->full_window = self->engine.window;
+    self->engine.window = earlier(self->full_window, FIRST_WINDOW_ON_THREADS);
+  }
   return &self->engine;
 }

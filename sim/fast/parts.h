@@ -12,6 +12,8 @@
 #include "machine/fabric/crossbar.h"
 #include "machine/fabric/gate.h"
 
+#include <stdatomic.h>
+
 // The guesses that the engine has learnt not to make: see guesses.h.
 typedef struct Caution {
   uint32_t routed_colors; // these colors carry commands or flips, so they go in lockstep
@@ -66,6 +68,7 @@ typedef struct FastBand {
   Table crossings;         // by buffer_key
   VEC(Ring *) sent_copies; // the crossings' rings that it sends into, which are not the machine's
   Mail *outbox;            // by band
+  const atomic_uint *waiting; // NULL, or how many bands have come to the next meeting
   Time first_mail;         // the earliest stamp in the outbox, or NEVER
   struct Turns *turns; // by hash: see cores/exchange.h
   VEC(Core *) dozers;      // see cores/stall.c

@@ -79,11 +79,11 @@ void schedule_enter_block(Schedule *schedule, size_t block);
 // Moves on to the lowest block that has work. False if none has.
 bool schedule_next_block(Schedule *schedule);
 
-// The block's last woken actor, or NULL. Finishing a block before leaving it keeps its tiles in the host's
+// The current block's last woken actor, or NULL. Finishing a block before leaving it keeps its tiles in the host's
 // cache for as many cycles as their neighbours allow.
 static inline Actor *schedule_take(Schedule *schedule) {
-  if (!schedule->lists[schedule->current] && !schedule_next_block(schedule)) return NULL;
   Actor *actor = schedule->lists[schedule->current];
+  if (!actor) return NULL;
   schedule->lists[schedule->current] = actor->next;
   actor->queued = false;
   return actor;

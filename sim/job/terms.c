@@ -30,6 +30,7 @@ static const TermSpec TERMS[] = {
     {.key = "strict", .help = "also fail at the cycle limit, an orphan, a stuck PE, an overrun or a finding"},
     {.key = "sanitize", .help = "find bad indexes, unset locals, races, and where a NaN or infinity is made"},
     {.key = "threads", .value = "N", .help = "the most host threads to use"},
+    {.key = "keep_threads", .help = "do not go down to one thread when the threads make the run slower"},
     {.key = "alone", .help = "inside an MPI job, run without the other ranks"},
     {.key = "engine", .value = "fast|reference", .help = "reference goes cycle by cycle, to the same end"},
     {.key = "window", .value = "N", .help = "the cycles that a tile may run ahead; it changes only speed"},
@@ -91,6 +92,7 @@ bool job_read_options(Job *job) {
   }
   job->cycle_limit = cycles < 0 ? NO_CYCLE_LIMIT : (uint64_t)cycles;
   job->options.threads = (int)threads;
+  job->options.keeps_threads = terms_get(&job->terms, "keep_threads") != NULL;
   job->options.window = (uint32_t)window;
   job->options.history_bytes = (size_t)history << 20;
   job->options.observer.profile = terms_get(&job->terms, "profile") != NULL;

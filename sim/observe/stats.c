@@ -15,6 +15,7 @@ bool stats_write(const RunStats *stats, const Image *image, const Outcome *outco
   json_put_real(&json, "seconds", seconds);
   json_put_string(&json, "engine", stats->engine);
   json_put_unsigned(&json, "threads", stats->threads);
+  json_put_unsigned(&json, "dropped_threads", stats->dropped_threads);
   json_put_unsigned(&json, "ranks", stats->ranks);
   json_put_unsigned(&json, "restarts", stats->restarts);
   json_put_unsigned(&json, "repeated_cycles", stats->repeated_cycles);

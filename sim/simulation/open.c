@@ -145,3 +145,10 @@ void simulation_go_back(Simulation *simulation, Standing standing) {
   simulation->restarts++;
   simulation->repeated_cycles += reached - simulation->cycle;
 }
+
+void simulation_drop_threads(Simulation *simulation) {
+  simulation->dropped_threads = simulation->engine->bands.count - 1;
+  simulation->options.threads = 1;
+  open_engine(simulation, false);
+  load_again(simulation);
+}

@@ -230,7 +230,11 @@ static Stop run_to(Simulation *simulation, Goal goal) {
     simulation_skip_to(simulation, next);
     bool wants_to_leap = is_slow(simulation, &goal);
     if (wants_to_leap) history_hurry(&simulation->history, goal.slow_since);
-    if (note_window(simulation) && wants_to_leap) goal.pace = PACE_LEAPS;
+    bool drops_threads = simulation->engine->wants_one_thread && !simulation->options.keeps_threads;
+    if (drops_threads) history_hurry(&simulation->history, 0);
+    bool was_saved = note_window(simulation);
+    if (was_saved && wants_to_leap) goal.pace = PACE_LEAPS;
+    if (was_saved && drops_threads) simulation_drop_threads(simulation);
   }
 }
 

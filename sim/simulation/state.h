@@ -25,6 +25,7 @@ struct Simulation {
   Snapshot origin; // where the run began; empty for power-on
   History history;
   uint64_t restarts, repeated_cycles;
+  size_t dropped_threads;
 
   Script own_script, *script; // a repeat plays another simulation's
   size_t played;              // how many of its actions have been made on the bands
@@ -43,6 +44,9 @@ static inline Time now_of(const Simulation *simulation) {
 // ---- open.c
 // Goes back to the recent snapshot, or else to the origin.
 void simulation_go_back(Simulation *simulation, Standing standing);
+
+// Goes on with one thread, from the recent snapshot, which must be of this cycle.
+void simulation_drop_threads(Simulation *simulation);
 
 // ---- run.c
 // Moves on to a cycle before which nothing more happens.

@@ -130,7 +130,7 @@ class Bench:
                 legs = [re.sub(r"^leg=\w+", "leg=on" if index else "leg=reference", leg)
                         for index, leg in enumerate(legs)]
             return [*launcher, str(cut_run(self.tools)), *(t for t in common if "window=" not in t), *legs]
-        terms = [f"cycles={cycles}", f"engine={way.engine}", f"threads={way.threads}"]
+        terms = [f"cycles={cycles}", f"engine={way.engine}", f"threads={way.threads}", "keep_threads"]
         terms += self.window.split() * (engine == "default")
         return [*launcher, str(self.tools / "simfabric"), *common, *terms]
 

@@ -156,6 +156,7 @@ static bool run_legs(Cutter *cutter) {
     return false;
   cutter->options.window = (uint32_t)window;
   cutter->options.history_windows = (uint32_t)history_windows;
+  cutter->options.keeps_threads = true;
   cutter->options.history_bytes = HISTORY_BYTES;
   cutter->options.observer.profile = terms_get(&cutter->terms, "profile") != NULL;
   journal_start(&cutter->journal, &cutter->options.observer, &cutter->arena, &cutter->image,

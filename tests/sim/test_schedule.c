@@ -10,19 +10,24 @@ static uint32_t next_random(uint32_t *seed) {
   return *seed >> 8;
 }
 
+static Actor *take(Schedule *schedule) {
+  Actor *actor = schedule_take(schedule);
+  return actor || !schedule_next_block(schedule) ? actor : schedule_take(schedule);
+}
+
 TEST(a_block_is_drained_before_the_lowest_other_one) {
   Arena arena = {0};
   Schedule *schedule = ARENA_NEW(&arena, Schedule);
   schedule_init(schedule, &arena, BLOCKS);
   Actor high = actor_new(ACTOR_CORE, 69), beside = actor_new(ACTOR_STAGE, 69), low = actor_new(ACTOR_CORE, 3);
   schedule_wake(schedule, &high);
-  assert_ptr_equal(schedule_take(schedule), &high);
+  assert_ptr_equal(take(schedule), &high);
   schedule_wake(schedule, &low);
   schedule_wake(schedule, &beside);
   schedule_wake(schedule, &beside);
-  assert_ptr_equal(schedule_take(schedule), &beside);
-  assert_ptr_equal(schedule_take(schedule), &low);
-  assert_null(schedule_take(schedule));
+  assert_ptr_equal(take(schedule), &beside);
+  assert_ptr_equal(take(schedule), &low);
+  assert_null(take(schedule));
   arena_free(&arena);
 }
 
@@ -34,10 +39,10 @@ TEST(a_patient_actor_is_due_at_its_first_arrival_and_woken_by_its_last) {
   actor.patience = 2;
   schedule_announce(schedule, &actor, 30);
   schedule_announce(schedule, &actor, 20);
-  assert_null(schedule_take(schedule));
+  assert_null(take(schedule));
   assert_int_equal(schedule_earliest(schedule), 20);
   schedule_announce(schedule, &actor, 40);
-  assert_ptr_equal(schedule_take(schedule), &actor);
+  assert_ptr_equal(take(schedule), &actor);
   arena_free(&arena);
 }
 
@@ -66,7 +71,7 @@ TEST(each_actor_is_woken_at_its_latest_due_time_and_in_its_phase) {
     assert_int_equal(now, earliest_of(actors));
     for (Phase phase = PHASE_ROUTERS; phase < PHASE_COUNT; phase++) {
       schedule_wake_due(schedule, now, phase);
-      for (Actor *actor; (actor = schedule_take(schedule)); actor->due = NEVER) {
+      for (Actor *actor; (actor = take(schedule)); actor->due = NEVER) {
         assert_int_equal(actor->due, now);
         assert_int_equal(actor->kind == ACTOR_CORE, phase == PHASE_CORES);
       }

@@ -3,6 +3,8 @@
 
 #include "fast/bands/crossing.h"
 #include "fast/guesses.h"
+#include "isa/host.h"
+#include "seconds.h"
 
 #include <sched.h>
 
@@ -21,19 +23,22 @@ typedef struct Post {
 
 // Meetings can be microseconds apart, so a thread looks again for a while before it sleeps.
 static void await_generation(Team *team, unsigned generation) {
-  enum { LOOKS = 2000, YIELDS = 200 };
+  enum { LOOKS = 500, YIELDS = 200 };
   for (int i = 0; i < LOOKS + YIELDS; i++) {
     if (atomic_load_explicit(&team->generation, memory_order_acquire) != generation) return;
-    if (i >= LOOKS) sched_yield();
+    if (i < LOOKS) host_relax(); else sched_yield();
   }
   pthread_mutex_lock(&team->lock);
+  atomic_fetch_add(&team->sleepers, 1);
   while (atomic_load(&team->generation) == generation) pthread_cond_wait(&team->moved_on, &team->lock);
+  atomic_fetch_sub(&team->sleepers, 1);
   pthread_mutex_unlock(&team->lock);
 }
 
 static void next_generation(Team *team) {
-  pthread_mutex_lock(&team->lock);
   atomic_fetch_add(&team->generation, 1);
+  if (atomic_load(&team->sleepers) == 0) return;
+  pthread_mutex_lock(&team->lock);
   pthread_cond_broadcast(&team->moved_on);
   pthread_mutex_unlock(&team->lock);
 }
@@ -111,6 +116,8 @@ void team_prepare_mail(Member *member) {
   for (int tray = 0; tray < 2; tray++)
     member->trays[tray].outbox = ARENA_ARRAY(&fast->band.arena, Mail, fast->layout->band_count);
   member->meetings = 0;
+  bool may_hurry = member->team->size > 1 && !member->team->ranks;
+  fast->waiting = may_hurry ? &member->team->arrived : NULL;
   fast->outbox = member->trays[0].outbox;
 }
 
@@ -118,6 +125,7 @@ Tally team_meet(Member *member, Tally own) {
   Team *team = member->team;
   size_t tray = member->meetings++ % 2;
   member->trays[tray].tally = own;
+  double arrival = team->size > 1 ? seconds_now() : 0;
   barrier(team);
   Tally tally = own;
   for (const Member *other = team->members; other < team->members + team->size; other++) {
@@ -127,6 +135,7 @@ Tally team_meet(Member *member, Tally own) {
     crossing_deliver(&member->fast, mail->items, mail->count);
   }
   if (team->ranks) tally = meet_ranks(member, tally, tray);
+  if (team->size > 1) member->seconds_met += seconds_now() - arrival;
   member->fast.outbox = member->trays[1 - tray].outbox;
   member->fast.first_mail = NEVER;
   for (size_t band = 0; band < member->fast.layout->band_count; band++) member->fast.outbox[band].count = 0;

@@ -30,6 +30,7 @@ typedef struct Member {
   FastBand fast;
   Tray trays[2];
   size_t meetings;
+  double seconds_met; // in all meetings
 } Member;
 
 typedef void TeamJob(Member *member, void *context);
@@ -41,7 +42,7 @@ typedef struct Team {
   TeamJob *job; // NULL ends the threads
   void *context;
 
-  atomic_uint arrived, generation;
+  atomic_uint arrived, generation, sleepers;
   int first_core; // the host core of the first thread, or -1
   pthread_mutex_t lock;
   pthread_cond_t moved_on;
