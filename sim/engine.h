@@ -60,8 +60,8 @@ struct Engine {
   Bands bands;                   // one for each thread
   bool may_spoil;
   bool wants_one_thread; // its threads have lost more at their meetings than they have gained
-  Time window;         // the cycles that one `advance` should make
-  Time longest_window; // and the most that it may
+  Time window;           // the cycles that one `advance` should make
+  Time longest_window;   // and the most that it may
 };
 
 // Both are still to be loaded.

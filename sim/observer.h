@@ -53,7 +53,7 @@ typedef struct TraceEvent {
 // A watch or `sanitize` takes the cycle-by-cycle engine.
 typedef struct Observer {
   bool profile;
-  bool sanitize; // its findings are events of the Outcome; it excludes a trace
+  bool sanitize;      // its findings are events of the Outcome; it excludes a trace
   const bool *traced; // NULL, or [tile]: whether `trace` is told of it
   // It is told between windows, in the order in which the cycle-by-cycle engine comes to the events.
   void (*trace)(void *context, const TraceEvent *event);

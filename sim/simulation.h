@@ -25,11 +25,11 @@ enum { DEFAULT_HISTORY_MB = 512 };
 typedef struct Simulation Simulation;
 
 typedef struct RunOptions {
-  bool reference;  // the cycle-by-cycle engine
-  int threads;     // the most to use, or 0 to choose by the fabric's size and the host's cores
+  bool reference;     // the cycle-by-cycle engine
+  int threads;        // the most to use, or 0 to choose by the fabric's size and the host's cores
   bool keeps_threads; // even if they make it slower
-  uint32_t window; // the cycles that one tile may run ahead of another, or 0 to choose
-  Ranks *ranks;    // NULL for a lone process
+  uint32_t window;    // the cycles that one tile may run ahead of another, or 0 to choose
+  Ranks *ranks;       // NULL for a lone process
   // The fast engine may use this much for a snapshot to go back to. It takes one at the end of every
   // so many windows, or with 0 as often as it can for a hundredth of the run's time.
   size_t history_bytes;
@@ -58,7 +58,7 @@ typedef struct Snapshot {
 typedef struct RunStats {
   const char *engine; // the one at work now
   size_t threads, ranks;
-  size_t dropped_threads; // those of `threads` that it gave up, because they made it slower
+  size_t dropped_threads;             // those of `threads` that it gave up, because they made it slower
   uint64_t restarts, repeated_cycles; // the times that it went back, and how far in all
   ShortcutCounts shortcuts;
 } RunStats;

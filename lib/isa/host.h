@@ -20,8 +20,8 @@ static inline void host_relax(void) {
 #endif
 }
 
-// Asks for a line of the host's cache, which need not be at any memory. Without the empty statement, gcc drops the
-// calls to a function that does nothing else.
+// Asks for a line of the host's cache, which need not be at any memory. Without the empty statement, gcc
+// drops the calls to a function that does nothing else.
 static inline void host_fetch(const void *address) {
   __builtin_prefetch(address);
   __asm__ volatile("");

@@ -27,7 +27,7 @@ typedef struct FastEngine {
   Team team;
   Caution caution;
   Time full_window; // 0 unless its threads are judged
-  double seconds; // in all windows
+  double seconds;   // in all windows
   // What the team is to do, and what it found.
   bool with_data;
   Time from, limit;
@@ -113,15 +113,16 @@ static void advance_band(Member *member, void *context) {
   if (member == member->team->members) self->tally = tally;
 }
 
-// One thread would take about as long as all have spent outside their meetings, less the work that only a border
-// makes. The windows start short, so that a loss is found early.
+// One thread would take about as long as all have spent outside their meetings, less the work that only a
+// border makes. The windows start short, so that a loss is found early.
 static void judge_threads(FastEngine *self, double window_seconds) {
   static const double SHARE_OF_TRUE_WORK = 0.8, SECONDS_TO_LOSE = 0.005, SHORT_WINDOW_SECONDS = 0.01;
   Engine *engine = &self->engine;
   if (window_seconds < SHORT_WINDOW_SECONDS) engine->window = earlier(2 * engine->window, self->full_window);
   self->seconds += window_seconds;
   double alone = 0;
-  for (size_t i = 0; i < self->team.size; i++) alone += SHARE_OF_TRUE_WORK * (self->seconds - self->team.members[i].seconds_met);
+  for (size_t i = 0; i < self->team.size; i++)
+    alone += SHARE_OF_TRUE_WORK * (self->seconds - self->team.members[i].seconds_met);
   engine->wants_one_thread = self->seconds > alone + SECONDS_TO_LOSE;
 }
 
@@ -235,15 +236,14 @@ Engine *fast_engine_open(Arena *arena, EngineSetup setup) {
   size_t threads = team_start(&self->team, setup.ranks, cut_choose_threads(&setup));
   cut_into_bands(&self->layout, setup.layout, arena, threads * ranks_count(setup.ranks));
   const uint32_t *starts = &self->layout.band_starts[ranks_own(setup.ranks) * threads];
-  self->engine =
-      (Engine){.methods = &methods,
-               .setup = setup,
-               .may_spoil = true,
-               .longest_window = NEVER,
-               .first_tile = starts[0],
-               .end_tile = starts[threads],
-               .bands = {ARENA_ARRAY(arena, Band *, threads), threads},
-               .window = choose_window(&setup)};
+  self->engine = (Engine){.methods = &methods,
+                          .setup = setup,
+                          .may_spoil = true,
+                          .longest_window = NEVER,
+                          .first_tile = starts[0],
+                          .end_tile = starts[threads],
+                          .bands = {ARENA_ARRAY(arena, Band *, threads), threads},
+                          .window = choose_window(&setup)};
   for (size_t i = 0; i < threads; i++) self->engine.bands.items[i] = &self->team.members[i].fast.band;
   if (threads > 1 && !setup.ranks) {
     self->full_window = self->engine.window;

@@ -14,12 +14,13 @@
 // fit the host's last cache.
 enum { BLOCK_COLUMNS = 16, BLOCK_ROWS = 8, STRIP_BLOCKS = 4 };
 
-// The work list that the tile's routers use. Its core uses the next, so that routers fill the cores' queues before
-// the cores run, and cores empty them before the routers do.
+// The work list that the tile's routers use. Its core uses the next, so that routers fill the cores' queues
+// before the cores run, and cores empty them before the routers do.
 static uint16_t block_of(const FastBand *fast, uint32_t tile) {
   uint32_t width = fast->band.layout->width, row = (tile - fast->band.first_tile) / width / BLOCK_ROWS;
   uint32_t column = tile % width / BLOCK_COLUMNS;
-  return (uint16_t)(2 * ((column / STRIP_BLOCKS * fast->block_rows + row) * STRIP_BLOCKS + column % STRIP_BLOCKS));
+  return (uint16_t)(2 * ((column / STRIP_BLOCKS * fast->block_rows + row) * STRIP_BLOCKS +
+                         column % STRIP_BLOCKS));
 }
 
 // ---- Making parts
@@ -41,8 +42,7 @@ static Stage *new_stage(FastBand *fast, uint32_t tile) {
 
 static Ring *new_ring(FastBand *fast, size_t bytes, bool is_queue) {
   bytes += offsetof(FastRing, ring);
-  FastRing *ring = is_queue ? pool_alloc(&fast->queues, pool_lines(bytes))
-                            : pool_alloc(&fast->rings, bytes);
+  FastRing *ring = is_queue ? pool_alloc(&fast->queues, pool_lines(bytes)) : pool_alloc(&fast->rings, bytes);
   ring->producer = ring->consumer = &fast->nobody;
   ring->awaited = NOT_AWAITED;
   return &ring->ring;

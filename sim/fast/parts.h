@@ -65,13 +65,13 @@ typedef struct FastBand {
   Pool stages, rings, queues; // apart from the rest, so that each kind lies densely in the host's cache
   Actor nobody;               // stands at the far end of a ring that has nobody there
 
-  Table crossings;         // by buffer_key
-  VEC(Ring *) sent_copies; // the crossings' rings that it sends into, which are not the machine's
-  Mail *outbox;            // by band
+  Table crossings;            // by buffer_key
+  VEC(Ring *) sent_copies;    // the crossings' rings that it sends into, which are not the machine's
+  Mail *outbox;               // by band
   const atomic_uint *waiting; // NULL, or how many bands have come to the next meeting
-  Time first_mail;         // the earliest stamp in the outbox, or NEVER
-  struct Turns *turns; // by hash: see cores/exchange.h
-  VEC(Core *) dozers;      // see cores/stall.c
+  Time first_mail;            // the earliest stamp in the outbox, or NEVER
+  struct Turns *turns;        // by hash: see cores/exchange.h
+  VEC(Core *) dozers;         // see cores/stall.c
   Schedule schedule;
 } FastBand;
 
@@ -90,19 +90,20 @@ typedef struct FastRing {
 typedef struct FastCore {
   Actor actor; // its clock is at least the core's `free_at`
   const FastProgram *program;
-  struct Readers *readers; // NULL until it has waited for a stage in lockstep
-  uint16_t regular;        // a bit for each thread whose transfer is: see FastPlan
-  uint16_t proven_walks;   // and for each whose walks have only aligned elements within their limits
-  bool gathers; // it is at the receives of an exchange, which have no Transfers yet
+  struct Readers *readers;   // NULL until it has waited for a stage in lockstep
+  uint16_t regular;          // a bit for each thread whose transfer is: see FastPlan
+  uint16_t proven_walks;     // and for each whose walks have only aligned elements within their limits
+  bool gathers;              // it is at the receives of an exchange, which have no Transfers yet
   bool is_dozing, is_listed; // the latter among FastBand.dozers
   uint8_t packed_queues;     // a bit for each: see lockstep/dockets.c
-  bool is_traced; // so it goes by the book
+  bool is_traced;            // so it goes by the book
   bool awaits_docket;        // it will hand one over when the floor reaches it
   Core core;
 } FastCore;
 
 typedef struct FastStage {
-  Actor actor;   // its clock is the first cycle in which it may move; in lockstep, it is due for its next review
+  Actor
+      actor; // its clock is the first cycle in which it may move; in lockstep, it is due for its next review
   bool is_known; // the engine has been told of it
   bool is_wired; // it runs ahead, and each output of its position is a ring that takes every wavelet
   // In lockstep: see lockstep/planes.h.

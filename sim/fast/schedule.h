@@ -79,8 +79,8 @@ void schedule_enter_block(Schedule *schedule, size_t block);
 // Moves on to the lowest block that has work. False if none has.
 bool schedule_next_block(Schedule *schedule);
 
-// The current block's last woken actor, or NULL. Finishing a block before leaving it keeps its tiles in the host's
-// cache for as many cycles as their neighbours allow.
+// The current block's last woken actor, or NULL. Finishing a block before leaving it keeps its tiles in the
+// host's cache for as many cycles as their neighbours allow.
 static inline Actor *schedule_take(Schedule *schedule) {
   Actor *actor = schedule->lists[schedule->current];
   if (!actor) return NULL;

@@ -30,7 +30,7 @@ void band_init(Band *band, const Layout *layout, uint32_t first_tile, uint32_t e
                  .listener = listener,
                  .observer = observer,
                  .is_profiled = observer->profile,
-.observed = observer->profile || observer->traced,
+                 .observed = observer->profile || observer->traced,
                  .ledger = {.lines = {.arena = &band->arena}},
                  .pool = {.arena = &band->arena}};
   band->cores = ARENA_ARRAY(&band->arena, Core *, end_tile - first_tile);

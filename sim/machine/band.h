@@ -28,8 +28,8 @@ typedef struct TraceNote {
 
 // What a band has noted of its run. No rule of the machine reads it.
 typedef struct Ledger {
-  VEC(Event) events; // its warnings and faults
-  Text lines;        // its prints and watched writes of this window: see record_line
+  VEC(Event) events;    // its warnings and faults
+  Text lines;           // its prints and watched writes of this window: see record_line
   VEC(TraceNote) trace; // of this window
   // Both add to the stages' own counts, which start again at a restore. Spills are what left the fabric.
   TrafficList traffic, spills;

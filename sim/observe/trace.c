@@ -262,18 +262,18 @@ static void open_resumed_slices(Tracer *tracer, Simulation *simulation) {
   }
 }
 
-// The default engine takes a traced tile more slowly than the reference one does. It keeps no snapshots, which
-// would forget the wavelets' identities.
+// The default engine takes a traced tile more slowly than the reference one does. It keeps no snapshots,
+// which would forget the wavelets' identities.
 static RunOptions repeat_options(Tracer *tracer, const RunOptions *original) {
   enum { UNTRACED_TILES_FOR_ONE = 3 };
   uint32_t tiles = tracer->ending->image->width * tracer->ending->image->height;
   uint32_t chosen = tracer->choice.width * tracer->choice.height;
   bool *traced = ARENA_ARRAY(&tracer->arena, bool, tiles);
   for (uint32_t tile = 0; tile < tiles; tile++) traced[tile] = process_at(tracer, tile) != NULL;
-  
+
   return (RunOptions){.reference = original->reference || tiles - chosen < chosen * UNTRACED_TILES_FOR_ONE,
                       .threads = original->threads,
-                      
+
                       .observer = {.traced = traced, .trace = on_event, .context = tracer},
                       .tend = goes_on,
                       .tend_context = tracer};

@@ -147,7 +147,8 @@ static int compare_notes(const void *one, const void *other) {
   if (a->event.tile != b->event.tile) return compare_numbers(a->event.tile, b->event.tile);
   bool a_hops = a->event.kind == TRACE_HOP, b_hops = b->event.kind == TRACE_HOP;
   if (!a_hops || !b_hops) return a_hops != b_hops ? b_hops - a_hops : (a > b) - (a < b);
-  return compare_numbers(a->event.color * PORT_NONE + a->event.port, b->event.color * PORT_NONE + b->event.port);
+  return compare_numbers(a->event.color * PORT_NONE + a->event.port,
+                         b->event.color * PORT_NONE + b->event.port);
 }
 
 void harvest_trace(const Engine *engine, uint64_t from) {

@@ -43,7 +43,8 @@ bool history_note_window(History *history, Engine *engine, Time now, PortEnds po
   double started = seconds_now();
   if (!ranks_least(ranks, history->every ? ++history->windows >= history->every : started >= history->due))
     return false;
-  bool may_fit = layout_bytes(engine->setup.layout, engine->first_tile, engine->end_tile) < history->capacity / 2;
+  bool may_fit =
+      layout_bytes(engine->setup.layout, engine->first_tile, engine->end_tile) < history->capacity / 2;
   char *buffer = may_fit ? malloc(history->capacity / 2) : NULL;
   size_t length = take_snapshot(buffer, history->capacity / 2, engine, now, ports);
   if (!ranks_least(ranks, length > 0)) {

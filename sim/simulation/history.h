@@ -1,6 +1,6 @@
 // The recent snapshot that a run goes back to when its engine has spoilt the machine's state. It is kept
-// until the next one is whole, so each may take half of the memory that is allowed. Once the machine or its cores' memory does not
-// fit there, no more are taken. A run that has none starts again from where it began.
+// until the next one is whole, so each may take half of the memory that is allowed. Once the machine or its
+// cores' memory does not fit there, no more are taken. A run that has none starts again from where it began.
 #pragma once
 
 #include "engine.h"

@@ -71,7 +71,7 @@ RunStats simulation_stats(const Simulation *simulation, Arena *arena) {
   const Ranks *ranks = simulation->options.ranks;
   RunStats stats = {.engine = engine->methods->name,
                     .threads = engine->bands.count + simulation->dropped_threads,
-.dropped_threads = simulation->dropped_threads,
+                    .dropped_threads = simulation->dropped_threads,
                     .ranks = ranks_count(ranks),
                     .restarts = simulation->restarts,
                     .repeated_cycles = simulation->repeated_cycles};

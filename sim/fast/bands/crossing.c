@@ -1,5 +1,5 @@
-// A letter is a ring's name and a count, and then for each slot its stamp and, if it was filled, its bits, its
-// mark and any identity. The receiving side of a ring is made when its first letter comes.
+// A letter is a ring's name and a count, and then for each slot its stamp and, if it was filled, its bits,
+// its mark and any identity. The receiving side of a ring is made when its first letter comes.
 #include "fast/bands/crossing.h"
 
 #include "fast/bands/cut.h"
@@ -97,7 +97,8 @@ void crossing_deliver(FastBand *fast, const uint32_t *words, size_t count) {
       Time stamp = (Time)words[at++];
       if (header & FILLED_BIT) {
         bool has_identity = words[at + 1] & HAS_IDENTITY;
-        Wavelet wavelet = {words[at], (Mark)(words[at + 1] & ~HAS_IDENTITY), has_identity ? words[at + 2] | (uint64_t)words[at + 3] << 32 : 0};
+        Wavelet wavelet = {words[at], (Mark)(words[at + 1] & ~HAS_IDENTITY),
+                           has_identity ? words[at + 2] | (uint64_t)words[at + 3] << 32 : 0};
         ring_push(&fast->band, ring, wavelet, stamp - ring->latency);
         at += has_identity ? 4 : 2;
       } else {

@@ -26,7 +26,10 @@ static void await_generation(Team *team, unsigned generation) {
   enum { LOOKS = 500, YIELDS = 200 };
   for (int i = 0; i < LOOKS + YIELDS; i++) {
     if (atomic_load_explicit(&team->generation, memory_order_acquire) != generation) return;
-    if (i < LOOKS) host_relax(); else sched_yield();
+    if (i < LOOKS)
+      host_relax();
+    else
+      sched_yield();
   }
   pthread_mutex_lock(&team->lock);
   atomic_fetch_add(&team->sleepers, 1);

@@ -199,7 +199,9 @@ static void find_exchange(FastOp *first, Arena *arena, const Machine *machine) {
   Exchange *exchange = ARENA_NEW(arena, Exchange);
   *exchange = (Exchange){.first = first, .wait = op, .cycles = (Time)(cycles + op->cycles)};
   for (FastOp *start = first; start < op; start++) start->exchange = exchange;
-  for (unsigned queues = 0; op > first && op[-1].plan->errand == ERRAND_IN && !(queues >> op[-1].queue & 1); op--) queues |= 1U << op[-1].queue;
+  for (unsigned queues = 0; op > first && op[-1].plan->errand == ERRAND_IN && !(queues >> op[-1].queue & 1);
+       op--)
+    queues |= 1U << op[-1].queue;
   exchange->receives = op;
 }
 

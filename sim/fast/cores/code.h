@@ -84,7 +84,7 @@ typedef struct FastOp {
   const FastPlan *plan; // if the op has one
   const void *native;   // or NULL
   Docket *docket;       // that starts here, or NULL
-  Exchange *exchange; // that it starts a thread of, or NULL
+  Exchange *exchange;   // that it starts a thread of, or NULL
   ElementLoop *loop;
 } FastOp;
 

@@ -38,8 +38,10 @@ static void take(FastBand *fast, Core *core, const FastOp *op, Time now) {
 
 // ---- Gathering
 
-// All of the wavelets are known, so the only question is their order. The ops are in the order of their turns.
-static Time take_all(FastBand *fast, Core *core, const FastOp *ops, int count, const Time arrivals[], Time start) {
+// All of the wavelets are known, so the only question is their order. The ops are in the order of their
+// turns.
+static Time take_all(FastBand *fast, Core *core, const FastOp *ops, int count, const Time arrivals[],
+                     Time start) {
   Turns turns = {0};
   Time now = start;
   int next = 0;
@@ -49,7 +51,8 @@ static Time take_all(FastBand *fast, Core *core, const FastOp *ops, int count, c
     while (arrivals[next] > now && (order &= order - 1))
       if (arrivals[first_in_turn(order, first)] < arrivals[next]) next = first_in_turn(order, first);
     now = later(now, arrivals[next]);
-    turns.arrivals |= (uint64_t)(uint8_t)(1 + later(arrivals[next] - start, 0)) << CHAR_BIT * (count - 1 - next);
+    turns.arrivals |= (uint64_t)(uint8_t)(1 + later(arrivals[next] - start, 0))
+                      << CHAR_BIT * (count - 1 - next);
     turns.taken[next] = (uint8_t)(now - start);
     take(fast, core, &ops[next], now++);
   }
@@ -75,7 +78,8 @@ static Time gather(FastBand *fast, Core *core, const FastOp *ops, Time now) {
     missing += ring->count == 0;
     marked |= ring->marked;
   }
-  if (!marked && latest < fast->limit - QUEUE_COUNT) return take_all(fast, core, ops, count, arrivals, earliest);
+  if (!marked && latest < fast->limit - QUEUE_COUNT)
+    return take_all(fast, core, ops, count, arrivals, earliest);
   own->gathers = missing && earliest > fast->floor;
   if (!own->gathers) {
     start_threads(fast, core, ops, now);

@@ -141,7 +141,8 @@ __attribute__((noinline)) static Progress run_in_general(FastBand *fast, Core *c
 // A trace is told of every step.
 __attribute__((noinline)) static void run_traced(FastBand *fast, Core *core) {
   const Actor *actor = &fast_core(core)->actor;
-  for (int thread; (thread = choose_thread(fast, core)) >= 0 && !waits_for_router(fast, core, thread, actor->clock);)
+  for (int thread;
+       (thread = choose_thread(fast, core)) >= 0 && !waits_for_router(fast, core, thread, actor->clock);)
     step_by_the_book(fast, core, thread, actor->clock);
 }
 
@@ -219,8 +220,7 @@ __attribute__((noinline)) static Progress run_pipeline_end(FastBand *fast, Core 
 }
 
 static inline Progress run_lone_transfer(FastBand *fast, Core *core) {
-  if (is_pipeline_end(fast, core, &core->transfers[MAIN]))
-    return run_pipeline_end(fast, core);
+  if (is_pipeline_end(fast, core, &core->transfers[MAIN])) return run_pipeline_end(fast, core);
   bool streamed = goes_on_streaming(fast, core, false);
   if (stalls_alone(fast, core)) return PROGRESS_STALLED;
   return streamed ? PROGRESS_MOVED : run_alone(fast, core);
@@ -257,9 +257,9 @@ void ahead_run_core(FastBand *fast, Core *core) {
   own->actor.patience = 0;
   own->is_dozing = false;
   if (own->is_traced) {
- run_traced(fast, core);
- return;
-}
+    run_traced(fast, core);
+    return;
+  }
   for (Progress progress = PROGRESS_MOVED; progress != PROGRESS_STALLED;) {
     progress = run_shortcut(fast, core);
     if (progress == PROGRESS_DECLINED) progress = run_in_general(fast, core);

@@ -143,7 +143,8 @@ SPECIALIZED bool go_on_exchanging(Stretch *stretch) {
 SPECIALIZED bool run_exchange(Stretch *stretch) {
   Core *core = stretch->core;
   const Exchange *exchange = stretch->op->exchange;
-  if (core->live | core->spares | core->helds || stretch->now + exchange->cycles > stretch->fast->limit) return run_start(stretch);
+  if (core->live | core->spares | core->helds || stretch->now + exchange->cycles > stretch->fast->limit)
+    return run_start(stretch);
   for (const FastOp *op = exchange->first; stretch->is_profiled && op <= exchange->wait; op++)
     record_cycles(&stretch->fast->band, core, op->op, (Cycles){.issuing = op->cycles});
   core->free_at = stretch->now += exchange->cycles;
@@ -267,8 +268,8 @@ SPECIALIZED bool run_op(Stretch *stretch) {
   }
 }
 
-// A handler waits for its wavelet. So does a dash for its wavelets or its room, before it starts, as nothing can tell. False if it
-// cannot.
+// A handler waits for its wavelet. So does a dash for its wavelets or its room, before it starts, as nothing
+// can tell. False if it cannot.
 static inline bool waits_for_ring(FastBand *fast, Core *core, const FastOp *op, Ring *ring, Time now) {
   if (!op->plan) {
     if (fast_core(core)->packed_queues || ring->count) return false;
@@ -303,7 +304,9 @@ SPECIALIZED void run_with_native_from(Stretch *stretch, const void *from) {
   for (bool goes_on = true; goes_on; from = stretch->op->native) {
     bool is_alone = !(core->live | core->spares | core->helds);
     NativeEnd end = {(uint32_t)(stretch->op - fast_core(core)->program->ops), stretch->now, NULL};
-    if (from) end = fast_core(core)->program->native->run(fast, core, from, stretch->now, stretch->stop, is_alone ? fast->limit : LONG_AGO);
+    if (from)
+      end = fast_core(core)->program->native->run(fast, core, from, stretch->now, stretch->stop,
+                                                  is_alone ? fast->limit : LONG_AGO);
     fast->taken[SHORTCUT_NATIVE] += from != NULL;
     goes_on = follow_native(stretch, end, is_alone);
   }

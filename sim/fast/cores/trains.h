@@ -11,17 +11,19 @@ Time train_in_memory(FastBand *fast, Core *core, Transfer *transfer, Time now, T
 // Unless `may_pause`, it ends rather than leave a cycle unused.
 Time train_with_queues(FastBand *fast, Core *core, Transfer *transfer, Time now, Time stop, bool may_pause);
 
-// A *pipeline* is a row of cores that relay along channels. A train is cut in two where a ring wraps, at every one
-// of them. So the core at its head stops at that point, and from then on all trains start there. One from a feed to a
-// drain has routers at its ends, whose small buffers would cut every train short. So those routers go first: at its
-// head until the first channel is filled, and at its tail until the last channel is empty.
+// A *pipeline* is a row of cores that relay along channels. A train is cut in two where a ring wraps, at
+// every one of them. So the core at its head stops at that point, and from then on all trains start there.
+// One from a feed to a drain has routers at its ends, whose small buffers would cut every train short. So
+// those routers go first: at its head until the first channel is filled, and at its tail until the last
+// channel is empty.
 Time train_at_pipeline_end(FastBand *fast, Core *core, Transfer *transfer, Time now, Time stop);
 
 static inline bool is_pipeline_end(const FastBand *fast, const Core *core, const Transfer *transfer) {
   const uint8_t *queues = transfer->queues;
   if (queues[SLOT_D] == NO_QUEUE) return false;
   if (queues[SLOT_A] == NO_QUEUE) return fast_ring(core->outputs[queues[SLOT_D]])->is_channel;
-  return fast->band.gates.count && fast_ring(core->inputs[queues[SLOT_A]])->is_channel != fast_ring(core->outputs[queues[SLOT_D]])->is_channel;
+  return fast->band.gates.count && fast_ring(core->inputs[queues[SLOT_A]])->is_channel !=
+                                       fast_ring(core->outputs[queues[SLOT_D]])->is_channel;
 }
 
 static inline bool transfer_has_queue(const Transfer *transfer) {

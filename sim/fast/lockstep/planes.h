@@ -109,7 +109,7 @@ typedef struct Span {
   Bits left[LINE_COUNT_BITS];   // the wavelets that the current line reads after its next one, in binary
   Bits length[LINE_COUNT_BITS]; // and those that each line reads after its first
   Bits read;                    // the seats that read one in cycle `read_at`
-  Bits has_turns; // the tile has a stage in lockstep, so `after` stands for its router's
+  Bits has_turns;               // the tile has a stage in lockstep, so `after` stands for its router's
   Planes *planes[COLOR_COUNT];
   Time read_at;
   uint32_t colors;

@@ -4,7 +4,8 @@
 
 void review_output(FastBand *fast, Stage *stage, Port port) {
   Place place = place_of(stage);
-  if (!stage->input || !(position_outputs(fast_stage(stage)->shown) >> port & 1) || (port < PORT_C && PLACE_HAS(place, direct[port])))
+  if (!stage->input || !(position_outputs(fast_stage(stage)->shown) >> port & 1) ||
+      (port < PORT_C && PLACE_HAS(place, direct[port])))
     return;
   Time room = stage_room(&fast->band, stage, port);
   if (room <= fast->lockstep->clock || !stage->outputs[port])
@@ -53,14 +54,16 @@ static Time review_switch(FastBand *fast, Stage *stage) {
   own->has_turned = false;
   Ring *input = stage->input;
   own->has_input = input != NULL;
-  bool is_unusual = own->actor.clock > fast->lockstep->clock || (input && !ring_first_is_plain(input)) || band_traces(&fast->band, stage->router->tile);
+  bool is_unusual = own->actor.clock > fast->lockstep->clock || (input && !ring_first_is_plain(input)) ||
+                    band_traces(&fast->band, stage->router->tile);
   if (is_unusual || input != own->packed) unpack_input(fast, stage);
   if (input && !ring_first_is_plain(input) && ring_first_mark(input) != MARK_FLIP)
     unpack_outputs(fast, stage);
   unstage_input(place);
   if (input) log_provide(fast->lockstep, place.cell);
   PLACE_SET(place, by_the_book, is_unusual);
-  show_position(stage, is_unusual && stage_start_time(stage) != NEVER ? stage_outputs_for_first(stage) : position_outputs(stage->position));
+  show_position(stage, is_unusual && stage_start_time(stage) != NEVER ? stage_outputs_for_first(stage)
+                                                                      : position_outputs(stage->position));
   if (!own->packed) {
     if (input && input != place.cell->input) fast_ring(input)->plain_run = 0;
     place.cell->input = is_unusual ? NULL : input;

@@ -114,7 +114,8 @@ static bool is_task_command(const FastOp *op) {
 static bool compile_op(Compiler *compiler, FastOp *op) {
   Code *code = &compiler->code;
   Work work;
-  bool is_work = work_study(&work, compiler, op), is_exchange = op->way == WAY_EXCHANGE && exchange_is_native(op->exchange);
+  bool is_work = work_study(&work, compiler, op),
+       is_exchange = op->way == WAY_EXCHANGE && exchange_is_native(op->exchange);
   bool is_native = is_work || is_exchange || is_branch(op) || is_task_command(op);
   if (!is_native && !op->is_guarded) {
     code_put_label(code, compiler_label(compiler, op));
@@ -132,7 +133,8 @@ static bool compile_op(Compiler *compiler, FastOp *op) {
     code->is_cold = false;
   }
   if (is_work) work_compile(compiler, &work);
-  if (is_exchange) exchange_compile(compiler, op->exchange, compiler->gatherings + compiler_label(compiler, op));
+  if (is_exchange)
+    exchange_compile(compiler, op->exchange, compiler->gatherings + compiler_label(compiler, op));
   if (is_branch(op)) compile_branch(compiler, op);
   if (is_task_command(op)) compile_task_command(code, op);
   if (!is_native) x86_jump(code, ALWAYS, compiler->decline);
@@ -224,7 +226,8 @@ void native_compile(FastProgram *fast, FastOp *ops, Arena *arena, const Machine 
     fast->native = arena_copy(arena, &(Native){(NativeRun *)start, start, code_length(code)}, sizeof(Native));
     for (uint32_t i = 0; i <= program->op_count; i++) {
       if (is_native[i]) ops[i].native = start + code_offset(code, i);
-      if (is_native[i] && ops[i].way == WAY_EXCHANGE) ops[i].exchange->gathering = start + code_offset(code, compiler.gatherings + i);
+      if (is_native[i] && ops[i].way == WAY_EXCHANGE)
+        ops[i].exchange->gathering = start + code_offset(code, compiler.gatherings + i);
       if (ops[i].docket) ops[i].docket->reading = start + code_offset(code, readings + i);
     }
   }

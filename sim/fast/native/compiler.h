@@ -62,7 +62,7 @@ typedef struct Compiler {
   const FastProgram *fast;
   CodeLabel leave, leave_with_ring;                // both want the op's index in RAX
   CodeLabel trades[TRADE_KINDS][LONGEST_DASH + 1]; // by count; 0 until one is needed
-  CodeLabel gatherings; // one for each op, as it may start an exchange
+  CodeLabel gatherings;                            // one for each op, as it may start an exchange
   // For the current op. The second is for when RING will not do.
   CodeLabel decline, lack;
 } Compiler;

@@ -34,7 +34,9 @@ static bool can_join(const Row *row, const Work *work) {
   const WorkSide *source = &work->sides[work->with_ring];
   for (const Work *other = row->works; other < row->works + row->count; other++) {
     const WorkSide *others = &other->sides[other->with_ring];
-    if (other->count != work->count || may_steer(other, work) || (others->reach == source->reach && others->at == source->at)) return false;
+    if (other->count != work->count || may_steer(other, work) ||
+        (others->reach == source->reach && others->at == source->at))
+      return false;
   }
   return !may_steer(work, work);
 }
@@ -69,7 +71,9 @@ static Docket *new_docket(Arena *arena, const Work *works, int count, const HotS
   docket->length = (uint8_t)works->count;
   for (const Work *work = works; work < works + count; work++) {
     const WorkSide *source = &work->sides[work->with_ring];
-    docket->lines[docket->line_count++] = source->reach == REACH_QUEUE ? (DocketLine){AT_ZERO, (uint16_t)(source->at + 1)} : (DocketLine){(int16_t)(source->at + CURSOR_SOURCE), 0};
+    docket->lines[docket->line_count++] = source->reach == REACH_QUEUE
+                                              ? (DocketLine){AT_ZERO, (uint16_t)(source->at + 1)}
+                                              : (DocketLine){(int16_t)(source->at + CURSOR_SOURCE), 0};
     docket->has_streams |= source->reach == REACH_STREAM;
     for (const WorkSide *side = work->sides; side < work->sides + SLOT_S; side++)
       if (side->reach == REACH_INDEXED || side->reach == REACH_ITERATOR) add_check(docket, side, work->count);
@@ -103,7 +107,8 @@ static void add_hot_side(HotSpots *hot, const Work *work, Slot slot) {
 static const HotSpots *find_hot_spots(const Compiler *compiler, Arena *arena, const FastOp *op, int row) {
   enum { MOST_OPS = 40 };
   HotSpots *hot = ARENA_NEW(arena, HotSpots);
-  for (int i = 0; i < MOST_OPS && op->op && op->way != WAY_BY_THE_BOOK; i++, op = op->target ? op->target : op->next) {
+  for (int i = 0; i < MOST_OPS && op->op && op->way != WAY_BY_THE_BOOK;
+       i++, op = op->target ? op->target : op->next) {
     Work work;
     if (!work_study(&work, compiler, op)) continue;
     if (i >= row && (work.with_ring == SLOT_A || work.with_ring == SLOT_B)) break;

@@ -1,5 +1,5 @@
-// An exchange (../cores/exchange.h) whose sends all come before its receives. Where one of its steps cannot be made
-// at once, it leaves at that step's op, with a ring.
+// An exchange (../cores/exchange.h) whose sends all come before its receives. Where one of its steps cannot
+// be made at once, it leaves at that step's op, with a ring.
 #include "fast/cores/exchange.h"
 #include "fast/native/compiler.h"
 
@@ -36,8 +36,8 @@ static void compile_send(Compiler *compiler, const FastOp *op) {
   trade_announce(compiler, TRADE_GIVE);
 }
 
-// Of the arrivals, none of which counts as earlier than NOW, it puts the earliest in RSI and the latest in RDI. R8
-// gets them all from NOW, a byte apart.
+// Of the arrivals, none of which counts as earlier than NOW, it puts the earliest in RSI and the latest in
+// RDI. R8 gets them all from NOW, a byte apart.
 static void find_arrivals(Compiler *compiler, const Exchange *exchange, CodeLabel lack) {
   Code *code = &compiler->code;
   x86_set(code, RSI, NEVER);
@@ -73,7 +73,8 @@ static void find_turns(Compiler *compiler, const Exchange *exchange, CodeLabel l
   x86(code, X_LOAD, RAX, rm_register(RSI));
   x86(code, X_SUB, RAX, rm_register(NOW));
   x86_with(code, X_SUB | X_64, rm_register(RAX), 1);
-  x86_set(code, RCX, UINT64_MAX / UINT8_MAX >> CHAR_BIT * (QUEUE_COUNT - (exchange->wait - exchange->receives)));
+  x86_set(code, RCX,
+          UINT64_MAX / UINT8_MAX >> CHAR_BIT * (QUEUE_COUNT - (exchange->wait - exchange->receives)));
   x86(code, X_IMUL | X_64, RAX, rm_register(RCX));
   x86(code, X_SUB | X_64, R8, rm_register(RAX));
   x86_set(code, RAX, TURNS_HASH);

@@ -14,9 +14,9 @@
 
 enum { LONGEST_DASH = 8 };
 
-// A *docket* is a row of dashes that receive equally many wavelets, with nothing between them. Their time does not depend on their
-// data, so the stages in lockstep can work it out first: see ../lockstep/dockets.c. The core then does all of
-// their data work at once, with no checks. So those are made beforehand.
+// A *docket* is a row of dashes that receive equally many wavelets, with nothing between them. Their time
+// does not depend on their data, so the stages in lockstep can work it out first: see ../lockstep/dockets.c.
+// The core then does all of their data work at once, with no checks. So those are made beforehand.
 enum { LONGEST_DOCKET = 8, LOG_WORDS = 32 };
 
 // Its queue is 1 less than `source`, or than the word at `stream`. The other of the two gives 0.
@@ -25,7 +25,8 @@ typedef struct DocketLine {
   uint16_t source;
 } DocketLine;
 
-// What a core will touch from a docket's data work up to its next docket, so that the host can fetch it early.
+// What a core will touch from a docket's data work up to its next docket, so that the host can fetch it
+// early.
 enum { MOST_HOT_WORDS = 20, MOST_HOT_ITERATORS = 12 };
 typedef struct HotSpots {
   uint8_t word_count, iterator_count;
@@ -62,7 +63,7 @@ typedef struct Reader {
 
 // A core's.
 typedef struct Readers {
-  const Docket *docket;                   // that the planes have, or NULL
+  const Docket *docket; // that the planes have, or NULL
   const Docket *known;  // NULL, or one whose lines are always the next
   uint64_t known_lines;
   uint16_t waits, patience, dockets_made; // see dockets_are_due

@@ -4,7 +4,8 @@
 
 #define IN_FAST_RING(field)                                                                                  \
   rm_at(RING, (int64_t)offsetof(FastRing, field) - (int64_t)offsetof(FastRing, ring))
-#define IN_FAST_CORE(field) rm_at(CORE, (int64_t)offsetof(FastCore, field) - (int64_t)offsetof(FastCore, core))
+#define IN_FAST_CORE(field)                                                                                  \
+  rm_at(CORE, (int64_t)offsetof(FastCore, field) - (int64_t)offsetof(FastCore, core))
 
 // The routines' registers.
 #define SLOT RCX
@@ -132,8 +133,7 @@ void trade_compile(Compiler *compiler, Trade trade, int count) {
 
 void trade_compile_reading(Code *code, int count) {
   _Static_assert(sizeof(Reader) == 2 * sizeof(uint64_t), "a Reader is found by twice its number");
-  x86(code, X_LOAD | X_64, RING,
-      IN_FAST_CORE(readers));
+  x86(code, X_LOAD | X_64, RING, IN_FAST_CORE(readers));
   x86(code, X_ADD, RAX, rm_register(RAX));
   x86(code, X_LEA | X_64, RING, rm_element(RING, RAX, sizeof(uint64_t), offsetof(Readers, of)));
   x86(code, X_LOAD | X_64, BITS, rm_at(RING, offsetof(Reader, log)));

@@ -27,12 +27,15 @@ static inline Time flow_to_one(FastBand *fast, Stage *stage, int port) {
 // Most forks have two outputs. This moves the wavelets that both of them can take.
 static inline void flow_to_two(FastBand *fast, Stage *stage, int port, int other_port) {
   Ring *input = stage->input, *one = stage->outputs[port], *other = stage->outputs[other_port];
-  uint32_t count = (uint32_t)earlier(input->count, earlier(one->capacity - one->count, other->capacity - other->count));
+  uint32_t count =
+      (uint32_t)earlier(input->count, earlier(one->capacity - one->count, other->capacity - other->count));
   Time now = fast_stage(stage)->actor.clock, limit = fast->limit;
-  RingWalk from = ring_walk(input, input->head), to = ring_walk(one, one->tail), to_other = ring_walk(other, other->tail);
+  RingWalk from = ring_walk(input, input->head), to = ring_walk(one, one->tail),
+           to_other = ring_walk(other, other->tail);
   uint32_t moved = 0;
   for (; moved < count; moved++) {
-    Time start = later(now, *from.stamp), at = later(start, *to.stamp), other_at = later(start, *to_other.stamp);
+    Time start = later(now, *from.stamp), at = later(start, *to.stamp),
+         other_at = later(start, *to_other.stamp);
     if (later(at, other_at) >= limit) break;
     now = later(at, other_at);
     *ring_walk_bits(&to) = *ring_walk_bits(&to_other) = *ring_walk_bits(&from);
@@ -44,9 +47,9 @@ static inline void flow_to_two(FastBand *fast, Stage *stage, int port, int other
   fast_stage(stage)->actor.clock = now;
   stage->acted = now - 1;
   if (fast->band.is_profiled) {
-  stage->given[port] += moved;
-  stage->given[other_port] += moved;
-}
+    stage->given[port] += moved;
+    stage->given[other_port] += moved;
+  }
   ring_pushed(fast, one, moved);
   ring_pushed(fast, other, moved);
   ring_popped(fast, input, moved);
@@ -58,7 +61,8 @@ static inline Time flow_to_many(FastBand *fast, Stage *stage) {
   fast->taken[SHORTCUT_FLOW_TO_MANY]++;
   unsigned outputs = position_outputs(stage->position), others = outputs & (outputs - 1);
   while (input->count > 0) {
-    if (!stage->taken && !(others & (others - 1))) flow_to_two(fast, stage, __builtin_ctz(outputs), __builtin_ctz(others));
+    if (!stage->taken && !(others & (others - 1)))
+      flow_to_two(fast, stage, __builtin_ctz(outputs), __builtin_ctz(others));
     if (input->count == 0) break;
     Time start = later(actor->clock, input->stamps[input->head]), last = stage->acted, next = NEVER;
     unsigned wanted = outputs & ~stage->taken, left = 0;

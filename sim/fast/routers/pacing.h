@@ -18,11 +18,13 @@ static inline bool may_reroute(const FastBand *fast, const FastProgram *program)
   return program->reroutes || fast->caution.any_tile_reroutes;
 }
 
-// Whether nothing but its own wavelets can hold up or change the color's stage in that tile, and no trace looks on.
+// Whether nothing but its own wavelets can hold up or change the color's stage in that tile, and no trace
+// looks on.
 static inline bool is_left_alone(const FastBand *fast, uint32_t tile, uint8_t color) {
   const Layout *layout = fast->band.layout;
   const Program *program = layout_program(layout, tile);
-  return !band_traces(&fast->band, tile) && !(program && may_reroute(fast, &fast->layout->programs[program->index])) &&
+  return !band_traces(&fast->band, tile) &&
+         !(program && may_reroute(fast, &fast->layout->programs[program->index])) &&
          !(fast->layout->rivalled[layout_painted(layout, tile) - layout->painted] >> color & 1);
 }
 

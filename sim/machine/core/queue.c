@@ -46,7 +46,8 @@ static void send_now(const Step *step, uint8_t queue, uint32_t bits, Mark mark) 
   Ring *ring = step->core->outputs[queue];
   if (ring->is_framed && mark == MARK_FLIP) return; // a bank has no switch
   Wavelet wavelet = {.bits = bits, .mark = mark};
-  if (step_is_traced(step)) wavelet.identity = band_cycle(step->band, step->now + 1) << TILE_BITS | step->core->tile;
+  if (step_is_traced(step))
+    wavelet.identity = band_cycle(step->band, step->now + 1) << TILE_BITS | step->core->tile;
   if (step->band->witness)
     wavelet.identity = step->band->witness->sent(step, mark == MARK_CONTROL || mark == MARK_FLIP);
   ring_push(step->band, ring, wavelet, step->now);

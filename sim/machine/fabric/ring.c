@@ -3,7 +3,8 @@
 
 enum { SLOT_BYTES = sizeof(Time) + sizeof(uint32_t) + sizeof(uint8_t) };
 
-static Ring *make(Band *band, Part part, BufferName name, uint32_t capacity, uint32_t latency, uint32_t credit) {
+static Ring *make(Band *band, Part part, BufferName name, uint32_t capacity, uint32_t latency,
+                  uint32_t credit) {
   bool has_identities = band->observer->traced || band->observer->sanitize;
   size_t bytes = sizeof(Ring) + capacity * (SLOT_BYTES + (has_identities ? sizeof(uint64_t) : 0));
   Ring *ring = band_allocate(band, part, name.tile, bytes);
@@ -11,7 +12,7 @@ static Ring *make(Band *band, Part part, BufferName name, uint32_t capacity, uin
                  .latency = (uint16_t)latency,
                  .credit = (uint16_t)credit,
                  .taker = name.color,
-                 
+
                  .name = name};
   for (uint32_t slot = 0; slot < capacity; slot++) ring->stamps[slot] = LONG_AGO;
   return ring;
@@ -23,7 +24,8 @@ Ring *ring_new(Band *band, BufferName name, uint32_t capacity, uint32_t latency,
 
 Ring *ring_for_buffer(Band *band, BufferName name) {
   BufferShape shape = buffer_shape(band->layout, name);
-  return make(band, name.port == PORT_C || name.port == PORT_NONE ? PART_QUEUE : PART_RING, name, shape.depth, shape.latency, shape.credit);
+  return make(band, name.port == PORT_C || name.port == PORT_NONE ? PART_QUEUE : PART_RING, name, shape.depth,
+              shape.latency, shape.credit);
 }
 
 void ring_rebase(Ring *ring, Time by) {

@@ -29,8 +29,8 @@ struct Ring {
   uint16_t latency, credit;
   uint16_t marked;   // how many of its wavelets are not plain
   uint8_t taker : 5; // for a port: the color of the stage that it is assigned to
-  bool is_framed; // an output queue on a bank of messages: see core/framing.h
-  uint32_t laps;  // of the head
+  bool is_framed;    // an output queue on a bank of messages: see core/framing.h
+  uint32_t laps;     // of the head
   BufferName name;
   Time stamps[]; // and then the slots' bits, marks and identities
 };
@@ -107,7 +107,8 @@ static inline Wavelet ring_wavelet(const Ring *ring, size_t slot) {
   Wavelet wavelet = {.bits = ring_bits(ring)[slot]};
   if (!ring->marked) return wavelet;
   wavelet.mark = ring_mark(ring, slot);
-  if (ring_marks(ring)[slot] & HAS_IDENTITY) memcpy(&wavelet.identity, ring_identity(ring, slot), sizeof wavelet.identity);
+  if (ring_marks(ring)[slot] & HAS_IDENTITY)
+    memcpy(&wavelet.identity, ring_identity(ring, slot), sizeof wavelet.identity);
   return wavelet;
 }
 

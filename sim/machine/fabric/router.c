@@ -51,7 +51,8 @@ Stage *router_stage(Band *band, Router *router, uint8_t color) {
   for (Port port = PORT_L; port < PORT_C; port++)
     if (!buffer_behind(band->layout, (EdgePort){router->tile, port, color}, &(BufferName){0}))
       stage->spills |= 1U << port;
-  if (band->is_profiled || stage->spills) stage->given = pool_alloc(&band->pool, PORT_NONE * sizeof *stage->given);
+  if (band->is_profiled || stage->spills)
+    stage->given = pool_alloc(&band->pool, PORT_NONE * sizeof *stage->given);
   router->colors |= 1U << color;
   router->stages[color] = stage;
   stage_find_queue(band, stage);

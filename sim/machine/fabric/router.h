@@ -29,7 +29,7 @@ struct Stage {
   Route route;               // `start` is the number of the current position
   Ring *inputs[PORT_NONE];   // those that it takes from, by port
   Ring *arrivals[PORT_NONE]; // those that have its color, whichever stage takes from them
-  uint64_t *given; // to each output; NULL unless there is a profile or it has `spills`
+  uint64_t *given;           // to each output; NULL unless there is a profile or it has `spills`
   uint8_t queue;             // the input queue that has its color, or NO_QUEUE
   uint8_t spills;            // the outputs that lead off the fabric, to no port
   bool filtered;             // that queue has a filter

@@ -35,12 +35,13 @@ void stage_put(Band *band, Stage *stage, Port port, Wavelet wavelet, Time now) {
   if (discarded && port == PORT_C) return;
   if (stage->given) stage->given[port]++;
   if (band_traces(band, stage->router->tile))
-    band_trace(band, now, (TraceEvent){.kind = TRACE_HOP,
-                                                                 .cycle = band_cycle(band, now),
-                                                                 .tile = stage->router->tile,
-                                                                 .color = stage->color,
-                                                                 .port = port,
-                                                                 .wavelet = wavelet.identity});
+    band_trace(band, now,
+               (TraceEvent){.kind = TRACE_HOP,
+                            .cycle = band_cycle(band, now),
+                            .tile = stage->router->tile,
+                            .color = stage->color,
+                            .port = port,
+                            .wavelet = wavelet.identity});
 }
 
 void stage_give(Band *band, Stage *stage, Port port, Time now) {
