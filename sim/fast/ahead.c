@@ -77,6 +77,8 @@ Time ahead_advance(FastBand *fast, Time horizon) {
       fast->synced = fast->floor;
       schedule_wake_due(&fast->schedule, fast->floor, PHASE_CORES);
       run_woken(fast);
+    } else {
+      lockstep_run(fast, fast->limit - 1); // mail has left it reviews, though no moves
     }
     Time next = lockstep_next(fast); // which may wake cores
     if (run_woken(fast)) continue;

@@ -84,6 +84,7 @@ static Standing put_buffers(Engine *engine, Buffers buffers) {
 static Tally run_to_limit(Member *member, Time floor) {
   FastBand *fast = &member->fast;
   Time lookahead = cut_lookahead(fast);
+  fast->lag = lookahead == NEVER ? 0 : lookahead - 1;
   for (;;) {
     fast->floor = later(fast->floor, floor);
     Time next = ahead_advance(fast, lookahead == NEVER ? NEVER : floor + lookahead);

@@ -59,9 +59,10 @@ class Signals(JobTest):
                          cycles_of(self.read("log")))
 
     def test_one_interrupt_ends_a_trace_that_would_take_far_longer(self):
-        # The fast engine visits only the two cores, but a trace visits every tile in every cycle.
+        # The run visits only the two cores, but a trace of most tiles visits every tile in every cycle.
         self.build({"bench.paint": "union(code(tile(0 0) 'k) code(tile(299 299) 'k))", "k.w": SPIN})
-        process = self.start_spinning("simfabric", *SAVING, "trace=trace.json", "cycles=2000000")
+        process = self.start_spinning("simfabric", *SAVING, "trace=trace.json", "cycles=2000000",
+                                      "trace_tiles=0,0,300,300")
         wait_for((self.folder / "core").exists)
         process.send_signal(signal.SIGINT)
         self.finish(process)

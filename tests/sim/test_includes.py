@@ -33,7 +33,7 @@ class Includes(unittest.TestCase):
     def test_the_fast_engine_knows_nothing_above_an_engine(self):
         for path in sources("fast"):
             others = {name for name in included(path) if not name.startswith(("fast/", "machine/"))}
-            self.assertLessEqual(others, {"engine.h", "ranks.h", "outcome.h"}, path)
+            self.assertLessEqual(others, {"engine.h", "ranks.h", "outcome.h", "seconds.h"}, path)
 
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@ class Guesses(ListingTest):
             self.stopped_by(f"mov16 R2 = 0x7c00; mov16 [3+R2] = {torn_down_or_closed};")
             self.assertEqual(self.stats["restarts"], 1)
 
-    def test_a_route_is_written_after_its_router_has_run_ahead(self):
+    def test_a_route_is_written_by_a_core_that_has_slept(self):
         """The gate sleeps until the boss, which is simulated last, tells it to stop the stream."""
         layout = """let c = color(3)  let d = color(4)
                     union(paint(code(tile(0 0) 'boss [tx:d]) d [C>U])  paint(tile(0 1) d [D>R])
@@ -49,7 +49,7 @@ class Guesses(ListingTest):
                    take=main_task(COUNT_FOREVER, TAKE))
         self.assertIn("stuck", self.simulate_in_pieces())
         self.assertTrue(20 < self.values("take.got")[0] < 200)
-        self.assertEqual(self.stats["restarts"], 1)
+        self.assertEqual(self.stats["restarts"], 0)
 
     def test_a_route_is_written_under_a_running_stream(self):
         self.stopped_by("mov16 [route] = 0x8000;", "variable u16 route address(0x7c03);")

@@ -3,10 +3,16 @@
 
 #include "fast/parts.h"
 
+// The first stamp that the actor at a ring's far end could still write.
+static inline Time quiet_until(const FastBand *fast, const Actor *end, Time delay) {
+  Time lag = end->kind == ACTOR_CROSSING && delay > fast->lag ? fast->lag : 0;
+  return later(end->clock, fast->floor - lag) + delay;
+}
+
 // The ring is either empty or full. Its next stamp cannot be earlier than this.
 static inline Time ring_quiet_until(const FastBand *fast, const Ring *ring) {
-  if (ring->count == 0) return later(fast_ring(ring)->producer->clock, fast->floor) + ring->latency;
-  return later(fast_ring(ring)->consumer->clock, fast->floor) + ring->credit;
+  if (ring->count == 0) return quiet_until(fast, fast_ring(ring)->producer, ring->latency);
+  return quiet_until(fast, fast_ring(ring)->consumer, ring->credit);
 }
 
 // It has a step to make at `due`, or NEVER, unless an unknown stamp gives it one from `doubt` on.

@@ -26,7 +26,7 @@ static inline Time move_time(FastBand *fast, Stage *stage, Port input, Port outp
 static inline Time no_arrival_before(const FastBand *fast, const Stage *stage, Port input) {
   const Machine *machine = fast->band.machine;
   if (stage->inputs[input]) return ring_quiet_until(fast, stage->inputs[input]);
-  return fast->floor + (input == PORT_C ? machine->ramp_out.latency : machine->hop.latency);
+  return fast->floor + (input == PORT_C ? machine->ramp_out.latency : machine->hop.latency - fast->lag);
 }
 
 // ---- Headers
