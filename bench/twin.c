@@ -1,5 +1,6 @@
 /* The benchmarks' arithmetic as plain C, rounding for rounding.
- * Usage: twin diffuse|chain|gather|mail W H B STEPS in.bin out.bin. Prints the seconds that the steps took.
+ * Usage: twin diffuse|chain|gather|mail|star|events W H B STEPS in.bin out.bin. Prints the seconds that the
+ * steps took.
  */
 #include <math.h>
 #include <stdbool.h>
@@ -86,6 +87,70 @@ static double mail(float *u, size_t width, size_t height, size_t length, int ste
   return seconds;
 }
 
+/* One column of the stencil. Its own values come first, then its neighbours' by rows. */
+static void star_column(const float *restrict from, float *restrict to, size_t pitch, size_t depth) {
+  static const int order[9] = {4, 0, 1, 2, 3, 5, 6, 7, 8}, weight_row[9] = {8, 0, 1, 2, 3, 4, 5, 6, 7};
+  for (size_t z = 0; z < depth; z++) to[z + 1] = 0;
+  for (int n = 0; n < 9; n++) {
+    const float *column = from + ((order[n] / 3 - 1) * (long)pitch + order[n] % 3 - 1) * (long)(depth + 2);
+    float w = (float)(3 * weight_row[n] + 1) * 0x1p-9f;
+    for (size_t z = 0; z < depth; z++)
+      to[z + 1] =
+          fmaf(column[z + 2], w + 0x2p-9f, fmaf(column[z + 1], w + 0x1p-9f, fmaf(column[z], w, to[z + 1])));
+  }
+}
+
+static double star(float *u, size_t cols, size_t rows, size_t depth, int steps) {
+  size_t pitch = cols + 2, size = pitch * (rows + 2) * (depth + 2);
+  float *a = calloc(size, sizeof *a), *b = calloc(size, sizeof *b);
+#define COLUMN(i) ((((i) / cols + 1) * pitch + (i) % cols + 1) * (depth + 2))
+  for (size_t i = 0; i < cols * rows; i++) memcpy(a + COLUMN(i) + 1, u + i * depth, depth * sizeof *u);
+  double start = now();
+  for (int t = 0; t < steps; t++) {
+    for (size_t i = 0; i < cols * rows; i++) star_column(a + COLUMN(i), b + COLUMN(i), pitch, depth);
+    float *last = a;
+    a = b, b = last;
+  }
+  double seconds = now() - start;
+  for (size_t i = 0; i < cols * rows; i++) memcpy(u + i * depth, a + COLUMN(i) + 1, depth * sizeof *u);
+  free(a), free(b);
+  return seconds;
+}
+
+static double events(float *u, size_t members, size_t rows, size_t length, int steps) {
+  float *y = calloc(members * 4, sizeof *y);
+  double start = now();
+  for (size_t r = 0; r < rows; r++) {
+    float *row = u + r * members * length;
+    uint16_t state = (uint16_t)r;
+    for (int t = 0; t < steps; t++) {
+      for (size_t i = 0; i < length - 3; i++) {
+        state = (uint16_t)(state * 25173U + 13849U);
+        if (!(state & 0x8000)) continue;
+        float x = (float)(state >> 8 & 15) * 0.125f;
+        for (size_t m = 0; m < members; m++)
+          for (size_t j = 0; j < 4; j++) y[4 * m + j] = fmaf(row[m * length + i + j], x, y[4 * m + j]);
+      }
+      for (size_t m = 0; m < members; m++)
+        for (size_t j = 0; j < 4; j++) {
+          float *own = row + m * length + t % (length - 3) + j;
+          *own = fmaf(y[4 * m + j], 0x1p-6f, *own * 0.5f);
+          y[4 * m + j] = 0;
+        }
+    }
+  }
+  free(y);
+  return now() - start;
+}
+
+static double in_place(const char *name, float *u, size_t w, size_t h, size_t b, int steps) {
+  if (!strcmp(name, "gather")) return gather(u, w, h, b, steps);
+  if (!strcmp(name, "mail")) return mail(u, w, h, b, steps);
+  if (!strcmp(name, "star")) return star(u, w, h, b, steps);
+  if (!strcmp(name, "events")) return events(u, w, h, b, steps);
+  return diffuse(u, w * b, h * b, steps);
+}
+
 static bool transfer(const char *path, float *values, size_t count, bool reading) {
   FILE *file = fopen(path, reading ? "rb" : "wb");
   if (!file) return false;
@@ -98,16 +163,12 @@ int main(int argc, char **argv) {
   if (argc != 8) return 2;
   size_t w = strtoul(argv[2], NULL, 10), h = strtoul(argv[3], NULL, 10), b = strtoul(argv[4], NULL, 10);
   int steps = (int)strtol(argv[5], NULL, 10);
-  bool is_chain = !strcmp(argv[1], "chain"), is_gather = !strcmp(argv[1], "gather");
-  bool is_mail = !strcmp(argv[1], "mail");
-  size_t count = is_chain || is_gather || is_mail ? w * h * b : w * h * b * b;
+  bool is_chain = !strcmp(argv[1], "chain");
+  size_t count = w * h * b * (strcmp(argv[1], "diffuse") != 0 ? 1 : b);
   float *u = malloc(count * sizeof *u), *total = calloc(h * b, sizeof *total);
   bool ok = u && total && transfer(argv[6], u, count, true);
   if (ok) {
-    printf("%.6f\n", is_chain    ? chain(u, total, w, h, b, steps)
-                     : is_gather ? gather(u, w, h, b, steps)
-                     : is_mail   ? mail(u, w, h, b, steps)
-                                 : diffuse(u, w * b, h * b, steps));
+    printf("%.6f\n", is_chain ? chain(u, total, w, h, b, steps) : in_place(argv[1], u, w, h, b, steps));
     ok = transfer(argv[7], is_chain ? total : u, is_chain ? h * b : count, false);
   }
   free(u);

@@ -19,7 +19,6 @@
 
 // What a band may print in one window.
 enum { LINE_BYTES = 16 << 20, LINE_BYTES_FOR_A_TILE = 256 };
-enum { FIRST_WINDOW_ON_THREADS = 2048 };
 
 typedef struct FastEngine {
   Engine engine;
@@ -248,7 +247,8 @@ Engine *fast_engine_open(Arena *arena, EngineSetup setup) {
   for (size_t i = 0; i < threads; i++) self->engine.bands.items[i] = &self->team.members[i].fast.band;
   if (threads > 1 && !setup.ranks) {
     self->full_window = self->engine.window;
-    self->engine.window = earlier(self->full_window, FIRST_WINDOW_ON_THREADS);
+    enum { TILES_FOR_A_CYCLE = 8, SHORTEST = 64 };
+    self->engine.window = earlier(self->full_window, later((Time)setup.layout->tile_count / TILES_FOR_A_CYCLE, SHORTEST));
   }
   return &self->engine;
 }

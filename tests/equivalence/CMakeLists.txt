@@ -5,7 +5,7 @@ set_target_properties(cut_run PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINA
 set(check ${SCHEELITE_PYTHON} check_engines.py ${PROJECT_BINARY_DIR}/bin --keep ${CMAKE_CURRENT_BINARY_DIR})
 # tests/sim/test_shortcuts.py reaches the shortcuts that these fabrics do not.
 set(ports feed drain wire)
-set(routers channel flow_to_one flow_to_many tie worm restart ${ports})
+set(routers channel lockstep tie pack unpack borrow doze worm restart ${ports})
 
 # Under a sanitizer a way runs only its first seeds, which need not reach everything.
 function(compare_engines name way first count)

@@ -32,7 +32,7 @@ from engines import checked_stats, cut_run, need_cores, random_legs  # noqa: E40
 GROUP_SIZES = (1, 5, 25)
 LONGEST_RUN = 12000  # cycles; random routes may close a ring
 TIMEOUT_S = 120
-PROFILE = "profile.json"
+PROFILE, TRACE = "profile.json", "trace.json"
 STORIES = ["IDLE", "CYCLE LIMIT", "FAULT", "stuck", "deadlock", "orphan", "warning", "bad header",
            "unfinished"]
 
@@ -57,6 +57,7 @@ class Outcome:
     status: int
     log: str
     files: list[bytes]  # the core file, the drains, and the profile if there is one
+    trace: bytes = field(default=b"", compare=False)
 
 
 @dataclass
@@ -67,6 +68,7 @@ class Bench:
     group_size: int
     terms: str = ""  # for every run of it
     window: str = ""  # for the default engine: bands that meet this often are slow on a busy machine
+    trace: str = ""  # for the runs that are not cut
     ports: list[str] = field(default_factory=list)  # terms
     length: int = 0  # of its whole run
     seen: Counter[str] = field(default_factory=Counter)  # the shortcuts and restarts of the fast engine
@@ -100,6 +102,8 @@ class Bench:
             for port in island.ports:
                 self.add_port(port, left, rng)
             left += island.width
+        x, y = rng.randrange(left - 1), rng.randrange(group.height - 2)
+        self.trace = rng.choice(["", f"trace={TRACE} trace_tiles={x},{y},{min(left - x, 1 + left // 12)},3"])
         lines = [
             *(f"let c{color} = color({color})" for color in range(24)),
             f"let sockets = [{' '.join(f's{color}:c{color}' for color in range(8))}]", "union(", *tiles, ")"
@@ -131,13 +135,14 @@ class Bench:
                         for index, leg in enumerate(legs)]
             return [*launcher, str(cut_run(self.tools)), *(t for t in common if "window=" not in t), *legs]
         terms = [f"cycles={cycles}", f"engine={way.engine}", f"threads={way.threads}", "keep_threads"]
-        terms += self.window.split() * (engine == "default")
+        terms += self.window.split() * (engine == "default") + self.trace.split()
         return [*launcher, str(self.tools / "simfabric"), *common, *terms]
 
     def simulate(self, engine: str, cycles: int, is_model: bool = False) -> Outcome:
         drains = [term.rpartition(":")[2] for term in self.ports if term.startswith("drain=")]
         outputs = [self.folder / name for name in (f"{engine}.core", PROFILE, *drains)]
-        for path in outputs:
+        trace = self.folder / TRACE
+        for path in (*outputs, trace):
             path.unlink(missing_ok=True)
         command = self.command(engine, cycles, is_model)
         try:
@@ -150,13 +155,16 @@ class Bench:
             stats = checked_stats(self.folder, *ENGINES["reference" if is_model else engine][:3])
             self.seen.update({name: 1 for name, count in stats["shortcuts"].items() if count})
             self.seen["restart"] += stats["restarts"] > 0
-        return Outcome(done.returncode, done.stdout, [path.read_bytes() for path in outputs if path.exists()])
+        files = [path.read_bytes() for path in outputs if path.exists()]
+        self.seen["trace"] += trace.exists()
+        return Outcome(done.returncode, done.stdout, files, trace.read_bytes() if trace.exists() else b"")
 
     def differs(self, engine: str, cycles: int, whole: Outcome | None = None) -> bool:
         """`whole` is the reference engine's run, if that has been made."""
         wanted = self.simulate(engine, cycles, is_model=True) if ENGINES[engine].pauses else whole
         got = self.simulate(engine, cycles)
-        return not got.files or got != (wanted or self.simulate("reference", cycles))
+        wanted = wanted or self.simulate("reference", cycles)
+        return not got.files or got != wanted or (got.trace != wanted.trace and not ENGINES[engine].is_cut)
 
 
 def first_disagreement(bench: Bench, seeds: range, engines: list[str]) -> tuple[str, int] | None:

@@ -170,6 +170,20 @@ class Stats(ListingTest):
         self.assertEqual(checked_stats(self.folder, "reference")["shortcuts"], {})
 
 
+class Threads(ListingTest):
+    def test_threads_that_only_wait_for_each_other_are_given_up_and_nothing_else_changes(self):
+        """The route is written, so the two bands meet every other cycle."""
+        need_cores(2)
+        take = main_task("mov16 [route] = 0x70; mov16 R0 = 20; again: add32 D4 = D4, [T10] count(10000);"
+                         "loop16 R0 = again; st32 [sum] = D4;",
+                         TAKE + "variable u16 route address(0x7c03); variable u32 sum;")
+        give = main_task("mov16 R0 = 20; again: mov32 [T20] = 3 count(10000); loop16 R0 = again;", GIVE)
+        self.build(PAIR.format(route="[D>C]"), give=give, take=take)
+        for terms, dropped in ((), 1), (("keep_threads", "cycles=5000"), 0):
+            self.simulate(*terms, threads=2)
+            self.assertEqual(self.stats["dropped_threads"], dropped)
+
+
 class Ranks(ListingTest):
     def launch(self, count, *terms, status=0):
         return self.tool(*ranks.launcher(count), BIN / "simfabric", "elf=bench.img", *terms, status=status)

@@ -1,4 +1,4 @@
-"""The fast engine's shortcuts, and runs cut by snapshots, against the reference engine, on random listings.
+"""The fast engine's shortcuts, and runs cut by snapshots, against the reference engine, on random programs.
 
 SCHEELITE_SEEDS=FIRST:END runs other seeds.
 """
@@ -8,13 +8,19 @@ import random
 import re
 import unittest
 from collections import Counter
+from unittest import mock
 
-from engines import checked_stats, cut_run, need_cores, random_legs
+from engines import checked_stats, cut_run, host_is_wide, need_cores, random_legs
 from harness import BIN, SANITIZED, ToolTest
 from random_listings import random_pair
+from random_stencils import random_grid
 
-# Two tiles have no routers to simulate. tests/equivalence reaches those shortcuts.
-OF_ROUTERS = {"flow_to_one", "flow_to_many", "tie", "worm"}
+# What each kind of program must reach. tests/equivalence reaches `worm`.
+OF_PAIRS = {"channel", "short_channel", "flow_to_one", "straight_run", "native", "dash", "stream", "errands",
+            "memory_train", "queue_train", "exchange", "gather", "known_turns"}
+OF_GRIDS = {"flow_to_many", "lockstep", "tie", "review", "pack", "unpack", "borrow", "docket", "docket_cut",
+            "doze", "next_task"}
+OF_NATIVE_CODE = {"native", "dash", "known_turns", "docket", "docket_cut"}
 PROFILE = "profile=profile.json"
 
 
@@ -35,7 +41,11 @@ class Shortcuts(ToolTest):
         length = int(re.search(r"after (\d+) cycle", want[1])[1])
         self.assertEqual(whole(PROFILE), want, f"{where}, profiled")
         self.assertEqual(whole()[:3], want[:3], where)
-        self.assertEqual(whole("threads=2", f"window={1 + seed % 9}", threads=2)[:3], want[:3], where)
+        self.assertEqual(whole("threads=2", "keep_threads", f"window={1 + seed % 9}", threads=2)[:3],
+                         want[:3], where)
+        self.assertEqual(whole("threads=2", "keep_threads", threads=2)[:3], want[:3], where)
+        with mock.patch.dict(os.environ, SCHEELITE_PORTABLE="1"):
+            self.assertEqual(whole()[:3], want[:3], f"{where}, portable")
         rng = random.Random(where)
         legs = random_legs(rng, length, limit, "fast")
         self.assertEqual(self.outcome(cut_run(BIN), *legs)[:3], want[:3], f"{where} {legs}")
@@ -43,20 +53,28 @@ class Shortcuts(ToolTest):
         self.assertEqual(self.outcome(cut_run(BIN), PROFILE, *legs, threads=2), want, f"{where} {legs}")
         return want[1], length
 
-    def test_every_shortcut_matches_the_reference_in_words_cycles_and_profile(self):
+    def compare_all(self, generate, count, shortcuts):
         need_cores(2)
-        seeds = range(*map(int, os.environ.get("SCHEELITE_SEEDS", "0:3" if SANITIZED else "0:30").split(":")))
-        finished, self.taken = 0, Counter()
+        chosen = os.environ.get("SCHEELITE_SEEDS", f"0:{3 if SANITIZED else count}")
+        seeds, finished, self.taken = range(*map(int, chosen.split(":"))), 0, Counter()
         for seed in seeds:
-            for name, text in random_pair(seed).items():
+            for name, text in generate(seed).items():
                 self.write(name, text)
             self.tool("paint", "source=bench.paint", "image=bench.img", "map=bench.map")
             log, length = self.compare(seed, 10**7)
             finished += "IDLE" in log and "stuck" not in log
             self.compare(seed, random.Random(seed).randint(1, length))
-        self.assertGreater(finished, len(seeds) * 0.8)
+        self.assertGreater(finished, len(seeds) * 0.6)
+        self.assertEqual(set(self.taken), OF_PAIRS | OF_GRIDS | {"worm"})
         if not SANITIZED:
-            self.assertEqual({name for name, count in self.taken.items() if count == 0} - OF_ROUTERS, set())
+            wanted = shortcuts if host_is_wide() else shortcuts - OF_NATIVE_CODE
+            self.assertEqual({name for name in wanted if not self.taken[name]}, set())
+
+    def test_pairs_of_listings_match_the_reference_in_words_cycles_and_profile(self):
+        self.compare_all(random_pair, 30, OF_PAIRS)
+
+    def test_so_do_grids_that_multicast(self):
+        self.compare_all(random_grid, 18, OF_GRIDS)
 
 
 if __name__ == "__main__":

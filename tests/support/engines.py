@@ -16,6 +16,11 @@ def need_cores(count: int) -> None:
         raise unittest.SkipTest(f"needs {count} cores")
 
 
+def host_is_wide() -> bool:
+    """Whether simfabric makes native code here: see lib/isa/host.h."""
+    return {"avx2", "fma", "bmi2"} <= set(Path("/proc/cpuinfo").read_text().split())
+
+
 def checked_stats(folder: Path, engine: str, threads: int = 1, ranks: int = 1) -> dict[str, Any]:
     """The stats of the last run there with `json=1`, which must have been made in this way to its end."""
     stats: dict[str, Any] = json.loads((folder / STATS).read_text())
