@@ -255,7 +255,7 @@ void review_output(FastBand *fast, Stage *stage, Port port);
 
 // A buffer is packed once this many plain wavelets in a row have gone into it, so that a few between two
 // control wavelets do not pay for the change.
-enum { WAVELETS_BEFORE_PACKING = 4 };
+enum { WAVELETS_BEFORE_PACKING = 2 };
 
 // Packs the buffer behind a link, if it can be.
 void pack_output(FastBand *fast, Stage *stage, Port link);
