@@ -44,13 +44,13 @@ enum { DESCRIPTOR_WORDS = 4, LENGTH_ENDLESS = 0xffff, MAIN_THREAD = -1 };
 
 typedef struct Descriptor {
   DescriptorKind kind;
+  Packing packing;
+  Completion done;
   uint16_t base, length, shape;
   int16_t stride;
   uint8_t queue;
-  Packing packing;
   bool add_index;     // INDEX_REGISTER is added to `base`
   int8_t microthread; // or MAIN_THREAD
-  Completion done;
   uint8_t task; // 0 to 31
 } Descriptor;
 

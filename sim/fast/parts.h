@@ -36,9 +36,12 @@ typedef struct FastLayout {
 // clang-format off
 #define EACH_SHORTCUT(X)                                                                                     \
   X(CHANNEL, "channel") X(SHORT_CHANNEL, "short_channel") X(FLOW_TO_ONE, "flow_to_one")                      \
-  X(FLOW_TO_MANY, "flow_to_many") X(LOCKSTEP, "lockstep") X(TIE, "tie") X(PACK, "pack") X(UNPACK, "unpack") X(REVIEW, "review") X(BORROW, "borrow") X(DOCKET, "docket") X(DOCKET_CUT, "docket_cut") X(STRAIGHT_RUN, "straight_run") X(NEXT_TASK, "next_task") X(NATIVE, "native") X(DASH, "dash") X(DOZE, "doze") X(STREAM, "stream")          \
-  X(MEMORY_TRAIN, "memory_train") X(QUEUE_TRAIN, "queue_train") X(EXCHANGE, "exchange") X(GATHER, "gather") X(KNOWN_TURNS, "known_turns")  \
-  X(ERRANDS, "errands") X(WORM, "worm")
+  X(FLOW_TO_MANY, "flow_to_many") X(WORM, "worm") X(LOCKSTEP, "lockstep") X(TIE, "tie") X(REVIEW, "review")  \
+  X(PACK, "pack") X(UNPACK, "unpack") X(BORROW, "borrow") X(DOCKET, "docket") X(DOCKET_CUT, "docket_cut")    \
+  X(STRAIGHT_RUN, "straight_run") X(NEXT_TASK, "next_task") X(NATIVE, "native") X(DASH, "dash")              \
+  X(EXPECTED, "expected") X(DOZE, "doze") X(STREAM, "stream") X(MEMORY_TRAIN, "memory_train")                \
+  X(QUEUE_TRAIN, "queue_train") X(ERRANDS, "errands") X(EXCHANGE, "exchange") X(GATHER, "gather")            \
+  X(KNOWN_TURNS, "known_turns")
 // clang-format on
 #define SHORTCUT_CONSTANT(name, text) SHORTCUT_##name,
 typedef enum Shortcut { EACH_SHORTCUT(SHORTCUT_CONSTANT) SHORTCUT_COUNT } Shortcut;

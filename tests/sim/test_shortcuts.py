@@ -17,10 +17,10 @@ from random_stencils import random_grid
 
 # What each kind of program must reach. tests/equivalence reaches `worm`.
 OF_PAIRS = {"channel", "short_channel", "flow_to_one", "straight_run", "native", "dash", "stream", "errands",
-            "memory_train", "queue_train", "exchange", "gather", "known_turns"}
+            "memory_train", "queue_train", "exchange", "gather", "known_turns", "expected"}
 OF_GRIDS = {"flow_to_many", "lockstep", "tie", "review", "pack", "unpack", "borrow", "docket", "docket_cut",
             "doze", "next_task"}
-OF_NATIVE_CODE = {"native", "dash", "known_turns", "docket", "docket_cut"}
+OF_NATIVE_CODE = {"native", "dash", "expected", "known_turns", "docket", "docket_cut"}
 PROFILE = "profile=profile.json"
 
 

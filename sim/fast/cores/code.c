@@ -2,6 +2,7 @@
 #include "fast/cores/code.h"
 
 #include "fast/cores/exchange.h"
+#include "fast/cores/expect.h"
 #include "fast/native/native.h"
 #include "outcome.h"
 
@@ -158,6 +159,7 @@ static void make_errand_direct(FastOp *op) {
 
 static Way vector_way(const Program *program, Arena *arena, FastOp *op) {
   op->loop = isa_element_loop(op->op->instruction.opcode, false);
+  make_direct(program, op, SLOT_S);
   if (!op->op->plan) return WAY_BY_THE_BOOK;
   FastPlan *fast = ARENA_NEW(arena, FastPlan);
   Plan *plan = &fast->plan;
@@ -169,7 +171,6 @@ static Way vector_way(const Program *program, Arena *arena, FastOp *op) {
   if (!plan->varies) find_errand(fast);
   if (fast->errand) make_errand_direct(op);
   if (plan->thread != MAIN) return plan->varies ? WAY_BY_THE_BOOK : WAY_START;
-  make_direct(program, op, SLOT_S);
   op->beginning = !plan->varies                      ? BEGIN_FIXED
                   : has_plain_cursors(program, fast) ? BEGIN_CURSORS
                                                      : BEGIN_BY_THE_BOOK;
@@ -278,5 +279,6 @@ void fast_program_build(FastProgram *fast, Arena *arena, const Machine *machine,
   *fast = (FastProgram){
       .ops = ops, .trickles = find_trickles(program, ops), .reroutes = reaches_routing(program->kernel)};
   find_cursors(fast, arena, program);
+  expect_descriptors(ops, arena, machine, program);
   native_compile(fast, ops, arena, machine, program);
 }

@@ -63,6 +63,7 @@ typedef struct FastPlan {
 
 typedef struct Docket Docket;
 typedef struct Exchange Exchange;
+typedef struct Expectation Expectation;
 typedef struct Native Native;
 
 // It repeats the fields of its Op that every instruction needs.
@@ -82,6 +83,7 @@ typedef struct FastOp {
   const struct FastOp *target; // of a branch to a fixed address
   const Op *op;
   const FastPlan *plan; // if the op has one
+  const Expectation *expected; // or NULL: see expect.h
   const void *native;   // or NULL
   Docket *docket;       // that starts here, or NULL
   Exchange *exchange;   // that it starts a thread of, or NULL

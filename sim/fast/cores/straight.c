@@ -6,6 +6,7 @@
 // Native code (../native/native.h) does what it can of this, and the ways do the rest.
 #include "fast/cores/dockets.h"
 #include "fast/cores/exchange.h"
+#include "fast/cores/expect.h"
 #include "fast/cores/shortcuts.h"
 #include "fast/cores/stall.h"
 #include "fast/cores/trains.h"
@@ -271,12 +272,12 @@ SPECIALIZED bool run_op(Stretch *stretch) {
 // A handler waits for its wavelet. So does a dash for its wavelets or its room, before it starts, as nothing
 // can tell. False if it cannot.
 static inline bool waits_for_ring(FastBand *fast, Core *core, const FastOp *op, Ring *ring, Time now) {
-  if (!op->plan) {
+  if (!op->op) {
     if (fast_core(core)->packed_queues || ring->count) return false;
     ring_await(ring);
     return true;
   }
-  const Transfer *start = &op->plan->plan.start;
+  const Transfer *start = &expected_plan(op)->plan.start;
   bool takes = start->queues[SLOT_D] == NO_QUEUE;
   if (takes && fast->lockstep && docket_offer(fast, core, op, ring, now)) return true;
   return core_doze(fast, core, ring, takes, start->count);

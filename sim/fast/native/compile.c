@@ -116,7 +116,8 @@ static bool compile_op(Compiler *compiler, FastOp *op) {
   Work work;
   bool is_work = work_study(&work, compiler, op),
        is_exchange = op->way == WAY_EXCHANGE && exchange_is_native(op->exchange);
-  bool is_native = is_work || is_exchange || is_branch(op) || is_task_command(op);
+  bool loads = op->expected && op->op->class == CLASS_COMMAND;
+  bool is_native = is_work || loads || is_exchange || is_branch(op) || is_task_command(op);
   if (!is_native && !op->is_guarded) {
     code_put_label(code, compiler_label(compiler, op));
     leave_at(compiler, op, false);
@@ -132,6 +133,8 @@ static bool compile_op(Compiler *compiler, FastOp *op) {
     go_to(compiler, op->next, op->skip_cycles);
     code->is_cold = false;
   }
+  if (loads) descriptors_load(compiler, op);
+  if (is_work && op->expected) descriptors_check(compiler, op);
   if (is_work) work_compile(compiler, &work);
   if (is_exchange)
     exchange_compile(compiler, op->exchange, compiler->gatherings + compiler_label(compiler, op));

@@ -131,6 +131,12 @@ void work_compile_reading(Compiler *compiler, const Work *work);
 // the first op's, which those of the others follow.
 CodeLabel dockets_compile(Compiler *compiler, Arena *arena, FastOp *ops);
 
+// ---- descriptors.c. Each is for an op that expects something, and declines if that is not so.
+
+void descriptors_check(Compiler *compiler, const FastOp *op);
+// A whole `ldt`.
+void descriptors_load(Compiler *compiler, const FastOp *op);
+
 // ---- exchanges.c
 
 bool exchange_is_native(const Exchange *exchange);

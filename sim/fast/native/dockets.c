@@ -107,7 +107,7 @@ static void add_hot_side(HotSpots *hot, const Work *work, Slot slot) {
 static const HotSpots *find_hot_spots(const Compiler *compiler, Arena *arena, const FastOp *op, int row) {
   enum { MOST_OPS = 40 };
   HotSpots *hot = ARENA_NEW(arena, HotSpots);
-  for (int i = 0; i < MOST_OPS && op->op && op->way != WAY_BY_THE_BOOK;
+  for (int i = 0; i < MOST_OPS && op->op && (op->way != WAY_BY_THE_BOOK || op->expected);
        i++, op = op->target ? op->target : op->next) {
     Work work;
     if (!work_study(&work, compiler, op)) continue;

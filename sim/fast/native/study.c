@@ -1,6 +1,7 @@
 // Finds the instructions that native code can do, and settles their sides and their times.
 #include "fast/native/compiler.h"
 
+#include "fast/cores/expect.h"
 #include "machine/core/transfer.h"
 
 static WorkSide direct_side(const Program *program, const FastOp *op, Slot slot) {
@@ -82,13 +83,13 @@ static Time cycles_in_memory(const Machine *machine, const Plan *plan, bool scat
 }
 
 static bool study_dash(Work *work, const Compiler *compiler, const FastOp *op) {
-  const Plan *plan = &op->plan->plan;
+  const Plan *plan = &expected_plan(op)->plan;
   if (op->op->instruction.count_kind > COUNT_IMMEDIATE || plan->start.count > LONGEST_DASH) return false;
   work->is_dash = true;
   work->count = (int)plan->start.count;
   work->sides[SLOT_S] = direct_side(compiler->program, op, SLOT_S);
   for (Slot slot = SLOT_D; slot < SLOT_S; slot++) {
-    if (!study_side(&work->sides[slot], compiler, op->plan, slot) ||
+    if (!study_side(&work->sides[slot], compiler, expected_plan(op), slot) ||
         sides_share_a_source(&plan->start, slot, (slot + 1) % SLOT_S))
       return false;
     if (work->sides[slot].reach < REACH_QUEUE) continue;
@@ -114,7 +115,7 @@ bool work_study(Work *work, const Compiler *compiler, const FastOp *op) {
                  .count = 1,
                  .with_ring = SLOT_COUNT,
                  .cycles = {{op->cycles, op->cycles}, {op->cycles, op->cycles}}};
-  if (op->way == WAY_VECTOR) return study_dash(work, compiler, op);
+  if (op->way == WAY_VECTOR || (op->expected && op->expected->plan)) return study_dash(work, compiler, op);
   if (op->op->class != CLASS_SCALAR || op->way == WAY_BY_THE_BOOK) return false;
   for (Slot slot = SLOT_D; slot < SLOT_COUNT; slot++)
     work->sides[slot] = direct_side(compiler->program, op, slot);
