@@ -51,7 +51,7 @@ typedef struct Descriptor {
   uint8_t queue;
   bool add_index;     // INDEX_REGISTER is added to `base`
   int8_t microthread; // or MAIN_THREAD
-  uint8_t task; // 0 to 31
+  uint8_t task;       // 0 to 31
 } Descriptor;
 
 // Fields that the kind does not use are ignored: their bits are zeros, and a walk's length is endless.

@@ -248,7 +248,8 @@ Engine *fast_engine_open(Arena *arena, EngineSetup setup) {
   if (threads > 1 && !setup.ranks) {
     self->full_window = self->engine.window;
     enum { TILES_FOR_A_CYCLE = 8, SHORTEST = 64 };
-    self->engine.window = earlier(self->full_window, later((Time)setup.layout->tile_count / TILES_FOR_A_CYCLE, SHORTEST));
+    self->engine.window =
+        earlier(self->full_window, later((Time)setup.layout->tile_count / TILES_FOR_A_CYCLE, SHORTEST));
   }
   return &self->engine;
 }

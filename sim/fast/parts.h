@@ -55,7 +55,7 @@ typedef struct FastBand {
   Band band;
   Time limit;             // nothing may happen at or after this
   Time floor;             // everything before this has happened in this band
-  Time lag; // the most by which another band that can reach it may be behind
+  Time lag;               // the most by which another band that can reach it may be behind
   Time synced;            // the routers have made every move up to and including this
   Time window;            // the length of this one
   size_t most_line_bytes; // that it may print

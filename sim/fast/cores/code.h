@@ -82,11 +82,11 @@ typedef struct FastOp {
   const struct FastOp *next;   // the WAY_NEXT_TASK, if it ends its task
   const struct FastOp *target; // of a branch to a fixed address
   const Op *op;
-  const FastPlan *plan; // if the op has one
+  const FastPlan *plan;        // if the op has one
   const Expectation *expected; // or NULL: see expect.h
-  const void *native;   // or NULL
-  Docket *docket;       // that starts here, or NULL
-  Exchange *exchange;   // that it starts a thread of, or NULL
+  const void *native;          // or NULL
+  Docket *docket;              // that starts here, or NULL
+  Exchange *exchange;          // that it starts a thread of, or NULL
   ElementLoop *loop;
 } FastOp;
 

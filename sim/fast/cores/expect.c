@@ -7,7 +7,7 @@ static Described foresee_load(const Program *program, const Instruction *load) {
   Described loaded = {.bounds = program_bounds_at(program, (uint16_t)from->value)};
   if (from->kind != OPERAND_MEMORY || offset->kind != OPERAND_IMMEDIATE ||
       from->value + DESCRIPTOR_WORDS > program->kernel->data.count ||
-from->value + DESCRIPTOR_WORDS > program->memory_words ||
+      from->value + DESCRIPTOR_WORDS > program->memory_words ||
       !descriptor_decode(program->kernel->data.items + from->value, &loaded.descriptor))
     return (Described){0};
   loaded.descriptor.base += (uint16_t)offset->value;

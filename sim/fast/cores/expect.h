@@ -1,5 +1,6 @@
-// A descriptor register that `ldt` can change gives its instructions no fixed plan. But it nearly always holds
-// what the last `ldt` above them finds in the image. So that is *expected*, and native code checks for it.
+// A descriptor register that `ldt` can change gives its instructions no fixed plan. But it nearly always
+// holds what the last `ldt` above them finds in the image. So that is *expected*, and native code checks for
+// it.
 #pragma once
 
 #include "fast/cores/code.h"

@@ -268,6 +268,7 @@ static inline void fetch_state(const Core *core) {
   for (size_t offset = 0; offset < sizeof(Readers); offset += POOL_LINE) host_fetch(readers + offset);
   const HotSpots *hot = fast_op(core, core->pc)->docket->hot;
   for (int i = 0; i < hot->word_count; i++) host_fetch(core->memory + hot->words[i]);
+  if (hot->expects && core->extras) host_fetch(&core->extras->loaded);
   for (unsigned queues = hot->outputs; queues; queues &= queues - 1) {
     const char *ring = (const char *)core->outputs[__builtin_ctz(queues)];
     host_fetch(ring);
@@ -280,6 +281,8 @@ static inline void fetch_data(const Core *core) {
   for (const Reader *reader = readers->of; reader < readers->of + QUEUE_COUNT; reader++)
     if (reader->log) host_fetch(reader->log + (reader->next + 1) % LOG_WORDS);
   const HotSpots *hot = readers->docket->hot;
+  for (int i = 0; hot->expects && core->extras && i < core->program->loaded_count; i++)
+    host_fetch(&core->extras->loaded[i].bounds);
   for (int i = 0; i < hot->iterator_count; i++)
     host_fetch(core->memory + core->memory[hot->iterators[i] + CURSOR_ADDRESS]);
   for (const DocketCheck *check = readers->docket->checks;

@@ -14,8 +14,7 @@
 //    their bits are in a *log* (packing.c).
 // 2. Near the root of a route, packed buffers *borrow* the root's log, so that no bits move (logs.c).
 // 3. A core's input queues are packed too. It hands the planes a *docket* of its next receives, and sleeps
-// while
-//    they time those. It then reads the bits straight from the logs (dockets.c).
+//    while they time those. It then reads the bits straight from the logs (dockets.c).
 #pragma once
 
 #include "fast/lockstep/bits.h"

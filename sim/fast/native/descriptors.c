@@ -16,7 +16,8 @@ static void go_through_registers(Compiler *compiler, const Expectation *expected
     int32_t pieces[DESCRIBED_PIECES];
     memcpy(pieces, &expected->described[slot], sizeof pieces);
     for (int i = 0; expected->loaded_slots[slot] && i < DESCRIBED_PIECES; i++) {
-      Rm piece = rm_at(RDX, ((expected->loaded_slots[slot] - 1) * DESCRIBED_PIECES + i) * (int64_t)sizeof *pieces);
+      Rm piece =
+          rm_at(RDX, ((expected->loaded_slots[slot] - 1) * DESCRIBED_PIECES + i) * (int64_t)sizeof *pieces);
       x86_set(code, RAX, (uint32_t)pieces[i]);
       x86(code, stores ? X_STORE : X_CMP, RAX, piece);
       if (!stores) x86_jump(code, IF_NOT_EQUAL, compiler->decline);

@@ -110,6 +110,7 @@ static const HotSpots *find_hot_spots(const Compiler *compiler, Arena *arena, co
   for (int i = 0; i < MOST_OPS && op->op && (op->way != WAY_BY_THE_BOOK || op->expected);
        i++, op = op->target ? op->target : op->next) {
     Work work;
+    hot->expects |= op->expected != NULL;
     if (!work_study(&work, compiler, op)) continue;
     if (i >= row && (work.with_ring == SLOT_A || work.with_ring == SLOT_B)) break;
     for (Slot slot = SLOT_D; slot < SLOT_S; slot++) add_hot_side(hot, &work, slot);

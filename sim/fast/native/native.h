@@ -30,6 +30,7 @@ typedef struct DocketLine {
 enum { MOST_HOT_WORDS = 20, MOST_HOT_ITERATORS = 12 };
 typedef struct HotSpots {
   uint8_t word_count, iterator_count;
+  bool expects;                  // something of a descriptor register
   uint8_t outputs;               // a bit for each queue
   int16_t words[MOST_HOT_WORDS]; // one in each line of the host's cache
   int16_t iterators[MOST_HOT_ITERATORS];
