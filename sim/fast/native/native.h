@@ -5,9 +5,8 @@
 // It has the scalar instructions, the branches, the start of a handler, and *dashes*: whole vector
 // instructions of the main thread that have a few elements, and at most one queue. It does only the usual
 // case of each. Before anything else it *leaves*, having changed nothing for that instruction, and the
-// straight run
-// (../cores/straight.c) takes over. That also does all of the work in a profile, where floats do not round to
-// nearest, and on a host that is not wide (isa/host.h).
+// straight run (../cores/straight.c) takes over. That also does all of the work in a profile, on a core that
+// does not round to nearest, and on a host that is not wide (isa/host.h).
 #pragma once
 
 #include "fast/parts.h"
