@@ -118,6 +118,7 @@ static double star(float *u, size_t cols, size_t rows, size_t depth, int steps) 
 }
 
 static double events(float *u, size_t members, size_t rows, size_t length, int steps) {
+  if (length < 4) return 0;
   float *y = calloc(members * 4, sizeof *y);
   double start = now();
   for (size_t r = 0; r < rows; r++) {

@@ -3,8 +3,8 @@
 #include "fast/schedule.h"
 
 void schedule_init(Schedule *schedule, Arena *arena, size_t block_count) {
-  *schedule =
-      (Schedule){.arena = arena, .block_count = block_count, .wheel_end = WHEEL_CYCLES, .sheaves = {arena}};
+  *schedule = (Schedule){
+      .arena = arena, .block_count = block_count, .wheel_end = WHEEL_CYCLES, .sheaves = {.arena = arena}};
   schedule->lists = ARENA_ARRAY(arena, Actor *, block_count);
   schedule->has_work = ARENA_ARRAY(arena, uint64_t, block_count / 64 + 1);
 }

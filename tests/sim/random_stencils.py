@@ -1,7 +1,8 @@
-"""Seeded grids whose PEs all multicast, as real programs do: they reach the shortcuts that need steady traffic.
+"""Seeded grids whose PEs all multicast, for the shortcuts that need steady traffic.
 
-A *stencil* writes its routes at run time, and its colors compete for links. In *rows*, painted routes fork and
-never meet. Now and then a PE breaks step, so that the engine must leave a shortcut in the middle of a period.
+A *stencil* writes its routes at run time, and its colors compete for links. In *rows*, painted routes
+fork and never meet. Now and then a PE breaks step, so that the engine must leave a shortcut in the middle of
+a period.
 """
 
 import random
@@ -80,7 +81,8 @@ def stencil(draw: random.Random) -> dict[str, str]:
           ∀i in [0, {length}) tx[] <- 0x1p-4;
           {dawdle(draw)}
         }}"""
-    walls = [(0, 0, width + 2, 1), (0, height + 1, width + 2, 1), (0, 1, 1, height), (width + 1, 1, 1, height)]
+    walls = [(0, 0, width + 2, 1), (0, height + 1, width + 2, 1), (0, 1, 1, height),
+             (width + 1, 1, 1, height)]
     colors = " ".join(f"from{j}:color({10 + j})" for j in heard)
     layout = [f"union(code(rect(1 1 {width} {height}) 'cell [tx:color(9) {colors}])",
               *(f"code(rect({' '.join(map(str, wall))}) 'wall [tx:color(9)])" for wall in walls), ")"]

@@ -101,13 +101,14 @@ typedef struct Cells {
 // host can wait for many at once.
 SPECIALIZED void give_to_queues(FastBand *fast, const Cells *givers, Time now) {
   Cell *cells = fast->lockstep->cells;
-  Ring *rings[COUNT_OF(givers->numbers)], **notable = rings;
+  Ring *rings[COUNT_OF(givers->numbers)];
+  size_t notable = 0;
   for (const uint32_t *number = givers->numbers; number < givers->end; number++)
     host_fetch(cells[*number].queue);
   Time stamp = now + fast->band.machine->ramp_in.latency;
   for (const uint32_t *number = givers->numbers, *end = givers->end; number < end; number++) {
     Cell *cell = &cells[*number];
-    Ring *ring = *notable = cell->queue;
+    Ring *ring = rings[notable] = cell->queue;
     size_t capacity = ring->capacity, tail = ring->tail;
     uint16_t held = ring->count + 1U;
     ring->stamps[tail] = stamp;
@@ -118,11 +119,12 @@ SPECIALIZED void give_to_queues(FastBand *fast, const Cells *givers, Time now) {
     // It is notable if it is awaited, or has no room in the next cycle.
     int32_t slack = (fast_ring(ring)->awaited - 1 - held) | ((int32_t)capacity - 1 - held) |
                     (now + 1 - ring->stamps[tail]);
-    notable += (uint32_t)slack >> 31;
+    notable += slack < 0;
   }
-  for (Ring **ring = rings; ring < notable; ring++) {
-    ring_announce(fast, *ring);
-    if (ring_room(*ring) > now + 1) watch_output(fast->lockstep, producer_place(*ring), PORT_C, *ring);
+  for (size_t i = 0; i < notable; i++) {
+    Ring *ring = rings[i];
+    ring_announce(fast, ring);
+    if (ring_room(ring) > now + 1) watch_output(fast->lockstep, producer_place(ring), PORT_C, ring);
   }
 }
 
