@@ -175,6 +175,11 @@ static inline Core *actor_core(const Actor *actor) {
   return &OUTER(FastCore, actor, actor)->core;
 }
 
+// Gives a core the work list of its block's routers, which comes just before that of the cores.
+static inline void actor_join_routers(Actor *actor) {
+  actor->block &= (uint16_t)~1U;
+}
+
 // ---- Moving wavelets, and waking whoever waits for that
 
 // For an end in lockstep, these take the place of waking.

@@ -188,6 +188,7 @@ static inline bool is_plain(const FastBand *fast, const Core *core, const Transf
 }
 
 Time train_at_pipeline_end(FastBand *fast, Core *core, Transfer *transfer, Time now, Time stop) {
+  if (queue_sides(transfer) != ON_D) actor_join_routers(&fast_core(core)->actor);
   if (!fast_ring(core->outputs[transfer->queues[SLOT_D]])->is_channel)
     schedule_enter_block(&fast->schedule, fast_core(core)->actor.block);
   else if (is_plain(fast, core, transfer) && queue_sides(transfer) == (ON_D | ON_A))
