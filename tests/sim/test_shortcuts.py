@@ -53,7 +53,7 @@ class Shortcuts(ToolTest):
         self.assertEqual(self.outcome(cut_run(BIN), PROFILE, *legs, threads=2), want, f"{where} {legs}")
         return want[1], length
 
-    def compare_all(self, generate, count, shortcuts):
+    def compare_all(self, generate, count, shortcuts, finishing):
         need_cores(2)
         chosen = os.environ.get("SCHEELITE_SEEDS", f"0:{3 if SANITIZED else count}")
         seeds, finished, self.taken = range(*map(int, chosen.split(":"))), 0, Counter()
@@ -64,17 +64,17 @@ class Shortcuts(ToolTest):
             log, length = self.compare(seed, 10**7)
             finished += "IDLE" in log and "stuck" not in log
             self.compare(seed, random.Random(seed).randint(1, length))
-        self.assertGreater(finished, len(seeds) * 0.6)
+        self.assertGreater(finished, len(seeds) * finishing)
         self.assertEqual(set(self.taken), OF_PAIRS | OF_GRIDS | {"worm"})
         if not SANITIZED:
             wanted = shortcuts if host_is_wide() else shortcuts - OF_NATIVE_CODE
             self.assertEqual({name for name in wanted if not self.taken[name]}, set())
 
     def test_pairs_of_listings_match_the_reference_in_words_cycles_and_profile(self):
-        self.compare_all(random_pair, 30, OF_PAIRS)
+        self.compare_all(random_pair, 30, OF_PAIRS, finishing=0.8)
 
     def test_so_do_grids_that_multicast(self):
-        self.compare_all(random_grid, 18, OF_GRIDS)
+        self.compare_all(random_grid, 18, OF_GRIDS, finishing=0.6)
 
 
 if __name__ == "__main__":
