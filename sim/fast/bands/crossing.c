@@ -24,7 +24,7 @@ static void listen_to(const Crossing *crossing) {
 
 static Crossing *add_crossing(FastBand *fast, Ring *ring, uint32_t other_tile, bool sends) {
   Crossing *crossing = pool_alloc(&fast->band.pool, sizeof *crossing);
-  // Mail leaves only when the band has run dry, so crossings have the last block to themselves.
+  // Mail leaves only at a meeting, so crossings have the last block to themselves.
   *crossing = (Crossing){.actor = actor_new(ACTOR_CROSSING, (uint16_t)(fast->schedule.block_count - 1)),
                          .ring = ring,
                          .other_band = cut_band_of(fast->layout, other_tile),

@@ -12,7 +12,6 @@ static Ring *make(Band *band, Part part, BufferName name, uint32_t capacity, uin
                  .latency = (uint16_t)latency,
                  .credit = (uint16_t)credit,
                  .taker = name.color,
-
                  .name = name};
   for (uint32_t slot = 0; slot < capacity; slot++) ring->stamps[slot] = LONG_AGO;
   return ring;
