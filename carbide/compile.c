@@ -1,8 +1,8 @@
 // Runs a kernel through the passes, on a stack that is deep enough.
 //
 // The vendor's kind of code can need more memory, microthreads or task IDs than ours, and so do the waits
-// that give way without the source asking. A kernel that does not fit is compiled again without the first,
-// and then without the second, so that neither ever stops it from building.
+// that give way without the source asking. Copies of functions and faster loops need more memory too. A kernel
+// that does not fit is compiled again without one after another of these, so that none stops it from building.
 #include "compile.h"
 
 #include "pipeline.h"
@@ -38,26 +38,44 @@ static bool run_on_deep_stack(Compilation compilation) {
 
 // ---- Trying again
 
+static const unsigned attempts[] = {0,
+                                    THRIFT_OWN_CODE,
+                                    THRIFT_OWN_CODE | THRIFT_SPARING,
+                                    THRIFT_OWN_CODE | THRIFT_COMPACT,
+                                    THRIFT_OWN_CODE | THRIFT_FRUGAL,
+                                    THRIFT_OWN_CODE | THRIFT_FRUGAL | THRIFT_COMPACT};
+
 // Stands between the attempts and the caller's diagnostics.
 typedef struct Relay {
   Diagnostics *to;
   Said said;
-  bool did_not_fit, is_repeat, is_last;
+  bool is_vendor;
+  size_t attempt, next;     // the latter is 0 unless this attempt has not fitted, and another may
+  VEC(Diagnostic) explained; // held back, since they are true only of the attempt that is kept
 } Relay;
+
+// The next one that could mend a shortage, or 0.
+static size_t next_attempt(const Relay *relay, DiagnosticCode code) {
+  if (code != CODE_OUT_OF_PE_MEMORY && code != CODE_OUT_OF_TASK_IDS && code != CODE_OUT_OF_MICROTHREADS) return 0;
+  unsigned helps = THRIFT_FRUGAL | (relay->is_vendor ? THRIFT_OWN_CODE : 0) |
+                   (code == CODE_OUT_OF_PE_MEMORY ? THRIFT_SPARING | THRIFT_COMPACT : 0);
+  for (size_t next = relay->attempt + 1; next < COUNT_OF(attempts); next++)
+    if (attempts[next] & ~attempts[relay->attempt] & helps) return next;
+  return 0;
+}
 
 static void relay_diagnostic(const Diagnostics *from, const Diagnostic *diagnostic) {
   Relay *relay = from->context;
-  DiagnosticCode code = diagnostic->code;
-  if (!relay->is_last &&
-      (code == CODE_OUT_OF_PE_MEMORY || code == CODE_OUT_OF_TASK_IDS || code == CODE_OUT_OF_MICROTHREADS)) {
-    relay->did_not_fit = true;
-    return;
-  }
-  if (!said_add(&relay->said, diagnostic) && relay->is_repeat && diagnostic->severity != SEVERITY_ERROR)
-    return;
   Diagnostic copy = *diagnostic;
   copy.arena = (Arena){0};
-  say_diagnostic(relay->to, &copy);
+  if (next_attempt(relay, diagnostic->code)) {
+    relay->next = next_attempt(relay, diagnostic->code);
+  } else if (diagnostic->code == CODE_LOOP_EXPLAINED) {
+    copy.subject = copy.text = arena_printf(relay->said.arena, "%s", diagnostic->text);
+    VEC_PUSH(relay->said.arena, relay->explained, copy);
+  } else if (said_add(&relay->said, diagnostic) || !relay->attempt || diagnostic->severity == SEVERITY_ERROR) {
+    say_diagnostic(relay->to, &copy);
+  }
 }
 
 static void warn_of_thrift(Diagnostics *diagnostics, const Compilation *compilation) {
@@ -75,8 +93,8 @@ static void warn_of_thrift(Diagnostics *diagnostics, const Compilation *compilat
            "argument keeps other handlers from running, and a background transfer that computes may "
            "get no turns; use less memory, or fewer transfers at once"},
   };
-  Thrift first = compilation->unit.options->vendor ? THRIFT_OWN_CODE : THRIFT_FRUGAL;
-  for (Thrift thrift = first; thrift <= compilation->thrift; thrift++) {
+  for (unsigned thrift = compilation->unit.options->vendor ? THRIFT_OWN_CODE : THRIFT_FRUGAL; thrift <= THRIFT_FRUGAL; thrift++) {
+    if (!(compilation->thrift & thrift)) continue;
     Diagnostic warning =
         diagnostic_warning(warnings[thrift].code, (Location){0}, "%s", warnings[thrift].text);
     warning.path = compilation->source->path;
@@ -86,18 +104,18 @@ static void warn_of_thrift(Diagnostics *diagnostics, const Compilation *compilat
 
 bool compile(Arena *arena, Diagnostics *diagnostics, const CompileOptions *options, const Source *source,
              Outputs *outputs) {
-  Relay relay = {.to = diagnostics, .said.arena = arena};
+  Relay relay = {.to = diagnostics, .said.arena = arena, .is_vendor = options->vendor};
   int errors = diagnostics->errors;
   Diagnostics relayed = {.sink = relay_diagnostic, .context = &relay};
   Compilation compilation = {.unit = {.arena = arena, .diagnostics = &relayed, .options = options},
                              .source = source,
                              .outputs = outputs};
-  while (!run_on_deep_stack(compilation)) {
-    if (!relay.did_not_fit || diagnostics->errors > errors) return false;
-    bool gives_up_vendor = options->vendor && compilation.thrift == THRIFT_NONE;
-    compilation.thrift = gives_up_vendor ? THRIFT_OWN_CODE : THRIFT_FRUGAL;
-    relay = (Relay){diagnostics, relay.said, .is_repeat = true, .is_last = !gives_up_vendor};
+  bool fits;
+  while (!(fits = run_on_deep_stack(compilation)) && relay.next && diagnostics->errors == errors) {
+    relay = (Relay){diagnostics, relay.said, options->vendor, .attempt = relay.next};
+    compilation.thrift = attempts[relay.attempt];
   }
-  warn_of_thrift(diagnostics, &compilation);
-  return true;
+  VEC_EACH (note, relay.explained) say_diagnostic(diagnostics, note);
+  if (fits) warn_of_thrift(diagnostics, &compilation);
+  return fits;
 }

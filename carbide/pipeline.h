@@ -5,12 +5,13 @@
 #include "compile.h"
 #include "lower/lower.h"
 
-// What is given up because the kernel did not fit in a PE with it. Each includes those before it.
-typedef enum Thrift {
-  THRIFT_NONE,
-  THRIFT_OWN_CODE, // the vendor's kind of code
-  THRIFT_FRUGAL,   // see IrProgram
-} Thrift;
+// What is given up because the kernel did not fit in a PE with it. IrProgram describes the last three.
+enum {
+  THRIFT_OWN_CODE = 1, // the vendor's kind of code
+  THRIFT_FRUGAL = 2,
+  THRIFT_SPARING = 4,
+  THRIFT_COMPACT = 8,
+};
 
 // Start with `unit`, `source` and `outputs`. Each pass fills in or rewrites one of the forms after them.
 typedef struct Compilation {
@@ -19,7 +20,7 @@ typedef struct Compilation {
   Outputs *outputs;
   size_t passes_done;
   bool finished;
-  Thrift thrift;
+  unsigned thrift;
 
   AstNode *kernel;
   Checked checked;

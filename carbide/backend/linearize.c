@@ -1,6 +1,8 @@
 // Turning the endings of blocks into jumps and exits, with as few as the order of the blocks allows.
 //
 // A block that leads to the next one needs no jump, and a branch is inverted if that lets it fall through.
+// But a guarded jump takes six cycles when it is taken, so where the next block is rare, the branch goes to it
+// and a plain jump takes the common way in two.
 // The end of a task is usually free too, as any instruction can carry a flag that ends its task.
 #include "backend/passes.h"
 
@@ -34,10 +36,11 @@ static void go_to(Backend *backend, Block *block, Block *next, const Block *foll
 static void add_jumps(Backend *backend, const Routine *routine, Block *block, const Block *following) {
   switch (block->ending) {
   case END_BRANCH: {
-    bool inverted = block->taken == following;
+    bool is_rare = following && following->is_rare;
+    bool inverted = (is_rare ? block->next : block->taken) == following;
     append(backend, block, OP_JMP, target(inverted ? block->next : block->taken))->guard =
         inverted ? GUARD_FALSE : GUARD_TRUE;
-    if (!inverted) go_to(backend, block, block->next, following);
+    go_to(backend, block, inverted ? block->taken : block->next, following);
     break;
   }
   case END_COUNT:

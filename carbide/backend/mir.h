@@ -95,6 +95,7 @@ typedef struct Instr {
   const Location *origin; // as in IrExpr
   IrTemp *assigns;        // the temp of its result, from the allocation of registers on
   bool has_stand_in;      // a cue computes that result, so it need not be kept
+  bool blends;            // as in IrVector
   bool copies;            // as in IrStmt
   int thread;             // likewise, or NO_INDEX where it does not matter
 } Instr;
@@ -134,6 +135,7 @@ struct Block {
   double weight;                // how often it is expected to run, for each run of its routine
   uint32_t index, predecessors; // both kept by routine_renumber
   bool is_target;               // a jump names it
+  bool is_rare;                 // the branch before it seldom comes here
   bool starts_loop;             // it is the top of a loop, as selection made it
   const char *label;            // set when the listing is named
 };

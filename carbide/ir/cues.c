@@ -52,6 +52,12 @@ void ir_hand_cues(IrProgram *program, IrCues cues, const IrBlock *block, size_t 
     ir_lose_cues(cues);
 }
 
+void ir_pass_cues_to(IrStmt *stmt, IrStmt *first) {
+  IrCues cues = stmt->cues;
+  stmt->cues = (IrCues){0};
+  first->cues = cues;
+}
+
 IrCues ir_cues_without(IrProgram *program, IrCues cues, bool (*test)(const void *context, const IrCue *cue),
                        const void *context) {
   IrCues rest = {0};

@@ -27,6 +27,8 @@ void ir_add_cue(IrProgram *program, IrCues *cues, IrCue cue, IrExpr *const *args
 IrCues ir_join_cues(IrProgram *program, IrCues first, IrCues second);
 // Puts them before the cues of the statement at `position`, or loses them if there is none.
 void ir_hand_cues(IrProgram *program, IrCues cues, const IrBlock *block, size_t position);
+// Gives a statement's cues to the first of those that a pass has put before it, which may be itself.
+void ir_pass_cues_to(IrStmt *stmt, IrStmt *first);
 void ir_lose_cues(IrCues cues);
 // Those for which `test` is false.
 IrCues ir_cues_without(IrProgram *program, IrCues cues, bool (*test)(const void *context, const IrCue *cue),

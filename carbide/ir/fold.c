@@ -159,6 +159,7 @@ IrExpr *ir_op(IrProgram *program, IrOp op, ScalarType type, IrExpr *a, IrExpr *b
   int arg_count = 1 + (b != NULL) + (c != NULL);
   IrExpr *expr = make(
       program, (IrExpr){.kind = EXPR_OP, .type = type, .op = op, .arg_count = arg_count, .args = {a, b, c}});
+  if (op >= IR_AND_THEN) return expr;
   folded = fold_constants(program, expr);
   if (!folded && b && !c && !(is_const(a) && is_const(b))) {
     if (!type_is_float(type))

@@ -68,6 +68,7 @@ struct IrObject {
   bool is_awaited;    // the condition of an `await` may read it
   int declared_by;    // for a local of the source: 1 more than the number that lowering gave its thread
   bool is_shared;     // a local that several threads name
+  uint32_t writer;    // see threads/writers.c
 };
 
 // The word `offset` (16 bits) of an object, checked against its bounds at run time. With no object it is an
@@ -140,6 +141,9 @@ typedef enum IrOp {
   IR_MAC,    // a + b * c, rounded once
   IR_MSC,    // a - b * c, rounded once
   IR_SELECT, // a if c (16 bits) is not 0, else b; all three are evaluated
+  // Only in the condition of an IR_IF, from the pass `fuse` on. The second is evaluated only if it matters.
+  IR_AND_THEN,
+  IR_OR_ELSE,
 } IrOp;
 
 typedef enum IrExprKind {
@@ -175,7 +179,8 @@ struct IrExpr {
   int arg_count;
   IrExpr *args[3];
   const Location *origin; // NULL, or where the source has it, once it has moved to another statement
-  const IrCues *cues;     // NULL, or those that it carries to its statement; only lowering reads this
+  // NULL, or while lowering, those that it carries to its statement. Later, those of an operand that may be skipped.
+  const IrCues *cues;
 };
 
 // ---- Statements
@@ -201,6 +206,7 @@ typedef struct IrVector {
   uint32_t range;                 // the innermost range, if several were merged
   IrExpr *turns;                  // the same where only the run knows it, for a transfer; or NULL
   const Location *origin;         // as in IrExpr
+  bool blends;                    // the source stores only some elements, and the others get their old values
 } IrVector;
 
 // How a handler starts. `lower` reads any further arguments from the socket, in the body.
@@ -254,6 +260,15 @@ typedef enum Threading {
   THREADED_FOR_BACKGROUND, // only those of spawned threads
 } Threading;
 
+typedef enum IrSide { SIDE_NEITHER, SIDE_BODY, SIDE_OTHERWISE } IrSide;
+
+// A call that has been replaced by a copy of its function.
+typedef struct IrInlining {
+  const IrFunction *function;
+  Location at;
+  const struct IrInlining *inner; // the call within that copy from which the statement came, or NULL
+} IrInlining;
+
 // In IR_FOR the bounds are evaluated once, in order, and the body never assigns the index. All three are
 // TYPE_I16, or TYPE_I32 for bounds that may need it. With no `limit` it is endless and the index wraps.
 struct IrStmt {
@@ -262,6 +277,9 @@ struct IrStmt {
   Threading threaded;
   bool forever;          // it stands under `forever` or `[0, ∞)`, in its own function or in a caller
   bool scalar;           // a loop that the source asks not to vectorize
+  bool is_interchanged;  // a loop that has changed places with one inside it
+  bool is_unexplained;   // a loop that `explain` passes over, as another one stands for it
+  IrSide rare_side;      // of an IR_IF: one that is seldom taken
   bool polls;            // an IR_SLEEP whose condition changes by itself, as the clock does
   bool is_hex, has_more; // of an IR_PRINT, as in Probe
   uint32_t parts;        // of the first IR_WRITE of a handler's call: how many in a row make the call
@@ -281,6 +299,8 @@ struct IrStmt {
   IrCues cues;
   bool copies;     // part of a struct or an array as a whole, which may be partly unset
   uint32_t thread; // see ir_number_threads
+  uint32_t strand; // see threads/writers.c
+  const IrInlining *inlining; // of a loop or a call; or NULL
 };
 
 // One specialization of a source function. Parameters are scalars: an array argument is built in, or comes
@@ -307,6 +327,8 @@ typedef struct IrProgram {
   const char *name, *bindings;
   bool vendor_code;        // keep to the vendor's kind of code; docs/compiler.md lists what that changes
   bool frugal;             // what gives way at a cost in microthreads or memory holds the core instead
+  bool sparing;            // not even `inline` may take more than its share of the free memory
+  bool compact;            // nothing may make the code larger to save cycles
   bool awaits;             // some object is awaited
   bool explain;            // say what became of each loop
   VEC(IrObject *) objects; // each list is indexed by id

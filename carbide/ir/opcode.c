@@ -31,6 +31,8 @@ static const Opcode by_type[][TYPE_F32 + 1] = {
     [IR_MAC] = SIGNLESS(IMAC, OP_FMACH, OP_FMACS),
     [IR_MSC] = {[TYPE_F16] = OP_FMSH, [TYPE_F32] = OP_FMSS},
     [IR_SELECT] = BITWISE(SELECT),
+    [IR_AND_THEN] = BITWISE(AND),
+    [IR_OR_ELSE] = BITWISE(OR),
 };
 
 // From the row's type to the column's.

@@ -123,6 +123,39 @@ IrTemp *ir_assigned_temp(const IrStmt *stmt) {
   return destination->kind == IR_SCALAR ? destination->scalar->temp : NULL;
 }
 
+static void add_traits(void *context, IrExpr **slot) {
+  *(unsigned *)context |= (*slot)->traits;
+}
+
+unsigned ir_stmt_traits(IrStmt *stmt) {
+  unsigned traits = 0;
+  ir_visit_slots(stmt, add_traits, &traits);
+  return traits;
+}
+
+void ir_visit_written(IrStmt *stmt, IrObjectVisitor *visit, void *context) {
+  const IrOperand *d = stmt->vector ? &stmt->vector->operands[SLOT_D] : NULL;
+  const IrChannel *channel = stmt->kind == IR_WRITE ? stmt->channel : d && d->kind == IR_CHANNEL ? d->channel : NULL;
+  if (stmt->kind == IR_STORE || stmt->kind == IR_SNAP) visit(context, stmt->place.object);
+  if (stmt->kind == IR_BULK && !packing_is_burst(stmt->packing)) visit(context, stmt->walk->start.object);
+  if (d && d->kind == IR_WALK) visit(context, d->walk.start.object);
+  if (channel && channel->kind != CHANNEL_SOCKET) visit(context, channel->walk.start.object);
+}
+
+// The search ends at the first inner loop, so that a deep nest is not walked once for each level.
+static bool has_loop(const IrBlock *block) {
+  IR_EACH (stmt, *block) {
+    if (stmt->kind == IR_FOR || stmt->kind == IR_LOOP) return true;
+    for (size_t k = 0; ir_nested_block(stmt, k); k++)
+      if (has_loop(ir_nested_block(stmt, k))) return true;
+  }
+  return false;
+}
+
+bool ir_is_innermost_loop(IrStmt *stmt) {
+  return (stmt->kind == IR_FOR || stmt->kind == IR_LOOP) && !has_loop(&stmt->body);
+}
+
 bool ir_constant_turns(const IrStmt *stmt, int64_t *turns) {
   if (stmt->kind != IR_FOR || !stmt->limit || stmt->value->kind != EXPR_CONST ||
       stmt->limit->kind != EXPR_CONST)
@@ -261,6 +294,16 @@ static IrStmt *copy_stmt(IrProgram *program, IrStmt *stmt) {
   if (stmt->walk) copy->walk = arena_copy(arena, stmt->walk, sizeof *stmt->walk);
   if (stmt->vector) copy->vector = arena_copy(arena, stmt->vector, sizeof *stmt->vector);
   return copy;
+}
+
+static void mark_unexplained(void *context, IrStmt *stmt) {
+  (void)context;
+  stmt->is_unexplained = true;
+}
+
+void ir_keep_as_fallback(IrStmt *loop) {
+  loop->scalar = true;
+  ir_visit_stmt(loop, mark_unexplained, NULL);
 }
 
 void ir_copy_block(IrProgram *program, IrBlock *to, const IrBlock *from) {

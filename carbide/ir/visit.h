@@ -31,6 +31,13 @@ void ir_substitute(IrProgram *program, IrStmt *stmt, const IrTemp *temp, IrExpr 
 
 // The temp that the statement itself assigns, or NULL.
 IrTemp *ir_assigned_temp(const IrStmt *stmt);
+// Those of all of the statement's own expressions.
+unsigned ir_stmt_traits(IrStmt *stmt);
+typedef void IrObjectVisitor(void *context, IrObject *object);
+// Each object that the statement itself may store to. NULL stands for any.
+void ir_visit_written(IrStmt *stmt, IrObjectVisitor *visit, void *context);
+// True for a loop that holds no other.
+bool ir_is_innermost_loop(IrStmt *stmt);
 // True for an IR_FOR with constant bounds. Its `turns` may be below 1.
 bool ir_constant_turns(const IrStmt *stmt, int64_t *turns);
 // True if it uses a socket, a FIFO or a stream.
@@ -54,6 +61,8 @@ bool ir_same_expr(IrExpr *a, IrExpr *b);
 // In statements and expression nodes: a measure of code size.
 size_t ir_block_size(const IrBlock *block);
 
+// Marks a loop that runs only where a faster form of it cannot, so that no pass spends anything on it.
+void ir_keep_as_fallback(IrStmt *loop);
 // Appends a deep copy of each statement.
 void ir_copy_block(IrProgram *program, IrBlock *to, const IrBlock *from);
 // Moves the statements of `from` to the end of `to`.

@@ -44,6 +44,29 @@ uint32_t count_reads(const IrBlock *block, const IrTemp *temp) {
   return reads.count;
 }
 
+uint32_t count_own_reads(IrStmt *stmt, const IrTemp *temp) {
+  Reads reads = {.temp = temp};
+  count_reads_in(&reads, stmt);
+  return reads.count;
+}
+
+typedef struct Assigned {
+  const IrExpr *expr;
+  Reads reads;
+} Assigned;
+
+static void count_assigned(void *context, IrStmt *stmt) {
+  Assigned *assigned = context;
+  assigned->reads.temp = ir_assigned_temp(stmt);
+  if (assigned->reads.temp) ir_visit_expr(assigned->expr, count_read, &assigned->reads);
+}
+
+bool assigns_any_of(IrStmt *stmt, const IrExpr *expr) {
+  Assigned assigned = {.expr = expr};
+  if (expr->kind != EXPR_CONST) ir_visit_stmt(stmt, count_assigned, &assigned);
+  return assigned.reads.count;
+}
+
 static bool has_jumps(const IrBlock *block) {
   IR_EACH (stmt, *block) {
     if (stmt->kind == IR_BREAK || stmt->kind == IR_CONTINUE) return true;
@@ -58,6 +81,7 @@ bool loop_has_jumps(IrStmt *loop) {
 
 int64_t spare_words(IrProgram *program) {
   enum { RESERVE = 256 }; // for descriptors, cursors and spills
+  if (program->compact) return 0;
   int64_t spare = MEMORY_WORDS - RESERVE;
   VEC_EACH (object, program->objects)
     if (!(*object)->alias && (*object)->address < MEMORY_WORDS) spare -= (*object)->words;

@@ -2,7 +2,8 @@
 //
 // Functions are visited callees first, so a body is final before it is copied. A function with one call is
 // simply moved. Any other is copied if it is small, or somewhat larger and called in a loop, and each copy is
-// paid for from a budget of half the free memory. The IR has no jump out of a block, so a body can be inlined
+// paid for from a budget of half the free memory. An `inline` function is copied whatever the budget, unless
+// the kernel then does not fit and is compiled again as `sparing`. The IR has no jump out of a block, so a body can be inlined
 // only if each `return` is the last thing that it does. `sink_returns` arranges that where it can.
 #include "base/table.h"
 #include "ir/cues.h"
@@ -11,6 +12,7 @@
 enum {
   SMALL_BODY = 40,    // costs little more than the call
   BODY_IN_LOOP = 160, // worth a copy where the call repeats
+  FORMULA_IN_LOOP = 600, // likewise for one that only computes, as its loop may then become vector instructions
   LARGE_LOCALS = 128, // words; a function keeps these in its own frame, so that other frames can overlay them
   GROWTH_CEILING = 1 << 16, // in nodes: past this not even `inline` is obeyed, as the kernel could never fit
 };
@@ -19,6 +21,7 @@ typedef struct Callee {
   uint32_t calls, local_words;
   size_t size;
   bool has_tasks;  // a dispatch or a spawn, which must not be copied
+  bool has_more;   // than assignments, branches and calls
   bool can_inline; // every `return` is the last thing that it does
   IrFunction *moved_into;
   bool copied;
@@ -29,7 +32,9 @@ typedef struct Inliner {
   Callee *callees; // by function id
   IrFunction *caller;
   int64_t budget;  // in nodes
+  int64_t reserve; // the part of it that is kept for calls in loops
   bool only_small; // or `inline` ones, as the vendor's compiler does
+  const IrStmt *call; // that is being replaced
   Table renamed;   // the temps of the copy being made
 } Inliner;
 
@@ -60,6 +65,7 @@ static bool sink_returns(IrProgram *program, IrBlock *block) {
     if (k + 1 < block->count) {
       if (!always_returns(&stmt->body) && !always_returns(&stmt->otherwise)) return false;
       IrBlock rest = {.items = block->items + k + 1, .count = block->count - k - 1};
+      stmt->rare_side = always_returns(&stmt->body) ? SIDE_BODY : SIDE_OTHERWISE;
       ir_append_block(program, always_returns(&stmt->body) ? &stmt->otherwise : &stmt->body, &rest);
       block->count = k + 1;
     }
@@ -81,11 +87,20 @@ static IrExpr *rename_expr(void *context, IrExpr *expr) {
   return expr->kind == EXPR_TEMP ? ir_temp(inliner->program, renamed_temp(inliner, expr->temp)) : expr;
 }
 
+// The calls that lead to the present one, then that one, and then those that led to the statement.
+static const IrInlining *within_call(Inliner *inliner, const IrInlining *outer, const IrInlining *inner) {
+  IrInlining link = outer ? *outer : (IrInlining){inliner->call->function, inliner->call->at, inner};
+  if (outer) link.inner = within_call(inliner, outer->inner, inner);
+  return arena_copy(inliner->program->arena, &link, sizeof link);
+}
+
 static void rename_stmt(void *context, IrStmt *stmt) {
   Inliner *inliner = context;
   ir_rewrite_stmt(inliner->program, stmt, rename_expr, inliner);
   stmt->cues = ir_rewrite_cues(inliner->program, stmt->cues, rename_expr, inliner);
   if (stmt->temp) stmt->temp = renamed_temp(inliner, stmt->temp);
+  if (inliner->program->explain && (stmt->kind == IR_FOR || stmt->kind == IR_LOOP || stmt->kind == IR_CALL))
+    stmt->inlining = within_call(inliner, inliner->call->inlining, stmt->inlining);
 }
 
 static void count_call(void *context, IrStmt *stmt) {
@@ -106,11 +121,15 @@ static void returns_to_sets(IrProgram *program, IrBlock *block, IrTemp *result) 
   }
 }
 
-static void expand_call(Inliner *inliner, IrBlock *out, const IrStmt *call) {
+static void inline_in_block(Inliner *inliner, IrBlock *block, bool in_loop);
+
+// In a loop, the calls that the function itself has kept are worth a second look.
+static void expand_call(Inliner *inliner, IrBlock *out, const IrStmt *call, bool in_loop) {
   IrProgram *program = inliner->program;
   IrFunction *function = call->function;
   Callee *callee = &inliner->callees[function->id];
   inliner->renamed = (Table){0};
+  inliner->call = call;
   size_t first = out->count;
   for (size_t k = 0; k < function->params.count; k++) {
     ir_add_set(program, out, renamed_temp(inliner, function->params.items[k]), call->args.items[k], call->at);
@@ -121,15 +140,16 @@ static void expand_call(Inliner *inliner, IrBlock *out, const IrStmt *call) {
   ir_copy_block(program, &body, &function->body);
   ir_visit_block(&body, rename_stmt, inliner);
   returns_to_sets(program, &body, call->temp);
-  ir_append_block(program, out, &body);
-  ir_hand_cues(program, call->cues, out, first);
   if (callee->calls == 1) {
     callee->moved_into = inliner->caller;
-    return;
+  } else {
+    callee->copied = true;
+    inliner->budget -= (int64_t)callee->size;
+    ir_visit_block(&body, count_call, inliner);
   }
-  callee->copied = true;
-  inliner->budget -= (int64_t)callee->size;
-  ir_visit_block(&body, count_call, inliner);
+  if (in_loop && !callee->has_more) inline_in_block(inliner, &body, true);
+  ir_append_block(program, out, &body);
+  ir_hand_cues(program, call->cues, out, first);
 }
 
 static bool worth_inlining(const Inliner *inliner, const IrFunction *function, bool in_loop) {
@@ -138,8 +158,11 @@ static bool worth_inlining(const Inliner *inliner, const IrFunction *function, b
   if (inliner->only_small && !function->always_inline && callee->size > SMALL_BODY) return false;
   if (callee->calls == 1) return true;
   if (callee->has_tasks) return false;
-  if (function->always_inline) return inliner->budget - (int64_t)callee->size > -GROWTH_CEILING;
-  return (int64_t)callee->size <= inliner->budget && callee->size <= (in_loop ? BODY_IN_LOOP : SMALL_BODY);
+  int64_t left = inliner->budget - (int64_t)callee->size;
+  if (function->always_inline && (!inliner->program->sparing || callee->size <= SMALL_BODY))
+    return left > -GROWTH_CEILING;
+  if (function->always_inline) return left >= (in_loop ? 0 : inliner->reserve);
+  return left >= 0 && callee->size <= (!in_loop ? SMALL_BODY : callee->has_more ? BODY_IN_LOOP : FORMULA_IN_LOOP);
 }
 
 static void inline_in_block(Inliner *inliner, IrBlock *block, bool in_loop) {
@@ -149,7 +172,7 @@ static void inline_in_block(Inliner *inliner, IrBlock *block, bool in_loop) {
     for (size_t k = 0; ir_nested_block(stmt, k); k++)
       inline_in_block(inliner, ir_nested_block(stmt, k), repeats);
     if (stmt->kind == IR_CALL && worth_inlining(inliner, stmt->function, in_loop))
-      expand_call(inliner, &out, stmt);
+      expand_call(inliner, &out, stmt, in_loop);
     else
       VEC_PUSH(inliner->program->arena, out, stmt);
   }
@@ -160,8 +183,10 @@ static void note_spawn(void *context, IrStmt *stmt) {
   *(bool *)context |= stmt->kind == IR_SPAWN;
 }
 
-static void note_tasks(void *context, IrStmt *stmt) {
-  *(bool *)context |= stmt->kind == IR_DISPATCH || stmt->kind == IR_SPAWN;
+static void note_kind(void *context, IrStmt *stmt) {
+  Callee *callee = context;
+  callee->has_tasks |= stmt->kind == IR_DISPATCH || stmt->kind == IR_SPAWN;
+  callee->has_more |= (stmt->kind > IR_IF && !ir_is_probe(stmt)) || ir_moves_elements(stmt);
 }
 
 // Locals follow their code. Copies share theirs, which is safe as only one thread calls a function that
@@ -179,6 +204,7 @@ void inline_calls(IrProgram *program) {
   Inliner inliner = {.program = program,
                      .callees = ARENA_ARRAY(program->arena, Callee, program->functions.count),
                      .budget = spare_words(program) / WORDS_PER_NODE / 2};
+  inliner.reserve = inliner.budget * 3 / 4;
   IrFunctionList functions = ir_live_functions(program);
   VEC_EACH (function, functions) ir_visit_block(&(*function)->body, count_call, &inliner);
   // A background transfer runs without the core only if its calls are inlined.
@@ -194,7 +220,7 @@ void inline_calls(IrProgram *program) {
     if (!callee->calls) continue;
     callee->can_inline = sink_returns(program, &function->body);
     callee->size = ir_block_size(&function->body);
-    ir_visit_block(&function->body, note_tasks, &callee->has_tasks);
+    ir_visit_block(&function->body, note_kind, callee);
   }
   move_locals(&inliner);
 }

@@ -6,7 +6,10 @@ static bool emit_as_one(Vectorizer *vectorizer, IrBlock *out, IrStmt *stmt) {
   VectorPlan plan = {
       .vectorizer = vectorizer, .program = vectorizer->program, .body = &body, .threaded = stmt->threaded};
   size_t first = out->count;
-  if (!plan_steps(&plan) || !keeps_order(&plan) || !emit_plan(&plan, out)) return false;
+  IrBlock draft = {0};
+  if (!plan_steps(&plan) || !order_steps(&plan) || !allocate_scratch(&plan) || !draft_plan(&plan, &draft))
+    return false;
+  ir_append_block(plan.program, out, &draft);
   ir_hand_cues(plan.program, stmt->cues, out, first);
   return true;
 }
@@ -42,10 +45,6 @@ static IrExpr *extract(void *context, IrExpr *expr) {
   return value;
 }
 
-static void add_traits(void *context, IrExpr **slot) {
-  *(unsigned *)context |= (*slot)->traits;
-}
-
 static void vectorize_bulk(IrProgram *program, IrStmt *stmt) {
   bool sends = packing_is_burst(stmt->packing);
   IrVector *vector = ARENA_NEW(program->arena, IrVector);
@@ -66,8 +65,7 @@ void emit_single(Vectorizer *vectorizer, IrBlock *out, IrStmt *stmt) {
     stmt->packing = PACK_FLIP;
     stmt->value = ir_const(vectorizer->program, TYPE_U16, 0);
   }
-  unsigned traits = 0;
-  ir_visit_slots(stmt, add_traits, &traits);
+  unsigned traits = ir_stmt_traits(stmt);
   if (traits & TRAIT_READS) {
     bool assigns = stmt->kind == IR_SET || stmt->kind == IR_STORE || stmt->kind == IR_WRITE;
     if (assigns && !(traits & TRAIT_VOLATILE) && emit_as_one(vectorizer, out, stmt)) return;

@@ -6,7 +6,7 @@
 
 typedef struct Sweeper {
   VectorPlan *plan;
-  VEC(TurnTemp) assigned; // so far in the turn
+  Bindings assigned; // so far in the turn
   IrCues cues;
 } Sweeper;
 
@@ -22,7 +22,7 @@ static void assign(Sweeper *sweeper, IrTemp *temp, IrExpr *value) {
   IrProgram *program = sweeper->plan->program;
   value = ir_rewrite(program, value, assigned_value, sweeper);
   VEC_PUSH(program->arena, sweeper->assigned,
-           (TurnTemp){temp, value->size <= LARGEST_BODY ? value : ir_temp(program, temp)});
+           (Binding){.temp = temp, .value = value->size <= LARGEST_BODY ? value : ir_temp(program, temp)});
 }
 
 // Where the index does not move with the loop, it only matters whether the loop has a turn.
@@ -58,6 +58,16 @@ static void sweep_index(Sweeper *sweeper, const IrCue *cue, int levels) {
   ir_add_cue(plan->program, &sweeper->cues, *cue, args, count);
 }
 
+// Nothing is known of the turns that take a side of a branch, so its cues are lost.
+static void pass_over(void *context, IrStmt *stmt) {
+  Sweeper *sweeper = context;
+  ir_lose_cues(stmt->cues);
+  if (stmt->kind == IR_SET)
+    VEC_PUSH(sweeper->plan->program->arena, sweeper->assigned,
+             (Binding){.temp = stmt->temp, .value = ir_temp(sweeper->plan->program, stmt->temp)});
+}
+
+// A step has the cue of its own call of the library.
 static void sweep_statement(Sweeper *sweeper, const IrStmt *stmt, int levels) {
   IrProgram *program = sweeper->plan->program;
   VEC_EACH (cue, stmt->cues) {
@@ -68,7 +78,7 @@ static void sweep_statement(Sweeper *sweeper, const IrStmt *stmt, int levels) {
     } else if ((*cue)->kind == CUE_INDEX) {
       one = ir_rewrite_cue_args(program, one, assigned_value, sweeper);
       if (one.count) sweep_index(sweeper, one.items[0], levels);
-    } else {
+    } else if ((*cue)->kind != CUE_CALL) {
       sweeper->cues = ir_join_cues(program, sweeper->cues, one);
     }
   }
@@ -76,13 +86,19 @@ static void sweep_statement(Sweeper *sweeper, const IrStmt *stmt, int levels) {
 }
 
 IrCues plan_cues(VectorPlan *plan) {
-  Sweeper sweeper = {.plan = plan, .cues = plan->levels[0].loop->cues};
+  Sweeper sweeper = {.plan = plan};
   for (int level = 1; level < plan->level_count; level++)
     sweep_statement(&sweeper, plan->levels[level].loop, level);
+  bool is_reached = true;
   IR_EACH (stmt, *plan->body) {
-    sweep_statement(&sweeper, stmt, plan->level_count);
-    VEC_EACH (binding, plan->bindings)
-      if (binding->temp == stmt->temp) stmt->temp->is_lost = true;
+    if (is_reached)
+      sweep_statement(&sweeper, stmt, plan->level_count);
+    else
+      pass_over(&sweeper, stmt);
+    ir_visit_block(&stmt->body, pass_over, &sweeper);
+    ir_visit_block(&stmt->otherwise, pass_over, &sweeper);
+    is_reached &= !loop_has_jumps(&(IrStmt){.body = {.items = &stmt, .count = 1}});
   }
+  VEC_EACH (temp, plan->assigned) (*temp)->is_lost |= !is_read_later(plan, *temp);
   return sweeper.cues;
 }

@@ -1,19 +1,16 @@
-// Deciding whether a plan's steps, run one after another, do what the loop's turns do.
+// Telling whether, and when, two walks touch the same word.
 //
-// The loop runs all the steps for turn 0, and then all for turn 1. The plan runs the first step for all
-// turns, and then the second. So two accesses change places just when the one in the later step belongs to
-// the earlier turn, and that matters if they touch the same word and one of them writes. In
+// A PE's memory is small, so the test is not algebraic: it runs through both walks and compares the
+// addresses. That is exact if their starts differ by a constant.
 //
-//   ∀i in [0, 8) x[i + 1] <- (x[i] + 1) * y[i];
-//
-// the second step writes x[1] on turn 0, and the first step should read that on turn 1, so the plan is
-// refused. A PE's memory is small, so the test is not algebraic: it runs through both walks and compares the
-// addresses.
+// In `a[p][i]` and `a[q][i]` the starts differ by some number of rows. So only the column can be compared,
+// which is the address modulo the length of a row. In general that *period* is the largest number of which the
+// unknown part of the difference must be a multiple.
 #include "vectorize/plan.h"
 
 #include <stdlib.h>
 
-enum { ADDRESSES = 1 << 16, MOST_TURNS_COMPARED = 1 << 17, MOST_WORK = 1 << 25 };
+enum { ADDRESSES = 1 << 16, MOST_TURNS_COMPARED = 1 << 17, MOST_WORK = 1 << 25, MOST_TERMS = 16 };
 
 bool may_alias(const IrObject *a, const IrObject *b) {
   if (!a || !b) return a == b || (a ? a : b)->storage != STORAGE_HIDDEN;
@@ -24,151 +21,197 @@ IrObject *channel_object(const IrChannel *channel) {
   return channel->walk.start.object;
 }
 
-static bool channel_waits(const StepOperand *value) {
-  return value->kind == STEP_CHANNEL && ir_channel_waits(value->channel);
+bool touches_memory(const StepOperand *operand) {
+  return operand->kind == STEP_MEMORY ||
+         (operand->kind == STEP_CHANNEL && operand->channel->kind != CHANNEL_SOCKET);
 }
 
-bool step_waits(const VectorStep *step) {
-  return channel_waits(&step->operands[SLOT_D]) || channel_waits(&step->operands[SLOT_A]) ||
-         channel_waits(&step->operands[SLOT_B]);
+IrObject *operand_object(const StepOperand *operand) {
+  return operand->kind == STEP_MEMORY ? operand->object : channel_object(operand->channel);
 }
 
-bool stays_inside(const VectorPlan *plan, const StepOperand *value) {
-  IrExpr *first = first_offset(plan, &value->offset);
-  if (first->kind != EXPR_CONST || total_turns(plan) == UNKNOWN_TURNS) return false;
+bool operands_may_alias(const StepOperand *a, const StepOperand *b) {
+  return touches_memory(a) && touches_memory(b) && may_alias(operand_object(a), operand_object(b));
+}
+
+bool stays_inside(const VectorPlan *plan, const StepOperand *place) {
+  if (place->object && place->object == plan->vectorizer->ramp) return true;
+  if (ir_is_volatile((IrPlace){.object = place->object})) return false;
+  for (int level = 0; level < plan->level_count; level++)
+    if (place->offset.steps[level] && plan->levels[level].turns == UNKNOWN_TURNS) return false;
+  IrExpr *first = first_offset(plan, &place->offset);
+  if (first->kind != EXPR_CONST) return false;
   int64_t low = ir_const_value(first), high = low;
   for (int level = 0; level < plan->level_count; level++) {
-    int64_t reach = (plan->levels[level].turns - 1) * value->offset.steps[level];
+    int64_t reach = (plan->levels[level].turns - 1) * place->offset.steps[level];
     *(reach < 0 ? &low : &high) += reach;
   }
-  return low >= 0 && high + value->words <= value->object->words;
+  return low >= 0 && high + place->words <= place->object->words;
 }
 
-// Splits a start into a constant, counted from the root object or from a fixed address, and the rest.
-static IrExpr *split_start(const VectorPlan *plan, const StepOperand *value, uint32_t *constant) {
-  IrExpr *start = ir_bare(first_offset(plan, &value->offset));
-  const IrObject *root = ir_root(value->object);
-  *constant = (uint32_t)((value->object->alias ? value->object->alias_offset : 0) +
-                         (root->address == NO_INDEX ? 0 : root->address));
-  if (start->kind == EXPR_CONST) {
-    *constant += start->bits;
-    return ir_const(plan->program, TYPE_I16, 0);
+// ---- The difference between two starts
+
+// A constant, plus multiples of values that only the run knows. All wrap at 16 bits.
+typedef struct Difference {
+  int16_t constant;
+  struct {
+    IrExpr *value;
+    int16_t factor;
+  } terms[MOST_TERMS];
+  int count;
+  bool is_cut_short;
+} Difference;
+
+static void add_to_difference(Difference *sum, IrExpr *expr, int32_t factor) {
+  expr = ir_bare(expr);
+  factor = (int16_t)factor;
+  bool is_op = expr->kind == EXPR_OP && !type_is_float(expr->type);
+  const IrExpr *last = is_op && expr->arg_count > 1 ? expr->args[expr->arg_count - 1] : NULL;
+  int32_t constant = last && last->kind == EXPR_CONST ? (int16_t)last->bits : 0;
+  if (expr->kind == EXPR_CONST) {
+    sum->constant = (int16_t)(sum->constant + factor * (int16_t)expr->bits);
+  } else if (is_op && (expr->op == IR_ADD || expr->op == IR_SUB || (expr->op == IR_MAC && constant))) {
+    add_to_difference(sum, expr->args[0], factor);
+    add_to_difference(sum, expr->args[1], factor * (expr->op == IR_MAC ? constant : expr->op == IR_SUB ? -1 : 1));
+  } else if (constant && (expr->op == IR_MUL || (expr->op == IR_SHL && constant > 0 && constant < 15))) {
+    add_to_difference(sum, expr->args[0], factor * (expr->op == IR_MUL ? constant : 1 << constant));
+  } else {
+    int k = 0;
+    while (k < sum->count && !ir_same_expr(sum->terms[k].value, expr)) k++;
+    sum->is_cut_short |= k == MOST_TERMS;
+    if (k == MOST_TERMS) return;
+    if (k == sum->count) sum->terms[sum->count++].value = expr;
+    sum->terms[k].factor = (int16_t)(sum->terms[k].factor + factor);
   }
-  if (start->kind != EXPR_OP || start->op != IR_ADD || start->args[1]->kind != EXPR_CONST) return start;
-  *constant += start->args[1]->bits;
-  return start->args[0];
 }
+
+static int32_t common_divisor(int32_t a, int32_t b) {
+  return b ? common_divisor(b, a % b) : abs(a);
+}
+
+static int32_t base_of(const IrObject *object) {
+  const IrObject *root = ir_root(object);
+  return (object->alias ? object->alias_offset : 0) + (root->address == NO_INDEX ? 0 : root->address);
+}
+
+// The second walk starts `shift` after the first, plus some multiple of `period`.
+typedef struct Alignment {
+  int32_t shift, period;
+} Alignment;
+
+// An offset that wraps keeps only the powers of two in its period. In an array of several dimensions that
+// would take an index far outside its own, which is the program's mistake.
+static Alignment align_walks(const VectorPlan *plan, const StepOperand *first, const StepOperand *second) {
+  if (first->kind != STEP_MEMORY || second->kind != STEP_MEMORY || !first->object || !second->object)
+    return (Alignment){0, 1};
+  Difference difference = {.constant = (int16_t)(base_of(second->object) - base_of(first->object))};
+  add_to_difference(&difference, first_offset(plan, &second->offset), 1);
+  add_to_difference(&difference, first_offset(plan, &first->offset), -1);
+  int32_t period = difference.is_cut_short;
+  for (int k = 0; k < difference.count; k++) period = common_divisor(period, difference.terms[k].factor);
+  if (!period || first->object->dimensions.count < 2) period = common_divisor(period, ADDRESSES);
+  return (Alignment){difference.constant, period};
+}
+
+static int32_t wrapped(int64_t address, int32_t period) {
+  return (int32_t)((address % period + period) % period);
+}
+
+bool starts_differ(const VectorPlan *plan, const StepOperand *a, const StepOperand *b) {
+  return a->kind == STEP_MEMORY && b->kind == STEP_MEMORY && align_walks(plan, a, b).period != ADDRESSES;
+}
+
+bool apart_in_turn(const VectorPlan *plan, const StepOperand *a, const StepOperand *b) {
+  Alignment alignment = align_walks(plan, a, b);
+  int32_t shift = wrapped(alignment.shift, alignment.period);
+  for (int level = 0; level < plan->level_count; level++)
+    if (a->offset.steps[level] != b->offset.steps[level]) return false;
+  return shift >= a->words && alignment.period - shift >= b->words;
+}
+
+// ---- Running through two walks
+
+typedef struct Comparison {
+  const VectorPlan *plan;
+  const StepOperand *walks[2];
+  Alignment alignment;
+  int64_t turns[MOST_LEVELS], total;
+  uint32_t *marks, began; // by address; the clock only grows, so older comparisons have left less
+} Comparison;
 
 // A range that is not constant is taken to be as long as the arrays allow.
-static int64_t turns_to_compare(const VectorPlan *plan, int level, const StepOperand *pair[2]) {
-  if (plan->levels[level].turns != UNKNOWN_TURNS) return plan->levels[level].turns;
-  int64_t most = 2;
+static int64_t turns_to_compare(const Comparison *comparison, int level) {
+  int64_t most = comparison->plan->levels[level].turns;
+  if (most != UNKNOWN_TURNS) return most;
+  most = 2;
   for (int k = 0; k < 2; k++) {
-    int step = abs(pair[k]->offset.steps[level]);
-    if (step && pair[k]->object->words / step + 2 > most) most = pair[k]->object->words / step + 2;
+    const StepOperand *walk = comparison->walks[k];
+    int step = abs(walk->offset.steps[level]);
+    if (step && walk->object->words / step + 2 > most) most = walk->object->words / step + 2;
   }
   return most;
 }
 
-static uint16_t address_on_turn(const VectorPlan *plan, const StepOperand *value, uint32_t start,
-                                const int64_t *turns, int64_t turn) {
-  for (int level = plan->level_count; level-- > 0; turn /= turns[level])
-    start += (uint32_t)(turn % turns[level] * value->offset.steps[level]);
-  return (uint16_t)start;
-}
-
-// True if `later` touches a word on some turn that `earlier`, in an earlier step, touches on a later turn.
-// The walks are short enough to try every turn, which makes the answer exact.
-static bool overtakes(const VectorPlan *plan, const StepOperand *earlier, const StepOperand *later) {
+// False if nothing is known of the two, or it would take too long to find out.
+static bool begin_comparison(Comparison *comparison) {
+  const VectorPlan *plan = comparison->plan;
   Vectorizer *vectorizer = plan->vectorizer;
-  uint32_t starts[2];
-  if (!ir_same_expr(split_start(plan, earlier, &starts[0]), split_start(plan, later, &starts[1])))
-    return true;
-  int64_t turns[MOST_LEVELS], total = 1;
+  comparison->alignment = align_walks(plan, comparison->walks[0], comparison->walks[1]);
+  if (comparison->alignment.period == 1) return false;
+  comparison->total = 1;
   for (int level = 0; level < plan->level_count; level++) {
-    turns[level] = turns_to_compare(plan, level, (const StepOperand *[]){earlier, later});
-    total *= turns[level];
-    if (total > MOST_TURNS_COMPARED || vectorizer->clock > MOST_WORK) return true;
+    comparison->turns[level] = turns_to_compare(comparison, level);
+    comparison->total *= comparison->turns[level];
+    if (comparison->total > MOST_TURNS_COMPARED || vectorizer->clock > MOST_WORK) return false;
   }
-  if (!vectorizer->last_touch)
-    vectorizer->last_touch = ARENA_ARRAY(plan->program->arena, uint32_t, ADDRESSES);
-  // The clock only grows, so what an earlier comparison left is older than this one's first turn.
-  uint32_t began = vectorizer->clock;
-  vectorizer->clock += (uint32_t)total;
-  for (int64_t turn = 0; turn < total; turn++) {
-    uint16_t address = address_on_turn(plan, earlier, starts[0], turns, turn);
-    for (int word = 0; word < earlier->words; word++)
-      vectorizer->last_touch[(uint16_t)(address + word)] = began + (uint32_t)turn;
-  }
-  for (int64_t turn = 0; turn < total; turn++) {
-    uint16_t address = address_on_turn(plan, later, starts[1], turns, turn);
-    for (int word = 0; word < later->words; word++)
-      if (vectorizer->last_touch[(uint16_t)(address + word)] > began + turn) return true;
-  }
-  return false;
+  if (!vectorizer->last_touch) vectorizer->last_touch = ARENA_ARRAY(plan->program->arena, uint32_t, ADDRESSES);
+  comparison->marks = vectorizer->last_touch;
+  comparison->began = vectorizer->clock + 1;
+  vectorizer->clock += (uint32_t)comparison->total + 1;
+  return true;
 }
 
-static bool touches_memory(const StepOperand *value) {
-  return value->kind == STEP_MEMORY ||
-         (value->kind == STEP_CHANNEL && value->channel->kind != CHANNEL_SOCKET);
+static uint32_t *mark_on_turn(const Comparison *comparison, int which, int64_t turn, int word) {
+  int64_t address = word + (which ? comparison->alignment.shift : 0);
+  for (int level = comparison->plan->level_count; level-- > 0; turn /= comparison->turns[level])
+    address += turn % comparison->turns[level] * comparison->walks[which]->offset.steps[level];
+  return &comparison->marks[wrapped(address, comparison->alignment.period)];
 }
 
-static IrObject *object_of(const StepOperand *value) {
-  return value->kind == STEP_MEMORY ? value->object : channel_object(value->channel);
-}
-
-static bool conflict(const VectorPlan *plan, const StepOperand *earlier, const StepOperand *later) {
-  if (!touches_memory(earlier) || !touches_memory(later) || !may_alias(object_of(earlier), object_of(later)))
-    return false;
-  return earlier->kind != STEP_MEMORY || later->kind != STEP_MEMORY || overtakes(plan, earlier, later);
-}
-
-// Sending and receiving on one socket are two queues. A stream may stand for any input queue.
-static bool same_channel(const StepOperand *a, int a_slot, const StepOperand *b, int b_slot) {
-  if (a->kind != STEP_CHANNEL || b->kind != STEP_CHANNEL) return false;
-  IrChannelKind first = a->channel->kind, second = b->channel->kind;
-  bool queues = (first == CHANNEL_SOCKET || first == CHANNEL_STREAM) &&
-                (second == CHANNEL_SOCKET || second == CHANNEL_STREAM);
-  if (!queues) return a->channel == b->channel;
-  if ((a_slot == SLOT_D) != (b_slot == SLOT_D)) return false;
-  return first == CHANNEL_STREAM || second == CHANNEL_STREAM ||
-         a->channel->input_queue == b->channel->input_queue;
-}
-
-static bool compare_steps(VectorPlan *plan, const VectorStep *earlier, const VectorStep *later) {
-  for (int a = 0; a < SLOT_S; a++) {
-    for (int b = earlier == later ? a + 1 : 0; b < SLOT_S; b++) {
-      const StepOperand *first = &earlier->operands[a], *second = &later->operands[b];
-      if (same_channel(first, a, second, b))
-        return refuse(plan, "it uses one socket, FIFO or iterator twice on each turn");
-      if (earlier != later && (a == SLOT_D || b == SLOT_D) && conflict(plan, first, second))
-        return refuse(plan,
-                      "it takes several operations, and one turn may use memory that another turn writes");
+int32_t meeting_distance(const VectorPlan *plan, const StepOperand *first, const StepOperand *second,
+                         int32_t least) {
+  Comparison comparison = {.plan = plan, .walks = {first, second}};
+  if (!begin_comparison(&comparison)) return least;
+  int32_t nearest = NEVER_MEETS;
+  for (int64_t turn = least; turn < comparison.total && nearest > least; turn++) {
+    uint32_t now = comparison.began + (uint32_t)turn;
+    for (int word = 0; word < first->words; word++)
+      *mark_on_turn(&comparison, 0, turn - least, word) = now - (uint32_t)least;
+    for (int word = 0; word < second->words; word++) {
+      uint32_t then = *mark_on_turn(&comparison, 1, turn, word);
+      if (then >= comparison.began && (int32_t)(now - then) < nearest) nearest = (int32_t)(now - then);
     }
   }
-  return true;
+  return nearest;
 }
 
-// A run may stop in any wait, and memory must then be as the loop would have left it.
-static bool may_be_split(VectorPlan *plan, const VectorStep *step) {
-  const VectorStep *last = &plan->steps.items[plan->steps.count - 1];
-  for (int slot = 0; slot < SLOT_S; slot++) {
-    const StepOperand *value = &step->operands[slot];
-    if (touches_memory(value) && !channel_waits(value) &&
-        ir_is_volatile((IrPlace){.object = object_of(value)}))
-      return refuse(plan, "it takes several operations, on registers or on an array whose base is assigned");
-    bool shows = slot == SLOT_D && value->kind != STEP_SCRATCH;
-    if (step != last && (channel_waits(value) || (shows && step_waits(last))))
-      return refuse(plan, "it does more than one operation with what it sends or receives");
+// Each word is marked with the index that touches it, or with one past all indexes if several do.
+bool meet_only_within(const VectorPlan *plan, const StepOperand *a, const StepOperand *b, int level) {
+  Comparison comparison = {.plan = plan, .walks = {a, b}};
+  if (!begin_comparison(&comparison)) return false;
+  int64_t inner = 1;
+  for (int k = level + 1; k < plan->level_count; k++) inner *= comparison.turns[k];
+  uint32_t several = comparison.began + (uint32_t)comparison.turns[level];
+  for (int which = 0; which < 2; which++) {
+    for (int64_t turn = 0; turn < comparison.total; turn++) {
+      uint32_t own = comparison.began + (uint32_t)(turn / inner % comparison.turns[level]);
+      for (int word = 0; word < comparison.walks[which]->words; word++) {
+        uint32_t *mark = mark_on_turn(&comparison, which, turn, word);
+        bool is_shared = *mark >= comparison.began && *mark != own;
+        if (which && is_shared) return false;
+        if (!which) *mark = is_shared ? several : own;
+      }
+    }
   }
-  return true;
-}
-
-bool keeps_order(VectorPlan *plan) {
-  VEC_EACH (step, plan->steps)
-    if (plan->steps.count > 1 && !may_be_split(plan, step)) return false;
-  VEC_EACH (step, plan->steps)
-    for (const VectorStep *earlier = plan->steps.items; earlier <= step; earlier++)
-      if (!compare_steps(plan, earlier, step)) return false;
   return true;
 }

@@ -1,17 +1,33 @@
 // Turning a plan into IR_VECTOR statements.
 //
 // Each affine offset becomes a walk, with one loop for each level, or fewer where levels run on evenly. A
-// scratch array needs an element for each turn. If that is too much memory, or only the run knows the number
-// of turns, the plan is run in strips: a scalar loop does all the steps for up to 128 turns at a time.
-// Statements are appended only once nothing can refuse any more.
+// plan that runs in strips (scratch.c) gets a scalar loop around its steps.
 #include "vectorize/plan.h"
 
-enum { LONGEST_STRIP = 128, SHORTEST_STRIP = 8, FEWEST_TURNS_TO_SPLIT = 4 };
+static bool walks(const VectorPlan *plan, const StepOperand *operand) {
+  return operand->value || offset_moves(plan, &operand->offset);
+}
 
-static bool walks(const VectorPlan *plan, const StepOperand *value) {
-  for (int level = 0; level < plan->level_count; level++)
-    if (value->kind == STEP_SCRATCH || value->offset.steps[level]) return true;
-  return false;
+// A value that is carried starts at element 1, so that element 0 can hold what came before the first turn.
+static IrPlace scratch_place(const VectorPlan *plan, const StepOperand *operand, IrExpr *element) {
+  IrProgram *program = plan->program;
+  IrExpr *offset = ir_op(program, IR_MUL, TYPE_I16, element, ir_const(program, TYPE_I16, operand->words), NULL);
+  return (IrPlace){plan->scratch->arrays[operand->value->array], offset};
+}
+
+static IrPlace start_of(VectorPlan *plan, const StepOperand *operand) {
+  bool is_shifted = operand->kind == STEP_VALUE && operand->value->carries;
+  IrExpr *element = ir_const(plan->program, TYPE_I16, is_shifted);
+  if (operand->value) return scratch_place(plan, operand, element);
+  if (operand->kind == STEP_RAMP) return (IrPlace){ramp_object(plan), element};
+  return (IrPlace){operand->object, first_offset(plan, &operand->offset)};
+}
+
+static IrExpr *first_index(void *context, IrExpr *expr) {
+  const VectorPlan *plan = context;
+  for (int level = 0; expr->kind == EXPR_TEMP && level < plan->level_count; level++)
+    if (plan->levels[level].loop->temp == expr->temp) return plan->levels[level].first;
+  return expr;
 }
 
 static IrOperand walk_operand(IrPlace start) {
@@ -21,7 +37,7 @@ static IrOperand walk_operand(IrPlace start) {
 // Adds a loop around those that the walk has, or lengthens the outermost where the two run on evenly.
 static bool add_loop(VectorPlan *plan, IrWalk *walk, const NestLevel *level, int32_t stride) {
   if (level->turns > INT16_MAX || (level->turns == UNKNOWN_TURNS && level->loop->temp->type != TYPE_I16))
-    return refuse(plan, "its range is too long for a descriptor");
+    return refuse(plan, REFUSE_LONG_RANGE);
   IrLoop *inner = walk->loop_count ? &walk->loops[walk->loop_count - 1] : NULL;
   if (inner && inner->count->kind == EXPR_CONST && level->turns != UNKNOWN_TURNS) {
     int64_t count = ir_const_value(inner->count);
@@ -30,7 +46,7 @@ static bool add_loop(VectorPlan *plan, IrWalk *walk, const NestLevel *level, int
       return true;
     }
   }
-  if (walk->loop_count == MAX_LOOPS) return refuse(plan, "a descriptor has at most four loops");
+  if (walk->loop_count == MAX_LOOPS) return refuse(plan, REFUSE_FIVE_LOOPS);
   IrExpr *count =
       level->turns == UNKNOWN_TURNS ? level->count : ir_const(plan->program, TYPE_I16, level->turns);
   walk->loops[walk->loop_count++] = (IrLoop){count, stride};
@@ -38,12 +54,10 @@ static bool add_loop(VectorPlan *plan, IrWalk *walk, const NestLevel *level, int
 }
 
 static bool make_walk(VectorPlan *plan, const StepOperand *value, IrOperand *operand) {
-  bool scratch = value->kind == STEP_SCRATCH;
-  *operand = walk_operand(
-      scratch ? (IrPlace){plan->scratch->arrays[value->scratch], ir_const(plan->program, TYPE_I16, 0)}
-              : (IrPlace){value->object, first_offset(plan, &value->offset)});
+  bool scratch = value->value;
+  *operand = walk_operand(start_of(plan, value));
   if (!walks(plan, value)) return true;
-  if (plan->endless && value->offset.steps[0]) return refuse(plan, "it walks memory without end");
+  if (plan->endless && value->offset.steps[0]) return refuse(plan, REFUSE_ENDLESS_WALK);
   int32_t packed = value->words;
   for (int level = plan->level_count; level-- > plan->endless;) {
     if (!add_loop(plan, &operand->walk, &plan->levels[level], scratch ? packed : value->offset.steps[level]))
@@ -57,7 +71,10 @@ static bool make_operand(VectorPlan *plan, const StepOperand *value, IrOperand *
   switch (value->kind) {
   case STEP_NONE: return true;
   case STEP_SCALAR:
-  case STEP_RUNNING: *operand = (IrOperand){.kind = IR_SCALAR, .scalar = value->scalar}; return true;
+  case STEP_RUNNING:
+    *operand =
+        (IrOperand){.kind = IR_SCALAR, .scalar = ir_rewrite(plan->program, value->scalar, first_index, plan)};
+    return true;
   case STEP_CHANNEL: *operand = (IrOperand){.kind = IR_CHANNEL, .channel = value->channel}; return true;
   default: return make_walk(plan, value, operand);
   }
@@ -70,7 +87,7 @@ static bool set_count(VectorPlan *plan, const VectorStep *step, IrVector *vector
     has_channel |= step->operands[slot].kind == STEP_CHANNEL;
   }
   if (!has_walk && !has_channel)
-    return refuse(plan, "an operation in it neither walks an array nor transfers");
+    return refuse(plan, REFUSE_NOTHING_WALKS);
   int64_t innermost = plan->level_count > 1 ? plan->levels[plan->level_count - 1].turns : 0;
   vector->range = innermost > 0 ? (uint32_t)innermost : 0;
   if (innermost == UNKNOWN_TURNS && has_channel) vector->turns = plan->levels[plan->level_count - 1].count;
@@ -80,7 +97,7 @@ static bool set_count(VectorPlan *plan, const VectorStep *step, IrVector *vector
   if (total == UNKNOWN_TURNS && plan->level_count == 1)
     vector->count = plan->levels[0].count;
   else if (total == UNKNOWN_TURNS || total > INT32_MAX)
-    return refuse(plan, "its turns cannot be counted in one register");
+    return refuse(plan, REFUSE_UNCOUNTABLE);
   else
     vector->count = ir_const(plan->program, total > INT16_MAX ? TYPE_I32 : TYPE_I16, total);
   return true;
@@ -105,17 +122,20 @@ static bool emit_step(VectorPlan *plan, const VectorStep *step, IrBlock *out) {
   IrVector *vector = ARENA_NEW(program->arena, IrVector);
   vector->opcode = step->opcode;
   vector->origin = step->origin;
-  for (int slot = 0; slot < SLOT_COUNT; slot++)
+  vector->blends = step->blends;
+  for (int slot = 0; slot < (step_accumulates(step) ? SLOT_S : SLOT_COUNT); slot++)
     if (!make_operand(plan, &step->operands[slot], &vector->operands[slot])) return false;
   if (!set_count(plan, step, vector)) return false;
   Threading threaded = step_waits(step) ? step->source->threaded : UNTHREADED;
-  if (plan->endless && !step_waits(step)) return refuse(plan, "it never ends and never waits");
+  if (plan->endless && !step_waits(step)) return refuse(plan, REFUSE_NEVER_WAITS);
   IrBlock after = {0};
   if (threaded && step->operands[SLOT_D].kind == STEP_RUNNING)
     run_through_cell(plan, step, vector, out, &after);
   IrStmt *stmt = ir_add(program, out, IR_VECTOR, step->source->at);
   stmt->vector = vector;
-  stmt->copies = step->source->copies;
+  stmt->copies = step->copies;
+  if (step->call && (step == plan->steps.items || step[-1].call != step->call))
+    VEC_PUSH(program->arena, stmt->cues, step->call);
   stmt->threaded = threaded;
   stmt->forever = step->source->forever || plan->endless;
   if (step->operands[SLOT_D].kind == STEP_CHANNEL) stmt->packing = step->source->packing;
@@ -124,8 +144,23 @@ static bool emit_step(VectorPlan *plan, const VectorStep *step, IrBlock *out) {
 }
 
 static bool emit_steps(VectorPlan *plan, IrBlock *out) {
+  IrProgram *program = plan->program;
+  IrBlock after = {0};
+  VEC_EACH (step, plan->steps) {
+    const StepOperand *result = &step->operands[SLOT_D];
+    IrTemp *temp = result->value ? result->value->carries : NULL;
+    if (!temp) continue;
+    int64_t total = total_turns(plan);
+    IrExpr *last = total == UNKNOWN_TURNS ? plan->levels[0].count : ir_const(program, TYPE_I16, total);
+    ir_add_store(program, out, scratch_place(plan, result, ir_const(program, TYPE_I16, 0)), ir_temp(program, temp),
+                 step->source->at);
+    out->items[out->count - 1]->copies = true;
+    ir_add_set(program, &after, temp, ir_load(program, temp->type, scratch_place(plan, result, last)),
+               step->source->at);
+  }
   VEC_EACH (step, plan->steps)
     if (!emit_step(plan, step, out)) return false;
+  ir_append_block(program, out, &after);
   return true;
 }
 
@@ -133,6 +168,7 @@ static bool emit_steps(VectorPlan *plan, IrBlock *out) {
 static bool emit_strips(VectorPlan *plan, int64_t length, IrBlock *out) {
   IrProgram *program = plan->program;
   NestLevel *level = &plan->levels[0];
+  if (level->loop->temp->type != TYPE_I16) return refuse(plan, REFUSE_LONG_RANGE);
   Location at = level->loop->at;
   IrExpr *strip = ir_const(program, TYPE_I16, length);
   IrExpr *first = ir_add_set(program, out, NULL, level->first, at);
@@ -154,36 +190,8 @@ static bool emit_strips(VectorPlan *plan, int64_t length, IrBlock *out) {
   return emitted;
 }
 
-// How many turns the scratch arrays hold; 0 after a refusal.
-static int64_t scratch_turns(VectorPlan *plan) {
-  int64_t most = plan->vectorizer->scratch_budget / 2 / plan->scratch_count, total = total_turns(plan);
-  if (total != UNKNOWN_TURNS && total <= most) return total;
-  int64_t strip = LONGEST_STRIP;
-  while (strip > most && strip >= SHORTEST_STRIP) strip /= 2;
-  bool may_strip =
-      plan->level_count == 1 && total <= INT16_MAX && !step_waits(&plan->steps.items[plan->steps.count - 1]);
-  if (may_strip && strip >= SHORTEST_STRIP) return strip;
-  refuse(plan, "it takes several operations, and the values between them may not fit in memory");
-  return 0;
-}
-
-static void reserve_scratch(VectorPlan *plan, int64_t turns) {
-  for (int k = 0; k < plan->scratch_count; k++) {
-    IrObject *array = plan->scratch->arrays[k];
-    if (2 * turns <= array->words) continue;
-    array->words = (uint32_t)(2 * turns);
-    array->dimensions.count = 0;
-    VEC_PUSH(plan->program->arena, array->dimensions, (Dimension){"n", (uint32_t)turns});
-    if (plan->threaded) plan->vectorizer->scratch_budget -= array->words;
-  }
-}
-
-static void note_failure(void *context, IrExpr **slot) {
-  *(bool *)context |= ((*slot)->traits & TRAIT_MAY_FAIL) != 0;
-}
-
 static void note_failures(void *context, IrStmt *stmt) {
-  ir_visit_slots(stmt, note_failure, context);
+  *(bool *)context |= (ir_stmt_traits(stmt) & TRAIT_MAY_FAIL) != 0;
 }
 
 // A range from below 0 may have more turns than an xp counts, unless an array's size rules that out.
@@ -202,7 +210,7 @@ static bool guard_ranges(VectorPlan *plan, IrBlock *block, bool always) {
   for (int index = plan->level_count; index-- > 0;) {
     const NestLevel *level = &plan->levels[index];
     if (!level->limit || level->turns != UNKNOWN_TURNS) continue;
-    if (!count_fits(plan, index)) return refuse(plan, "its turns cannot be counted in one register");
+    if (!count_fits(plan, index)) return refuse(plan, REFUSE_UNCOUNTABLE);
     if (!always && level->first->kind == EXPR_CONST && !level->first->bits) continue;
     IrBlock guarded = {0};
     IrStmt *test = ir_add(plan->program, &guarded, IR_IF, level->loop->at);
@@ -214,19 +222,10 @@ static bool guard_ranges(VectorPlan *plan, IrBlock *block, bool always) {
   return true;
 }
 
-bool emit_plan(VectorPlan *plan, IrBlock *out) {
-  int64_t total = total_turns(plan);
-  if (plan->steps.count > 1 && total != UNKNOWN_TURNS && total < FEWEST_TURNS_TO_SPLIT)
-    return refuse(plan, "it takes several operations, and is too short to gain by them");
-  int64_t held = plan->scratch_count ? scratch_turns(plan) : total;
-  if (!held) return false;
-  IrBlock block = {0};
-  if (!(held == total ? emit_steps(plan, &block) : emit_strips(plan, held, &block)) ||
-      !guard_ranges(plan, &block, held != total))
-    return false;
-  if (plan->probe && !rehearse_loop(plan, out)) return false;
-  reserve_scratch(plan, held);
-  ir_append_block(plan->program, out, &plan->prelude);
-  ir_append_block(plan->program, out, &block);
-  return true;
+bool draft_plan(VectorPlan *plan, IrBlock *draft) {
+  bool is_whole = plan->strip == total_turns(plan);
+  ir_append_block(plan->program, draft, &plan->setup);
+  if (!(is_whole ? emit_steps(plan, draft) : emit_strips(plan, plan->strip, draft))) return false;
+  ir_append_block(plan->program, draft, &plan->finale);
+  return guard_ranges(plan, draft, !is_whole || plan->finale.count);
 }

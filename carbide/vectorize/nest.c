@@ -6,7 +6,7 @@
 // stride.
 #include "vectorize/plan.h"
 
-bool refuse(VectorPlan *plan, const char *reason) {
+bool refuse(VectorPlan *plan, Refusal reason) {
   if (!plan->refusal) plan->refusal = reason;
   return false;
 }
@@ -27,11 +27,9 @@ static void note_variance(void *context, const IrExpr *expr) {
   const VectorPlan *plan = variance->plan;
   if (expr->kind == EXPR_TEMP) {
     variance->varies |= !variance->but_for_indexes && level_of(plan, expr->temp) != NO_INDEX;
-    IR_EACH (stmt, *plan->body) variance->varies |= stmt->temp == expr->temp;
+    variance->varies |= expr->temp->id == HELD_TEMP;
+    VEC_EACH (temp, plan->assigned) variance->varies |= *temp == expr->temp;
   }
-  if (expr->kind == EXPR_LOAD && plan->scratch)
-    for (int k = 0; k < plan->scratch_count; k++)
-      variance->varies |= expr->place.object == plan->scratch->arrays[k];
   VEC_EACH (object, plan->written) {
     if (expr->kind == EXPR_LOAD) variance->varies |= may_alias(*object, expr->place.object);
     if (expr->traits & TRAIT_ROUNDS)
@@ -40,7 +38,7 @@ static void note_variance(void *context, const IrExpr *expr) {
 }
 
 bool is_invariant(const VectorPlan *plan, const IrExpr *expr, bool but_for_indexes) {
-  if (!plan->level_count) return !(expr->traits & TRAIT_READS);
+  if (!plan->level_count) return !(expr->traits & TRAIT_READS) && !(expr->temp && expr->temp->id == HELD_TEMP);
   // Other tasks go on writing memory while an endless transfer runs.
   if (expr->traits & (plan->endless ? TRAITS_ORDERED | TRAIT_LOADS : TRAITS_ORDERED)) return false;
   Variance variance = {plan, but_for_indexes, false};
@@ -95,6 +93,12 @@ bool find_affine(const VectorPlan *plan, IrExpr *expr, WalkedOffset *affine) {
   }
 }
 
+bool offset_moves(const VectorPlan *plan, const WalkedOffset *affine) {
+  for (int level = 0; level < plan->level_count; level++)
+    if (affine->steps[level]) return true;
+  return false;
+}
+
 IrExpr *first_offset(const VectorPlan *plan, const WalkedOffset *affine) {
   WalkedOffset sum = {.rest = affine->rest};
   for (int level = 0; level < plan->level_count; level++)
@@ -112,28 +116,52 @@ int64_t total_turns(const VectorPlan *plan) {
   return total;
 }
 
-static bool survey_body(VectorPlan *plan) {
-  if (!plan->body->count) return refuse(plan, "its body is empty");
-  IR_EACH (stmt, *plan->body) {
-    switch (stmt->kind) {
-    case IR_SET: break;
-    case IR_STORE: VEC_PUSH(plan->program->arena, plan->written, stmt->place.object); break;
-    case IR_WRITE:
-      if (stmt->channel->kind != CHANNEL_SOCKET)
-        VEC_PUSH(plan->program->arena, plan->written, channel_object(stmt->channel));
-      break;
-    case IR_PRINT:
-    case IR_ASSERT:
-    case IR_ASIDE: plan->probe = stmt; break;
-    case IR_CALL: return refuse(plan, "it calls a function that is too large to inline");
-    case IR_IF: return refuse(plan, "its body branches");
-    case IR_FOR:
-    case IR_LOOP: return refuse(plan, "it holds another loop beside other statements");
-    default: return refuse(plan, "its body is more than assignments, sends and receives");
-    }
-    plan->threaded |= stmt->threaded != UNTHREADED;
+static void note_assigned(VectorPlan *plan, IrTemp *temp) {
+  VEC_EACH (known, plan->assigned)
+    if (*known == temp) return;
+  VEC_PUSH(plan->program->arena, plan->assigned, temp);
+}
+
+static void note_transfer(void *context, IrStmt *stmt) {
+  if (ir_moves_elements(stmt)) refuse(context, REFUSE_BRANCH_TRANSFERS);
+}
+
+static void survey_statement(void *context, IrStmt *stmt) {
+  VectorPlan *plan = context;
+  switch (stmt->kind) {
+  case IR_SET: note_assigned(plan, stmt->temp); break;
+  case IR_STORE: VEC_PUSH(plan->program->arena, plan->written, stmt->place.object); break;
+  case IR_WRITE:
+    if (stmt->channel->kind != CHANNEL_SOCKET)
+      VEC_PUSH(plan->program->arena, plan->written, channel_object(stmt->channel));
+    break;
+  case IR_PRINT:
+  case IR_ASSERT:
+  case IR_ASIDE: plan->probe = stmt; break;
+  case IR_IF:
+    if (plan->program->vendor_code) refuse(plan, REFUSE_VENDOR_BRANCHES);
+    ir_visit_stmt(stmt, note_transfer, plan);
+    break;
+  case IR_CONTINUE: break;
+  case IR_BREAK:
+  case IR_RETURN: refuse(plan, REFUSE_LEAVES); break;
+  case IR_CALL: refuse(plan, REFUSE_CALL); break;
+  case IR_FOR:
+  case IR_LOOP: refuse(plan, REFUSE_INNER_LOOP); break;
+  default: refuse(plan, REFUSE_OTHER_STATEMENT);
   }
-  return ir_block_size(plan->body) <= LARGEST_BODY || refuse(plan, "its body is too long");
+  plan->threaded |= stmt->threaded != UNTHREADED;
+}
+
+static bool survey_body(VectorPlan *plan) {
+  if (!plan->body->count) return refuse(plan, REFUSE_EMPTY_BODY);
+  IR_EACH (stmt, *plan->body)
+    if (stmt->kind == IR_FOR || stmt->kind == IR_LOOP) return refuse(plan, REFUSE_INNER_LOOP);
+  if (ir_block_size(plan->body) > LARGEST_BODY) return refuse(plan, REFUSE_TOO_LONG);
+  ir_visit_block(plan->body, survey_statement, plan);
+  // What follows a `continue` is in a branch too.
+  if (loop_has_jumps(plan->levels[plan->level_count - 1].loop)) ir_visit_block(plan->body, note_transfer, plan);
+  return !plan->refusal;
 }
 
 // The outermost bounds are read once, whatever the loop does to them. Inner ones are read on every turn.
@@ -147,30 +175,35 @@ static IrExpr *fixed_bound(VectorPlan *plan, int level, IrExpr *bound) {
 static bool measure_level(VectorPlan *plan, int index) {
   NestLevel *level = &plan->levels[index];
   const IrStmt *loop = level->loop;
-  if (loop->scalar) return refuse(plan, "the source turns vectorizing off");
-  if (!loop->limit && index > 0) return refuse(plan, "an inner loop never ends");
+  if (loop->scalar) return refuse(plan, REFUSE_TURNED_OFF);
+  if (!loop->limit && index > 0) return refuse(plan, REFUSE_ENDLESS_INSIDE);
   level->turns = UNKNOWN_TURNS;
   level->first = fixed_bound(plan, index, loop->value);
   level->limit = loop->limit ? fixed_bound(plan, index, loop->limit) : NULL;
   if (!level->first || (loop->limit && !level->limit))
-    return refuse(plan, "a range in it may change from one turn to the next");
+    return refuse(plan, REFUSE_RANGE_VARIES);
   if (!loop->limit) return true;
   level->count = ir_op(plan->program, IR_SUB, loop->temp->type, level->limit, level->first, NULL);
   if (level->first->kind != EXPR_CONST || level->limit->kind != EXPR_CONST) return true;
   level->turns = ir_const_value(level->limit) - ir_const_value(level->first);
-  return level->turns > 0 || refuse(plan, "a range in it is empty");
+  return level->turns > 0 || refuse(plan, REFUSE_EMPTY_RANGE);
 }
 
-bool find_nest(VectorPlan *plan, IrStmt *loop) {
-  plan->endless = !loop->limit;
-  for (;; loop = loop->body.items[0]) {
-    if (plan->level_count == MOST_LEVELS) return refuse(plan, "it is nested too deeply");
-    plan->levels[plan->level_count++].loop = loop;
-    plan->body = &loop->body;
-    if (loop->body.count != 1 || loop->body.items[0]->kind != IR_FOR) break;
-  }
+bool study_nest(VectorPlan *plan, IrStmt *const *loops, int count, const IrBlock *body) {
+  plan->endless = !loops[0]->limit;
+  plan->body = body;
+  for (; plan->level_count < count; plan->level_count++) plan->levels[plan->level_count].loop = loops[plan->level_count];
   if (!survey_body(plan)) return false;
   for (int level = 0; level < plan->level_count; level++)
     if (!measure_level(plan, level)) return false;
   return true;
+}
+
+bool find_nest(VectorPlan *plan, IrStmt *loop) {
+  IrStmt *loops[MOST_LEVELS];
+  for (int count = 0; count < MOST_LEVELS; loop = loop->body.items[0]) {
+    loops[count++] = loop;
+    if (loop->body.count != 1 || loop->body.items[0]->kind != IR_FOR) return study_nest(plan, loops, count, &loop->body);
+  }
+  return refuse(plan, REFUSE_TOO_DEEP);
 }

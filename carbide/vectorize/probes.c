@@ -11,23 +11,28 @@
 // calls another aside can only guess that one's length.
 enum { LONGEST_REHEARSAL = 15000000, ASIDE_GUESS = 2000 };
 
-static void note_volatile(void *context, IrExpr **slot) {
-  *(bool *)context |= ((*slot)->traits & TRAIT_VOLATILE) != 0;
+static void note_timed(void *context, IrStmt *stmt) {
+  bool *is_timed = context;
+  *is_timed |= ir_moves_elements(stmt) || (stmt->kind == IR_STORE && ir_is_volatile(stmt->place)) || (ir_stmt_traits(stmt) & TRAIT_VOLATILE);
 }
 
-bool rehearse_loop(VectorPlan *plan, IrBlock *out) {
-  IrStmt *loop = plan->levels[0].loop;
-  bool is_timed = plan->endless || ir_moves_elements(loop);
-  int64_t turns = total_turns(plan), length = (int64_t)ir_block_size(plan->body);
-  IR_EACH (stmt, *plan->body) {
-    is_timed |= ir_moves_elements(stmt);
-    ir_visit_slots(stmt, note_volatile, &is_timed);
-    is_timed |= stmt->kind == IR_STORE && ir_is_volatile(stmt->place);
-    if (stmt->kind == IR_ASIDE) length += ASIDE_GUESS;
-  }
-  if (turns == UNKNOWN_TURNS)
-    turns = plan->level_count == 1 && loop->temp->type == TYPE_I16 ? INT16_MAX : INT64_MAX;
-  if (is_timed || turns > LONGEST_REHEARSAL / length) return false;
-  ir_add_aside(plan->program, out, &(IrBlock){.items = &loop, .count = 1}, UINT32_MAX, loop->at);
+// The most nodes that it can run through.
+static double run_length(IrStmt *stmt) {
+  if (stmt->kind != IR_FOR && stmt->kind != IR_IF)
+    return (double)ir_block_size(&(IrBlock){.items = &stmt, .count = 1}) + (stmt->kind == IR_ASIDE) * ASIDE_GUESS;
+  double length = stmt->kind == IR_IF ? stmt->value->size : 0;
+  for (size_t k = 0; ir_nested_block(stmt, k); k++)
+    IR_EACH (inner, *ir_nested_block(stmt, k)) length += run_length(inner);
+  int64_t turns = 1;
+  if (stmt->kind == IR_FOR && !ir_constant_turns(stmt, &turns))
+    turns = stmt->limit && stmt->temp->type == TYPE_I16 ? INT16_MAX : INT32_MAX;
+  return length * (double)turns;
+}
+
+bool rehearse_loop(IrProgram *program, IrBlock *out, IrStmt *loop) {
+  bool is_timed = ir_moves_elements(loop);
+  ir_visit_block(&loop->body, note_timed, &is_timed);
+  if (is_timed || run_length(loop) > LONGEST_REHEARSAL) return false;
+  ir_add_aside(program, out, &(IrBlock){.items = &loop, .count = 1}, UINT32_MAX, loop->at);
   return true;
 }

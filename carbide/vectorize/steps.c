@@ -1,249 +1,205 @@
-// Breaking the statements of a loop's body into steps of one instruction each.
+// Breaking an expression into steps of one instruction each.
 //
-// Each operation that varies with the turn is a step. Its operands are invariant scalars, walks of memory,
-// channels, or scratch arrays, which carry an earlier step's results with one element for each turn. A temp
-// that the body assigns is of one of two kinds. If it lives within one turn, it is bound: its uses are
-// replaced by its expression, or by the scratch array that holds its values. Otherwise it is the running
-// temp, as `s` is in `s <- s + x[i]`, which one instruction can carry from element to element but two cannot.
+// Each operation that varies with the turn is a step, and gives a new value. Its operands are invariant
+// scalars, walks of memory, channels, or the values of earlier steps. A step that would repeat an earlier one
+// is not added, so `(sp)x[k] * (sp)x[k]` converts once. A value goes back into an expression as a *held*
+// temp, which only the plan knows.
 #include "vectorize/plan.h"
 
-typedef enum ScratchUse { SCRATCH_FREE, SCRATCH_IN_EXPRESSION, SCRATCH_BOUND } ScratchUse;
+#include <string.h>
 
-static const char *const NOT_AFFINE =
-    "an index is not a constant multiple of the loop's index plus a fixed part";
+typedef struct HeldTemp {
+  IrTemp temp;
+  StepOperand operand;
+} HeldTemp;
 
-static bool compute_into(VectorPlan *plan, const IrStmt *stmt, IrExpr *expr, StepOperand *destination,
-                         IrExpr *old_value);
+// ---- Operands
 
-static bool memory_value(VectorPlan *plan, IrPlace place, int words, StepOperand *value) {
-  *value = (StepOperand){.kind = STEP_MEMORY, .words = words, .object = place.object};
-  for (int k = 0; k < plan->scratch_count; k++) {
-    if (place.object != plan->scratch->arrays[k]) continue;
-    *value = (StepOperand){.kind = STEP_SCRATCH, .words = words, .scratch = k};
-    return true;
+StepOperand scalar_operand(IrExpr *expr) {
+  return (StepOperand){.kind = STEP_SCALAR, .words = type_words(expr->type), .scalar = expr};
+}
+
+StepOperand constant_operand(const VectorPlan *plan, int words, int64_t bits) {
+  return scalar_operand(ir_const(plan->program, words == 1 ? TYPE_I16 : TYPE_I32, bits));
+}
+
+StepOperand value_operand(StepValue *value, int words) {
+  return (StepOperand){.kind = STEP_VALUE, .words = words, .value = value};
+}
+
+bool memory_operand(const VectorPlan *plan, IrPlace place, int words, StepOperand *operand) {
+  *operand = (StepOperand){.kind = STEP_MEMORY, .words = words, .object = place.object};
+  return find_affine(plan, place.offset, &operand->offset);
+}
+
+IrExpr *held_expr(VectorPlan *plan, StepOperand operand, ScalarType type) {
+  if (operand.scalar) return ir_retype(plan->program, operand.scalar, type);
+  HeldTemp held = {{.id = HELD_TEMP, .type = type}, operand};
+  return ir_temp(plan->program, arena_copy(plan->program->arena, &held, sizeof held));
+}
+
+bool same_operand(const StepOperand *a, const StepOperand *b) {
+  if (a->scalar && b->scalar) return ir_same_expr(a->scalar, b->scalar);
+  if (a->kind != b->kind || a->kind == STEP_CHANNEL) return false;
+  return a->words == b->words && a->value == b->value && a->object == b->object &&
+         memcmp(a->offset.steps, b->offset.steps, sizeof a->offset.steps) == 0 &&
+         (a->kind != STEP_MEMORY || ir_same_expr(a->offset.rest, b->offset.rest));
+}
+
+bool operand_waits(const StepOperand *operand) {
+  return operand->kind == STEP_CHANNEL && ir_channel_waits(operand->channel);
+}
+
+// ---- Steps
+
+bool step_waits(const VectorStep *step) {
+  return operand_waits(&step->operands[SLOT_D]) || operand_waits(&step->operands[SLOT_A]) ||
+         operand_waits(&step->operands[SLOT_B]);
+}
+
+bool step_accumulates(const VectorStep *step) {
+  return isa_ops[step->opcode].form == FORM_ACCUMULATE;
+}
+
+bool step_writes_to(const VectorStep *step, const StepOperand *operand) {
+  return operands_may_alias(&step->operands[SLOT_D], operand);
+}
+
+// Whether reading it can be noticed.
+static bool shows(const VectorPlan *plan, const StepOperand *operand) {
+  if (operand->kind == STEP_SCALAR) return operand->scalar->traits & TRAITS_OBSERVABLE;
+  return operand->kind == STEP_CHANNEL || (operand->kind == STEP_MEMORY && !stays_inside(plan, operand));
+}
+
+static VectorStep *push_step(VectorPlan *plan, VectorStep step) {
+  StepOperand *operands = step.operands;
+  if (plan->steps.count == MOST_STEPS) refuse(plan, REFUSE_TOO_LONG);
+  if (operands[SLOT_D].kind == STEP_NONE)
+    operands[SLOT_D] =
+        value_operand(ARENA_NEW(plan->program->arena, StepValue), isa_operand_words(step.opcode, SLOT_D));
+  step.source = plan->source;
+  step.origin = plan->origin;
+  step.call = plan->call;
+  step.copies = plan->source->copies;
+  CostClass cost = isa_ops[step.opcode].cost;
+  const IrExpr *divisor = operands[SLOT_B].scalar;
+  step.may_fail =
+      (cost == COST_IDIV16 || cost == COST_IDIV32) && !(divisor && divisor->kind == EXPR_CONST && divisor->bits);
+  for (Slot slot = SLOT_A; slot < SLOT_COUNT; slot++) step.may_fail |= shows(plan, &operands[slot]);
+  VEC_PUSH(plan->program->arena, plan->steps, step);
+  return &plan->steps.items[plan->steps.count - 1];
+}
+
+static bool is_volatile(const StepOperand *operand) {
+  return operand->kind == STEP_MEMORY && ir_is_volatile((IrPlace){.object = operand->object});
+}
+
+// The search goes back as far as the last store that may have changed a source.
+static const VectorStep *find_step(const VectorPlan *plan, const VectorStep *wanted) {
+  for (size_t k = plan->steps.count; k-- > 0;) {
+    const VectorStep *step = &plan->steps.items[k];
+    bool same = step->opcode == wanted->opcode && step->operands[SLOT_D].kind == STEP_VALUE;
+    for (Slot slot = SLOT_A; slot < SLOT_COUNT; slot++) {
+      const StepOperand *source = &wanted->operands[slot];
+      if (is_volatile(source) || step_writes_to(step, source)) return NULL;
+      same = same && same_operand(&step->operands[slot], source);
+    }
+    if (same) return step;
   }
-  return find_affine(plan, place.offset, &value->offset) || refuse(plan, NOT_AFFINE);
+  return NULL;
 }
 
-static bool new_scratch(VectorPlan *plan, int words, StepOperand *value) {
-  if (!plan->level_count || plan->endless)
-    return refuse(plan, "a transfer without end must be a single operation");
-  int k = 0;
-  while (k < MOST_SCRATCH && plan->scratch_holds[k] != SCRATCH_FREE) k++;
-  if (k == MOST_SCRATCH) return refuse(plan, "it keeps too many values at once");
-  // An array stays empty, and so takes no memory, until a plan that uses it is emitted.
-  if (!plan->scratch->arrays[k]) {
-    plan->scratch->arrays[k] = ir_new_object(plan->program, STORAGE_HIDDEN, "scratch", TYPE_U32, 0);
-    plan->scratch->arrays[k]->at = plan->levels[0].loop->at;
-  }
-  if (k == plan->scratch_count) plan->scratch_count++;
-  plan->scratch_holds[k] = SCRATCH_IN_EXPRESSION;
-  *value = (StepOperand){.kind = STEP_SCRATCH, .words = words, .scratch = k};
-  return true;
+StepOperand add_step(VectorPlan *plan, Opcode opcode, StepOperand a, StepOperand b, StepOperand s) {
+  VectorStep step = {.opcode = opcode, .operands = {[SLOT_A] = a, [SLOT_B] = b, [SLOT_S] = s}};
+  const VectorStep *earlier = plan->refusal ? NULL : find_step(plan, &step);
+  StepOperand result = (earlier ? earlier : push_step(plan, step))->operands[SLOT_D];
+  result.value->is_truth |= isa_ops[opcode].form == FORM_COMPARE;
+  result.value->is_plain |= (opcode == OP_MOV16 || opcode == OP_MOV32) && is_plain(&a);
+  return result;
 }
 
-static bool is_spent_scratch(const VectorPlan *plan, const StepOperand *value) {
-  return value->kind == STEP_SCRATCH && plan->scratch_holds[value->scratch] == SCRATCH_IN_EXPRESSION;
+VectorStep *add_move_step(VectorPlan *plan, StepOperand destination, StepOperand source) {
+  VectorStep *step = push_step(plan, (VectorStep){.opcode = source.words == 1 ? OP_MOV16 : OP_MOV32,
+                                                  .operands = {[SLOT_D] = destination, [SLOT_A] = source}});
+  step->origin = NULL;
+  return step;
 }
 
-static StepOperand scalar_value(StepOperandKind kind, IrExpr *expr) {
-  return (StepOperand){.kind = kind, .words = type_words(expr->type), .scalar = expr};
+// ---- Expressions
+
+static StepOperand plan_load(VectorPlan *plan, IrExpr *load) {
+  StepOperand place;
+  if (!memory_operand(plan, load->place, type_words(load->type), &place)) refuse(plan, REFUSE_NOT_AFFINE);
+  IrExpr *stored = plan->refusal ? NULL : touch_memory(plan, &place);
+  return stored ? plan_expr(plan, stored) : place;
 }
 
-// `may_run` allows the running temp, which only the step that assigns it can read.
-static bool operand_value(VectorPlan *plan, const IrStmt *stmt, IrExpr *expr, bool may_run,
-                          StepOperand *value) {
-  expr = ir_bare(expr);
-  int words = type_words(expr->type);
-  // While a microthread waits, other tasks may write what it loads.
-  bool load_late = expr->kind == EXPR_LOAD && plan->threaded;
-  if (!load_late && is_invariant(plan, expr, false)) {
-    *value = scalar_value(STEP_SCALAR, expr);
-    return true;
-  }
-  switch (expr->kind) {
-  case EXPR_LOAD: return memory_value(plan, expr->place, words, value);
-  case EXPR_READ:
-    *value = (StepOperand){.kind = STEP_CHANNEL, .words = words, .channel = expr->channel};
-    return true;
-  case EXPR_OP: *value = (StepOperand){.words = words}; return compute_into(plan, stmt, expr, value, NULL);
-  default: break;
-  }
-  *value = scalar_value(STEP_RUNNING, expr);
-  if (may_run && expr->temp == plan->running) return true;
-  for (int level = 0; level < plan->level_count; level++)
-    if (plan->levels[level].loop->temp == expr->temp) return refuse(plan, "it uses its index as a value");
-  return refuse(plan, "a variable carries a value from one turn to the next, in more than one operation");
+// On the turns that skip it, a division by zero would stop the run.
+static IrExpr *harmless_divisor(VectorPlan *plan, const IrExpr *expr) {
+  IrExpr *divisor = expr->args[1];
+  bool may_fault = (expr->op == IR_DIV || expr->op == IR_REM) && !type_is_float(expr->type) &&
+                   !(divisor->kind == EXPR_CONST && divisor->bits);
+  if (!plan->reached || !may_fault) return divisor;
+  return ir_op(plan->program, IR_SELECT, divisor->type, divisor, ir_const(plan->program, divisor->type, 1),
+               plan->reached);
 }
 
-// A destination of STEP_NONE becomes a scratch array: a spent operand's, where the widths agree.
-static bool add_step(VectorPlan *plan, VectorStep *step, StepOperand *destination) {
-  if (plan->steps.count == MOST_STEPS) return refuse(plan, "it has too many operations");
-  for (int slot = SLOT_A; slot <= SLOT_B && destination->kind == STEP_NONE; slot++)
-    if (is_spent_scratch(plan, &step->operands[slot]) && step->operands[slot].words == destination->words)
-      *destination = step->operands[slot];
-  if (destination->kind == STEP_NONE && !new_scratch(plan, destination->words, destination)) return false;
-  for (int slot = SLOT_A; slot <= SLOT_B; slot++) {
-    const StepOperand *operand = &step->operands[slot];
-    bool reused = destination->kind == STEP_SCRATCH && destination->scratch == operand->scratch;
-    if (is_spent_scratch(plan, operand) && !reused) plan->scratch_holds[operand->scratch] = SCRATCH_FREE;
-  }
-  step->operands[SLOT_D] = *destination;
-  VEC_PUSH(plan->program->arena, plan->steps, *step);
-  return true;
+// Logic on truths gives truths, and a test of one needs no step.
+static StepOperand plan_logic(VectorPlan *plan, Opcode opcode, StepOperand a, StepOperand b) {
+  bool tests = is_truth(&a) && b.kind == STEP_SCALAR && b.scalar->kind == EXPR_CONST && !b.scalar->bits;
+  if (tests && opcode == OP_NE16) return a;
+  StepOperand result = add_step(plan, opcode, a, b, (StepOperand){0});
+  if (tests && opcode == OP_EQ16) result.value->opposite = a.value;
+  if (opcode == OP_AND16) result.value->is_truth = is_truth(&a) || is_truth(&b);
+  if (opcode == OP_OR16) result.value->is_truth = is_truth(&a) && is_truth(&b);
+  return result;
 }
 
-static bool move_into(VectorPlan *plan, const IrStmt *stmt, StepOperand source, StepOperand *destination) {
-  VectorStep step = {
-      .opcode = source.words == 1 ? OP_MOV16 : OP_MOV32, .operands[SLOT_A] = source, .source = stmt};
-  return add_step(plan, &step, destination);
-}
-
-// a + b * c where both factors vary. The instruction adds to its destination, so a must be there first.
-static bool accumulate_into(VectorPlan *plan, const IrStmt *stmt, IrExpr *expr, StepOperand *destination,
-                            IrExpr *old_value) {
-  bool in_place = old_value && ir_same_expr(expr->args[0], old_value);
-  StepOperand sum = *destination;
-  if (!in_place) {
-    StepOperand addend;
-    if (!operand_value(plan, stmt, expr->args[0], false, &addend)) return false;
-    sum = is_spent_scratch(plan, &addend) ? addend : (StepOperand){.words = addend.words};
-    if (sum.kind == STEP_NONE && !move_into(plan, stmt, addend, &sum)) return false;
-  }
-  VectorStep step = {
-      .opcode = ir_accumulating_opcode(ir_opcode(expr)), .source = stmt, .origin = expr->origin};
-  if (!operand_value(plan, stmt, expr->args[1], false, &step.operands[SLOT_A]) ||
-      !operand_value(plan, stmt, expr->args[2], false, &step.operands[SLOT_B]) ||
-      !add_step(plan, &step, &sum))
-    return false;
-  if (destination->kind == STEP_NONE)
-    *destination = sum;
-  else if (!in_place)
-    return move_into(plan, stmt, sum, destination);
-  return true;
-}
-
-// `old_value` reads the destination, where that is possible.
-static bool compute_into(VectorPlan *plan, const IrStmt *stmt, IrExpr *expr, StepOperand *destination,
-                         IrExpr *old_value) {
-  expr = ir_bare(expr);
-  bool may_run = destination->kind == STEP_RUNNING;
-  if (expr->kind != EXPR_OP || (plan->level_count && is_invariant(plan, expr, false))) {
-    StepOperand source;
-    return operand_value(plan, stmt, expr, may_run, &source) && move_into(plan, stmt, source, destination);
-  }
-  IrExpr *args[3] = {expr->args[0], expr->args[1], expr->args[2]};
-  if (args[2] && !is_invariant(plan, args[2], false)) {
-    if (expr->op == IR_SELECT) return refuse(plan, "it chooses between two values on every turn");
-    if (!is_invariant(plan, args[1], false)) return accumulate_into(plan, stmt, expr, destination, old_value);
+// Slot s takes only a scalar. So where both factors of a multiply-add vary, it adds to its destination.
+static StepOperand plan_operation(VectorPlan *plan, IrExpr *expr) {
+  IrExpr *args[3] = {expr->args[0], expr->arg_count > 1 ? harmless_divisor(plan, expr) : NULL, expr->args[2]};
+  bool last_varies = args[2] && !is_invariant(plan, args[2], false);
+  bool chooses = last_varies && expr->op == IR_SELECT;
+  if (last_varies && !chooses && is_invariant(plan, args[1], false)) {
     args[1] = expr->args[2];
     args[2] = expr->args[1];
+    last_varies = false;
   }
-  VectorStep step = {.opcode = ir_opcode(expr), .source = stmt, .origin = expr->origin};
-  for (int k = 0; k < 2 && args[k]; k++)
-    if (!operand_value(plan, stmt, args[k], may_run, &step.operands[SLOT_A + k])) return false;
-  if (args[2]) step.operands[SLOT_S] = scalar_value(STEP_SCALAR, args[2]);
-  return add_step(plan, &step, destination);
+  StepOperand a = plan_expr(plan, args[0]), b = args[1] ? plan_expr(plan, args[1]) : (StepOperand){0}, s = {0};
+  if (args[2] && !last_varies) touch_invariant(plan, args[2]);
+  if (args[2]) s = last_varies ? plan_expr(plan, args[2]) : scalar_operand(args[2]);
+  plan->origin = expr->origin;
+  if (chooses) return plan_choice(plan, s, a, b, false);
+  if (last_varies) return add_step(plan, ir_accumulating_opcode(ir_opcode(expr)), b, s, a);
+  return args[2] ? add_step(plan, ir_opcode(expr), a, b, s) : plan_logic(plan, ir_opcode(expr), a, b);
 }
 
-static IrExpr *bound_value(void *context, IrExpr *expr) {
-  const VectorPlan *plan = context;
-  for (size_t k = plan->bindings.count; expr->kind == EXPR_TEMP && k-- > 0;)
-    if (plan->bindings.items[k].temp == expr->temp) return plan->bindings.items[k].value;
-  return expr;
+static StepOperand plan_temp(VectorPlan *plan, IrExpr *expr) {
+  if (expr->temp->id == HELD_TEMP) return ((const HeldTemp *)expr->temp)->operand;
+  for (int level = 0; level < plan->level_count; level++)
+    if (plan->levels[level].loop->temp == expr->temp) refuse(plan, REFUSE_WIDE_INDEX);
+  return (StepOperand){.kind = STEP_CARRIED, .words = type_words(expr->type), .scalar = expr};
 }
 
-// True if each turn assigns the temp before it reads it, and nothing outside the body reads it.
-static bool lives_in_one_turn(const VectorPlan *plan, const IrTemp *temp) {
-  if (!plan->level_count || count_reads(plan->body, temp) != plan->vectorizer->uses[temp->id].reads)
-    return false;
-  IrBlock through_first = {.items = plan->body->items, .count = 1};
-  while (through_first.items[through_first.count - 1]->temp != temp) through_first.count++;
-  return count_reads(&through_first, temp) == 0 && count_reads(plan->body, temp) > 0;
-}
-
-// True for a load of ordinary memory that a descriptor can walk, which `memory` then describes.
-static bool is_affine_load(VectorPlan *plan, const IrExpr *expr, StepOperand *memory) {
-  *memory = (StepOperand){.words = type_words(expr->type), .object = expr->place.object};
-  return expr->kind == EXPR_LOAD && !(expr->traits & TRAITS_ORDERED) &&
-         find_affine(plan, expr->place.offset, &memory->offset);
-}
-
-// Unlike an expression's traits, this knows the ranges of the loops.
-static bool cannot_fail(VectorPlan *plan, IrExpr *expr) {
+StepOperand plan_expr(VectorPlan *plan, IrExpr *expr) {
   expr = ir_bare(expr);
-  if (!(expr->traits & TRAITS_OBSERVABLE)) return true;
-  StepOperand memory;
-  if (is_affine_load(plan, expr, &memory)) return stays_inside(plan, &memory);
-  if (expr->kind != EXPR_OP || expr->op == IR_DIV || expr->op == IR_REM) return false;
-  for (int k = 0; k < expr->arg_count; k++)
-    if (!cannot_fail(plan, expr->args[k])) return false;
-  return true;
-}
-
-static bool only_sets_before_last(const IrBlock *body) {
-  for (size_t k = 0; k + 1 < body->count; k++)
-    if (body->items[k]->kind != IR_SET) return false;
-  return true;
-}
-
-// Whether a temp's value may be computed where it is used, which saves a step and a scratch array. It must be
-// the same there, it must not be computed twice, and a fault must not move to another line. Arithmetic on the
-// indexes always qualifies. A load is only an operand, so it may wait as long as nothing is stored. Anything
-// else may move one statement, into its only use: that is how an inlined function's result reaches its store.
-static bool may_defer(VectorPlan *plan, const IrStmt *stmt, IrExpr *value) {
-  if (!(value->traits & TRAITS_OBSERVABLE) && is_invariant(plan, value, true)) return true;
-  const IrBlock *body = plan->body;
-  const IrStmt *last = body->items[body->count - 1];
-  StepOperand memory;
-  if (is_affine_load(plan, value, &memory) && only_sets_before_last(body) &&
-      (stays_inside(plan, &memory) || ir_same_line(stmt->at, last->at)))
-    return true;
-  return stmt == body->items[body->count - 2] && count_reads(body, stmt->temp) == 1 &&
-         cannot_fail(plan, value);
-}
-
-// The temp is read by a later statement of the body.
-static bool bind_temp(VectorPlan *plan, const IrStmt *stmt, IrExpr *value) {
-  if (!may_defer(plan, stmt, ir_bare(value))) {
-    StepOperand held = {.words = type_words(value->type)};
-    if (!compute_into(plan, stmt, value, &held, NULL)) return false;
-    plan->scratch_holds[held.scratch] = SCRATCH_BOUND;
-    value = ir_load(plan->program, value->type, (IrPlace){plan->scratch->arrays[held.scratch], NULL});
+  // While a microthread waits, other tasks may write what it loads.
+  bool load_late = expr->kind == EXPR_LOAD && plan->threaded;
+  // A single statement's last operation is its instruction, whatever the operands.
+  bool is_whole = !plan->level_count && expr->kind == EXPR_OP && expr == ir_bare(plan->source->value);
+  if (plan->refusal || (!load_late && !is_whole && is_invariant(plan, expr, false))) {
+    touch_invariant(plan, expr);
+    return scalar_operand(expr);
   }
-  VEC_PUSH(plan->program->arena, plan->bindings,
-           (TurnTemp){stmt->temp, ir_with_origin(plan->program, value, &stmt->at)});
-  return true;
-}
-
-static bool plan_statement(VectorPlan *plan, const IrStmt *stmt) {
-  IrProgram *program = plan->program;
-  IrExpr *value = ir_rewrite(program, stmt->value, bound_value, plan);
-  if (plan->level_count && value->size > LARGEST_BODY) return refuse(plan, "its body is too long");
-  int words = type_words(value->type);
-  StepOperand destination = {.kind = STEP_CHANNEL, .words = words, .channel = stmt->channel};
-  IrExpr *old_value = NULL;
-  plan->running = NULL;
-  if (stmt->kind == IR_SET) {
-    if (lives_in_one_turn(plan, stmt->temp)) return bind_temp(plan, stmt, value);
-    IR_EACH (other, *plan->body)
-      if (other != stmt && other->temp == stmt->temp)
-        return refuse(plan, "it assigns one variable twice on each turn");
-    plan->running = stmt->temp;
-    old_value = ir_temp(program, stmt->temp);
-    destination = scalar_value(STEP_RUNNING, old_value);
-  } else if (stmt->kind == IR_STORE) {
-    IrPlace place = {stmt->place.object, ir_rewrite(program, stmt->place.offset, bound_value, plan)};
-    if (!memory_value(plan, place, words, &destination)) return false;
-    old_value = ir_load(program, value->type, place);
+  WalkedOffset index;
+  if (plan->level_count && expr->kind != EXPR_LOAD && type_words(expr->type) == 1 &&
+      !(expr->traits & TRAITS_OBSERVABLE) && find_affine(plan, expr, &index))
+    return plan_index(plan, &index);
+  switch (expr->kind) {
+  case EXPR_LOAD: return plan_load(plan, expr);
+  case EXPR_READ:
+    return (StepOperand){.kind = STEP_CHANNEL, .words = type_words(expr->type), .channel = expr->channel};
+  case EXPR_OP: return plan_operation(plan, expr);
+  default: return plan_temp(plan, expr);
   }
-  return compute_into(plan, stmt, value, &destination, old_value);
-}
-
-bool plan_steps(VectorPlan *plan) {
-  plan->scratch =
-      plan->threaded ? ARENA_NEW(plan->program->arena, ScratchSet) : &plan->vectorizer->shared_scratch;
-  IR_EACH (stmt, *plan->body)
-    if (!ir_is_probe(stmt) && !plan_statement(plan, stmt)) return false;
-  return plan->steps.count > 0 || refuse(plan, "its body has no effect");
 }

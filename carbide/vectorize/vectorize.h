@@ -3,6 +3,8 @@
 
 #include "ir/ir.h"
 
+// Has two nested loops change places, where that gives better vector instructions.
+void interchange_loops(IrProgram *program);
 // Takes the program from LEVEL_STRUCTURED to LEVEL_VECTOR.
 void vectorize(IrProgram *program);
 // Whether the body of each IR_SPAWN will become one instruction, which a microthread can run alone.

@@ -11,6 +11,7 @@ const CueKindInfo cue_kinds[CUE_KIND_COUNT] = {
     [CUE_THREAD] = {"thread", 1, 1},   [CUE_COPY] = {"copy", 0, 0},
     [CUE_LIBRARY] = {"library", 0, 0}, [CUE_SHARED] = {"shared", 0, 0},
     [CUE_SIGNAL] = {"signal", 0, 0},   [CUE_LINE] = {"line", 1, 1},
+    [CUE_BLEND] = {"blend", 0, 0},
 };
 
 const char *const cue_time_names[CUE_TIME_COUNT] = {"before", "entering", "after"};

@@ -1,6 +1,6 @@
 // A *cue* tells `simfabric sanitize` something about the source that the instructions do not show: that an
 // index has a limit, that a local starts afresh, or which thread some code belongs to. Cues lie in a table
-// beside the code, each under the address of an instruction. No other run reads them.
+// beside the code, each under the address of an instruction. Only `watch=` reads one of them too.
 //
 // A cue's arguments are *terms* in postfix order, which are evaluated on a stack. With `j` at address 0x20,
 // the cue for `a[1][j + 1]` in an `a[4][4]` is
@@ -29,6 +29,7 @@ typedef enum CueKind {
   CUE_SHARED,  // several threads name this local
   CUE_SIGNAL,  // a thread awaits this variable, so it gives order and has no races
   CUE_LINE,    // (slot): the source has that operand at the cue's line; or for d, the operation
+  CUE_BLEND,   // the source stores only some of its elements, and the instruction puts the others back
   CUE_KIND_COUNT
 } CueKind;
 

@@ -11,11 +11,8 @@ inline function math_like<T>(T example, sp value) { return (T)value; }
 inline function math_nan() { return bitcast(sp, 0x7fc00000:u32); }
 inline function math_power_of_two(i32 n) { return bitcast(sp, (n + 127) << 23); }
 
-inline function math_is_positive_normal(sp x) {
-  return bitcast(u32, x) - math_least_normal_bits < math_infinity_bits - math_least_normal_bits;
-}
-
 inline function math_is_positive_finite(sp x) { return bitcast(u32, x) - 1 < math_infinity_bits - 1; }
+inline function math_is_tiny(sp x) { return bitcast(u32, x) < math_least_normal_bits; }
 
 // One Newton step toward 1 / sqrt(x), which doubles the correct digits of y.
 inline function math_refine(sp x, sp y) {
@@ -30,9 +27,12 @@ inline function math_rough_rsqrt(sp x) {
 }
 
 function math_rsqrt(sp x) -> sp {
+  if (!math_is_positive_finite(x)) {
+    // Flipping the exponent's bits turns a zero into an infinity and back, as a division would.
+    return x >= 0.0 ? bitcast(sp, bitcast(u32, x) ^ math_infinity_bits) : math_nan();
+  }
   sp scale <- 1.0;
-  if (!math_is_positive_normal(x)) {
-    if (!math_is_positive_finite(x)) return x < 0.0 ? math_nan() : 1.0 / x;
+  if (math_is_tiny(x)) {
     x <- x * 0x1p24;
     scale <- 0x1p12;
   }
@@ -40,9 +40,9 @@ function math_rsqrt(sp x) -> sp {
 }
 
 function math_sqrt(sp x) -> sp {
+  if (!math_is_positive_finite(x)) return x < 0.0 ? math_nan() : x;
   sp scale <- 1.0;
-  if (!math_is_positive_normal(x)) {
-    if (!math_is_positive_finite(x)) return x < 0.0 ? math_nan() : x;
+  if (math_is_tiny(x)) {
     x <- x * 0x1p24;
     scale <- 0x1p-12;
   }
@@ -74,10 +74,9 @@ function math_exp(sp x) -> sp {
 
 // With x = 2^n (1 + f) and s = f / (2 + f), it is n ln 2 + 2 atanh s.
 function math_log(sp x) -> sp {
+  if (!math_is_positive_finite(x)) return x == 0.0 ? -bitcast(sp, math_infinity_bits) : x < 0.0 ? math_nan() : x;
   i32 bias <- 0;
-  if (!math_is_positive_normal(x)) {
-    if (x == 0.0) return -bitcast(sp, math_infinity_bits);
-    if (!math_is_positive_finite(x)) return x < 0.0 ? math_nan() : x;
+  if (math_is_tiny(x)) {
     x <- x * 0x1p24;
     bias <- 24;
   }

@@ -14,6 +14,7 @@ typedef struct Access {
   uint16_t address;
   int words;
   uint32_t bounds; // an index into Program.bounds
+  bool is_idle;    // a store that puts back what was there, where the source makes none
 } Access;
 
 // The identities of wavelets that no core has sent under this witness.

@@ -63,7 +63,7 @@ static void stored(const Step *step, Access access) {
   if (access.slot == NO_SLOT) return;
   CoreShadow *shadow = sanitizer_of(step->band)->shadow;
   if (shadow->values.doubts) values_store(step, shadow, access);
-  races_access(step, shadow, access, true);
+  if (!access.is_idle) races_access(step, shadow, access, true);
 }
 
 static uint64_t sent(const Step *step, bool is_command) {

@@ -222,22 +222,32 @@ static Slot selected(const uint32_t sources[SLOT_COUNT]) {
   return sources[SLOT_S] ? SLOT_A : SLOT_B;
 }
 
-// `?:` ignores one source. `&&` and `||` ignore their second if the first decides.
+// The compiler chooses between two vectors with masks, which it puts in slot a.
+static bool masks_out(Opcode opcode, const uint32_t sources[SLOT_COUNT]) {
+  return (opcode == OP_AND16 || opcode == OP_AND32 || opcode == OP_IMUL16) && !sources[SLOT_A];
+}
+
+// `?:` ignores one source. `&&`, `||` and a mask ignore their second if the first decides.
 static Doubt inherited_doubt(const Step *step, CoreShadow *shadow, const uint32_t sources[SLOT_COUNT]) {
   Opcode opcode = step->op->instruction.opcode;
   Form form = isa_ops[opcode].form;
   Doubt a = source_doubt(step, shadow, SLOT_A), b = source_doubt(step, shadow, SLOT_B);
   Doubt c = source_doubt(step, shadow, isa_last_source(opcode));
   if (form == FORM_SELECT) return c ? c : selected(sources) == SLOT_A ? a : b;
-  if (may_ignore_source(opcode) && !a && sources[SLOT_A] == (opcode == OP_OR16)) return 0;
+  if (!a && (masks_out(opcode, sources) || (opcode == OP_OR16 && sources[SLOT_A] == 1))) {
+    shadow->values.copied[0] = shadow->values.copied[1] = 0;
+    return 0;
+  }
   return c ? c : a ? a : b;
 }
 
 static bool gives_constant(const Step *step, const uint32_t sources[SLOT_COUNT], uint32_t result) {
   const Instruction *instruction = &step->op->instruction;
-  bool selects = instruction->opcode == OP_SELECT32;
-  return (selects || instruction->opcode == OP_MOV32) &&
-         instruction->operands[selects ? selected(sources) : SLOT_A].kind == OPERAND_IMMEDIATE &&
+  Opcode opcode = instruction->opcode;
+  bool is_masked = opcode == OP_AND32 || opcode == OP_XOR32;
+  Slot slot = opcode == OP_SELECT32 ? selected(sources) : is_masked ? SLOT_B : SLOT_A;
+  return (opcode == OP_SELECT32 || opcode == OP_MOV32 || is_masked) &&
+         instruction->operands[slot].kind == OPERAND_IMMEDIATE && !((sources[slot] ^ result) & INT32_MAX) &&
          (result == SINGLE_NAN || (result & INT32_MAX) == SINGLE_INFINITY);
 }
 

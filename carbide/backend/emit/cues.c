@@ -198,6 +198,7 @@ void emit_cues(Emitter *emitter, const Routine *routine, const Instr *instr) {
     emit_thread(emitter, (uint32_t)instr->thread);
   emit_origins(emitter, instr);
   if (instr->copies && cues->has_unset) emit_fact(emitter, CUE_COPY, NULL, (Location){0});
+  if (instr->blends) emit_fact(emitter, CUE_BLEND, NULL, (Location){0});
   VEC_EACH (cue, instr->before) emit_cue(emitter, *cue, CUE_BEFORE);
   if (instr->assigns && is_kept(emitter, instr->assigns)) {
     CodeCue result = cue_of_result(backend, instr);

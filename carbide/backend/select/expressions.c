@@ -145,18 +145,20 @@ static bool is_comparison(const IrExpr *expr) {
   return expr->kind == EXPR_OP && isa_ops[ir_opcode(expr)].form == FORM_COMPARE;
 }
 
-bool select_condition(Selector *selector, IrExpr *condition) {
-  Arg predicate = {.kind = ARG_PREDICATE};
-  condition = strip_copies(condition);
-  if (!is_comparison(condition)) {
-    Opcode opcode = type_words(condition->type) == 2 ? OP_NE32 : OP_NE16;
-    add_instr(selector, opcode, predicate, select_operand(selector, condition), arg_immediate(0));
+bool strip_tests(IrExpr **condition) {
+  IrExpr *test = *condition = strip_copies(*condition);
+  if (test->kind != EXPR_OP || (test->op != IR_EQ && test->op != IR_NE) || type_is_float(test->args[0]->type) ||
+      !is_constant(test->args[1]) || test->args[1]->bits)
     return false;
-  }
-  IrExpr *left = condition->args[0], *right = condition->args[1];
-  bool tests_zero = (condition->op == IR_EQ || condition->op == IR_NE) && !type_is_float(left->type) &&
-                    is_constant(right) && right->bits == 0;
-  if (tests_zero) return select_condition(selector, left) != (condition->op == IR_EQ);
-  select_operation(selector, predicate, condition);
-  return false;
+  *condition = test->args[0];
+  return strip_tests(condition) != (test->op == IR_EQ);
+}
+
+void select_condition(Selector *selector, IrExpr *condition) {
+  Arg predicate = {.kind = ARG_PREDICATE};
+  if (is_comparison(condition))
+    select_operation(selector, predicate, condition);
+  else
+    add_instr(selector, type_words(condition->type) == 2 ? OP_NE32 : OP_NE16, predicate,
+              select_operand(selector, condition), arg_immediate(0));
 }

@@ -85,8 +85,10 @@ Arg temp_arg(Selector *selector, IrTemp *temp);
 Arg select_operand(Selector *selector, IrExpr *expr);
 Arg in_register(Selector *selector, ScalarType type, Arg arg);
 void select_into(Selector *selector, Arg d, IrExpr *expr);
-// Sets P0, and returns whether it holds the opposite of the condition.
-bool select_condition(Selector *selector, IrExpr *condition);
+// Takes each `!= 0` and `== 0` off a condition, and returns whether what is left is its opposite.
+bool strip_tests(IrExpr **condition);
+// Sets P0.
+void select_condition(Selector *selector, IrExpr *condition);
 // Returns the part of an offset that is only known at run time, or NULL, and adds the rest to `*constant`.
 IrExpr *split_offset(Selector *selector, IrExpr *offset, uint16_t *constant);
 Arg select_place(Selector *selector, IrPlace place);

@@ -5,12 +5,28 @@ static void jump_to(Selector *selector, Block *target) {
   end_block(selector, END_GOTO, target, NULL, new_block(selector));
 }
 
+// Goes to `yes` or to `no`, and selects on in `following`.
+static void select_branch(Selector *selector, IrExpr *condition, Block *yes, Block *no, Block *following) {
+  bool opposite = strip_tests(&condition);
+  Block *holds = opposite ? no : yes, *fails = opposite ? yes : no;
+  if (condition->kind != EXPR_OP || condition->op < IR_AND_THEN) {
+    select_condition(selector, condition);
+    end_block(selector, END_BRANCH, fails, holds, following);
+    return;
+  }
+  Block *second = new_block(selector);
+  bool is_and = condition->op == IR_AND_THEN;
+  select_branch(selector, condition->args[0], is_and ? second : holds, is_and ? fails : second, second);
+  if (condition->cues) cues_translate(selector->backend, &selector->cues, *condition->cues);
+  select_branch(selector, condition->args[1], holds, fails, following);
+}
+
 void select_if(Selector *selector, const TaskStep *step) {
   Block *yes = new_block(selector), *no = new_block(selector), *join = new_block(selector);
-  bool opposite = select_condition(selector, step->stmt->value);
   double weight = selector->weight;
-  selector->weight = weight / 2;
-  end_block(selector, END_BRANCH, opposite ? yes : no, opposite ? no : yes, yes);
+  yes->is_rare = step->stmt->rare_side == SIDE_BODY && !selector->backend->program->vendor_code;
+  select_branch(selector, step->stmt->value, yes, no, yes);
+  yes->weight = selector->weight = weight / 2;
   select_steps(selector, &step->body);
   end_block(selector, END_GOTO, join, NULL, no);
   select_steps(selector, &step->otherwise);

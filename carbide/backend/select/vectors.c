@@ -220,5 +220,6 @@ void select_vector(Selector *selector, const IrStmt *stmt, const Launch *launch)
   Instr *instr = add_command(selector, stmt->vector->opcode, (Arg){0}, (Arg){0});
   for (int at = 0; at < ARGS_PER_INSTR; at++) instr->args[at] = state.args[at];
   instr->origin = stmt->vector->origin;
+  instr->blends = stmt->vector->blends;
   add_notes(&state, instr);
 }

@@ -81,7 +81,7 @@ static bool may_access(const Step *step, uint16_t address, int words, uint32_t b
 uint32_t memory_load(const Step *step, Slot slot, uint16_t address, int words, uint32_t bounds) {
   Core *core = step->core;
   if (!may_access(step, address, words, bounds)) return 0;
-  SHOW(step, loaded, (Access){slot, address, words, bounds});
+  SHOW(step, loaded, (Access){slot, address, words, bounds, false});
   if (address + words <= core->owned) return element_load(core->memory + address, words);
   bool goes_on = core->live >> step->thread & 1 && core->transfers[step->thread].done > 0;
   uint16_t halves[2] = {0};
@@ -108,14 +108,16 @@ static void log_watched(const Step *step, uint16_t address, int words, uint32_t 
 
 void memory_store(const Step *step, Slot slot, uint16_t address, int words, uint32_t bounds, uint32_t value) {
   if (!may_access(step, address, words, bounds)) return;
-  SHOW(step, stored, (Access){slot, address, words, bounds});
+  bool is_idle = step->op && step->op->blends &&
+                 value == operand_peek(step->band, step->core, (Operand){OPERAND_MEMORY, 0, address}, words, step->now);
+  SHOW(step, stored, (Access){slot, address, words, bounds, is_idle});
   for (int i = 0; i < words; i++) {
     if (write_word(step->band, step->core, (uint16_t)(address + i), step->now, (uint16_t)(value >> 16 * i)))
       continue;
     record_fault(step, (Event){.kind = EVENT_BAD_ADDRESS, .address = (uint16_t)(address + i), .value = 1});
     return;
   }
-  if (step->band->observer->watched) log_watched(step, address, words, value);
+  if (step->band->observer->watched && !is_idle) log_watched(step, address, words, value);
 }
 
 uint16_t *memory_block(const Step *step, uint16_t address, int words) {

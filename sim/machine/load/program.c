@@ -135,7 +135,7 @@ static Op decode_op(Program *program, uint16_t address, size_t *words) {
 // Returns their number.
 static size_t decode_ops(Program *program, Op *ops, const Op **op_at) {
   const Kernel *kernel = program->kernel;
-  size_t count = 0, probe = 0, words = 0;
+  size_t count = 0, probe = 0, cue = 0, words = 0;
   for (size_t address = program->code_address; address <= program->code_end; address += words) {
     const Op **entry = &op_at[(address - program->code_address) / 2];
     for (; probe < kernel->probes.count && kernel->probes.items[probe].address <= address; probe++) {
@@ -145,6 +145,8 @@ static size_t decode_ops(Program *program, Op *ops, const Op **op_at) {
     }
     if (!*entry) *entry = &ops[count];
     ops[count++] = decode_op(program, (uint16_t)address, &words);
+    for (; cue < kernel->cues.count && kernel->cues.items[cue].address <= address; cue++)
+      ops[count - 1].blends |= kernel->cues.items[cue].kind == CUE_BLEND;
   }
   return count;
 }

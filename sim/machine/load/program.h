@@ -80,6 +80,7 @@ typedef struct Op {
   int16_t guard;
   uint16_t address;
   bool ends_task;
+  bool blends;      // it has a CUE_BLEND
   const Plan *plan; // unless one of its descriptors can be loaded, or is none
   Instruction instruction;
   uint32_t bounds[SLOT_S];
