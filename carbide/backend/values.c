@@ -8,8 +8,8 @@
 // register. If it is soon needed again, the first instruction is split in two, which costs no cycle.
 //
 // What is learnt in a block holds in the blocks that it dominates, within a *run*. A run ends at a call, and
-// at the top of a loop. Nothing is ever erased from the table. Instead a key includes the number of the run,
-// and a version of each piece of memory that it reads. A store raises that version, so older keys no longer
+// at the top of a loop. Nothing is ever erased from the table. Instead an entry says where it was made, and a
+// key includes a version of each piece of memory that it reads. A store raises that version, so older keys no longer
 // match.
 #include "backend/cues.h"
 #include "backend/passes.h"
@@ -27,10 +27,10 @@ typedef struct NumberedValue {
   Instr *user;
   Slot slot;
   size_t position;
-  Block *block;
+  const Block *block;
 } NumberedValue;
 
-// What a register holds, and where that became so.
+// What a register holds or a key stands for, and where that became so.
 typedef struct Holding {
   NumberedValue *value;
   const Block *block;
@@ -38,7 +38,7 @@ typedef struct Holding {
 } Holding;
 
 typedef struct ValueKey {
-  uint32_t opcode, run, memory_version;
+  uint32_t opcode, memory_version;
   struct {
     uint32_t kind, bits, object_version;
     const NumberedValue *value;
@@ -56,7 +56,7 @@ typedef struct Numbering {
   Backend *backend;
   Routine *routine;
   Arena arena;
-  Table known;               // ValueKey to NumberedValue
+  Table known;               // ValueKey to Holding
   Table splits;              // an instruction's address to its SplitMoves
   VEC(Holding) held;         // by register ID
   Block *block;
@@ -67,9 +67,21 @@ typedef struct Numbering {
   uint32_t *object_versions; // by object ID: counts the writes that change only it
 } Numbering;
 
+static NumberedValue *if_still_so(const Numbering *numbering, const Holding *holding) {
+  return holding && holding->run == numbering->run && numbering->dominates[holding->block->index] ? holding->value : NULL;
+}
+
 static NumberedValue *held_by(const Numbering *numbering, const Reg *reg) {
-  const Holding *holding = &numbering->held.items[reg->id];
-  return holding->run == numbering->run && numbering->dominates[holding->block->index] ? holding->value : NULL;
+  return if_still_so(numbering, &numbering->held.items[reg->id]);
+}
+
+static NumberedValue *look_up(const Numbering *numbering, const ValueKey *key) {
+  return if_still_so(numbering, table_get(&numbering->known, key, sizeof *key));
+}
+
+static void learn(Numbering *numbering, const ValueKey *key, NumberedValue *value) {
+  Holding holding = {value, numbering->block, numbering->run};
+  table_put(&numbering->arena, &numbering->known, key, sizeof *key, arena_copy(&numbering->arena, &holding, sizeof holding));
 }
 
 static NumberedValue *hold(Numbering *numbering, Reg *reg, NumberedValue *value) {
@@ -107,7 +119,6 @@ static void make_key(Numbering *numbering, const Instr *instr, ValueKey *key) {
   const OpInfo *info = &isa_ops[instr->opcode];
   memset(key, 0, sizeof *key);
   key->opcode = instr->opcode;
-  key->run = numbering->run;
   if (type_is_float(info->source) || type_is_float(info->destination))
     key->memory_version = numbering->memory_version;
   for (int slot = SLOT_A; slot < SLOT_COUNT; slot++) {
@@ -132,12 +143,12 @@ static void make_load_key(Numbering *numbering, const Instr *instr, Slot slot, V
 
 static void note_word(Numbering *numbering, const ValueKey *key, Instr *instr, Slot slot) {
   NumberedValue word = {NULL, instr, slot, numbering->position, numbering->block};
-  table_put(&numbering->arena, &numbering->known, key, sizeof *key, arena_copy(&numbering->arena, &word, sizeof word));
+  learn(numbering, key, arena_copy(&numbering->arena, &word, sizeof word));
 }
 
 // Its instruction may since have become a move from a register.
 static bool may_split(const Numbering *numbering, const NumberedValue *word) {
-  return !word->holder && word->user->args[word->slot].kind == ARG_MEMORY && numbering->dominates[word->block->index] &&
+  return !word->holder && word->user->args[word->slot].kind == ARG_MEMORY &&
          numbering->position - word->position <= FARTHEST_RELOAD;
 }
 
@@ -166,7 +177,7 @@ static void reuse_words(Numbering *numbering, Instr *instr) {
     if (instr->args[slot].kind != ARG_MEMORY) continue;
     ValueKey key;
     make_load_key(numbering, instr, slot, &key);
-    NumberedValue *word = table_get(&numbering->known, &key, sizeof key);
+    NumberedValue *word = look_up(numbering, &key);
     if (word && may_split(numbering, word)) split_move(numbering, word);
     if (word && is_held(numbering, word))
       instr->args[slot] = arg_register(word->holder);
@@ -179,7 +190,7 @@ static void note_stored(Numbering *numbering, Instr *instr) {
   ValueKey key;
   make_load_key(numbering, instr, SLOT_D, &key);
   if (instr_is_move(instr) && instr->args[SLOT_A].kind == ARG_REGISTER)
-    table_put(&numbering->arena, &numbering->known, &key, sizeof key, value_in(numbering, instr->args[SLOT_A].reg));
+    learn(numbering, &key, value_in(numbering, instr->args[SLOT_A].reg));
   else if (isa_ops[instr->opcode].form != FORM_ACCUMULATE && !(instr_is_move(instr) && instr->args[SLOT_A].kind == ARG_MEMORY))
     note_word(numbering, &key, instr, SLOT_D);
 }
@@ -211,9 +222,9 @@ static NumberedValue *find_result(Numbering *numbering, const Instr *instr, Reg 
   if (copied && !(copied->fixed && copied->number == WAVELET_REGISTER)) return value_in(numbering, copied);
   ValueKey key;
   make_key(numbering, instr, &key);
-  NumberedValue *value = table_get(&numbering->known, &key, sizeof key);
+  NumberedValue *value = look_up(numbering, &key);
   if (value && value->holder) return value;
-  table_put(&numbering->arena, &numbering->known, &key, sizeof key, new_value(numbering, result));
+  learn(numbering, &key, new_value(numbering, result));
   return NULL;
 }
 

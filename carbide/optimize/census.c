@@ -44,10 +44,20 @@ uint32_t count_reads(const IrBlock *block, const IrTemp *temp) {
   return reads.count;
 }
 
-uint32_t count_own_reads(IrStmt *stmt, const IrTemp *temp) {
+static uint32_t count_own_reads(IrStmt *stmt, const IrTemp *temp) {
   Reads reads = {.temp = temp};
   count_reads_in(&reads, stmt);
   return reads.count;
+}
+
+FirstUse first_use(const IrBlock *block, const IrTemp *temp) {
+  IR_EACH (stmt, *block) {
+    if (ir_is_probe(stmt)) continue;
+    FirstUse yes = first_use(&stmt->body, temp), no = first_use(&stmt->otherwise, temp);
+    if (yes == USE_READS || no == USE_READS || count_own_reads(stmt, temp)) return USE_READS;
+    if (stmt->temp == temp || (yes == USE_SETS && no == USE_SETS)) return USE_SETS;
+  }
+  return USE_NONE;
 }
 
 typedef struct Assigned {

@@ -72,15 +72,16 @@ static IrExpr *unsigned_quotient(const Divider *divider, IrExpr *x, uint32_t d, 
 }
 
 static IrExpr *signed_quotient(const Divider *divider, IrExpr *x, uint32_t d, int log) {
-  IrExpr *sign = with(divider, IR_SHR, x, bits_of(divider) - 1);
+  Divider magnitudes = *divider;
+  magnitudes.type = bits_of(divider) == 16 ? TYPE_U16 : TYPE_U32;
+  // A shift rounds down, so a negative dividend is first raised by d - 1.
   if (d == (uint32_t)1 << log)
-    return with(divider, IR_SHR, apply(divider, IR_ADD, x, with(divider, IR_AND, sign, d - 1)), log);
+    return with(divider, IR_SHR, plus_product(divider, x, with(&magnitudes, IR_SHR, x, bits_of(divider) - 1), d - 1), log);
+  IrExpr *sign = with(divider, IR_SHR, x, bits_of(divider) - 1);
   if (bits_of(divider) == 16) {
     IrExpr *high = high_product(divider, x, ((uint32_t)1 << (16 + log)) / d + 1);
     return apply(divider, IR_SUB, with(divider, IR_SHR, high, log), sign);
   }
-  Divider magnitudes = *divider;
-  magnitudes.type = TYPE_U32;
   IrExpr *size = kept(divider, apply(divider, IR_ABS, x, NULL));
   IrExpr *quotient = unsigned_quotient(&magnitudes, size, d, log, (uint64_t)1 << 31);
   sign = kept(divider, sign);

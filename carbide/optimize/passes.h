@@ -24,8 +24,9 @@ typedef struct TempUse {
 TempUse *count_temp_uses(IrProgram *program);
 // How often the block reads `temp`.
 uint32_t count_reads(const IrBlock *block, const IrTemp *temp);
-// The same for a statement, without its blocks.
-uint32_t count_own_reads(IrStmt *stmt, const IrTemp *temp);
+// USE_SETS only if every way through the block sets the temp, and before reading it. Probes do not count.
+typedef enum FirstUse { USE_NONE, USE_SETS, USE_READS } FirstUse;
+FirstUse first_use(const IrBlock *block, const IrTemp *temp);
 // Whether the statement, or one below it, assigns a temp that the expression reads.
 bool assigns_any_of(IrStmt *stmt, const IrExpr *expr);
 // True if the loop's own body has a `break` or a `continue`.

@@ -1,11 +1,12 @@
 // Unrolling loops of straight-line code, which saves the cycles of `loop16` and of indexing.
 //
 // It runs after the vectorizer, so it sees only loops that stayed scalar or that hold vector instructions. A
-// loop with a constant range gets up to four copies of its body, and the turns left over run before it.
+// loop with a constant range gets up to four copies of its body, and the turns left over run before it. If
+// the body reads the index, the copies read it plus 0, 1, 2 and 3, which their addresses absorb.
 #include "ir/cues.h"
 #include "optimize/passes.h"
 
-enum { MOST_COPIES = 4, LARGEST_UNROLLED = 320 };
+enum { MOST_COPIES = 4, LARGEST_UNROLLED = 320, LARGEST_INDEXED = 200 };
 
 typedef struct Unroller {
   IrProgram *program;
@@ -18,12 +19,26 @@ static bool is_single_wait(const IrVector *vector) {
   return count && count->kind == EXPR_CONST && count->bits == 1 && ir_vector_waits(vector);
 }
 
-static bool is_straight(const IrBlock *body) {
+// An `if` of assignments will be guarded instructions.
+static bool is_straight(const IrBlock *body, bool may_branch, bool may_have_vectors) {
   IR_EACH (stmt, *body) {
-    bool vector = stmt->kind == IR_VECTOR && !stmt->threaded && !is_single_wait(stmt->vector);
-    if (!vector && stmt->kind != IR_SET && stmt->kind != IR_STORE) return false;
+    bool vector = may_have_vectors && stmt->kind == IR_VECTOR && !stmt->threaded && !is_single_wait(stmt->vector);
+    bool branch = may_branch && stmt->kind == IR_IF && is_straight(&stmt->body, false, false) &&
+                  is_straight(&stmt->otherwise, false, false);
+    if (!vector && !branch && !ir_is_probe(stmt) && stmt->kind != IR_SET && stmt->kind != IR_STORE) return false;
   }
-  return body->count > 0;
+  return true;
+}
+
+static void measure_probe(void *context, IrStmt *stmt) {
+  if (ir_is_probe(stmt)) *(size_t *)context += ir_block_size(&(IrBlock){.items = &stmt, .count = 1});
+}
+
+// A probe must not change what becomes of its loop.
+static int64_t code_size(const IrBlock *body) {
+  size_t probes = 0;
+  ir_visit_block(body, measure_probe, &probes);
+  return (int64_t)(ir_block_size(body) - probes);
 }
 
 static void add_copy(IrProgram *program, IrBlock *out, const IrStmt *loop, IrExpr *index) {
@@ -38,44 +53,49 @@ static bool unsets_temp(const void *context, const IrCue *cue) {
   return cue->kind == CUE_UNSET && cue->temp;
 }
 
-// Later passes may read a temp's last value past the next copy's declaration of it. The first copy is enough
-// for that cue, as the code is straight.
-static void forget_declarations(IrProgram *program, const IrBlock *body) {
-  IR_EACH (stmt, *body) stmt->cues = ir_cues_without(program, stmt->cues, unsets_temp, NULL);
+// Later passes may read a temp's last value past the next copy's declaration of it. So only the first
+// copy has that cue.
+static void forget_declarations(void *context, IrStmt *stmt) {
+  stmt->cues = ir_cues_without(context, stmt->cues, unsets_temp, NULL);
 }
 
-// A loop that reads its index is unrolled whole or not at all.
+// A temp of its own takes the place of the index, as the loop now counts groups of turns.
+static void copy_within(IrProgram *program, IrBlock *out, IrStmt *loop, int64_t first, int64_t copies, int64_t groups) {
+  ScalarType type = loop->temp->type;
+  IrExpr *index = ir_add_set(program, out, ir_new_temp(program, type, loop->temp->name), ir_const(program, type, first), loop->at);
+  IrBlock body = {0};
+  for (int64_t k = 0; k < copies; k++) {
+    add_copy(program, &body, loop, ir_op(program, IR_ADD, type, index, ir_const(program, type, k), NULL));
+    ir_visit_block(&loop->body, forget_declarations, program);
+  }
+  ir_add_set(program, &body, index->temp, ir_op(program, IR_ADD, type, index, ir_const(program, type, copies), NULL), loop->at);
+  loop->body = body;
+  loop->limit = ir_const(program, type, ir_const_value(loop->value) + groups);
+}
+
+// Vector instructions that use the index would need descriptors for each copy, so those are unrolled whole or
+// not at all.
 static bool unroll(Unroller *unroller, IrBlock *out, IrStmt *loop) {
   IrProgram *program = unroller->program;
   int64_t turns;
-  if (!ir_constant_turns(loop, &turns) || loop->scalar || !is_straight(&loop->body)) return false;
-  int64_t first = ir_const_value(loop->value);
-  int64_t size = (int64_t)ir_block_size(&loop->body);
+  if (!ir_constant_turns(loop, &turns) || loop->scalar || !is_straight(&loop->body, true, true)) return false;
+  int64_t first = ir_const_value(loop->value), size = code_size(&loop->body);
   int64_t copies = turns < MOST_COPIES ? turns : MOST_COPIES;
   while (copies > 1 && (copies * size > LARGEST_UNROLLED || 2 * copies * size > unroller->budget)) copies--;
-  if (copies < 2 || (copies < turns && count_reads(&loop->body, loop->temp))) return false;
-  ScalarType type = loop->temp->type;
+  bool is_indexed = copies < turns && count_reads(&loop->body, loop->temp);
+  if (!size || copies < 2 || (is_indexed && (copies * size > LARGEST_INDEXED || !is_straight(&loop->body, true, false))))
+    return false;
   int64_t straight = copies == turns ? turns : turns % copies;
   size_t start = out->count;
   for (int64_t k = 0; k < straight; k++) {
-    add_copy(program, out, loop, ir_const(program, type, first + k));
-    forget_declarations(program, &loop->body);
+    add_copy(program, out, loop, ir_const(program, loop->temp->type, first + k));
+    ir_visit_block(&loop->body, forget_declarations, program);
   }
-  if (straight) {
-    ir_hand_cues(program, loop->cues, out, start);
-    loop->cues = (IrCues){0};
-  }
+  if (copies < turns) copy_within(program, out, loop, first + straight, copies, turns / copies);
+  ir_hand_cues(program, loop->cues, out, start);
+  loop->cues = (IrCues){0};
   unroller->budget -= (copies + turns % copies) * size;
-  if (copies == turns) return true;
-  IrBlock body = {0};
-  for (int64_t k = 0; k < copies; k++) {
-    ir_copy_block(program, &body, &loop->body);
-    forget_declarations(program, &loop->body);
-  }
-  loop->temp->is_lost = true;
-  loop->body = body;
-  loop->limit = ir_const(program, type, first + turns / copies);
-  return false;
+  return copies == turns;
 }
 
 static void unroll_block(Unroller *unroller, IrBlock *block) {

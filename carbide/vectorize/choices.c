@@ -59,12 +59,17 @@ bool hide_accesses(VectorPlan *plan) {
 
 // ---- Sums within a branch
 
-// The float that changes no bit of any sum is -0, or +0 while the PE rounds down. So is -(1 - 1).
-static IrExpr *neutral_term(IrProgram *program, ScalarType type, bool is_subtracted) {
-  if (!type_is_float(type)) return ir_const(program, type, 0);
-  IrExpr *one = ir_op(program, IR_CONVERT, type, ir_const(program, TYPE_I16, 1), NULL, NULL);
-  IrExpr *zero = ir_op(program, IR_SUB, type, one, one, NULL);
-  return is_subtracted ? zero : ir_op(program, IR_NEG, type, zero, NULL, NULL);
+// Adding +0 changes the bits of -0 and of some NaNs. No sum of other numbers gives one of those, except while
+// the PE rounds down, and then -0 stays. So only the first value must be tested.
+static bool assume_zero_is_neutral(VectorPlan *plan, IrExpr *sum) {
+  IrProgram *program = plan->program;
+  ScalarType bits = type_words(sum->type) == 1 ? TYPE_U16 : TYPE_U32;
+  IrExpr *next = ir_op(program, IR_ADD, sum->type, sum, ir_const(program, sum->type, 0), NULL);
+  return assume(plan, ir_op(program, IR_EQ, TYPE_I16, ir_retype(program, next, bits), ir_retype(program, sum, bits), NULL));
+}
+
+static IrExpr *zero_unless_reached(const VectorPlan *plan, IrExpr *value, ScalarType type) {
+  return ir_op(plan->program, IR_SELECT, type, value, ir_const(plan->program, type, 0), plan->reached);
 }
 
 static bool is_old_value(VectorPlan *plan, const Binding *assignment, IrExpr *expr) {
@@ -75,21 +80,22 @@ static bool is_old_value(VectorPlan *plan, const Binding *assignment, IrExpr *ex
          same_operand(&place, &assignment->place) && !offset_moves(plan, &place.offset);
 }
 
-// A choice after the addition would be a second operation on the running sum. So the choice is of the term.
-// An addition would change the bits of a NaN, so the sum must not start as one.
+// A choice after the addition would be a second operation on the running sum. So the turns that skip it add 0.
 bool plan_update(VectorPlan *plan, Binding *assignment) {
   IrProgram *program = plan->program;
   const IrExpr *sum = ir_bare(assignment->value);
   bool subtracts = sum->op == IR_SUB || sum->op == IR_MSC;
   bool adds = sum->op == IR_ADD || sum->op == IR_MAC || sum->op == IR_OR || sum->op == IR_XOR;
   if (sum->kind != EXPR_OP || !(adds || subtracts) || !is_old_value(plan, assignment, sum->args[0])) return false;
-  IrExpr *old = sum->args[0];
-  if (type_is_float(sum->type) && !assume(plan, ir_op(program, IR_EQ, TYPE_I16, old, old, NULL))) return false;
-  IrExpr *term = ir_op(program, IR_SELECT, sum->type, sum->args[1], neutral_term(program, sum->type, subtracts),
-                       plan->reached);
-  IrExpr *factor = sum->args[2];
-  if (factor) factor = ir_op(program, IR_SELECT, sum->type, factor, ir_const(program, sum->type, 0), plan->reached);
-  assignment->value = ir_op(program, sum->op, sum->type, old, term, factor);
+  IrExpr *old = ir_retype(program, sum->args[0], sum->type), *term = sum->args[1], *factor = sum->args[2];
+  IrOp op = sum->op;
+  if (type_is_float(sum->type) && !assume_zero_is_neutral(plan, old)) return false;
+  if (type_is_float(sum->type) && subtracts) {
+    term = ir_op(program, IR_NEG, sum->type, term, NULL, NULL);
+    op = factor ? IR_MAC : IR_ADD;
+  }
+  assignment->value = ir_op(program, op, sum->type, old, zero_unless_reached(plan, term, sum->type),
+                            factor ? zero_unless_reached(plan, factor, sum->type) : NULL);
   if (assignment->temp) {
     assignment->value = settled_expr(plan, assignment->value);
     assignment->is_certain = true;

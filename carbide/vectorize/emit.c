@@ -16,7 +16,7 @@ static IrPlace scratch_place(const VectorPlan *plan, const StepOperand *operand,
 }
 
 static IrPlace start_of(VectorPlan *plan, const StepOperand *operand) {
-  bool is_shifted = operand->kind == STEP_VALUE && operand->value->carries;
+  bool is_shifted = operand->kind == STEP_VALUE && (operand->value->carries || operand->value->joins);
   IrExpr *element = ir_const(plan->program, TYPE_I16, is_shifted);
   if (operand->value) return scratch_place(plan, operand, element);
   if (operand->kind == STEP_RAMP) return (IrPlace){ramp_object(plan), element};

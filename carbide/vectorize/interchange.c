@@ -102,19 +102,6 @@ static bool memory_allows(Nest *nest) {
   return true;
 }
 
-typedef enum FirstUse { USE_NONE, USE_SETS, USE_READS } FirstUse;
-
-// USE_SETS only if every way through the block sets the temp, and before reading it.
-static FirstUse first_use(const IrBlock *block, const IrTemp *temp) {
-  IR_EACH (stmt, *block) {
-    if (ir_is_probe(stmt)) continue;
-    FirstUse yes = first_use(&stmt->body, temp), no = first_use(&stmt->otherwise, temp);
-    if (yes == USE_READS || no == USE_READS || count_own_reads(stmt, temp)) return USE_READS;
-    if (stmt->temp == temp || (yes == USE_SETS && no == USE_SETS)) return USE_SETS;
-  }
-  return USE_NONE;
-}
-
 // No temp may carry a value from one outer turn to the next, or out of the nest.
 static bool temps_allow(Nest *nest) {
   VEC_EACH (each, nest->plan.assigned) {
@@ -151,11 +138,9 @@ static bool depends_on_order(const void *context, const IrCue *cue) {
   return cue->kind != CUE_INDEX && cue->kind != CUE_CALL;
 }
 
-static void expand_temps(Nest *nest, IrBlock *block) {
+static void expand_temps(Nest *nest, const IrBlock *block) {
   IrProgram *program = nest->program;
-  size_t kept = 0;
   IR_EACH (stmt, *block) {
-    if (ir_is_probe(stmt)) continue;
     ir_rewrite_stmt(program, stmt, read_element, nest);
     stmt->cues = ir_rewrite_cue_args(program, ir_cues_without(program, stmt->cues, depends_on_order, NULL), read_element, nest);
     if (element_of(nest, stmt->temp).object) {
@@ -165,9 +150,7 @@ static void expand_temps(Nest *nest, IrBlock *block) {
     }
     expand_temps(nest, &stmt->body);
     expand_temps(nest, &stmt->otherwise);
-    block->items[kept++] = stmt;
   }
-  block->count = kept;
 }
 
 static IrStmt *add_loop_like(const Nest *nest, IrBlock *out, const IrStmt *model) {
@@ -187,6 +170,7 @@ static void add_parts(Nest *nest, IrBlock *out, IrExpr *first, IrExpr *count) {
     IrTemp *index = ir_new_temp(program, TYPE_I16, nest->outer->temp->name);
     nest->element = ir_temp(program, index);
     ir_copy_block(program, &body, &nest->parts[part]);
+    remove_probes(&body);
     expand_temps(nest, &body);
     if (!body.count) continue;
     IR_EACH (stmt, body)

@@ -66,6 +66,7 @@ typedef struct StepValue {
   bool is_plain;              // see masks.c
   struct StepValue *opposite; // the truth that it negates, or NULL
   IrTemp *carries;            // the temp that has it at the end of a turn, if that matters
+  struct StepValue *joins;    // the carried sum that is made of it in place, or NULL
   bool is_needed;
   int readers;
   int array; // in the ScratchSet
@@ -307,6 +308,8 @@ bool draft_plan(VectorPlan *plan, IrBlock *draft);
 
 // Appends an aside that runs a loop for its probes' sake. False if none could tell the truth.
 bool rehearse_loop(IrProgram *program, IrBlock *out, IrStmt *loop);
+// For a loop that will be rehearsed. Returns whether there were any.
+bool remove_probes(IrBlock *block);
 
 // ---- cues.c
 

@@ -36,3 +36,15 @@ bool rehearse_loop(IrProgram *program, IrBlock *out, IrStmt *loop) {
   ir_add_aside(program, out, &(IrBlock){.items = &loop, .count = 1}, UINT32_MAX, loop->at);
   return true;
 }
+
+bool remove_probes(IrBlock *block) {
+  bool found = false;
+  size_t kept = 0;
+  IR_EACH (stmt, *block) {
+    found |= ir_is_probe(stmt);
+    for (size_t k = 0; ir_nested_block(stmt, k); k++) found |= remove_probes(ir_nested_block(stmt, k));
+    if (!ir_is_probe(stmt)) block->items[kept++] = stmt;
+  }
+  block->count = kept;
+  return found;
+}

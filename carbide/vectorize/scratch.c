@@ -52,11 +52,12 @@ static bool give_arrays(VectorPlan *plan) {
   }
   VEC_EACH (step, plan->steps) {
     const StepOperand *result = &step->operands[SLOT_D];
-    bool needs_array = result->value && !result->value->carries;
+    if (result->value && result->value->joins) result->value->array = result->value->joins->array;
+    bool needs_array = result->value && !result->value->carries && !result->value->joins;
     int spent = needs_array ? spent_array(&pool, step) : NO_INDEX;
     if (needs_array && spent == NO_INDEX && !take_free_array(&pool, result)) return false;
     for (Slot slot = SLOT_A; slot < SLOT_COUNT; slot++)
-      if (step->operands[slot].value) pool.readers_left[step->operands[slot].value->array]--;
+      if (step->operands[slot].value && !step->operands[slot].value->joins) pool.readers_left[step->operands[slot].value->array]--;
     if (spent != NO_INDEX) take_array(&pool, result, spent);
   }
   return true;
@@ -70,10 +71,11 @@ static bool has_operand(const VectorPlan *plan, StepOperandKind kind) {
 }
 
 // Strips of one length are the faster, since the delays between their steps are then known to be over.
-static int64_t strip_length(int64_t total, int64_t most) {
+static int64_t strip_length(int64_t total, int64_t most, int64_t words) {
+  int64_t usual = words > 1 ? USUAL_STRIP : 2 * USUAL_STRIP;
   for (int64_t length = most; total != UNKNOWN_TURNS && length >= SHORTEST_STRIP && length > most / 3; length--)
     if (total % length == 0) return length;
-  return total == UNKNOWN_TURNS && most > USUAL_STRIP ? USUAL_STRIP : most;
+  return total == UNKNOWN_TURNS && most > usual ? usual : most;
 }
 
 bool allocate_scratch(VectorPlan *plan) {
@@ -89,7 +91,7 @@ bool allocate_scratch(VectorPlan *plan) {
     if (plan->level_count > 1 || total > INT16_MAX || step_waits(&plan->steps.items[plan->steps.count - 1]) ||
         most < SHORTEST_STRIP)
       return refuse(plan, REFUSE_NO_MEMORY);
-    plan->strip = strip_length(total, most);
+    plan->strip = strip_length(total, most, words);
   }
   if (has_operand(plan, STEP_RAMP) && plan->ramp_words < plan->strip) plan->ramp_words = plan->strip;
   return true;

@@ -180,23 +180,17 @@ static bool merge_store(VectorPlan *plan, size_t position) {
   return true;
 }
 
-// An instruction that adds to its destination takes over the array of its addend, which must be its own.
-static bool needs_own_addend(const VectorStep *step) {
+// An instruction that adds to its destination takes over the array of its addend, which must be its own. If
+// the sum is carried, the addend must go to that one's array.
+static void settle_addend(VectorPlan *plan, size_t position) {
+  const VectorStep *step = &plan->steps.items[position];
   const StepOperand *addend = &step->operands[SLOT_S];
-  if (!step_accumulates(step) || step->operands[SLOT_D].kind != STEP_VALUE) return false;
-  return addend->kind != STEP_VALUE || addend->value->readers > 1 || addend->value->carries;
-}
-
-// A sum that is carried in an array is computed in another, since its own has one element more.
-static void separate_carried_sum(VectorPlan *plan, size_t position) {
-  VectorStep *step = &plan->steps.items[position];
-  StepOperand result = step->operands[SLOT_D];
-  if (!step_accumulates(step) || !result.value || !result.value->carries) return;
-  StepOperand sum = value_operand(ARENA_NEW(plan->program->arena, StepValue), result.words);
-  sum.value->readers = 1;
-  step->operands[SLOT_D] = sum;
-  plan->source = step->source;
-  add_move_step(plan, result, sum);
+  StepValue *sum = step->operands[SLOT_D].value;
+  if (!step_accumulates(step) || !sum) return;
+  if (addend->kind != STEP_VALUE || addend->value->readers > 1 || addend->value->carries ||
+      (sum->carries && step_accumulates(&plan->steps.items[producer_of(plan, addend->value)])))
+    copy_operand_first(plan, position++, SLOT_S);
+  if (sum->carries) plan->steps.items[position].operands[SLOT_S].value->joins = sum;
 }
 
 void tidy_steps(VectorPlan *plan, Bindings kept) {
@@ -207,8 +201,5 @@ void tidy_steps(VectorPlan *plan, Bindings kept) {
     if (!forward_load(plan, k)) k++;
   for (size_t k = 0; k < plan->steps.count;)
     if (!merge_store(plan, k)) k++;
-  for (size_t k = plan->steps.count; k-- > 0;) {
-    separate_carried_sum(plan, k);
-    if (needs_own_addend(&plan->steps.items[k])) copy_operand_first(plan, k, SLOT_S);
-  }
+  for (size_t k = plan->steps.count; k-- > 0;) settle_addend(plan, k);
 }

@@ -3,6 +3,8 @@
 
 #include "ir/ir.h"
 
+// Turns a search for the largest or the least value into a loop of `max` or `min`.
+void find_extremes(IrProgram *program);
 // Has two nested loops change places, where that gives better vector instructions.
 void interchange_loops(IrProgram *program);
 // Takes the program from LEVEL_STRUCTURED to LEVEL_VECTOR.

@@ -3,11 +3,12 @@
 import syntax as s
 from arithmetic import XP, Scalar
 from random_expressions import Makers
-from random_statements import Body, RandomStatements
+from random_loops import RandomLoops
+from random_statements import Body
 from scope import Scope
 
 
-class RandomChannels(RandomStatements):
+class RandomChannels(RandomLoops):
     reinterprets = False  # what is being received was sent as another type, which takes a cast
 
     def simple_makers(self) -> Makers[Body]:

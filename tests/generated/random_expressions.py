@@ -252,6 +252,9 @@ class RandomExpressions:
         if kind.fraction:
             return self.either_way("/", left, self.operand(scope, kind, 0))
         divisor: s.Expr = s.Literal(self.pick([1, 2, 3, 4, 7, 16, 1000, 16384, *[-1, -4] * kind.signed]))
+        if self.chance(0.5):
+            size = self.rng.randint(2, kind.most >> self.rng.randrange(16 * kind.words - 2))
+            divisor = s.Literal(-size if kind.signed and self.chance(0.3) else size, kind)
         if scope.repeats == 0:
             divisor = self.unknown(0)
         elif self.chance(0.4):
