@@ -214,6 +214,14 @@ static void insert_moves(Numbering *numbering, Block *block) {
 
 // ---- Results
 
+// Whether its result is in a register, so that its sources will not be needed.
+static bool is_repeated(Numbering *numbering, const Instr *instr) {
+  ValueKey key;
+  make_key(numbering, instr, &key);
+  const NumberedValue *value = instr_written(instr) ? look_up(numbering, &key) : NULL;
+  return value && is_held(numbering, value);
+}
+
 // The value that a pure instruction gives, if it has been seen before. Otherwise it is now recorded.
 static NumberedValue *find_result(Numbering *numbering, const Instr *instr, Reg *result) {
   Reg *copied =
@@ -249,7 +257,7 @@ static bool number_instr(void *context, Instr *instr) {
   Reg *result = instr_written(instr);
   bool pure = instr_is_pure(instr) && instr->role == ROLE_CODE;
   numbering->position += instr->role == ROLE_CODE;
-  if (pure && !instr->copies) reuse_words(numbering, instr);
+  if (pure && !instr->copies && !is_repeated(numbering, instr)) reuse_words(numbering, instr);
   if (instr->callee) numbering->run++;
   if (instr->role == ROLE_CODE) note_writes(numbering, instr);
   if (pure && !instr->copies && instr->args[SLOT_D].kind == ARG_MEMORY) note_stored(numbering, instr);

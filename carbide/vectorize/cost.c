@@ -7,7 +7,7 @@
 #include "vectorize/cost.h"
 
 // Guesses at a range that only the run knows, and at what starting an instruction and a strip costs.
-enum { USUAL_TURNS = 64, STEP_START = 1, MOVED_START = 3, STRIP_START = 6, CONDITION = 5, CALL = 20 };
+enum { USUAL_TURNS = 64, STEP_START = 1, MOVED_START = 3, STRIP_START = 6, CALL = 20 };
 // `unroll` gives the turns of a loop as short as this constant offsets.
 enum { MOST_UNROLLED = 4 };
 // On fewer turns than this, no plan loses enough for a test of the count to be worth its code.
@@ -127,7 +127,9 @@ static double strip_cycles(const VectorPlan *plan, double turns, bool is_counted
 
 static double plan_cycles(const VectorPlan *plan, double turns) {
   int64_t total = total_turns(plan);
-  double cycles = CONDITION * (double)plan->conditions.count;
+  ScalarCode code = {plan->vectorizer, plan->program->machine, false};
+  double cycles = 0;
+  VEC_EACH (condition, plan->conditions) cycles += 2 + expr_cycles(&code, *condition);
   if (plan->strip == total) return cycles + strip_cycles(plan, turns, total == UNKNOWN_TURNS);
   int64_t strips = ((int64_t)turns + plan->strip - 1) / plan->strip;
   bool is_counted = total == UNKNOWN_TURNS || total % plan->strip;
@@ -158,6 +160,8 @@ static void test_count(VectorPlan *plan, double turn) {
 }
 
 bool is_worthwhile(VectorPlan *plan) {
+  // Unrolled, a short loop has constants for its indexes.
+  if (plan->ramp_words && !step_waits(&plan->steps.items[0]) && nest_turns(plan) <= MOST_UNROLLED) return refuse(plan, REFUSE_TOO_SHORT);
   if (plan->steps.count == 1) return true;
   const IrStmt *loop = plan->levels[0].loop;
   double turns = nest_turns(plan), turn = turn_cycles(plan->vectorizer, loop), scalar = guessed_turns(loop) * turn;

@@ -229,7 +229,7 @@ static bool interchange(Nest *nest, IrBlock *out) {
   const NestLevel *level = &nest->plan.levels[0];
   int64_t most = vectorizer->scratch_budget / 4 / (nest->expanded_count ? nest->expanded_count : 1);
   bool is_whole = level->turns != UNKNOWN_TURNS && level->turns <= (nest->expanded_count ? most : INT16_MAX);
-  if (!is_whole && most < STRIP) return false;
+  if ((!is_whole && most < STRIP) || !nest->parts[INSIDE].count) return false;
   uint32_t before[MOST_EXPANDED] = {0}, after[MOST_EXPANDED] = {0};
   for (int k = 0; k < nest->expanded_count; k++) {
     IrObject **array = &nest->pass->arrays[k];
@@ -243,7 +243,8 @@ static bool interchange(Nest *nest, IrBlock *out) {
   IrBlock whole = {0};
   add_parts(nest, &whole, level->first, level->count);
   double old_cycles = block_cycles(vectorizer, &(IrBlock){.items = &nest->outer, .count = 1});
-  if (LEAST_GAIN * block_cycles(vectorizer, &whole) > old_cycles ||
+  double waits = ((double)whole.count - 1) * program->machine->store_to_walk;
+  if (LEAST_GAIN * (block_cycles(vectorizer, &whole) + waits) > old_cycles ||
       (nest->plan.probe && !rehearse_loop(program, out, nest->outer))) {
     size_arrays(nest, before);
     return false;

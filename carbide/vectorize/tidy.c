@@ -106,6 +106,9 @@ static void remove_unneeded(VectorPlan *plan, Bindings kept) {
 
 static void run_in_register(VectorPlan *plan, VectorStep *step) {
   StepValue *value = step->operands[SLOT_D].value;
+  // What is received or loaded only to be dropped needs no array either.
+  if (value && !value->carries && !value->readers && !step_accumulates(step))
+    value->carries = ir_new_temp(plan->program, isa_operand_type(step->opcode, SLOT_D), NULL);
   if (!value || !value->carries) return;
   StepOperand running = scalar_operand(ir_temp(plan->program, value->carries));
   running.kind = STEP_RUNNING;

@@ -118,6 +118,8 @@ bool plan_steps(VectorPlan *plan) {
       VEC_PUSH(plan->program->arena, kept, *binding);
   }
   if (!plan->refusal) tidy_steps(plan, kept);
-  if (plan->refusal || !hide_accesses(plan)) return false;
-  return plan->steps.count > 0 || refuse(plan, REFUSE_NO_EFFECT);
+  if (plan->refusal) return false;
+  if (plan->steps.count) return hide_accesses(plan);
+  plan->conditions.count = 0;
+  return (plan->probe && !plan->finale.count) || refuse(plan, REFUSE_NO_EFFECT);
 }

@@ -49,17 +49,12 @@ static bool suits_awaits(VectorPlan *plan) {
   return !gives_way || !changes || refuse(plan, REFUSE_AWAITED);
 }
 
-static bool only_probes(const IrBlock *body) {
-  IR_EACH (stmt, *body)
-    if (!ir_is_probe(stmt)) return false;
-  return true;
-}
-
+// A plan with no steps is of a loop that only prints or asserts.
 bool try_loop(VectorPlan *plan, IrStmt *loop, IrBlock *draft) {
   if (loop->kind == IR_LOOP) return refuse(plan, REFUSE_NO_RANGE);
-  if (!find_nest(plan, loop)) return false;
-  return only_probes(plan->body) ||
-         (plan_steps(plan) && suits_vendor(plan) && suits_awaits(plan) && order_steps(plan) &&
+  if (!find_nest(plan, loop) || !plan_steps(plan)) return false;
+  return !plan->steps.count ||
+         (suits_vendor(plan) && suits_awaits(plan) && order_steps(plan) &&
           allocate_scratch(plan) && is_worthwhile(plan) && draft_plan(plan, draft));
 }
 
