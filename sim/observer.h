@@ -4,12 +4,29 @@
 
 #include "outcome.h"
 
+// Why a core that counts as issuing does no work. A *delay* is charged to the instruction before the one that
+// must wait, which holds the core meanwhile. Checkpoints store these in order, so add only at the end.
+typedef enum Stall {
+  STALL_BANK,   // the two sources of a step start in one bank
+  STALL_STORE,  // a delay until a descriptor can read what a vector instruction stored
+  STALL_RESULT, // a delay for a float result, the index register or an `ldt`
+  STALL_KINDS
+} Stall;
+
 // Each cycle of a core is issuing, waiting or idle. A pause is charged to the instruction that ends it, as a
 // wait for whichever came last, its input or its room. One that a task's start ends is idle. A pause that
 // lasts to the run's end is charged to the first thread that waits on a queue, and is otherwise idle.
 typedef struct Cycles {
   uint64_t issuing, receiving, sending;
+  uint64_t stalls[STALL_KINDS]; // parts of `issuing`
 } Cycles;
+
+static inline void cycles_add(Cycles *total, Cycles cycles) {
+  total->issuing += cycles.issuing;
+  total->receiving += cycles.receiving;
+  total->sending += cycles.sending;
+  for (Stall stall = 0; stall < STALL_KINDS; stall++) total->stalls[stall] += cycles.stalls[stall];
+}
 
 // The wavelets that one route gave to one output of its router, PORT_C included.
 typedef struct Traffic {

@@ -1,7 +1,7 @@
 // The chosen tile's source beside its listing, linked line by line.
 import { byId, counted, countText, element, fileName, fill, keyEntry, stack, sum } from './dom.js';
 import {
-  ACTIVITIES, ACTIVITY_NAMES, hottestFirst, instructionsOf, kernelAt, linesOf, placeKey, profile, sourceLines, splitLines,
+  hottestFirst, instructionsOf, kernelAt, linesOf, PART_NAMES, PARTS, partsOf, placeKey, profile, sourceLines, splitLines,
 } from './model.js';
 import { problems } from './problems.js';
 import { state, update, watch } from './state.js';
@@ -34,19 +34,19 @@ function highlighted(text, pattern) {
   return element('span.text', parts, text.slice(done));
 }
 
-// A row is { label, text, place, cycles }. It has a place if it is linked to a source line.
+// A row is { label, text, place, cycles }, with the cycles of each of PARTS. It has a place if it is linked to a source line.
 function showRows(name, rows, pattern) {
   const most = rows.reduce((largest, { cycles }) => Math.max(largest, sum(cycles ?? [])), 0);
   byId(name).style.setProperty('--count-width', `${countText(most).length + 1}ch`);
   panes[name] = rows.map(({ label, text, place, cycles = [] }, index) => {
     const total = sum(cycles);
     const node = element('div.line', element('span.number', label),
-      most > 0 && [element('span.count', total > 0 && countText(total)), stack(cycles, most)], highlighted(text, pattern));
+      most > 0 && [element('span.count', total > 0 && countText(total)), stack(cycles, most, PARTS)], highlighted(text, pattern));
     node.id = `${name}-${index + 1}`;
     node.setAttribute('role', 'option');
     node.classList.toggle('linked', Boolean(place));
     if (place) node.onclick = () => update({ place });
-    if (total) node.title = cycles.map((count, i) => `${ACTIVITY_NAMES[i]}: ${counted(count, 'cycle')}`).join('\n');
+    if (total) node.title = cycles.flatMap((count, i) => (count ? `${PART_NAMES[i]}: ${counted(count, 'cycle')}` : [])).join('\n');
     return { node, place };
   });
   fill(byId(name), panes[name].map(({ node }) => node));
@@ -65,7 +65,7 @@ function showSource(kernel, file) {
   }
   showRows('source', texts.map((text, index) => {
     const place = linesOf(kernel).get(placeKey({ file, line: index + 1 }));
-    return { label: String(index + 1), text, place, cycles: place?.cycles };
+    return { label: String(index + 1), text, place, cycles: place && partsOf(place.cycles, place.stalls) };
   }), SOURCE_TOKENS);
   panes.source.forEach(({ node }, index) => node.classList.toggle('blamed', blamedLines.has(placeKey({ file, line: index + 1 }))));
 }
@@ -84,7 +84,7 @@ function showListing(kernel) {
       label: instruction?.address.toString(16),
       text: text.replace(SOURCE_MARK, ''),
       place: instruction?.line ? instruction : undefined,
-      cycles: instruction?.cycles,
+      cycles: instruction && partsOf(instruction.cycles, instruction.stalls),
     };
   }), LISTING_TOKENS);
 }
@@ -137,7 +137,7 @@ function stepThrough(name, event) {
 }
 
 export function startCodePanel() {
-  if (profile) fill(byId('cycles-key'), ACTIVITIES.map((activity, i) => keyEntry(activity, ACTIVITY_NAMES[i])));
+  if (profile) fill(byId('cycles-key'), PARTS.map((part, i) => keyEntry(part, PART_NAMES[i])));
   for (const name of ['source', 'listing']) byId(name).onkeydown = (event) => stepThrough(name, event);
   byId('file').onchange = ({ target }) => update({ place: { file: target.value, line: 0 } });
   watch(['tile', 'place'], showCode);

@@ -6,6 +6,14 @@ export const { fabric, kernels, outcome, profile } = data;
 export const tileCount = fabric.width * fabric.height;
 export const ACTIVITIES = ['issuing', 'receiving', 'sending'];
 export const ACTIVITY_NAMES = ['issuing', 'receive wait', 'send wait'];
+const STALLS = ['clash', 'store-delay', 'result-delay'];
+// A line's bar has these parts: the stalls are taken out of issuing.
+export const PARTS = ['issuing', ...STALLS, 'receiving', 'sending'];
+export const PART_NAMES = ['work', 'bank clash', 'delay for a store', 'delay for a result', 'receive wait', 'send wait'];
+
+export function partsOf([issuing, receiving, sending], stalls) {
+  return [issuing - stalls.reduce((a, b) => a + b), ...stalls, receiving, sending];
+}
 
 // Remembers a function's result for each argument.
 export function cached(compute) {
@@ -48,11 +56,12 @@ export const cyclesAt = (tile) => profile.tiles.map((packed) => planeOf(packed)[
 export const instructionsOf = cached((kernel) => {
   const byAddress = new Map();
   for (const instruction of unpackRecords(kernel.instructions, ['address', 'file', 'line', 'row'])) {
-    byAddress.set(instruction.address, { ...instruction, file: kernel.files[instruction.file], cycles: [0, 0, 0] });
+    byAddress.set(instruction.address, { ...instruction, file: kernel.files[instruction.file], cycles: [0, 0, 0], stalls: [0, 0, 0] });
   }
-  for (const counts of unpackRecords(profile?.kernels[kernel.index] ?? '', ['address', ...ACTIVITIES])) {
+  for (const counts of unpackRecords(profile?.kernels[kernel.index] ?? '', ['address', ...ACTIVITIES, ...STALLS])) {
     const instruction = byAddress.get(counts.address);
-    if (instruction) instruction.cycles = ACTIVITIES.map((activity) => counts[activity] / kernel.tiles);
+    const means = (keys) => keys.map((key) => counts[key] / kernel.tiles);
+    if (instruction) Object.assign(instruction, { cycles: means(ACTIVITIES), stalls: means(STALLS) });
   }
   return byAddress;
 });
@@ -66,8 +75,9 @@ export const linesOf = cached((kernel) => {
     const { file, line } = instruction;
     const key = placeKey(instruction);
     if (!line) continue;
-    if (!lines.has(key)) lines.set(key, { kernel, file, line, cycles: [0, 0, 0] });
+    if (!lines.has(key)) lines.set(key, { kernel, file, line, cycles: [0, 0, 0], stalls: [0, 0, 0] });
     instruction.cycles.forEach((count, activity) => { lines.get(key).cycles[activity] += count; });
+    instruction.stalls.forEach((count, stall) => { lines.get(key).stalls[stall] += count; });
   }
   return lines;
 });

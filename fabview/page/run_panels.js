@@ -2,7 +2,9 @@
 import { frameTiles, reveal } from './camera.js';
 import { button, byId, counted, countText, element, fill, percentText, placeText, stack, sum } from './dom.js';
 import { LAYERS } from './layers.js';
-import { fabric, hottestFirst, kernelAt, kernels, linesOf, outcome, planeOf, profile, sourceLines, tileName } from './model.js';
+import {
+  fabric, hottestFirst, kernelAt, kernels, linesOf, outcome, PARTS, partsOf, planeOf, profile, sourceLines, tileName,
+} from './model.js';
 import { problemKindsPresent, problems } from './problems.js';
 import { usedColors } from './routes.js';
 import { state, update, watch } from './state.js';
@@ -88,7 +90,8 @@ function showHottest() {
     update({ place, tile: kernelAt(state.tile) === place.kernel ? state.tile : place.kernel.firstTile });
     reveal(state.tile);
   }, element('span', placeText(place)), element('span.count', countText(place.cycles[0])),
-  element('code', sourceLines(place.file)?.[place.line - 1]?.trim()), stack([place.cycles[0]], lines[0].cycles[0]));
+  element('code', sourceLines(place.file)?.[place.line - 1]?.trim()),
+  stack(partsOf([place.cycles[0], 0, 0], place.stalls), lines[0].cycles[0], PARTS));
   fill(byId('hottest'), element('div.bar', element('h2', 'Hottest lines'), element('span.muted', 'cycles issuing, on each tile')),
     element('div.details', lines.map(entry))).hidden = false;
 }

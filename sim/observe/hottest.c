@@ -59,8 +59,32 @@ static void print_kernels(const ProfileSums *sums, FILE *out) {
   if (image->kernels.count > 1) print_shares(sums, &sums->total, "all", out);
 }
 
-static void print_lines(const ProfileSums *sums, bool waits, FILE *out) {
+static const char *line_text(const ProfileSums *sums, const LineCycles *line) {
   Arena *arena = sums->ending->arena;
+  return diag_printable(arena, arena_printf(arena, "%s  %s", place_text(arena, line->at),
+                                            place_source(arena, sums->ending->image, line->at)));
+}
+
+static void print_stalls(const ProfileSums *sums, FILE *out) {
+  Ranking ranking = {.room = SHOWN_WAITS};
+  VEC_EACH (line, sums->total.lines) {
+    uint64_t stalled = 0;
+    for (Stall stall = 0; stall < STALL_KINDS; stall++) stalled += line->cycles.stalls[stall];
+    ranking_offer(&ranking, (double)stalled / (double)line->tiles, line);
+  }
+  if (!ranking.count) return;
+  fputs("\nStalls, which are part of issuing, in cycles for each tile that runs the line\n", out);
+  fprintf(out, "%10s %10s %10s %10s %8s\n", "bank clash", "for store", "for result", "work", "tiles");
+  for (size_t i = 0; i < ranking.count; i++) {
+    const LineCycles *line = ranking.places[i].item;
+    double tiles = (double)line->tiles;
+    for (Stall stall = 0; stall < STALL_KINDS; stall++) fprintf(out, "%10.0f ", (double)line->cycles.stalls[stall] / tiles);
+    fprintf(out, "%10.0f %8" PRIu64 "  %s\n", (double)line->cycles.issuing / tiles - ranking.places[i].weight,
+            line->tiles, line_text(sums, line));
+  }
+}
+
+static void print_lines(const ProfileSums *sums, bool waits, FILE *out) {
   Ranking ranking = {.room = waits ? SHOWN_WAITS : SHOWN_LINES};
   VEC_EACH (line, sums->total.lines) {
     uint64_t cycles = waits ? line->cycles.receiving + line->cycles.sending : line->cycles.issuing;
@@ -73,12 +97,10 @@ static void print_lines(const ProfileSums *sums, bool waits, FILE *out) {
   for (size_t i = 0; i < ranking.count; i++) {
     const LineCycles *line = ranking.places[i].item;
     double tiles = (double)line->tiles;
-    const char *text = arena_printf(arena, "%s  %s", place_text(arena, line->at),
-                                    place_source(arena, sums->ending->image, line->at));
     fprintf(out, "%10.0f %10.0f %10.0f %9.1f%% %8" PRIu64 "  %s\n", (double)line->cycles.issuing / tiles,
             (double)line->cycles.receiving / tiles, (double)line->cycles.sending / tiles,
             100 * ranking.places[i].weight / (double)sums->ending->outcome->cycles, line->tiles,
-            diag_printable(arena, text));
+            line_text(sums, line));
   }
 }
 
@@ -119,6 +141,7 @@ void profile_print_hottest(const ProfileSums *sums, FILE *out) {
   print_kernels(sums, out);
   print_lines(sums, false, out);
   print_lines(sums, true, out);
+  print_stalls(sums, out);
   print_links(sums, out);
   fputs("\n`paint explain` says of each loop which vector instruction it became, or why it did not.\n", out);
 }

@@ -7,8 +7,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-static Cycles sum_of(Cycles a, Cycles b) {
-  return (Cycles){a.issuing + b.issuing, a.receiving + b.receiving, a.sending + b.sending};
+static const char *const stall_names[STALL_KINDS] = {"bank_clash", "store_delay", "result_delay"};
+
+// A run may end within a step, whose stalls have been counted in full.
+static Cycles profile_instruction(const ProfileSums *sums, size_t kernel, uint16_t address) {
+  uint16_t first = kernel_code_address(&sums->ending->image->kernels.items[kernel]);
+  Cycles cycles = sums->profile->instructions[kernel][(address - first) / 2];
+  uint64_t left = cycles.issuing;
+  for (Stall stall = 0; stall < STALL_KINDS; stall++) {
+    if (cycles.stalls[stall] > left) cycles.stalls[stall] = left;
+    left -= cycles.stalls[stall];
+  }
+  return cycles;
 }
 
 static int compare_lines(const void *a, const void *b) {
@@ -23,9 +33,9 @@ static void join_lines(KernelCycles *kernel) {
   qsort(lines, kernel->lines.count, sizeof *lines, compare_lines);
   size_t kept = 0;
   for (size_t i = 0; i < kernel->lines.count; i++) {
-    kernel->cycles = sum_of(kernel->cycles, lines[i].cycles);
+    cycles_add(&kernel->cycles, lines[i].cycles);
     if (kept && compare_lines(&lines[kept - 1], &lines[i]) == 0) {
-      lines[kept - 1].cycles = sum_of(lines[kept - 1].cycles, lines[i].cycles);
+      cycles_add(&lines[kept - 1].cycles, lines[i].cycles);
       lines[kept - 1].tiles += lines[i].tiles;
     } else {
       lines[kept++] = lines[i];
@@ -92,6 +102,7 @@ static void put_line(JsonWriter *json, Place at, Cycles cycles) {
   json_put_printable(json, "file", at.file);
   json_put_unsigned(json, "line", at.line);
   put_cycles(json, cycles);
+  for (Stall stall = 0; stall < STALL_KINDS; stall++) json_put_unsigned(json, stall_names[stall], cycles.stalls[stall]);
 }
 
 static void put_kernel(JsonWriter *json, const ProfileSums *sums, size_t index) {

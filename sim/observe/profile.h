@@ -34,8 +34,3 @@ void profile_print_hottest(const ProfileSums *sums, FILE *out);
 static inline uint64_t cycles_total(Cycles cycles) {
   return cycles.issuing + cycles.receiving + cycles.sending;
 }
-
-static inline Cycles profile_instruction(const ProfileSums *sums, size_t kernel, uint16_t address) {
-  uint16_t first = kernel_code_address(&sums->ending->image->kernels.items[kernel]);
-  return sums->profile->instructions[kernel][(address - first) / 2];
-}

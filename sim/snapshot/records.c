@@ -130,4 +130,6 @@ void code_instructions(Coder *coder, void *record) {
   size_t places = coder->failed ? 0 : program_places(&codec->layout->programs[saved->kernel]);
   if (codec_reads(codec)) saved->cycles = ARENA_ARRAY(coder->arena, Cycles, places);
   for (size_t place = 0; place < places; place++) code_cycles(codec, &saved->cycles[place]);
+  for (Stall stall = 0; stall < STALL_KINDS; stall++)
+    for (size_t place = 0; place < places; place++) CODER_NUMBER(coder, saved->cycles[place].stalls[stall]);
 }

@@ -95,7 +95,9 @@ Time train_in_memory(FastBand *fast, Core *core, Transfer *transfer, Time now, T
   if (done < count) done = finish_step(fast, core, transfer, now, done, count);
   Time taken = transfer->step_elements == 1 ? (Time)(done * cycles) : transfer_cycles(transfer, done);
   fast->taken[SHORTCUT_MEMORY_TRAIN] += done > 0;
-  if (fast->band.is_profiled)
+  if (fast->band.is_profiled) {
     record_cycles(&fast->band, core, transfer->plan->op, (Cycles){.issuing = (uint64_t)taken});
+    record_clash(&fast->band, core, transfer, done);
+  }
   return now + taken;
 }

@@ -97,6 +97,7 @@ static bool run_train(FastBand *fast, Core *core, int thread) {
   bool ends = transfer_left(transfer) == 0;
   Time gap = ends && thread == MAIN ? step.op->gap : 0;
   if (fast->band.is_profiled) record_cycles(&fast->band, core, step.op, (Cycles){.issuing = (uint64_t)gap});
+  if (gap) record_delay(&fast->band, core, step.op);
   core->turn_end = turn_end;
   core_release_at(core, thread, end + gap);
   if (ends) transfer_end(&step);

@@ -42,8 +42,14 @@ SPECIALIZED bool issue(Stretch *stretch, const FastOp *next, Time cycles) {
   return move_on(stretch, next, stretch->now + cycles);
 }
 
+// The cycles include any delay of the next op's.
+SPECIALIZED bool fall_through(Stretch *stretch, Time cycles) {
+  if (stretch->is_profiled) record_delay(&stretch->fast->band, stretch->core, stretch->op->op);
+  return issue(stretch, stretch->op->next, cycles);
+}
+
 SPECIALIZED bool issue_plainly(Stretch *stretch) {
-  return issue(stretch, stretch->op->next, stretch->op->cycles);
+  return fall_through(stretch, stretch->op->cycles);
 }
 
 // ---- Scalar instructions
@@ -94,7 +100,7 @@ SPECIALIZED bool run_branch(Stretch *stretch, Opcode opcode) {
   int words = opcode == OP_LOOP32 ? 2 : 1;
   Branch branch = branch_decide(opcode, op->op, branch_counts(opcode) ? element_load(d, words) : 0);
   if (opcode != OP_JMP) element_store(d, words, branch.d);
-  return branch.taken ? issue(stretch, op->target, op->cycles) : issue(stretch, op->next, op->skip_cycles);
+  return branch.taken ? issue(stretch, op->target, op->cycles) : fall_through(stretch, op->skip_cycles);
 }
 
 SPECIALIZED bool run_return(Stretch *stretch) {
@@ -146,8 +152,10 @@ SPECIALIZED bool run_exchange(Stretch *stretch) {
   const Exchange *exchange = stretch->op->exchange;
   if (core->live | core->spares | core->helds || stretch->now + exchange->cycles > stretch->fast->limit)
     return run_start(stretch);
-  for (const FastOp *op = exchange->first; stretch->is_profiled && op <= exchange->wait; op++)
+  for (const FastOp *op = exchange->first; stretch->is_profiled && op <= exchange->wait; op++) {
     record_cycles(&stretch->fast->band, core, op->op, (Cycles){.issuing = op->cycles});
+    record_delay(&stretch->fast->band, core, op->op);
+  }
   core->free_at = stretch->now += exchange->cycles;
   stretch->fast->taken[SHORTCUT_EXCHANGE]++;
   return go_on_exchanging(stretch);
@@ -192,7 +200,7 @@ SPECIALIZED bool run_transfer(Stretch *stretch) {
   core->live = 0;
   stretch->memory = core->memory;
   stretch->stop = stretch->fast->limit;
-  return issue(stretch, stretch->op->next, stretch->op->gap);
+  return fall_through(stretch, stretch->op->gap);
 }
 
 SPECIALIZED bool run_vector(Stretch *stretch) {
@@ -244,7 +252,7 @@ SPECIALIZED bool run_next_task(Stretch *stretch) {
 SPECIALIZED bool run_op(Stretch *stretch) {
   const FastOp *op = stretch->op;
   if (op->is_guarded && stretch->memory[op->guard] != op->guard_value)
-    return issue(stretch, op->next, op->skip_cycles);
+    return fall_through(stretch, op->skip_cycles);
   switch ((Way)op->way) {
 #define COMMON_CASE(name)                                                                                    \
   case WAY_##name: return run_element(stretch, OP_##name, true);

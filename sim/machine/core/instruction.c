@@ -30,6 +30,7 @@ static void run_branch(const Step *step) {
   Branch branch = branch_decide(opcode, op, branch_counts(opcode) ? operand_load(step, SLOT_D) : 0);
   if (opcode != OP_JMP) operand_store(step, branch.d);
   step_issue(step, branch.taken ? op->cycles : op->skip_cycles, PAUSE_IDLE);
+  if (!branch.taken) record_delay(step->band, step->core, op);
   if (branch.taken)
     step->core->pc = code_at(step, target);
   else
@@ -141,6 +142,7 @@ static void run_instruction(const Step *step) {
     step->core->pc++;
   } else if (step->core->memory[op->guard] != op->guard_value) {
     step_issue(step, op->skip_cycles, PAUSE_IDLE);
+    record_delay(step->band, step->core, op);
     core_go_on(step);
   } else if (op->class == CLASS_VECTOR) {
     transfer_start(step);
@@ -153,6 +155,7 @@ static void run_instruction(const Step *step) {
     else
       done = run_command(step);
     step_issue(step, done ? op->cycles : 1, PAUSE_SENDING);
+    if (done) record_delay(step->band, step->core, op);
     if (done) core_go_on(step);
   }
 }

@@ -1,6 +1,8 @@
 // Records events and cycles.
 #include "machine/core/record.h"
 
+#include "machine/core/transfer.h"
+
 Event event_of_step(const Step *step, Event event) {
   event.cycle = band_cycle(step->band, step->now);
   event.tile = step->core->tile;
@@ -53,13 +55,22 @@ void record_trace(const Step *step, TraceKind kind, Time at, TraceEvent event) {
   band_trace(step->band, step->now, event);
 }
 
+void record_clash(Band *band, const Core *core, const Transfer *transfer, uint32_t elements) {
+  const Plan *plan = transfer->plan;
+  if (transfer->step_cycles <= plan->rate.cycles) return;
+  Transfer apart = *transfer;
+  apart.step_cycles = plan->rate.cycles;
+  uint64_t lost = (uint64_t)(transfer_cycles(transfer, elements) - transfer_cycles(&apart, elements));
+  record_cycles(band, core, plan->op, (Cycles){.stalls[STALL_BANK] = lost});
+}
+
 void record_issue(const Step *step, const Op *op, Time cycles, Pause pause) {
   Band *band = step->band;
   if (band->is_profiled) {
     uint64_t waited = band_cycle(band, step->now) - core_free_since(band, step->core);
     record_cycles(band, step->core, op,
-                  (Cycles){(uint64_t)cycles, pause == PAUSE_RECEIVING ? waited : 0,
-                           pause == PAUSE_SENDING ? waited : 0});
+                  (Cycles){.issuing = (uint64_t)cycles, .receiving = pause == PAUSE_RECEIVING ? waited : 0,
+                           .sending = pause == PAUSE_SENDING ? waited : 0});
   }
   if (!step_is_traced(step)) return;
   record_trace(step, TRACE_ISSUE, step->now,

@@ -3,12 +3,6 @@
 
 #include "machine/core/core.h"
 
-static inline void cycles_add(Cycles *total, Cycles cycles) {
-  total->issuing += cycles.issuing;
-  total->receiving += cycles.receiving;
-  total->sending += cycles.sending;
-}
-
 // Why a core had nothing to issue before a step.
 typedef enum Pause { PAUSE_IDLE, PAUSE_RECEIVING, PAUSE_SENDING } Pause;
 
@@ -37,6 +31,17 @@ static inline void record_cycles(Band *band, const Core *core, const Op *op, Cyc
   cycles_add(&band->ledger.instructions[program->index][program_place(program, op)], cycles);
   tile->last = op;
 }
+
+// Notes that the op's cycles have included the next one's delay.
+static inline void record_delay(Band *band, const Core *core, const Op *op) {
+  if (!band->is_profiled || !op->delay) return;
+  Cycles cycles = {0};
+  cycles.stalls[op->waits_for_store ? STALL_STORE : STALL_RESULT] = op->delay;
+  record_cycles(band, core, op, cycles);
+}
+
+// For a profile: notes what a clash of banks has added to the cycles of so many elements.
+void record_clash(Band *band, const Core *core, const Transfer *transfer, uint32_t elements);
 
 // Charges the step's cycles, and the pause before it.
 void record_issue(const Step *step, const Op *op, Time cycles, Pause pause);

@@ -96,7 +96,10 @@ void transfer_start(const Step *step) {
     record_trace(&own, TRACE_TRANSFER_START, step->now, (TraceEvent){0});
     core_extras(step->band, core)->ready_since[own.thread] = band_cycle(step->band, step->now);
   }
-  if (plan->thread != MAIN || transfer->count == 0) step_issue(step, step->op->cycles, PAUSE_IDLE);
+  if (plan->thread != MAIN || transfer->count == 0) {
+    step_issue(step, step->op->cycles, PAUSE_IDLE);
+    record_delay(step->band, core, step->op);
+  }
   core->live |= 1U << plan->thread;
   if (plan->thread != MAIN) core_go_on(step);
   if (transfer->count == 0) transfer_end(&own);

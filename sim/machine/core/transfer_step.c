@@ -227,5 +227,7 @@ void transfer_step(const Step *step) {
     queue_flush(step, output);
   step_issue(step, transfer_cycles(transfer, elements) + (ends && step->thread == MAIN ? step->op->gap : 0),
              pause);
+  if (step->band->is_profiled) record_clash(step->band, core, transfer, elements);
+  if (ends && step->thread == MAIN) record_delay(step->band, core, step->op);
   if (ends) transfer_end(step);
 }

@@ -76,6 +76,8 @@ typedef struct Op {
   uint8_t class;
   uint8_t cycles, skip_cycles; // for its last step, and when its guard fails or it does not branch
   uint8_t gap;                 // the part of those that the next instruction needs
+  uint8_t delay;               // the part of that which is not for its own indexing
+  bool waits_for_store;        // the reason for the delay, if it is not a result
   uint16_t guard_value;        // it runs if the word at `guard` is this
   int16_t guard;
   uint16_t address;

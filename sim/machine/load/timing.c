@@ -83,15 +83,15 @@ static int64_t stores_done(const Scoreboard *board, const Result *source, int64_
 }
 
 // An accumulator is not a source, so accumulations follow one another with no delay.
-static int64_t earliest_start(const Scoreboard *board, const Op *op) {
-  int64_t start = board->now;
+static int64_t earliest_start(const Scoreboard *board, const Op *op, bool *waits_for_store) {
+  int64_t start = board->now, stored = board->now;
   for (int slot = 0; slot < SLOT_COUNT; slot++) {
     const Operand *operand = &op->instruction.operands[slot];
     if (op->class == CLASS_VECTOR && operand->kind == OPERAND_DESCRIPTOR &&
         board->descriptor_ready[operand->number] > start)
       start = board->descriptor_ready[operand->number];
     if (op->class == CLASS_VECTOR && operand->kind == OPERAND_DESCRIPTOR && slot != SLOT_D)
-      start = stores_done(board, &board->reach[operand->number], start);
+      stored = stores_done(board, &board->reach[operand->number], stored);
     if (op->class == CLASS_VECTOR && operand->kind == OPERAND_DESCRIPTOR &&
         board->held[operand->number].add_index && board->index_ready > start)
       start = board->index_ready;
@@ -102,7 +102,8 @@ static int64_t earliest_start(const Scoreboard *board, const Op *op) {
     for (const Result *result = board->results; result < board->results + RESULTS_REMEMBERED; result++)
       if (overlap(result, &source) && result->ready > start) start = result->ready;
   }
-  return start;
+  *waits_for_store = stored > start;
+  return stored > start ? stored : start;
 }
 
 static bool is_in_memory(const Operand *operand) {
@@ -238,7 +239,9 @@ static void note_results(Scoreboard *board, const Op *op, const Machine *machine
     board->results[board->result_count++ % RESULTS_REMEMBERED] = result;
 }
 
-static void add_gap(Op *op, uint8_t gap) {
+static void add_gap(Op *op, uint8_t gap, bool waits_for_store) {
+  op->delay = gap;
+  op->waits_for_store = waits_for_store;
   op->gap += gap;
   op->skip_cycles += gap;
   if (isa_ops[op->instruction.opcode].cost != COST_BRANCH) op->cycles += gap;
@@ -255,8 +258,9 @@ void program_time(const Program *program, Op *ops, size_t count, const Machine *
   for (Op *op = ops; op < ops + count; op++) {
     if (op->class == CLASS_PROBE || op->class == CLASS_INVALID) continue;
     set_own_cycles(&board, op, machine);
-    int64_t start = earliest_start(&board, op);
-    if (previous) add_gap(previous, (uint8_t)(start - board.now));
+    bool waits_for_store;
+    int64_t start = earliest_start(&board, op, &waits_for_store);
+    if (previous) add_gap(previous, (uint8_t)(start - board.now), waits_for_store);
     board.now = start;
     note_results(&board, op, machine);
     previous = op;
