@@ -26,14 +26,14 @@ static bool run_check(Compilation *compilation) {
   return check_kernel(&compilation->unit, compilation->kernel, &compilation->checked);
 }
 
-// The parameters' values, for messages and for the listing's first line.
+// The values of the user's parameters, for messages and for the listing's first line.
 static const char *describe_bindings(const Unit *unit, const Interface *interface) {
   Text text = {.arena = unit->arena};
   VEC_EACH (setting, unit->options->settings) {
     const char *name = string_nfc(unit->arena, *setting, strcspn(*setting, "="));
     bool is_param = false;
     VEC_EACH (param, interface->parameters) is_param |= string_equal(param->name, name);
-    if (is_param) text_printf(&text, "%s%s", text.length ? " " : "", *setting);
+    if (is_param && !parameter_is_internal(name)) text_printf(&text, "%s%s", text.length ? " " : "", *setting);
   }
   return text_string(&text);
 }

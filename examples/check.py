@@ -77,6 +77,17 @@ def cg(W: int = 4, H: int = 3, N: int = 4) -> None:
     compare(result, joined(result["u"], H, W), u)
 
 
+def fft(P: int = 4, M: int = 4) -> None:
+    size = P * M
+    real, imaginary = random.uniform(-1, 1, (2, size, size))
+    program = build("fft", P=P, M=M)
+    program["re"], program["im"] = blocks(real, 1, P), blocks(imaginary, 1, P)
+    result = program.run()
+    spectrum = np.fft.fft2(real + 1j * imaginary).T
+    compare(result, np.stack([joined(result[part], 1, P) for part in ("re", "im")]),
+            np.stack([spectrum.real, spectrum.imag]))
+
+
 def layer(P: int = 16, N: int = 2, TOKENS: int = 10000) -> None:
     a, b = random.uniform(-1, 1, (P * N, P * N)), random.uniform(-1, 1, P * N)
     tokens = random.uniform(-1, 1, (TOKENS, P * N)).astype(np.float32)
@@ -132,7 +143,7 @@ def bfs(P: int = 2, N: int = 16, DEGREE: int = 4) -> None:
 
 def main() -> None:
     examples: dict[str, Callable[..., None]] = {"gemv": gemv, "summa": summa, "stencil": stencil, "cg": cg,
-                                                "layer": layer, "sparse": sparse, "bfs": bfs}
+                                                "fft": fft, "layer": layer, "sparse": sparse, "bfs": bfs}
     try:
         check = examples[sys.argv[1]]
         sizes = {name: int(value) for name, value in (term.split("=") for term in sys.argv[2:])}

@@ -50,6 +50,7 @@ typedef struct CallFrame {
 
 typedef struct Colors {
   const PaintNode *holders[COLOR_HANDLES]; // the first call that gave each handle
+  const char *names[COLOR_HANDLES];        // of those that `shared_color` gave
   int fresh, count;
   uint32_t of_banks;                // a bit for the first color of each bank that the program names
   uint64_t partners[COLOR_HANDLES]; // a bit for each handle that `colorpair` has joined it to, anywhere

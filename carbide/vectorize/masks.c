@@ -97,8 +97,10 @@ StepOperand plan_choice(VectorPlan *plan, StepOperand test, StepOperand yes, Ste
   keeps_unset &= !is_plain(&no);
   if (is_constant(&no, 0)) return masked(plan, test, sense, yes);
   if (is_constant(&yes, 0)) return copying(plan, masked(plan, test, !sense, no), keeps_unset);
+  // A constant comes last if it can, so that `sanitize` sees where a NaN of the library's is made.
+  if (is_plain(&yes) && !keeps_unset && (yes.kind == STEP_SCALAR || !is_plain(&no)))
+    return overlaid(plan, yes, test, !sense, no);
   if (is_plain(&no)) return overlaid(plan, no, test, sense, yes);
-  if (is_plain(&yes) && !keeps_unset) return overlaid(plan, yes, test, !sense, no);
   StepOperand taken = masked(plan, test, sense, yes);
   StepOperand other = copying(plan, masked(plan, test, !sense, no), keeps_unset);
   // An `or16` would hide a finding behind a 1, as `||` does.

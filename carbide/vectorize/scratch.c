@@ -21,7 +21,8 @@ static void take_array(ScratchPool *pool, const StepOperand *result, int array) 
   plan->scratch_lags[array] |= result->value->carries != NULL;
   // An array stays empty, and so takes no memory, until a plan that uses it is emitted.
   if (plan->scratch->arrays[array]) return;
-  plan->scratch->arrays[array] = ir_new_object(plan->program, STORAGE_HIDDEN, "scratch", TYPE_U32, 0);
+  const char *name = array ? arena_printf(plan->program->arena, "scratch.%d", array + 1) : "scratch";
+  plan->scratch->arrays[array] = ir_new_object(plan->program, STORAGE_HIDDEN, name, TYPE_U32, 0);
   plan->scratch->arrays[array]->at = plan->levels[0].loop->at;
 }
 

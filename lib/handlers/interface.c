@@ -36,3 +36,7 @@ Diagnostic signatures_differ(const char *path) {
   error.path = path;
   return error;
 }
+
+bool parameter_is_internal(const char *name) {
+  return string_starts_with(name, "collective_");
+}

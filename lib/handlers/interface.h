@@ -91,3 +91,6 @@ const char *signature_text(Arena *arena, const Signature *signature);
 const Signature *signature_find(Signatures signatures, const char *name);
 // The vendor's error for two handlers of one name that take different types, about the kernel at `path`.
 Diagnostic signatures_differ(const char *path);
+
+// True for one that the library's Paint binds for the library's Tungsten. A kernel's name leaves those out.
+bool parameter_is_internal(const char *name);

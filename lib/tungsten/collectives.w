@@ -10,7 +10,9 @@ socket collective_column_fan, collective_column_funnel, collective_column_inward
 // The bits of collectives.paint.
 xp const COLLECTIVE_BROADCAST = 1, COLLECTIVE_BROADCAST_FROM = 2, COLLECTIVE_REDUCE = 4;
 xp const COLLECTIVE_ALL_REDUCE = 8, COLLECTIVE_SCATTER = 16, COLLECTIVE_GATHER = 32;
-xp const COLLECTIVE_HALO = 64, COLLECTIVE_POSITION = 128;
+xp const COLLECTIVE_HALO = 64, COLLECTIVE_POSITION = 128, COLLECTIVE_ALL_GATHER = 256;
+xp const COLLECTIVE_REDUCE_SCATTER = 512, COLLECTIVE_ALL_TO_ALL = 1024;
+xp const COLLECTIVE_LOCATED = COLLECTIVE_POSITION | COLLECTIVE_BROADCAST_FROM | COLLECTIVE_ALL_TO_ALL;
 
 inline function collective_listed(xp const team, xp const calls) {
   static_assert(team == ROW || team == COLUMN || team == GRID, "a team is ROW, COLUMN or GRID");
@@ -18,10 +20,8 @@ inline function collective_listed(xp const team, xp const calls) {
 }
 
 // Positions are settled at power-on, so that asking for one is no collective call.
-if (collective_row_calls & (COLLECTIVE_POSITION | COLLECTIVE_BROADCAST_FROM))
-  line_locate(ROW, collective_row_fan);
-if (collective_column_calls & (COLLECTIVE_POSITION | COLLECTIVE_BROADCAST_FROM))
-  line_locate(COLUMN, collective_column_fan);
+if (collective_row_calls & COLLECTIVE_LOCATED) line_locate(ROW, collective_row_fan);
+if (collective_column_calls & COLLECTIVE_LOCATED) line_locate(COLUMN, collective_column_fan);
 
 // ---- The team
 
@@ -80,8 +80,10 @@ function broadcast_from<T>(xp const team, i32 source, T v[]) {
   i32 const size = team_size(team), width = collective_row_size;
   assert(source >= 0 && source < size);
   xp x <- team == GRID ? source % width : source, y <- team == GRID ? source / width : source;
-  if (team != COLUMN) line_broadcast_from(ROW, collective_row_fan, collective_row_funnel, x, v);
-  if (team != ROW) line_broadcast_from(COLUMN, collective_column_fan, collective_column_funnel, y, v);
+  if (!is_constant(v.size) || v.size > 0) {
+    if (team != COLUMN) line_broadcast_from(ROW, collective_row_fan, collective_row_funnel, x, v);
+    if (team != ROW) line_broadcast_from(COLUMN, collective_column_fan, collective_column_funnel, y, v);
+  }
 }
 
 function reduce_to_root<T>(xp const team, T v[], function f) {
@@ -118,11 +120,11 @@ inline function collective_deal<T>(socket fan, xp const size, xp share, T const 
   }
 }
 
-function scatter<T>(xp const team, T part[], T const whole[]) {
-  static_assert(collective_listed(team, COLLECTIVE_SCATTER),
-                "no routes: add scatter(...) for this team to the layout's collective_code");
+inline function collective_scatter<T>(xp const team, T part[], T const whole[]) {
   xp const width = team == COLUMN ? 1 : collective_row_size, height = team == ROW ? 1 : collective_column_size;
-  if (team != COLUMN && !collective_row_first) {
+  if (is_constant(part.size) && part.size == 0) {
+    if (is_root(team)) collective_check_whole(team, whole, part);
+  } else if (team != COLUMN && !collective_row_first) {
     line_receive(collective_row_fan, part);
   } else if (team != ROW && !collective_column_first) {
     line_receive(collective_column_fan, part);
@@ -141,11 +143,11 @@ function scatter<T>(xp const team, T part[], T const whole[]) {
   }
 }
 
-function gather<T>(xp const team, T whole[], T const part[]) {
-  static_assert(collective_listed(team, COLLECTIVE_GATHER),
-                "no routes: add gather(...) for this team to the layout's collective_code");
+inline function collective_gather<T>(xp const team, T whole[], T const part[]) {
   xp const width = team == COLUMN ? 1 : collective_row_size, height = team == ROW ? 1 : collective_column_size;
-  if (team != COLUMN && !collective_row_first) {
+  if (is_constant(part.size) && part.size == 0) {
+    if (is_root(team)) collective_check_whole(team, whole, part);
+  } else if (team != COLUMN && !collective_row_first) {
     line_send(collective_row_funnel, part);
     line_end_turn(ROW, collective_row_funnel, part.size > 0);
   } else if (team != ROW && !collective_column_first) {
@@ -160,6 +162,56 @@ function gather<T>(xp const team, T whole[], T const part[]) {
   }
 }
 
+function scatter<T>(xp const team, T part[], T const whole[]) {
+  static_assert(collective_listed(team, COLLECTIVE_SCATTER),
+                "no routes: add scatter(...) for this team to the layout's collective_code");
+  collective_scatter(team, part, whole);
+}
+
+function gather<T>(xp const team, T whole[], T const part[]) {
+  static_assert(collective_listed(team, COLLECTIVE_GATHER),
+                "no routes: add gather(...) for this team to the layout's collective_code");
+  collective_gather(team, whole, part);
+}
+
+function all_gather<T>(xp const team, T whole[], T const part[]) {
+  static_assert(collective_listed(team, COLLECTIVE_ALL_GATHER),
+                "no routes: add all_gather(...) for this team to the layout's collective_code");
+  collective_gather(team, whole, part);
+  collective_broadcast(team, whole);
+}
+
+function reduce_scatter<T>(xp const team, T part[], T whole[], function f) {
+  static_assert(collective_listed(team, COLLECTIVE_REDUCE_SCATTER),
+                "no routes: add reduce_scatter(...) for this team to the layout's collective_code");
+  collective_reduce(team, whole, f);
+  collective_scatter(team, part, whole);
+}
+
+// ---- All to all. On a grid, each part first goes along its row to the right column.
+
+function all_to_all<T>(xp const team, T to[], T const from[]) {
+  static_assert(collective_listed(team, COLLECTIVE_ALL_TO_ALL),
+                "no routes: add all_to_all(...) for this team to the layout's collective_code");
+  static_assert(is_constant(to.size + from.size), "all_to_all needs arrays whose sizes are constants");
+  static_assert(to.size == from.size && from.size % team_size(team) == 0,
+                "both arrays must hold one part for each PE of the team");
+  xp const height = collective_column_size, row = from.size / height;
+  if (from.size == 0) {
+    return;
+  } else if (team == COLUMN || (team == GRID && collective_row_size == 1)) {
+    line_all_to_all(COLUMN, collective_column_inward, collective_column_outward, to, from);
+  } else if (team == ROW || height == 1) {
+    line_all_to_all(ROW, collective_row_inward, collective_row_outward, to, from);
+  } else {
+    T between[from.size];
+    ∀y in [0, height)
+      line_all_to_all(ROW, collective_row_inward, collective_row_outward,
+                      between.slice(y * row, y * row + row), from.slice(y * row, y * row + row));
+    line_all_to_all(COLUMN, collective_column_inward, collective_column_outward, to, between);
+  }
+}
+
 // ---- Halo exchange
 
 // A vector lies along its team's line. Otherwise u is [y][x] or [y][x][z], and rows go first, so that the
@@ -167,9 +219,9 @@ function gather<T>(xp const team, T whole[], T const part[]) {
 function halo<T>(xp const team, T u[][][], xp const depth) {
   static_assert(collective_listed(team, COLLECTIVE_HALO),
                 "no routes: add halo(...) for this team to the layout's collective_code");
-  if (u.size(0) > 1) {
+  if (u.given_rank == 3) {
     collective_halo(team, u.transpose(), u, depth);
-  } else if (u.size(1) > 1) {
+  } else if (u.given_rank == 2) {
     collective_halo(team, u.transpose(1).transpose(), u.transpose(), depth);
   } else {
     static_assert(team != GRID, "halo on a GRID needs an array of two or three dimensions");

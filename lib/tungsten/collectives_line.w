@@ -162,6 +162,30 @@ inline function line_reduce<T>(xp const axis, socket fan, socket funnel, socket 
 
 // ---- Neighbours
 
+// One direction of an all-to-all. A PE sends its parts for the PEs ahead, nearest first. Then come those of
+// each PE behind it in turn: it keeps the first of them, and passes on the rest.
+inline function line_shift<T>(xp const size, xp const is_start, xp const is_end, xp const way, xp here,
+                              socket link, T to[], T const from[]) {
+  xp const share = from.size / size;
+  xp ahead <- way > 0 ? size - 1 - here : here;
+  if (!is_end) ∀k in [1, ahead + 1) ∀i in [0, share) link[] <- from[(here + way * k) * share + i];
+  if (!is_start) ∀k in [1, size - ahead) {
+    ∀i in [0, share) to[(here - way * k) * share + i] <- link[];
+    if (!is_end) line_relay(link, link, from.slice(0, ahead * share));
+  }
+}
+
+inline function line_all_to_all<T>(xp const axis, socket inward, socket outward, T to[], T const from[]) {
+  xp const size = line_size(axis), first = line_is_first(axis), last = line_is_last(axis);
+  xp const share = from.size / size;
+  xp here <- axis == ROW ? collective_row_position : collective_column_position;
+  ∀i in [0, share) to[here * share + i] <- from[here * share + i];
+  parallel {
+    line_shift(size, first, last, 1, here, outward, to, from);
+    line_shift(size, last, first, -1, here, inward, to, from);
+  }
+}
+
 // The outer dimension of u runs along the line, and has `depth` ghost layers at each end.
 inline function line_halo<T>(xp const axis, socket inward, socket outward, T u[][][], xp const depth) {
   xp const first = line_is_first(axis), last = line_is_last(axis), end = u.size;

@@ -44,7 +44,7 @@ const char *variant_parameters(Paint *paint, const Variant *variant) {
   Text text = {.arena = paint->arena};
   for (size_t i = 0; i < variant->bindings->count; i++) {
     const ValueEntry *entry = &variant->bindings->entries[i];
-    if (entry->value.kind != VALUE_COLOR)
+    if (entry->value.kind != VALUE_COLOR && !parameter_is_internal(entry->key))
       text_printf(&text, "%s%s=%s", text.length ? " " : "", entry->key,
                   paint_value_text(paint, entry->value));
   }

@@ -43,6 +43,10 @@ static PaintValue run_color(const Call *call) {
   return (PaintValue){.kind = VALUE_COLOR, .integer = color_handle(call)};
 }
 
+static PaintValue run_shared_color(const Call *call) {
+  return (PaintValue){.kind = VALUE_COLOR, .integer = color_named(call->paint, call->arguments[0].string)};
+}
+
 static PaintValue run_bank(const Call *call) {
   return (PaintValue){.kind = VALUE_BANK, .integer = color_of_bank(call->paint, call->arguments[0].integer)};
 }
@@ -168,6 +172,7 @@ const Builtin VALUE_BUILTINS[] = {
     {"min", "n*", "a b ...", .run = run_min, .is_extension = true, .waits = true},
     {"max", "n*", "a b ...", .run = run_max, .is_extension = true, .waits = true},
     {"color", "?a", "[number-or-bank]", .run = run_color, .waits = true},
+    {"shared_color", "t", "'name", .run = run_shared_color, .is_extension = true, .waits = true},
     {"bank", "i", "number", .run = run_bank, .waits = true},
     {"range", "ii", "first end", .run = run_range, .waits = true},
     {"length", "a", "list-or-map", .run = run_length, .is_extension = true, .waits = true},

@@ -30,6 +30,14 @@ int color_fresh(Paint *paint) {
   return handle;
 }
 
+int color_named(Paint *paint, const char *name) {
+  for (int handle = COLOR_COUNT; handle < COLOR_HANDLES; handle++)
+    if (paint->colors.names[handle] == name) return handle;
+  int handle = color_fresh(paint);
+  paint->colors.names[handle] = name;
+  return handle;
+}
+
 int color_fixed(Paint *paint, int64_t number) {
   if (number < 0 || number >= COLOR_COUNT)
     paint_fail(paint, CODE_NO_SUCH_COLOR, paint->call->at,

@@ -3,8 +3,10 @@
 
 #include "context.h"
 
-// Both return a handle, held by the call that is running.
+// These return a handle, held by the call that is running.
 int color_fresh(Paint *paint);
+// A fresh one for the first call with a name, which is from paint_name, and the same one ever after.
+int color_named(Paint *paint, const char *name);
 int color_fixed(Paint *paint, int64_t number);
 // Holds all the colors of a bank, and returns the first.
 int color_of_bank(Paint *paint, int64_t bank);

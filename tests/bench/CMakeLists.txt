@@ -1,2 +1,3 @@
 scheelite_python_test(test_benchmarks.py)
 scheelite_python_test(test_calibration.py LABELS unsanitized)
+scheelite_python_test(test_loops.py LABELS unsanitized)

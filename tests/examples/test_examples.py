@@ -23,7 +23,7 @@ class InstalledExamples(ToolTest):
 
     def test_every_row_passes_where_it_is_installed(self):
         said = self.tool("make", "-sC", "prefix/share/examples", "TEST=*", env=self.env).said
-        self.assertEqual(said.count("PASS"), 21, said)
+        self.assertEqual(said.count("PASS"), 24, said)
 
     def test_a_copy_finds_the_tools_on_path(self):
         env = self.env | {"PATH": f"{self.prefix}/bin:/usr/bin:/bin"}
@@ -31,7 +31,7 @@ class InstalledExamples(ToolTest):
 
     def test_each_passes_through_python_with_no_warning(self):
         for terms in (["gemv"], ["summa"], ["stencil"], ["cg", "W=6", "H=2"], ["layer", "P=2", "TOKENS=1001"],
-                      ["sparse"], ["bfs", "P=3"]):
+                      ["fft", "P=2", "M=8"], ["sparse"], ["bfs", "P=3"]):
             with self.subTest(terms):
                 self.assertIn("cycles", self.check(*terms).out)
 

@@ -18,11 +18,12 @@ SINE_RANGE = 65536
 PER_TILE = 2048
 
 
-def evaluate(function: str, inputs: Array) -> tuple[Array, int]:
+def evaluate(function: str, inputs: Array, is_scalar: bool = False) -> tuple[Array, int]:
     """The function of each input, and the cycles of a run in which each tile takes PER_TILE of them."""
     tiles = -(-inputs.size // PER_TILE)
     kind = "hp" if inputs.dtype == np.float16 else "sp"
-    source = f"import math;\n{kind} v[{PER_TILE}];\n∀i in [0, {PER_TILE}) v[i] <- {function}(v[i]);\n"
+    loop = "[[vectorize.enable(off)]]" * is_scalar + f"∀i in [0, {PER_TILE}) v[i] <- {function}(v[i]);"
+    source = f"import math;\n{kind} v[{PER_TILE}];\n{loop}\n"
     program = s.build(s.code(s.rect(0, 0, 1, tiles), s.Kernel("apply", source)))
     program["v"] = np.resize(inputs, (tiles, PER_TILE))
     result = program.run()
@@ -67,11 +68,13 @@ def all_halves() -> Array:
 def main() -> None:
     count = int(sys.argv[1]) if len(sys.argv) > 1 else 1_000_000
     typical = np.linspace(0.1, 4, PER_TILE)
-    print("| Function | `sp` error | `hp` error | `sp` cycles | `hp` cycles |\n|---|--:|--:|--:|--:|")
+    print("| Function | `sp` error | `hp` error | `sp` cycles | `hp` cycles | `sp` cycles, scalar |")
+    print("|---|--:|--:|--:|--:|--:|")
     for function in EXACT:
         errors = [worst_error(function, inputs) for inputs in (single_inputs(function, count), all_halves())]
-        cycles = [evaluate(function, typical.astype(kind))[1] / PER_TILE for kind in ("f4", "f2")]
-        print(f"| `{function}` | {errors[0]:.2f} | {errors[1]:.2f} | {cycles[0]:.0f} | {cycles[1]:.0f} |")
+        cycles = [f"{evaluate(function, typical.astype(kind), is_scalar)[1] / PER_TILE:.0f}"
+                  for kind, is_scalar in (("f4", False), ("f2", False), ("f4", True))]
+        print(f"| `{function}` | {errors[0]:.2f} | {errors[1]:.2f} | {' | '.join(cycles)} |")
 
 
 if __name__ == "__main__":

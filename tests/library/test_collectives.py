@@ -9,7 +9,8 @@ from reduce_cycles import ideal_cycles, reduce_cycles
 import scheelite as s
 
 SEEDS = range(int(os.environ.get("SCHEELITE_SEEDS", 12)))
-CALLS = "broadcast broadcast_from reduce_to_root all_reduce scatter gather halo position".split()
+CALLS = ("broadcast broadcast_from reduce_to_root all_reduce scatter gather halo position all_gather "
+         "reduce_scatter all_to_all").split()
 TEAMS = ["ROW", "COLUMN", "GRID"]
 TYPES = ["sp", "hp", "xp", "i32", "u16"]
 OPERATORS = {"add": np.sum, "max": np.max, "min": np.min, "later": lambda parts, axis: parts[:, -1]}
@@ -20,6 +21,7 @@ import random;
 xp const P = team_size({team}), B = {length}, R = {rounds}, D = {depth};
 {type} cast[R][B], passed[R][B], reduced[R][B], shared[R][B];
 {type} dealt[R][B], deck[R][P][B], hand[R][B], pile[R][P][B];
+{type} piled[R][P][B], terms[R][P][B], share[R][B], swapped[R][P][B];
 {type} u[R][{rows}][{columns}];
 xp source[R], idle, place <- position({team}), root <- is_root({team}), last <- is_last({team});
 function later<T>(T a, T b) {{ return b; }}
@@ -28,7 +30,9 @@ function dawdle() {{ ∀k in [0, (xp)(random_u32() & 63)) idle <- idle * 3 + k; 
 STATEMENTS = ["broadcast({team}, cast[r]);", "broadcast_from({team}, source[r], passed[r]);",
               "reduce_to_root({team}, reduced[r], {operator});", "all_reduce({team}, shared[r], {operator});",
               "scatter({team}, dealt[r], deck[r]);", "gather({team}, pile[r], hand[r]);",
-              "halo({team}, u[r], D);"]
+              "halo({team}, u[r], D);", "all_gather({team}, piled[r], hand[r]);",
+              "reduce_scatter({team}, share[r], terms[r], {operator});",
+              "all_to_all({team}, swapped[r], deck[r]);"]
 
 
 def tiles(source, name, height, width):
@@ -64,7 +68,7 @@ class CollectivesTest(LibraryTest):
             team=team, type=element, length=length, rounds=ROUNDS, depth=depth, operator=operator,
             rows=3 * depth + random.integers(3), columns=3 * depth + random.integers(3))
         program = s.build(team_layout(width, height, source, [(call, team) for call in CALLS]))
-        for name in "cast passed reduced shared deck hand u".split():
+        for name in "cast passed reduced shared deck hand terms u".split():
             program[name] = random.integers(0, 20, program[name].shape)
         size = {"ROW": width, "COLUMN": height, "GRID": width * height}[team]
         program["source"] = sources = random.integers(size, size=ROUNDS)
@@ -86,6 +90,9 @@ class CollectivesTest(LibraryTest):
         check("shared", OPERATORS[operator](given("shared"), axis=1)[:, None])
         check("dealt", given("deck")[:, 0].swapaxes(1, 2))
         check("pile", given("hand").swapaxes(1, 2), 0)
+        check("piled", given("hand").swapaxes(1, 2)[:, None])
+        check("share", OPERATORS[operator](given("terms"), axis=1).swapaxes(1, 2))
+        check("swapped", given("deck").swapaxes(1, 3))
         check("u", by_team(exchanged(tiles(program, "u", height, width), team, depth), team))
 
     def test_collectives_match_numpy_on_seeded_shapes(self):
@@ -94,6 +101,8 @@ class CollectivesTest(LibraryTest):
             long, short = random.integers(1, 24), random.integers(1, 5)
             width, height = (long, short) if random.integers(2) else (short, long)
             length = random.choice([1, 2, 3, 5, 9, 17, 33])
+            if seed % 3 == 2:
+                length = min(length, 500 // (width * height))  # five arrays have a part for each PE
             with self.subTest(seed=seed, width=width, height=height, length=length):
                 self.check_all(random, width, height, TEAMS[seed % 3], TYPES[seed % 5], length)
 
@@ -146,6 +155,70 @@ class CollectivesTest(LibraryTest):
         np.testing.assert_array_equal(np.moveaxis(result["box"], 4, 2),
                                       exchanged(np.moveaxis(program["box"], 4, 2), "GRID", 1))
 
+    def test_halo_goes_by_the_rank_even_where_a_size_is_1(self):
+        source = """import collectives;
+            xp row[1][3][3], column[3][1][3], flat[1][3];
+            inline function along_x<T>(T u[][][]) { halo(ROW, u, 1); }
+            halo(ROW, row, 1);  halo(COLUMN, column, 1);  along_x(flat);  along_x(row);"""
+        program = s.build(team_layout(2, 2, source, [("halo", "GRID")]))
+        for name in "row", "column", "flat":
+            program[name] = np.random.default_rng(4).integers(99, size=program[name].shape)
+        result = program.run()
+        for name, team in ("row", "ROW"), ("column", "COLUMN"):
+            np.testing.assert_array_equal(np.moveaxis(result[name], 4, 2),
+                                          exchanged(np.moveaxis(program[name], 4, 2), team, 1))
+        np.testing.assert_array_equal(result["flat"], exchanged(program["flat"], "ROW", 1))
+
+    def test_no_call_of_no_elements_has_anything_to_say(self):
+        calls = ["broadcast({}, v)", "broadcast_from({}, 1, v)", "reduce_to_root({}, v, add)",
+                 "all_reduce({}, v, add)", "scatter({}, v, v)", "gather({}, v, v)", "all_gather({}, v, v)",
+                 "reduce_scatter({}, v, v, add)", "all_to_all({}, v, v)", "halo({}, m.slice(0, 0, 2), 1)"]
+        tiles = " ".join(f"collective_code(rect(0 0 3 3) 'k{k}{team} [] [{call.partition('(')[0]}({team})])"
+                         for k, call in enumerate(calls) for team in TEAMS)
+        for k, call in enumerate(calls):
+            for team in TEAMS:
+                self.write(f"k{k}{team}.w", "import collectives;\nxp x[2], m[3][3][2];\n"
+                           f"let v = x.slice(0, 0);\n{call.format(team)};\n")
+        self.write("a.paint", f'include "collectives.paint"\nhstack({tiles})')
+        self.assertEqual(self.tool("paint", "source=a.paint", "image=a.img").said, "")
+        self.tool("simfabric", "elf=a.img", "strict")
+
+    def test_regions_side_by_side_share_colors_and_keep_their_sums_apart(self):
+        self.write("k.w", "import collectives;\nxp param TEAM;\nsp x;\nall_reduce(TEAM, x, add);\n")
+        teams = ["GRID", "ROW", "COLUMN", "GRID", "GRID"]
+        regions = " ".join(f"name(collective_code(rect(0 0 3 2) 'k [TEAM:{team}] [all_reduce({team})]) 'r{k})"
+                           for k, team in enumerate(teams))
+        program = s.build(self.write("a.paint", f'include "collectives.paint"\nhstack({regions})'))
+        for k in range(len(teams)):
+            program[f"r{k}.x"] = np.full((2, 3), k + 1)
+        result = program.run()
+        self.assertEqual([set(result[f"r{k}.x"].flat) for k in range(5)], [{6}, {6}, {6}, {24}, {30}])
+
+    def test_the_librarys_bindings_are_in_no_kernels_name(self):
+        self.write("k.w", "import collectives;\nxp param N;\nsp x[N];\nall_reduce(ROW, x, add);\n")
+        self.write("a.paint", "include \"collectives.paint\"\ncollective_code(rect(0 0 3 1) 'k [N:N] [all_reduce(ROW)])")
+        self.tool("paint", "source=a.paint", "image=a.img", "note=note.txt", "set=N=2")
+        said = self.tool("simfabric", "elf=a.img", "profile").out + self.read("note.txt")
+        said += self.tool("paint", "source=a.paint", "image=a.img", "set=N=20000", status=1).err
+        self.assertRegex(said, r"(?s): N=2\n.*k \[N=2\].*k with N=20000 needs.*built here with N=20000\n")
+        self.assertNotRegex(said, r"collective_\w+=")
+
+    def test_each_tile_reaches_its_four_neighbours(self):
+        self.write("k.w", """import registers;
+            xp socket east, west, north, south;
+            xp x <- tile_x(), y <- tile_y(), here <- 10 * y + x + 1, from[4];
+            if (x < 2) east[] <- here;  if (x > 0) west[] <- here;
+            if (y < 1) north[] <- here;  if (y > 0) south[] <- here;
+            if (x > 0) from[0] <- east[];  if (x < 2) from[1] <- west[];
+            if (y > 0) from[2] <- north[];  if (y < 1) from[3] <- south[];""")
+        path = self.write("a.paint", """include "neighbours.paint"
+            let e = color()  let w = color()  let n = color()  let s = color()
+            link_neighbours(code(rect(0 0 3 2) 'k [east:e west:w north:n south:s]) e w n s)""")
+        result = s.build(path).run()
+        here = np.pad(result["here"], 1)
+        np.testing.assert_array_equal(np.moveaxis(result["from"], 2, 0),
+                                      [here[1:-1, :-2], here[1:-1, 2:], here[:-2, 1:-1], here[2:, 1:-1]])
+
     def test_reduce_along_32_is_near_the_ideal(self):
         self.assertLessEqual(reduce_cycles(1), 2 * ideal_cycles(1))
         self.assertLessEqual(reduce_cycles(2048), 1.25 * ideal_cycles(2048))
@@ -162,7 +235,8 @@ class CollectivesTest(LibraryTest):
         self.assertEqual(len(list(self.folder.glob("k_artefacts/*.s"))), 9)
 
     def test_a_mistake_is_an_error_at_the_users_line(self):
-        listed = [("scatter", "ROW"), ("gather", "ROW"), ("halo", "GRID"), ("all_reduce", "ROW")]
+        listed = [("scatter", "ROW"), ("gather", "ROW"), ("halo", "GRID"), ("all_reduce", "ROW"),
+                  ("all_to_all", "ROW")]
         mistakes = {
             "broadcast(ROW, v);": "add broadcast(", "broadcast_from(ROW, 1, v);": "add broadcast_from(",
             "reduce_to_root(ROW, v, add);": "add reduce_to_root(",
@@ -171,6 +245,10 @@ class CollectivesTest(LibraryTest):
             "n <- position(ROW);": "add position(", "all_reduce(4, v, add);": "a team is",
             "scatter(ROW, all, v);": "one part for each PE",
             "gather(ROW, all.stride(2), v);": "one part for each PE",
+            "all_gather(ROW, all, v);": "add all_gather(", "all_to_all(COLUMN, v, v);": "add all_to_all(",
+            "reduce_scatter(ROW, v, all, add);": "add reduce_scatter(",
+            "all_to_all(ROW, all, v);": "one part for each PE",
+            "all_to_all(ROW, all.slice(0, n), all);": "constants",
             "halo(ROW, v, 2);": "ghost cells", "halo(GRID, v, 1);": "two or three dimensions",
             "all_reduce(ROW, v.slice(0, n), add);": "must be a constant",
         }

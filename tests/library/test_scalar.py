@@ -5,7 +5,7 @@ from unittest import mock
 
 import numpy as np
 from harness import ToolTest
-from math_errors import EXACT, all_halves, single_inputs, worst_error
+from math_errors import EXACT, all_halves, evaluate, single_inputs, worst_error
 
 import scheelite as s
 
@@ -23,6 +23,14 @@ class ScalarTest(ToolTest):
             with self.subTest(function):
                 self.assertLessEqual(worst_error(function, single_inputs(function, 6000)), 2)
                 self.assertLessEqual(worst_error(function, all_halves()), 2)
+
+    def test_math_gives_the_same_bits_as_vector_instructions(self):
+        for function in EXACT:
+            with self.subTest(function):
+                inputs = single_inputs(function, 4000)
+                vector, scalar = (evaluate(function, inputs, is_scalar) for is_scalar in (False, True))
+                np.testing.assert_array_equal(vector[0].view(np.uint32), scalar[0].view(np.uint32))
+                self.assertEqual(vector[1] < 0.9 * scalar[1], function != "tanh", "only tanh stays scalar")
 
     def test_math_of_an_integer_is_a_float_and_constants_are_computed(self):
         program = self.build("import math;\nxp n = 2;\nsp at_run, at_build = exp(1.0);\nat_run <- sqrt(n);\n")

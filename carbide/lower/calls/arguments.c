@@ -127,8 +127,11 @@ static bool infers_every_size(const Type *type) {
 static const Type *adapt_array(Lower *lower, const Type *declared, const Type *given) {
   if (!holds_same_values(type_innermost(declared), type_innermost(given))) return NULL;
   // Where the argument gives every size, the outer dimensions that it lacks have size 1.
-  while (given->kind == KIND_ARRAY && type_rank(given) < type_rank(declared) && infers_every_size(declared))
-    given = type_array(lower->arena, given, 1);
+  while (given->kind == KIND_ARRAY && type_rank(given) < type_rank(declared) && infers_every_size(declared)) {
+    Type *outer = type_array(lower->arena, given, 1);
+    outer->is_added = true;
+    given = outer;
+  }
   if (type_rank(declared) == type_rank(given))
     return fits_shape(declared, given, true) ? with_inferred_sizes(lower, declared, given) : NULL;
   if (declared->kind != KIND_ARRAY || !declared->element->words || !type_is_contiguous(given) ||
@@ -164,6 +167,7 @@ static KeyPart key_of_place(Lowered place) {
   for (const Type *type = place.type; type->kind == KIND_ARRAY; type = type->element, part.rank++) {
     part.axes[part.rank].count = type->count;
     part.axes[part.rank].stride = type->stride;
+    part.axes[part.rank].is_added = type->is_added;
   }
   return part;
 }

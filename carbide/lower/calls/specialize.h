@@ -31,7 +31,7 @@ typedef struct KeyPart {
   bool is_read_only, is_unchecked;
   uint8_t rank;
   struct {
-    int32_t count, stride;
+    int32_t count, stride, is_added;
   } axes[MAX_DIMENSIONS];
 } KeyPart;
 #pragma GCC diagnostic pop

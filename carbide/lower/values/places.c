@@ -176,8 +176,11 @@ Lowered lower_member(Lower *lower, Lowered owner, AstNode *node) {
   if (string_equal(node->name, "base"))
     return scalar_value(node->at, type_scalar(TYPE_I16), place_address(lower, owner));
   bool is_size = string_equal(node->name, "size");
-  if (owner.type->kind != KIND_ARRAY || (!is_size && !string_equal(node->name, "rank")))
+  bool is_given = string_equal(node->name, "given_rank");
+  if (owner.type->kind != KIND_ARRAY || (!is_size && !is_given && !string_equal(node->name, "rank")))
     return no_such_member(lower, owner, node);
   unit_extension(lower->unit, node->at, "asking an array for its shape");
-  return is_size ? array_size(node->at, owner.type) : integer_constant(node->at, type_rank(owner.type));
+  int rank = 0;
+  for (const Type *axis = owner.type; axis->kind == KIND_ARRAY; axis = axis->element) rank += !is_given || !axis->is_added;
+  return is_size ? array_size(node->at, owner.type) : integer_constant(node->at, rank);
 }

@@ -26,6 +26,7 @@ struct Type {
   int32_t count, stride; // `count` is NO_INDEX where `length` gives it, or where an argument will
   IrExpr *length;
   bool is_inferred; // the size is an argument's, so the function may guard against it at run time
+  bool is_added;    // the argument lacks this dimension
 };
 
 const Type *type_scalar(ScalarType scalar);

@@ -1,0 +1,3 @@
+EXAMPLE = fft
+PAINTVARS = P M
+include $(dir $(lastword $(MAKEFILE_LIST)))../examples.mk
