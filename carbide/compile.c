@@ -1,8 +1,9 @@
 // Runs a kernel through the passes, on a stack that is deep enough.
 //
 // The vendor's kind of code can need more memory, microthreads or task IDs than ours, and so do the waits
-// that give way without the source asking. Copies of functions and faster loops need more memory too. A kernel
-// that does not fit is compiled again without one after another of these, so that none stops it from building.
+// that give way without the source asking. Copies of functions and faster loops need more memory too. A
+// kernel that does not fit is compiled again without one after another of these, so that none stops it from
+// building.
 #include "compile.h"
 
 #include "pipeline.h"
@@ -50,13 +51,14 @@ typedef struct Relay {
   Diagnostics *to;
   Said said;
   bool is_vendor;
-  size_t attempt, next;     // the latter is 0 unless this attempt has not fitted, and another may
+  size_t attempt, next;      // the latter is 0 unless this attempt has not fitted, and another may
   VEC(Diagnostic) explained; // held back, since they are true only of the attempt that is kept
 } Relay;
 
 // The next one that could mend a shortage, or 0.
 static size_t next_attempt(const Relay *relay, DiagnosticCode code) {
-  if (code != CODE_OUT_OF_PE_MEMORY && code != CODE_OUT_OF_TASK_IDS && code != CODE_OUT_OF_MICROTHREADS) return 0;
+  if (code != CODE_OUT_OF_PE_MEMORY && code != CODE_OUT_OF_TASK_IDS && code != CODE_OUT_OF_MICROTHREADS)
+    return 0;
   unsigned helps = THRIFT_FRUGAL | (relay->is_vendor ? THRIFT_OWN_CODE : 0) |
                    (code == CODE_OUT_OF_PE_MEMORY ? THRIFT_SPARING | THRIFT_COMPACT : 0);
   for (size_t next = relay->attempt + 1; next < COUNT_OF(attempts); next++)
@@ -73,7 +75,8 @@ static void relay_diagnostic(const Diagnostics *from, const Diagnostic *diagnost
   } else if (diagnostic->code == CODE_LOOP_EXPLAINED) {
     copy.subject = copy.text = arena_printf(relay->said.arena, "%s", diagnostic->text);
     VEC_PUSH(relay->said.arena, relay->explained, copy);
-  } else if (said_add(&relay->said, diagnostic) || !relay->attempt || diagnostic->severity == SEVERITY_ERROR) {
+  } else if (said_add(&relay->said, diagnostic) || !relay->attempt ||
+             diagnostic->severity == SEVERITY_ERROR) {
     say_diagnostic(relay->to, &copy);
   }
 }
@@ -93,7 +96,8 @@ static void warn_of_thrift(Diagnostics *diagnostics, const Compilation *compilat
            "argument keeps other handlers from running, and a background transfer that computes may "
            "get no turns; use less memory, or fewer transfers at once"},
   };
-  for (unsigned thrift = compilation->unit.options->vendor ? THRIFT_OWN_CODE : THRIFT_FRUGAL; thrift <= THRIFT_FRUGAL; thrift++) {
+  for (unsigned thrift = compilation->unit.options->vendor ? THRIFT_OWN_CODE : THRIFT_FRUGAL;
+       thrift <= THRIFT_FRUGAL; thrift++) {
     if (!(compilation->thrift & thrift)) continue;
     Diagnostic warning =
         diagnostic_warning(warnings[thrift].code, (Location){0}, "%s", warnings[thrift].text);

@@ -33,7 +33,8 @@ static const char *describe_bindings(const Unit *unit, const Interface *interfac
     const char *name = string_nfc(unit->arena, *setting, strcspn(*setting, "="));
     bool is_param = false;
     VEC_EACH (param, interface->parameters) is_param |= string_equal(param->name, name);
-    if (is_param && !parameter_is_internal(name)) text_printf(&text, "%s%s", text.length ? " " : "", *setting);
+    if (is_param && !parameter_is_internal(name))
+      text_printf(&text, "%s%s", text.length ? " " : "", *setting);
   }
   return text_string(&text);
 }

@@ -14,7 +14,8 @@ static json_t *series_plane(Input *input, const json_t *object, const char *key,
   return pack_plane(values, count, input->view->image->width);
 }
 
-// Each instruction is its address, its cycles in each activity, and its stalls. An older file has none of those.
+// Each instruction is its address, its cycles in each activity, and its stalls. An older file has none of
+// those.
 static json_t *kernel_cycles(Input *input, const json_t *kernel) {
   Text code = {.arena = input->view->arena};
   const json_t *instructions = input_list(input, kernel, "instructions");
@@ -25,7 +26,8 @@ static json_t *kernel_cycles(Input *input, const json_t *kernel) {
       pack_number(&code, (uint64_t)input_number(input, instruction, ACTIVITIES[a], INT64_MAX));
     json_int_t left = json_integer_value(json_object_get(instruction, "issuing"));
     for (size_t s = 0; s < COUNT_OF(STALLS); s++) {
-      json_int_t stalled = json_object_get(instruction, STALLS[s]) ? input_number(input, instruction, STALLS[s], left) : 0;
+      json_int_t stalled =
+          json_object_get(instruction, STALLS[s]) ? input_number(input, instruction, STALLS[s], left) : 0;
       pack_number(&code, (uint64_t)stalled);
       left -= stalled;
     }

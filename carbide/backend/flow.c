@@ -3,8 +3,8 @@
 // Selection makes a block for every join and every jump, and many are empty. Tidying points each jump past
 // the empty blocks, drops what nothing reaches, and merges a block into the one before it if that is its only
 // way in. Predication, which runs once registers are allocated, removes a short branch altogether: both sides
-// run, with each instruction guarded by the predicate P0 or by its opposite. The two tests of `a && b` become one
-// in the same way: the comparison for b is guarded by that for a. Blocks never change their order.
+// run, with each instruction guarded by the predicate P0 or by its opposite. The two tests of `a && b` become
+// one in the same way: the comparison for b is guarded by that for a. Blocks never change their order.
 #include "backend/cues.h"
 #include "backend/passes.h"
 
@@ -117,8 +117,8 @@ static void absorb(Backend *backend, Block *block, Block *side, Guard guard) {
 // Has the block's comparison give the opposite, and its branch allow for that. With a NaN, the opposite of
 // `a < b` is not `b <= a`.
 static bool invert_test(Block *block) {
-  static const Opcode opposites[][2] = {{OP_EQ16, OP_NE16},     {OP_EQ32, OP_NE32},     {OP_FEQH, OP_FNEH},
-                                        {OP_FEQS, OP_FNES},     {OP_LT16, OP_LTE16},    {OP_LT32, OP_LTE32},
+  static const Opcode opposites[][2] = {{OP_EQ16, OP_NE16},    {OP_EQ32, OP_NE32},   {OP_FEQH, OP_FNEH},
+                                        {OP_FEQS, OP_FNES},    {OP_LT16, OP_LTE16},  {OP_LT32, OP_LTE32},
                                         {OP_LTU16, OP_LTEU16}, {OP_LTU32, OP_LTEU32}};
   Instr *test = block->code.count ? block->code.items[block->code.count - 1] : NULL;
   if (!test || test->args[SLOT_D].kind != ARG_PREDICATE || test->guard != GUARD_NONE) return false;
@@ -141,9 +141,11 @@ static bool join_tests(Backend *backend, Block *block, Block *second) {
   Block *other = block->taken == second ? block->next : block->taken;
   size_t count = second->code.count;
   if (second == block || second->ending != END_BRANCH || !count || count > MAX_GUARDED_TEST ||
-      (second->taken != other && second->next != other) || !can_guard_code(second, second->code.items[count - 1]))
+      (second->taken != other && second->next != other) ||
+      !can_guard_code(second, second->code.items[count - 1]))
     return false;
-  if ((block->taken == other) != (second->taken == other) && !invert_test(second) && !invert_test(block)) return false;
+  if ((block->taken == other) != (second->taken == other) && !invert_test(second) && !invert_test(block))
+    return false;
   absorb(backend, block, second, block->taken == second ? GUARD_TRUE : GUARD_FALSE);
   take_ending(block, second);
   second->ending = END_EXIT;
@@ -154,7 +156,8 @@ static bool join_tests(Backend *backend, Block *block, Block *second) {
 void predicate_branches(Backend *backend, Routine *routine) {
   simplify_flow(backend, routine);
   EACH_BLOCK (block, routine) {
-    while (block->ending == END_BRANCH && (join_tests(backend, block, block->taken) || join_tests(backend, block, block->next)))
+    while (block->ending == END_BRANCH &&
+           (join_tests(backend, block, block->taken) || join_tests(backend, block, block->next)))
       continue;
   }
   EACH_BLOCK (block, routine) {

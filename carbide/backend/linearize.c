@@ -1,9 +1,9 @@
 // Turning the endings of blocks into jumps and exits, with as few as the order of the blocks allows.
 //
 // A block that leads to the next one needs no jump, and a branch is inverted if that lets it fall through.
-// But a guarded jump takes six cycles when it is taken, so where the next block is rare, the branch goes to it
-// and a plain jump takes the common way in two.
-// The end of a task is usually free too, as any instruction can carry a flag that ends its task.
+// But a guarded jump takes six cycles when it is taken, so where the next block is rare, the branch goes to
+// it and a plain jump takes the common way in two. The end of a task is usually free too, as any instruction
+// can carry a flag that ends its task.
 #include "backend/passes.h"
 
 static Instr *append(Backend *backend, Block *block, Opcode opcode, Arg a) {

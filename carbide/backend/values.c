@@ -9,8 +9,8 @@
 //
 // What is learnt in a block holds in the blocks that it dominates, within a *run*. A run ends at a call, and
 // at the top of a loop. Nothing is ever erased from the table. Instead an entry says where it was made, and a
-// key includes a version of each piece of memory that it reads. A store raises that version, so older keys no longer
-// match.
+// key includes a version of each piece of memory that it reads. A store raises that version, so older keys no
+// longer match.
 #include "backend/cues.h"
 #include "backend/passes.h"
 #include "base/table.h"
@@ -56,9 +56,9 @@ typedef struct Numbering {
   Backend *backend;
   Routine *routine;
   Arena arena;
-  Table known;               // ValueKey to Holding
-  Table splits;              // an instruction's address to its SplitMoves
-  VEC(Holding) held;         // by register ID
+  Table known;       // ValueKey to Holding
+  Table splits;      // an instruction's address to its SplitMoves
+  VEC(Holding) held; // by register ID
   Block *block;
   bool *dominates;           // by index: whether a block dominates the present one
   size_t position;           // counts the instructions
@@ -68,7 +68,9 @@ typedef struct Numbering {
 } Numbering;
 
 static NumberedValue *if_still_so(const Numbering *numbering, const Holding *holding) {
-  return holding && holding->run == numbering->run && numbering->dominates[holding->block->index] ? holding->value : NULL;
+  return holding && holding->run == numbering->run && numbering->dominates[holding->block->index]
+             ? holding->value
+             : NULL;
 }
 
 static NumberedValue *held_by(const Numbering *numbering, const Reg *reg) {
@@ -81,7 +83,8 @@ static NumberedValue *look_up(const Numbering *numbering, const ValueKey *key) {
 
 static void learn(Numbering *numbering, const ValueKey *key, NumberedValue *value) {
   Holding holding = {value, numbering->block, numbering->run};
-  table_put(&numbering->arena, &numbering->known, key, sizeof *key, arena_copy(&numbering->arena, &holding, sizeof holding));
+  table_put(&numbering->arena, &numbering->known, key, sizeof *key,
+            arena_copy(&numbering->arena, &holding, sizeof holding));
 }
 
 static NumberedValue *hold(Numbering *numbering, Reg *reg, NumberedValue *value) {
@@ -137,7 +140,8 @@ static void make_key(Numbering *numbering, const Instr *instr, ValueKey *key) {
 
 // That of a move which loads the operand.
 static void make_load_key(Numbering *numbering, const Instr *instr, Slot slot, ValueKey *key) {
-  Instr load = {.opcode = move_opcode(isa_operand_type(instr->opcode, slot)), .args[SLOT_A] = instr->args[slot]};
+  Instr load = {.opcode = move_opcode(isa_operand_type(instr->opcode, slot)),
+                .args[SLOT_A] = instr->args[slot]};
   make_key(numbering, &load, key);
 }
 
@@ -161,17 +165,21 @@ static void split_move(Numbering *numbering, NumberedValue *word) {
   VEC_PUSH(&numbering->arena, numbering->held, (Holding){word, word->block, numbering->run});
   Arg reg = user->args[word->slot] = arg_register(word->holder);
   bool stores = word->slot == SLOT_D;
-  Instr *move = instr_new(numbering->backend, move_opcode(type), stores ? memory : reg, stores ? reg : memory, user->at);
+  Instr *move = instr_new(numbering->backend, move_opcode(type), stores ? memory : reg, stores ? reg : memory,
+                          user->at);
   move->thread = user->thread;
   SplitMoves *moves = table_get(&numbering->splits, (const void *)&user, sizeof(Instr *));
-  if (!moves) table_put(&numbering->arena, &numbering->splits, (const void *)&user, sizeof(Instr *), moves = ARENA_NEW(&numbering->arena, SplitMoves));
+  if (!moves)
+    table_put(&numbering->arena, &numbering->splits, (const void *)&user, sizeof(Instr *),
+              moves = ARENA_NEW(&numbering->arena, SplitMoves));
   if (stores)
     moves->store = move;
   else
     VEC_PUSH(&numbering->arena, moves->loads, move);
 }
 
-// Has each source in memory come from a register, if an earlier instruction had that word.
+// Has each source in memory come from a register, if an earlier instruction had that word. A local may be
+// unset, and `sanitize` must then see each read of it.
 static void reuse_words(Numbering *numbering, Instr *instr) {
   for (Slot slot = SLOT_A; slot < SLOT_S; slot++) {
     if (instr->args[slot].kind != ARG_MEMORY) continue;
@@ -181,7 +189,8 @@ static void reuse_words(Numbering *numbering, Instr *instr) {
     if (word && may_split(numbering, word)) split_move(numbering, word);
     if (word && is_held(numbering, word))
       instr->args[slot] = arg_register(word->holder);
-    else if (!instr_is_move(instr) || !instr_written(instr))
+    else if ((!instr_is_move(instr) || !instr_written(instr)) &&
+             instr->args[slot].object->storage != STORAGE_LOCAL)
       note_word(numbering, &key, instr, slot);
   }
 }
@@ -191,7 +200,8 @@ static void note_stored(Numbering *numbering, Instr *instr) {
   make_load_key(numbering, instr, SLOT_D, &key);
   if (instr_is_move(instr) && instr->args[SLOT_A].kind == ARG_REGISTER)
     learn(numbering, &key, value_in(numbering, instr->args[SLOT_A].reg));
-  else if (isa_ops[instr->opcode].form != FORM_ACCUMULATE && !(instr_is_move(instr) && instr->args[SLOT_A].kind == ARG_MEMORY))
+  else if (isa_ops[instr->opcode].form != FORM_ACCUMULATE &&
+           !(instr_is_move(instr) && instr->args[SLOT_A].kind == ARG_MEMORY))
     note_word(numbering, &key, instr, SLOT_D);
 }
 
@@ -286,14 +296,16 @@ static bool number_instr(void *context, Instr *instr) {
 // By index, the nearest block through which every way to a block leads. It is NULL for one that starts a run.
 static const Block **find_dominators(Arena *arena, const Routine *routine) {
   const Block **dominators = ARENA_ARRAY(arena, const Block *, routine->blocks.count);
-  bool *starts_run = ARENA_ARRAY(arena, bool, routine->blocks.count), *is_reached = ARENA_ARRAY(arena, bool, routine->blocks.count);
+  bool *starts_run = ARENA_ARRAY(arena, bool, routine->blocks.count),
+       *is_reached = ARENA_ARRAY(arena, bool, routine->blocks.count);
   EACH_BLOCK (block, routine) {
     Block *successors[2];
     for (int k = block_successors(block, successors); k-- > 0;) {
       uint32_t next = successors[k]->index;
       starts_run[next] |= next <= block->index || successors[k]->entry;
       const Block *a = block, *b = is_reached[next] ? dominators[next] : block;
-      while (a && b && a != b) *(a->index > b->index ? &a : &b) = dominators[(a->index > b->index ? a : b)->index];
+      while (a && b && a != b)
+        *(a->index > b->index ? &a : &b) = dominators[(a->index > b->index ? a : b)->index];
       is_reached[next] = true;
       if (next > block->index) dominators[next] = a == b ? a : NULL;
     }
@@ -311,7 +323,8 @@ static void number_values(Backend *backend, Routine *routine, uint32_t *object_v
   const Block **dominators = find_dominators(&numbering.arena, routine);
   EACH_BLOCK (block, routine) {
     const Block *above = numbering.block;
-    for (; above && above != dominators[block->index]; above = dominators[above->index]) numbering.dominates[above->index] = false;
+    for (; above && above != dominators[block->index]; above = dominators[above->index])
+      numbering.dominates[above->index] = false;
     if (!above) numbering.run++;
     if (!above) dominators[block->index] = NULL;
     numbering.block = block;

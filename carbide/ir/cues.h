@@ -1,7 +1,8 @@
 // Cues (image/cue.h) in the structured IR. They are what `simfabric sanitize` will be told of the source.
 //
 // A statement's cues hold just before it runs. They are no part of the code: the visitors pass them over,
-// they have no size, and their expressions are no uses of a temp, so no pass decides anything by them. A pass
+// they have no size, and their expressions are no uses of a temp, so no pass decides anything by them, but
+// for touch_dimension in the vectorizer. A pass
 // that removes or replaces a statement hands its cues to the one that comes next, or else loses them. That
 // costs a check, and never gives a false one.
 //

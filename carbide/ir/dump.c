@@ -44,7 +44,9 @@ static void dump_expr(Text *out, const IrExpr *expr) {
   case EXPR_ADDRESS: text_printf(out, "&%s", expr->place.object->name); break;
   case EXPR_READ: text_printf(out, "<%s>:%s", expr->channel->name, type_name(expr->type)); break;
   case EXPR_OP:
-    text_add(out, expr->op == IR_AND_THEN ? "and_then" : expr->op == IR_OR_ELSE ? "or_else" : isa_ops[ir_opcode(expr)].mnemonic);
+    text_add(out, expr->op == IR_AND_THEN  ? "and_then"
+                  : expr->op == IR_OR_ELSE ? "or_else"
+                                           : isa_ops[ir_opcode(expr)].mnemonic);
     for (int k = 0; k < expr->arg_count; k++) {
       text_add(out, k ? ", " : "(");
       dump_expr(out, expr->args[k]);
@@ -120,7 +122,8 @@ static void dump_block(Text *out, const IrBlock *block, int indent) {
 void ir_dump(const IrProgram *program, Text *out) {
   VEC_EACH (object, program->objects)
     text_printf(out, "object %s: %s, %u words%s%s\n", (*object)->name, type_name((*object)->type),
-                (*object)->words, (*object)->is_awaited ? ", awaited" : "", (*object)->writer ? ", written by a thread" : "");
+                (*object)->words, (*object)->is_awaited ? ", awaited" : "",
+                (*object)->writer ? ", written by a thread" : "");
   IrFunctionList functions = ir_live_functions(program);
   VEC_EACH (function, functions) {
     text_printf(out, "\nfunction %s.%u", (*function)->name, (*function)->id);

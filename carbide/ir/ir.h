@@ -179,7 +179,8 @@ struct IrExpr {
   int arg_count;
   IrExpr *args[3];
   const Location *origin; // NULL, or where the source has it, once it has moved to another statement
-  // NULL, or while lowering, those that it carries to its statement. Later, those of an operand that may be skipped.
+  // NULL, or while lowering, those that it carries to its statement. Later, those of an operand that may be
+  // skipped.
   const IrCues *cues;
 };
 
@@ -297,9 +298,9 @@ struct IrStmt {
   IrDispatch *dispatch;
   IrVector *vector;
   IrCues cues;
-  bool copies;     // part of a struct or an array as a whole, which may be partly unset
-  uint32_t thread; // see ir_number_threads
-  uint32_t strand; // see threads/writers.c
+  bool copies;                // part of a struct or an array as a whole, which may be partly unset
+  uint32_t thread;            // see ir_number_threads
+  uint32_t strand;            // see threads/writers.c
   const IrInlining *inlining; // of a loop or a call; or NULL
 };
 

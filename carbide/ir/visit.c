@@ -135,7 +135,9 @@ unsigned ir_stmt_traits(IrStmt *stmt) {
 
 void ir_visit_written(IrStmt *stmt, IrObjectVisitor *visit, void *context) {
   const IrOperand *d = stmt->vector ? &stmt->vector->operands[SLOT_D] : NULL;
-  const IrChannel *channel = stmt->kind == IR_WRITE ? stmt->channel : d && d->kind == IR_CHANNEL ? d->channel : NULL;
+  const IrChannel *channel = stmt->kind == IR_WRITE       ? stmt->channel
+                             : d && d->kind == IR_CHANNEL ? d->channel
+                                                          : NULL;
   if (stmt->kind == IR_STORE || stmt->kind == IR_SNAP) visit(context, stmt->place.object);
   if (stmt->kind == IR_BULK && !packing_is_burst(stmt->packing)) visit(context, stmt->walk->start.object);
   if (d && d->kind == IR_WALK) visit(context, d->walk.start.object);

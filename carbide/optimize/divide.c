@@ -5,7 +5,8 @@
 // where the last term makes it round toward zero. The proofs are in Granlund and Montgomery, "Division by
 // Invariant Integers using Multiplication" (1994). A remainder is x - x / d * d.
 //
-// A statement that sends or receives keeps its division, since as one instruction it can run on a microthread.
+// A statement that sends or receives keeps its division, since as one instruction it can run on a
+// microthread.
 #include "ir/cues.h"
 #include "optimize/passes.h"
 
@@ -41,7 +42,8 @@ static int bits_of(const Divider *divider) {
 }
 
 static IrExpr *plus_product(const Divider *divider, IrExpr *a, IrExpr *b, int64_t constant) {
-  return ir_op(divider->program, IR_MAC, divider->type, a, b, ir_const(divider->program, divider->type, constant));
+  return ir_op(divider->program, IR_MAC, divider->type, a, b,
+               ir_const(divider->program, divider->type, constant));
 }
 
 // The upper half of x * m. The machine multiplies only 32 bits, so a wider product is made of four.
@@ -52,18 +54,21 @@ static IrExpr *high_product(const Divider *divider, IrExpr *x, uint32_t m) {
     wide = ir_op(program, IR_MUL, TYPE_U32, wide, ir_const(program, TYPE_U32, m), NULL);
     return ir_op(program, IR_HIGH, divider->type, wide, NULL, NULL);
   }
-  IrExpr *low = kept(divider, with(divider, IR_AND, x, UINT16_MAX)), *high = kept(divider, with(divider, IR_SHR, x, 16));
+  IrExpr *low = kept(divider, with(divider, IR_AND, x, UINT16_MAX)),
+         *high = kept(divider, with(divider, IR_SHR, x, 16));
   IrExpr *carry = with(divider, IR_SHR, with(divider, IR_MUL, low, m & UINT16_MAX), 16);
   IrExpr *middle = kept(divider, plus_product(divider, carry, high, m & UINT16_MAX));
   IrExpr *other = plus_product(divider, with(divider, IR_AND, middle, UINT16_MAX), low, m >> 16);
-  IrExpr *carries = apply(divider, IR_ADD, with(divider, IR_SHR, middle, 16), with(divider, IR_SHR, other, 16));
+  IrExpr *carries =
+      apply(divider, IR_ADD, with(divider, IR_SHR, middle, 16), with(divider, IR_SHR, other, 16));
   return plus_product(divider, carries, high, m >> 16);
 }
 
 // d is no power of two, and 2^`log` is the largest one below it.
 static IrExpr *unsigned_quotient(const Divider *divider, IrExpr *x, uint32_t d, int log, uint64_t largest) {
   uint64_t scale = (uint64_t)1 << (bits_of(divider) + log), m = scale / d + 1;
-  if ((m * d - scale) * largest < scale) return with(divider, IR_SHR, high_product(divider, x, (uint32_t)m), log);
+  if ((m * d - scale) * largest < scale)
+    return with(divider, IR_SHR, high_product(divider, x, (uint32_t)m), log);
   // The reciprocal needs one bit more than the type has, which stands for an addition of x.
   m = 2 * (scale / d) + (2 * (scale % d) >= d) + 1 - ((uint64_t)1 << bits_of(divider));
   IrExpr *high = kept(divider, high_product(divider, x, (uint32_t)m));
@@ -76,7 +81,8 @@ static IrExpr *signed_quotient(const Divider *divider, IrExpr *x, uint32_t d, in
   magnitudes.type = bits_of(divider) == 16 ? TYPE_U16 : TYPE_U32;
   // A shift rounds down, so a negative dividend is first raised by d - 1.
   if (d == (uint32_t)1 << log)
-    return with(divider, IR_SHR, plus_product(divider, x, with(&magnitudes, IR_SHR, x, bits_of(divider) - 1), d - 1), log);
+    return with(divider, IR_SHR,
+                plus_product(divider, x, with(&magnitudes, IR_SHR, x, bits_of(divider) - 1), d - 1), log);
   IrExpr *sign = with(divider, IR_SHR, x, bits_of(divider) - 1);
   if (bits_of(divider) == 16) {
     IrExpr *high = high_product(divider, x, ((uint32_t)1 << (16 + log)) / d + 1);

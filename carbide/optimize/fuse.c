@@ -51,8 +51,8 @@ typedef struct Lead {
 
 static IrExpr *fuse_test(const Fuser *fuser, Lead *lead, IrExpr *test);
 
-// `again` has how often the statements that were taken from after the lead assign and read the temp. They must
-// be all that do.
+// `again` has how often the statements that were taken from after the lead assign and read the temp. They
+// must be all that do.
 static IrExpr *fuse_temp(const Fuser *fuser, Lead *lead, IrTemp *temp, TempUse again) {
   if (!lead->block.count) return NULL;
   Lead rest = *lead;
@@ -63,15 +63,19 @@ static IrExpr *fuse_temp(const Fuser *fuser, Lead *lead, IrTemp *temp, TempUse a
     if (again.reads != all.reads || again.assignments + 1 != all.assignments) return NULL;
     rest.cues = ir_join_cues(fuser->program, last->cues, rest.cues);
     fused = fuse_test(fuser, &rest, last->value);
-  } else if (last->kind == IR_IF && !last->body.count != !last->otherwise.count && ir_bare(last->value)->temp == temp) {
+  } else if (last->kind == IR_IF && !last->body.count != !last->otherwise.count &&
+             ir_bare(last->value)->temp == temp) {
     Lead side = {last->body.count ? last->body : last->otherwise, {0}};
     IrStmt *set = side.block.items[--side.block.count];
     if (set->kind != IR_SET || set->temp != temp) return NULL;
     side.cues = set->cues;
     IrExpr *second = fuse_test(fuser, &side, set->value);
     rest.cues = ir_join_cues(fuser->program, last->cues, rest.cues);
-    IrExpr *first = side.block.count ? NULL : fuse_temp(fuser, &rest, temp, (TempUse){again.reads + 1, again.assignments + 1});
-    if (first && first->kind != EXPR_CONST) fused = connect(fuser, last->body.count, first, second, side.cues);
+    IrExpr *first = side.block.count
+                        ? NULL
+                        : fuse_temp(fuser, &rest, temp, (TempUse){again.reads + 1, again.assignments + 1});
+    if (first && first->kind != EXPR_CONST)
+      fused = connect(fuser, last->body.count, first, second, side.cues);
   }
   if (fused) *lead = rest;
   return fused;
@@ -83,7 +87,8 @@ static IrExpr *fuse_test(const Fuser *fuser, Lead *lead, IrExpr *test) {
     fused = fuse_temp(fuser, lead, bare->temp, (TempUse){.reads = 1});
   } else if (tested_by(bare)) {
     IrExpr *inner = fuse_test(fuser, lead, bare->args[0]);
-    if (inner != bare->args[0]) fused = ir_op(fuser->program, bare->op, bare->type, inner, bare->args[1], NULL);
+    if (inner != bare->args[0])
+      fused = ir_op(fuser->program, bare->op, bare->type, inner, bare->args[1], NULL);
   } else if (is_logic(bare) && !is_comparison(bare) && !(bare->args[1]->traits & TRAITS_OBSERVABLE)) {
     Lead none = {0};
     fused = connect(fuser, bare->op == IR_AND, fuse_test(fuser, &none, bare->args[0]),
@@ -100,12 +105,14 @@ static void branch_on_choice(const Fuser *fuser, IrStmt *stmt) {
   IrProgram *program = fuser->program;
   const IrExpr *choice = stmt->kind == IR_SET || stmt->kind == IR_STORE ? ir_bare(stmt->value) : NULL;
   if (!choice || choice->kind != EXPR_OP || choice->op != IR_SELECT || !is_logic(choice->args[2]) ||
-      !is_small(choice->args[0]) || !is_small(choice->args[1]) || (stmt->place.offset && !is_small(stmt->place.offset)))
+      !is_small(choice->args[0]) || !is_small(choice->args[1]) ||
+      (stmt->place.offset && !is_small(stmt->place.offset)))
     return;
   IrStmt branch = {.kind = IR_IF, .at = stmt->at, .value = choice->args[2], .cues = stmt->cues};
   for (int k = 0; k < 2; k++) {
     if (stmt->temp && ir_bare(choice->args[k])->temp == stmt->temp) continue;
-    IrStmt *side = ir_add(program, k ? &branch.otherwise : &branch.body, stmt->kind, choice->origin ? *choice->origin : stmt->at);
+    IrStmt *side = ir_add(program, k ? &branch.otherwise : &branch.body, stmt->kind,
+                          choice->origin ? *choice->origin : stmt->at);
     side->temp = stmt->temp;
     side->place = stmt->place;
     side->value = choice->args[k];

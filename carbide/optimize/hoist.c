@@ -36,7 +36,9 @@ static bool is_invariant_leaf(const Hoister *hoister, IrExpr *expr) {
 
 static IrExpr *hoist_expr(void *context, IrExpr *expr) {
   Hoister *hoister = context;
-  if (expr->kind != EXPR_OP || expr->op == IR_COPY || expr->op >= IR_AND_THEN || (expr->traits & TRAITS_OBSERVABLE)) return expr;
+  if (expr->kind != EXPR_OP || expr->op == IR_COPY || expr->op >= IR_AND_THEN ||
+      (expr->traits & TRAITS_OBSERVABLE))
+    return expr;
   if ((expr->traits & TRAIT_ROUNDS) && hoister->mode_may_change) return expr;
   // An address absorbs an added constant for nothing.
   if (expr->op == IR_ADD && type_words(expr->type) == 1 && !type_is_float(expr->type) &&

@@ -3,8 +3,9 @@
 // Functions are visited callees first, so a body is final before it is copied. A function with one call is
 // simply moved. Any other is copied if it is small, or somewhat larger and called in a loop, and each copy is
 // paid for from a budget of half the free memory. An `inline` function is copied whatever the budget, unless
-// the kernel then does not fit and is compiled again as `sparing`. The IR has no jump out of a block, so a body can be inlined
-// only if each `return` is the last thing that it does. `sink_returns` arranges that where it can.
+// the kernel then does not fit and is compiled again as `sparing`. The IR has no jump out of a block, so a
+// body can be inlined only if each `return` is the last thing that it does. `sink_returns` arranges that
+// where it can.
 #include "base/table.h"
 #include "ir/cues.h"
 #include "optimize/passes.h"
@@ -12,7 +13,8 @@
 enum {
   SMALL_BODY = 40,    // costs little more than the call
   BODY_IN_LOOP = 160, // worth a copy where the call repeats
-  FORMULA_IN_LOOP = 600, // likewise for one that only computes, as its loop may then become vector instructions
+  FORMULA_IN_LOOP =
+      600,            // likewise for one that only computes, as its loop may then become vector instructions
   LARGE_LOCALS = 128, // words; a function keeps these in its own frame, so that other frames can overlay them
   GROWTH_CEILING = 1 << 16, // in nodes: past this not even `inline` is obeyed, as the kernel could never fit
 };
@@ -31,11 +33,11 @@ typedef struct Inliner {
   IrProgram *program;
   Callee *callees; // by function id
   IrFunction *caller;
-  int64_t budget;  // in nodes
-  int64_t reserve; // the part of it that is kept for calls in loops
-  bool only_small; // or `inline` ones, as the vendor's compiler does
+  int64_t budget;     // in nodes
+  int64_t reserve;    // the part of it that is kept for calls in loops
+  bool only_small;    // or `inline` ones, as the vendor's compiler does
   const IrStmt *call; // that is being replaced
-  Table renamed;   // the temps of the copy being made
+  Table renamed;      // the temps of the copy being made
 } Inliner;
 
 static void note_return(void *context, IrStmt *stmt) {
@@ -162,7 +164,9 @@ static bool worth_inlining(const Inliner *inliner, const IrFunction *function, b
   if (function->always_inline && (!inliner->program->sparing || callee->size <= SMALL_BODY))
     return left > -GROWTH_CEILING;
   if (function->always_inline) return left >= (in_loop ? 0 : inliner->reserve);
-  return left >= 0 && callee->size <= (!in_loop ? SMALL_BODY : callee->has_more ? BODY_IN_LOOP : FORMULA_IN_LOOP);
+  return left >= 0 && callee->size <= (!in_loop           ? SMALL_BODY
+                                       : callee->has_more ? BODY_IN_LOOP
+                                                          : FORMULA_IN_LOOP);
 }
 
 static void inline_in_block(Inliner *inliner, IrBlock *block, bool in_loop) {

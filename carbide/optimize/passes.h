@@ -31,7 +31,8 @@ FirstUse first_use(const IrBlock *block, const IrTemp *temp);
 bool assigns_any_of(IrStmt *stmt, const IrExpr *expr);
 // True if the loop's own body has a `break` or a `continue`.
 bool loop_has_jumps(IrStmt *loop);
-// A cautious guess at the words of PE memory that the kernel leaves free; it may be negative. It is 0 for `compact`.
+// A cautious guess at the words of PE memory that the kernel leaves free; it may be negative. It is 0 for
+// `compact`.
 int64_t spare_words(IrProgram *program);
 // What one unit of ir_block_size is taken to cost.
 enum { WORDS_PER_NODE = 2 };

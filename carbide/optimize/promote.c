@@ -1,8 +1,8 @@
 // Keeping a top-level variable in a register through a loop.
 //
-// In `while (n < 1024 && x[n] == 0) n += 1;` each turn loads n three times. Here it is loaded once, before the
-// loop, and a temp serves all the reads. Each store stays, since it takes only a cycle. So memory is right at
-// every moment, for a `print`, for `watch=`, and for a run that stops.
+// In `while (n < 1024 && x[n] == 0) n += 1;` each turn loads n three times. Here it is loaded once, before
+// the loop, and a temp serves all the reads. Each store stays, since it takes only a cycle. So memory is
+// right at every moment, for a `print`, for `watch=`, and for a run that stops.
 //
 // Nothing else may write the variable meanwhile. That rules out a loop that waits or calls, and a variable
 // that another thread writes. It also rules out a flag that the loop may be polling for the host: unless the
@@ -53,14 +53,18 @@ static IrExpr *stored_place(const Promoter *promoter, const IrStmt *store) {
 
 static void note_load(void *context, const IrExpr *expr) {
   Promoter *promoter = context;
-  if (expr->kind != EXPR_LOAD || (expr->traits & TRAITS_ORDERED) || (expr->place.offset->traits & TRAIT_LOADS) ||
+  if (expr->kind != EXPR_LOAD || (expr->traits & TRAITS_ORDERED) ||
+      (expr->place.offset->traits & TRAIT_LOADS) ||
       ir_root(expr->place.object)->storage != STORAGE_EXPORTED ||
-      others_may_write(promoter->loop, expr->place.object) || assigns_any_of(promoter->loop, expr->place.offset))
+      others_may_write(promoter->loop, expr->place.object) ||
+      assigns_any_of(promoter->loop, expr->place.offset))
     return;
   IrExpr *load = ir_load(promoter->program, expr->type, expr->place);
   Candidate *candidate = find_candidate(promoter, load);
   if (!candidate && promoter->count == MOST_CANDIDATES) return;
-  if (!candidate) *(candidate = &promoter->candidates[promoter->count++]) = (Candidate){load, promoter->stmt->at, .reads = 0};
+  if (!candidate)
+    *(candidate = &promoter->candidates[promoter->count++]) =
+        (Candidate){load, promoter->stmt->at, .reads = 0};
   candidate->reads++;
   candidate->is_safe |= !(load->traits & TRAIT_MAY_FAIL) || (promoter->always_runs && candidate->reads == 1);
 }
@@ -81,7 +85,8 @@ static void find_candidates(Promoter *promoter) {
 
 static bool may_reach(const IrStmt *store, const IrExpr *load) {
   const IrExpr *from = store->place.offset, *to = load->place.offset;
-  if (store->place.object != load->place.object || from->kind != EXPR_CONST || to->kind != EXPR_CONST) return true;
+  if (store->place.object != load->place.object || from->kind != EXPR_CONST || to->kind != EXPR_CONST)
+    return true;
   return from->bits < to->bits + (uint32_t)type_words(load->type) &&
          to->bits < from->bits + (uint32_t)type_words(store->value->type);
 }
@@ -89,9 +94,12 @@ static bool may_reach(const IrStmt *store, const IrExpr *load) {
 static void note_written(void *context, IrObject *object) {
   Promoter *promoter = context;
   const IrStmt *stmt = promoter->stmt;
-  const Candidate *own = stmt->kind == IR_STORE ? find_candidate(promoter, stored_place(promoter, stmt)) : NULL;
-  for (Candidate *candidate = promoter->candidates; candidate < promoter->candidates + promoter->count; candidate++)
-    candidate->is_spoiled |= candidate != own && (!object || ir_may_overlap(object, candidate->load->place.object)) &&
+  const Candidate *own =
+      stmt->kind == IR_STORE ? find_candidate(promoter, stored_place(promoter, stmt)) : NULL;
+  for (Candidate *candidate = promoter->candidates; candidate < promoter->candidates + promoter->count;
+       candidate++)
+    candidate->is_spoiled |= candidate != own &&
+                             (!object || ir_may_overlap(object, candidate->load->place.object)) &&
                              (stmt->kind != IR_STORE || may_reach(stmt, candidate->load));
 }
 
@@ -103,7 +111,8 @@ static void note_writes(void *context, IrStmt *stmt) {
 // The busiest that has no temp yet, or NULL.
 static Candidate *next_choice(Promoter *promoter) {
   Candidate *best = NULL;
-  for (Candidate *candidate = promoter->candidates; candidate < promoter->candidates + promoter->count; candidate++)
+  for (Candidate *candidate = promoter->candidates; candidate < promoter->candidates + promoter->count;
+       candidate++)
     if (!candidate->temp && candidate->is_safe && !candidate->is_spoiled &&
         (promoter->is_bounded || candidate->is_updated) && (!best || candidate->reads > best->reads))
       best = candidate;
@@ -120,7 +129,8 @@ static void use_temps(Promoter *promoter, IrBlock *block) {
   IrProgram *program = promoter->program;
   IrBlock out = {0};
   IR_EACH (stmt, *block) {
-    const Candidate *stored = stmt->kind == IR_STORE ? find_candidate(promoter, stored_place(promoter, stmt)) : NULL;
+    const Candidate *stored =
+        stmt->kind == IR_STORE ? find_candidate(promoter, stored_place(promoter, stmt)) : NULL;
     if (!ir_is_probe(stmt)) ir_rewrite_stmt(program, stmt, read_temp, promoter);
     use_temps(promoter, &stmt->body);
     use_temps(promoter, &stmt->otherwise);

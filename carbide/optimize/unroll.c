@@ -22,10 +22,12 @@ static bool is_single_wait(const IrVector *vector) {
 // An `if` of assignments will be guarded instructions.
 static bool is_straight(const IrBlock *body, bool may_branch, bool may_have_vectors) {
   IR_EACH (stmt, *body) {
-    bool vector = may_have_vectors && stmt->kind == IR_VECTOR && !stmt->threaded && !is_single_wait(stmt->vector);
+    bool vector =
+        may_have_vectors && stmt->kind == IR_VECTOR && !stmt->threaded && !is_single_wait(stmt->vector);
     bool branch = may_branch && stmt->kind == IR_IF && is_straight(&stmt->body, false, false) &&
                   is_straight(&stmt->otherwise, false, false);
-    if (!vector && !branch && !ir_is_probe(stmt) && stmt->kind != IR_SET && stmt->kind != IR_STORE) return false;
+    if (!vector && !branch && !ir_is_probe(stmt) && stmt->kind != IR_SET && stmt->kind != IR_STORE)
+      return false;
   }
   return true;
 }
@@ -60,15 +62,18 @@ static void forget_declarations(void *context, IrStmt *stmt) {
 }
 
 // A temp of its own takes the place of the index, as the loop now counts groups of turns.
-static void copy_within(IrProgram *program, IrBlock *out, IrStmt *loop, int64_t first, int64_t copies, int64_t groups) {
+static void copy_within(IrProgram *program, IrBlock *out, IrStmt *loop, int64_t first, int64_t copies,
+                        int64_t groups) {
   ScalarType type = loop->temp->type;
-  IrExpr *index = ir_add_set(program, out, ir_new_temp(program, type, loop->temp->name), ir_const(program, type, first), loop->at);
+  IrExpr *index = ir_add_set(program, out, ir_new_temp(program, type, loop->temp->name),
+                             ir_const(program, type, first), loop->at);
   IrBlock body = {0};
   for (int64_t k = 0; k < copies; k++) {
     add_copy(program, &body, loop, ir_op(program, IR_ADD, type, index, ir_const(program, type, k), NULL));
     ir_visit_block(&loop->body, forget_declarations, program);
   }
-  ir_add_set(program, &body, index->temp, ir_op(program, IR_ADD, type, index, ir_const(program, type, copies), NULL), loop->at);
+  ir_add_set(program, &body, index->temp,
+             ir_op(program, IR_ADD, type, index, ir_const(program, type, copies), NULL), loop->at);
   loop->body = body;
   loop->limit = ir_const(program, type, ir_const_value(loop->value) + groups);
 }
@@ -83,7 +88,8 @@ static bool unroll(Unroller *unroller, IrBlock *out, IrStmt *loop) {
   int64_t copies = turns < MOST_COPIES ? turns : MOST_COPIES;
   while (copies > 1 && (copies * size > LARGEST_UNROLLED || 2 * copies * size > unroller->budget)) copies--;
   bool is_indexed = copies < turns && count_reads(&loop->body, loop->temp);
-  if (!size || copies < 2 || (is_indexed && (copies * size > LARGEST_INDEXED || !is_straight(&loop->body, true, false))))
+  if (!size || copies < 2 ||
+      (is_indexed && (copies * size > LARGEST_INDEXED || !is_straight(&loop->body, true, false))))
     return false;
   int64_t straight = copies == turns ? turns : turns % copies;
   size_t start = out->count;

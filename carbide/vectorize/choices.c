@@ -29,13 +29,26 @@ static void touch_node(void *context, const IrExpr *expr) {
   StepOperand place;
   if (expr->kind == EXPR_LOAD && memory_operand(plan, expr->place, type_words(expr->type), &place))
     touch_memory(plan, &place);
-  bool divides = expr->kind == EXPR_OP && (expr->op == IR_DIV || expr->op == IR_REM) && !type_is_float(expr->type);
+  bool divides =
+      expr->kind == EXPR_OP && (expr->op == IR_DIV || expr->op == IR_REM) && !type_is_float(expr->type);
   if (divides && plan->reached && !(expr->args[1]->kind == EXPR_CONST && expr->args[1]->bits))
     refuse(plan, REFUSE_MAY_DIVIDE);
 }
 
 void touch_invariant(VectorPlan *plan, IrExpr *expr) {
   if (!plan->refusal && plan->level_count) ir_visit_expr(expr, touch_node, plan);
+}
+
+// `sanitize` cannot tell which elements a mask has chosen, so only the scalar loop can show it such a
+// mistake.
+void touch_dimension(VectorPlan *plan, const IrCue *cue) {
+  const IrExpr *size = cue->args.items[1];
+  IrObject dimension = {.words = size->bits};
+  StepOperand place;
+  if (size->kind == EXPR_CONST && cue->args.count == cue_kinds[CUE_INDEX].arguments &&
+      memory_operand(plan, (IrPlace){&dimension, cue->args.items[0]}, 1, &place) &&
+      place.offset.rest->kind == EXPR_CONST && !assume_inside(plan, &place))
+    refuse(plan, REFUSE_MAY_LEAVE_ARRAY);
 }
 
 static bool is_made_anyway(const VectorPlan *plan, const StepOperand *place) {
@@ -65,7 +78,8 @@ static bool assume_zero_is_neutral(VectorPlan *plan, IrExpr *sum) {
   IrProgram *program = plan->program;
   ScalarType bits = type_words(sum->type) == 1 ? TYPE_U16 : TYPE_U32;
   IrExpr *next = ir_op(program, IR_ADD, sum->type, sum, ir_const(program, sum->type, 0), NULL);
-  return assume(plan, ir_op(program, IR_EQ, TYPE_I16, ir_retype(program, next, bits), ir_retype(program, sum, bits), NULL));
+  return assume(plan, ir_op(program, IR_EQ, TYPE_I16, ir_retype(program, next, bits),
+                            ir_retype(program, sum, bits), NULL));
 }
 
 static IrExpr *zero_unless_reached(const VectorPlan *plan, IrExpr *value, ScalarType type) {
@@ -80,13 +94,15 @@ static bool is_old_value(VectorPlan *plan, const Binding *assignment, IrExpr *ex
          same_operand(&place, &assignment->place) && !offset_moves(plan, &place.offset);
 }
 
-// A choice after the addition would be a second operation on the running sum. So the turns that skip it add 0.
+// A choice after the addition would be a second operation on the running sum. So the turns that skip it add
+// 0.
 bool plan_update(VectorPlan *plan, Binding *assignment) {
   IrProgram *program = plan->program;
   const IrExpr *sum = ir_bare(assignment->value);
   bool subtracts = sum->op == IR_SUB || sum->op == IR_MSC;
   bool adds = sum->op == IR_ADD || sum->op == IR_MAC || sum->op == IR_OR || sum->op == IR_XOR;
-  if (sum->kind != EXPR_OP || !(adds || subtracts) || !is_old_value(plan, assignment, sum->args[0])) return false;
+  if (sum->kind != EXPR_OP || !(adds || subtracts) || !is_old_value(plan, assignment, sum->args[0]))
+    return false;
   IrExpr *old = ir_retype(program, sum->args[0], sum->type), *term = sum->args[1], *factor = sum->args[2];
   IrOp op = sum->op;
   if (type_is_float(sum->type) && !assume_zero_is_neutral(plan, old)) return false;
@@ -191,8 +207,8 @@ bool plan_branch(VectorPlan *plan, const IrStmt *branch, IrBlock rest, bool is_l
   IrExpr *tests[2] = {test, ir_op(program, IR_EQ, TYPE_I16, test, ir_const(program, TYPE_I16, 0), NULL)};
   Bindings sides[2], joined = {0};
   for (int k = 0; k < 2; k++)
-    sides[k] = plan_side(plan, tests[k], k ? branch->otherwise : branch->body, takes_rest ? rest : (IrBlock){0},
-                         takes_rest || (is_last && !rest.count));
+    sides[k] = plan_side(plan, tests[k], k ? branch->otherwise : branch->body,
+                         takes_rest ? rest : (IrBlock){0}, takes_rest || (is_last && !rest.count));
   for (int k = 0; k < 2 && !plan->refusal; k++) {
     VEC_EACH (key, sides[k]) {
       if (find_binding(joined, key)) continue;

@@ -69,7 +69,8 @@ bool assume_apart(VectorPlan *plan, const StepOperand *a, const StepOperand *b) 
   if (a->object != b->object || !is_known_first(plan, a) || !is_known_first(plan, b) ||
       !find_extent(plan, a, &first) || !find_extent(plan, b, &second))
     return false;
-  IrExpr *below = wide(program, IR_LE, first.high, second.low), *above = wide(program, IR_LE, second.high, first.low);
+  IrExpr *below = wide(program, IR_LE, first.high, second.low),
+         *above = wide(program, IR_LE, second.high, first.low);
   VEC_EACH (condition, plan->conditions)
     if (ir_same_expr(*condition, ir_op(program, IR_OR, TYPE_I16, above, below, NULL))) return true;
   return assume(plan, ir_op(program, IR_OR, TYPE_I16, below, above, NULL));

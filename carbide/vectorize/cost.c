@@ -100,7 +100,8 @@ static bool is_scattered(const VectorPlan *plan, const VectorStep *step) {
 static double element_cycles(const VectorPlan *plan, const VectorStep *step) {
   Rate rate = plan->program->machine->rates[isa_ops[step->opcode].cost];
   const StepOperand *a = &step->operands[SLOT_A], *b = &step->operands[SLOT_B];
-  double cycles = (is_in_memory(a) && same_operand(a, b) ? rate.clash_cycles : rate.cycles) / (double)rate.elements;
+  double cycles =
+      (is_in_memory(a) && same_operand(a, b) ? rate.clash_cycles : rate.cycles) / (double)rate.elements;
   return cycles < 1 && is_scattered(plan, step) ? 1 : cycles;
 }
 
@@ -145,7 +146,7 @@ static double nest_turns(const VectorPlan *plan) {
 static double loop_cycles(Vectorizer *vectorizer, IrStmt *loop) {
   VectorPlan plan = {.vectorizer = vectorizer, .program = vectorizer->program};
   IrBlock draft = {0};
-  if (try_loop(&plan, loop, &draft)) return plan_cycles(&plan, nest_turns(&plan));
+  if (try_loop(&plan, loop, &draft)) return plan.steps.count ? plan_cycles(&plan, nest_turns(&plan)) : 0;
   return guessed_turns(loop) * turn_cycles(vectorizer, loop);
 }
 
@@ -156,15 +157,18 @@ static void test_count(VectorPlan *plan, double turn) {
   while (least < USUAL_TURNS && plan_cycles(plan, least) > least * turn) least++;
   IrExpr *count = ir_retype(plan->program, level->count, level->loop->temp->type);
   if (least >= LEAST_TESTED_COUNT)
-    assume(plan, ir_op(plan->program, IR_LE, TYPE_I16, ir_const(plan->program, count->type, least), count, NULL));
+    assume(plan,
+           ir_op(plan->program, IR_LE, TYPE_I16, ir_const(plan->program, count->type, least), count, NULL));
 }
 
 bool is_worthwhile(VectorPlan *plan) {
   // Unrolled, a short loop has constants for its indexes.
-  if (plan->ramp_words && !step_waits(&plan->steps.items[0]) && nest_turns(plan) <= MOST_UNROLLED) return refuse(plan, REFUSE_TOO_SHORT);
+  if (plan->ramp_words && !step_waits(&plan->steps.items[0]) && nest_turns(plan) <= MOST_UNROLLED)
+    return refuse(plan, REFUSE_TOO_SHORT);
   if (plan->steps.count == 1) return true;
   const IrStmt *loop = plan->levels[0].loop;
-  double turns = nest_turns(plan), turn = turn_cycles(plan->vectorizer, loop), scalar = guessed_turns(loop) * turn;
+  double turns = nest_turns(plan), turn = turn_cycles(plan->vectorizer, loop),
+         scalar = guessed_turns(loop) * turn;
   if (plan_cycles(plan, turns) >= scalar) {
     double elements = 0;
     VEC_EACH (step, plan->steps) elements += turns * element_cycles(plan, step);

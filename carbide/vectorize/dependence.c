@@ -4,8 +4,8 @@
 // addresses. That is exact if their starts differ by a constant.
 //
 // In `a[p][i]` and `a[q][i]` the starts differ by some number of rows. So only the column can be compared,
-// which is the address modulo the length of a row. In general that *period* is the largest number of which the
-// unknown part of the difference must be a multiple.
+// which is the address modulo the length of a row. In general that *period* is the largest number of which
+// the unknown part of the difference must be a multiple.
 #include "vectorize/plan.h"
 
 #include <stdlib.h>
@@ -72,7 +72,10 @@ static void add_to_difference(Difference *sum, IrExpr *expr, int32_t factor) {
     sum->constant = (int16_t)(sum->constant + factor * (int16_t)expr->bits);
   } else if (is_op && (expr->op == IR_ADD || expr->op == IR_SUB || (expr->op == IR_MAC && constant))) {
     add_to_difference(sum, expr->args[0], factor);
-    add_to_difference(sum, expr->args[1], factor * (expr->op == IR_MAC ? constant : expr->op == IR_SUB ? -1 : 1));
+    add_to_difference(sum, expr->args[1],
+                      factor * (expr->op == IR_MAC   ? constant
+                                : expr->op == IR_SUB ? -1
+                                                     : 1));
   } else if (constant && (expr->op == IR_MUL || (expr->op == IR_SHL && constant > 0 && constant < 15))) {
     add_to_difference(sum, expr->args[0], factor * (expr->op == IR_MUL ? constant : 1 << constant));
   } else {
@@ -164,7 +167,8 @@ static bool begin_comparison(Comparison *comparison) {
     comparison->total *= comparison->turns[level];
     if (comparison->total > MOST_TURNS_COMPARED || vectorizer->clock > MOST_WORK) return false;
   }
-  if (!vectorizer->last_touch) vectorizer->last_touch = ARENA_ARRAY(plan->program->arena, uint32_t, ADDRESSES);
+  if (!vectorizer->last_touch)
+    vectorizer->last_touch = ARENA_ARRAY(plan->program->arena, uint32_t, ADDRESSES);
   comparison->marks = vectorizer->last_touch;
   comparison->began = vectorizer->clock + 1;
   vectorizer->clock += (uint32_t)comparison->total + 1;

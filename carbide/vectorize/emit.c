@@ -11,7 +11,8 @@ static bool walks(const VectorPlan *plan, const StepOperand *operand) {
 // A value that is carried starts at element 1, so that element 0 can hold what came before the first turn.
 static IrPlace scratch_place(const VectorPlan *plan, const StepOperand *operand, IrExpr *element) {
   IrProgram *program = plan->program;
-  IrExpr *offset = ir_op(program, IR_MUL, TYPE_I16, element, ir_const(program, TYPE_I16, operand->words), NULL);
+  IrExpr *offset =
+      ir_op(program, IR_MUL, TYPE_I16, element, ir_const(program, TYPE_I16, operand->words), NULL);
   return (IrPlace){plan->scratch->arrays[operand->value->array], offset};
 }
 
@@ -86,8 +87,7 @@ static bool set_count(VectorPlan *plan, const VectorStep *step, IrVector *vector
     has_walk |= walks(plan, &step->operands[slot]);
     has_channel |= step->operands[slot].kind == STEP_CHANNEL;
   }
-  if (!has_walk && !has_channel)
-    return refuse(plan, REFUSE_NOTHING_WALKS);
+  if (!has_walk && !has_channel) return refuse(plan, REFUSE_NOTHING_WALKS);
   int64_t innermost = plan->level_count > 1 ? plan->levels[plan->level_count - 1].turns : 0;
   vector->range = innermost > 0 ? (uint32_t)innermost : 0;
   if (innermost == UNKNOWN_TURNS && has_channel) vector->turns = plan->levels[plan->level_count - 1].count;
@@ -152,8 +152,8 @@ static bool emit_steps(VectorPlan *plan, IrBlock *out) {
     if (!temp) continue;
     int64_t total = total_turns(plan);
     IrExpr *last = total == UNKNOWN_TURNS ? plan->levels[0].count : ir_const(program, TYPE_I16, total);
-    ir_add_store(program, out, scratch_place(plan, result, ir_const(program, TYPE_I16, 0)), ir_temp(program, temp),
-                 step->source->at);
+    ir_add_store(program, out, scratch_place(plan, result, ir_const(program, TYPE_I16, 0)),
+                 ir_temp(program, temp), step->source->at);
     out->items[out->count - 1]->copies = true;
     ir_add_set(program, &after, temp, ir_load(program, temp->type, scratch_place(plan, result, last)),
                step->source->at);

@@ -94,10 +94,12 @@ void explain_loop(Explainer *explainer, const VectorPlan *plan, const IrStmt *lo
   }
   if (!program->explain || loop->is_unexplained) return;
   const char *text = describe_outcome(plan, loop);
-  const char *key = arena_printf(program->arena, "%p %u %s", (const void *)loop->at.source, loop->at.offset, text);
+  const char *key =
+      arena_printf(program->arena, "%p %u %s", (const void *)loop->at.source, loop->at.offset, text);
   Explanation *explanation = table_find(&explainer->known, key);
   if (!explanation) {
-    explanation = arena_copy(program->arena, &(Explanation){.at = loop->at, .text = text}, sizeof *explanation);
+    explanation =
+        arena_copy(program->arena, &(Explanation){.at = loop->at, .text = text}, sizeof *explanation);
     table_set(program->arena, &explainer->known, key, explanation);
     VEC_PUSH(program->arena, explainer->list, explanation);
   }
@@ -111,10 +113,12 @@ void say_explanations(Explainer *explainer) {
     text_add(&text, explanation->text);
     for (size_t k = 0; k < explanation->calls.count; k++) {
       if (k == 0) text_printf(&text, " (in `%s`, as called at ", explanation->function);
-      text_printf(&text, "%s%s", k ? ", " : "", k < MOST_CALLS_NAMED ? explanation->calls.items[k] : "and more");
+      text_printf(&text, "%s%s", k ? ", " : "",
+                  k < MOST_CALLS_NAMED ? explanation->calls.items[k] : "and more");
     }
     if (explanation->calls.count) text_add(&text, ")");
-    Diagnostic note = diagnostic_new(SEVERITY_NOTE, CODE_LOOP_EXPLAINED, explanation->at, "%s", text_string(&text));
+    Diagnostic note =
+        diagnostic_new(SEVERITY_NOTE, CODE_LOOP_EXPLAINED, explanation->at, "%s", text_string(&text));
     note.subject = note.text;
     say_diagnostic(explainer->program->diagnostics, &note);
   }

@@ -14,7 +14,7 @@ typedef struct Explainer {
   IrProgram *program;
   const IrFunction *function; // whose loops are being planned
   VEC(Explanation *) list;
-  Table known;           // the same, by place and text
+  Table known;            // the same, by place and text
   const IrStmt **callers; // by function ID: its first call
   Said said;
 } Explainer;

@@ -23,10 +23,12 @@ static bool find_search(IrProgram *program, const IrBlock *body, Search *search)
   if (test->kind != IR_IF || test->otherwise.count || test->body.count != 1) return false;
   IrStmt *update = test->body.items[0];
   const IrExpr *less = ir_bare(test->value);
-  if (less->kind != EXPR_OP || less->op != IR_LT || (update->kind != IR_SET && update->kind != IR_STORE)) return false;
+  if (less->kind != EXPR_OP || less->op != IR_LT || (update->kind != IR_SET && update->kind != IR_STORE))
+    return false;
   ScalarType type = less->args[0]->type;
   if (type_words(type) != type_words(update->value->type)) return false;
-  IrExpr *best = update->temp ? ir_retype(program, ir_temp(program, update->temp), type) : ir_load(program, type, update->place);
+  IrExpr *best = update->temp ? ir_retype(program, ir_temp(program, update->temp), type)
+                              : ir_load(program, type, update->place);
   bool is_max = ir_same_expr(less->args[0], best);
   *search = (Search){test, update, best, less->args[is_max], is_max};
   return ir_same_expr(less->args[!is_max], best) && ir_same_expr(search->value, update->value);
@@ -52,13 +54,15 @@ static bool may_run_twice(IrStmt *loop, const Search *search) {
   IR_EACH (stmt, loop->body) {
     if (ir_stmt_traits(stmt) & TRAITS_ORDERED) return false;
     if (stmt == search->test) break;
-    if (stmt->kind != IR_SET || stmt->temp == search->update->temp || first_use(&loop->body, stmt->temp) != USE_SETS)
+    if (stmt->kind != IR_SET || stmt->temp == search->update->temp ||
+        first_use(&loop->body, stmt->temp) != USE_SETS)
       return false;
     ir_visit_exprs(stmt, note_reading, &reading);
   }
   const IrObject *object = search->update->place.object;
-  return !reading.found && !(search->best->traits & TRAITS_OBSERVABLE) && !(object && others_may_write(loop, object)) &&
-         !(ir_stmt_traits(loop) & TRAITS_ORDERED) && !assigns_any_of(loop, loop->value) && !assigns_any_of(loop, loop->limit);
+  return !reading.found && !(search->best->traits & TRAITS_OBSERVABLE) &&
+         !(object && others_may_write(loop, object)) && !(ir_stmt_traits(loop) & TRAITS_ORDERED) &&
+         !assigns_any_of(loop, loop->value) && !assigns_any_of(loop, loop->limit);
 }
 
 static void add_search(IrProgram *program, IrBlock *out, IrStmt *loop, const Search *search) {
@@ -68,10 +72,12 @@ static void add_search(IrProgram *program, IrBlock *out, IrStmt *loop, const Sea
   ir_copy_block(program, out, &(IrBlock){.items = &loop, .count = 1});
   IrBlock *body = &out->items[out->count - 1]->body;
   body->count--;
-  ir_add_set(program, body, found->temp, ir_op(program, search->is_max ? IR_MAX : IR_MIN, type, found, search->value, NULL), at);
+  ir_add_set(program, body, found->temp,
+             ir_op(program, search->is_max ? IR_MAX : IR_MIN, type, found, search->value, NULL), at);
   body->items[body->count - 1]->cues = search->test->cues;
   IrStmt *wins = ir_add(program, out, IR_IF, at);
-  wins->value = ir_op(program, IR_LT, TYPE_I16, search->is_max ? search->best : found, search->is_max ? found : search->best, NULL);
+  wins->value = ir_op(program, IR_LT, TYPE_I16, search->is_max ? search->best : found,
+                      search->is_max ? found : search->best, NULL);
   IrBlock *taken = &wins->body;
   if (type_is_float(type)) {
     IrStmt *is_zero = ir_add(program, taken, IR_IF, at);

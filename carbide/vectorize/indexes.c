@@ -24,8 +24,10 @@ StepOperand plan_index(VectorPlan *plan, const WalkedOffset *affine) {
     const NestLevel *loop = &plan->levels[level];
     if (!affine->steps[level] || fits_ramp(plan, loop)) continue;
     if (!loop->limit) refuse(plan, REFUSE_ENDLESS_AND_MORE);
-    IrExpr *index = ir_temp(program, loop->loop->temp), *step = ir_const(program, TYPE_I16, affine->steps[level]);
-    start = ir_op(program, IR_ADD, TYPE_I16, start, ir_op(program, IR_MUL, TYPE_I16, index, step, NULL), NULL);
+    IrExpr *index = ir_temp(program, loop->loop->temp),
+           *step = ir_const(program, TYPE_I16, affine->steps[level]);
+    start =
+        ir_op(program, IR_ADD, TYPE_I16, start, ir_op(program, IR_MUL, TYPE_I16, index, step, NULL), NULL);
   }
   StepOperand sum = scalar_operand(start);
   for (int level = 0; level < plan->level_count; level++) {
@@ -83,7 +85,8 @@ static bool number_turns(const VectorPlan *plan, IrExpr **turn, IrExpr **total) 
     const NestLevel *loop = &plan->levels[level];
     if (!loop->limit || loop->loop->temp->type != TYPE_I16 || (*total)->kind != EXPR_CONST) return false;
     IrExpr *done = ir_op(program, IR_SUB, TYPE_I16, ir_temp(program, loop->loop->temp), loop->first, NULL);
-    *turn = ir_op(program, IR_ADD, TYPE_I16, ir_op(program, IR_MUL, TYPE_I16, done, *total, NULL), *turn, NULL);
+    *turn =
+        ir_op(program, IR_ADD, TYPE_I16, ir_op(program, IR_MUL, TYPE_I16, done, *total, NULL), *turn, NULL);
     *total = ir_op(program, IR_MUL, TYPE_I16, loop->count, *total, NULL);
   }
   return true;
@@ -93,17 +96,20 @@ Counters bind_counters(VectorPlan *plan) {
   IrProgram *program = plan->program;
   Counters counters = {0};
   IrExpr *turn, *total;
-  if (!plan->level_count || program->vendor_code || loop_has_jumps(plan->levels[plan->level_count - 1].loop) ||
-      !number_turns(plan, &turn, &total))
+  if (!plan->level_count || program->vendor_code ||
+      loop_has_jumps(plan->levels[plan->level_count - 1].loop) || !number_turns(plan, &turn, &total))
     return counters;
   Location at = plan->levels[0].loop->at;
   VEC_EACH (each, plan->assigned) {
     IrTemp *temp = *each;
     IrExpr *gain = type_words(temp->type) == 1 ? gain_of_turn(plan, temp) : NULL;
     if (!gain) continue;
-    IrExpr *start = ir_add_set(program, &plan->setup, NULL, ir_retype(program, ir_temp(program, temp), TYPE_I16), at);
-    IrExpr *now = ir_op(program, IR_ADD, TYPE_I16, start, ir_op(program, IR_MUL, TYPE_I16, turn, gain, NULL), NULL);
-    IrExpr *end = ir_op(program, IR_ADD, TYPE_I16, start, ir_op(program, IR_MUL, TYPE_I16, total, gain, NULL), NULL);
+    IrExpr *start =
+        ir_add_set(program, &plan->setup, NULL, ir_retype(program, ir_temp(program, temp), TYPE_I16), at);
+    IrExpr *now =
+        ir_op(program, IR_ADD, TYPE_I16, start, ir_op(program, IR_MUL, TYPE_I16, turn, gain, NULL), NULL);
+    IrExpr *end =
+        ir_op(program, IR_ADD, TYPE_I16, start, ir_op(program, IR_MUL, TYPE_I16, total, gain, NULL), NULL);
     VEC_PUSH(program->arena, plan->bindings, (Binding){.temp = temp, .value = now});
     ir_add_set(program, &plan->finale, temp, end, at);
     VEC_PUSH(program->arena, counters, temp);

@@ -73,7 +73,8 @@ static void note_accesses(void *context, IrStmt *stmt) {
   if (ir_moves_elements(stmt)) refuse(&nest->plan, REFUSE_TRANSFER_AND_MORE);
   ir_visit_exprs(stmt, note_load, nest);
   if (stmt->kind == IR_STORE)
-    VEC_PUSH(nest->program->arena, nest->accesses, (NestAccess){stmt->place, type_words(stmt->value->type), true});
+    VEC_PUSH(nest->program->arena, nest->accesses,
+             (NestAccess){stmt->place, type_words(stmt->value->type), true});
 }
 
 static bool is_perfect(const Nest *nest) {
@@ -87,7 +88,8 @@ static bool keep_their_order(const Nest *nest, const NestAccess *store, const Ne
   const VectorPlan *plan = &nest->plan;
   StepOperand a, b;
   if (!may_alias(store->place.object, other->place.object)) return true;
-  return memory_operand(plan, store->place, store->words, &a) && memory_operand(plan, other->place, other->words, &b) &&
+  return memory_operand(plan, store->place, store->words, &a) &&
+         memory_operand(plan, other->place, other->words, &b) &&
          (meet_only_within(plan, &a, &b, 0) || (is_perfect(nest) && meet_only_within(plan, &a, &b, 1)));
 }
 
@@ -107,7 +109,9 @@ static bool temps_allow(Nest *nest) {
   VEC_EACH (each, nest->plan.assigned) {
     IrTemp *temp = *each;
     if (first_use(&nest->outer->body, temp) == USE_READS || is_read_later(&nest->plan, temp)) return false;
-    if (first_use(&nest->parts[INSIDE], temp) != USE_READS && first_use(&nest->parts[AFTER], temp) != USE_READS) continue;
+    if (first_use(&nest->parts[INSIDE], temp) != USE_READS &&
+        first_use(&nest->parts[AFTER], temp) != USE_READS)
+      continue;
     if (nest->expanded_count == MOST_EXPANDED) return false;
     nest->expanded[nest->expanded_count++] = temp;
   }
@@ -142,7 +146,8 @@ static void expand_temps(Nest *nest, const IrBlock *block) {
   IrProgram *program = nest->program;
   IR_EACH (stmt, *block) {
     ir_rewrite_stmt(program, stmt, read_element, nest);
-    stmt->cues = ir_rewrite_cue_args(program, ir_cues_without(program, stmt->cues, depends_on_order, NULL), read_element, nest);
+    stmt->cues = ir_rewrite_cue_args(program, ir_cues_without(program, stmt->cues, depends_on_order, NULL),
+                                     read_element, nest);
     if (element_of(nest, stmt->temp).object) {
       stmt->kind = IR_STORE;
       stmt->place = element_of(nest, stmt->temp);
@@ -174,7 +179,8 @@ static void add_parts(Nest *nest, IrBlock *out, IrExpr *first, IrExpr *count) {
     expand_temps(nest, &body);
     if (!body.count) continue;
     IR_EACH (stmt, body)
-      ir_substitute(program, stmt, nest->outer->temp, ir_op(program, IR_ADD, TYPE_I16, nest->element, first, NULL));
+      ir_substitute(program, stmt, nest->outer->temp,
+                    ir_op(program, IR_ADD, TYPE_I16, nest->element, first, NULL));
     IrStmt *around = part == INSIDE ? add_loop_like(nest, out, nest->inner) : NULL;
     IrStmt *loop = add_loop_like(nest, around ? &around->body : out, nest->outer);
     loop->temp = index;
@@ -194,7 +200,8 @@ static void add_strips(Nest *nest, IrBlock *out) {
   Location at = nest->outer->at;
   ir_append_block(program, out, &nest->plan.prelude);
   IrStmt *guard = ir_add(program, out, IR_IF, at);
-  guard->value = ir_op(program, IR_LT, TYPE_I16, ir_retype(program, level->first, TYPE_I16), level->limit, NULL);
+  guard->value =
+      ir_op(program, IR_LT, TYPE_I16, ir_retype(program, level->first, TYPE_I16), level->limit, NULL);
   IrExpr *first = ir_add_set(program, &guard->body, NULL, level->first, at);
   IrStmt *loop = ir_add(program, &guard->body, IR_LOOP, at);
   loop->is_unexplained = true;
@@ -233,9 +240,11 @@ static bool interchange(Nest *nest, IrBlock *out) {
   uint32_t before[MOST_EXPANDED] = {0}, after[MOST_EXPANDED] = {0};
   for (int k = 0; k < nest->expanded_count; k++) {
     IrObject **array = &nest->pass->arrays[k];
-    if (!*array) (*array = ir_new_object(program, STORAGE_HIDDEN, "column", TYPE_U32, 0))->at = nest->outer->at;
+    if (!*array)
+      (*array = ir_new_object(program, STORAGE_HIDDEN, "column", TYPE_U32, 0))->at = nest->outer->at;
     before[k] = (*array)->words;
-    after[k] = (uint32_t)((is_whole ? level->turns : STRIP) * type_words(nest->expanded[k]->type) + 1) / 2 * 2;
+    after[k] =
+        (uint32_t)((is_whole ? level->turns : STRIP) * type_words(nest->expanded[k]->type) + 1) / 2 * 2;
     if (after[k] < before[k]) after[k] = before[k];
   }
   size_arrays(nest, after);
@@ -263,7 +272,8 @@ static void interchange_in_block(Interchanger *pass, IrBlock *block) {
   IR_EACH (stmt, *block) {
     Nest nest = {pass, program, stmt, .plan = {.vectorizer = &pass->vectorizer, .program = program}};
     size_t first = out.count;
-    if (stmt->kind == IR_FOR && find_parts(&nest) && memory_allows(&nest) && temps_allow(&nest) && interchange(&nest, &out)) {
+    if (stmt->kind == IR_FOR && find_parts(&nest) && memory_allows(&nest) && temps_allow(&nest) &&
+        interchange(&nest, &out)) {
       ir_hand_cues(program, stmt->cues, &out, first);
       continue;
     }

@@ -38,7 +38,8 @@ static void note_variance(void *context, const IrExpr *expr) {
 }
 
 bool is_invariant(const VectorPlan *plan, const IrExpr *expr, bool but_for_indexes) {
-  if (!plan->level_count) return !(expr->traits & TRAIT_READS) && !(expr->temp && expr->temp->id == HELD_TEMP);
+  if (!plan->level_count)
+    return !(expr->traits & TRAIT_READS) && !(expr->temp && expr->temp->id == HELD_TEMP);
   // Other tasks go on writing memory while an endless transfer runs.
   if (expr->traits & (plan->endless ? TRAITS_ORDERED | TRAIT_LOADS : TRAITS_ORDERED)) return false;
   Variance variance = {plan, but_for_indexes, false};
@@ -160,7 +161,8 @@ static bool survey_body(VectorPlan *plan) {
   if (ir_block_size(plan->body) > LARGEST_BODY) return refuse(plan, REFUSE_TOO_LONG);
   ir_visit_block(plan->body, survey_statement, plan);
   // What follows a `continue` is in a branch too.
-  if (loop_has_jumps(plan->levels[plan->level_count - 1].loop)) ir_visit_block(plan->body, note_transfer, plan);
+  if (loop_has_jumps(plan->levels[plan->level_count - 1].loop))
+    ir_visit_block(plan->body, note_transfer, plan);
   return !plan->refusal;
 }
 
@@ -180,8 +182,7 @@ static bool measure_level(VectorPlan *plan, int index) {
   level->turns = UNKNOWN_TURNS;
   level->first = fixed_bound(plan, index, loop->value);
   level->limit = loop->limit ? fixed_bound(plan, index, loop->limit) : NULL;
-  if (!level->first || (loop->limit && !level->limit))
-    return refuse(plan, REFUSE_RANGE_VARIES);
+  if (!level->first || (loop->limit && !level->limit)) return refuse(plan, REFUSE_RANGE_VARIES);
   if (!loop->limit) return true;
   level->count = ir_op(plan->program, IR_SUB, loop->temp->type, level->limit, level->first, NULL);
   if (level->first->kind != EXPR_CONST || level->limit->kind != EXPR_CONST) return true;
@@ -192,7 +193,8 @@ static bool measure_level(VectorPlan *plan, int index) {
 bool study_nest(VectorPlan *plan, IrStmt *const *loops, int count, const IrBlock *body) {
   plan->endless = !loops[0]->limit;
   plan->body = body;
-  for (; plan->level_count < count; plan->level_count++) plan->levels[plan->level_count].loop = loops[plan->level_count];
+  for (; plan->level_count < count; plan->level_count++)
+    plan->levels[plan->level_count].loop = loops[plan->level_count];
   if (!survey_body(plan)) return false;
   for (int level = 0; level < plan->level_count; level++)
     if (!measure_level(plan, level)) return false;
@@ -203,7 +205,8 @@ bool find_nest(VectorPlan *plan, IrStmt *loop) {
   IrStmt *loops[MOST_LEVELS];
   for (int count = 0; count < MOST_LEVELS; loop = loop->body.items[0]) {
     loops[count++] = loop;
-    if (loop->body.count != 1 || loop->body.items[0]->kind != IR_FOR) return study_nest(plan, loops, count, &loop->body);
+    if (loop->body.count != 1 || loop->body.items[0]->kind != IR_FOR)
+      return study_nest(plan, loops, count, &loop->body);
   }
   return refuse(plan, REFUSE_TOO_DEEP);
 }

@@ -67,7 +67,8 @@ static bool may_be_split(VectorPlan *plan, const VectorStep *step) {
 
 static void compare_accesses(Ordering *ordering, size_t earlier, Slot a, size_t later, Slot b) {
   VectorPlan *plan = ordering->plan;
-  const StepOperand *first = &plan->steps.items[earlier].operands[a], *second = &plan->steps.items[later].operands[b];
+  const StepOperand *first = &plan->steps.items[earlier].operands[a],
+                    *second = &plan->steps.items[later].operands[b];
   if (!operands_may_alias(first, second)) return;
   int32_t back = meeting_distance(plan, second, first, 1);
   bool meet_forward = meeting_distance(plan, first, second, 0) != NEVER_MEETS;
@@ -94,7 +95,8 @@ static bool reads_result(const VectorStep *reader, const VectorStep *producer) {
 }
 
 static void compare_steps(Ordering *ordering, size_t earlier, size_t later) {
-  const VectorStep *first = &ordering->plan->steps.items[earlier], *second = &ordering->plan->steps.items[later];
+  const VectorStep *first = &ordering->plan->steps.items[earlier],
+                   *second = &ordering->plan->steps.items[later];
   ordering->precedes[earlier * ordering->count + later] |= reads_result(second, first) || step_waits(second);
   ordering->precedes[later * ordering->count + earlier] |= reads_result(first, second);
   for (Slot slot = SLOT_D; slot < SLOT_S; slot++) {
@@ -128,8 +130,8 @@ static bool try_order(VectorPlan *plan, Remedy remedy) {
   Ordering ordering = {plan,
                        remedy,
                        count,
-                       ARENA_ARRAY(&arena, bool, count * count),
-                       ARENA_ARRAY(&arena, bool, count * SLOT_COUNT),
+                       ARENA_ARRAY(&arena, bool, count *count),
+                       ARENA_ARRAY(&arena, bool, count *SLOT_COUNT),
                        REFUSE_CARRIES};
   for (size_t later = 0; later < count; later++)
     for (size_t earlier = 0; earlier < later; earlier++) compare_steps(&ordering, earlier, later);

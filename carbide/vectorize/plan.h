@@ -202,6 +202,8 @@ bool plan_update(VectorPlan *plan, Binding *assignment);
 IrExpr *touch_memory(VectorPlan *plan, const StepOperand *place);
 // Notes the accesses of an invariant expression within a branch.
 void touch_invariant(VectorPlan *plan, IrExpr *expr);
+// Within a branch, keeps the loop for any run in which the cue's index could leave its dimension.
+void touch_dimension(VectorPlan *plan, const IrCue *cue);
 // Makes sure that the accesses which the source may skip cannot be noticed.
 bool hide_accesses(VectorPlan *plan);
 

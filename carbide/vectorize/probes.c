@@ -13,13 +13,15 @@ enum { LONGEST_REHEARSAL = 15000000, ASIDE_GUESS = 2000 };
 
 static void note_timed(void *context, IrStmt *stmt) {
   bool *is_timed = context;
-  *is_timed |= ir_moves_elements(stmt) || (stmt->kind == IR_STORE && ir_is_volatile(stmt->place)) || (ir_stmt_traits(stmt) & TRAIT_VOLATILE);
+  *is_timed |= ir_moves_elements(stmt) || (stmt->kind == IR_STORE && ir_is_volatile(stmt->place)) ||
+               (ir_stmt_traits(stmt) & TRAIT_VOLATILE);
 }
 
 // The most nodes that it can run through.
 static double run_length(IrStmt *stmt) {
   if (stmt->kind != IR_FOR && stmt->kind != IR_IF)
-    return (double)ir_block_size(&(IrBlock){.items = &stmt, .count = 1}) + (stmt->kind == IR_ASIDE) * ASIDE_GUESS;
+    return (double)ir_block_size(&(IrBlock){.items = &stmt, .count = 1}) +
+           (stmt->kind == IR_ASIDE) * ASIDE_GUESS;
   double length = stmt->kind == IR_IF ? stmt->value->size : 0;
   for (size_t k = 0; ir_nested_block(stmt, k); k++)
     IR_EACH (inner, *ir_nested_block(stmt, k)) length += run_length(inner);

@@ -1,8 +1,8 @@
 // The memory that a plan needs: scratch arrays for its values, and the ramp.
 //
-// A value has an array from its step to its last reader, which may put its own result there. An array needs an
-// element for each turn. If that is too much memory, or only the run knows the number of turns, the plan is
-// run in *strips*: a scalar loop does all the steps for some of the turns at a time.
+// A value has an array from its step to its last reader, which may put its own result there. An array needs
+// an element for each turn. If that is too much memory, or only the run knows the number of turns, the plan
+// is run in *strips*: a scalar loop does all the steps for some of the turns at a time.
 #include "vectorize/plan.h"
 
 enum { USUAL_STRIP = 128, SHORTEST_STRIP = 8 };
@@ -58,7 +58,8 @@ static bool give_arrays(VectorPlan *plan) {
     int spent = needs_array ? spent_array(&pool, step) : NO_INDEX;
     if (needs_array && spent == NO_INDEX && !take_free_array(&pool, result)) return false;
     for (Slot slot = SLOT_A; slot < SLOT_COUNT; slot++)
-      if (step->operands[slot].value && !step->operands[slot].value->joins) pool.readers_left[step->operands[slot].value->array]--;
+      if (step->operands[slot].value && !step->operands[slot].value->joins)
+        pool.readers_left[step->operands[slot].value->array]--;
     if (spent != NO_INDEX) take_array(&pool, result, spent);
   }
   return true;
@@ -74,7 +75,8 @@ static bool has_operand(const VectorPlan *plan, StepOperandKind kind) {
 // Strips of one length are the faster, since the delays between their steps are then known to be over.
 static int64_t strip_length(int64_t total, int64_t most, int64_t words) {
   int64_t usual = words > 1 ? USUAL_STRIP : 2 * USUAL_STRIP;
-  for (int64_t length = most; total != UNKNOWN_TURNS && length >= SHORTEST_STRIP && length > most / 3; length--)
+  for (int64_t length = most; total != UNKNOWN_TURNS && length >= SHORTEST_STRIP && length > most / 3;
+       length--)
     if (total % length == 0) return length;
   return total == UNKNOWN_TURNS && most > usual ? usual : most;
 }
@@ -83,7 +85,8 @@ bool allocate_scratch(VectorPlan *plan) {
   int64_t total = plan->strip = total_turns(plan), words = has_operand(plan, STEP_RAMP);
   if (!words && !has_operand(plan, STEP_VALUE) && !plan->longest_strip) return true;
   if (!plan->level_count || plan->endless) return refuse(plan, REFUSE_ENDLESS_AND_MORE);
-  plan->scratch = plan->threaded ? ARENA_NEW(plan->program->arena, ScratchSet) : &plan->vectorizer->shared_scratch;
+  plan->scratch =
+      plan->threaded ? ARENA_NEW(plan->program->arena, ScratchSet) : &plan->vectorizer->shared_scratch;
   if (!give_arrays(plan)) return false;
   for (int k = 0; k < MOST_SCRATCH; k++) words += plan->scratch_words[k];
   int64_t most = words ? (plan->vectorizer->scratch_budget - plan->ramp_words) / words : INT16_MAX;

@@ -83,8 +83,8 @@ static VectorStep *push_step(VectorPlan *plan, VectorStep step) {
   step.copies = plan->source->copies;
   CostClass cost = isa_ops[step.opcode].cost;
   const IrExpr *divisor = operands[SLOT_B].scalar;
-  step.may_fail =
-      (cost == COST_IDIV16 || cost == COST_IDIV32) && !(divisor && divisor->kind == EXPR_CONST && divisor->bits);
+  step.may_fail = (cost == COST_IDIV16 || cost == COST_IDIV32) &&
+                  !(divisor && divisor->kind == EXPR_CONST && divisor->bits);
   for (Slot slot = SLOT_A; slot < SLOT_COUNT; slot++) step.may_fail |= shows(plan, &operands[slot]);
   VEC_PUSH(plan->program->arena, plan->steps, step);
   return &plan->steps.items[plan->steps.count - 1];
@@ -165,7 +165,8 @@ static StepOperand plan_operation(VectorPlan *plan, IrExpr *expr) {
     args[2] = expr->args[1];
     last_varies = false;
   }
-  StepOperand a = plan_expr(plan, args[0]), b = args[1] ? plan_expr(plan, args[1]) : (StepOperand){0}, s = {0};
+  StepOperand a = plan_expr(plan, args[0]), b = args[1] ? plan_expr(plan, args[1]) : (StepOperand){0},
+              s = {0};
   if (args[2] && !last_varies) touch_invariant(plan, args[2]);
   if (args[2]) s = last_varies ? plan_expr(plan, args[2]) : scalar_operand(args[2]);
   plan->origin = expr->origin;

@@ -5,8 +5,8 @@
 //   t = x;  u = t + y;  z = u;      becomes      z = x + y;
 //
 // A step that nothing needs is removed. A temp that outlives a turn gets its value from one step. If only
-// that step reads what the turn before left, the temp stays in a register, as a sum does. Otherwise the step's
-// results are kept in an array, and readers walk that one element behind.
+// that step reads what the turn before left, the temp stays in a register, as a sum does. Otherwise the
+// step's results are kept in an array, and readers walk that one element behind.
 #include "vectorize/plan.h"
 
 #include <string.h>
@@ -94,9 +94,8 @@ static void remove_unneeded(VectorPlan *plan, Bindings kept) {
     for (Slot slot = SLOT_A; slot < SLOT_COUNT; slot++) {
       StepOperand *source = &step->operands[slot];
       if (source->kind == STEP_CARRIED && !plan->refusal)
-        *source = (StepOperand){.kind = STEP_LAGGING,
-                                .words = source->words,
-                                .value = carrier_of(plan, source->scalar->temp)};
+        *source = (StepOperand){
+            .kind = STEP_LAGGING, .words = source->words, .value = carrier_of(plan, source->scalar->temp)};
       if (source->value) source->value->readers++;
     }
   }
@@ -133,7 +132,8 @@ static bool forward_load(VectorPlan *plan, size_t position) {
       ir_is_volatile((IrPlace){.object = place->object}))
     return false;
   // A walk with gaps is slow, so many readers are better served by the copy.
-  if (value->readers > 2 && plan->level_count && place->offset.steps[plan->level_count - 1] != place->words) return false;
+  if (value->readers > 2 && plan->level_count && place->offset.steps[plan->level_count - 1] != place->words)
+    return false;
   int left = value->readers;
   bool keeps_line = !load->may_fail, is_stale = false;
   for (const VectorStep *step = load + 1; left; step++) {
@@ -157,7 +157,8 @@ static bool forward_load(VectorPlan *plan, size_t position) {
 
 static bool may_pass(const VectorStep *moved, const VectorStep *other) {
   for (Slot slot = SLOT_A; slot < SLOT_COUNT; slot++)
-    if (moved->operands[slot].kind == STEP_CHANNEL || step_writes_to(other, &moved->operands[slot])) return false;
+    if (moved->operands[slot].kind == STEP_CHANNEL || step_writes_to(other, &moved->operands[slot]))
+      return false;
   return true;
 }
 
@@ -170,7 +171,8 @@ static bool merge_store(VectorPlan *plan, size_t position) {
   size_t from = producer_of(plan, value);
   VectorStep merged = plan->steps.items[from];
   if (step_accumulates(&merged) && !same_operand(&merged.operands[SLOT_S], &place)) return false;
-  if (merged.source != store->source && (step_waits(&merged) || (merged.may_fail && !ir_same_line(merged.source->at, store->source->at))))
+  if (merged.source != store->source &&
+      (step_waits(&merged) || (merged.may_fail && !ir_same_line(merged.source->at, store->source->at))))
     return false;
   for (size_t k = from + 1; k < position; k++)
     if (!may_pass(&merged, &plan->steps.items[k])) return false;

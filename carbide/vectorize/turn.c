@@ -14,14 +14,16 @@ enum { LARGEST_REPEATED = 32 };
 const Binding *find_binding(Bindings bindings, const Binding *key) {
   for (size_t k = bindings.count; k-- > 0;) {
     const Binding *binding = &bindings.items[k];
-    if (binding->temp == key->temp && (key->temp || same_operand(&binding->place, &key->place))) return binding;
+    if (binding->temp == key->temp && (key->temp || same_operand(&binding->place, &key->place)))
+      return binding;
   }
   return NULL;
 }
 
 static IrExpr *bound_value(void *context, IrExpr *expr) {
   const VectorPlan *plan = context;
-  const Binding *binding = expr->kind == EXPR_TEMP ? find_binding(plan->bindings, &(Binding){.temp = expr->temp}) : NULL;
+  const Binding *binding =
+      expr->kind == EXPR_TEMP ? find_binding(plan->bindings, &(Binding){.temp = expr->temp}) : NULL;
   return binding ? binding->value : expr;
 }
 
@@ -44,7 +46,8 @@ IrExpr *settled_expr(VectorPlan *plan, IrExpr *value) {
                       plan->source->at);
   if (operand.kind == STEP_MEMORY || operand.kind == STEP_CHANNEL) {
     plan->origin = NULL;
-    operand = add_step(plan, operand.words == 1 ? OP_MOV16 : OP_MOV32, operand, (StepOperand){0}, (StepOperand){0});
+    operand =
+        add_step(plan, operand.words == 1 ? OP_MOV16 : OP_MOV32, operand, (StepOperand){0}, (StepOperand){0});
   }
   return held_expr(plan, operand, value->type);
 }
@@ -84,8 +87,10 @@ void plan_block(VectorPlan *plan, IrBlock block, bool is_last) {
   for (size_t k = 0; k < block.count && !plan->refusal; k++) {
     IrStmt *stmt = block.items[k];
     plan->source = stmt;
-    VEC_EACH (cue, stmt->cues)
+    VEC_EACH (cue, stmt->cues) {
       if ((*cue)->kind == CUE_CALL && plan->level_count) plan->call = *cue;
+      if ((*cue)->kind == CUE_INDEX && plan->reached) touch_dimension(plan, *cue);
+    }
     if (stmt->kind == IR_CONTINUE) {
       if (!is_last) refuse(plan, REFUSE_LEAVES);
       return;

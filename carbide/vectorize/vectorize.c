@@ -53,9 +53,8 @@ static bool suits_awaits(VectorPlan *plan) {
 bool try_loop(VectorPlan *plan, IrStmt *loop, IrBlock *draft) {
   if (loop->kind == IR_LOOP) return refuse(plan, REFUSE_NO_RANGE);
   if (!find_nest(plan, loop) || !plan_steps(plan)) return false;
-  return !plan->steps.count ||
-         (suits_vendor(plan) && suits_awaits(plan) && order_steps(plan) &&
-          allocate_scratch(plan) && is_worthwhile(plan) && draft_plan(plan, draft));
+  return !plan->steps.count || (suits_vendor(plan) && suits_awaits(plan) && order_steps(plan) &&
+                                allocate_scratch(plan) && is_worthwhile(plan) && draft_plan(plan, draft));
 }
 
 static void vectorize_block(LoopPass *pass, IrBlock *block);
@@ -152,7 +151,8 @@ static bool is_one_transfer(Vectorizer *vectorizer, const IrBlock *body) {
   if (!loop || loop->kind != IR_FOR) return !loop;
   for (size_t i = 0; i + 1 < body->count; i++)
     if (body->items[i]->kind != IR_SET || ir_stmt_waits(body->items[i])) return false;
-  return try_loop(&plan, loop, &draft) && !plan.probe && ir_is_threaded_transfer(draft.items[draft.count - 1]);
+  return try_loop(&plan, loop, &draft) && !plan.probe &&
+         ir_is_threaded_transfer(draft.items[draft.count - 1]);
 }
 
 bool are_single_transfers(IrProgram *program, IrBlock spawns) {

@@ -77,8 +77,8 @@ void bindings_check(Paint *paint, const Variant *variant) {
   for (size_t i = 0; i < variant->bindings->count; i++) {
     const ValueEntry *entry = &variant->bindings->entries[i];
     // Machine code has no parameters left to declare.
-    bool may_be_compiled_in =
-        !variant->source && entry->value.kind != VALUE_COLOR && (*variant->kernel.bindings || parameter_is_internal(entry->key));
+    bool may_be_compiled_in = !variant->source && entry->value.kind != VALUE_COLOR &&
+                              (*variant->kernel.bindings || parameter_is_internal(entry->key));
     if (!is_declared(interface, entry->key) && !may_be_compiled_in) report_unused(paint, variant, entry->key);
   }
 }

@@ -78,7 +78,8 @@ static void print_stalls(const ProfileSums *sums, FILE *out) {
   for (size_t i = 0; i < ranking.count; i++) {
     const LineCycles *line = ranking.places[i].item;
     double tiles = (double)line->tiles;
-    for (Stall stall = 0; stall < STALL_KINDS; stall++) fprintf(out, "%10.0f ", (double)line->cycles.stalls[stall] / tiles);
+    for (Stall stall = 0; stall < STALL_KINDS; stall++)
+      fprintf(out, "%10.0f ", (double)line->cycles.stalls[stall] / tiles);
     fprintf(out, "%10.0f %8" PRIu64 "  %s\n", (double)line->cycles.issuing / tiles - ranking.places[i].weight,
             line->tiles, line_text(sums, line));
   }

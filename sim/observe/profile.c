@@ -102,7 +102,8 @@ static void put_line(JsonWriter *json, Place at, Cycles cycles) {
   json_put_printable(json, "file", at.file);
   json_put_unsigned(json, "line", at.line);
   put_cycles(json, cycles);
-  for (Stall stall = 0; stall < STALL_KINDS; stall++) json_put_unsigned(json, stall_names[stall], cycles.stalls[stall]);
+  for (Stall stall = 0; stall < STALL_KINDS; stall++)
+    json_put_unsigned(json, stall_names[stall], cycles.stalls[stall]);
 }
 
 static void put_kernel(JsonWriter *json, const ProfileSums *sums, size_t index) {

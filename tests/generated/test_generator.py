@@ -81,6 +81,7 @@ class Generator(unittest.TestCase):
 
         # A sum of receives would rightly keep its sender too.
         trials = (Trial(*generate(seed)) for seed in range(200))
-        small = shrink(next(trial for trial in trials if not trial.program.links and has_sum(trial)), has_sum)
+        alone = (trial for trial in trials if not any(isinstance(node, s.Next) for node in s.walk(trial.program)))
+        small = shrink(next(filter(has_sum, alone)), has_sum)
         self.assertTrue(has_sum(small))
         self.assertLessEqual(sum(isinstance(node, s.Stmt) for node in s.walk(small.program)), 6)

@@ -147,8 +147,8 @@ static bool is_comparison(const IrExpr *expr) {
 
 bool strip_tests(IrExpr **condition) {
   IrExpr *test = *condition = strip_copies(*condition);
-  if (test->kind != EXPR_OP || (test->op != IR_EQ && test->op != IR_NE) || type_is_float(test->args[0]->type) ||
-      !is_constant(test->args[1]) || test->args[1]->bits)
+  if (test->kind != EXPR_OP || (test->op != IR_EQ && test->op != IR_NE) ||
+      type_is_float(test->args[0]->type) || !is_constant(test->args[1]) || test->args[1]->bits)
     return false;
   *condition = test->args[0];
   return strip_tests(condition) != (test->op == IR_EQ);

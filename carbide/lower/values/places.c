@@ -181,6 +181,7 @@ Lowered lower_member(Lower *lower, Lowered owner, AstNode *node) {
     return no_such_member(lower, owner, node);
   unit_extension(lower->unit, node->at, "asking an array for its shape");
   int rank = 0;
-  for (const Type *axis = owner.type; axis->kind == KIND_ARRAY; axis = axis->element) rank += !is_given || !axis->is_added;
+  for (const Type *axis = owner.type; axis->kind == KIND_ARRAY; axis = axis->element)
+    rank += !is_given || !axis->is_added;
   return is_size ? array_size(node->at, owner.type) : integer_constant(node->at, rank);
 }

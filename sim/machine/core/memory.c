@@ -108,8 +108,9 @@ static void log_watched(const Step *step, uint16_t address, int words, uint32_t 
 
 void memory_store(const Step *step, Slot slot, uint16_t address, int words, uint32_t bounds, uint32_t value) {
   if (!may_access(step, address, words, bounds)) return;
-  bool is_idle = step->op && step->op->blends &&
-                 value == operand_peek(step->band, step->core, (Operand){OPERAND_MEMORY, 0, address}, words, step->now);
+  bool is_idle =
+      step->op && step->op->blends &&
+      value == operand_peek(step->band, step->core, (Operand){OPERAND_MEMORY, 0, address}, words, step->now);
   SHOW(step, stored, (Access){slot, address, words, bounds, is_idle});
   for (int i = 0; i < words; i++) {
     if (write_word(step->band, step->core, (uint16_t)(address + i), step->now, (uint16_t)(value >> 16 * i)))

@@ -69,7 +69,8 @@ void record_issue(const Step *step, const Op *op, Time cycles, Pause pause) {
   if (band->is_profiled) {
     uint64_t waited = band_cycle(band, step->now) - core_free_since(band, step->core);
     record_cycles(band, step->core, op,
-                  (Cycles){.issuing = (uint64_t)cycles, .receiving = pause == PAUSE_RECEIVING ? waited : 0,
+                  (Cycles){.issuing = (uint64_t)cycles,
+                           .receiving = pause == PAUSE_RECEIVING ? waited : 0,
                            .sending = pause == PAUSE_SENDING ? waited : 0});
   }
   if (!step_is_traced(step)) return;
