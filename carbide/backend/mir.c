@@ -84,6 +84,13 @@ int block_successors(const Block *block, Block *successors[2]) {
   }
 }
 
+void block_take_ending(Block *to, const Block *from) {
+  to->ending = from->ending;
+  to->next = from->next;
+  to->taken = from->taken;
+  to->at = from->at;
+}
+
 void routine_renumber(Routine *routine) {
   uint32_t index = 0;
   EACH_BLOCK (block, routine) {

@@ -240,6 +240,7 @@ IrObject *routine_new_slot(Backend *backend, const Routine *routine, ScalarType 
 void routine_renumber(Routine *routine);
 // Within its routine; returns how many.
 int block_successors(const Block *block, Block *successors[2]);
+void block_take_ending(Block *to, const Block *from);
 // The routine at a position of the listing.
 const Routine *routine_at(const Backend *backend, size_t position);
 // Sets the label of each block where a task or a function starts.

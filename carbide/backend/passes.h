@@ -24,13 +24,16 @@ void allocate_descriptors(Backend *backend);
 void allocate_registers(Backend *backend, Routine *routine);
 // registers.c: removes each move from a register or a slot to itself.
 void remove_idle_moves(Backend *backend, Routine *routine);
-// flow.c: turns short branches into guarded instructions.
+// predicate.c: turns short branches into guarded instructions.
 void predicate_branches(Backend *backend, Routine *routine);
 // linearize.c: turns each block's ending into instructions.
 void linearize(Backend *backend, Routine *routine);
 // memory.c: lays out the data, and checks that it fits beside the code. False after an error.
 bool fit_in_memory(Backend *backend);
 
+// dominators.c: by index, the nearest block through which every way to a block leads. It is NULL for an entry
+// and for the top of a loop.
+const Block **find_dominators(Arena *arena, const Routine *routine);
 // layout.c: gives every object that is used an address, and returns the first address above them all.
 uint64_t lay_out_data(Backend *backend, bool spread_banks);
 // assemble.c: the machine's form of what is allocated and laid out. Code addresses are left as 0.

@@ -291,30 +291,6 @@ static bool number_instr(void *context, Instr *instr) {
   return is_needless;
 }
 
-// ---- Blocks
-
-// By index, the nearest block through which every way to a block leads. It is NULL for one that starts a run.
-static const Block **find_dominators(Arena *arena, const Routine *routine) {
-  const Block **dominators = ARENA_ARRAY(arena, const Block *, routine->blocks.count);
-  bool *starts_run = ARENA_ARRAY(arena, bool, routine->blocks.count),
-       *is_reached = ARENA_ARRAY(arena, bool, routine->blocks.count);
-  EACH_BLOCK (block, routine) {
-    Block *successors[2];
-    for (int k = block_successors(block, successors); k-- > 0;) {
-      uint32_t next = successors[k]->index;
-      starts_run[next] |= next <= block->index || successors[k]->entry;
-      const Block *a = block, *b = is_reached[next] ? dominators[next] : block;
-      while (a && b && a != b)
-        *(a->index > b->index ? &a : &b) = dominators[(a->index > b->index ? a : b)->index];
-      is_reached[next] = true;
-      if (next > block->index) dominators[next] = a == b ? a : NULL;
-    }
-  }
-  for (size_t k = 0; k < routine->blocks.count; k++)
-    if (starts_run[k]) dominators[k] = NULL;
-  return dominators;
-}
-
 static void number_values(Backend *backend, Routine *routine, uint32_t *object_versions) {
   Numbering numbering = {backend, routine, .run = 0};
   numbering.object_versions = object_versions;

@@ -61,7 +61,7 @@ bool ir_same_expr(IrExpr *a, IrExpr *b);
 // In statements and expression nodes: a measure of code size.
 size_t ir_block_size(const IrBlock *block);
 
-// Marks a loop that runs only where a faster form of it cannot, so that no pass spends anything on it.
+// Marks a loop that runs only where a faster form of it cannot, so that it stays scalar and unexplained.
 void ir_keep_as_fallback(IrStmt *loop);
 // Appends a deep copy of each statement.
 void ir_copy_block(IrProgram *program, IrBlock *to, const IrBlock *from);

@@ -16,6 +16,7 @@ enum { LARGEST_SIDE = 4 };
 typedef struct Fuser {
   IrProgram *program;
   TempUse *uses;
+  Location at; // of the `if` in hand
 } Fuser;
 
 static bool is_comparison(const IrExpr *expr) {
@@ -59,6 +60,8 @@ static IrExpr *fuse_temp(const Fuser *fuser, Lead *lead, IrTemp *temp, TempUse a
   IrStmt *last = rest.block.items[--rest.block.count];
   IrExpr *fused = NULL;
   TempUse all = fuser->uses[temp->id];
+  // A fault is reported at its statement's line.
+  if (!ir_same_line(last->at, fuser->at)) return NULL;
   if (last->kind == IR_SET && last->temp == temp) {
     if (again.reads != all.reads || again.assignments + 1 != all.assignments) return NULL;
     rest.cues = ir_join_cues(fuser->program, last->cues, rest.cues);
@@ -67,7 +70,7 @@ static IrExpr *fuse_temp(const Fuser *fuser, Lead *lead, IrTemp *temp, TempUse a
              ir_bare(last->value)->temp == temp) {
     Lead side = {last->body.count ? last->body : last->otherwise, {0}};
     IrStmt *set = side.block.items[--side.block.count];
-    if (set->kind != IR_SET || set->temp != temp) return NULL;
+    if (set->kind != IR_SET || set->temp != temp || !ir_same_line(set->at, fuser->at)) return NULL;
     side.cues = set->cues;
     IrExpr *second = fuse_test(fuser, &side, set->value);
     rest.cues = ir_join_cues(fuser->program, last->cues, rest.cues);
@@ -78,6 +81,7 @@ static IrExpr *fuse_temp(const Fuser *fuser, Lead *lead, IrTemp *temp, TempUse a
       fused = connect(fuser, last->body.count, first, second, side.cues);
   }
   if (fused) *lead = rest;
+  temp->is_lost |= fused != NULL;
   return fused;
 }
 
@@ -108,6 +112,8 @@ static void branch_on_choice(const Fuser *fuser, IrStmt *stmt) {
       !is_small(choice->args[0]) || !is_small(choice->args[1]) ||
       (stmt->place.offset && !is_small(stmt->place.offset)))
     return;
+  // The sides get the line of the choice, and a store must keep its own.
+  if (stmt->kind == IR_STORE && choice->origin) return;
   IrStmt branch = {.kind = IR_IF, .at = stmt->at, .value = choice->args[2], .cues = stmt->cues};
   for (int k = 0; k < 2; k++) {
     if (stmt->temp && ir_bare(choice->args[k])->temp == stmt->temp) continue;
@@ -121,12 +127,13 @@ static void branch_on_choice(const Fuser *fuser, IrStmt *stmt) {
   *stmt = branch;
 }
 
-static void fuse_block(const Fuser *fuser, IrBlock *block) {
+static void fuse_block(Fuser *fuser, IrBlock *block) {
   IrBlock out = {0};
   IR_EACH (stmt, *block) {
     branch_on_choice(fuser, stmt);
     if (stmt->kind == IR_IF) {
       Lead lead = {out, stmt->cues};
+      fuser->at = stmt->at;
       stmt->value = fuse_test(fuser, &lead, stmt->value);
       stmt->cues = lead.cues;
       out.count = lead.block.count;
@@ -139,7 +146,7 @@ static void fuse_block(const Fuser *fuser, IrBlock *block) {
 }
 
 void fuse_comparisons(IrProgram *program) {
-  Fuser fuser = {program, count_temp_uses(program)};
+  Fuser fuser = {program, count_temp_uses(program), {0}};
   IrFunctionList functions = ir_live_functions(program);
   VEC_EACH (function, functions) fuse_block(&fuser, &(*function)->body);
 }

@@ -11,8 +11,8 @@
 #include "optimize/passes.h"
 #include "threads/threads.h"
 
-// Each holds a register for the whole loop. Past the second figure, a search would take too long.
-enum { MOST_PROMOTED = 4, MOST_CANDIDATES = 32 };
+// Each holds a register for the whole loop. Past the other figures, the search would take too long.
+enum { MOST_PROMOTED = 4, MOST_CANDIDATES = 32, LARGEST_LOOP = 2000 };
 
 typedef struct Candidate {
   IrExpr *load;
@@ -147,7 +147,7 @@ static void use_temps(Promoter *promoter, IrBlock *block) {
 static void promote_in_loop(IrProgram *program, IrBlock *before, IrStmt *loop) {
   Promoter promoter = {.program = program, .loop = loop, .is_closed = true, .is_bounded = true};
   ir_visit_stmt(loop, note_control, &promoter);
-  if (!promoter.is_closed || loop->is_unexplained) return;
+  if (!promoter.is_closed || ir_block_size(&loop->body) > LARGEST_LOOP) return;
   find_candidates(&promoter);
   ir_visit_stmt(loop, note_writes, &promoter);
   int chosen = 0;

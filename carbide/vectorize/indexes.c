@@ -19,11 +19,12 @@ static bool fits_ramp(const VectorPlan *plan, const NestLevel *level) {
 StepOperand plan_index(VectorPlan *plan, const WalkedOffset *affine) {
   IrProgram *program = plan->program;
   if (program->vendor_code) refuse(plan, REFUSE_VENDOR_INDEX);
+  // Whether a background transfer is one instruction must not depend on the memory that is left.
+  if (plan->endless) refuse(plan, REFUSE_ENDLESS_AND_MORE);
   IrExpr *start = affine->rest;
   for (int level = 0; level < plan->level_count; level++) {
     const NestLevel *loop = &plan->levels[level];
     if (!affine->steps[level] || fits_ramp(plan, loop)) continue;
-    if (!loop->limit) refuse(plan, REFUSE_ENDLESS_AND_MORE);
     IrExpr *index = ir_temp(program, loop->loop->temp),
            *step = ir_const(program, TYPE_I16, affine->steps[level]);
     start =

@@ -15,7 +15,7 @@
 
 enum { BEFORE, INSIDE, AFTER, PARTS };
 enum { MOST_ACCESSES = 64, MOST_EXPANDED = 4, STRIP = 128 };
-#define LEAST_GAIN 1.15
+#define LEAST_GAIN 1.1
 
 typedef struct Interchanger {
   Vectorizer vectorizer;

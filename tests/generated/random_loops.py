@@ -3,6 +3,8 @@
 They have arrays of their own, since a loop must be long before the compiler takes such trouble over it.
 """
 
+from collections.abc import Callable
+
 import syntax as s
 from arithmetic import INTEGERS, U16, XP, Scalar
 from random_expressions import Makers, plus
@@ -15,9 +17,10 @@ class RandomLoops(RandomStatements):
         makers = super().compound_makers(scope)
         if scope.shared or scope.repeats != 1 or self.names_made > 150:
             return makers
-        return [*makers, (5, self.branching_loop), (2, self.masked_sum), (2, self.search), (3, self.row_sums),
+        return [*makers, (5, self.branching_loop), (2, self.masked_sum), (3, self.search), (3, self.row_sums),
                 (2, self.column_walk), (2, self.two_rows), (2, self.far_dependence), (2, self.carrying_loop),
-                (2, self.dividing_loop), (3, self.scan), (1.5, self.store_beside_receive)]
+                (2, self.dividing_loop), (3, self.scan), (1.5, self.store_beside_receive),
+                (2, self.recomputing_loop), (2, self.numbering_loop)]
 
     # ---- Parts
 
@@ -117,6 +120,10 @@ class RandomLoops(RandomStatements):
         if self.chance(0.4):
             value = s.Unary(self.pick(["-", "abs"]), value)
         test = self.either_way(self.pick(["<", ">", ">", ">="]), value, best)
+        if kind.fraction and self.chance(0.5):
+            # A zero will win, of one sign or the other.
+            value = s.Element(self.variable(Scope(), kind, span.trips, odds_of_awkward=1), span.index.expression)
+            test, before = s.Binary(">", value, best), [*before, s.Assign(best, s.Literal(-9))]
         return [*before, s.For(span.range, [s.If(test, [s.Assign(best, value)])]), *after]
 
     def dividing_loop(self, _: Scope) -> Body:
@@ -127,7 +134,14 @@ class RandomLoops(RandomStatements):
             quotient = s.Binary("/", self.plain(scope, kind), here[1])
             return [s.For(span.range, [s.If(here[1], [s.Assign(here[0], quotient)],
                                             [s.Assign(here[0], s.Binary("%", here[0], s.Binary("|", here[1], s.Literal(9))))])])]
-        return [s.For(span.range, [s.Assign(here[0], self.division(scope, kind, 0))])]
+        if self.chance(0.5):
+            return [s.For(span.range, [s.Assign(here[0], self.division(scope, kind, 0))])]
+        # A reciprocal that is too coarse goes wrong first just below the largest multiples.
+        divisor, name = self.pick([7, 14, 19, self.rng.randint(3, 999)]), self.fresh("b")
+        near = [s.Literal((kind.most // divisor - k // 2) * divisor - k % 2) for k in range(8)]
+        self.declarations.append(s.Declare(name, s.Array(kind, span.trips + 1), s.Braces([*near])))
+        quotient = s.Binary(self.pick("/%"), s.Element(s.Name(name), span.index.expression), s.Literal(divisor, kind))
+        return [s.For(span.range, [s.Assign(here[0], quotient)])]
 
     def store_beside_receive(self, outer: Scope) -> Body | None:
         """One thread fills the start of a local array from a FIFO, while a loop stores only to its end."""
@@ -137,17 +151,20 @@ class RandomLoops(RandomStatements):
         source, result = (self.variable(Scope(), kind, 2 * half, odds_of_awkward=0) for _ in range(2))
         self.declarations.append(s.Fifo(queue, kind, half * kind.words))
 
-        def over(trips: int, target: s.Expr, value: s.Expr, least: int = 0) -> s.Stmt:
+        def over(trips: int, body: Callable[[s.Expr], s.Stmt]) -> s.Stmt:
             span = self.exactly(trips, constant=True)
-            index = span.index.expression
-            ends = [end if isinstance(end, s.Next) else s.Element(end, index) for end in (target, value)]
-            made: s.Stmt = s.Assign(ends[0], ends[1])
-            return s.For(span.range, [s.If(s.Binary(">=", index, s.Literal(least)), [made]) if least else made])
+            return s.For(span.range, [body(span.index.expression)])
 
-        arms = [s.Block([over(half, local, s.Next(queue))]),
-                s.Block([over(half, s.Next(queue), source), over(2 * half, local, source, half)])]
-        return [s.Declare(local.name, s.Array(kind, 2 * half)), over(2 * half, local, result), s.Parallel(arms),
-                over(2 * half, result, local)]
+        def copy(target: s.Expr, origin: s.Expr) -> Callable[[s.Expr], s.Stmt]:
+            return lambda i: s.Assign(s.Element(target, i), s.Element(origin, i))
+
+        # The division makes the transfer last.
+        slowly = s.Binary("/", s.Next(queue), self.named("", kind, 3))
+        arms = [over(half, lambda i: s.Assign(s.Element(local, i), slowly)),
+                over(2 * half, lambda i: s.If(s.Binary(">=", i, s.Literal(half)), [copy(local, source)(i)]))]
+        return [s.Declare(local.name, s.Array(kind, 2 * half)), over(2 * half, copy(local, result)),
+                over(half, lambda i: s.Assign(s.Next(queue), s.Element(source, i))),
+                s.Parallel([s.Block([arm]) for arm in arms]), over(2 * half, copy(result, local))]
 
     # ---- Dependences
 
@@ -216,6 +233,23 @@ class RandomLoops(RandomStatements):
         body: Body = [self.pick(updates), s.Assign(here, carried, self.pick(["", "-"]))]
         self.rng.shuffle(body)
         return [*before, s.For(span.range, body), *after]
+
+    def recomputing_loop(self, _: Scope) -> Body:
+        """One expression twice, and between them perhaps a store to what it reads."""
+        kind = self.scalar()
+        _scope, span, arrays = self.own_scope(kind, 4)
+        a, b, c, d = (s.Element(array, span.index.expression) for array in arrays)
+        twice = s.Binary(self.pick("+-*"), a, b)
+        return [s.For(span.range, [s.Assign(c, s.Binary("-", twice, d)), s.Assign(self.pick([a, b, d]), c, "+"),
+                                   s.Assign(d, s.Binary("-", c, twice))])]
+
+    def numbering_loop(self, _: Scope) -> Body:
+        """The index as a value, on a range that may start anywhere and take several strips."""
+        kind, low = self.scalar(), self.pick([0, 3, -5, 1000])
+        span = self.exactly(self.pick([20, 40, 150]), low)
+        array, i = self.variable(Scope(), kind, span.trips, odds_of_awkward=1), span.index.expression
+        value = s.Cast(kind, plus(s.Binary("*", s.Literal(self.pick([1, 3, -2])), i), self.pick([0, 7])))
+        return [s.For(span.range, [s.Assign(s.Element(array, plus(i, -low)), value, self.pick(["", "+"]))])]
 
     def scan(self, _: Scope) -> Body:
         """A scalar loop that counts in top-level variables, one of which may also be reached by an index."""

@@ -6,6 +6,7 @@ import unittest
 from programs import PIPELINE, RunTest, series
 
 KINDS = "issuing", "receiving", "sending"
+STALLS = "bank_clash", "store_delay", "result_delay"
 
 
 class Profile(RunTest):
@@ -49,6 +50,19 @@ class Profile(RunTest):
         self.assertEqual(max(lines, key=lambda at: lines[at]["issuing"]), ("relay.w", 8))
         self.assertEqual(max(lines, key=lambda at: lines[at]["sending"]), ("src.w", 2))
         self.assertEqual(lines["src.w", 2]["receiving"], 0)
+
+    def test_stalls_are_told_from_work_on_every_engine(self):
+        self.build({"bench.paint": "code(tile() 'k)", "k.w": """sp a[8] bank(0), b[8] bank(0), c[8] bank(2), s, t;
+            ∀i in [0, 8) c[i] <- a[i] + b[i];
+            ∀i in [0, 8) a[i] <- c[i] + b[i];
+            s <- s * t * t;"""})
+        for terms in [], ["engine=reference"], ["window=3"]:
+            [kernel] = self.profile(*terms)["kernels"]
+            self.assertEqual([[line[stall] for stall in STALLS] for line in kernel["lines"]],
+                             [[4, 13, 0], [0, 0, 0], [0, 0, 2]])
+        for limit in range(1, 24, 4):
+            for row in self.profile(f"cycles={limit}")["kernels"][0]["instructions"]:
+                self.assertLessEqual(sum(row[stall] for stall in STALLS), row["issuing"])
 
     def test_each_link_counts_its_wavelets(self):
         self.build(PIPELINE)

@@ -4,6 +4,14 @@ from pathlib import Path
 
 from harness import run
 
+STALLING = {
+    "bench.paint": "code(tile() 'k)\n",
+    "k.w": """sp a[8] bank(0), b[8] bank(0), c[8] bank(2), s, t;
+∀i in [0, 8) c[i] <- a[i] + b[i];
+∀i in [0, 8) a[i] <- c[i] + b[i];
+s <- s * t * t;
+""",
+}
 PAIR = {
     "bench.paint": """let link = color(5)
 hstack(paint(code(tile() 'src [tx:link]) link [C>R]) paint(code(tile() 'dst [rx:link]) link [L>C]))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from browser import Browser
 from harness import run
-from programs import DEADLOCK, GRID, LONG, MAILED, PAIR, hosted_page, page_of
+from programs import DEADLOCK, GRID, LONG, MAILED, PAIR, STALLING, hosted_page, page_of
 
 CHOSEN_SOURCE = "#source [aria-selected=true] .text"
 CHOSEN_LISTING = "#listing [aria-selected=true] .text"
@@ -87,6 +87,14 @@ class Page(unittest.TestCase):
         lines = next(kernel["lines"] for kernel in profile["kernels"] if kernel["name"] == "dst")
         wanted = {line["line"]: str(line["issuing"] + line["receiving"] + line["sending"]) for line in lines}
         self.assertEqual(self.browser.texts("#source .count"), ["", "", wanted[3], wanted[4]])
+
+    def test_a_line_shows_its_stalls_apart_from_its_work(self):
+        self.browser.open(page_of(self.folder / "stalls", STALLING))
+        self.browser.click("#map")
+        self.assertEqual(self.browser.evaluate("document.querySelector('#source-2').title"),
+                         "work: 5 cycles\nbank clash: 4 cycles\ndelay for a store: 13 cycles")
+        for panel in "#source", "#hottest":
+            self.assertEqual(len(self.browser.texts(f"{panel} .clash, {panel} .store-delay")), 2)
 
     def test_markup_in_a_comment_stays_text_and_nothing_is_fetched(self):
         self.browser.open(self.pair)
