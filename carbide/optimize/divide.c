@@ -119,19 +119,19 @@ static IrExpr *divide_expr(void *context, IrExpr *expr) {
 }
 
 static void divide_in_block(Divider *divider, IrBlock *block) {
-  IrBlock out = {0};
-  IR_EACH (stmt, *block) {
+  IrBlock old = *block;
+  *block = (IrBlock){0};
+  IR_EACH (stmt, old) {
     for (size_t k = 0; stmt->kind != IR_SPAWN && ir_nested_block(stmt, k); k++)
       divide_in_block(divider, ir_nested_block(stmt, k));
-    size_t first = out.count;
-    divider->before = &out;
+    size_t first = block->count;
+    divider->before = block;
     divider->stmt = stmt;
     if (stmt->kind <= IR_FOR && stmt->kind != IR_WRITE && !(ir_stmt_traits(stmt) & TRAITS_ORDERED))
       ir_rewrite_stmt(divider->program, stmt, divide_expr, divider);
-    VEC_PUSH(divider->program->arena, out, stmt);
-    ir_pass_cues_to(stmt, out.items[first]);
+    VEC_PUSH(divider->program->arena, *block, stmt);
+    ir_pass_cues_to(stmt, block->items[first]);
   }
-  *block = out;
 }
 
 void reduce_divisions(IrProgram *program) {

@@ -35,8 +35,8 @@ bool operands_may_alias(const StepOperand *a, const StepOperand *b) {
 }
 
 bool stays_inside(const VectorPlan *plan, const StepOperand *place) {
-  if (place->object && place->object == plan->vectorizer->ramp) return true;
-  if (ir_is_volatile((IrPlace){.object = place->object})) return false;
+  if (!place->object || ir_is_volatile((IrPlace){.object = place->object})) return false;
+  if (place->object == plan->vectorizer->ramp) return true;
   for (int level = 0; level < plan->level_count; level++)
     if (place->offset.steps[level] && plan->levels[level].turns == UNKNOWN_TURNS) return false;
   IrExpr *first = first_offset(plan, &place->offset);

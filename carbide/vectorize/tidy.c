@@ -59,7 +59,7 @@ static void need_sources(VectorPlan *plan, Bindings kept, size_t position) {
 static void need_temp(VectorPlan *plan, Bindings kept, IrTemp *temp) {
   const Binding *last = find_binding(kept, &(Binding){.temp = temp});
   if (!last) refuse(plan, REFUSE_CARRIES);
-  if (plan->refusal || carrier_of(plan, temp)) return;
+  if (!last || plan->refusal || carrier_of(plan, temp)) return;
   plan->source = last->source;
   StepOperand result = plan_expr(plan, last->value);
   if (result.kind != STEP_VALUE || result.value->carries)

@@ -151,7 +151,7 @@ static bool is_one_transfer(Vectorizer *vectorizer, const IrBlock *body) {
   if (!loop || loop->kind != IR_FOR) return !loop;
   for (size_t i = 0; i + 1 < body->count; i++)
     if (body->items[i]->kind != IR_SET || ir_stmt_waits(body->items[i])) return false;
-  return try_loop(&plan, loop, &draft) && !plan.probe &&
+  return try_loop(&plan, loop, &draft) && !plan.probe && draft.count &&
          ir_is_threaded_transfer(draft.items[draft.count - 1]);
 }
 

@@ -35,8 +35,9 @@ class RandomLoops(RandomStatements):
         whole: s.Type = kind
         for size in reversed(sizes):
             whole = s.Array(whole, size)
-        name, data = self.fresh("b"), self.awkward if self.chance(odds_of_awkward) else self.data
-        self.declarations.append(s.Declare(name, whole, data(whole)))
+        name = self.fresh("b")
+        data = self.awkward(whole) if self.chance(odds_of_awkward) else self.data(whole)
+        self.declarations.append(s.Declare(name, whole, data))
         scope.add(name, whole)
         return s.Name(name)
 
@@ -97,7 +98,8 @@ class RandomLoops(RandomStatements):
             # Its array ends before the range does.
             length = span.trips - self.pick([0, 1, 5])
             short = self.variable(Scope(), kind, length)
-            body.append(s.If(s.Binary("<", index, self.count(length)), [s.Assign(s.Element(short, index), local)]))
+            store = s.Assign(s.Element(short, index), local)
+            body.append(s.If(s.Binary("<", index, self.count(length)), [store]))
         return [s.For(span.range, [*body, s.Assign(s.Element(arrays[2], index), local)])]
 
     def masked_sum(self, _: Scope) -> Body:
@@ -122,7 +124,8 @@ class RandomLoops(RandomStatements):
         test = self.either_way(self.pick(["<", ">", ">", ">="]), value, best)
         if kind.fraction and self.chance(0.5):
             # A zero will win, of one sign or the other.
-            value = s.Element(self.variable(Scope(), kind, span.trips, odds_of_awkward=1), span.index.expression)
+            array = self.variable(Scope(), kind, span.trips, odds_of_awkward=1)
+            value = s.Element(array, span.index.expression)
             test, before = s.Binary(">", value, best), [*before, s.Assign(best, s.Literal(-9))]
         return [*before, s.For(span.range, [s.If(test, [s.Assign(best, value)])]), *after]
 
@@ -132,15 +135,17 @@ class RandomLoops(RandomStatements):
         here = [s.Element(array, span.index.expression) for array in arrays]
         if self.chance(0.3):
             quotient = s.Binary("/", self.plain(scope, kind), here[1])
-            return [s.For(span.range, [s.If(here[1], [s.Assign(here[0], quotient)],
-                                            [s.Assign(here[0], s.Binary("%", here[0], s.Binary("|", here[1], s.Literal(9))))])])]
+            rest = s.Binary("%", here[0], s.Binary("|", here[1], s.Literal(9)))
+            branch = s.If(here[1], [s.Assign(here[0], quotient)], [s.Assign(here[0], rest)])
+            return [s.For(span.range, [branch])]
         if self.chance(0.5):
             return [s.For(span.range, [s.Assign(here[0], self.division(scope, kind, 0))])]
         # A reciprocal that is too coarse goes wrong first just below the largest multiples.
         divisor, name = self.pick([7, 14, 19, self.rng.randint(3, 999)]), self.fresh("b")
         near = [s.Literal((kind.most // divisor - k // 2) * divisor - k % 2) for k in range(8)]
         self.declarations.append(s.Declare(name, s.Array(kind, span.trips + 1), s.Braces([*near])))
-        quotient = s.Binary(self.pick("/%"), s.Element(s.Name(name), span.index.expression), s.Literal(divisor, kind))
+        dividend = s.Element(s.Name(name), span.index.expression)
+        quotient = s.Binary(self.pick("/%"), dividend, s.Literal(divisor, kind))
         return [s.For(span.range, [s.Assign(here[0], quotient)])]
 
     def store_beside_receive(self, outer: Scope) -> Body | None:
@@ -172,7 +177,8 @@ class RandomLoops(RandomStatements):
         kind, scope = self.scalar(), Scope(depth=2)
         rows, terms = self.exactly(self.pick([16, 24, 24, 140])), self.exactly(self.pick([2, 3, 5]))
         i, k = rows.index.expression, terms.index.expression
-        matrix, sums = self.variable(scope, kind, rows.trips, terms.trips), self.variable(scope, kind, rows.trips + 1)
+        matrix = self.variable(scope, kind, rows.trips, terms.trips)
+        sums = self.variable(scope, kind, rows.trips + 1)
         weight = self.pick([s.Element(self.variable(scope, kind, terms.trips), k), s.Element(sums, k),
                             s.Element(sums, i), s.Element(s.Element(matrix, i), k)])
         total, term = s.Name(self.fresh("t")), s.Binary("*", s.Element(s.Element(matrix, i), k), weight)
@@ -200,7 +206,8 @@ class RandomLoops(RandomStatements):
         kind, span = self.scalar(), self.exactly(self.pick([10, 16, 30]))
         matrix = self.variable(Scope(), kind, 3, span.trips + self.pick([1, 2]))
         rows = [s.Element(matrix, self.variable_of(self.pick([0, 1, 1, 2]))) for _ in range(2)]
-        p, q, other = (s.Element(row, plus(span.index.expression, self.chance(0.15))) for row in [*rows, rows[0]])
+        p, q, other = (s.Element(row, plus(span.index.expression, self.chance(0.15)))
+                       for row in [*rows, rows[0]])
         local = s.Name(self.fresh("t"))
         return [s.For(span.range, [s.Declare(local.name, kind, q), s.Assign(q, s.Binary("-", other, local)),
                                    s.Assign(p, local, "+")])]
@@ -215,7 +222,8 @@ class RandomLoops(RandomStatements):
         kind, span = self.scalar(), self.exactly(self.pick([30, 48]))
         distance = self.pick([1, 8, 11, 16, span.trips - 1, span.trips, span.trips + 3])
         array, i = self.variable(Scope(), kind, span.trips + distance), span.index.expression
-        places = [s.Element(array, i), s.Element(array, s.Binary("+", i, self.pick([s.Literal, self.unknown])(distance)))]
+        apart = s.Literal(distance) if self.chance(0.5) else self.unknown(distance)
+        places = [s.Element(array, i), s.Element(array, s.Binary("+", i, apart))]
         if self.chance(0.3):
             places.reverse()
         value = s.Binary("-", s.Binary("+", places[0], s.Literal(3)), self.pick(places))
@@ -240,7 +248,8 @@ class RandomLoops(RandomStatements):
         _scope, span, arrays = self.own_scope(kind, 4)
         a, b, c, d = (s.Element(array, span.index.expression) for array in arrays)
         twice = s.Binary(self.pick("+-*"), a, b)
-        return [s.For(span.range, [s.Assign(c, s.Binary("-", twice, d)), s.Assign(self.pick([a, b, d]), c, "+"),
+        return [s.For(span.range, [s.Assign(c, s.Binary("-", twice, d)),
+                                   s.Assign(self.pick([a, b, d]), c, "+"),
                                    s.Assign(d, s.Binary("-", c, twice))])]
 
     def numbering_loop(self, _: Scope) -> Body:
@@ -264,4 +273,5 @@ class RandomLoops(RandomStatements):
                       s.Assign(counter, s.Literal(1), "+")]
         going = s.Binary("<", counter, self.count(length))
         either = s.Binary("||", self.test(scope, kind), self.test(scope, kind))
-        return [s.Assign(counter, s.Literal(0)), s.While(s.Binary("&&", going, either) if self.chance(0.6) else going, body)]
+        test = s.Binary("&&", going, either) if self.chance(0.6) else going
+        return [s.Assign(counter, s.Literal(0)), s.While(test, body)]

@@ -81,7 +81,8 @@ class Generator(unittest.TestCase):
 
         # A sum of receives would rightly keep its sender too.
         trials = (Trial(*generate(seed)) for seed in range(200))
-        alone = (trial for trial in trials if not any(isinstance(node, s.Next) for node in s.walk(trial.program)))
+        alone = (trial for trial in trials
+                 if not any(isinstance(node, s.Next) for node in s.walk(trial.program)))
         small = shrink(next(filter(has_sum, alone)), has_sum)
         self.assertTrue(has_sum(small))
         self.assertLessEqual(sum(isinstance(node, s.Stmt) for node in s.walk(small.program)), 6)

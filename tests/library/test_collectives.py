@@ -196,7 +196,8 @@ class CollectivesTest(LibraryTest):
 
     def test_the_librarys_bindings_are_in_no_kernels_name(self):
         self.write("k.w", "import collectives;\nxp param N;\nsp x[N];\nall_reduce(ROW, x, add);\n")
-        self.write("a.paint", "include \"collectives.paint\"\ncollective_code(rect(0 0 3 1) 'k [N:N] [all_reduce(ROW)])")
+        self.write("a.paint", 'include "collectives.paint"\n'
+                   "collective_code(rect(0 0 3 1) 'k [N:N] [all_reduce(ROW)])")
         self.tool("paint", "source=a.paint", "image=a.img", "note=note.txt", "set=N=2")
         said = self.tool("simfabric", "elf=a.img", "profile").out + self.read("note.txt")
         said += self.tool("paint", "source=a.paint", "image=a.img", "set=N=20000", status=1).err

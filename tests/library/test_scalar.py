@@ -30,7 +30,8 @@ class ScalarTest(ToolTest):
                 inputs = single_inputs(function, 4000)
                 vector, scalar = (evaluate(function, inputs, is_scalar) for is_scalar in (False, True))
                 np.testing.assert_array_equal(vector[0].view(np.uint32), scalar[0].view(np.uint32))
-                cycles = [evaluate(function, np.full(9, 2, np.float32), is_scalar)[1] for is_scalar in (False, True)]
+                usual = np.full(9, 2, np.float32)
+                cycles = [evaluate(function, usual, is_scalar)[1] for is_scalar in (False, True)]
                 self.assertEqual(cycles[0] < 0.9 * cycles[1], function != "tanh", "only tanh stays scalar")
 
     def test_math_of_an_integer_is_a_float_and_constants_are_computed(self):

@@ -52,10 +52,11 @@ class Profile(RunTest):
         self.assertEqual(lines["src.w", 2]["receiving"], 0)
 
     def test_stalls_are_told_from_work_on_every_engine(self):
-        self.build({"bench.paint": "code(tile() 'k)", "k.w": """sp a[8] bank(0), b[8] bank(0), c[8] bank(2), s, t;
+        kernel = """sp a[8] bank(0), b[8] bank(0), c[8] bank(2), s, t;
             ∀i in [0, 8) c[i] <- a[i] + b[i];
             ∀i in [0, 8) a[i] <- c[i] + b[i];
-            s <- s * t * t;"""})
+            s <- s * t * t;"""
+        self.build({"bench.paint": "code(tile() 'k)", "k.w": kernel})
         for terms in [], ["engine=reference"], ["window=3"]:
             [kernel] = self.profile(*terms)["kernels"]
             self.assertEqual([[line[stall] for stall in STALLS] for line in kernel["lines"]],
