@@ -169,9 +169,10 @@ static void split_move(Numbering *numbering, NumberedValue *word) {
                           user->at);
   move->thread = user->thread;
   SplitMoves *moves = table_get(&numbering->splits, (const void *)&user, sizeof(Instr *));
-  if (!moves)
-    table_put(&numbering->arena, &numbering->splits, (const void *)&user, sizeof(Instr *),
-              moves = ARENA_NEW(&numbering->arena, SplitMoves));
+  if (!moves) {
+    moves = ARENA_NEW(&numbering->arena, SplitMoves);
+    table_put(&numbering->arena, &numbering->splits, (const void *)&user, sizeof(Instr *), moves);
+  }
   if (stores)
     moves->store = move;
   else
@@ -282,7 +283,7 @@ static bool number_instr(void *context, Instr *instr) {
   bool is_constant = instr_is_move(instr) && instr->args[SLOT_A].kind == ARG_IMMEDIATE;
   if (!is_needless && (is_constant || !is_held(numbering, value))) {
     value->holder = result;
-  } else {
+  } else { // even one that is about to go, so that no later reader splits a load from it
     instr->opcode = move_opcode(result->type);
     instr->args[SLOT_A] = arg_register(is_needless ? result : value->holder);
     instr->args[SLOT_B] = instr->args[SLOT_S] = (Arg){0};
@@ -301,8 +302,10 @@ static void number_values(Backend *backend, Routine *routine, uint32_t *object_v
     const Block *above = numbering.block;
     for (; above && above != dominators[block->index]; above = dominators[above->index])
       numbering.dominates[above->index] = false;
-    if (!above) numbering.run++;
-    if (!above) dominators[block->index] = NULL;
+    if (!above) {
+      numbering.run++;
+      dominators[block->index] = NULL;
+    }
     numbering.block = block;
     numbering.dominates[block->index] = true;
     remove_instrs(backend, block, number_instr, &numbering);

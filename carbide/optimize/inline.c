@@ -11,11 +11,10 @@
 #include "optimize/passes.h"
 
 enum {
-  SMALL_BODY = 40,    // costs little more than the call
-  BODY_IN_LOOP = 160, // worth a copy where the call repeats
-  FORMULA_IN_LOOP =
-      600,            // likewise for one that only computes, as its loop may then become vector instructions
-  LARGE_LOCALS = 128, // words; a function keeps these in its own frame, so that other frames can overlay them
+  SMALL_BODY = 40,          // costs little more than the call
+  BODY_IN_LOOP = 160,       // worth a copy where the call repeats
+  FORMULA_IN_LOOP = 600,    // likewise for one that only computes, whose loop may then become vectors
+  LARGE_LOCALS = 128,       // words; these stay in a frame of their own, which other frames can overlay
   GROWTH_CEILING = 1 << 16, // in nodes: past this not even `inline` is obeyed, as the kernel could never fit
 };
 
@@ -164,9 +163,8 @@ static bool worth_inlining(const Inliner *inliner, const IrFunction *function, b
   if (function->always_inline && (!inliner->program->sparing || callee->size <= SMALL_BODY))
     return left > -GROWTH_CEILING;
   if (function->always_inline) return left >= (in_loop ? 0 : inliner->reserve);
-  return left >= 0 && callee->size <= (!in_loop           ? SMALL_BODY
-                                       : callee->has_more ? BODY_IN_LOOP
-                                                          : FORMULA_IN_LOOP);
+  size_t largest_in_loop = callee->has_more ? BODY_IN_LOOP : FORMULA_IN_LOOP;
+  return left >= 0 && callee->size <= (in_loop ? largest_in_loop : SMALL_BODY);
 }
 
 static void inline_in_block(Inliner *inliner, IrBlock *block, bool in_loop) {

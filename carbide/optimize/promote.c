@@ -62,9 +62,10 @@ static void note_load(void *context, const IrExpr *expr) {
   IrExpr *load = ir_load(promoter->program, expr->type, expr->place);
   Candidate *candidate = find_candidate(promoter, load);
   if (!candidate && promoter->count == MOST_CANDIDATES) return;
-  if (!candidate)
-    *(candidate = &promoter->candidates[promoter->count++]) =
-        (Candidate){load, promoter->stmt->at, .reads = 0};
+  if (!candidate) {
+    candidate = &promoter->candidates[promoter->count++];
+    *candidate = (Candidate){.load = load, .at = promoter->stmt->at};
+  }
   candidate->reads++;
   candidate->is_safe |= !(load->traits & TRAIT_MAY_FAIL) || (promoter->always_runs && candidate->reads == 1);
 }

@@ -71,11 +71,9 @@ static void add_to_difference(Difference *sum, IrExpr *expr, int32_t factor) {
   if (expr->kind == EXPR_CONST) {
     sum->constant = (int16_t)(sum->constant + factor * (int16_t)expr->bits);
   } else if (is_op && (expr->op == IR_ADD || expr->op == IR_SUB || (expr->op == IR_MAC && constant))) {
+    int32_t sign = expr->op == IR_SUB ? -1 : 1;
     add_to_difference(sum, expr->args[0], factor);
-    add_to_difference(sum, expr->args[1],
-                      factor * (expr->op == IR_MAC   ? constant
-                                : expr->op == IR_SUB ? -1
-                                                     : 1));
+    add_to_difference(sum, expr->args[1], factor * (expr->op == IR_MAC ? constant : sign));
   } else if (constant && (expr->op == IR_MUL || (expr->op == IR_SHL && constant > 0 && constant < 15))) {
     add_to_difference(sum, expr->args[0], factor * (expr->op == IR_MUL ? constant : 1 << constant));
   } else {
