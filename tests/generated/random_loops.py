@@ -20,7 +20,7 @@ class RandomLoops(RandomStatements):
         return [*makers, (5, self.branching_loop), (2, self.masked_sum), (3, self.search), (3, self.row_sums),
                 (2, self.column_walk), (2, self.two_rows), (2, self.far_dependence), (2, self.carrying_loop),
                 (2, self.dividing_loop), (3, self.scan), (1.5, self.store_beside_receive),
-                (2, self.recomputing_loop), (2, self.numbering_loop)]
+                (2, self.recomputing_loop), (2, self.numbering_loop), (1.5, self.swapping_loop)]
 
     # ---- Parts
 
@@ -251,6 +251,15 @@ class RandomLoops(RandomStatements):
         return [s.For(span.range, [s.Assign(c, s.Binary("-", twice, d)),
                                    s.Assign(self.pick([a, b, d]), c, "+"),
                                    s.Assign(d, s.Binary("-", c, twice))])]
+
+    def swapping_loop(self, _: Scope) -> Body:
+        """An element that is read, overwritten, and only then used."""
+        kind = self.scalar()
+        scope, span, arrays = self.own_scope(kind, 2)
+        a, b = (s.Element(array, span.index.expression) for array in arrays)
+        old = s.Name(self.fresh("t"))
+        return [s.For(span.range, [s.Declare(old.name, kind, a), s.Assign(a, self.plain(scope, kind)),
+                                   s.Assign(b, old, self.pick(["", "-"]))])]
 
     def numbering_loop(self, _: Scope) -> Body:
         """The index as a value, on a range that may start anywhere and take several strips."""
