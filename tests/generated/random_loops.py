@@ -205,8 +205,8 @@ class RandomLoops(RandomStatements):
     def two_rows(self, _: Scope) -> Body:
         kind, span = self.scalar(), self.exactly(self.pick([10, 16, 30]))
         matrix = self.variable(Scope(), kind, 3, span.trips + self.pick([1, 2]))
-        rows = [s.Element(matrix, self.variable_of(self.pick([0, 1, 1, 2]))) for _ in range(2)]
-        p, q, other = (s.Element(row, plus(span.index.expression, self.chance(0.15)))
+        rows = [s.Element(matrix, self.variable_of(self.pick([1, 1, 1, 2]))) for _ in range(2)]
+        p, q, other = (s.Element(row, plus(span.index.expression, self.chance(0.3)))
                        for row in [*rows, rows[0]])
         local = s.Name(self.fresh("t"))
         return [s.For(span.range, [s.Declare(local.name, kind, q), s.Assign(q, s.Binary("-", other, local)),
