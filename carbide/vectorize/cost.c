@@ -169,7 +169,9 @@ bool is_worthwhile(VectorPlan *plan) {
   const IrStmt *loop = plan->levels[0].loop;
   double turns = nest_turns(plan), turn = turn_cycles(plan->vectorizer, loop),
          scalar = guessed_turns(loop) * turn;
-  if (plan_cycles(plan, turns) >= scalar) {
+  // The loop sends at once. The plan keeps the receiver waiting for at least one delay, so it must gain more.
+  bool sends = operand_waits(&plan->steps.items[plan->steps.count - 1].operands[SLOT_D]);
+  if (plan_cycles(plan, turns) + (sends ? plan->program->machine->store_to_walk : 0) >= scalar) {
     double elements = 0;
     VEC_EACH (step, plan->steps) elements += turns * element_cycles(plan, step);
     return refuse(plan, elements < scalar ? REFUSE_TOO_SHORT : REFUSE_SLOWER);
