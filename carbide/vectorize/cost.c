@@ -18,13 +18,21 @@ enum { LEAST_TESTED_COUNT = 6 };
 typedef struct ScalarCode {
   Vectorizer *vectorizer;
   const Machine *machine;
-  bool is_unrolled;
+  const IrTemp *unrolled; // the index of the loop, if that will be a constant
 } ScalarCode;
 
 static double expr_cycles(const ScalarCode *code, IrExpr *expr);
 
+static bool will_be_constant(const ScalarCode *code, IrExpr *expr) {
+  expr = ir_bare(expr);
+  if (expr->kind != EXPR_OP) return expr->kind == EXPR_CONST || (expr->temp && expr->temp == code->unrolled);
+  for (int k = 0; k < expr->arg_count; k++)
+    if (!will_be_constant(code, expr->args[k])) return false;
+  return true;
+}
+
 static double access_cycles(const ScalarCode *code, IrPlace place) {
-  if (place.offset->kind == EXPR_CONST || code->is_unrolled) return code->machine->memory_operand;
+  if (will_be_constant(code, place.offset)) return code->machine->memory_operand;
   // Most of an offset's arithmetic is shared with other accesses, or leaves the loop.
   return code->machine->memory_operand + code->machine->index_delay + expr_cycles(code, place.offset) / 3;
 }
@@ -65,7 +73,7 @@ static double scalar_block_cycles(const ScalarCode *code, const IrBlock *block) 
 }
 
 double block_cycles(Vectorizer *vectorizer, const IrBlock *block) {
-  return scalar_block_cycles(&(ScalarCode){vectorizer, vectorizer->program->machine, false}, block);
+  return scalar_block_cycles(&(ScalarCode){vectorizer, vectorizer->program->machine, NULL}, block);
 }
 
 static double guessed_turns(const IrStmt *loop) {
@@ -76,8 +84,8 @@ static double guessed_turns(const IrStmt *loop) {
 // One turn of a loop that stays one. A turn also raises the index, and most often scales it.
 static double turn_cycles(Vectorizer *vectorizer, const IrStmt *loop) {
   const Machine *machine = vectorizer->program->machine;
-  ScalarCode code = {vectorizer, machine, guessed_turns(loop) <= MOST_UNROLLED};
-  return scalar_block_cycles(&code, &loop->body) + (code.is_unrolled ? 0 : machine->loop_taken + 1);
+  ScalarCode code = {vectorizer, machine, guessed_turns(loop) <= MOST_UNROLLED ? loop->temp : NULL};
+  return scalar_block_cycles(&code, &loop->body) + (code.unrolled ? 0 : machine->loop_taken + 1);
 }
 
 // ---- Plans
@@ -128,7 +136,7 @@ static double strip_cycles(const VectorPlan *plan, double turns, bool is_counted
 
 static double plan_cycles(const VectorPlan *plan, double turns) {
   int64_t total = total_turns(plan);
-  ScalarCode code = {plan->vectorizer, plan->program->machine, false};
+  ScalarCode code = {plan->vectorizer, plan->program->machine, NULL};
   double cycles = 0;
   VEC_EACH (condition, plan->conditions) cycles += 2 + expr_cycles(&code, *condition);
   if (plan->strip == total) return cycles + strip_cycles(plan, turns, total == UNKNOWN_TURNS);
