@@ -6,13 +6,15 @@ Every PE takes part in the conversations in one order, and each is complete in i
 import random
 from collections.abc import Callable
 
+import machine
 import syntax as s
 from arithmetic import XP, Invalid
 from evaluator import Words, evaluate
 from random_conversations import Party
 from random_handlers import RandomHandlers
 
-BALLAST_WORDS = 20000
+# The data of a kernel with ballast, which leaves some 4,000 words for its code and its locals.
+LADEN_WORDS = 20500
 
 
 class RandomProgram(RandomHandlers):
@@ -26,7 +28,10 @@ class RandomProgram(RandomHandlers):
             party.work(size)
         if alone and size < 5 and rng.random() < 0.04:
             # With little memory to spare, the compiler inlines, unrolls and vectorizes otherwise.
-            self.parties[0].preamble.append(s.Declare("ballast", s.Array(XP, BALLAST_WORDS)))
+            party = self.parties[0]
+            variables = [item for item in party.writer.declarations if isinstance(item, s.Declare)]
+            used = sum(machine.size(variable.type) for variable in variables)
+            party.preamble.append(s.Declare("ballast", s.Array(XP, LADEN_WORDS - used)))
         if not alone:
             for talk in rng.choices(conversations, k=rng.randint(1, 3)):
                 talk(*rng.sample(self.parties, 2))
