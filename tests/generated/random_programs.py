@@ -13,7 +13,7 @@ from evaluator import Words, evaluate
 from random_conversations import Party
 from random_handlers import RandomHandlers
 
-# The data of a kernel with ballast, which leaves some 4,000 words for its code and its locals.
+# The data of a kernel with ballast, which leaves some 4,000 words for its code.
 LADEN_WORDS = 20500
 
 
@@ -29,7 +29,7 @@ class RandomProgram(RandomHandlers):
         if alone and size < 5 and rng.random() < 0.04:
             # With little memory to spare, the compiler inlines, unrolls and vectorizes otherwise.
             party = self.parties[0]
-            variables = [item for item in party.writer.declarations if isinstance(item, s.Declare)]
+            variables = [node for node in s.walk(party.kernel(False), s.Stmt) if isinstance(node, s.Declare)]
             used = sum(machine.size(variable.type) for variable in variables)
             party.preamble.append(s.Declare("ballast", s.Array(XP, LADEN_WORDS - used)))
         if not alone:
