@@ -20,6 +20,7 @@ function(scheelite_test name)
       PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support:${PROJECT_BINARY_DIR}/share/python
       PYTHONPYCACHEPREFIX=${PROJECT_BINARY_DIR}/pycache
       SCHEELITE_SANITIZED=${SCHEELITE_SANITIZE}
+      TSAN_OPTIONS=atexit_sleep_ms=20 # its own second, at every tool's exit, is much of a test's time
       CARBIDE_VERIFY=1
       PYTHONUTF8=1)
   set_tests_properties(${folder}/${name} PROPERTIES ENVIRONMENT "${environment}" LABELS "${test_LABELS}"
