@@ -140,10 +140,10 @@ static void survey_statement(void *context, IrStmt *stmt) {
   case IR_ASSERT:
   case IR_ASIDE: plan->probe = stmt; break;
   case IR_IF:
+  case IR_CONTINUE:
     if (plan->program->vendor_code) refuse(plan, REFUSE_VENDOR_BRANCHES);
     ir_visit_stmt(stmt, note_transfer, plan);
     break;
-  case IR_CONTINUE: break;
   case IR_BREAK:
   case IR_RETURN: refuse(plan, REFUSE_LEAVES); break;
   case IR_CALL: refuse(plan, REFUSE_CALL); break;
