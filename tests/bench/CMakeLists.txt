@@ -1,3 +1,2 @@
 scheelite_python_test(test_benchmarks.py)
-scheelite_python_test(test_calibration.py LABELS unsanitized)
-scheelite_python_test(test_loops.py LABELS unsanitized)
+scheelite_python_test(test_tables.py LABELS unsanitized)
