@@ -3,7 +3,7 @@ project(Scheelite VERSION 0.1.0 LANGUAGES C)
 
 include(cmake/Settings.cmake)
 
-foreach(part lib asm carbide paint sim fabview tools tools/testrc)
+foreach(part lib asm carbide paint sim fabview fabdb lsp tools tools/testrc)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
     add_subdirectory(${part})
   endif()
