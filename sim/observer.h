@@ -54,6 +54,7 @@ typedef enum TraceKind {
   TRACE_SEND_WAIT,      // likewise, for room
   TRACE_SEND,           // `wavelet` enters an output queue, with `color`
   TRACE_HOP,            // this tile's router gives `wavelet` to its output `port`, with `color`
+  TRACE_DEPARTURE,      // this tile's router is done with the first wavelet of `color` at its input `port`
   TRACE_RECEIVE,        // the core takes `wavelet` from an input queue, for a transfer or to start a task
 } TraceKind;
 
@@ -66,6 +67,10 @@ typedef struct TraceEvent {
   uint16_t instruction;
   uint64_t wavelet; // the same from a traced send to each of its receives, and for no other; or else 0
 } TraceEvent;
+
+static inline bool trace_is_of_router(const TraceEvent *event) {
+  return event->kind == TRACE_HOP || event->kind == TRACE_DEPARTURE;
+}
 
 // A watch or `sanitize` takes the cycle-by-cycle engine.
 typedef struct Observer {

@@ -5,6 +5,11 @@
 // end apart, so the slice stays *open* between them, and is written at its end. A wavelet is an *arrow* from
 // its send to its receive, so each send is remembered by the wavelet's identity. When the file nears its size
 // limit, the run is stopped while there is still room to close every open slice.
+//
+// Perfetto joins an end of an arrow to the slice that was last opened on its track, and points the arrow from
+// the slice that starts first. Were those the long slices of two transfers, a receiver that began to wait
+// before its sender began would seem to be the sender. So each send and each receive is a short slice of its
+// own.
 #include "observe/trace.h"
 
 #include "base/file.h"
@@ -14,8 +19,11 @@
 #include <inttypes.h>
 
 enum { DEFAULT_TILES = 1024, DEFAULT_SIDE = 32 };
-// Room that is kept for each slice that is open when the trace stops.
-enum { SLICE_BYTES = 300 };
+// Room that is kept for each slice that is open when the trace stops, and for each wavelet in a buffer.
+enum { SLICE_BYTES = 300, STAY_BYTES = 160 };
+// Scalar code changes its line every few cycles. So that this does not crowd out the rest, a trace has one
+// LineRun at most for so many bytes of its limit.
+enum { LIMIT_BYTES_FOR_A_LINE_RUN = 4 * TRACE_LINE_RUN_BYTES };
 // Whoever interrupts a run that hangs wants to see why, so its trace still gets this long.
 static const double SECONDS_DESPITE_INTERRUPT = 1;
 
@@ -32,6 +40,9 @@ typedef struct Track {
   bool named;
   Slice task, transfer;
   uint64_t busy_until;
+  LineRuns lines;  // of the open task
+  Slice line;      // the run that follows those
+  TracePoint free; // the first quarter of a cycle that no send or receive has taken
 } Track;
 
 typedef struct Process {
@@ -40,14 +51,14 @@ typedef struct Process {
 } Process;
 
 typedef struct Send {
-  Track *track;
-  uint64_t cycle;
+  TracePoint point;
   uint8_t color;
 } Send;
 
 // How an instruction is shown: the names of its slices, and its line. Each is printable.
 typedef struct Wording {
   const char *task, *transfer, *source_line;
+  bool joins; // it is a `wait`, which holds the main thread until microthreads end
 } Wording;
 
 typedef struct Tracer {
@@ -57,10 +68,11 @@ typedef struct Tracer {
   const atomic_bool *interrupt;
   double started;
   TraceFile file;
-  uint64_t open_slices;
+  uint64_t open_slices, line_runs, unwritten_line_runs;
   bool truncated;
   Process **processes;
   Table sends, wordings;
+  Stays stays;
 } Tracer;
 
 // ---- Writing
@@ -85,7 +97,7 @@ static Track *track_of(Tracer *tracer, uint32_t tile, uint32_t number) {
 }
 
 static TracePoint point_on(const Track *track, uint64_t cycle) {
-  return (TracePoint){track->tile, track->number, cycle};
+  return (TracePoint){track->tile, track->number, .cycle = cycle};
 }
 
 static void introduce(Tracer *tracer, Track *track) {
@@ -115,35 +127,75 @@ static const Wording *wording_of(Tracer *tracer, uint32_t tile, uint16_t address
   const CodeBlock *block = kernel_block(kernel, address);
   const char *at = place_text(arena, instruction_place(kernel, address));
   wording = ARENA_NEW(arena, Wording);
+  const char *mnemonic = mnemonic_at(kernel, address);
   *wording = (Wording){diag_printable(arena, block ? block->name : "task"),
-                       diag_printable(arena, arena_printf(arena, "%s %s", mnemonic_at(kernel, address), at)),
-                       diag_printable(arena, at)};
+                       diag_printable(arena, arena_printf(arena, "%s %s", mnemonic, at)),
+                       diag_printable(arena, at), mnemonic == isa_ops[OP_WAIT].mnemonic};
   table_put(arena, &tracer->wordings, &key, sizeof key, wording);
   return wording;
 }
 
-// Writes the part of a slice that lies in the chosen cycles.
-static void emit_slice(Tracer *tracer, Track *track, const char *category, const char *name, Slice slice,
-                       uint64_t end) {
-  uint64_t start = slice.start > tracer->choice.from ? slice.start : tracer->choice.from;
+// How many of the cycles from `*start` up to `end` are chosen. Moves `*start` to the first.
+static uint64_t clip(const Tracer *tracer, uint64_t *start, uint64_t end) {
+  if (*start < tracer->choice.from) *start = tracer->choice.from;
   if (end > tracer->choice.to) end = tracer->choice.to;
-  if (start >= end) return;
+  return *start < end ? end - *start : 0;
+}
+
+static TraceSlice start_slice(Tracer *tracer, Track *track, uint64_t cycle, uint16_t instruction) {
   introduce(tracer, track);
-  const char *source_line = wording_of(tracer, track->tile, slice.instruction)->source_line;
-  trace_file_add_slice(&tracer->file, (TraceSlice){category, name, point_on(track, start), end - start,
-                                                   source_line, slice.instruction});
+  return (TraceSlice){.start = point_on(track, cycle),
+                      .source_line = wording_of(tracer, track->tile, instruction)->source_line,
+                      .address = instruction};
+}
+
+// Writes the part of a slice that lies in the chosen cycles.
+static void emit_slice(Tracer *tracer, Track *track, const char *category, const char *name,
+                       const Slice *slice, uint64_t end) {
+  uint64_t start = slice->start, cycles = clip(tracer, &start, end);
+  if (!cycles) return;
+  TraceSlice part = start_slice(tracer, track, start, slice->instruction);
+  part.category = category;
+  part.name = name;
+  part.cycles = cycles;
+  if (slice == &track->task) part.lines = track->lines;
+  trace_file_add_slice(&tracer->file, part);
+}
+
+static void end_line_run(Tracer *tracer, Track *track, uint64_t end) {
+  uint64_t cycles = clip(tracer, &track->line.start, end);
+  if (!cycles || tracer->line_runs == tracer->choice.byte_limit / LIMIT_BYTES_FOR_A_LINE_RUN) return;
+  VEC_PUSH(&tracer->arena, track->lines, (LineRun){cycles, track->line.instruction});
+  tracer->line_runs++;
+  tracer->unwritten_line_runs++;
+}
+
+// A `wait` has a run of its own, so that a reader can tell when the task is held.
+static void follow_line(Tracer *tracer, Track *track, const TraceEvent *issue) {
+  if (issue->instruction == track->line.instruction) return;
+  const Wording *last = wording_of(tracer, track->tile, track->line.instruction),
+                *next = wording_of(tracer, track->tile, issue->instruction);
+  if (!last->joins && !next->joins && string_equal(last->source_line, next->source_line)) return;
+  end_line_run(tracer, track, issue->cycle);
+  track->line = (Slice){.instruction = issue->instruction, .start = issue->cycle};
 }
 
 static void emit_wait(Tracer *tracer, Track *track, bool to_send, Slice slice, uint64_t end) {
-  emit_slice(tracer, track, "wait", to_send ? "wait to send" : "wait to receive", slice, end);
+  emit_slice(tracer, track, "wait", to_send ? "wait to send" : "wait to receive", &slice, end);
 }
 
 static void close_slice(Tracer *tracer, Track *track, Slice *slice, uint64_t end) {
   if (!slice->open) return;
   const Wording *wording = wording_of(tracer, track->tile, slice->instruction);
   bool is_task = slice == &track->task;
-  emit_slice(tracer, track, is_task ? "task" : "transfer", is_task ? wording->task : wording->transfer,
-             *slice, end);
+  if (is_task && (track->lines.count || track->line.instruction != slice->instruction))
+    end_line_run(tracer, track, end);
+  emit_slice(tracer, track, is_task ? "task" : "transfer", is_task ? wording->task : wording->transfer, slice,
+             end);
+  if (is_task) {
+    tracer->unwritten_line_runs -= track->lines.count;
+    track->lines.count = 0;
+  }
   slice->open = false;
   tracer->open_slices--;
 }
@@ -152,28 +204,45 @@ static void open_slice(Tracer *tracer, Track *track, Slice *slice, const TraceEv
   // A start with no end before it shows that the guess was wrong.
   close_slice(tracer, track, slice, slice->is_guessed ? slice->start : event->cycle);
   *slice = (Slice){.open = true, .instruction = event->instruction, .start = event->cycle};
+  if (slice == &track->task) track->line = *slice;
   tracer->open_slices++;
   if (event->cycle > track->busy_until) track->busy_until = event->cycle;
 }
 
-static void emit_arrow_end(Tracer *tracer, ArrowEnd which, Send end) {
-  introduce(tracer, end.track);
-  trace_file_add_arrow(&tracer->file, which, point_on(end.track, end.cycle), end.color);
+// Gives the point for that end of an arrow.
+static TracePoint emit_wavelet(Tracer *tracer, Track *track, ArrowEnd end, const TraceEvent *event) {
+  if (track->free.cycle != event->cycle) track->free = point_on(track, event->cycle);
+  TraceSlice slice = start_slice(tracer, track, event->cycle, event->instruction);
+  slice.start.quarter = track->free.quarter;
+  if (track->free.quarter < TRACE_QUARTERS - 1) track->free.quarter++;
+  trace_file_add_wavelet(&tracer->file, end, slice, event->color);
+  return slice.start;
+}
+
+static void emit_stay(void *context, Stay stay) {
+  Tracer *tracer = context;
+  bool is_left_at_end = stay.end == STAYS_FOR_GOOD && tracer->choice.to == tracer->ending->outcome->cycles;
+  uint64_t cycles = clip(tracer, &stay.start, stay.end);
+  if (!cycles && !is_left_at_end) return;
+  if (!is_left_at_end) stay.end = stay.start + cycles;
+  introduce(tracer, track_of(tracer, stay.tile, TRACE_ROUTER_THREAD));
+  trace_file_add_stay(&tracer->file, stay);
 }
 
 static void trace_wavelet(Tracer *tracer, Track *track, const TraceEvent *event) {
+  stays_follow(&tracer->stays, event);
   if (event->cycle < tracer->choice.from || event->cycle >= tracer->choice.to) return;
-  Send here = {track, event->cycle, event->color};
   if (event->kind == TRACE_SEND) {
+    Send send = {emit_wavelet(tracer, track, ARROW_TAIL, event), event->color};
     table_put(&tracer->arena, &tracer->sends, &event->wavelet, sizeof event->wavelet,
-              arena_copy(&tracer->arena, &here, sizeof here));
+              arena_copy(&tracer->arena, &send, sizeof send));
   } else if (event->kind == TRACE_RECEIVE) {
+    TracePoint head = emit_wavelet(tracer, track, ARROW_HEAD, event);
     const Send *send = table_get(&tracer->sends, &event->wavelet, sizeof event->wavelet);
     if (!send) return;
-    here.color = send->color;
-    emit_arrow_end(tracer, ARROW_TAIL, *send);
-    emit_arrow_end(tracer, ARROW_HEAD, here);
-  } else {
+    trace_file_add_arrow(&tracer->file, ARROW_TAIL, send->point, send->color);
+    trace_file_add_arrow(&tracer->file, ARROW_HEAD, head, send->color);
+  } else if (event->kind == TRACE_HOP) {
     introduce(tracer, track);
     trace_file_add_hop(&tracer->file, point_on(track, event->cycle), event->color, event->port);
   }
@@ -182,8 +251,9 @@ static void trace_wavelet(Tracer *tracer, Track *track, const TraceEvent *event)
 // ---- Following the run
 
 static void check_size(Tracer *tracer, uint64_t cycle) {
-  uint64_t needed =
-      trace_file_bytes(&tracer->file) + 2 * (TRACE_END_BYTES + tracer->open_slices * SLICE_BYTES);
+  uint64_t needed = trace_file_bytes(&tracer->file) + tracer->unwritten_line_runs * TRACE_LINE_RUN_BYTES +
+                    tracer->stays.held * STAY_BYTES +
+                    2 * (TRACE_END_BYTES + tracer->open_slices * SLICE_BYTES);
   if (tracer->truncated || cycle < tracer->choice.from || needed < tracer->choice.byte_limit) return;
   tracer->truncated = true;
   if (cycle < tracer->choice.to) tracer->choice.to = cycle + 1;
@@ -199,7 +269,7 @@ static bool goes_on(void *context, Simulation *simulation) {
 static void on_event(void *context, const TraceEvent *event) {
   Tracer *tracer = context;
   Track *track = track_of(tracer, event->tile,
-                          event->kind == TRACE_HOP ? TRACE_ROUTER_THREAD : trace_thread(event->microthread));
+                          trace_is_of_router(event) ? TRACE_ROUTER_THREAD : trace_thread(event->microthread));
   switch (event->kind) {
   case TRACE_TASK_START: open_slice(tracer, track, &track->task, event); break;
   case TRACE_TASK_END: close_slice(tracer, track, &track->task, event->cycle); break;
@@ -207,6 +277,7 @@ static void on_event(void *context, const TraceEvent *event) {
   case TRACE_TRANSFER_END: close_slice(tracer, track, &track->transfer, event->cycle); break;
   case TRACE_ISSUE:
     track->busy_until = event->cycle + event->cycles;
+    if (track->task.open) follow_line(tracer, track, event);
     check_size(tracer, event->cycle);
     break;
   case TRACE_RECEIVE_WAIT:
@@ -217,6 +288,22 @@ static void on_event(void *context, const TraceEvent *event) {
     break;
   default: trace_wavelet(tracer, track, event); check_size(tracer, event->cycle);
   }
+}
+
+// A run ends with the last cycle in which anything happens, so the last wait of a deadlock has no cycles.
+static void emit_unfinished(Tracer *tracer, const ThreadEnd *thread) {
+  static const char *const names[] = {[THREAD_RUNNING] = "running",
+                                      [THREAD_RECEIVING] = "wait to receive",
+                                      [THREAD_SENDING] = "wait to send",
+                                      [THREAD_FIFO_EMPTY] = "wait to pop",
+                                      [THREAD_FIFO_FULL] = "wait to push",
+                                      [THREAD_JOINING] = "wait for microthreads",
+                                      [THREAD_AWAITING] = "wait for a condition"};
+  Track *track = track_of(tracer, thread->tile, trace_thread(thread->microthread));
+  if (!track) return;
+  TraceSlice mark = start_slice(tracer, track, tracer->choice.to, thread->instruction);
+  mark.name = names[thread->state];
+  trace_file_add_unfinished(&tracer->file, mark);
 }
 
 // The waits that never ended are the ones most worth seeing.
@@ -234,6 +321,9 @@ static void close_everything(Tracer *tracer, const Outcome *outcome) {
       close_slice(tracer, track, &track->transfer, end);
       close_slice(tracer, track, &track->task, end);
     }
+  VEC_EACH (backlog, outcome->backlogs) stays_end_with(&tracer->stays, backlog, outcome->cycles);
+  if (end < tracer->ending->outcome->cycles) return;
+  VEC_EACH (thread, outcome->threads) emit_unfinished(tracer, thread);
 }
 
 // A large fabric would fill the file in its first cycles, so only its corner is traced.
@@ -259,7 +349,9 @@ static void open_resumed_slices(Tracer *tracer, Simulation *simulation) {
     if (thread->microthread == MAIN_THREAD) track->task = slice;
     if (thread->count > 0) track->transfer = slice;
     tracer->open_slices += track->task.open + track->transfer.open;
+    track->line = track->task;
   }
+  VEC_EACH (backlog, outcome.backlogs) stays_start_with(&tracer->stays, backlog, outcome.cycles);
 }
 
 // The default engine takes a traced tile more slowly than the reference one does. It keeps no snapshots,
@@ -270,10 +362,10 @@ static RunOptions repeat_options(Tracer *tracer, const RunOptions *original) {
   uint32_t chosen = tracer->choice.width * tracer->choice.height;
   bool *traced = ARENA_ARRAY(&tracer->arena, bool, tiles);
   for (uint32_t tile = 0; tile < tiles; tile++) traced[tile] = process_at(tracer, tile) != NULL;
+  tracer->stays.traced = traced;
 
   return (RunOptions){.reference = original->reference || tiles - chosen < chosen * UNTRACED_TILES_FOR_ONE,
                       .threads = original->threads,
-
                       .observer = {.traced = traced, .trace = on_event, .context = tracer},
                       .tend = goes_on,
                       .tend_context = tracer};
@@ -305,6 +397,8 @@ bool trace_write(const Simulation *original, const Ending *ending, TraceChoice c
   if (choice.to > ending->outcome->cycles) choice.to = ending->outcome->cycles;
   Tracer tracer = {.ending = ending, .choice = choice, .interrupt = interrupt};
   tracer.processes = ARENA_ARRAY(&tracer.arena, Process *, (size_t)choice.width * choice.height);
+  tracer.stays =
+      (Stays){&tracer.arena, ending, machine_find(ending->image->arch), emit_stay, .context = &tracer};
   trace_file_begin(&tracer.file, &tracer.arena, output.stream, choice.byte_limit);
   bool ran = choice.from >= choice.to || repeat_run(&tracer, original);
   bool ends_too_soon = tracer.choice.from > choice.from && tracer.choice.from >= choice.to;

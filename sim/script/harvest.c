@@ -140,13 +140,14 @@ void harvest_lines(const Engine *engine, uint64_t from) {
 
 // ---- A trace
 
-// In a tile's cycle the router goes first, by color and port. The core's notes keep the order that they have.
+// In a tile's cycle the router goes first, by kind, color and port. The core's notes keep their order.
 static int compare_notes(const void *one, const void *other) {
   const TraceNote *a = *(const TraceNote *const *)one, *b = *(const TraceNote *const *)other;
   if (a->made_in != b->made_in) return compare_numbers(a->made_in, b->made_in);
   if (a->event.tile != b->event.tile) return compare_numbers(a->event.tile, b->event.tile);
-  bool a_hops = a->event.kind == TRACE_HOP, b_hops = b->event.kind == TRACE_HOP;
-  if (!a_hops || !b_hops) return a_hops != b_hops ? b_hops - a_hops : (a > b) - (a < b);
+  bool a_routes = trace_is_of_router(&a->event), b_routes = trace_is_of_router(&b->event);
+  if (!a_routes || !b_routes) return a_routes != b_routes ? b_routes - a_routes : (a > b) - (a < b);
+  if (a->event.kind != b->event.kind) return compare_numbers(a->event.kind, b->event.kind);
   return compare_numbers(a->event.color * PORT_NONE + a->event.port,
                          b->event.color * PORT_NONE + b->event.port);
 }

@@ -18,7 +18,7 @@ void crossbar_move(Band *band, Stage *stage, Port input, Port output, Time now) 
   Crossbar *crossbar = stage->crossbar;
   Wavelet wavelet = ring_first(stage->inputs[input]);
   stage_put(band, stage, output, wavelet, now);
-  ring_pop(band, stage->inputs[input], now);
+  router_pop(band, stage->inputs[input], now);
   if (crossbar->passages[input].left)
     crossbar_note_payload(crossbar, input, 1);
   else

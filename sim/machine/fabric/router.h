@@ -122,6 +122,8 @@ static inline Time stage_room(Band *band, Stage *stage, Port port) {
 void stage_give(Band *band, Stage *stage, Port port, Time now);
 // Frees the wavelet, which every output has, and obeys its command.
 void stage_finish(Band *band, Stage *stage, Time now);
+// Takes the first wavelet out of one of a router's inputs, and tells a trace.
+Wavelet router_pop(Band *band, Ring *input, Time now);
 void stage_flip(Band *band, Stage *stage, Time now);
 // The first time at which it has a move to make, if it wins its link and nothing else happens; or NEVER.
 Time stage_next_time(Band *band, Stage *stage);

@@ -65,8 +65,19 @@ static void tear_down(Band *band, Stage *stage, Time now) {
   stage_move_to(band, stage, stage->route.start, MOVED_NEVER, now);
 }
 
+Wavelet router_pop(Band *band, Ring *input, Time now) {
+  if (band_traces(band, input->name.tile))
+    band_trace(band, now,
+               (TraceEvent){.kind = TRACE_DEPARTURE,
+                            .cycle = band_cycle(band, now),
+                            .tile = input->name.tile,
+                            .color = input->name.color,
+                            .port = input->name.port});
+  return ring_pop(band, input, now);
+}
+
 void stage_finish(Band *band, Stage *stage, Time now) {
-  Wavelet wavelet = ring_pop(band, stage->input, now);
+  Wavelet wavelet = router_pop(band, stage->input, now);
   stage->acted = now;
   stage->taken = 0;
   if (wavelet.mark != MARK_CONTROL) return;
