@@ -7,9 +7,13 @@
 #include <string.h>
 
 static bool refuse(Input *input, DiagnosticCode code, const char *message) {
+  const char *term = string_equal(input->kind, "log") ? "> "
+                     : string_equal(input->kind, "outcome")
+                         ? "core="
+                         : arena_printf(input->view->arena, "%s=", input->kind);
   if (!input->failed)
-    say_file_error(input->view->diagnostics, code, input->path, "%s; run simfabric again with %s=FILE",
-                   message, string_equal(input->kind, "outcome") ? "core" : input->kind);
+    say_file_error(input->view->diagnostics, code, input->path, "%s; run simfabric again with %sFILE",
+                   message, term);
   input->failed = true;
   return false;
 }
@@ -48,7 +52,11 @@ bool input_check_heading(Input *input, const json_t *heading) {
                   arena_printf(view->arena, "%s of another program: its build is %s, and %s has %s",
                                input->kind, build, view->image_path, wanted));
 
-  json_int_t cycles = input_number(input, heading, "cycles", MAX_COUNT);
+  return input_check_cycles(input, input_number(input, heading, "cycles", MAX_COUNT));
+}
+
+bool input_check_cycles(Input *input, json_int_t cycles) {
+  View *view = input->view;
   if (view->cycles >= 0 && cycles != view->cycles)
     return refuse(input, CODE_OF_ANOTHER_RUN,
                   arena_printf(view->arena, "%s of another run: it has %lld cycles, and %s has %lld",
@@ -58,13 +66,13 @@ bool input_check_heading(Input *input, const json_t *heading) {
   return !input->failed;
 }
 
-static bool is_count(const json_t *value, json_int_t most) {
+bool input_is_count(const json_t *value, json_int_t most) {
   return json_is_integer(value) && json_integer_value(value) >= 0 && json_integer_value(value) <= most;
 }
 
 json_int_t input_number(Input *input, const json_t *object, const char *key, json_int_t most) {
   const json_t *value = json_object_get(object, key);
-  if (is_count(value, most)) return json_integer_value(value);
+  if (input_is_count(value, most)) return json_integer_value(value);
   input_fail(input, "\"%s\" must be a whole number from 0 to %lld", key, most);
   return 0;
 }
@@ -97,7 +105,7 @@ static bool read_groups(Input *input, const json_t *object, const char *key, siz
     json_int_t group[4] = {0};
     for (size_t i = 0; i < group_size; i++) {
       const json_t *number = json_array_get(list, at + i);
-      if (!is_count(number, i < 3 ? tiles : MAX_COUNT))
+      if (!input_is_count(number, i < 3 ? tiles : MAX_COUNT))
         return input_fail(input, "number %zu of \"%s\" is missing or out of range", at + i + 1, key);
       group[i] = json_integer_value(number);
     }

@@ -9,7 +9,7 @@
 typedef struct Input {
   View *view;
   const char *path;
-  const char *kind; // `profile`, `trace` or `outcome`
+  const char *kind; // `profile`, `trace`, `log` or `outcome`
   bool failed;      // only the first error is told
 } Input;
 
@@ -19,7 +19,11 @@ bool input_fail(Input *input, const char *format, ...) PRINTF_LIKE(2);
 json_t *input_parse(Input *input, const char *bytes, size_t length);
 // Checks that the input is of its kind, and of the same image and run as the others.
 bool input_check_heading(Input *input, const json_t *heading);
+// The part of that which a log allows.
+bool input_check_cycles(Input *input, json_int_t cycles);
 
+// A whole number from 0 to `most`.
+bool input_is_count(const json_t *value, json_int_t most);
 // Each gets a key of an object. After an error it gives 0, "" or NULL, which is an empty list.
 json_int_t input_number(Input *input, const json_t *object, const char *key, json_int_t most);
 const char *input_string(Input *input, const json_t *object, const char *key);

@@ -10,10 +10,12 @@ enum { LISTINGS_BYTES = 6 * 1000 * 1000 };
 
 static json_t *symbol_of(const Symbol *symbol) {
   json_t *dimensions = json_array();
-  VEC_EACH (dimension, symbol->dimensions) json_array_append_new(dimensions, json_integer(dimension->size));
+  VEC_EACH (dimension, symbol->dimensions)
+    json_array_append_new(dimensions,
+                          json_pack("{so si}", "name", string_of(dimension->name), "count", dimension->size));
   return json_pack("{so ss so si sI si si}", "name", string_of(symbol->name), "type", type_name(symbol->type),
-                   "dimensions", dimensions, "address", symbol->address, "words",
-                   (json_int_t)symbol_words(symbol), "file", symbol->at.file, "line", symbol->at.line);
+                   "dimensions", dimensions, "address", symbol->address, "elementWords",
+                   (json_int_t)symbol->element_words, "file", symbol->at.file, "line", symbol->at.line);
 }
 
 static json_t *queue_of(const Queue *queue) {
@@ -21,7 +23,7 @@ static json_t *queue_of(const Queue *queue) {
                    queue->id, "color", queue->color, "file", queue->at.file, "line", queue->at.line);
 }
 
-// Each is its address, its source file and line, and its line in the listing.
+// Each is its address, its source file and line, its line in the listing, and whether it is a `wait`.
 static json_t *instructions_of(const Kernel *kernel, const KernelListing *listing, Arena *arena) {
   Text code = {.arena = arena};
   VEC_EACH (note, kernel->notes) {
@@ -29,6 +31,9 @@ static json_t *instructions_of(const Kernel *kernel, const KernelListing *listin
     pack_number(&code, note->at.file);
     pack_number(&code, note->at.line);
     pack_number(&code, listing->lines[note - kernel->notes.items]);
+    Instruction instruction;
+    pack_number(&code,
+                kernel_instruction(kernel, note->address, &instruction) && instruction.opcode == OP_WAIT);
   }
   return json_string(text_string(&code));
 }

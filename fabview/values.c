@@ -1,13 +1,24 @@
 // The key `values`: the words of each region's variables. A wafer has gigabytes of them, so the variables
-// share what room the page has left, and a large one keeps only its first words on each tile.
+// share what room the page has left, and a large one keeps only its summaries and its first words on each
+// tile.
 #include "image/contents.h"
 #include "pack.h"
+#include "summaries.h"
 #include "view.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { PAGE_BYTES = 19 * 1000 * 1000, VALUES_BYTES = 8 * 1000 * 1000, MAX_TILE_WORDS = 512 };
+enum { PAGE_BYTES = 19 * 1000 * 1000, VALUES_BYTES = 8 * 1000 * 1000 };
+
+// Base64 has six bits to a byte.
+static size_t words_in(size_t bytes) {
+  return bytes * 6 / 16;
+}
+
+static size_t bytes_for(size_t words) {
+  return words * 16 / 6;
+}
 
 static uint64_t entry_words(const MapEntry *entry) {
   return entry->symbol ? symbol_words(entry->symbol) * entry->region->tile_count : 0;
@@ -19,32 +30,31 @@ static int smaller_first(const void *a, const void *b) {
   return strcmp(first->name, second->name);
 }
 
-static bool starts_alike(const uint16_t *words, size_t tiles, size_t stride, size_t count) {
-  for (size_t tile = 1; tile < tiles; tile++)
-    if (memcmp(words, words + tile * stride, count * sizeof *words) != 0) return false;
-  return true;
+static bool is_uniform(const uint16_t *words, size_t tiles, size_t stride) {
+  return memcmp(words, words + stride, (tiles - 1) * stride * sizeof *words) == 0;
 }
 
-// Takes at most `share` words of the `*room` that is left, or the first element of each tile if there is
-// room.
+// Takes at most `share` bytes of the `*room` that is left. If that would hold nothing, it takes the first
+// number of each tile while there is room.
 static json_t *variable_of(const Image *image, const MapEntry *entry, size_t share, size_t *room) {
   Arena scratch = {0};
+  const Symbol *symbol = entry->symbol;
   const uint16_t *words = contents_get(image, &scratch, entry);
-  size_t stride = symbol_words(entry->symbol), element = (size_t)type_words(entry->symbol->type);
-  size_t count = stride < MAX_TILE_WORDS ? stride : MAX_TILE_WORDS;
-  size_t tiles =
-      starts_alike(words, entry->region->tile_count, stride, count) ? 1 : entry->region->tile_count;
-  if (count > share / tiles) count = share / tiles / element * element;
-  if (count == 0 && element * tiles <= *room) count = element;
-  *room -= count * tiles;
+  size_t stride = symbol_words(symbol), number = (size_t)type_words(symbol->type), left = share;
+  size_t tiles = is_uniform(words, entry->region->tile_count, stride) ? 1 : entry->region->tile_count;
+  bool is_cut = stride * tiles > words_in(share),
+       is_array = stride > number && symbol->element_words == number;
+  json_t *summaries = is_cut && is_array ? summaries_of(symbol, words, tiles, &left) : json_object();
+  size_t count = is_cut ? words_in(left) / tiles / number * number : stride;
+  if (count == 0 && left == share && number * tiles <= words_in(*room)) count = number;
+  *room -= share - left + bytes_for(count * tiles);
 
   uint16_t *kept = ARENA_ARRAY(&scratch, uint16_t, count * tiles);
   for (size_t tile = 0; tile < tiles; tile++)
     memcpy(kept + tile * count, words + tile * stride, count * sizeof *kept);
-  json_t *json =
-      json_pack("{si so ss sI sb so}", "region", (int)entry->region->index, "name",
-                string_of(entry->symbol->name), "type", type_name(entry->symbol->type), "tileWords",
-                (json_int_t)count, "uniform", tiles == 1, "words", pack_words(kept, count * tiles));
+  json_t *json = json_pack("{si so sI sb so so}", "region", (int)entry->region->index, "name",
+                           string_of(symbol->name), "tileWords", (json_int_t)count, "uniform", tiles == 1,
+                           "words", pack_words(kept, count * tiles), "summaries", summaries);
   arena_free(&scratch);
   return json;
 }
@@ -52,7 +62,7 @@ static json_t *variable_of(const Image *image, const MapEntry *entry, size_t sha
 void add_values(View *view) {
   size_t used = json_dumpb(view->data, NULL, 0, JSON_COMPACT);
   size_t bytes = used < PAGE_BYTES ? PAGE_BYTES - used : 0;
-  size_t room = (bytes < VALUES_BYTES ? bytes : VALUES_BYTES) * 6 / 16; // base64 has six bits to a byte
+  size_t room = bytes < VALUES_BYTES ? bytes : VALUES_BYTES;
   Map map = map_of_image(view->image, view->arena);
   if (map.count) qsort(map.items, map.count, sizeof *map.items, smaller_first);
   json_t *values = json_array();

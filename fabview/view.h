@@ -16,6 +16,12 @@ typedef struct View {
   const char *cycles_from; // the file that said
 } View;
 
+// What the page says of the row of test.rc that was run. Each may be NULL.
+typedef struct TestRow {
+  const char *title, *label, *settings;
+  const char *check, *check_log; // `pass` or `fail`, and the path of what the check printed
+} TestRow;
+
 static inline size_t view_tile_count(const View *view) {
   return (size_t)view->image->width * view->image->height;
 }
@@ -29,6 +35,8 @@ void add_kernels(View *view);
 bool add_outcome(View *view);
 bool add_profile(View *view, const char *path, const char *bytes, size_t length);
 bool add_trace(View *view, const char *path, const char *bytes, size_t length);
+bool add_log(View *view, const char *path);
+bool add_row(View *view, const TestRow *row);
 // It comes last, and takes what room the others have left.
 void add_values(View *view);
 

@@ -1,6 +1,7 @@
 // Which part of the fabric the canvas shows. The fabric's y grows upward, and the screen's downward.
 import { endsBySide } from './host_ports.js';
 import { fabric, tileX, tileY } from './model.js';
+import { problems } from './problems.js';
 
 const MAX_SCALE = 320;
 const MIN_FIT_SCALE = 0.005;
@@ -12,6 +13,8 @@ const LEGIBLE_RING_SCALE = 40;
 // Beyond a side that has ports lies a gutter: room for their stubs, in tiles, and then pixels for each kind's marks.
 const STUB_TILES = 0.3;
 export const GUTTER_STEP = 13;
+// The arrows of a deadlock bow out beyond the fabric by this much, and their labels lie in the margin.
+const BOW_TILES = problems.some(({ ring }) => ring) ? 0.13 : 0;
 
 // `x` and `y`, in tiles, are at the middle of the canvas. `scale` is pixels to a tile.
 export const camera = { x: 0, y: 0, scale: 1, width: 0, height: 0, onMove() {} };
@@ -53,7 +56,7 @@ export function eachVisibleTile(take) {
 // The fabric stays in the middle, so the wider gutter of two opposite sides counts for both.
 function scaleAcross(pixels, tiles, sides) {
   const marks = Math.max(0, ...sides.filter((side) => endsBySide[side].length).map(marksWidth));
-  return (pixels - 2 * (MARGIN + marks)) / (tiles + (marks ? 2 * STUB_TILES : 0));
+  return (pixels - 2 * (MARGIN + marks)) / (tiles + 2 * (marks ? STUB_TILES : BOW_TILES));
 }
 
 function scaleToFit({ width, height }) {

@@ -1,4 +1,5 @@
 // The chosen tile's source beside its listing, linked line by line.
+import { clamp } from './camera.js';
 import { byId, counted, countText, element, fileName, fill, keyEntry, stack, sum } from './dom.js';
 import {
   hottestFirst, instructionsOf, kernelAt, linesOf, PART_NAMES, PARTS, partsOf, placeKey, profile, sourceLines, splitLines,
@@ -18,6 +19,10 @@ const wordsPattern = (words) => String.raw`(?<![\p{L}\d_.])(?:${words.replaceAll
 const SOURCE_TOKENS = tokenPattern(`[∀∈∑]|${wordsPattern(TUNGSTEN_WORDS)}`);
 const LISTING_TOKENS = tokenPattern(`^${wordsPattern(LISTING_WORDS)}`);
 const SOURCE_MARK = /\s*\/\/@.*:\d+$/;
+// What a listing tells the assembler in a comment, such as a cue, says nothing to a reader.
+const ASSEMBLER_NOTE = /^\s*\/\/#/;
+const PAGE_ROWS = 8;
+const KEY_STEPS = { ArrowUp: -1, ArrowDown: 1, PageUp: -PAGE_ROWS, PageDown: PAGE_ROWS, Home: -Infinity, End: Infinity };
 
 const blamedLines = new Set(problems.flatMap((problem) => [problem, ...problem.notes, ...problem.ring ?? []]).map(placeKey));
 // Each pane has the rows that it shows: { node, place }.
@@ -34,7 +39,7 @@ function highlighted(text, pattern) {
   return element('span.text', parts, text.slice(done));
 }
 
-// A row is { label, text, place, cycles }, with the cycles of each of PARTS. It has a place if it is linked to a source line.
+// A row is { label, text, place, cycles }, with the cycles of each of PARTS. It has a place if it can be chosen.
 function showRows(name, rows, pattern) {
   const most = rows.reduce((largest, { cycles }) => Math.max(largest, sum(cycles ?? [])), 0);
   byId(name).style.setProperty('--count-width', `${countText(most).length + 1}ch`);
@@ -78,34 +83,40 @@ function showListing(kernel) {
     return;
   }
   const byRow = new Map([...instructionsOf(kernel).values()].map((instruction) => [instruction.row, instruction]));
-  showRows('listing', splitLines(kernel.listing).map((text, index) => {
+  showRows('listing', splitLines(kernel.listing).flatMap((text, index) => {
     const instruction = byRow.get(index + 1);
-    return {
+    return ASSEMBLER_NOTE.test(text) ? [] : {
       label: instruction?.address.toString(16),
       text: text.replace(SOURCE_MARK, ''),
-      place: instruction?.line ? instruction : undefined,
+      place: instruction,
       cycles: instruction && partsOf(instruction.cycles, instruction.stalls),
     };
   }), LISTING_TOKENS);
 }
 
-// Leaves the pane alone if one of the nodes is in view, as it is after a click.
-function markRows(name, isChosen) {
+// All the rows of a line are marked, and they need not be neighbours. So one is *current*, and the keys move from there:
+// the instruction that was chosen, or else the first marked row in view. The pane scrolls only if it must.
+function markRows(name, place, isOfLine) {
   const pane = byId(name);
-  const chosen = panes[name].filter((row, index) => {
-    row.node.setAttribute('aria-selected', isChosen(row, index));
-    return isChosen(row, index);
-  }).map(({ node }) => node);
-  pane.setAttribute('aria-activedescendant', chosen[0]?.id ?? '');
-  const inView = ({ offsetTop, offsetHeight }) =>
+  const exact = panes[name].find((row) => place && row.place === place);
+  const marked = panes[name].filter((row, index) => {
+    const isMarked = row === exact || isOfLine(row, index);
+    row.node.setAttribute('aria-selected', isMarked);
+    return isMarked;
+  });
+  const inView = ({ node: { offsetTop, offsetHeight } }) =>
     offsetTop >= pane.scrollTop && offsetTop + offsetHeight <= pane.scrollTop + pane.clientHeight;
-  if (chosen.length && !chosen.some(inView)) pane.scrollTop = chosen[0].offsetTop - pane.clientHeight / 2.5;
+  const current = exact ?? marked.find(inView) ?? marked[0];
+  pane.querySelector('.current')?.classList.remove('current');
+  current?.node.classList.add('current');
+  pane.setAttribute('aria-activedescendant', current?.node.id ?? '');
+  if (current && !inView(current)) pane.scrollTop = current.node.offsetTop - pane.clientHeight / 2.5;
 }
 
 // A place that was chosen in another kernel gives way to this one's hottest line.
 function placeIn(kernel) {
   if (!kernel) return undefined;
-  if (kernel.files.includes(state.place?.file)) return state.place;
+  if (kernel.files.includes(state.place?.file) || instructionsOf(kernel).get(state.place?.address) === state.place) return state.place;
   return [...linesOf(kernel).values()].sort(hottestFirst)[0];
 }
 
@@ -121,19 +132,18 @@ function showCode() {
   if (kernel !== panes.kernel || file !== panes.file) showSource(kernel, file);
   Object.assign(panes, { kernel, file });
   byId('file').value = file;
-  markRows('source', (_, index) => index + 1 === place?.line);
-  markRows('listing', (row) => Boolean(place && row.place) && placeKey(row.place) === placeKey(place));
+  markRows('source', place, (_, index) => index + 1 === place?.line);
+  markRows('listing', place, (row) => Boolean(place?.line && row.place) && placeKey(row.place) === placeKey(place));
 }
 
-// Up and Down go to the next row that is linked to another line.
+// The keys count only the rows that can be chosen.
 function stepThrough(name, event) {
-  const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+  const step = KEY_STEPS[event.key];
   if (!step) return;
   event.preventDefault();
   const rows = step > 0 ? panes[name] : [...panes[name]].reverse();
-  const isChosen = ({ node }) => node.getAttribute('aria-selected') === 'true';
-  const next = rows.slice(rows.findLastIndex(isChosen) + 1).find(({ place }) => place);
-  if (next) update({ place: next.place });
+  const ahead = rows.slice(rows.findIndex(({ node }) => node.classList.contains('current')) + 1).filter(({ place }) => place);
+  if (ahead.length) update({ place: ahead[clamp(Math.abs(step), 1, ahead.length) - 1].place });
 }
 
 export function startCodePanel() {

@@ -39,6 +39,12 @@ export function stack(amounts, whole, classes = ACTIVITIES) {
   }));
 }
 
+export function rampLegend(title, low, high, stops) {
+  const ramp = element('i.ramp');
+  ramp.style.background = `linear-gradient(90deg, ${stops.join(', ')})`;
+  return [element('b', title), element('span', low, ramp, high)];
+}
+
 export const keyEntry = (kind, text) => element('span', element(`i.swatch.${kind}`), text);
 
 const COUNT_FORMAT = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });

@@ -7,7 +7,7 @@
 import { camera, centerOf, clamp, GUTTER_STEP, gutterOf, screenX, screenY, stubLength, visibleArea } from './camera.js';
 import { drawText, isNear, LABEL_SCALE, setFont, TILE_REACH } from './draw_tiles.js';
 import { addArrowhead, addLine, laneOf, lanesHoldText } from './draw_wires.js';
-import { endsBySide, hasColor, hostPorts, hostPortsAt, isRowSide } from './host_ports.js';
+import { endsBySide, hasStream, hostPorts, hostPortsAt, isRowSide } from './host_ports.js';
 import { fabric } from './model.js';
 import { PORT_LETTERS, PORT_STEPS } from './routes.js';
 import { state } from './state.js';
@@ -48,7 +48,7 @@ function marksInView(ends) {
   const { x0, x1, y0, y1 } = visibleArea();
   const [low, high] = isRowSide(ends[0].side) ? [y0, y1] : [x0, x1];
   for (const end of ends) {
-    if (end.line < low || end.line >= high || !hasColor(end.port, state.color)) continue;
+    if (end.line < low || end.line >= high || !hasStream(end.port, state.stream)) continue;
     const place = isNear() ? `${end.line} ${end.color} ${end.enters}` : Math.floor((end.line * camera.scale) / MARK_SPACING);
     if (!marks.has(place) || end.port.wavelets > marks.get(place).port.wavelets) marks.set(place, end);
   }
@@ -91,7 +91,7 @@ function wireCorners([exit, entry]) {
 const nearCanvas = ([x, y]) => [clamp(x, -MARK_REACH, camera.width + MARK_REACH), clamp(y, -MARK_REACH, camera.height + MARK_REACH)];
 
 function drawWireLines(context, marks, hueAt) {
-  const isShownWire = (port) => port.kind === 'wire' && hasColor(port, state.color);
+  const isShownWire = (port) => port.kind === 'wire' && hasStream(port, state.stream);
   const all = hostPorts.filter(isShownWire);
   const others = all.length <= MAX_FAR_WIRES ? all : isNear() ? marks.map(({ end }) => end.port).filter(isShownWire) : [];
   const chosen = hostPortsAt(state.tile).filter(isShownWire);

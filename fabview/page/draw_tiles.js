@@ -9,11 +9,12 @@ const NEAR_SCALE = 20;
 export const LABEL_SCALE = 58;
 // Half the side of a tile's square, in tiles.
 export const TILE_REACH = 0.4;
+export const SQUARE_REACH = 0.46; // where there are no wires to leave room for
 
 export const isNear = () => camera.scale >= NEAR_SCALE;
 const plainFill = (tile) => (kernelAt(tile) ? theme.tile : undefined);
 const nearFillOf = (layer, tile) => (layer.nearFill ?? layer.fill)(tile) ?? plainFill(tile);
-const pixelOf = cached((hex) => new Uint32Array(Uint8Array.of(...channelsOf(hex), 255).buffer)[0]);
+export const pixelOf = cached((hex) => new Uint32Array(Uint8Array.of(...channelsOf(hex), 255).buffer)[0]);
 
 export function newBitmap() {
   return Object.assign(document.createElement('canvas'), { width: fabric.width, height: fabric.height });
@@ -60,7 +61,7 @@ function traceSquare(context, x, y, reach) {
 
 // A tile with no kernel is only an outline.
 export function drawNearTiles(context, layer) {
-  const reach = camera.scale * (layer.wires ? TILE_REACH : 0.46);
+  const reach = camera.scale * (layer.wires ? TILE_REACH : SQUARE_REACH);
   context.strokeStyle = theme.rule;
   context.lineWidth = 1;
   eachVisibleTile((tile, x, y) => {
@@ -102,7 +103,7 @@ export function drawLabels(context, layer) {
     setFont(context, size - (weight < 600 ? 1 : 0), weight);
     const fitted = cached((text) => shortened(context, text, camera.scale * 0.76));
     eachVisibleTile((tile, x, y) => {
-      if (!kernelAt(tile)) return;
+      if (!kernelAt(tile) || layer.block?.holds(tile)) return;
       const color = nearFillOf(layer, tile);
       drawText(context, fitted(textAt(tile)), x, y + down, inkOn(color), color);
     });

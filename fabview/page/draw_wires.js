@@ -1,26 +1,26 @@
-// Draws what lies between tiles: routes, the traffic on links, and wavelets under way.
-import { camera, centerOf, clamp, eachVisibleTile } from './camera.js';
+// Draws what lies between tiles: routes, and the traffic on links.
+import { camera, clamp, eachVisibleTile } from './camera.js';
 import { countText } from './dom.js';
 import { drawText, LABEL_SCALE, setFont, TILE_REACH } from './draw_tiles.js';
 import {
-  bankSides, CORE, hasOutput, inputOf, isByHeader, PORT_STEPS, PORTS, routesAt, routingLookAt, SIDES, usedColors, waveletsAt,
+  bankSides, CORE, hasOutput, inputOf, isByHeader, PORT_STEPS, PORTS, routesAt, routingLookAt, SIDES, waveletsAt,
 } from './routes.js';
 import { state } from './state.js';
+import { colorsOf } from './streams.js';
 import { heatOf, routeHue, theme } from './theme.js';
-import { hopsAt, trace } from './trace.js';
 
-const laneCount = () => (state.color === null ? usedColors.length : 1);
+const laneCount = () => colorsOf(state.stream).length;
 const laneGap = () => camera.scale * Math.min(0.13, (laneCount() > 8 ? 0.66 : 0.44) / laneCount());
 export const lanesHoldText = () => laneGap() >= 11;
 const wireWidth = () => clamp(Math.min(laneGap() * 0.42, camera.scale / 36), 1, 4);
 
 // Each color has a lane across the tile and one down it. They meet on the tile's diagonal, at its junction.
 export function laneOf(color) {
-  return state.color === null ? (usedColors.indexOf(color) - (laneCount() - 1) / 2) * laneGap() : 0;
+  return (colorsOf(state.stream).indexOf(color) - (laneCount() - 1) / 2) * laneGap();
 }
 
 // Where a lane meets the line that is `reach` from the tile's middle, toward a port.
-function lanePoint(lane, port, reach) {
+export function lanePoint(lane, port, reach) {
   const [right, down] = PORT_STEPS[port];
   return [right ? right * reach : lane, down ? down * reach : lane];
 }
@@ -30,7 +30,7 @@ export function addLine(path, from, to) {
   path.lineTo(...to);
 }
 
-function addDot(path, [x, y], radius) {
+export function addDot(path, [x, y], radius) {
   path.moveTo(x + radius, y);
   path.arc(x, y, radius, 0, 2 * Math.PI);
 }
@@ -66,7 +66,7 @@ function addPosition(paths, line, route, position) {
 function addBank(paths, tile, color) {
   const [lane, half, width] = [laneOf(color), camera.scale / 2, wireWidth()];
   for (const port of bankSides(tile, color)) {
-    const isUsed = waveletsAt(tile, port, color) > 0;
+    const isUsed = waveletsAt(tile, port, [color]) > 0;
     addLine(isUsed ? paths.current : paths.other, [lane, lane], lanePoint(lane, port, half));
     if (isUsed) addArrowhead(paths.solid, lanePoint(lane, port, half * 0.85), PORT_STEPS[port], 1 + width * 1.5);
   }
@@ -76,7 +76,7 @@ function addBank(paths, tile, color) {
 
 // The sides by which a color has left the tile, though its route no longer leads there.
 function earlierSides(tile, color, positions) {
-  return SIDES.filter((port) => !positions.some((position) => hasOutput(position, port)) && waveletsAt(tile, port, color));
+  return SIDES.filter((port) => !positions.some((position) => hasOutput(position, port)) && waveletsAt(tile, port, [color]));
 }
 
 // Draws about the origin.
@@ -137,7 +137,7 @@ function stampTiles(context, reach, lookOf, draw) {
 }
 
 export function drawRoutes(context) {
-  const colors = state.color === null ? usedColors : [state.color];
+  const colors = colorsOf(state.stream);
   stampTiles(context, 0.5, routingLookAt, (stamp, tile) => {
     for (const color of colors) drawColor(stamp, tile, color);
     if (lanesHoldText()) drawColorNumbers(stamp, tile, colors);
@@ -161,7 +161,7 @@ function drawLink(context, port, share) {
 
 export function drawTraffic(context, most) {
   const labelled = camera.scale >= 1.5 * LABEL_SCALE;
-  const trafficAt = (tile) => PORTS.map((port) => waveletsAt(tile, port, state.color));
+  const trafficAt = (tile) => PORTS.map((port) => waveletsAt(tile, port, state.stream?.colors));
   stampTiles(context, 0.8, (tile) => trafficAt(tile).join(), (stamp, tile) => {
     const traffic = trafficAt(tile);
     for (const port of SIDES.filter((side) => traffic[side])) {
@@ -174,23 +174,4 @@ export function drawTraffic(context, most) {
     Object.assign(stamp, { fillStyle: theme.muted }).fill(dot);
     if (labelled) drawText(stamp, countText(traffic[CORE]), 0, 0, theme.card, theme.muted);
   });
-}
-
-// A wavelet moves from one junction to the next, or shrinks into its core.
-export function drawWavelets(context) {
-  const radius = clamp(camera.scale / 20, 1.5, 7);
-  const paths = new Map();
-  for (const hop of hopsAt(state.cycle)) {
-    if (state.color !== null && hop.color !== state.color) continue;
-    const progress = (state.cycle - hop.cycle + 0.5) / (trace.hopCycles + 0.5);
-    const [x, y] = centerOf(hop.tile);
-    const [right, down] = PORT_STEPS[hop.port].map((step) => laneOf(hop.color) + step * progress * camera.scale);
-    if (!paths.has(hop.color)) paths.set(hop.color, new Path2D());
-    addDot(paths.get(hop.color), [x + right, y + down], radius * (hop.port === CORE ? 1 - progress / 2 : 1));
-  }
-  for (const [color, path] of paths) {
-    Object.assign(context, { fillStyle: routeHue(color), strokeStyle: theme.ink, lineWidth: radius / 3.5 });
-    context.fill(path);
-    context.stroke(path);
-  }
 }

@@ -35,6 +35,6 @@ export const endsBySide = Object.fromEntries([...'LRUD'].map((side) => [side,
 const isAtEdge = (tile) => [0, fabric.width - 1].includes(tileX(tile)) || [0, fabric.height - 1].includes(tileY(tile));
 export const hostPortsAt = (tile) => (isAtEdge(tile) ? hostPorts.filter(({ ends }) => ends.some((end) => end.tile === tile)) : []);
 
-// A color of null stands for all. A wire has the colors of both its ends.
-export const hasColor = ({ ends }, color) => color === null || ends.some((end) => end.color === color);
+// A stream of null stands for all. A wire has the streams of both its ends.
+export const hasStream = ({ ends }, stream) => stream === null || ends.some(({ color }) => stream.colors.includes(color));
 export const endName = ({ side, line, color }) => `${side}${(isRowSide(side) ? cornerY : cornerX) + line}/${color}`;

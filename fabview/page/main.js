@@ -1,11 +1,17 @@
 // Starts the page, at the view that its reader most likely wants.
+import { startAddress } from './address.js';
 import { startCodePanel } from './code_panel.js';
 import { byId } from './dom.js';
+import { showHeading } from './heading.js';
+import { startLinksPanel } from './links_panel.js';
 import { startMapPanel } from './map_panel.js';
 import { kernels, profile, tileCount } from './model.js';
+import { startMomentPanel } from './moment_panel.js';
 import { startPortsPanel } from './ports_panel.js';
+import { startPrintsPanel } from './prints_panel.js';
 import { problems } from './problems.js';
 import { hottestLines, showProblem, startRunPanels } from './run_panels.js';
+import { foldSpareCards } from './side_cards.js';
 import { state, update, watch } from './state.js';
 import { applyTheme } from './theme.js';
 import { startTilePanel } from './tile_panel.js';
@@ -35,10 +41,16 @@ function chooseFirstView() {
 
 startHeaderButtons();
 chooseFirstView();
+showHeading();
 startRunPanels();
+startPrintsPanel();
 startPortsPanel();
+startLinksPanel();
+foldSpareCards();
 startTimePanel();
 startMapPanel();
 startTilePanel();
+startMomentPanel();
 startCodePanel();
 if (problems.length) showProblem(problems[0]);
+startAddress();

@@ -1,15 +1,18 @@
 // The fabric's panel: its canvas, its choice of layers and its legend, and the pointer and keys that move it.
 import { camera, clamp, frame, frameFabric, pan, resizeCamera, reveal, tileUnder, zoom } from './camera.js';
 import { byId, element, fill, freshContext } from './dom.js';
+import { cellUnder, drawBlocks, showsBlocks } from './draw_blocks.js';
 import { drawHostPorts, endUnder } from './draw_ports.js';
-import { drawProblems } from './draw_problems.js';
+import { drawProblemMarks, drawWaits } from './draw_problems.js';
 import { drawAxes, drawFarTiles, drawLabels, drawNearTiles, drawSelection, isNear, newBitmap, paintBitmap } from './draw_tiles.js';
-import { drawRoutes, drawTraffic, drawWavelets } from './draw_wires.js';
+import { drawWavelets } from './draw_wavelets.js';
+import { drawRoutes, drawTraffic } from './draw_wires.js';
 import { LAYERS } from './layers.js';
 import { fabric, regionIndexAt, regions, tileName, tileX, tileY } from './model.js';
 import { hostPortsKey, hostPortTip } from './ports_panel.js';
 import { blamedPlace, problemKindsPresent } from './problems.js';
 import { state, update, watch } from './state.js';
+import { isEndOfRun } from './trace.js';
 
 const ZOOM_STEP = 1.5;
 const KEY_PAN_PIXELS = 80;
@@ -18,13 +21,16 @@ const ARROW_STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], A
 
 const map = byId('map');
 // The bitmap is painted only when it is needed, and the legend follows the level of detail.
-const shown = { layer: null, bitmap: null, painted: false, near: false, drawPending: false };
+const shown = { layer: null, bitmap: null, painted: false, detail: '', drawPending: false };
+
+const showsProblemMarks = () => LAYERS[state.layer].showsProblems;
+const levelOfDetail = () => [isNear(), showsBlocks()].join();
 
 function showLegend() {
   const focused = byId('legend').contains(document.activeElement) && document.activeElement.id;
-  const marks = LAYERS[state.layer].showsProblems ? problemKindsPresent : [];
-  shown.near = isNear();
-  fill(byId('legend'), shown.layer.legend(shown.near), hostPortsKey(),
+  const marks = showsProblemMarks() ? problemKindsPresent : [];
+  shown.detail = levelOfDetail();
+  fill(byId('legend'), shown.layer.legend(isNear(), showsBlocks()), hostPortsKey(),
     marks.map(({ symbol, name }) => element('span', element('b.symbol', symbol), name)));
   if (focused) byId(focused)?.focus();
 }
@@ -32,10 +38,11 @@ function showLegend() {
 function drawMap() {
   const { layer, bitmap } = shown;
   shown.drawPending = false;
-  if (shown.near !== isNear()) showLegend();
+  if (shown.detail !== levelOfDetail()) showLegend();
   const context = freshContext(map);
   if (isNear()) {
     drawNearTiles(context, layer);
+    if (layer.block) drawBlocks(context, layer.block);
     drawSelection(context, state.tile, layer);
     if (layer.wires === 'routes') drawRoutes(context);
     if (layer.wires === 'traffic') drawTraffic(context, layer.most);
@@ -44,12 +51,14 @@ function drawMap() {
     if (!shown.painted) paintBitmap(bitmap, layer.fill, layer.area);
     shown.painted = true;
     drawFarTiles(context, bitmap);
+    if (layer.block && showsBlocks()) drawBlocks(context, layer.block);
     drawSelection(context, state.tile, layer);
   }
   drawHostPorts(context, layer);
   if (state.layer === 'time') drawWavelets(context);
-  if (LAYERS[state.layer].showsProblems) drawProblems(context);
+  if (showsProblemMarks()) drawProblemMarks(context);
   drawAxes(context);
+  if (showsProblemMarks() || (state.layer === 'time' && isEndOfRun(state.cycle))) drawWaits(context);
 }
 
 function requestDraw() {
@@ -73,14 +82,14 @@ function layerChoice([value, { name }]) {
     element('span', name));
 }
 
-// A tile that went wrong opens at its line.
+// A tile that went wrong opens at its line, unless the trace says where it is.
 export function chooseTile(tile) {
-  const blamed = blamedPlace(tile);
+  const blamed = state.layer !== 'time' && blamedPlace(tile);
   update(blamed ? { tile, place: blamed, problem: blamed.problem } : { tile });
 }
 
-function tileTip(tile) {
-  const detail = (shown.layer.detail ?? shown.layer.caption)(tile);
+function tileTip(tile, left, top) {
+  const detail = (shown.layer.detail ?? shown.layer.caption)(tile, cellUnder(shown.layer.block, tile, left, top));
   return `${tileName(tile)} ${regions[regionIndexAt(tile)]?.name ?? 'no kernel'}${detail && `\n${detail}`}`;
 }
 
@@ -88,7 +97,7 @@ function showTip({ offsetX, offsetY }) {
   const [tip, tile, end] = [byId('tip'), tileUnder(offsetX, offsetY), endUnder(offsetX, offsetY)];
   tip.hidden = tile === undefined && !end;
   if (tip.hidden) return;
-  tip.textContent = tile === undefined ? hostPortTip(end.port) : tileTip(tile);
+  tip.textContent = tile === undefined ? hostPortTip(end.port) : tileTip(tile, offsetX, offsetY);
   tip.style.left = `${Math.min(offsetX + 14, camera.width - tip.offsetWidth - 4)}px`;
   tip.style.top = `${Math.min(offsetY + 14, camera.height - tip.offsetHeight - 4)}px`;
 }
@@ -149,7 +158,7 @@ export function startMapPanel() {
     byId('tip').hidden = true;
     requestDraw();
   };
-  watch(['layer', 'color', 'variable', 'dark'], showLayer);
+  watch(['layer', 'stream', 'mapped', 'dark'], showLayer);
   watch(['tile', 'problem'], requestDraw);
   watch(['cycle'], () => {
     shown.painted = false;

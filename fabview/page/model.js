@@ -33,6 +33,12 @@ export const tileY = (tile) => Math.floor(tile / fabric.width);
 // Those two count from the fabric's corner. What a user sees or types has the corner's coordinates added.
 export const [cornerX, cornerY] = fabric.corner;
 export const tileName = (tile) => `(${cornerX + tileX(tile)}, ${cornerY + tileY(tile)})`;
+export function tileAt(x, y) {
+  const [column, row] = [x - cornerX, y - cornerY];
+  const isWithin = (index, count) => Number.isInteger(index) && index >= 0 && index < count;
+  return isWithin(column, fabric.width) && isWithin(row, fabric.height) ? row * fabric.width + column : undefined;
+}
+
 export const kernelAt = (tile) => kernels[kernelPlane[tile] - 1];
 export const regionIndexAt = (tile) => regionPlane[tile] - 1;
 
@@ -52,10 +58,10 @@ for (let tile = 0; tile < tileCount; tile++) {
 // A tile's cycles in each of ACTIVITIES.
 export const cyclesAt = (tile) => profile.tiles.map((packed) => planeOf(packed)[tile]);
 
-// A kernel's instructions by address. `cycles` are the means over its tiles, and `row` is in the listing.
+// A kernel's instructions by address. `cycles` are the means over its tiles, `row` is in the listing, and `joins` marks a `wait`.
 export const instructionsOf = cached((kernel) => {
   const byAddress = new Map();
-  for (const instruction of unpackRecords(kernel.instructions, ['address', 'file', 'line', 'row'])) {
+  for (const instruction of unpackRecords(kernel.instructions, ['address', 'file', 'line', 'row', 'joins'])) {
     byAddress.set(instruction.address, { ...instruction, file: kernel.files[instruction.file], cycles: [0, 0, 0], stalls: [0, 0, 0] });
   }
   for (const counts of unpackRecords(profile?.kernels[kernel.index] ?? '', ['address', ...ACTIVITIES, ...STALLS])) {

@@ -1,8 +1,10 @@
 // The host's ports as a table, with the wavelets and words that passed each.
 import { reveal } from './camera.js';
-import { button, byId, counted, countText, element, fill, sum, swatch } from './dom.js';
-import { endName, hasColor, hostKindsPresent, hostPorts } from './host_ports.js';
+import { button, counted, countText, element, sum, swatch } from './dom.js';
+import { endName, hasStream, hostKindsPresent, hostPorts } from './host_ports.js';
+import { showCard } from './side_cards.js';
 import { state, update, watch } from './state.js';
+import { chosenStreamNote } from './stream_choice.js';
 import { routeHue } from './theme.js';
 
 // With more ports than this, those of one kind, side and color share a row until it is opened.
@@ -14,11 +16,9 @@ const openedRows = new Set();
 
 const leftText = ({ hasMore, held }) => (hasMore ? 'words left' : held > 0 && `${countText(held)} left`);
 
-const chosenColorNote = () => state.color !== null && element('span.muted', `of color ${state.color}`);
-
 export const hostPortsKey = () => hostKindsPresent.length > 0 && element('span.key',
   hostKindsPresent.map((kind) => element('span', `${HOST_SYMBOLS[kind]} ${kind}`)),
-  chosenColorNote());
+  chosenStreamNote());
 
 export function hostPortTip(port) {
   const size = port.kind === 'wire' ? `${counted(port.cycles, 'cycle')} long` : counted(port.words, 'word');
@@ -87,12 +87,11 @@ function foldedTable(ports) {
 }
 
 function showPorts() {
-  const ports = hostPorts.filter((port) => hasColor(port, state.color));
-  fill(byId('ports'),
-    element('div.bar', element('h2', counted(ports.length, 'port')), chosenColorNote()),
-    ports.length > 0 && element('div.details', (ports.length > MAX_UNFOLDED ? foldedTable : hostPortsTable)(ports))).hidden = false;
+  const ports = hostPorts.filter((port) => hasStream(port, state.stream));
+  showCard('ports', counted(ports.length, 'port'), chosenStreamNote(),
+    ports.length > 0 && element('div.details', (ports.length > MAX_UNFOLDED ? foldedTable : hostPortsTable)(ports)));
 }
 
 export function startPortsPanel() {
-  if (hostPorts.length) watch(['color', 'dark'], showPorts);
+  if (hostPorts.length) watch(['stream', 'dark'], showPorts);
 }

@@ -1,6 +1,6 @@
 // Each tile's routes as the run left them, and the wavelets that its router passed on.
 import { hostEnds } from './host_ports.js';
-import { fabric, outcome, planeOf, profile } from './model.js';
+import { fabric, outcome, planeOf, profile, tileX, tileY } from './model.js';
 import { eachTileOfSet } from './unpack.js';
 
 export const PORT_LETTERS = 'LRUDC';
@@ -41,15 +41,20 @@ for (const route of outcome?.routes ?? []) {
 
 export const routesAt = (tile) => routeSets[routePlane[tile]];
 
+// Undefined past the fabric's edge.
+export function neighbourOf(tile, side) {
+  const [x, y] = [tileX(tile) + PORT_STEPS[side][0], tileY(tile) - PORT_STEPS[side][1]];
+  return x < 0 || x >= fabric.width || y < 0 || y >= fabric.height ? undefined : y * fabric.width + x;
+}
+
 // The sides on which a neighbour routes the same bank.
 export function bankSides(tile, color) {
-  const [x, y] = [tile % fabric.width, Math.floor(tile / fabric.width)];
-  return SIDES.filter((side) => {
-    const [nextX, nextY] = [x + PORT_STEPS[side][0], y - PORT_STEPS[side][1]];
-    if (nextX < 0 || nextX >= fabric.width || nextY < 0 || nextY >= fabric.height) return false;
-    return routesAt(nextY * fabric.width + nextX).some((route) => route.color === color && isByHeader(route));
-  });
+  const routesBank = (other) => other !== undefined && routesAt(other).some((route) => route.color === color && isByHeader(route));
+  return SIDES.filter((side) => routesBank(neighbourOf(tile, side)));
 }
+
+// Pairs of colors.
+export const colorSwaps = routeSets.flat().filter(({ color, from }) => color !== from).map(({ color, from }) => [color, from]);
 
 const links = profile?.links ?? [];
 const linksByPort = PORTS.map((port) => links.filter((link) => link.port === port));
@@ -68,11 +73,11 @@ export function routingLookAt(tile) {
   return `${routePlane[tile]} ${banks.join(';')} ${links.map((link) => (linkPlane(link)[tile] ? 1 : 0)).join('')}`;
 }
 
-// A color of null stands for all.
-export function waveletsAt(tile, port, color) {
+// Of the given colors, or else of all.
+export function waveletsAt(tile, port, colors) {
   let wavelets = 0;
   for (const link of linksByPort[port]) {
-    if (color === null || link.color === color) wavelets += linkPlane(link)[tile];
+    if (!colors || colors.includes(link.color)) wavelets += linkPlane(link)[tile];
   }
   return wavelets;
 }

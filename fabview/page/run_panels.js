@@ -1,40 +1,14 @@
-// The run as a whole: the page's heading, its problems and its hottest lines.
+// The run as a whole: its problems and its hottest lines.
 import { frameTiles, reveal } from './camera.js';
-import { button, byId, counted, countText, element, fill, percentText, placeText, stack, sum } from './dom.js';
+import { button, counted, countText, element, placeText, stack } from './dom.js';
 import { LAYERS } from './layers.js';
-import {
-  fabric, hottestFirst, kernelAt, kernels, linesOf, outcome, PARTS, partsOf, planeOf, profile, sourceLines, tileName,
-} from './model.js';
-import { problemKindsPresent, problems } from './problems.js';
-import { usedColors } from './routes.js';
+import { hottestFirst, kernelAt, kernels, linesOf, outcome, PARTS, partsOf, sourceLines, tileName } from './model.js';
+import { problems } from './problems.js';
+import { showCard } from './side_cards.js';
 import { state, update, watch } from './state.js';
 
 const HOTTEST_LINES = 5;
 const MAX_RING_LINKS = 12;
-
-function verdict() {
-  if (!outcome) return ['', 'Not run'];
-  const [gravest] = problemKindsPresent;
-  if (outcome.stop === 'CYCLE LIMIT') return ['bad', 'Stopped at the cycle limit'];
-  if (outcome.stop === 'INTERRUPT') return ['bad', 'Interrupted'];
-  return gravest ? ['bad', `${gravest.symbol} ${gravest.name}`] : ['good', '✓ Clean run'];
-}
-
-function showHeading() {
-  const name = fabric.name.replace(/-(view|sim)$/, '');
-  const [tone, words] = verdict();
-  const cores = sum(kernels.map(({ tiles }) => tiles));
-  const fact = (value, label) => element('div', element('dt', label), element('dd', value));
-  document.title = `${name} · Scheelite report`;
-  fill(byId('title'), name);
-  fill(byId('verdict'), words).className = tone;
-  fill(byId('facts'),
-    fabric.cycles >= 0 && fact(countText(fabric.cycles), 'cycles'),
-    fact(`${countText(fabric.width)} × ${countText(fabric.height)}`, 'tiles'),
-    fact(countText(kernels.length), kernels.length === 1 ? 'kernel' : 'kernels'),
-    fact(String(usedColors.length), usedColors.length === 1 ? 'color' : 'colors'),
-    profile && fact(percentText(sum(planeOf(profile.tiles[0])) / (cores * fabric.cycles || 1)), 'busy'));
-}
 
 // `at` is the problem itself, one of its notes or a member of its ring.
 export function showProblem(problem, at = problem.ring?.[0] ?? problem) {
@@ -62,9 +36,8 @@ function showProblems() {
   if (!problems.length) return;
   const entries = problems.map(problemEntry);
   const list = element('ol', entries);
-  fill(byId('problems'), element('div.bar', element('h2', counted(outcome.messageCount, 'problem')),
-    outcome.messageCount > problems.length && element('span.muted', `the first ${countText(problems.length)} are shown`)), list);
-  byId('problems').hidden = false;
+  showCard('problems', counted(outcome.messageCount, 'problem'),
+    outcome.messageCount > problems.length && element('span.muted', `the first ${countText(problems.length)} are shown`), list);
   watch(['problem'], () => {
     entries.forEach((entry, index) => entry.setAttribute('aria-current', problems[index] === state.problem));
     const current = entries[problems.indexOf(state.problem)];
@@ -89,15 +62,13 @@ function showHottest() {
   const entry = (place) => button('button.link.hot', () => {
     update({ place, tile: kernelAt(state.tile) === place.kernel ? state.tile : place.kernel.firstTile });
     reveal(state.tile);
-  }, element('span', placeText(place)), element('span.count', countText(place.cycles[0])),
-  element('code', sourceLines(place.file)?.[place.line - 1]?.trim()),
+  }, element('span', placeText(place)), element('code', sourceLines(place.file)?.[place.line - 1]?.trim()),
+  element('span.count', countText(place.cycles[0])),
   stack(partsOf([place.cycles[0], 0, 0], place.stalls), lines[0].cycles[0], PARTS));
-  fill(byId('hottest'), element('div.bar', element('h2', 'Hottest lines'), element('span.muted', 'cycles issuing, on each tile')),
-    element('div.details', lines.map(entry))).hidden = false;
+  showCard('hottest', 'Hottest lines', element('span.muted', 'cycles issuing'), element('div.details', lines.map(entry)));
 }
 
 export function startRunPanels() {
-  showHeading();
   showProblems();
   showHottest();
 }

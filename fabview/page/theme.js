@@ -1,5 +1,5 @@
 // The style sheet's colors, for the canvases.
-import { usedColors } from './routes.js';
+import { streamOf } from './streams.js';
 
 export const theme = {};
 
@@ -19,7 +19,7 @@ export function applyTheme(dark) {
   document.documentElement.dataset.theme = dark ? 'dark' : 'light';
   const style = getComputedStyle(document.documentElement);
   const read = (name) => style.getPropertyValue(`--${name}`).trim();
-  for (const name of ['card', 'ink', 'muted', 'rule', 'tile', 'accent', 'bad', 'issuing', 'receiving', 'sending']) {
+  for (const name of ['card', 'ink', 'muted', 'rule', 'tile', 'accent', 'bad', 'issuing', 'receiving', 'sending', 'held']) {
     theme[name] = read(name);
   }
   theme.hues = read('hues').split(' ');
@@ -32,7 +32,7 @@ export function applyTheme(dark) {
 }
 
 export const hueOf = (index) => theme.hues[index % theme.hues.length];
-export const routeHue = (color) => hueOf(Math.max(usedColors.indexOf(color), 0));
+export const routeHue = (color) => hueOf(streamOf(color)?.index ?? 0);
 export const heatOf = (share) => theme.ramp[Math.max(0, Math.min(255, Math.round(share * 255)))];
 
 export function inkOn(fill) {

@@ -1,5 +1,5 @@
-// All about the chosen tile: its cycles, queues, routes, ports, variables and memory.
-import { button, byId, counted, countText, element, fill, keyEntry, percentText, stack, sum, swatch } from './dom.js';
+// All about the chosen tile: its variables, cycles, queues, routes, ports and memory.
+import { button, byId, counted, countText, element, fill, keyEntry, percentText, stack, sum } from './dom.js';
 import { hostPortsAt } from './host_ports.js';
 import { goToTile } from './map_panel.js';
 import {
@@ -9,11 +9,12 @@ import { hostPortsTable } from './ports_panel.js';
 import { problems } from './problems.js';
 import { isByHeader, PORT_NAMES, PORTS, positionText, routesAt, waveletsAt } from './routes.js';
 import { state, update, watch } from './state.js';
-import { routeHue } from './theme.js';
+import { colorLink } from './stream_choice.js';
+import { streamOf } from './streams.js';
 import { eachTileOfSet } from './unpack.js';
-import { elementAt, elementCount, valueText, variableAt } from './variables.js';
+import { VALUES_TIME } from './variables.js';
+import { variableEntry } from './variables_panel.js';
 
-const colorLabel = (color) => [swatch(routeHue(color)), `color ${color}`];
 const tableOf = (rows) => element('table', rows.map((cells) => element('tr', cells.map((cell) => element('td', cell)))));
 const titled = (title, rows, show = tableOf) => rows.length > 0 && [element('h3', title), show(rows)];
 
@@ -24,7 +25,7 @@ function declarationLink(kernel, { file, line }, text) {
 function cyclesSection(tile) {
   const cycles = cyclesAt(tile);
   const amount = (count) => [countText(count), element('span.muted', ` · ${percentText(count / (fabric.cycles || 1))}`)];
-  return [element('h3', 'Cycles'), stack(cycles, fabric.cycles),
+  return [element('h3', 'Cycles of the whole run'), stack(cycles, fabric.cycles),
     tableOf([...cycles, fabric.cycles - sum(cycles)].map((count, i) =>
       [keyEntry(ACTIVITIES[i] ?? 'idle', ACTIVITY_NAMES[i] ?? 'idle'), amount(count)]))];
 }
@@ -43,9 +44,10 @@ function orphansIn(tile, { color, output }) {
 function queuesSection(tile, kernel) {
   return titled('Queues', kernel.queues.map((queue) => {
     const orphans = orphansIn(tile, queue);
+    const partners = streamOf(queue.color)?.colors.filter((color) => color !== queue.color) ?? [];
     return [declarationLink(kernel, queue, queue.socket),
       [`${queue.output ? 'output' : 'input'} ${queue.id}`, orphans > 0 && element('b.symbol', ` ◆ ${orphans} left`)],
-      colorLabel(queue.color)];
+      colorLink(queue.color, `color ${queue.color}${partners.length ? ` (+${partners.join('+')})` : ''}`)];
   }));
 }
 
@@ -58,24 +60,19 @@ function routeText(route) {
 }
 
 function routesSection(tile) {
-  return titled('Routes', routesAt(tile).map((route) => {
-    const traffic = PORTS.map((port) => [waveletsAt(tile, port, route.color), PORT_NAMES[port]]).filter(([count]) => count);
+  const byStream = [...routesAt(tile)].sort((a, b) => streamOf(a.color).index - streamOf(b.color).index);
+  return titled('Routes', byStream.map((route) => {
+    const stream = streamOf(route.color);
+    const label = stream.colors.length > 1 && stream.name ? `${stream.name} ${route.color}` : undefined;
+    const traffic = PORTS.map((port) => [waveletsAt(tile, port, [route.color]), PORT_NAMES[port]]).filter(([count]) => count);
     const remarks = [...traffic.map(([count, name]) => `${countText(count)} ${name}`), ...route.teardown ? ['torn down'] : []];
-    return [colorLabel(route.color), element('code', routeText(route)), element('span.muted', remarks.join(', '))];
+    return [colorLink(route.color, label), element('code', routeText(route)), element('span.muted', remarks.join(', '))];
   }));
 }
 
-function variableEntry(tile, kernel, symbol) {
-  const variable = variableAt(tile, symbol.name);
-  const count = variable ? elementCount(variable) : 0;
-  const values = Array.from({ length: count }, (_, index) => valueText(variable, elementAt(variable, tile, index)));
-  const shape = symbol.dimensions.map((size) => `[${size}]`).join('');
-  const rest = variable?.tileWords < symbol.words ? ' … (miget has the rest)' : '';
-  const mappable = count > 0 && !variable.uniform;
-  return element('div.variable',
-    element('span', declarationLink(kernel, symbol, symbol.name), element('span.muted', ` ${symbol.type}${shape}`)),
-    mappable && button('button.link', () => update({ variable, layer: 'variable' }), 'Map'),
-    count > 0 ? element('details', element('summary', values.join(', '), rest)) : element('span.muted', 'not in this page'));
+function variablesSection(tile, kernel) {
+  const entries = kernel.symbols.map((symbol) => variableEntry(tile, symbol, declarationLink(kernel, symbol, symbol.name)));
+  return titled(`Variables ${VALUES_TIME}`, entries, (rows) => element('div', rows));
 }
 
 function memorySection({ dataWords, codeWords }) {
@@ -93,10 +90,10 @@ function showTile() {
   byId('tile-x').value = cornerX + tileX(tile);
   byId('tile-y').value = cornerY + tileY(tile);
   fill(byId('tile-details'),
-    kernel && [profile && cyclesSection(tile), memorySection(kernel), queuesSection(tile, kernel)],
+    kernel && [variablesSection(tile, kernel), profile && cyclesSection(tile), queuesSection(tile, kernel)],
     routesSection(tile),
     titled('Ports', hostPortsAt(tile), hostPortsTable),
-    kernel && titled('Variables', kernel.symbols.map((symbol) => variableEntry(tile, kernel, symbol)), (rows) => element('div', rows)));
+    kernel && memorySection(kernel));
 }
 
 export function startTilePanel() {

@@ -47,6 +47,17 @@ export function unpackPlane({ code, most }, width, height) {
   return values;
 }
 
+// A plane of one row, each of whose `count` numbers is the first bits of a double.
+export function unpackDoubles(plane) {
+  const bytes = new DataView(new ArrayBuffer(8));
+  const weight = 2 ** (plane.bits - 32);
+  return Float64Array.from(unpackPlane(plane, plane.count, 1), (kept) => {
+    bytes.setUint32(0, Math.floor(kept / weight));
+    bytes.setUint32(4, ((kept / weight) % 1) * 2 ** 32);
+    return bytes.getFloat64(0);
+  });
+}
+
 export function unpackWords(code) {
   const text = atob(code);
   const bytes = new Uint8Array(text.length);

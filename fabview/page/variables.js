@@ -1,26 +1,20 @@
-// The values of each tile's variables, as far as the page holds them.
-import { cached, data, regionIndexAt, regions, tileCount } from './model.js';
-import { unpackWords } from './unpack.js';
+// The values of each tile's variables, as far as the page holds them. fabview/values.c decides how far that is.
+import { cached, data, kernelAt, outcome, regionIndexAt, regions, tileCount } from './model.js';
+import { numberText, offsetOf, typeOfSymbol } from './types.js';
+import { unpackDoubles, unpackWords } from './unpack.js';
 
-function halfValue(bits) {
-  const exponent = (bits >> 10) & 31;
-  const fraction = bits & 1023;
-  const sign = bits >> 15 ? -1 : 1;
-  if (exponent === 31) return fraction ? NaN : sign * Infinity;
-  return sign * (exponent ? 1024 + fraction : 2 * fraction) * 2 ** (exponent - 25);
-}
+const ROUGH_DIGITS = 2;
 
-const TYPES = {
-  xp: { words: 1, read: (bytes, at) => bytes.getInt16(at, true) },
-  u16: { words: 1, read: (bytes, at) => bytes.getUint16(at, true) },
-  i32: { words: 2, read: (bytes, at) => bytes.getInt32(at, true) },
-  u32: { words: 2, read: (bytes, at) => bytes.getUint32(at, true) },
-  hp: { words: 1, digits: 5, read: (bytes, at) => halfValue(bytes.getUint16(at, true)) },
-  sp: { words: 2, digits: 7, read: (bytes, at) => bytes.getFloat32(at, true) },
-};
+export const VALUES_TIME = outcome ? 'at the end of the run' : 'before the run';
 
-const typeOf = (variable) => TYPES[variable.type] ?? TYPES.u32;
+const variablesByName = new Map(data.values.map((variable) => [`${variable.region} ${variable.name}`, variable]));
+export const variableAt = (tile, name) => variablesByName.get(`${regionIndexAt(tile)} ${name}`);
+
 const bytesOf = cached((variable) => unpackWords(variable.words));
+
+export const typeOfVariable = cached((variable) =>
+  typeOfSymbol(kernelAt(regions[variable.region].firstTile).symbols.find(({ name }) => name === variable.name)));
+export const isHeldWhole = (variable) => variable.tileWords >= typeOfVariable(variable).words;
 
 // Each tile's place among those of its region.
 const regionRanks = cached(() => {
@@ -32,18 +26,36 @@ const regionRanks = cached(() => {
   return ranks;
 });
 
-export const variableAt = (tile, name) =>
-  data.values.find((variable) => variable.region === regionIndexAt(tile) && variable.name === name);
+// A variable has one *copy* for each tile of its region, or a single one if they are all the same.
+export const copyCount = (variable) => (variable.uniform ? 1 : regions[variable.region].tiles);
+export const copyAt = (variable, tile) => (variable.uniform ? 0 : regionRanks()[tile]);
 
-export const elementCount = (variable) => variable.tileWords / typeOf(variable).words;
-
-export function elementAt(variable, tile, index) {
-  const { words, read } = typeOf(variable);
-  const first = variable.uniform ? 0 : regionRanks()[tile] * variable.tileWords;
-  return read(bytesOf(variable), 2 * (first + index * words));
+// Gives a reader, as types.js has them.
+export function readerOf(variable, copy) {
+  const [bytes, first] = [bytesOf(variable), copy * variable.tileWords];
+  return (scalar, offset) => (offset + scalar.words <= variable.tileWords ? scalar.read(bytes, 2 * (first + offset)) : undefined);
 }
 
-export function valueText(variable, value) {
-  const { digits } = typeOf(variable);
-  return String(digits ? Number(value.toPrecision(digits)) : value);
+const REDUCTIONS = { largest: [Math.max, -Infinity], sum: [(a, b) => a + b, 0] };
+export const SUMMARY_NAMES = Object.keys(REDUCTIONS);
+const storedSummary = cached(unpackDoubles);
+
+function everyOffset(field) {
+  return field.dimensions.reduce((offsets, { count, stride }) =>
+    offsets.flatMap((offset) => Array.from({ length: count }, (_, i) => offset + i * stride)), [offsetOf(field, [])]);
+}
+
+// The `largest` of a field's elements or their `sum`, as { of(copy), text(value) }; or undefined if the page has neither
+// the elements nor fabview's summary of them.
+export function summaryOf(variable, field, name) {
+  const stored = variable.summaries[name];
+  const text = (value) => (stored?.isRough ? `≈${Number(value.toPrecision(ROUGH_DIGITS))}` : numberText(field.scalar, value));
+  if (stored) return { text, of: (copy) => storedSummary(stored)[copy] };
+  if (!isHeldWhole(variable)) return undefined;
+  const [[join, start], offsets] = [REDUCTIONS[name], everyOffset(field)];
+  const of = (copy) => {
+    const read = readerOf(variable, copy);
+    return offsets.reduce((total, offset) => join(total, read(field.scalar, offset)), start);
+  };
+  return { text, of };
 }

@@ -92,13 +92,14 @@ flute_paint = paint source=$< image=$*.obj map=$*.map listing=$*-listing.json de
 
 # A run that fails is the one most worth seeing, so only the lack of a core file stops this.
 %-report.html: %.elf flute-force flute-view-feeds
-	@rm -f $@ $*-view.core
+	@rm -f $@ $*-view.core $*-view.log
 	$(SIMFABRIC) elf=$< core=$*-view.core profile=$*-profile.json $(flute_view_trace) \
-	  $(call flute_terms,$(SIMFLAGS) $(VIEWFLAGS)) || test -f $*-view.core
-	fabview core=$*-view.core profile=$*-profile.json $(flute_view_trace) out=$@
+	  $(call flute_terms,$(SIMFLAGS) $(VIEWFLAGS)) | tee $*-view.log; test -f $*-view.core
+	fabview core=$*-view.core profile=$*-profile.json $(flute_view_trace) log=$*-view.log \
+	  $(flute_view_row) out=$@
 
 flute_targets := .obj .map -listing.json .img .elf .elf-core -sim.core -sim.log -paint.terms -sim.terms
-flute_by_products := .obj.d -paint.log -sim.log.part -view.core -profile.json -trace.json -report.html
+flute_by_products := .obj.d -paint.log -sim.log.part -view.core -view.log -profile.json -trace.json -report.html
 
 # Make would delete the files in the middle of a chain of rules. These rules never leave a partial one.
 .PRECIOUS: $(addprefix %,$(flute_targets))

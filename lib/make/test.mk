@@ -31,6 +31,15 @@ include $(wildcard row.mk)
 flute-check: test
 flute-view: $(VIEWNAME)-report.html
 	@mv $< report.html
+# For a view, testrc first makes `flute-view-check`, and gives its result as `flute_check`. A program whose view
+# has a cycle limit of its own may never end without it.
+.PHONY: flute-view-check
+flute_view_checks = $(if $(filter no,$(VIEWCHECK))$(filter cycles=%,$(VIEWFLAGS)),,test)
+flute-view-check: $$(flute_view_checks)
+flute_row_names = $(shell sed -n 's/^override define //p' row.mk)
+flute_view_row = title="$$(cd .. && basename "$$PWD")" row="$${PWD\#\#*/test-}" \
+  $(call flute_quote,settings=$(foreach name,$(flute_row_names),$(name)=$($(name)))) \
+  $(if $(and $(flute_check),$(flute_view_checks)),check=$(flute_check) check_log=check-log)
 # Were `test` phony, a Makefile without it would pass. This keeps a file of that name from standing in for it.
 ifneq ($(wildcard test ../test),)
 test: flute-force

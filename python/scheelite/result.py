@@ -78,7 +78,9 @@ class Result(Image):
 
     def report(self, path: str | os.PathLike[str] = "report.html", trace: bool = False) -> Path:
         """Write the report as one page. With `trace`, it has the time slider."""
-        terms = [f"core={self.path}", f"profile={self._profile_file}", f"out={Path(path)}"]
+        log = self._folder / "report.log"
+        log.write_text(self.log, encoding="utf-8")
+        terms = [f"core={self.path}", f"profile={self._profile_file}", f"log={log}", f"out={Path(path)}"]
         if trace:
             terms.append(f"trace={self.trace(self._folder / 'trace.json')}")
         tools.run("fabview", *terms).check()

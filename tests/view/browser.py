@@ -81,8 +81,14 @@ class Browser:
                   mobile=False)
         self.call("Emulation.setEmulatedMedia",
                   features=[{"name": "prefers-color-scheme", "value": "dark" if dark else "light"}])
+        self._load("Page.navigate", url=page.as_uri())
+
+    def reload(self) -> None:
+        self._load("Page.reload")
+
+    def _load(self, method: str, **params: object) -> None:
         self.events.clear()
-        self.call("Page.navigate", url=page.as_uri())
+        self.call(method, **params)
         while not any(event["method"] == "Page.loadEventFired" for event in self.events):
             self._receive()
         self.settle()

@@ -80,12 +80,94 @@ LONG = {
     "k.w": "socket tx;\ntx[] <- 1:i32;\n",
 }
 
+# Four tiles, each of which waits for the one before it.
+SQUARE = {
+    "bench.paint": """let a = color()  let b = color()  let c = color()  let d = color()
+union(paint(paint(code(tile(0 0) 'k [tx:a rx:d]) a [C>R]) d [U>C])
+      paint(paint(code(tile(1 0) 'k [tx:b rx:a]) b [C>U]) a [L>C])
+      paint(paint(code(tile(1 1) 'k [tx:c rx:b]) c [C>L]) b [D>C])
+      paint(paint(code(tile(0 1) 'k [tx:d rx:c]) d [C>D]) c [R>C]))
+""",
+    "k.w": DEADLOCK["ping.w"],
+}
 
-def simulate(folder: Path, files: dict[str, str], *terms: str) -> None:
-    """Leaves bench.elf, bench.core, profile.json and trace.json in the folder."""
+# The receiver has a scalar loop of several lines, and then a handler that runs twice, with a pause.
+TWO_TASKS = PAIR | {
+    "src.w": """sp socket tx;
+xp turns;
+tx[] <- 1.;
+while (turns < 60) turns <+- 1;
+tx[] <- 2.;
+""",
+    "dst.w": """socket rx;
+xp odd = 3, mixed, calls, turns = 5;
+sp total;
+
+∀i in [0, turns) {
+  odd <- odd * odd + i;
+  if (odd > 9) mixed <- mixed ^ odd;
+}
+forever dispatch(rx) {
+  wavelet(sp v) {
+    total <+- v;
+    calls <+- 1;
+  }
+}
+""",
+}
+
+VALUES = {
+    "bench.paint": "code(tile() 'k)\n",
+    "k.w": """sp floats[7] = {16777215., 0.1, 1.0000001, -0., 1e-45, 3.4028235e38, 0.333333343};
+xp grid[2][3], cube[2][2][2];
+∀r in [0, 2) ∀c in [0, 3) grid[r][c] <- 10 * r + c;
+cube[1][0][1] <- 7;
+""",
+}
+
+# The tiles differ only in their last elements, and together have more than a page holds.
+LARGE_ARRAYS = {
+    "bench.paint": "code(rect(0 0 20 10) 'k)\n",
+    "k.w": "import registers;\nsp x[10000];\nx[9998] <- tile_x();\nx[9999] <- 16777215.;\n",
+}
+
+# A project whose run is clean, and whose check fails.
+CHECKED = {
+    "Makefile": """include $(FLUTEMK)
+include $(TESTMK)
+PAINTVARS = N
+test: bench-sim.core
+\tmiget image=$< symbol=k.total data=got.txt
+\techo 5 5 > want.txt
+\tfcmp a=got.txt b=want.txt aformat=sp bformat=sp
+""",
+    "test.rc": """wrong N=2 NOTE="<i>it's</i>"\nother N=2\n""",
+    "bench.paint": "code(rect(0 0 2 1) 'k [N:N])\n",
+    "k.w": """import registers;
+xp param N;
+sp total;
+∀i in [0, N) {
+  total <+- (sp)(tile_x() + i);
+  print("<b>total</b> is {}", total);
+}
+""",
+}
+
+
+def write_files(folder: Path, files: dict[str, str]) -> None:
     folder.mkdir(exist_ok=True)
     for name, text in files.items():
         (folder / name).write_text(text, encoding="utf-8")
+
+
+def row_page(project: Path, label: str, *variables: str) -> Path:
+    run("make", "view", f"TEST={label}", *variables, cwd=project)
+    return project / f"test-{label}" / "report.html"
+
+
+def simulate(folder: Path, files: dict[str, str], *terms: str) -> None:
+    """Leaves bench.elf, bench.core, profile.json and trace.json in the folder."""
+    write_files(folder, files)
     run("paint", "source=bench.paint", "image=bench.elf", "map=bench.map", *{"vendor"} & set(terms),
         cwd=folder)
     run("simfabric", "elf=bench.elf", "core=bench.core", "profile=profile.json", "trace=trace.json", *terms,

@@ -57,6 +57,25 @@ class Inputs(ToolTest):
         self.refused(self.changed("trace", lambda file: file["traceEvents"].append(hop)),
                      "tiles that the fabric lacks")
 
+    def test_damaged_lines_sends_and_stays_are_refused(self):
+        task = {"cat": "task", "name": "main", "pid": 1, "tid": 32, "ts": 0, "dur": 5}
+        for event, phrase in ((task | {"args": {"address": 0, "lines": [3, 0, 3, 0]}}, "within their task"),
+                              (task | {"args": {"address": 0, "lines": [3]}}, "must be pairs"),
+                              (task | {"cat": "send", "ts": -0.5}, '"ts" must be'),
+                              (task | {"cat": "queued", "args": {"color": 5, "port": "Z"}}, '"port" must')):
+            self.refused(self.changed("trace", lambda file: file["traceEvents"].append(event)), phrase)
+
+    def test_a_log_must_be_simfabrics_and_of_the_same_run(self):
+        self.write("short.log", self.tool("simfabric", "elf=bench.elf", "cycles=5", status=None).out)
+        self.refused("log=short.log", "log of another run: it has 5 cycles")
+        self.refused("log=bench.core", "bad log: it has no line `simfabric stopped")
+        self.refused("log=missing.log", "No such file")
+        self.refused("check_log=missing.log", "No such file")
+
+    def test_a_check_is_a_pass_or_a_fail(self):
+        said = self.tool("fabview", "core=bench.core", "check=maybe", "out=report.html", status=2).err
+        self.assertIn("write `check=pass` or `check=fail`", said)
+
     def test_damaged_ports_are_refused(self):
         hosted_page(self.folder / "hosted", rows=2, values=3)
         listing = self.tool("asm", "disassemble", "image=hosted/bench.core").out

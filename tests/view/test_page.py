@@ -2,15 +2,11 @@
 
 import html
 import json
-import tempfile
-import unittest
-from pathlib import Path
 
-from browser import Browser
 from harness import run
+from page_case import CHOSEN_NUMBER, CHOSEN_SOURCE, PageCase
 from programs import DEADLOCK, GRID, LONG, MAILED, PAIR, STALLING, hosted_page, page_of
 
-CHOSEN_SOURCE = "#source [aria-selected=true] .text"
 CHOSEN_LISTING = "#listing [aria-selected=true] .text"
 # Counts the canvas's pixels that have the color of a property of the style sheet.
 PIXELS = """((name) => {
@@ -37,27 +33,15 @@ PORT_TIPS = """(() => {
 })()"""
 
 
-class Page(unittest.TestCase):
+class Page(PageCase):
     @classmethod
     def setUpClass(cls):
-        cls.browser = Browser()
-        cls.addClassCleanup(cls.browser.close)
-        scratch = tempfile.TemporaryDirectory(prefix="scheelite-")
-        cls.addClassCleanup(scratch.cleanup)
-        cls.folder = Path(scratch.name)
+        super().setUpClass()
         cls.pair = page_of(cls.folder / "pair", PAIR)
         cls.deadlock = page_of(cls.folder / "deadlock", DEADLOCK)
         cls.grid = page_of(cls.folder / "grid", GRID, "trace_tiles=0,0,2,2", "trace_to=20")
         cls.hosted = hosted_page(cls.folder / "hosted", rows=2, values=3)
         cls.overfed = hosted_page(cls.folder / "overfed", rows=40, values=100)
-
-    def text(self, selector):
-        return " ".join(self.browser.texts(selector))
-
-    def enter(self, selector, value, event):
-        self.browser.evaluate(f"""{{ const input = document.querySelector('{selector}');
-            input.value = {value}; input.dispatchEvent(new Event('{event}')); }}""")
-        self.browser.settle()
 
     def test_a_click_on_a_tile_shows_its_kernel_and_values(self):
         self.browser.open(self.pair)
@@ -109,11 +93,11 @@ class Page(unittest.TestCase):
         self.browser.open(self.deadlock)
         self.assertEqual(self.text("#verdict"), "↻ Deadlock")
         self.assertEqual(self.text(".ring"), "(0, 0) ping.w:3 → (1, 0) pong.w:4 → (0, 0)")
-        self.assertEqual(self.text("#source [aria-selected=true] .number"), "3")
+        self.assertEqual(self.text(CHOSEN_NUMBER), "3")
         self.assertGreater(self.browser.evaluate(f"{PIXELS}('--bad')"), 500)
         self.browser.click(".ring button:nth-of-type(2)")
         self.assertEqual(self.text("#tile-name"), "(1, 0) pong")
-        self.assertEqual(self.text("#source [aria-selected=true] .number"), "4")
+        self.assertEqual(self.text(CHOSEN_NUMBER), "4")
         self.assertRegex(self.text("#tile-details"), r"rxinput \d ◆ \d+ left")
 
     def test_the_keyboard_chooses_tiles_and_lines(self):
@@ -152,13 +136,12 @@ class Page(unittest.TestCase):
         issuing = {first + i * step: value for first, count, step, value in zip(*[iter(series)] * 4)
                    for i in range(count)}
         for x, y in ((3, 0), (41, 33), (89, 69)):
-            self.enter("#tile-x", x, "change")
-            self.enter("#tile-y", y, "change")
+            self.choose_tile(x, y)
             self.assertEqual(self.browser.texts("summary"), [str(100 * x + y), str(x)])
             self.assertIn(f"issuing{issuing[90 * y + x]:,} ", self.text("#tile-details"))
             self.assertIn("color 7[C>C]", self.text("#tile-details"))
         self.browser.click(".variable > button")
-        self.assertIn("k.place, first element 08969", " ".join(self.browser.texts("#legend > *")))
+        self.assertIn("k.place at the end of the run 08969", " ".join(self.browser.texts("#legend > *")))
 
     def rows(self, panel):
         cells = self.browser.texts(f"{panel} .traffic td")

@@ -41,7 +41,12 @@ static Settings settings_of(const RowsJob *job, const Row *row) {
   return settings;
 }
 
-static int make_row(const RowsJob *job, const Row *row, const char *folder, Settings settings) {
+// `variable` is one more for make's command line, or NULL.
+typedef struct Goal {
+  const char *target, *log, *variable;
+} Goal;
+
+static int make_goal(const RowsJob *job, const Row *row, const char *folder, Settings settings, Goal goal) {
   Arena *arena = job->arena;
   // `-I ..` lets the Makefile include files by their paths from its own folder.
   const char *fixed[] = {"-f",       path_join(arena, "..", job->makefile),     "-C", folder, "-I", "..",
@@ -50,9 +55,10 @@ static int make_row(const RowsJob *job, const Row *row, const char *folder, Sett
   for (size_t i = 0; i < COUNT_OF(fixed); i++) VEC_PUSH(arena, arguments, fixed[i]);
   VEC_EACH (setting, settings)
     VEC_PUSH(arena, arguments, arena_printf(arena, "%s=%s", setting->name, setting->value));
-  VEC_PUSH(arena, arguments, job->view ? "flute-view" : "test");
+  if (goal.variable) VEC_PUSH(arena, arguments, goal.variable);
+  VEC_PUSH(arena, arguments, goal.target);
 
-  const char *path = path_join(arena, folder, "make-log");
+  const char *path = path_join(arena, folder, goal.log);
   int log = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
   if (log < 0) {
     say_file_error(job->diagnostics, CODE_CANNOT_WRITE, path, "cannot write this file: %s", strerror(errno));
@@ -61,6 +67,15 @@ static int make_row(const RowsJob *job, const Row *row, const char *folder, Sett
   int status = run_make(job, arguments, log);
   close(log);
   return status;
+}
+
+// A page tells whether its row passes, so a view runs the row's check first.
+static int make_row(const RowsJob *job, const Row *row, const char *folder, Settings settings) {
+  if (!job->view) return make_goal(job, row, folder, settings, (Goal){"test", "make-log", NULL});
+  int status = make_goal(job, row, folder, settings, (Goal){"flute-view-check", "check-log", NULL});
+  if (!WIFEXITED(status)) return status;
+  return make_goal(job, row, folder, settings,
+                   (Goal){"flute-view", "make-log", status ? "flute_check=fail" : "flute_check=pass"});
 }
 
 static const char *folder_name(Arena *arena) {

@@ -11,7 +11,7 @@
 static const TermSpec TERMS[] = {
     {.key = "test", .value = "PATTERN", .help = "a label, a tag or a shell pattern (default: the first row)"},
     {.key = "set", .value = "VAR=VALUE", .repeatable = true, .help = "a value that overrides the row's"},
-    {.key = "view", .help = "write each row's report.html, and do not test it"},
+    {.key = "view", .help = "write each row's report.html, which has its result"},
     {.key = "clean", .help = "remove the rows' folders"},
     {.key = "show",
      .value = "VAR",
