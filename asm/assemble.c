@@ -29,7 +29,8 @@ static void declare_all(Assembler *assembler) {
     case STATEMENT_VARIABLE: variable_declare(assembler, *each); break;
     case STATEMENT_QUEUE: queue_declare(assembler, *each); break;
     case STATEMENT_DESCRIPTOR: descriptor_declare(assembler, *each); break;
-    case STATEMENT_ASIDE: break;
+    case STATEMENT_ASIDE:
+    case STATEMENT_SCOPE: break;
     default: block_declare(assembler, *each);
     }
   }
@@ -42,6 +43,7 @@ static void fill_all(Assembler *assembler) {
   queues_fill(assembler);
   code_fill(assembler);
   files_renumber(assembler);
+  scopes_fill(assembler);
 }
 
 static void add_asides(Assembler *assembler) {

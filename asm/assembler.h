@@ -107,6 +107,10 @@ void code_fill(Assembler *assembler);
 
 void cues_add(Assembler *assembler, const Statement *instruction, uint16_t address);
 
+// scopes.c
+
+void scopes_fill(Assembler *assembler);
+
 // fabric.c
 
 // Builds all of the image but its kernels, which it must have already.

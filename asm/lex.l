@@ -26,13 +26,15 @@ OPEN_TEXT \"([^"\\\n]|\\.)*
 
 [ \t\n\f\v]+
 "//@".*       { if (!asm_scan_mark(yyextra, yytext + 3, (size_t)yyleng - 3, *yylloc)) return ASM_error; }
-"//#cue ".*   {
-  yyless(sizeof "//#cue" - 1);
+"//#"(cue|scope)" ".* {
+  bool is_cue = yytext[3] == 'c';
+  yyless((int)strcspn(yytext, " "));
   yylloc->length = (uint32_t)yyleng;
   yyextra->offset = location_end(*yylloc).offset;
   yylval->statement = ARENA_NEW(yyextra->arena, Statement);
-  *yylval->statement = (Statement){STATEMENT_CUE, .keyword = "cue", .at = *yylloc};
-  return TOKEN_CUE;
+  *yylval->statement =
+      (Statement){is_cue ? STATEMENT_CUE : STATEMENT_SCOPE, .keyword = is_cue ? "cue" : "scope", .at = *yylloc};
+  return is_cue ? TOKEN_CUE : TOKEN_SCOPE;
 }
 "//".*
 

@@ -43,7 +43,7 @@ static Location marked_brace(const AsmParser *parser, Location opening, Location
 %token <statement> TOKEN_VARIABLE "variable" TOKEN_DESCRIPTOR "descriptor" TOKEN_BLOCK "task or function"
 %token <statement> TOKEN_ROUTES "routes" TOKEN_ROUTE "route" TOKEN_BLOB "blob" TOKEN_ATTACHMENT "attachment"
 %token <statement> TOKEN_MNEMONIC "instruction" TOKEN_BARE "nop or exit" TOKEN_PROBE "print or assert"
-%token <statement> TOKEN_WORDS "words" TOKEN_CUE "cue"
+%token <statement> TOKEN_WORDS "words" TOKEN_CUE "cue" TOKEN_SCOPE "scope"
 
 %type <value> name term sum value word
 %type <values> values words word_list initializer terms
@@ -78,6 +78,7 @@ statement
   | TOKEN_BLOB name name attributes initializer
     { $$ = $1; $$->region = $2; $$->name = $3; $$->attributes = $4; $$->values = $5; }
   | TOKEN_ATTACHMENT name initializer { $$ = $1; $$->name = $2; $$->values = $3; }
+  | TOKEN_SCOPE TOKEN_WORD term attributes { $$ = $1; $$->region = $2; $$->name = $3; $$->attributes = $4; }
   ;
 
 routes

@@ -301,4 +301,6 @@ void print_kernel(Printer *printer, const Kernel *kernel) {
   text_add(text, ";\n\n");
   print_contents(printer, kernel, false);
   if (kernel->asides) print_contents(printer, kernel->asides, true);
+  scopes_print(text, &kernel->scopes, kernel->notes.count, NULL);
+  printer_flush(printer);
 }

@@ -39,6 +39,7 @@ typedef enum StatementKind {
   STATEMENT_WORDS,
   STATEMENT_PROBE,
   STATEMENT_CUE,
+  STATEMENT_SCOPE,
   STATEMENT_FABRIC, // from here on, no part of a kernel
   STATEMENT_REGION,
   STATEMENT_ROUTES,
@@ -63,7 +64,7 @@ struct Statement {
   Statements body;
   Statements cues;   // that stand before an instruction
   AsmAttribute type; // of a variable
-  AsmValue region;   // of a blob; or a cue's kind
+  AsmValue region;   // of a blob; or the kind of a cue or of a scope's line
   Opcode opcode;
   AsmValue guard;
   bool negated, has_destination;

@@ -3,7 +3,7 @@
 // The vendor's kind of code can need more memory, microthreads or task IDs than ours, and so do the waits
 // that give way without the source asking. Copies of functions and faster loops need more memory too. A
 // kernel that does not fit is compiled again without one after another of these, so that none stops it from
-// building.
+// building. What `debug` keeps is given up before all of them.
 #include "compile.h"
 
 #include "pipeline.h"
@@ -40,6 +40,7 @@ static bool run_on_deep_stack(Compilation compilation) {
 // ---- Trying again
 
 static const unsigned attempts[] = {0,
+                                    THRIFT_OPTIMIZED,
                                     THRIFT_OWN_CODE,
                                     THRIFT_OWN_CODE | THRIFT_SPARING,
                                     THRIFT_OWN_CODE | THRIFT_COMPACT,
@@ -50,7 +51,7 @@ static const unsigned attempts[] = {0,
 typedef struct Relay {
   Diagnostics *to;
   Said said;
-  bool is_vendor;
+  const CompileOptions *options;
   size_t attempt, next;      // the latter is 0 unless this attempt has not fitted, and another may
   VEC(Diagnostic) explained; // held back, since they are true only of the attempt that is kept
 } Relay;
@@ -59,7 +60,8 @@ typedef struct Relay {
 static size_t next_attempt(const Relay *relay, DiagnosticCode code) {
   if (code != CODE_OUT_OF_PE_MEMORY && code != CODE_OUT_OF_TASK_IDS && code != CODE_OUT_OF_MICROTHREADS)
     return 0;
-  unsigned helps = THRIFT_FRUGAL | (relay->is_vendor ? THRIFT_OWN_CODE : 0) |
+  unsigned helps = THRIFT_FRUGAL | (relay->options->vendor ? THRIFT_OWN_CODE : 0) |
+                   (relay->options->debug ? THRIFT_OPTIMIZED : 0) |
                    (code == CODE_OUT_OF_PE_MEMORY ? THRIFT_SPARING | THRIFT_COMPACT : 0);
   for (size_t next = relay->attempt + 1; next < COUNT_OF(attempts); next++)
     if (attempts[next] & ~attempts[relay->attempt] & helps) return next;
@@ -82,25 +84,26 @@ static void relay_diagnostic(const Diagnostics *from, const Diagnostic *diagnost
 }
 
 static void warn_of_thrift(Diagnostics *diagnostics, const Compilation *compilation) {
-  static const struct {
+  const CompileOptions *options = compilation->unit.options;
+  const struct {
+    bool holds;
     DiagnosticCode code;
     const char *text;
   } warnings[] = {
-      [THRIFT_OWN_CODE] =
-          {CODE_VENDOR_CODE_TOO_BIG,
-           "the vendor's kind of code does not fit in a PE, so this kernel has our own, and its "
-           "cycle counts do not predict the vendor's"},
-      [THRIFT_FRUGAL] =
-          {CODE_WAITS_HOLD_THE_CORE,
-           "waits hold the core, as the kernel fits in a PE no other way: a handler that lacks an "
-           "argument keeps other handlers from running, and a background transfer that computes may "
-           "get no turns; use less memory, or fewer transfers at once"},
+      {options->debug && compilation->thrift & THRIFT_OPTIMIZED, CODE_TOO_BIG_TO_DEBUG,
+       "this kernel does not fit in a PE with all that `debug` keeps, so it is optimized as usual, and fabdb "
+       "may not be able to show some of its locals"},
+      {options->vendor && compilation->thrift & THRIFT_OWN_CODE, CODE_VENDOR_CODE_TOO_BIG,
+       "the vendor's kind of code does not fit in a PE, so this kernel has our own, and its "
+       "cycle counts do not predict the vendor's"},
+      {compilation->thrift & THRIFT_FRUGAL, CODE_WAITS_HOLD_THE_CORE,
+       "waits hold the core, as the kernel fits in a PE no other way: a handler that lacks an "
+       "argument keeps other handlers from running, and a background transfer that computes may "
+       "get no turns; use less memory, or fewer transfers at once"},
   };
-  for (unsigned thrift = compilation->unit.options->vendor ? THRIFT_OWN_CODE : THRIFT_FRUGAL;
-       thrift <= THRIFT_FRUGAL; thrift++) {
-    if (!(compilation->thrift & thrift)) continue;
-    Diagnostic warning =
-        diagnostic_warning(warnings[thrift].code, (Location){0}, "%s", warnings[thrift].text);
+  for (size_t k = 0; k < COUNT_OF(warnings); k++) {
+    if (!warnings[k].holds) continue;
+    Diagnostic warning = diagnostic_warning(warnings[k].code, (Location){0}, "%s", warnings[k].text);
     warning.path = compilation->source->path;
     say_diagnostic(diagnostics, &warning);
   }
@@ -108,7 +111,7 @@ static void warn_of_thrift(Diagnostics *diagnostics, const Compilation *compilat
 
 bool compile(Arena *arena, Diagnostics *diagnostics, const CompileOptions *options, const Source *source,
              Outputs *outputs) {
-  Relay relay = {.to = diagnostics, .said.arena = arena, .is_vendor = options->vendor};
+  Relay relay = {.to = diagnostics, .said.arena = arena, .options = options};
   int errors = diagnostics->errors;
   Diagnostics relayed = {.sink = relay_diagnostic, .context = &relay};
   Compilation compilation = {.unit = {.arena = arena, .diagnostics = &relayed, .options = options},
@@ -116,8 +119,8 @@ bool compile(Arena *arena, Diagnostics *diagnostics, const CompileOptions *optio
                              .outputs = outputs};
   bool fits;
   while (!(fits = run_on_deep_stack(compilation)) && relay.next && diagnostics->errors == errors) {
-    relay = (Relay){diagnostics, relay.said, options->vendor, .attempt = relay.next};
-    compilation.thrift = attempts[relay.attempt];
+    relay = (Relay){diagnostics, relay.said, options, .attempt = relay.next};
+    compilation.thrift = attempts[relay.attempt] | THRIFT_OPTIMIZED;
   }
   VEC_EACH (note, relay.explained) say_diagnostic(diagnostics, note);
   if (fits) warn_of_thrift(diagnostics, &compilation);

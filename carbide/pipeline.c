@@ -51,6 +51,7 @@ static bool run_lower(Compilation *compilation) {
                          .frugal = compilation->thrift & THRIFT_FRUGAL,
                          .sparing = compilation->thrift & (THRIFT_SPARING | THRIFT_COMPACT),
                          .compact = compilation->thrift & THRIFT_COMPACT,
+                         .keeps_all = options->debug && !(compilation->thrift & THRIFT_OPTIMIZED),
                          .explain = options->explain};
   Interface interface;
   if (!lower_kernel(unit, &compilation->checked, program, &interface)) return false;
@@ -79,6 +80,7 @@ static bool run_emit(Compilation *compilation) {
 // ---- The table
 
 #define REQUIRED PASS_REQUIRED
+#define TIDYING PASS_TIDYING
 #define OPTIONAL PASS_OPTIONAL
 #define OURS PASS_OURS
 
@@ -128,7 +130,7 @@ const CompilerPass COMPILER_PASSES[] = {
      .summary = "Has comparisons decide branches directly"},
     {"hoist",       LEVEL_VECTOR,     OURS,     .on_program = hoist_invariants,
      .summary = "Moves out of a loop what is the same on every turn"},
-    {"postpone",    LEVEL_VECTOR,     OPTIONAL, .on_program = postpone_cell_loads,
+    {"postpone",    LEVEL_VECTOR,     TIDYING,  .on_program = postpone_cell_loads,
      .summary = "Moves the load of a received scalar to after its `parallel`"},
     {"cut",         LEVEL_TASKS,      REQUIRED, .run = run_cut,
      .summary = "Cuts threads into tasks, and gives out microthreads and task IDs"},
@@ -138,13 +140,13 @@ const CompilerPass COMPILER_PASSES[] = {
      .summary = "Finds how often each function runs, and for which handler"},
     {"ids",         LEVEL_MACHINE,    REQUIRED, .on_backend = settle_task_ids,
      .summary = "Presets task IDs, and gives the spare ones to the busiest tasks"},
-    {"flow",        LEVEL_MACHINE,    OPTIONAL, .on_routine = simplify_flow,
+    {"flow",        LEVEL_MACHINE,    TIDYING,  .on_routine = simplify_flow,
      .summary = "Shortens jumps, and merges blocks"},
     {"values",      LEVEL_MACHINE,    OURS,     .on_backend = reuse_values,
      .summary = "Reuses what is already in a register"},
-    {"dead",        LEVEL_MACHINE,    OPTIONAL, .on_routine = remove_dead_code,
+    {"dead",        LEVEL_MACHINE,    TIDYING,  .on_routine = remove_dead_code,
      .summary = "Removes instructions whose results nothing needs"},
-    {"flow2",       LEVEL_MACHINE,    OPTIONAL, .on_routine = simplify_flow,
+    {"flow2",       LEVEL_MACHINE,    TIDYING,  .on_routine = simplify_flow,
      .summary = "Removes the blocks that this left empty"},
     {"schedule",    LEVEL_MACHINE,    OURS,     .on_routine = schedule,
      .summary = "Fills the waits for float results with other instructions"},
@@ -243,6 +245,7 @@ static bool verify(Compilation *compilation, const CompilerPass *pass) {
 static bool apply(Compilation *compilation, const CompilerPass *pass) {
   Backend *backend = &compilation->backend;
   if (pass->need == PASS_OURS && compilation->program.vendor_code) return true;
+  if (pass->need >= PASS_OPTIONAL && compilation->program.keeps_all) return true;
   if (pass->run) return pass->run(compilation);
   if (pass->on_program) {
     pass->on_program(&compilation->program);

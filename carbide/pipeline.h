@@ -5,12 +5,14 @@
 #include "compile.h"
 #include "lower/lower.h"
 
-// What is given up because the kernel did not fit in a PE with it. IrProgram describes the last three.
+// What is given up because the kernel did not fit in a PE with it. IrProgram describes the three in the
+// middle.
 enum {
   THRIFT_OWN_CODE = 1, // the vendor's kind of code
   THRIFT_FRUGAL = 2,
   THRIFT_SPARING = 4,
   THRIFT_COMPACT = 8,
+  THRIFT_OPTIMIZED = 16, // what `debug` keeps
 };
 
 // Start with `unit`, `source` and `outputs`. Each pass fills in or rewrites one of the forms after them.
@@ -32,6 +34,7 @@ typedef struct Compilation {
 // A pass that is not required only improves the code, so a kernel means the same without it.
 typedef enum PassNeed {
   PASS_REQUIRED,
+  PASS_TIDYING, // it moves no local and no statement, so it runs under `debug` too
   PASS_OPTIONAL,
   PASS_OURS, // the vendor's compiler has none like it, so it is left out under `vendor`
 } PassNeed;

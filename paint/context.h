@@ -35,7 +35,7 @@ typedef struct PaintOptions {
   const char *installed_library; // the folder of the library's Paint files, or NULL
   VEC(PaintSetting) settings;
   int threads;
-  bool verbose, portable, explain, annotate;
+  bool verbose, portable, explain, annotate, debug;
   bool host; // the fabric's edges are connected
   bool vendor;
   const char *image, *map, *listing, *entrymap, *regiondump, *note, *picture, *depend; // outputs, or NULL

@@ -60,8 +60,12 @@ static void add_expr(Backend *backend, CodeCue *cue, const IrExpr *expr) {
 void cues_translate(Backend *backend, CodeCues *waiting, IrCues cues) {
   VEC_EACH (each, cues) {
     const IrCue *from = *each;
-    CodeCue cue = {
-        .kind = from->kind, .name = from->name, .at = from->at, .temp = from->temp, .object = from->object};
+    CodeCue cue = {.kind = from->kind,
+                   .name = from->name,
+                   .at = from->at,
+                   .temp = from->temp,
+                   .object = from->object,
+                   .mark = from->mark};
     unsigned traits = 0;
     VEC_EACH (argument, from->args) {
       traits |= (*argument)->traits;
@@ -92,6 +96,21 @@ void cues_take_register(Backend *backend, CodeCues *waiting, Reg *fixed) {
   add_cue(backend, waiting, cue);
 }
 
+CodeTerm cue_term_of(Backend *backend, Arg arg) {
+  if (arg.reg) return (CodeTerm){.temp = temp_of(backend, arg.reg)};
+  return (CodeTerm){{TERM_NUMBER, arg.value}, .object = arg.object};
+}
+
+void cues_hint(Backend *backend, CodeCues *waiting, IrTemp *temp, CodeTerm a, Reg *b) {
+  CodeCue cue = {.kind = CUE_HINT, .temp = temp};
+  VEC_PUSH(backend->arena, cue.terms, a);
+  if (b) {
+    add_temp(backend, &cue, temp_of(backend, b));
+    add_term(backend, &cue, TERM_OPERATION, type_words(temp->type) == 2 ? OP_SUB32 : OP_SUB16);
+  }
+  add_cue(backend, waiting, cue);
+}
+
 // What follows a call has no address of its own, since the callee's return is a jump.
 CodeCues cues_end_block(Backend *backend, const Block *block, CodeCues waiting, bool enters_loop) {
   size_t last = block->code.count;
@@ -100,7 +119,8 @@ CodeCues cues_end_block(Backend *backend, const Block *block, CodeCues waiting, 
     move_cues(backend, &block->code.items[last - 1]->after, &waiting);
   CodeCues entering = {0};
   VEC_EACH (cue, waiting) {
-    (*cue)->is_entering = enters_loop && (*cue)->kind != CUE_KEEP && (*cue)->kind != CUE_INDEX;
+    (*cue)->is_entering =
+        enters_loop && (*cue)->kind != CUE_KEEP && (*cue)->kind != CUE_INDEX && (*cue)->kind < CUE_KIND_COUNT;
     if ((*cue)->is_entering)
       VEC_PUSH(backend->arena, entering, *cue);
     else
@@ -213,6 +233,11 @@ void cues_overtake(Backend *backend, Instr *const *code, size_t chosen) {
   Reg *result = instr_written(instr);
   if (result && passes_cues && instr_is_pure(instr)) cues_stand_in(backend, instr);
   move_cues(backend, behind, &instr->before);
+  if (passes_cues) {
+    instr->is_early = true;
+    instr->early_result = result ? result->temp : NULL;
+    add_cue(backend, behind, (CodeCue){.kind = CUE_SETTLED, .instr = instr});
+  }
   move_cues(backend, behind, &instr->after);
   instr->before = front;
 }

@@ -26,6 +26,8 @@ struct CodeCue {
   IrTemp *temp; // these two are as in IrCue
   IrObject *object;
   VEC(CodeTerm) terms;
+  const IrMark *mark;
+  const Instr *instr; // of a CUE_SETTLED
 };
 
 // ---- For instruction selection, which has cues waiting for the next instruction
@@ -33,6 +35,10 @@ struct CodeCue {
 void cues_translate(Backend *backend, CodeCues *waiting, IrCues cues);
 // For a register in which the machine has put a value.
 void cues_take_register(Backend *backend, CodeCues *waiting, Reg *fixed);
+// A CUE_HINT that the temp is `a`, less any `b`.
+void cues_hint(Backend *backend, CodeCues *waiting, IrTemp *temp, CodeTerm a, Reg *b);
+// The term for a register or an immediate.
+CodeTerm cue_term_of(Backend *backend, Arg arg);
 // At the end of a block. Returns those that must wait for the top of the loop that follows, if `enters_loop`.
 CodeCues cues_end_block(Backend *backend, const Block *block, CodeCues waiting, bool enters_loop);
 

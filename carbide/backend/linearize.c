@@ -70,6 +70,10 @@ static void end_task(Backend *backend, Block *block, Instr *before) {
 
 void linearize(Backend *backend, Routine *routine) {
   size_t count = routine->blocks.count;
+  EACH_BLOCK (block, routine) {
+    block->yields = block->ending == END_YIELD;
+    for (int k = block_successors(block, block->leads_to); k < 2; k++) block->leads_to[k] = NULL;
+  }
   for (size_t i = 0; i < count; i++)
     add_jumps(backend, routine, routine->blocks.items[i],
               i + 1 < count ? routine->blocks.items[i + 1] : NULL);

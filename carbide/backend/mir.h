@@ -95,6 +95,8 @@ typedef struct Instr {
   const Location *origin; // as in IrExpr
   IrTemp *assigns;        // the temp of its result, from the allocation of registers on
   bool has_stand_in;      // a cue computes that result, so it need not be kept
+  bool is_early;          // it has moved ahead of its place in the source, where a CUE_SETTLED stands
+  IrTemp *early_result;   // the temp that it then assigns there, or NULL
   bool blends;            // as in IrVector
   bool copies;            // as in IrStmt
   int thread;             // likewise, or NO_INDEX where it does not matter
@@ -138,6 +140,9 @@ struct Block {
   bool is_rare;                 // the branch before it seldom comes here
   bool starts_loop;             // it is the top of a loop, as selection made it
   const char *label;            // set when the listing is named
+  // The graph as it was before its edges became jumps and exits.
+  Block *leads_to[2];
+  bool yields;
 };
 
 // The code of a function, a handler or a thread. Blocks lie in the order in which they are emitted.
@@ -149,7 +154,8 @@ struct Routine {
   bool on_main_thread; // its first call was selected there
   double weight;       // how often it is expected to run
   IrObject *return_address;
-  uint16_t clobbers; // the registers that a call of it may change, as a mask
+  const IrObject *link; // the same, or for a thread that its function waits for, that function's
+  uint16_t clobbers;    // the registers that a call of it may change, as a mask
 };
 
 // A word of an object that starts as the address of another, plus the word's `initial` value.

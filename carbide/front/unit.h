@@ -17,6 +17,7 @@ typedef struct CompileOptions {
   bool collect;                  // Paint's first pass: list the handlers, give no warning, and stop
   bool check_only;               // stop after lowering
   bool vendor;                   // do as the vendor's compiler does
+  bool debug;                    // keep every local and every statement
   bool portable, explain, verify;
   const char *dump; // a value of `dump=`, or NULL
 } CompileOptions;

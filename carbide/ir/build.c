@@ -128,6 +128,12 @@ bool ir_channel_waits(const IrChannel *channel) {
   return channel->kind != CHANNEL_ITERATOR;
 }
 
+bool ir_is_in_library(const IrProgram *program, Location at) {
+  VEC_EACH (source, program->library)
+    if (*source == at.source) return true;
+  return false;
+}
+
 bool ir_same_line(Location a, Location b) {
   return a.source == b.source && location_line(a) == location_line(b);
 }

@@ -1,6 +1,8 @@
 // Making, moving and rewriting cues, and numbering the threads for them.
 #include "ir/cues.h"
 
+#include "ir/scopes.h"
+
 // A larger expression is not worth the simulator's time.
 enum { LARGEST_ARGUMENT = CUE_STACK / 2 };
 
@@ -34,6 +36,7 @@ void ir_add_cue(IrProgram *program, IrCues *cues, IrCue cue, IrExpr *const *args
 IrCues ir_join_cues(IrProgram *program, IrCues first, IrCues second) {
   // More than these come only from a long run of removed statements, where copying them would take long.
   enum { MOST_CUES = 256 };
+  if (first.count + second.count > MOST_CUES) first = ir_cues_without(program, first, ir_is_mark, NULL);
   if (first.count + second.count > MOST_CUES) {
     ir_lose_cues(second);
     return first;
@@ -96,13 +99,17 @@ IrCues ir_rewrite_cues(IrProgram *program, IrCues cues, IrRewriter *rewrite, voi
   return cues;
 }
 
-IrCues ir_cues_for_set(IrProgram *program, const IrStmt *set) {
-  IrCues cues = set->cues;
-  if (set->temp->is_cued)
-    ir_add_cue(program, &cues, (IrCue){.kind = CUE_KEEP, .temp = set->temp}, &set->value, 1);
+IrCues ir_keep(IrProgram *program, IrTemp *temp, IrExpr *value) {
+  IrCues cues = {0};
+  if (temp->is_cued)
+    ir_add_cue(program, &cues, (IrCue){.kind = CUE_KEEP, .temp = temp}, &value, 1);
   else
-    set->temp->is_lost = true;
+    temp->is_lost = true;
   return cues;
+}
+
+IrCues ir_cues_for_set(IrProgram *program, const IrStmt *set) {
+  return ir_join_cues(program, set->cues, ir_keep(program, set->temp, set->value));
 }
 
 IrExpr *ir_with_origin(IrProgram *program, IrExpr *expr, const Location *at) {

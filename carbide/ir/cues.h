@@ -13,6 +13,11 @@
 
 #include "ir/visit.h"
 
+// These are for a debugger, and no image has them as cues.
+#define CUE_MARK CUE_KIND_COUNT                     // see scopes.h
+#define CUE_HINT ((CueKind)(CUE_KIND_COUNT + 1))    // a CUE_KEEP of the value that the temp has already
+#define CUE_SETTLED ((CueKind)(CUE_KIND_COUNT + 2)) // here the source has an instruction that ran early
+
 // A cue is immutable and may be shared, and so may a list of them.
 struct IrCue {
   CueKind kind;
@@ -21,6 +26,7 @@ struct IrCue {
   IrTemp *temp;     // that a CUE_KEEP assigns, or that a CUE_UNSET declares
   IrObject *object; // that a CUE_UNSET declares instead
   VEC(IrExpr *) args;
+  const IrMark *mark;
 };
 
 // Appends a cue that has `count` arguments.
@@ -40,6 +46,8 @@ IrCues ir_rewrite_cues(IrProgram *program, IrCues cues, IrRewriter *rewrite, voi
 IrCues ir_rewrite_cue_args(IrProgram *program, IrCues cues, IrRewriter *rewrite, void *context);
 // What takes the place of an IR_SET that is removed: its cues, and any CUE_KEEP for its temp.
 IrCues ir_cues_for_set(IrProgram *program, const IrStmt *set);
+// A CUE_KEEP, for a temp whose uses a pass has replaced by `value`.
+IrCues ir_keep(IrProgram *program, IrTemp *temp, IrExpr *value);
 // The same value, for one that leaves its statement. Its operations and loads remember that they stood at
 // `at`.
 IrExpr *ir_with_origin(IrProgram *program, IrExpr *expr, const Location *at);

@@ -23,6 +23,8 @@ typedef struct IrObject IrObject;
 typedef struct IrFunction IrFunction;
 
 typedef struct IrCue IrCue;
+typedef struct IrScope IrScope; // see scopes.h
+typedef struct IrMark IrMark;
 
 typedef VEC(IrStmt *) IrBlock;
 typedef VEC(const IrCue *) IrCues; // see cues.h
@@ -36,6 +38,8 @@ typedef struct IrTemp {
   ScalarType type;
   // The rest is for cues.
   bool is_cued, is_lost;
+  bool is_hidden;  // it is lost to a debugger alone
+  IrObject *cell;  // what the pass `share` has moved it to
   IrObject *home;  // where the back end keeps one that threads share
   struct Reg *reg; // or else, its register in the last routine that used it
 } IrTemp;
@@ -302,6 +306,7 @@ struct IrStmt {
   uint32_t thread;            // see ir_number_threads
   uint32_t strand;            // see threads/writers.c
   const IrInlining *inlining; // of a loop or a call; or NULL
+  const IrScope *scope;       // NULL for one that a pass has made
 };
 
 // One specialization of a source function. Parameters are scalars: an array argument is built in, or comes
@@ -318,7 +323,8 @@ struct IrFunction {
   ScalarType result;
   IrBlock body;
   bool is_numbered;
-  uint32_t thread; // see ir_number_threads
+  uint32_t thread;      // see ir_number_threads
+  const IrScope *scope; // at its start
 };
 
 typedef struct IrProgram {
@@ -330,6 +336,7 @@ typedef struct IrProgram {
   bool frugal;             // what gives way at a cost in microthreads or memory holds the core instead
   bool sparing;            // not even `inline` may take more than its share of the free memory
   bool compact;            // nothing may make the code larger to save cycles
+  bool keeps_all;          // every local lies in memory, and every statement has code of its own
   bool awaits;             // some object is awaited
   bool explain;            // say what became of each loop
   VEC(IrObject *) objects; // each list is indexed by id
@@ -341,6 +348,8 @@ typedef struct IrProgram {
   VEC(const Source *) library; // the files that are the installed library's
   uint32_t thread_count;       // see ir_number_threads
   bool has_forks;
+  VEC(SourceType) types; // that scopes name
+  const IrScope *globals;
 } IrProgram;
 
 #define IR_EACH(stmt, block)                                                                                 \
@@ -381,6 +390,7 @@ int64_t ir_const_value(const IrExpr *expr);
 Opcode ir_opcode(const IrExpr *expr);
 // For an opcode that computes d = a ± b * s, the one that computes d = d ± a * b.
 Opcode ir_accumulating_opcode(Opcode scaled);
+bool ir_is_in_library(const IrProgram *program, Location at);
 bool ir_same_line(Location a, Location b);
 // The object that it is an alias of, or else itself.
 const IrObject *ir_root(const IrObject *object);

@@ -83,7 +83,9 @@ typedef struct LowerFrame {
   Specializations *copies; // of a function: all that have its key
   bool is_guarded;         // `is_guarded` held at the call or dispatch for which it is lowered
   bool may_have_returned, has_failed;
-  bool is_refused; // a `static_assert` has failed, so the rest of the body would only add noise
+  Location last_stop; // the last statement at which a debugger may stop
+  bool starts_turn;   // no statement has yet come in the body of the last loop
+  bool is_refused;    // a `static_assert` has failed, so the rest of the body would only add noise
   // What it does, its callees included.
   bool waits;              // for a socket, a FIFO, a stream or its threads
   bool yields;             // it lets other tasks run meanwhile
@@ -97,6 +99,7 @@ typedef struct Context {
   LowerFrame *frame;
   IrBlock *block;
   Location at;
+  const IrScope *scope;
   Inherited inherited;
   bool conditional; // within its function, it may not run
   bool tentative;   // only the type is wanted, so nothing is reported
@@ -134,7 +137,7 @@ struct Lower {
   Interface *interface, agreed;
   struct SourceNotes *notes; // for warn/warn.h
   Context context, top;      // `top` is at the start of `main`
-  Table globals, specializations, copy_counts;
+  Table globals, specializations, copy_counts, described_types;
   VEC(Channel *) sockets;
   VEC(Receiver *) receivers;
   IrObject *accumulators[4][TYPE_F32 + 1];

@@ -8,6 +8,7 @@
 #include "lower/bindings.h"
 #include "lower/emit.h"
 #include "lower/report.h"
+#include "lower/scopes.h"
 #include "lower/statements/statements.h"
 #include "lower/values/bounds.h"
 #include "lower/values/places.h"
@@ -84,7 +85,8 @@ static void cue_locals(Lower *lower, const AstNode *statement, IrCues *cues) {
     IrObject *object = binding->value.object;
     if (object) object->declared_by = lower->context.inherited.thread + 1;
     if (item->right || binding->base || (object && (object->alias || object->address != NO_INDEX))) continue;
-    IrCue cue = {CUE_UNSET, item->name, item->at, object ? NULL : binding->value.expr->temp, object, {0}};
+    IrCue cue = {CUE_UNSET, item->name, item->at, object ? NULL : binding->value.expr->temp,
+                 .object = object};
     ir_add_cue(lower->program, cues, cue, NULL, 0);
   }
 }
@@ -92,6 +94,7 @@ static void cue_locals(Lower *lower, const AstNode *statement, IrCues *cues) {
 void lower_declaring(Lower *lower, AstNode *statement, Declarations *declarations) {
   struct Declaration declaration = {.position = lower->context.block->count};
   lower_statement(lower, statement);
+  scope_add_locals(lower, statement);
   if (statement->kind == AST_DECLARATION) cue_locals(lower, statement, &declaration.cues);
   if (declaration.cues.count) VEC_PUSH(lower->arena, *declarations, declaration);
 }

@@ -20,7 +20,7 @@ typedef VEC(struct Declaration {
   size_t position;
   IrCues cues;
 }) Declarations;
-// Lowers a statement of the block, which may be a declaration.
+// Lowers a statement of the block, which may be a declaration. Its names join the scope.
 void lower_declaring(Lower *lower, AstNode *statement, Declarations *declarations);
 // At the block's end.
 void cue_declarations(Lower *lower, Declarations declarations);

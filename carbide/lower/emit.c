@@ -9,6 +9,7 @@ bool waits_give_way(const Lower *lower) {
 IrStmt *emit(Lower *lower, IrStmtKind kind) {
   const Context *context = &lower->context;
   IrStmt *stmt = ir_add(lower->program, context->block, kind, context->at);
+  stmt->scope = context->scope;
   stmt->threaded = waits_give_way(lower);
   stmt->forever = context->inherited.forever;
   stmt->scalar = !context->inherited.attributes.values[ATTRIBUTE_VECTORIZE];

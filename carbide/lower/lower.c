@@ -10,6 +10,7 @@
 #include "lower/declarations/declarations.h"
 #include "lower/declarations/placement.h"
 #include "lower/declarations/settings.h"
+#include "lower/scopes.h"
 #include "lower/statements/statements.h"
 #include "warn/warn.h"
 
@@ -80,12 +81,14 @@ bool lower_kernel(Unit *unit, const Checked *checked, IrProgram *program, Interf
   program->main = ir_new_function(program, "main", start->at);
   // What must precede every statement goes straight into `main`, and the rest follows it.
   IrBlock body = {0};
-  lower.top = lower.context = (Context){
+  lower.context = (Context){
       .frame = frame_new(&lower, NULL, program->main),
       .block = &body,
       .at = start->at,
       .inherited.attributes.values = {[ATTRIBUTE_VECTORIZE] = 1, [ATTRIBUTE_DOT_LOAD] = 1},
   };
+  scope_open_frame(&lower, "main");
+  lower.top = lower.context;
   declare_bound(&lower);
   if (interface->complete) {
     lower_program(&lower);

@@ -8,6 +8,7 @@
 // where it can.
 #include "base/table.h"
 #include "ir/cues.h"
+#include "ir/scopes.h"
 #include "optimize/passes.h"
 
 enum {
@@ -37,6 +38,7 @@ typedef struct Inliner {
   bool only_small;    // or `inline` ones, as the vendor's compiler does
   const IrStmt *call; // that is being replaced
   Table renamed;      // the temps of the copy being made
+  ScopeCopier scopes; // and its scopes
 } Inliner;
 
 static void note_return(void *context, IrStmt *stmt) {
@@ -79,6 +81,7 @@ static IrTemp *renamed_temp(Inliner *inliner, IrTemp *temp) {
   IrTemp *copy = table_get(&inliner->renamed, &temp->id, sizeof temp->id);
   if (copy) return copy;
   copy = ir_new_temp(inliner->program, temp->type, temp->name);
+  copy->cell = temp->cell;
   table_put(inliner->program->arena, &inliner->renamed, &temp->id, sizeof temp->id, copy);
   return copy;
 }
@@ -99,6 +102,7 @@ static void rename_stmt(void *context, IrStmt *stmt) {
   Inliner *inliner = context;
   ir_rewrite_stmt(inliner->program, stmt, rename_expr, inliner);
   stmt->cues = ir_rewrite_cues(inliner->program, stmt->cues, rename_expr, inliner);
+  ir_inline_scopes(&inliner->scopes, stmt);
   if (stmt->temp) stmt->temp = renamed_temp(inliner, stmt->temp);
   if (inliner->program->explain && (stmt->kind == IR_FOR || stmt->kind == IR_LOOP || stmt->kind == IR_CALL))
     stmt->inlining = within_call(inliner, inliner->call->inlining, stmt->inlining);
@@ -131,6 +135,7 @@ static void expand_call(Inliner *inliner, IrBlock *out, const IrStmt *call, bool
   Callee *callee = &inliner->callees[function->id];
   inliner->renamed = (Table){0};
   inliner->call = call;
+  inliner->scopes = (ScopeCopier){program, call, rename_expr, .context = inliner};
   size_t first = out->count;
   for (size_t k = 0; k < function->params.count; k++) {
     ir_add_set(program, out, renamed_temp(inliner, function->params.items[k]), call->args.items[k], call->at);
@@ -169,14 +174,19 @@ static bool worth_inlining(const Inliner *inliner, const IrFunction *function, b
 
 static void inline_in_block(Inliner *inliner, IrBlock *block, bool in_loop) {
   IrBlock out = {0};
+  IrCues resumed = {0}; // says that the caller goes on, after a copy
   IR_EACH (stmt, *block) {
+    stmt->cues = ir_join_cues(inliner->program, resumed, stmt->cues);
+    resumed = (IrCues){0};
     bool repeats = in_loop || stmt->kind == IR_FOR || stmt->kind == IR_LOOP;
     for (size_t k = 0; ir_nested_block(stmt, k); k++)
       inline_in_block(inliner, ir_nested_block(stmt, k), repeats);
-    if (stmt->kind == IR_CALL && worth_inlining(inliner, stmt->function, in_loop))
+    if (stmt->kind == IR_CALL && worth_inlining(inliner, stmt->function, in_loop)) {
       expand_call(inliner, &out, stmt, in_loop);
-    else
+      if (stmt->scope) resumed = ir_mark(inliner->program, (IrMark){.scope = stmt->scope}, stmt->at);
+    } else {
       VEC_PUSH(inliner->program->arena, out, stmt);
+    }
   }
   *block = out;
 }

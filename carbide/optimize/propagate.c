@@ -88,6 +88,7 @@ static bool decide(Propagation *state, IrBlock *out, IrStmt *stmt) {
   if (!ir_constant_turns(stmt, &turns) || turns > 1 || loop_has_jumps(stmt)) return false;
   if (turns < 1) return true;
   IR_EACH (inner, stmt->body) ir_substitute(state->program, inner, stmt->temp, stmt->value);
+  state->cues = ir_join_cues(state->program, state->cues, ir_keep(state->program, stmt->temp, stmt->value));
   propagate_into(state, out, stmt->body);
   return true;
 }

@@ -43,10 +43,12 @@ static int64_t code_size(const IrBlock *body) {
   return (int64_t)(ir_block_size(body) - probes);
 }
 
-static void add_copy(IrProgram *program, IrBlock *out, const IrStmt *loop, IrExpr *index) {
+// `shown` is the same value as `index`, in the terms that a debugger can best follow.
+static void add_copy(IrProgram *program, IrBlock *out, const IrStmt *loop, IrExpr *index, IrExpr *shown) {
   IrBlock copy = {0};
   ir_copy_block(program, &copy, &loop->body);
   IR_EACH (stmt, copy) ir_substitute(program, stmt, loop->temp, index);
+  ir_hand_cues(program, ir_keep(program, loop->temp, shown), &copy, 0);
   ir_append_block(program, out, &copy);
 }
 
@@ -67,13 +69,18 @@ static void copy_within(IrProgram *program, IrBlock *out, IrStmt *loop, int64_t 
   ScalarType type = loop->temp->type;
   IrExpr *index = ir_add_set(program, out, ir_new_temp(program, type, loop->temp->name),
                              ir_const(program, type, first), loop->at);
+  IrTemp *group = ir_new_temp(program, type, loop->temp->name);
+  IrExpr *done = ir_op(program, IR_MUL, type, ir_temp(program, group), ir_const(program, type, copies), NULL);
+  int64_t start = first - copies * ir_const_value(loop->value);
   IrBlock body = {0};
   for (int64_t k = 0; k < copies; k++) {
-    add_copy(program, &body, loop, ir_op(program, IR_ADD, type, index, ir_const(program, type, k), NULL));
+    add_copy(program, &body, loop, ir_op(program, IR_ADD, type, index, ir_const(program, type, k), NULL),
+             ir_op(program, IR_ADD, type, done, ir_const(program, type, start + k), NULL));
     ir_visit_block(&loop->body, forget_declarations, program);
   }
   ir_add_set(program, &body, index->temp,
              ir_op(program, IR_ADD, type, index, ir_const(program, type, copies), NULL), loop->at);
+  loop->temp = group;
   loop->body = body;
   loop->limit = ir_const(program, type, ir_const_value(loop->value) + groups);
 }
@@ -94,7 +101,8 @@ static bool unroll(Unroller *unroller, IrBlock *out, IrStmt *loop) {
   int64_t straight = copies == turns ? turns : turns % copies;
   size_t start = out->count;
   for (int64_t k = 0; k < straight; k++) {
-    add_copy(program, out, loop, ir_const(program, loop->temp->type, first + k));
+    IrExpr *index = ir_const(program, loop->temp->type, first + k);
+    add_copy(program, out, loop, index, index);
     ir_visit_block(&loop->body, forget_declarations, program);
   }
   if (copies < turns) copy_within(program, out, loop, first + straight, copies, turns / copies);

@@ -83,6 +83,7 @@ static void find_shared(void *context, IrStmt *stmt) {
     Arena *arena = sharing->program->arena;
     IrPlace cell = ir_new_cell(sharing->program, temp->name, temp->type, stmt->at);
     cell.object->is_shared = true;
+    temp->cell = cell.object;
     table_put(arena, &sharing->cells, &temp->id, sizeof temp->id, arena_copy(arena, &cell, sizeof cell));
   }
   arena_free(&sharing->scratch);

@@ -78,7 +78,7 @@ static void sweep_statement(Sweeper *sweeper, const IrStmt *stmt, int levels) {
     } else if ((*cue)->kind == CUE_INDEX) {
       one = ir_rewrite_cue_args(program, one, assigned_value, sweeper);
       if (one.count) sweep_index(sweeper, one.items[0], levels);
-    } else if ((*cue)->kind != CUE_CALL) {
+    } else if ((*cue)->kind != CUE_CALL && (*cue)->kind != CUE_MARK) {
       sweeper->cues = ir_join_cues(program, sweeper->cues, one);
     }
   }

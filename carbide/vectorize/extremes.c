@@ -5,6 +5,7 @@
 // The test and the choice are two operations on m, which no vector instruction can carry, and `max` is one.
 // With floats they differ in one case: the test keeps the first of -0 and +0, and `max` takes +0. So if a
 // zero wins, the loop runs again as it was written.
+#include "ir/scopes.h"
 #include "vectorize/plan.h"
 #include "vectorize/vectorize.h"
 
@@ -110,6 +111,7 @@ static bool replace_search(IrProgram *program, IrBlock *out, IrStmt *loop) {
   IR_EACH (stmt, loop->body)
     if (ir_is_probe(stmt)) ir_lose_cues(stmt->cues);
   add_search(program, out, bare, &search);
+  ir_blur_loop(program, loop, out, first);
   ir_hand_cues(program, loop->cues, out, first);
   return true;
 }

@@ -10,6 +10,7 @@
 // Each sum still adds its terms in the order of k, so no bit changes. That holds whenever each word that is
 // written belongs to one i alone. If the inner loop is the whole body, it may belong to one k instead. The
 // new form is kept only if it should be clearly the faster.
+#include "ir/scopes.h"
 #include "vectorize/cost.h"
 #include "vectorize/vectorize.h"
 
@@ -274,6 +275,7 @@ static void interchange_in_block(Interchanger *pass, IrBlock *block) {
     size_t first = out.count;
     if (stmt->kind == IR_FOR && find_parts(&nest) && memory_allows(&nest) && temps_allow(&nest) &&
         interchange(&nest, &out)) {
+      ir_blur_loop(program, stmt, &out, first);
       ir_hand_cues(program, stmt->cues, &out, first);
       continue;
     }

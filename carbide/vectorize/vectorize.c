@@ -1,6 +1,7 @@
 // Replaces each loop nest that has a plan by vector instructions.
 #include "vectorize/vectorize.h"
 
+#include "ir/scopes.h"
 #include "vectorize/explain.h"
 
 enum { MOST_SCRATCH_WORDS = 4096 };
@@ -49,10 +50,18 @@ static bool suits_awaits(VectorPlan *plan) {
   return !gives_way || !changes || refuse(plan, REFUSE_AWAITED);
 }
 
+// Other threads may count on a transfer that needs no core, so a debugger has to take that as it is.
+static bool suits_debugger(VectorPlan *plan, const IrStmt *loop) {
+  bool is_transfer =
+      plan->steps.count == 1 && (plan->endless || plan->threaded) && step_waits(plan->steps.items);
+  return !plan->program->keeps_all || is_transfer || ir_is_in_library(plan->program, loop->at) ||
+         refuse(plan, REFUSE_DEBUG);
+}
+
 // A plan with no steps is of a loop that only prints or asserts.
 bool try_loop(VectorPlan *plan, IrStmt *loop, IrBlock *draft) {
   if (loop->kind == IR_LOOP) return refuse(plan, REFUSE_NO_RANGE);
-  if (!find_nest(plan, loop) || !plan_steps(plan)) return false;
+  if (!find_nest(plan, loop) || !plan_steps(plan) || !suits_debugger(plan, loop)) return false;
   return !plan->steps.count || (suits_vendor(plan) && suits_awaits(plan) && order_steps(plan) &&
                                 allocate_scratch(plan) && is_worthwhile(plan) && draft_plan(plan, draft));
 }
@@ -89,6 +98,7 @@ static bool vectorize_loop(LoopPass *pass, IrBlock *out, IrStmt *loop) {
   IrCues outer = loop->cues;
   loop->cues = (IrCues){0};
   ir_append_block(program, &rehearsal, &draft);
+  ir_blur_loop(program, loop, &rehearsal, 0);
   ir_hand_cues(program, plan_cues(&plan), &rehearsal, 0);
   if (plan.steps.count) {
     reserve_scratch(&plan);

@@ -132,7 +132,7 @@ static const char *check_code(const Kernel *kernel, Arena *arena) {
     if (!probe_ok(kernel, probe)) return arena_printf(arena, "the probe at 0x%04x", probe->address);
   VEC_EACH (cue, kernel->cues)
     if (!cue_ok(kernel, cue)) return arena_printf(arena, "the cue at 0x%04x", cue->address);
-  return NULL;
+  return scopes_are_sound(&kernel->scopes, kernel->notes.count, kernel->probes.count) ? NULL : "the scopes";
 }
 
 const char *kernel_check(const Kernel *kernel, Arena *arena) {

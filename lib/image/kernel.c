@@ -30,6 +30,18 @@ const Symbol *kernel_symbol(const Kernel *kernel, const char *name) {
   return NULL;
 }
 
+const SourceType *kernel_element_type(const Kernel *kernel, const Symbol *symbol) {
+  const Scopes *scopes = &kernel->scopes;
+  for (uint32_t k = 0; symbol->exported && symbol->type == TYPE_U16 && k < scopes->globals; k++) {
+    const ScopeEntry *entry = &scopes->entries.items[k];
+    if (entry->kind != ENTRY_OBJECT || !string_equal(entry->name, symbol->name)) continue;
+    const SourceType *type = &scopes->types.items[entry->type];
+    while (type->kind == SOURCE_ARRAY) type = &scopes->types.items[type->element];
+    return type->kind != SOURCE_NUMBER && type->words == symbol->element_words ? type : NULL;
+  }
+  return NULL;
+}
+
 static int compare_with_note(const void *address, const void *note) {
   return *(const uint16_t *)address - ((const Note *)note)->address;
 }

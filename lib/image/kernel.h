@@ -3,15 +3,11 @@
 
 #include "base/arena.h"
 #include "image/cue.h"
+#include "image/scopes.h"
 #include "isa/descriptor.h"
 #include "isa/window.h"
 
-enum { NO_INDEX = -1, MAX_DIMENSIONS = 8 };
-
-// `file` indexes Kernel.files. Line 0 is nowhere.
-typedef struct SourceLine {
-  uint32_t file, line;
-} SourceLine;
+enum { MAX_DIMENSIONS = 8 };
 
 typedef struct Dimension {
   const char *name;
@@ -150,6 +146,7 @@ typedef struct Kernel {
   // NULL, or the *asides*: functions that only probes run, in no time. They are the blocks of a kernel that
   // has nothing but code. They read the PE's memory, and what they write is forgotten when they end.
   struct Kernel *asides;
+  Scopes scopes; // with no entries, it has none
 } Kernel;
 
 static inline uint16_t kernel_code_address(const Kernel *kernel) {
@@ -172,6 +169,8 @@ bool kernel_needs_version3(const Kernel *kernel);
 
 // NULL if there is none.
 const Symbol *kernel_symbol(const Kernel *kernel, const char *name);
+// Of a top-level struct or union, or of an array of them. Its members' types are in `scopes.types`.
+const SourceType *kernel_element_type(const Kernel *kernel, const Symbol *symbol);
 const Note *kernel_note(const Kernel *kernel, uint16_t address);
 const CodeBlock *kernel_block(const Kernel *kernel, uint16_t address);
 // The kernel's own probes are numbered first, and then those of its asides. `*owner` is set to the one that

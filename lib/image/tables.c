@@ -165,6 +165,76 @@ static void code_cue(Coder *coder, void *record) {
   code_place(coder, &cue->at);
 }
 
+static void code_member(Coder *coder, void *record) {
+  SourceMember *member = record;
+  code_string(coder, &member->name);
+  CODER_NUMBER(coder, member->type);
+  CODER_NUMBER(coder, member->offset);
+}
+
+static void code_source_type(Coder *coder, void *record) {
+  SourceType *type = record;
+  CODER_NUMBER(coder, type->kind);
+  code_string(coder, &type->name);
+  CODER_NUMBER(coder, type->words);
+  CODER_NUMBER(coder, type->scalar);
+  CODER_NUMBER(coder, type->element);
+  CODER_NUMBER(coder, type->count);
+  CODER_NUMBER(coder, type->stride);
+  CODER_LIST(coder, type->members, code_member);
+}
+
+static void code_formula(Coder *coder, void *record) {
+  Formula *formula = record;
+  code_flag(coder, &formula->is_known);
+  CODER_NUMBER(coder, formula->addend);
+  for (FormulaTerm *term = formula->terms; term < formula->terms + FORMULA_TERMS; term++) {
+    if (leaves_out(coder, !term->factor)) return;
+    CODER_NUMBER(coder, term->factor);
+    code_flag(coder, &term->in_memory);
+    CODER_NUMBER(coder, term->place);
+  }
+}
+
+static void code_entry(Coder *coder, void *record) {
+  ScopeEntry *entry = record;
+  CODER_NUMBER(coder, entry->kind);
+  code_string(coder, &entry->name);
+  code_index(coder, &entry->outer);
+  CODER_NUMBER(coder, entry->type);
+  code_flag(coder, &entry->has_length);
+  code_record(coder, &entry->fixed, code_formula);
+  code_place(coder, &entry->at);
+}
+
+static void code_change(Coder *coder, void *record) {
+  FormulaChange *change = record;
+  CODER_NUMBER(coder, change->entry);
+  code_record(coder, &change->formula, code_formula);
+}
+
+static void code_point(Coder *coder, void *record) {
+  ScopePoint *point = record;
+  CODER_NUMBER(coder, point->instruction);
+  CODER_NUMBER(coder, point->kind);
+  CODER_NUMBER(coder, point->stop);
+  code_flag(coder, &point->is_guarded);
+  code_index(coder, &point->scope);
+  code_place(coder, &point->at);
+  CODER_LIST(coder, point->changes, code_change);
+  if (!leaves_out(coder, !point->probe)) CODER_NUMBER(coder, point->probe);
+}
+
+static void code_scopes(Coder *coder, void *record) {
+  Scopes *scopes = record;
+  CODER_LIST(coder, scopes->files, code_name);
+  CODER_LIST(coder, scopes->types, code_source_type);
+  CODER_LIST(coder, scopes->entries, code_entry);
+  CODER_NUMBER(coder, scopes->globals);
+  CODER_LIST(coder, scopes->points, code_point);
+  code_flag(coder, &scopes->keeps_all);
+}
+
 static void code_kernel_proper(Coder *coder, void *record) {
   Kernel *kernel = record;
   code_string(coder, &kernel->name);
@@ -186,12 +256,14 @@ static void code_kernel_proper(Coder *coder, void *record) {
 static void code_kernel(Coder *coder, void *record) {
   Kernel *kernel = record;
   code_kernel_proper(coder, kernel);
-  bool has_asides = kernel->asides;
-  if (leaves_out(coder, !has_asides && !kernel->cues.count)) return;
+  bool has_asides = kernel->asides, has_scopes = kernel->scopes.entries.count;
+  if (leaves_out(coder, !has_asides && !kernel->cues.count && !has_scopes)) return;
   code_flag(coder, &has_asides);
   if (has_asides && !coder->out) kernel->asides = ARENA_NEW(coder->arena, Kernel);
   if (has_asides) code_record(coder, kernel->asides, code_kernel_proper);
-  if (!leaves_out(coder, !kernel->cues.count)) CODER_LIST(coder, kernel->cues, code_cue);
+  if (leaves_out(coder, !kernel->cues.count && !has_scopes)) return;
+  CODER_LIST(coder, kernel->cues, code_cue);
+  if (!leaves_out(coder, !has_scopes)) code_record(coder, &kernel->scopes, code_scopes);
 }
 
 static void code_route(Coder *coder, void *record) {

@@ -155,6 +155,7 @@ static bool compile_against_handlers(Build *build) {
     add_term(paint->arena, &job, "rpco", path);
     add_term(paint->arena, &job, "listing", listing_file(build, *variant));
     if (paint->options->portable) VEC_PUSH(paint->arena, job.arguments, "portable");
+    if (paint->options->debug) VEC_PUSH(paint->arena, job.arguments, "debug");
     if (paint->options->explain) VEC_PUSH(paint->arena, job.arguments, "explain");
     VEC_PUSH(paint->arena, jobs, job);
   }

@@ -99,7 +99,8 @@ static void add_kernels(Linker *linker, const Fabric *fabric) {
     const Variant *variant = *each;
     VEC_PUSH(arena, linker->image.kernels, variant->kernel);
     VEC_PUSH(arena, linker->image.attachments,
-             (Attachment){arena_printf(arena, "listing/%zu", variant->index), variant->listing});
+             (Attachment){arena_printf(arena, "listing/%zu", variant->index),
+                          arena_strndup(arena, variant->listing, scopes_start(variant->listing))});
     VEC_EACH (file, variant->kernel.files) {
       const Source *source = table_find(&attached, *file) ? NULL : kernel_source(linker->paint, *file);
       if (!source) continue;

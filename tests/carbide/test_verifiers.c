@@ -312,7 +312,9 @@ TEST(the_manual_has_the_table_of_passes) {
   text_add(&table, "|---|---|---|---|\n");
   for (const CompilerPass *pass = COMPILER_PASSES; pass->name; pass++)
     text_printf(&table, "| `%s` | %s | %s | %s |\n", pass->name, levels[pass->leaves],
-                (const char *[]){"no", "yes", "yes, and off under `vendor`"}[pass->need], pass->summary);
+                (const char *[]){"no", "yes", "yes, and off under `debug`",
+                                 "yes, and off under `debug` and `vendor`"}[pass->need],
+                pass->summary);
   text_add(&table, "\n");
   const Source *page = source_read(&arena, &(Diagnostics){0}, "../../docs/compiler.md", (Location){0});
   if (!page || !strstr(page->text, text_string(&table)))

@@ -54,19 +54,13 @@ static Location operation_place(const Instr *instr) {
   return instr->origin ? *instr->origin : instr->at;
 }
 
-static bool is_in_library(const IrProgram *program, Location at) {
-  VEC_EACH (source, program->library)
-    if (*source == at.source) return true;
-  return false;
-}
-
 static bool gives_float(const Instr *instr) {
   return type_is_float(isa_ops[instr->opcode].destination);
 }
 
 // The library matters only where it computes with floats.
 static bool is_library_float(const IrProgram *program, const Instr *instr) {
-  return gives_float(instr) && is_in_library(program, operation_place(instr));
+  return gives_float(instr) && ir_is_in_library(program, operation_place(instr));
 }
 
 void prepare_cues(Emitter *emitter) {
@@ -122,6 +116,7 @@ static bool is_kept(const Emitter *emitter, const IrTemp *temp) {
 // A keep that reads a lost temp stays, since it makes its own value unknown.
 static void emit_cue(Emitter *emitter, const CodeCue *cue, CueTime when) {
   CueTerms terms = {0};
+  if (cue->kind >= CUE_KIND_COUNT) return;
   if (cue->kind == CUE_KEEP) {
     if (!is_kept(emitter, cue->temp)) return;
     add_term(emitter, &terms, TERM_NUMBER, emitter->cues.numbers[cue->temp->id] - 1);
@@ -173,7 +168,8 @@ static void emit_origins(Emitter *emitter, const Instr *instr) {
   CueEmitter *cues = &emitter->cues;
   const IrProgram *program = emitter->backend->program;
   Location at = operation_place(instr);
-  bool in_library = is_in_library(program, at), crosses = in_library != is_in_library(program, instr->at);
+  bool in_library = ir_is_in_library(program, at),
+       crosses = in_library != ir_is_in_library(program, instr->at);
   if (is_library_float(program, instr) && table_add(program->arena, &cues->libraries, at.source->path))
     emit_fact(emitter, CUE_LIBRARY, NULL, at);
   if (crosses ? cues->has_library
@@ -182,7 +178,7 @@ static void emit_origins(Emitter *emitter, const Instr *instr) {
   for (Slot slot = SLOT_A; cues->has_unset && slot < SLOT_S; slot++) {
     const Arg *arg = &instr->args[slot];
     if (arg->origin && arg->object && arg->object->storage == STORAGE_LOCAL &&
-        !ir_same_line(*arg->origin, instr->at) && !is_in_library(program, *arg->origin))
+        !ir_same_line(*arg->origin, instr->at) && !ir_is_in_library(program, *arg->origin))
       emit_numbered(emitter, CUE_LINE, slot, *arg->origin);
   }
 }

@@ -1,5 +1,6 @@
 // The listing as a whole: its names, and the order of its parts.
 #include "backend/emit/emit.h"
+#include "backend/scopes/points.h"
 
 Anchor anchor_of(Emitter *emitter, const IrObject *object) {
   if (!object) return (Anchor){0};
@@ -51,11 +52,16 @@ bool emit_listing(Backend *backend, Text *out) {
   text_printf(out, " arch(%s) bindings(", program->machine->name);
   isa_print_string(out, program->bindings ? program->bindings : "");
   text_add(out, ");\n\n");
+  size_t instructions;
+  Scopes scopes = describe_scopes(backend, &instructions);
   prepare_cues(&emitter);
   emit_declarations(&emitter);
   text_add(out, "\n");
   for (size_t i = 0; i < count; i++) emit_routine(&emitter, routine_at(backend, i));
-  return emit_asides(&emitter);
+  if (!emit_asides(&emitter)) return false;
+  text_add(out, "\n");
+  scopes_print(out, &scopes, instructions, &(uint32_t){scopes_seal(out->chars, out->length)});
+  return true;
 }
 
 static void describe_edge(Text *out, const Instr *instr) {

@@ -109,9 +109,11 @@ Arg index_register(Selector *selector) {
   return arg_register(selector->index_register);
 }
 
-// A temp that threads share lives in memory, and any other in a register of each routine that uses it.
+// A temp that threads share lives in memory, as under `debug` does one that the source names. Any other is in
+// a register of each routine that uses it.
 Arg temp_arg(Selector *selector, IrTemp *temp) {
-  if (selector->shared->tasks->shared_temps[temp->id]) {
+  if (selector->shared->tasks->shared_temps[temp->id] ||
+      (selector->backend->program->keeps_all && temp->is_cued)) {
     if (!temp->home) {
       temp->home = routine_new_slot(selector->backend, selector->routine, temp->type, temp->name);
       temp->home->owner = NULL;

@@ -2,6 +2,7 @@
 // `vendor` only a straight one does, which has no branch, loop, call or end of a task inside. The others have
 // the plain form: a test and a branch at the top, and a jump back at the bottom.
 #include "backend/select/select.h"
+#include "ir/scopes.h"
 
 // Guesses at how often a loop turns, and a cap that keeps deep nests from overflowing.
 enum { USUAL_TURNS = 10, ENDLESS_TURNS = 100 };
@@ -14,11 +15,16 @@ static BlockEnding count_turns(Selector *selector, const IrStmt *stmt, Arg first
     loop->turns = (uint32_t)turns;
     ScalarType type = loop->turns > UINT16_MAX ? TYPE_U32 : TYPE_U16;
     loop->counter = in_register(selector, type, arg_immediate(loop->turns)).reg;
+    loop->limit = cue_term_of(selector->backend, arg_immediate(stmt->limit->bits));
     return END_GOTO;
   }
   ScalarType type = stmt->temp->type;
   bool wide = type_words(type) == 2;
   Arg limit = select_operand(selector, stmt->limit), counter = new_value(selector, type);
+  loop->limit.temp = ir_new_temp(selector->backend->program, type, NULL);
+  if (limit.kind != ARG_MEMORY)
+    cues_hint(selector->backend, &selector->cues, loop->limit.temp, cue_term_of(selector->backend, limit),
+              NULL);
   add_instr(selector, wide ? OP_LTE32 : OP_LTE16, (Arg){.kind = ARG_PREDICATE}, limit, first);
   if (arg_equal(first, arg_immediate(0)))
     add_move(selector, type, counter, limit);
@@ -78,6 +84,9 @@ static void select_latch(Selector *selector, const IrStmt *stmt, const SelectedL
   selector->at = stmt->at;
   fall_into(selector, loop->latch);
   if (stmt->kind == IR_FOR) {
+    if (stmt->scope)
+      cues_translate(selector->backend, &selector->cues,
+                     ir_mark(selector->backend->program, (IrMark){.scope = stmt->scope}, stmt->at));
     Arg index = temp_arg(selector, stmt->temp);
     add_instr(selector, type_words(stmt->temp->type) == 2 ? OP_ADD32 : OP_ADD16, index, index,
               arg_immediate(1));
@@ -117,6 +126,9 @@ void select_loop(Selector *selector, const TaskStep *step) {
   if (selector->weight > MAX_WEIGHT) selector->weight = MAX_WEIGHT;
   selector->loop = &loop;
   end_block(selector, entering, top, loop.exit, top);
+  // The index may turn out to be needless, but a debugger can still work it out.
+  if (loop.counter && type_words(loop.counter->type) == type_words(stmt->temp->type))
+    cues_hint(selector->backend, &selector->cues, stmt->temp, loop.limit, loop.counter);
   if (test == TEST_INDEX)
     leave_if(selector, type_words(stmt->temp->type) == 2 ? OP_LTE32 : OP_LTE16, limit,
              temp_arg(selector, stmt->temp));

@@ -3,6 +3,7 @@
 // A routine is selected when a step first calls or binds it. So callees come before their callers in the back
 // end's list, and a thread or a handler can take its weight from the place that starts it.
 #include "backend/select/select.h"
+#include "ir/scopes.h"
 
 // A guess at how many messages a handler serves.
 enum { HANDLER_WEIGHT = 100 };
@@ -20,7 +21,7 @@ static void take_parameters(Selector *selector, SelectedRoutine *selected) {
   Backend *backend = selector->backend;
   Routine *routine = selector->routine;
   const IrFunction *function = routine->function;
-  routine->return_address =
+  routine->link = routine->return_address =
       routine_new_slot(backend, routine, TYPE_U16, arena_printf(backend->arena, "%s_return", function->name));
   if (function->returns) {
     const char *name = arena_printf(backend->arena, "%s_result", function->name);
@@ -45,12 +46,14 @@ static double routine_weight(const TaskRoutine *source, double starts) {
   }
 }
 
-static const SelectedRoutine *select_routine(Selection *shared, const TaskRoutine *source, double starts) {
+static const SelectedRoutine *select_routine(Selection *shared, const TaskRoutine *source,
+                                             const Selector *starter) {
   SelectedRoutine *selected = &shared->routines[source->index];
   if (selected->routine) return selected;
   Selector selector = open_routine(shared, source);
   selected->routine = selector.routine;
-  selector.routine->weight = routine_weight(source, starts);
+  selector.routine->weight = routine_weight(source, starter ? starter->weight : 1);
+  if (starter && source->after) selector.routine->link = starter->routine->link;
   if (source->kind == ROUTINE_FUNCTION) take_parameters(&selector, selected);
   selector.epilogue = new_block(&selector);
   select_steps(&selector, &source->steps);
@@ -65,7 +68,7 @@ static const SelectedRoutine *select_routine(Selection *shared, const TaskRoutin
 
 static void select_call(Selector *selector, const TaskStep *step) {
   const IrStmt *stmt = step->stmt;
-  const SelectedRoutine *selected = select_routine(selector->shared, step->callee, selector->weight);
+  const SelectedRoutine *selected = select_routine(selector->shared, step->callee, selector);
   Routine *callee = selected->routine;
   for (size_t i = 0; i < selected->params.count; i++)
     select_into(selector, arg_memory(selected->params.items[i], 0), stmt->args.items[i]);
@@ -77,7 +80,7 @@ static void select_call(Selector *selector, const TaskStep *step) {
 }
 
 static void select_bind(Selector *selector, const Task *task) {
-  if (task == task->routine->first) select_routine(selector->shared, task->routine, selector->weight);
+  if (task == task->routine->first) select_routine(selector->shared, task->routine, selector);
   command_task(selector, OP_BIND, task, arg_block(ARG_LABEL, task_entry(selector->shared, task)));
 }
 
@@ -116,12 +119,23 @@ static void select_wake(Selector *selector) {
     command_number(selector, OP_ACTVT, (uint32_t)(TASK_LAST_FREE - sleeper));
 }
 
+// Whether the step may leave no instruction of its own for a debugger to stop at.
+static bool needs_filler(const TaskStep *step) {
+  bool stops = false;
+  VEC_EACH (cue, step->cues) stops |= (*cue)->kind == CUE_MARK && (*cue)->mark->stop;
+  if (step->kind != DO_STATEMENT)
+    return stops && step->kind != DO_IF && step->kind != DO_CALL && step->kind != DO_LAUNCH;
+  return stops && step->stmt->kind != IR_SET && step->stmt->kind != IR_STORE && step->stmt->kind != IR_VECTOR;
+}
+
 static void select_step(Selector *selector, const TaskStep *step) {
   const IrStmt *stmt = step->kind == DO_LAUNCH ? step->launch->transfer : step->stmt;
   selector->at = step->at;
   selector->copies = step->kind <= DO_LAUNCH && stmt->copies;
   if (step->kind <= DO_LAUNCH) selector->thread = stmt->thread;
   cues_translate(selector->backend, &selector->cues, step->cues);
+  if (selector->backend->program->keeps_all && needs_filler(step))
+    add_command(selector, OP_NOP, (Arg){0}, (Arg){0});
   switch (step->kind) {
   case DO_STATEMENT: select_statement(selector, step->stmt); break;
   case DO_IF: select_if(selector, step); break;
@@ -162,8 +176,8 @@ bool select_instructions(const TaskProgram *tasks, Backend *backend) {
       .users = ARENA_ARRAY(arena, Routine *, program->temps.count),
       .channel_states = ARENA_ARRAY(arena, IrObject *, program->channels.count),
   };
-  if (tasks->teardown) select_routine(&shared, tasks->teardown, 1);
-  select_routine(&shared, tasks->main, 1);
+  if (tasks->teardown) select_routine(&shared, tasks->teardown, NULL);
+  select_routine(&shared, tasks->main, NULL);
   if (backend->instructions <= MAX_INSTRUCTIONS && !tasks->cut_short) return true;
   report_out_of_memory(backend, lay_out_data(backend, false), 2 * backend->instructions, true);
   return false;

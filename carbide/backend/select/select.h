@@ -40,6 +40,7 @@ typedef struct SelectedLoop {
   Reg *counter;   // of the turns left, or NULL
   uint32_t turns; // if constant, else 0
   Reg *total;     // a 16-bit counter's first value, if that is not constant; only reports read it
+  CodeTerm limit; // of the index, for cues
 } SelectedLoop;
 
 // The state of selection at one point of one routine.

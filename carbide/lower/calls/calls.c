@@ -12,6 +12,7 @@
 #include "lower/expressions/builtins.h"
 #include "lower/expressions/expressions.h"
 #include "lower/report.h"
+#include "lower/scopes.h"
 #include "lower/statements/statements.h"
 #include "lower/values/bounds.h"
 #include "lower/values/types.h"
@@ -37,6 +38,8 @@ static void lower_body(Lower *lower, Arguments *arguments) {
   }
   ir->body = arguments->prologue;
   lower->context.block = &ir->body;
+  scope_open_frame(lower, function->name);
+  VEC_EACH (group, function->items) scope_add(lower, (*group)->items.items[0]);
   if (function->type) frame->result = resolve_type(lower, function->type);
   lower_statement(lower, function->body);
   frame->has_failed = lower->unit->diagnostics->errors > errors || lower->stopped;

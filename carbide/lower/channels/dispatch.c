@@ -18,6 +18,7 @@
 #include "lower/declarations/declarations.h"
 #include "lower/emit.h"
 #include "lower/report.h"
+#include "lower/scopes.h"
 #include "lower/statements/statements.h"
 #include "lower/values/bounds.h"
 #include "lower/values/types.h"
@@ -105,9 +106,12 @@ static void lower_handler(Lower *lower, Channel *socket, IrDispatch *dispatch, A
   Context outside = enter_task(lower, node->name, node->at);
   lower->context.inherited.in_thread = outside.inherited.in_thread;
   VEC_EACH (attribute, node->attributes) apply_attribute(lower, *attribute, false);
+  IrScope *gap = scope_open_handler(lower, node->name, &outside, !dispatch->forever);
   receiver->context = lower->context;
   bind_arguments(lower, receiver);
+  VEC_EACH (group, node->items) scope_add(lower, (*group)->items.items[0]);
   lower_statement(lower, node->body);
+  scope_close_handler(lower, gap, &outside);
   leave_task(lower, outside);
   for (int k = 0; k < 2; k++) {
     if (!receiver->indexes[k].stride || receiver->indexes[k].is_read) continue;
@@ -235,6 +239,11 @@ static void receive_arguments(Lower *lower, Receiver *receiver) {
       emit_set(lower, index->scaled, word_op(lower, IR_MUL, value, word_constant(lower, index->stride)));
   }
   handler->prologue = prologue.count;
+  // The code needs only the scaled index, but a debugger shows the one that was sent.
+  if (handler->index && lower->program->keeps_all)
+    emit_set(lower, receiver->arguments.items[settled->index],
+             word_op(lower, IR_DIV, ir_temp(lower->program, handler->index),
+                     word_constant(lower, settled->scale)));
   emit_block(lower, &handler->function->body);
   handler->function->body = prologue;
   handler->task = is_data ? receiver->socket->ir->input_queue : settled->id;

@@ -12,6 +12,7 @@
 #include "lower/emit.h"
 #include "lower/expressions/expressions.h"
 #include "lower/report.h"
+#include "lower/scopes.h"
 #include "lower/values/aggregates.h"
 #include "lower/values/evaluate.h"
 #include "lower/values/order.h"
@@ -226,6 +227,7 @@ void declare(Lower *lower, AstNode *node) {
     ascend(lower);
   }
   pending->value = ERROR_VALUE;
+  if (node->is_global) scope_add_global(lower, node);
 }
 
 void lower_declaration(Lower *lower, AstNode *node) {

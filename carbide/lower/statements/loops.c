@@ -11,6 +11,7 @@
 #include "lower/emit.h"
 #include "lower/expressions/sums.h"
 #include "lower/report.h"
+#include "lower/scopes.h"
 #include "lower/statements/statements.h"
 #include "lower/values/constants.h"
 #include "lower/values/evaluate.h"
@@ -97,6 +98,7 @@ static bool open_loop(Lower *lower, AstNode *header) {
   if (!read_bounds(lower, &settled) || (settled.is_constant && settled.low >= settled.high)) return false;
   settled.stmt = emit(lower, IR_FOR);
   OpenLoop *loop = push_loop(lower, settled);
+  scope_add(lower, loop->range);
   IrStmt *stmt = loop->stmt;
   if (stmt->temp->type == TYPE_I32) unit_extension(lower->unit, header->at, "a range past 32767");
   Context *context = &lower->context;
@@ -163,6 +165,7 @@ static void enter_background(Lower *lower) {
   context->inherited.in_thread = context->inherited.in_spawn = context->inherited.forever = true;
   context->inherited.thread = ++lower->threads;
   context->block = &emit(lower, IR_SPAWN)->body;
+  scope_open_arm(lower);
 }
 
 void lower_for(Lower *lower, AstNode *node) {
@@ -185,6 +188,7 @@ void lower_for(Lower *lower, AstNode *node) {
     lower->context.to_flush = single->kind == AST_ASSIGN ? &to_flush : NULL;
     lower->context.summed = summed;
     lower->context.is_nest = single->kind == AST_ASSIGN;
+    mark_next_as_turn(lower);
     lower_statement(lower, statement);
   }
   close_loops(lower, outside.loops);

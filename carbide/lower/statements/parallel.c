@@ -3,6 +3,7 @@
 
 #include "lower/cues.h"
 #include "lower/emit.h"
+#include "lower/scopes.h"
 #include "lower/statements/statements.h"
 
 void lower_parallel(Lower *lower, AstNode *node) {
@@ -18,7 +19,10 @@ void lower_parallel(Lower *lower, AstNode *node) {
     lower->context.block = is_thread ? &arm : outside.block;
     lower->context.inherited.in_thread = is_thread || outside.inherited.in_thread;
     lower->context.inherited.thread = is_thread ? ++lower->threads : outside.inherited.thread;
+    const IrScope *scope = lower->context.scope;
+    if (is_thread) scope_open_arm(lower);
     lower_declaring(lower, child, &declarations);
+    if (is_thread) lower->context.scope = scope;
     lower->context.block = outside.block;
     // A background transfer is only started, which needs no thread.
     if (arm.count == 1 && arm.items[0]->kind == IR_SPAWN)

@@ -13,6 +13,7 @@
 #include "lower/expressions/expressions.h"
 #include "lower/expressions/logic.h"
 #include "lower/report.h"
+#include "lower/scopes.h"
 #include "lower/statements/assignments.h"
 #include "lower/statements/loops.h"
 #include "lower/statements/parallel.h"
@@ -22,9 +23,11 @@
 
 void lower_sequence(Lower *lower, AstNodes statements) {
   AttributeSet outside = lower->context.inherited.attributes;
+  const IrScope *scope = lower->context.scope;
   Declarations declarations = {0};
   VEC_EACH (statement, statements) lower_declaring(lower, *statement, &declarations);
   cue_declarations(lower, declarations);
+  lower->context.scope = scope;
   lower->context.inherited.attributes = outside;
 }
 
@@ -55,13 +58,19 @@ static void lower_if(Lower *lower, AstNode *node) {
   }
 }
 
+static const AstNode *first_statement(const AstNode *node) {
+  return node->kind == AST_BLOCK && node->items.count ? first_statement(node->items.items[0]) : node;
+}
+
 static void lower_while(Lower *lower, AstNode *node) {
   IrBlock body = {0}, *outer = emit_into(lower, &body);
+  PendingMark mark = mark_begin_turn(lower, node->at, first_statement(node->body)->at);
   Lowered condition = lower_condition(lower, node->condition);
   bool never_runs = condition.kind == LOWERED_ERROR ||
                     (condition.kind == LOWERED_CONSTANT && constant_real(condition) == 0);
   if (condition.kind == LOWERED_SCALAR)
     ir_add(lower->program, &emit_if(lower, condition)->otherwise, IR_BREAK, node->at);
+  mark_end(lower, mark);
   emit_into(lower, outer);
   if (never_runs) {
     emit_block(lower, &body);
@@ -144,6 +153,18 @@ static void lower_by_kind(Lower *lower, AstNode *node) {
   }
 }
 
+// A `while` marks its test, and the others here have no code of their own.
+static void lower_marked(Lower *lower, AstNode *node) {
+  if (node->kind == AST_BLOCK || node->kind == AST_IMPORT || node->kind == AST_WHILE ||
+      node->kind == AST_FOREVER) {
+    lower_by_kind(lower, node);
+    return;
+  }
+  PendingMark mark = mark_begin(lower, node->at, node->kind == AST_FOR);
+  lower_by_kind(lower, node);
+  mark_end(lower, mark);
+}
+
 static void lower_teardown(Lower *lower, AstNode *node) {
   const IrFunction *first = lower->program->teardown;
   if (first && first->at.source == node->at.source && first->at.offset == node->at.offset) return;
@@ -152,7 +173,9 @@ static void lower_teardown(Lower *lower, AstNode *node) {
                     "a teardown handler is already declared; a kernel has one");
   Context outside = enter_task(lower, "teardown", node->at);
   lower->program->teardown = lower->context.frame->ir;
-  lower_by_kind(lower, node);
+  IrScope *gap = scope_open_handler(lower, "teardown", &outside, false);
+  lower_marked(lower, node);
+  scope_close_handler(lower, gap, &outside);
   leave_task(lower, outside);
 }
 
@@ -168,7 +191,7 @@ void lower_statement(Lower *lower, AstNode *node) {
   if (node->is_teardown)
     lower_teardown(lower, node);
   else
-    lower_by_kind(lower, node);
+    lower_marked(lower, node);
   lower->context = outside;
   ascend(lower);
 }
