@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <ctype.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +12,31 @@ static Frame bad_stream(const char *problem) {
   return (Frame){.status = FRAME_BAD_STREAM, .problem = problem};
 }
 
+static bool is_surrogate(const char *text, const char *digits) {
+  return string_starts_with(text, "\\u") && tolower((unsigned char)text[2]) == 'd' && text[3] &&
+         strchr(digits, tolower((unsigned char)text[3])) && strspn(text + 4, "0123456789abcdefABCDEF") >= 2;
+}
+
+// An editor's buffer may hold bytes that are no UTF-8, or half of a surrogate pair. JSON allows neither, but
+// to refuse the message would leave the two sides with different texts. So each becomes U+FFFD.
+static json_t *load_repaired(const char *bytes, size_t length, json_error_t *error) {
+  enum { ESCAPE = sizeof "\\ufffd" - 1 };
+  Arena scratch = {0};
+  Text text = {.arena = &scratch};
+  text_add_repaired(&text, bytes, length);
+  for (size_t i = 0; i < text.length; i++) {
+    char *next = text.chars + i;
+    if (is_surrogate(next, "89ab") && is_surrogate(next + ESCAPE, "cdef"))
+      i += ESCAPE;
+    else if (is_surrogate(next, "89abcdef"))
+      memset(next + 2, 'f', ESCAPE - 3), next[ESCAPE - 1] = 'd';
+    i += *next == '\\';
+  }
+  json_t *body = json_loadb(text_string(&text), text.length, JSON_ALLOW_NUL, error);
+  arena_free(&scratch);
+  return body;
+}
+
 static Frame read_body(Arena *arena, FILE *in, size_t length) {
   char *bytes = malloc(length + 1);
   if (!bytes) out_of_memory(length);
@@ -18,6 +44,7 @@ static Frame read_body(Arena *arena, FILE *in, size_t length) {
   if (fread(bytes, 1, length, in) == length) {
     json_error_t error;
     json_t *body = json_loadb(bytes, length, JSON_ALLOW_NUL, &error);
+    if (!body) body = load_repaired(bytes, length, &error);
     if (json_is_object(body)) {
       frame = (Frame){.status = FRAME_READ, .body = body};
     } else {

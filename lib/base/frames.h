@@ -27,7 +27,7 @@ typedef struct Frame {
   const char *problem; // of a bad one
 } Frame;
 
-// Waits for the next frame. Its strings may hold NULs.
+// Waits for the next frame. Its strings may hold NULs, and have U+FFFD for what was no Unicode.
 Frame frame_read(Arena *arena, FILE *in);
 // Whether more input has come. The stream must be unbuffered.
 bool frame_is_waiting(FILE *in);

@@ -1,4 +1,4 @@
-foreach(unit cgroup containers diagnostics file json_writer source text)
+foreach(unit cgroup containers diagnostics file frames json_writer source text)
   scheelite_c_test(test_${unit}.c)
 endforeach()
 scheelite_python_test(test_terms.py)
