@@ -9,7 +9,8 @@
 #define YY_USER_ACTION span = (TextSpan){yyextra->scanned, yyextra->scanned + (uint32_t)yyleng}; yyextra->scanned = span.end;
 #define EMIT_WITH(kind, op) do { parser_add_token(yyextra, kind, op, span); if (yyextra->failed) return 0; } while (0)
 #define EMIT(kind) EMIT_WITH(kind, AST_OP_NONE)
-#define FAIL(...) do { parser_fail(yyextra, __VA_ARGS__); return 0; } while (0)
+// The grammar takes no such token, so a repair will put something else in its place.
+#define FAIL(...) { parser_fail(yyextra, __VA_ARGS__); EMIT(TOKEN_TUNGSTEN_GRAMMAR_UNDEF); break; }
 %}
 
 %x COMMENT
@@ -29,10 +30,14 @@ wide      [\xc0-\xff][\x80-\xbf]*
 "/*"                { comment = span; BEGIN(COMMENT); }
 <COMMENT>"*/"       BEGIN(INITIAL);
 <COMMENT>[^*]+|"*"  ;
-<COMMENT><<EOF>>    FAIL(CODE_UNTERMINATED, comment, "unterminated comment: end it with */");
+<COMMENT><<EOF>> {
+  parser_fail(yyextra, CODE_UNTERMINATED, comment, "unterminated comment: end it with */");
+  yyextra->is_cut_short = true;
+  return 0;
+}
 
 \"([^"\\\n]|\\.)*\" EMIT(TOKEN_STRING);
-\"                  FAIL(CODE_UNTERMINATED, span, "unterminated string: end it with \" on the same line");
+\"([^"\\\n]|\\.)*   FAIL(CODE_UNTERMINATED, (TextSpan){span.start, span.start + 1}, "unterminated string: end it with \" on the same line");
 "#"[ \t]*"pragma"[^\n/{;]* EMIT(TOKEN_PRAGMA);
 
 {number}            EMIT(TOKEN_NUMBER);
@@ -88,5 +93,6 @@ void scan_tokens(FileParser *parser) {
   yylex(scanner);
   yylex_destroy(scanner);
   TextSpan last = parser->tokens.count ? parser->tokens.items[parser->tokens.count - 1].span : (TextSpan){0};
+  parser->scanned = last.end;
   VEC_PUSH(parser->unit->arena, parser->tokens, (Token){.span = {last.end, last.end}});
 }

@@ -47,7 +47,7 @@ static void yyerror(const TextSpan *span, FileParser *parser, const char *messag
 %token EQUAL "'=='" NOT_EQUAL "'!='" AND "'&&'" OR "'||'"
 %token <AstOp> UPDATE "'<+-'"
 
-%type <AstNode *> statement block simple binding declaration specifiers type plain_type declarator initialized
+%type <AstNode *> statement bare_statement block simple binding declaration specifiers type plain_type declarator initialized
 %type <AstNode *> function result parameter dispatch dispatch_head handler loop range attribute attribute_name
 %type <AstNode *> initializer value list element expression sum unary postfix primary number argument
 %type <AstNodes> statements bindings declarators members generics generic_list parameters parameter_list handlers
@@ -84,9 +84,14 @@ statements:
 
 scope: %empty { $$ = parser->names->declared.count; };
 
-block: '{' scope statements '}' { $$ = parser_block(parser, AST_BLOCK, @1, $3); parser_close_scope(parser, $2); };
+block: '{' scope statements '}' {
+  $$ = parser_spanning(parser, parser_block(parser, AST_BLOCK, @1, $3), @$);
+  parser_close_scope(parser, $2);
+};
 
-statement:
+statement: bare_statement { $$ = parser_spanning(parser, $1, @$); };
+
+bare_statement:
   block
 | function
 | dispatch
@@ -133,10 +138,18 @@ bindings:
 
 binding:
   range                   { $$ = $1; parser_declare(parser, $$->name, false); }
-| NAME becomes expression { $$ = parser_named(parser, AST_VIEW, @1); $$->right = $3; parser_declare(parser, $$->name, false); }
+| NAME becomes expression {
+    $$ = parser_spanning(parser, parser_named(parser, AST_VIEW, @1), @$);
+    $$->right = $3;
+    parser_declare(parser, $$->name, false);
+  }
 ;
 
-range: INDEX IN '[' expression ',' expression ')' { $$ = parser_named(parser, AST_RANGE, @1); $$->left = $4; $$->right = $6; };
+range: INDEX IN '[' expression ',' expression ')' {
+  $$ = parser_spanning(parser, parser_named(parser, AST_RANGE, @1), @$);
+  $$->left = $4;
+  $$->right = $6;
+};
 
 loop:
   range
@@ -179,9 +192,9 @@ declaration:
 ;
 
 specifiers:
-  type            { $$ = parser_node(parser, AST_DECLARATION, @1); parser_add_type(parser, $$, $1); }
+  type            { $$ = parser_node(parser, AST_DECLARATION, @1); parser_add_type(parser, $$, parser_spanning(parser, $1, @1)); }
 | ROLE            { $$ = parser_node(parser, AST_DECLARATION, @1); parser_add_role(parser, $$, @1); }
-| specifiers type { $$ = $1; parser_add_type(parser, $$, $2); }
+| specifiers type { $$ = $1; parser_add_type(parser, $$, parser_spanning(parser, $2, @2)); }
 | specifiers ROLE { $$ = $1; parser_add_role(parser, $$, @2); }
 ;
 
@@ -205,8 +218,8 @@ members:
 ;
 
 declarators:
-  initialized                 { $$ = parser_append(parser, (AstNodes){0}, $1); }
-| declarators ',' initialized { $$ = parser_append(parser, $1, $3); }
+  initialized                 { $$ = parser_append(parser, (AstNodes){0}, parser_spanning(parser, $1, @1)); }
+| declarators ',' initialized { $$ = parser_append(parser, $1, parser_spanning(parser, $3, @3)); }
 ;
 
 initialized: declarator | declarator becomes initializer { $$ = $1; $$->right = $3; };
@@ -296,7 +309,9 @@ parameter_list:
 ;
 
 parameter:
-  specifiers declarator { $$ = parser_declaration(parser, $1, parser_append(parser, (AstNodes){0}, $2)); }
+  specifiers declarator {
+    $$ = parser_declaration(parser, $1, parser_append(parser, (AstNodes){0}, parser_spanning(parser, $2, @2)));
+  }
 | FUNCTION NAME {
     $$ = parser_node(parser, AST_DECLARATION, @1);
     $$->role = DECL_FUNCTION;
@@ -319,7 +334,7 @@ handlers:
 ;
 
 handler: NAME '(' scope parameters ')' block {
-  $$ = parser_named(parser, AST_HANDLER, @1);
+  $$ = parser_spanning(parser, parser_named(parser, AST_HANDLER, @1), @$);
   $$->items = $4;
   $$->body = $6;
   parser_close_scope(parser, $3);
@@ -385,7 +400,10 @@ postfix:
   primary
 | postfix '[' expression ']' { $$ = parser_expression(parser, AST_INDEX, @$, $1, $3); }
 | postfix '[' ']'            { $$ = parser_expression(parser, AST_NEXT, @$, $1, NULL); }
-| postfix '.' NAME           { $$ = parser_expression(parser, AST_MEMBER, @$, $1, NULL); $$->name = parser_text(parser, @3); }
+| postfix '.' NAME {
+    $$ = parser_spanning(parser, parser_expression(parser, AST_MEMBER, @$, $1, NULL), @3);
+    $$->name = parser_text(parser, @3);
+  }
 | postfix '(' arguments ')' {
     $$ = parser_expression(parser, AST_CALL, @$, $1, NULL);
     $$->items = $3;
@@ -416,6 +434,11 @@ argument_list:
 argument: value | TYPE { $$ = parser_named(parser, AST_BUILTIN_TYPE, @1); };
 
 %%
+
+#include "base/grammar_tables.h"
+
+const Grammar TUNGSTEN_GRAMMAR = {
+    GRAMMAR_TABLES, (const int[]){';', ')', ']', '}', TOKEN_NAME, ',', '(', '{', '[', '+', '=', ':', TOKEN_TYPE, TOKEN_FUNCTION, TOKEN_DISPATCH, 0}};
 
 static int yyreport_syntax_error(const yypcontext_t *context, FileParser *parser) {
   yysymbol_kind_t kinds[YYNTOKENS];

@@ -7,12 +7,12 @@
 #include "parse.h"
 
 #define YYSTYPE PAINT_YYSTYPE
-#define YY_DECL int paint_scan(YYSTYPE *yylval_param, yyscan_t yyscanner)
+#define YY_DECL static int paint_scan(YYSTYPE *yylval_param, yyscan_t yyscanner)
 #define YY_USER_ACTION                                                                                       \
   yyextra->start = yyextra->end;                                                                             \
   yyextra->end += (Offset)yyleng;
 #define NODE (&yylval->node)
-#define UNTERMINATED(at, what) paint_parser_error(yyextra, CODE_UNTERMINATED, at, "unterminated " what)
+#define UNTERMINATED(at, what) paint_scan_mistake(yyextra, CODE_UNTERMINATED, at, "unterminated " what)
 %}
 
 %x COMMENT
@@ -44,7 +44,10 @@ position {edge}?({ports}?{gap}">"{gap}{ports}?|{ports}X{ports}){gap}("|"{gap}{po
   }
   "*)"         if (--yyextra->comment_depth == 0) BEGIN(INITIAL);
   [^(*]+|[(*]  ;
-  <<EOF>>      return UNTERMINATED(yyextra->comment_start, "comment: it needs a `*)`");
+  <<EOF>> {
+    UNTERMINATED(yyextra->comment_start, "comment: it needs a `*)`");
+    return paint_scan_end(yyextra);
+  }
 }
 
 "let"     { paint_scan_word(yyextra, NODE, PAINT_NODE_NAME, 0); return LET; }
@@ -55,7 +58,7 @@ position {edge}?({ports}?{gap}">"{gap}{ports}?|{ports}X{ports}){gap}("|"{gap}{po
 "@"{word}                  return paint_scan_word(yyextra, NODE, PAINT_NODE_PLACEHOLDER, 1);
 "'"({letter}|[-0-9./])+    return paint_scan_word(yyextra, NODE, PAINT_NODE_STRING, 1);
 \"([^"\\\n]|\\.)*\"        return paint_scan_string(yyextra, NODE);
-\"                         return UNTERMINATED(current_token(yyextra), "string: it needs a `\"` on its line");
+\"([^"\\\n]|\\.)*          return UNTERMINATED(((Location){yyextra->source, yyextra->start, 1}), "string: it needs a `\"` on its line");
 
 {digits}|0[xX][0-9A-Fa-f]+                                       return paint_scan_integer(yyextra, NODE);
 ({digits}"."[0-9]*|"."{digits}){exponent}?|{digits}{exponent}    return paint_scan_float(yyextra, NODE);
@@ -83,12 +86,22 @@ position {edge}?({ports}?{gap}">"{gap}{ports}?|{ports}X{ports}){gap}("|"{gap}{po
 
 %%
 
-const PaintNode *paint_parse(Paint *paint, const Source *source) {
-  PaintParser parser = {.paint = paint, .source = source};
+// A file that is no program at all ends at its last mistake, so that it does not fill the memory with them.
+enum { MAX_MISTAKES = 1 << 16 };
+
+void paint_scan_tokens(PaintParser *parser) {
   yyscan_t scanner;
-  if (yylex_init_extra(&parser, &scanner)) out_of_memory(0);
-  yy_scan_bytes(source->text, (int)source->length, scanner);
-  bool parsed = paint_yyparse(scanner, &parser) == 0;
+  if (yylex_init_extra(parser, &scanner)) out_of_memory(0);
+  yy_scan_bytes(parser->source->text, (int)parser->source->length, scanner);
+  int mistakes = 0;
+  do {
+    YYSTYPE value = {0};
+    if (mistakes < MAX_MISTAKES) parser->mistake = NULL;
+    parser->previous = mistakes < MAX_MISTAKES ? paint_scan(&value, scanner) : PAINT_YYEOF;
+    parser->previous_end = parser->end;
+    mistakes += parser->mistake != NULL;
+    VEC_PUSH(parser->paint->arena, parser->tokens,
+             (PaintToken){parser->previous, current_token(parser), value.node, parser->mistake});
+  } while (parser->previous != PAINT_YYEOF);
   yylex_destroy(scanner);
-  return parsed && !parser.failed ? parser.file : NULL;
 }

@@ -7,14 +7,10 @@
 %define parse.error custom
 %define parse.lac full
 %locations
-%param {void *scanner} {PaintParser *parser}
+%param {PaintParser *parser}
 
 %code requires {
 #include "syntax/parser.h"
-}
-
-%code provides {
-int paint_scan(PAINT_YYSTYPE *value, void *scanner);
 }
 
 %code {
@@ -25,19 +21,13 @@ int paint_scan(PAINT_YYSTYPE *value, void *scanner);
                       : location_end(YYRHSLOC(parts, 0)))
 // Room for MAX_NESTING brackets, each after MAX_NESTING prefix operators.
 #define YYMAXDEPTH (2 * PAINT_MAX_NESTING * PAINT_MAX_NESTING)
-#define CHECKED(result, node) if (!((result) = (node))) YYABORT
 
-static int yylex(YYSTYPE *value, Location *at, void *scanner, PaintParser *parser) {
-  int token = paint_scan(value, scanner);
-  *at = current_token(parser);
-  parser->previous = token;
-  parser->previous_end = parser->end;
-  return token;
+static int yylex(YYSTYPE *value, Location *at, PaintParser *parser) {
+  return paint_next_token(parser, &value->node, at);
 }
 
 // Syntax errors go to yyreport_syntax_error, so this hears only of a full stack.
-static void yyerror(const Location *at, void *scanner, PaintParser *parser, const char *message) {
-  (void)scanner;
+static void yyerror(const Location *at, PaintParser *parser, const char *message) {
   paint_parser_error(parser, CODE_OVER_LIMIT, *at, "%s", message);
 }
 }
@@ -68,13 +58,13 @@ block: statements { $$ = paint_node_with(paint_node_new(parser, PAINT_NODE_BLOCK
 
 statements
   : %empty               { $$ = (PaintNodes){0}; }
-  | statements statement { $$ = paint_nodes_append($1, $2); }
+  | statements statement { $$ = paint_nodes_append($1, $2); $2->extent = @2; }
   ;
 
 statement
   : LET NAME '=' expression                       { $$ = paint_node_over($2, PAINT_NODE_LET, $4); }
-  | NAME ':' NAME open arguments ')'              { $$ = paint_node_update(parser, $1, $3, $5); }
-  | DEFINE NAME open parameters ')' '{' block '}' { CHECKED($$, paint_node_define(parser, $2, $4, $7)); }
+  | NAME ':' NAME open arguments ')'              { $$ = paint_node_update(parser, $1, $3, $5); $3->extent = @$; }
+  | DEFINE NAME open parameters ')' '{' block '}' { $$ = paint_node_define(parser, $2, $4, $7); }
   | INCLUDE STRING                                { $$ = $2; $$->kind = PAINT_NODE_INCLUDE; $$->at = @$; }
   | expression
   ;
@@ -110,20 +100,23 @@ comma
 
 expression
   : NUMBER | STRING | ROUTE | NAME | PLACEHOLDER
-  | NAME CALL arguments ')'        { $$ = paint_node_with($1, PAINT_NODE_CALL, $3); }
-  | '[' items ']'                  { CHECKED($$, paint_node_brackets(parser, @$, $2)); }
+  | NAME CALL arguments ')'        { $$ = paint_node_with($1, PAINT_NODE_CALL, $3); $$->extent = @$; }
+  | '[' items ']'                  { $$ = paint_node_brackets(parser, @$, $2); }
   | '(' expression ')'             { $$ = $2; }
   | NEGATE expression              { $$ = paint_node_over($1, PAINT_NODE_NEGATE, $2); }
-  | expression COMPARE expression  { CHECKED($$, paint_node_operation(parser, $1, $2, $3, @3)); }
-  | expression ADD expression      { CHECKED($$, paint_node_operation(parser, $1, $2, $3, @3)); }
-  | expression MULTIPLY expression { CHECKED($$, paint_node_operation(parser, $1, $2, $3, @3)); }
+  | expression COMPARE expression  { $$ = paint_node_operation(parser, $1, $2, $3, @3); }
+  | expression ADD expression      { $$ = paint_node_operation(parser, $1, $2, $3, @3); }
+  | expression MULTIPLY expression { $$ = paint_node_operation(parser, $1, $2, $3, @3); }
   ;
 
 %%
 
+#include "base/grammar_tables.h"
+
+const Grammar PAINT_GRAMMAR = {GRAMMAR_TABLES, (const int[]){')', ']', '}', NAME, CALL, '[', '{', '=', ':', LET, DEFINE, 0}};
+
 // Bison's own message gives up when more than four tokens could follow, as they can wherever a value may start.
-static int yyreport_syntax_error(const yypcontext_t *context, void *scanner, PaintParser *parser) {
-  (void)scanner;
+static int yyreport_syntax_error(const yypcontext_t *context, PaintParser *parser) {
   yysymbol_kind_t expected[YYNTOKENS];
   int count = yypcontext_expected_tokens(context, expected, YYNTOKENS);
   bool may_be[YYNTOKENS] = {false};

@@ -38,7 +38,7 @@ enum { AST_MAX_NESTING = 256 };
   KIND(VIEW, "view")               /* let name = right */                                                    \
   KIND(GENERIC, "generic")         /* name */                                                                \
   KIND(FUNCTION, "function")       /* name<extras>(items) -> type body */                                    \
-  KIND(IMPORT, "import")           /* name; items, unless the file was read before */                        \
+  KIND(IMPORT, "import")           /* name, file; items, unless the file was read before */                  \
   KIND(MAIN, "main")               /* body */                                                                \
   KIND(PRAGMA, "pragma")           /* left */                                                                \
   KIND(BLOCK, "block")             /* items */                                                               \
@@ -118,12 +118,15 @@ struct AstNode {
   // What a message about it marks: a declaration's name, a compound statement's first word or loop, the
   // operator between two operands, and otherwise all of it.
   Location at;
+  // For editors: all of a statement, a handler, a declarator, its type or a range; of `a.b`, only the `b`.
+  Location extent;
   const char *name;
   int64_t integer;
   double real;
   AstNode *type, *condition, *left, *right, *body, *otherwise;
   AstNodes items, extras, attributes;
-  AstNode *group; // a declarator's declaration, which has its type
+  AstNode *group;   // a declarator's declaration, which has its type
+  const char *file; // the path that an import has found, or NULL
 
   // What `check` finds.
   AstNode *declaration;           // of a name or a tag; NULL for a built-in, or another kernel's handler

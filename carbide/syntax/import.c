@@ -11,16 +11,26 @@ static bool parse_file(FileParser *parser, bool in_library) {
   VEC_PUSH(unit->arena, unit->files,
            (UnitFile){parser->source, identity_of(unit, parser->source->path), in_library});
   scan_tokens(parser);
-  return !parser->failed && tungsten_grammar_parse(parser) == 0 && !parser->failed;
+  return parse_tokens(parser);
 }
 
-AstNode *parse_kernel(Unit *unit, const Source *source) {
+AstNode *parse_kernel_repairing(Unit *unit, const Source *source) {
   KnownNames names = {0};
-  FileParser parser = {.unit = unit, .source = source, .names = &names, .open_files = 1};
+  FileParser parser = {.unit = unit,
+                       .source = source,
+                       .names = &names,
+                       .open_files = 1,
+                       .recovery = {unit->arena, &(size_t){0}}};
   if (!parse_file(&parser, false)) return NULL;
   AstNode *kernel = parser_node(&parser, AST_BLOCK, (TextSpan){0});
   kernel->items = parser.statements;
   return kernel;
+}
+
+AstNode *parse_kernel(Unit *unit, const Source *source) {
+  int errors = unit->diagnostics->errors;
+  AstNode *kernel = parse_kernel_repairing(unit, source);
+  return unit->diagnostics->errors == errors ? kernel : NULL;
 }
 
 static const char *find_import(FileParser *parser, const AstNode *import, TextSpan name) {
@@ -44,7 +54,8 @@ static const char *find_import(FileParser *parser, const AstNode *import, TextSp
 AstNode *parser_import(FileParser *parser, TextSpan name) {
   Unit *unit = parser->unit;
   AstNode *import = parser_named(parser, AST_IMPORT, name);
-  const char *path = parser->failed ? NULL : find_import(parser, import, name);
+  const char *path = import->file =
+      parser->failed || !*import->name ? NULL : find_import(parser, import, name);
   if (!path) return import;
   const char *library = unit->options->installed_library;
   bool in_library =
@@ -60,7 +71,10 @@ AstNode *parser_import(FileParser *parser, TextSpan name) {
                 "nested too deeply: more than %d files are open through 'import'", MAX_OPEN_FILES);
     return import;
   }
-  FileParser inner = {.unit = unit, .names = parser->names, .open_files = parser->open_files + 1};
+  FileParser inner = {.unit = unit,
+                      .names = parser->names,
+                      .open_files = parser->open_files + 1,
+                      .recovery = {unit->arena, parser->recovery.spent}};
   inner.source = source_load(unit->arena, unit->diagnostics, unit->options->sources, path, import->at);
   if (inner.source && parse_file(&inner, in_library))
     import->items = inner.statements;

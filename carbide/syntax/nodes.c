@@ -20,6 +20,11 @@ AstNode *parser_named(FileParser *parser, AstKind kind, TextSpan name) {
   return node;
 }
 
+AstNode *parser_spanning(FileParser *parser, AstNode *node, TextSpan extent) {
+  node->extent = parser_at(parser, extent);
+  return node;
+}
+
 AstNodes parser_append(FileParser *parser, AstNodes nodes, AstNode *node) {
   VEC_PUSH(parser->unit->arena, nodes, node);
   return nodes;
@@ -189,9 +194,12 @@ void parser_add_role(FileParser *parser, AstNode *declaration, TextSpan word) {
 }
 
 AstNode *parser_declaration(FileParser *parser, AstNode *declaration, AstNodes declarators) {
-  if (!declaration->type && declaration->role <= DECL_TYPEDEF)
+  if (!declaration->type && declaration->role <= DECL_TYPEDEF) {
     parser_fail(parser, CODE_SYNTAX_ERROR, span_of(declaration),
                 "syntax error: expected a type, as in 'xp %s'", role_text(declaration->role));
+    declaration->type = parser_node(parser, AST_BUILTIN_TYPE, span_of(declaration));
+    declaration->type->name = tungsten_builtins[BUILTIN_XP].name;
+  }
   bool names_record =
       declaration->type && (declaration->type->kind == AST_RECORD || declaration->type->kind == AST_TAG);
   if (!declarators.count && !names_record)

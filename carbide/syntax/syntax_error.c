@@ -70,6 +70,5 @@ void parser_syntax_error(FileParser *parser, const char *const *expected, size_t
     if (location_line(after) != location_line(parser_at(parser, token->span)))
       diagnostic_note(&error, after, "a ';' may be missing here");
   }
-  parser->failed = true;
-  unit_say(unit, &error);
+  parser_say(parser, &error);
 }

@@ -52,13 +52,11 @@ Location parser_at(const FileParser *parser, TextSpan span) {
 }
 
 void parser_fail(FileParser *parser, DiagnosticCode code, TextSpan span, const char *format, ...) {
-  if (parser->failed) return;
-  parser->failed = true;
   va_list arguments;
   va_start(arguments, format);
   Diagnostic error = diagnostic_vnew(SEVERITY_ERROR, code, parser_at(parser, span), format, arguments);
   va_end(arguments);
-  unit_say(parser->unit, &error);
+  parser_say(parser, &error);
 }
 
 const char *parser_text(const FileParser *parser, TextSpan span) {
@@ -106,7 +104,7 @@ void parser_add_token(FileParser *parser, int kind, AstOp op, TextSpan span) {
   // A function may be called before its definition.
   if (kind == TOKEN_NAME && count && parser->tokens.items[count - 1].kind == TOKEN_FUNCTION)
     parser_declare(parser, parser_text(parser, span), false);
-  VEC_PUSH(parser->unit->arena, parser->tokens, (Token){kind, op, span});
+  VEC_PUSH(parser->unit->arena, parser->tokens, (Token){kind, op, span, kind});
 }
 
 // ---- Looking around. Tokens before the current one are settled, and later ones are as scanned.
@@ -260,4 +258,12 @@ const Token *parser_next_token(FileParser *parser) {
   count_brackets(parser, i);
   note_extension(parser, token);
   return token;
+}
+
+void parser_settle_ahead(FileParser *parser, size_t count) {
+  Unit muted = {
+      .arena = parser->unit->arena, .diagnostics = &(Diagnostics){0}, .options = &(CompileOptions){0}};
+  FileParser ahead = *parser;
+  ahead.unit = &muted;
+  while (count-- && ahead.next < ahead.tokens.count) parser_next_token(&ahead);
 }

@@ -1,6 +1,9 @@
 // The state that the scanner and the grammar share, and their actions.
+//
+// A file is scanned whole before it is parsed, so that a repair can be tried on the tokens after an error.
 #pragma once
 
+#include "base/repair.h"
 #include "syntax/syntax.h"
 
 typedef uint32_t Offset; // in the source
@@ -8,10 +11,21 @@ typedef uint32_t Offset; // in the source
 // What the brackets round a token hold. It decides whether `a -b` is one expression or two.
 typedef enum Surroundings { AMONG_STATEMENTS, AMONG_ARGUMENTS, IN_PARENTHESES } Surroundings;
 
-typedef struct PaintBracket {
-  Surroundings holds;
+// It is said when the grammar comes to it, so that messages are in the order of the file.
+typedef struct ScanMistake {
+  DiagnosticCode code;
   Location at;
-} PaintBracket;
+  const char *text;
+} ScanMistake;
+
+typedef struct PaintToken {
+  int kind;
+  Location at;
+  PaintNode *node;
+  const ScanMistake *mistake; // with one, the kind is PAINT_YYUNDEF or the end of the file
+} PaintToken;
+
+typedef VEC(PaintToken) PaintTokens;
 
 typedef struct PaintParser {
   Paint *paint;
@@ -20,11 +34,17 @@ typedef struct PaintParser {
   int previous;      // the token before it
   Offset previous_end;
   int prefix_operators; // how many stand just before it
-  PaintBracket open[PAINT_MAX_NESTING];
+  Surroundings open[PAINT_MAX_NESTING];
   int open_count;
   int comment_depth;
   Location comment_start;
-  bool failed;
+  const ScanMistake *mistake;
+
+  PaintTokens tokens; // ends with PAINT_YYEOF
+  size_t next;
+  VEC(const PaintToken *) unclosed; // the brackets that the grammar is inside
+  Recovery recovery;
+  bool failed; // an error that allows no recovery has been reported
   PaintNode *file;
 } PaintParser;
 
@@ -33,8 +53,14 @@ static inline Location current_token(const PaintParser *parser) {
   return (Location){parser->source, parser->start, parser->end - parser->start};
 }
 
-// Only the first error is reported. Returns the token that makes the grammar stop.
-int paint_parser_error(PaintParser *parser, DiagnosticCode code, Location at, const char *format, ...)
+extern const Grammar PAINT_GRAMMAR;
+
+void paint_scan_tokens(PaintParser *parser);
+int paint_next_token(PaintParser *parser, PaintNode **node, Location *at);
+
+// Frees the error. Parsing goes on, unless a limit has been passed.
+void paint_parser_say(PaintParser *parser, Diagnostic *error);
+void paint_parser_error(PaintParser *parser, DiagnosticCode code, Location at, const char *format, ...)
     PRINTF_LIKE(4);
 // `closer` is the closing bracket that could also have come, or NULL.
 void paint_parser_unexpected(PaintParser *parser, Location at, const char *found, const char *wanted,
@@ -42,6 +68,8 @@ void paint_parser_unexpected(PaintParser *parser, Location at, const char *found
 void paint_parser_extension(PaintParser *parser, Location at, const char *what);
 
 // Each finishes the token from `start` to `end`, and returns its kind.
+int paint_scan_mistake(PaintParser *parser, DiagnosticCode code, Location at, const char *format, ...)
+    PRINTF_LIKE(4);
 int paint_scan_integer(PaintParser *parser, PaintNode **node);
 int paint_scan_float(PaintParser *parser, PaintNode **node);
 int paint_scan_string(PaintParser *parser, PaintNode **node);
@@ -60,7 +88,6 @@ PaintNodes paint_nodes_append(PaintNodes nodes, PaintNode *node);
 // Gives a token's node its final kind and its children.
 PaintNode *paint_node_with(PaintNode *node, PaintNodeKind kind, PaintNodes children);
 PaintNode *paint_node_over(PaintNode *node, PaintNodeKind kind, PaintNode *child);
-// These return NULL after an error.
 PaintNode *paint_node_operation(PaintParser *parser, PaintNode *left, PaintNode *operation, PaintNode *right,
                                 Location right_at);
 PaintNode *paint_node_brackets(PaintParser *parser, Location at, PaintNodes items);

@@ -49,8 +49,9 @@ typedef struct PaintNodes {
 
 struct PaintNode {
   PaintNodeKind kind;
-  int operators; // how many this expression has, outside calls and lists
-  Location at;   // of a call or a binding, only the name
+  int operators;   // how many this expression has, outside calls and lists
+  Location at;     // of a call or a binding, only the name
+  Location extent; // for editors: all of a statement or a call
   union {
     const char *text; // from paint_name
     int64_t integer;
@@ -64,3 +65,6 @@ struct PaintNode {
 
 // A PAINT_NODE_BLOCK, or NULL after an error. It never leaves through the error boundary.
 const PaintNode *paint_parse(Paint *paint, const Source *source);
+// The same, but after syntax errors it gives the tree of the repaired text, if there is one. A name that a
+// repair has put in has an empty span.
+const PaintNode *paint_parse_repairing(Paint *paint, const Source *source);

@@ -16,11 +16,21 @@ static const char *token_text(const PaintParser *parser) {
                        parser->end - parser->start);
 }
 
+int paint_scan_mistake(PaintParser *parser, DiagnosticCode code, Location at, const char *format, ...) {
+  Arena *arena = parser->paint->arena;
+  va_list arguments;
+  va_start(arguments, format);
+  ScanMistake mistake = {code, at, arena_vprintf(arena, format, arguments)};
+  va_end(arguments);
+  parser->mistake = arena_copy(arena, &mistake, sizeof mistake);
+  return PAINT_YYUNDEF;
+}
+
 // `2x` would otherwise be two arguments.
 static int finish_number(PaintParser *parser) {
   const char *after = parser->source->text + parser->end;
   if (*after == '.' || name_length(after, parser->source->length - parser->end))
-    return paint_parser_error(parser, CODE_SYNTAX_ERROR, location_end(current_token(parser)),
+    return paint_scan_mistake(parser, CODE_SYNTAX_ERROR, location_end(current_token(parser)),
                               "syntax error: expected a space or an operator after the number");
   return NUMBER;
 }
@@ -29,7 +39,7 @@ int paint_scan_integer(PaintParser *parser, PaintNode **node) {
   *node = paint_node_new(parser, PAINT_NODE_INTEGER, current_token(parser));
   const char *text = token_text(parser);
   if (!string_to_integer(text, &(*node)->integer) || (*node)->integer < 0)
-    return paint_parser_error(parser, CODE_DOES_NOT_FIT, current_token(parser),
+    return paint_scan_mistake(parser, CODE_DOES_NOT_FIT, current_token(parser),
                               "%.40s does not fit in a 64-bit integer", text);
   return finish_number(parser);
 }
@@ -39,7 +49,7 @@ int paint_scan_float(PaintParser *parser, PaintNode **node) {
   const char *text = token_text(parser);
   (*node)->real = strtod(text, NULL);
   if (isinf((*node)->real))
-    return paint_parser_error(parser, CODE_DOES_NOT_FIT, current_token(parser),
+    return paint_scan_mistake(parser, CODE_DOES_NOT_FIT, current_token(parser),
                               "%.40s does not fit in a float", text);
   return finish_number(parser);
 }
@@ -61,7 +71,7 @@ int paint_scan_route(PaintParser *parser, PaintNode **node) {
   size_t read = 0;
   RouteProblem problem = route_parse(route, parser->source->text + parser->start, &read);
   Location stop = {parser->source, parser->start + (Offset)read, 0};
-  if (problem.code) return paint_parser_error(parser, problem.code, stop, "%s", problem.text);
+  if (problem.code) return paint_scan_mistake(parser, problem.code, stop, "%s", problem.text);
   if (route->route.pop == POP_ALWAYS) paint_parser_extension(parser, current_token(parser), "`pop=always`");
   *node = paint_node_new(parser, PAINT_NODE_ROUTE, current_token(parser));
   (*node)->route = route;
@@ -102,7 +112,7 @@ static bool starts_next_item(const PaintParser *parser) {
   const char *text = parser->source->text;
   size_t gap = parser->start - parser->previous_end;
   if (!gap || isspace((unsigned char)text[parser->end])) return false;
-  switch (parser->open_count ? parser->open[parser->open_count - 1].holds : AMONG_STATEMENTS) {
+  switch (parser->open_count ? parser->open[parser->open_count - 1] : AMONG_STATEMENTS) {
   case AMONG_ARGUMENTS: return true;
   case AMONG_STATEMENTS: return memchr(text + parser->previous_end, '\n', gap) != NULL;
   case IN_PARENTHESES: break;
@@ -117,7 +127,7 @@ int paint_scan_minus(PaintParser *parser, PaintNode **node) {
   }
   parser->prefix_operators = parser->previous == NEGATE ? parser->prefix_operators + 1 : 1;
   if (parser->prefix_operators > PAINT_MAX_NESTING)
-    return paint_parser_error(parser, CODE_OVER_LIMIT, current_token(parser),
+    return paint_scan_mistake(parser, CODE_OVER_LIMIT, current_token(parser),
                               "nested too deeply: the limit is %d prefix operators in a row",
                               PAINT_MAX_NESTING);
   *node = paint_node_new(parser, PAINT_NODE_NEGATE, current_token(parser));
@@ -126,7 +136,7 @@ int paint_scan_minus(PaintParser *parser, PaintNode **node) {
 
 int paint_scan_open(PaintParser *parser) {
   if (parser->open_count == PAINT_MAX_NESTING)
-    return paint_parser_error(parser, CODE_OVER_LIMIT, current_token(parser),
+    return paint_scan_mistake(parser, CODE_OVER_LIMIT, current_token(parser),
                               "nested too deeply: the limit is %d brackets open at once", PAINT_MAX_NESTING);
   int token = (unsigned char)parser->source->text[parser->start];
   Surroundings holds = token == '{' ? AMONG_STATEMENTS : AMONG_ARGUMENTS;
@@ -136,7 +146,7 @@ int paint_scan_open(PaintParser *parser) {
     else
       holds = IN_PARENTHESES;
   }
-  parser->open[parser->open_count++] = (PaintBracket){holds, current_token(parser)};
+  parser->open[parser->open_count++] = holds;
   return token;
 }
 
@@ -152,15 +162,15 @@ int paint_scan_stray(PaintParser *parser, Offset at) {
   Location stray = {parser->source, at, (uint32_t)length};
   const char *instead = look_alike(text, parser->source->length - at);
   if (instead)
-    return paint_parser_error(parser, CODE_SYNTAX_ERROR, stray,
+    return paint_scan_mistake(parser, CODE_SYNTAX_ERROR, stray,
                               "syntax error: unexpected `%.*s`; type `%s` instead", length, text, instead);
   if ((unsigned char)*text < ' ')
-    return paint_parser_error(parser, CODE_SYNTAX_ERROR, stray, "syntax error: unexpected byte %#04x", *text);
+    return paint_scan_mistake(parser, CODE_SYNTAX_ERROR, stray, "syntax error: unexpected byte %#04x", *text);
   const char *hint = "";
   if (*text == ';') hint = "; nothing separates statements, and a route is written as in [C>R; L>R]";
   if (*text == '|') hint = "; a route's ports are L, R, U, D and C, as in [L>CR|R]";
   if (*text == '#') hint = "; a comment is written (* like this *)";
-  return paint_parser_error(parser, CODE_SYNTAX_ERROR, stray, "syntax error: unexpected `%.*s`%s", length,
+  return paint_scan_mistake(parser, CODE_SYNTAX_ERROR, stray, "syntax error: unexpected `%.*s`%s", length,
                             text, hint);
 }
 

@@ -4,25 +4,22 @@
 
 enum { MAX_TOKEN_SHOWN = 40 };
 
-int paint_parser_error(PaintParser *parser, DiagnosticCode code, Location at, const char *format, ...) {
-  if (parser->failed) return PAINT_YYerror;
-  parser->failed = true;
+void paint_parser_error(PaintParser *parser, DiagnosticCode code, Location at, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   Diagnostic error = diagnostic_vnew(SEVERITY_ERROR, code, at, format, arguments);
   va_end(arguments);
-  say_diagnostic(parser->paint->diagnostics, &error);
-  return PAINT_YYerror;
+  paint_parser_say(parser, &error);
 }
 
 void paint_parser_unexpected(PaintParser *parser, Location at, const char *found, const char *wanted,
                              const char *closer) {
-  if (parser->failed) return;
-  parser->failed = true;
+  const PaintToken *last = &parser->tokens.items[parser->next - 1];
+  if (last->mistake) return;
   Text message = {.arena = parser->paint->arena};
   const char *token = parser->source->text + at.offset;
   int length = (int)at.length;
-  bool is_end = parser->previous == PAINT_YYEOF;
+  bool is_end = last->kind == PAINT_YYEOF;
   if (is_end || length > MAX_TOKEN_SHOWN)
     text_printf(&message, "syntax error: found %s", found);
   else
@@ -31,14 +28,13 @@ void paint_parser_unexpected(PaintParser *parser, Location at, const char *found
   if (closer && !string_equal(closer, wanted)) text_printf(&message, " or %s", closer);
   if (string_starts_with(token, "//"))
     text_add(&message, "; `//` is floor division, and a comment is written (* like this *)");
-  const PaintBracket *open = closer && parser->open_count ? &parser->open[parser->open_count - 1] : NULL;
-  if (open && open->holds == IN_PARENTHESES && !is_end)
-    text_add(&message, "; a call has no space before its `(`");
+  const PaintToken *open =
+      closer && parser->unclosed.count ? parser->unclosed.items[parser->unclosed.count - 1] : NULL;
+  if (open && open->kind == '(' && !is_end) text_add(&message, "; a call has no space before its `(`");
   Diagnostic error = diagnostic_error(CODE_SYNTAX_ERROR, at, "%s", text_string(&message));
-  if (open && open->at.offset < at.offset && parser->previous != ')' && parser->previous != ']' &&
-      parser->previous != '}')
+  if (open && open->at.offset < at.offset && last->kind != ')' && last->kind != ']' && last->kind != '}')
     diagnostic_note(&error, open->at, "this bracket is still open");
-  say_diagnostic(parser->paint->diagnostics, &error);
+  paint_parser_say(parser, &error);
 }
 
 void paint_parser_extension(PaintParser *parser, Location at, const char *what) {
@@ -81,10 +77,11 @@ PaintNode *paint_node_operation(PaintParser *parser, PaintNode *left, PaintNode 
   left->children = paint_nodes_append(left->children, paint_node_over(operation, PAINT_NODE_OPERATOR, right));
   left->at = location_join(left->at, right_at);
   left->operators += 1 + right->operators;
-  if (left->operators <= MAX_OPERATORS) return left;
-  paint_parser_error(parser, CODE_OVER_LIMIT, operation->at,
-                     "expression too long: the limit is %d operators; name a part with `let`", MAX_OPERATORS);
-  return NULL;
+  if (left->operators > MAX_OPERATORS)
+    paint_parser_error(parser, CODE_OVER_LIMIT, operation->at,
+                       "expression too long: the limit is %d operators; name a part with `let`",
+                       MAX_OPERATORS);
+  return left;
 }
 
 PaintNode *paint_node_brackets(PaintParser *parser, Location at, PaintNodes items) {
@@ -96,12 +93,12 @@ PaintNode *paint_node_brackets(PaintParser *parser, Location at, PaintNodes item
       paint_parser_error(parser, CODE_SYNTAX_ERROR, item->at,
                          "syntax error: expected %s, like the first item in these brackets",
                          is_map ? "`name:value`" : "a value with no key");
-      return NULL;
+      break;
     }
     if (!is_map) continue;
     if (table_find(&keys, item->text)) {
       paint_parser_error(parser, CODE_GIVEN_TWICE, item->at, "`%s` is given twice in this map", item->text);
-      return NULL;
+      break;
     }
     table_set(parser->paint->arena, &keys, item->text, parser);
   }
@@ -115,7 +112,7 @@ PaintNode *paint_node_define(PaintParser *parser, PaintNode *name, PaintNodes pa
     if (table_find(&seen, parameter->text)) {
       paint_parser_error(parser, CODE_GIVEN_TWICE, parameter->at, "`%s` is given twice as a parameter",
                          parameter->text);
-      return NULL;
+      break;
     }
     table_set(parser->paint->arena, &seen, parameter->text, parser);
   }
