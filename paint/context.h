@@ -15,6 +15,7 @@ enum {
 };
 
 typedef struct PaintNode PaintNode;
+typedef struct PaintValue PaintValue;
 
 typedef struct Point {
   int64_t x, y;
@@ -39,6 +40,9 @@ typedef struct PaintOptions {
   bool host; // the fabric's edges are connected
   bool vendor;
   const char *image, *map, *listing, *entrymap, *regiondump, *note, *picture, *depend; // outputs, or NULL
+  // For an editor: a `let`, a `:` statement or a parameter has got a value.
+  void (*on_binding)(void *listener, const PaintNode *node, const PaintValue *value);
+  void *listener;
 } PaintOptions;
 
 // A call of a `define` that is in progress.

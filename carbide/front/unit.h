@@ -5,6 +5,13 @@
 #include "base/table.h"
 #include "isa/machine.h"
 
+// What a declaration has come to, once for each copy of its function. It lasts only as long as the call.
+typedef struct Settled {
+  Location at;
+  const char *type, *value; // either may be NULL; only a constant has a value
+  int color;                // of a socket, or NO_INDEX
+} Settled;
+
 // Zeroed, they compile a kernel on its own, with no library.
 typedef struct CompileOptions {
   const Machine *machine;
@@ -20,6 +27,11 @@ typedef struct CompileOptions {
   bool debug;                    // keep every local and every statement
   bool portable, explain, verify;
   const char *dump; // a value of `dump=`, or NULL
+
+  // For an editor.
+  bool allows_unbound; // with `check_only`: what depends on a parameter that has no value is passed over
+  void (*on_settled)(void *listener, const Settled *settled);
+  void *listener;
 } CompileOptions;
 
 typedef struct UnitFile {

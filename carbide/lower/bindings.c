@@ -8,6 +8,7 @@
 // and shares no temp with that code, so it *captures* the value through a word of memory.
 #include "lower/bindings.h"
 
+#include "front/settled.h"
 #include "lower/declarations/declarations.h"
 #include "lower/values/order.h"
 #include "lower/values/value.h"
@@ -44,6 +45,7 @@ LowerBinding *bind_value(Lower *lower, AstNode *declaration, Lowered value) {
   binding->value = value;
   if (value.kind != LOWERED_FUNCTION) binding->value.name = declaration->name;
   frame_set(lower, lower->context.frame, declaration, binding);
+  tell_settled(lower, declaration, value);
   return binding;
 }
 

@@ -95,6 +95,8 @@ bool lower_kernel(Unit *unit, const Checked *checked, IrProgram *program, Interf
     ir_append_block(program, &program->main->body, &body);
     if (unit->diagnostics->errors == errors) finish_program(&lower);
     if (unit->diagnostics->errors == errors) look_for_mistakes(&lower);
+  } else if (unit->options->allows_unbound) {
+    lower_program(&lower);
   }
   VEC_EACH (socket, lower.sockets) VEC_PUSH(unit->arena, interface->sockets, *(*socket)->facts);
   return unit->diagnostics->errors == errors;

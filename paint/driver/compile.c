@@ -14,7 +14,6 @@
 #include "driver/sockets.h"
 #include "driver/types.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 typedef struct Build {
@@ -46,18 +45,10 @@ static ToolJob carbide_job(Build *build, Variant *variant) {
   add_term(arena, &job, "source", variant->source);
   add_term(arena, &job, "arch", paint->options->arch);
   VEC_EACH (library, paint->options->libraries) add_term(arena, &job, "libpath", *library);
-  for (size_t i = 0; i < variant->bindings->count; i++) {
-    const ValueEntry *entry = &variant->bindings->entries[i];
-    const char *value = entry->value.kind == VALUE_COLOR
-                            ? arena_printf(arena, "{.color=%" PRId64 "}", entry->value.integer)
-                            : paint_value_text(paint, entry->value);
-    add_term(arena, &job, "set", arena_printf(arena, "%s=%s", entry->key, value));
-  }
-  for (size_t i = 0; i < variant->attributes->count; i++) {
-    const ValueEntry *entry = &variant->attributes->entries[i];
-    add_term(arena, &job, "attribute",
-             arena_printf(arena, "%s=%s", entry->key, paint_value_text(paint, entry->value)));
-  }
+  Strings settings = map_as_terms(paint, variant->bindings),
+          attributes = map_as_terms(paint, variant->attributes);
+  VEC_EACH (setting, settings) add_term(arena, &job, "set", *setting);
+  VEC_EACH (attribute, attributes) add_term(arena, &job, "attribute", *attribute);
   return job;
 }
 
@@ -135,12 +126,12 @@ static bool collect_handlers(Build *build) {
   return !paint->diagnostics->errors;
 }
 
-static bool agree_on_handlers(Build *build) {
-  handlers_find_models(build->paint, build->fabric);
-  warn_of_unrouted_sockets(build->paint, build->fabric);
-  follow_routes(build->paint, build->fabric);
-  warn_of_disagreeing_types(build->paint, build->fabric);
-  return handlers_agree(build->paint, build->fabric);
+bool agree_on_handlers(Paint *paint, Fabric *fabric) {
+  handlers_find_models(paint, fabric);
+  warn_of_unrouted_sockets(paint, fabric);
+  follow_routes(paint, fabric);
+  warn_of_disagreeing_types(paint, fabric);
+  return handlers_agree(paint, fabric);
 }
 
 static bool compile_against_handlers(Build *build) {
@@ -168,7 +159,7 @@ bool compile_variants(Paint *paint, Fabric *fabric) {
                  .carbide = path_installed(paint->arena, "bin/carbide"),
                  .assembler = path_installed(paint->arena, "bin/asm")};
   if (!workspace_open(paint, &build.workspace)) return false;
-  bool built = assemble(&build, true) && collect_handlers(&build) && agree_on_handlers(&build) &&
+  bool built = assemble(&build, true) && collect_handlers(&build) && agree_on_handlers(paint, fabric) &&
                compile_against_handlers(&build) && assemble(&build, false);
   workspace_close(&build.workspace);
   return built;

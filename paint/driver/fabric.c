@@ -14,10 +14,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct KernelFiles {
-  const char *source, *listing;
-} KernelFiles;
-
 typedef struct Census {
   Paint *paint;
   Fabric fabric;
@@ -51,34 +47,58 @@ const char *variant_parameters(Paint *paint, const Variant *variant) {
   return text_string(&text);
 }
 
-// `k` is `k.w`, or else `k.s`. Beside a listing that is asked for by name, `k.w` still gives the handlers.
-static KernelFiles search_for_kernel(Census *census, const TileCode *code) {
-  Paint *paint = census->paint;
+Strings map_as_terms(Paint *paint, const ValueMap *map) {
+  Strings terms = {0};
+  for (const ValueEntry *entry = map->entries; entry < map->entries + map->count; entry++) {
+    const char *value = entry->value.kind == VALUE_COLOR
+                            ? arena_printf(paint->arena, "{.color=%" PRId64 "}", entry->value.integer)
+                            : paint_value_text(paint, entry->value);
+    VEC_PUSH(paint->arena, terms, arena_printf(paint->arena, "%s=%s", entry->key, value));
+  }
+  return terms;
+}
+
+static Strings kernel_folders(Paint *paint, const PaintNode *call) {
   Arena *arena = paint->arena;
-  const char *installed = path_installed(arena, "share/tungsten"), *name = code->kernel;
   Strings folders = {0};
-  VEC_PUSH(arena, folders, path_folder(arena, code->call->at.source->path));
+  VEC_PUSH(arena, folders, path_folder(arena, call->at.source->path));
   VEC_PUSH(arena, folders, path_folder(arena, paint->source->path));
   VEC_EACH (library, paint->options->libraries) VEC_PUSH(arena, folders, *library);
-  VEC_PUSH(arena, folders, installed);
+  VEC_PUSH(arena, folders, path_installed(arena, "share/tungsten"));
+  return folders;
+}
 
+// `k` is `k.w`, or else `k.s`. Beside a listing that is asked for by name, `k.w` still gives the handlers.
+KernelFiles kernel_files(Paint *paint, const PaintNode *call, const char *kernel) {
+  Arena *arena = paint->arena;
+  Strings folders = kernel_folders(paint, call);
   KernelFiles files = {0};
-  if (string_ends_with(name, ".s")) {
-    files.listing = find_in_folders(paint, &folders, name);
+  if (string_ends_with(kernel, ".s")) {
+    files.listing = find_in_folders(paint, &folders, kernel);
     if (files.listing)
-      files.source = find_in_folders(paint, &folders, arena_printf(arena, "%s.w", path_stem(arena, name)));
-  } else if (string_ends_with(name, ".w")) {
-    files.source = find_in_folders(paint, &folders, name);
+      files.source = find_in_folders(paint, &folders, arena_printf(arena, "%s.w", path_stem(arena, kernel)));
+  } else if (string_ends_with(kernel, ".w")) {
+    files.source = find_in_folders(paint, &folders, kernel);
   } else {
     // A user's own listing wins over the installed library's source.
     Strings own = {folders.items, folders.count - 1, 0};
-    name = arena_printf(arena, "%s.w", code->kernel);
+    const char *name = arena_printf(arena, "%s.w", kernel);
     if (!find_in_folders(paint, &own, name))
-      files.listing = find_in_folders(paint, &own, arena_printf(arena, "%s.s", code->kernel));
+      files.listing = find_in_folders(paint, &own, arena_printf(arena, "%s.s", kernel));
     if (!files.listing) files.source = find_in_folders(paint, &folders, name);
   }
+  return files;
+}
+
+static KernelFiles search_for_kernel(Census *census, const TileCode *code) {
+  Paint *paint = census->paint;
+  KernelFiles files = kernel_files(paint, code->call, code->kernel);
   if (files.listing) paint_extension(paint, code->call->at, "a kernel in assembly");
-  if (!files.source && !files.listing && table_add(arena, &census->missing, name))
+  if (files.source || files.listing) return files;
+  bool has_ending = string_ends_with(code->kernel, ".s") || string_ends_with(code->kernel, ".w");
+  const char *name = has_ending ? code->kernel : arena_printf(paint->arena, "%s.w", code->kernel);
+  Strings folders = kernel_folders(paint, code->call);
+  if (table_add(paint->arena, &census->missing, name))
     report_not_found(paint, code->call->at, name, &folders);
   return files;
 }

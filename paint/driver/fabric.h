@@ -63,8 +63,15 @@ typedef struct Fabric {
 
 // Finds each kernel's file. It leaves through the error boundary.
 Fabric fabric_of_layout(Paint *paint, Region layout);
+// The file of the kernel that a call of `code` names. Both are NULL if there is none.
+typedef struct KernelFiles {
+  const char *source, *listing;
+} KernelFiles;
+KernelFiles kernel_files(Paint *paint, const PaintNode *call, const char *kernel);
 // `N=4 W=4`, without the colors.
 const char *variant_parameters(Paint *paint, const Variant *variant);
+// A variant's bindings or attributes as `carbide` takes them: `N=4`, `tx={.color=23}`.
+Strings map_as_terms(Paint *paint, const ValueMap *map);
 // The call that painted a route of this tile.
 const PaintNode *fabric_route_call(const Fabric *fabric, Point tile, const PaintedRoute *route);
 // `(2, 0)`, with the corner added.

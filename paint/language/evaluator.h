@@ -91,6 +91,8 @@ _Noreturn void report_undeclared(PaintEvaluator *evaluator, const PaintScope *sc
 
 // include.c
 PaintValue evaluate_file(PaintEvaluator *evaluator, const Source *source);
+// Where its file is looked for, in order.
+Strings include_folders(Paint *paint, const PaintNode *include);
 PaintValue evaluate_include(PaintEvaluator *evaluator, const PaintNode *include);
 
 // builtins.c

@@ -52,15 +52,20 @@ static void check_nesting(PaintEvaluator *evaluator, const PaintNode *include, c
                "nested too deeply: the limit is %d files open through `include`", MAX_OPEN_FILES);
 }
 
+Strings include_folders(Paint *paint, const PaintNode *include) {
+  Strings folders = {0};
+  VEC_PUSH(paint->arena, folders, path_folder(paint->arena, include->at.source->path));
+  VEC_EACH (library, paint->options->libraries) VEC_PUSH(paint->arena, folders, *library);
+  if (paint->options->installed_library) VEC_PUSH(paint->arena, folders, paint->options->installed_library);
+  return folders;
+}
+
 PaintValue evaluate_include(PaintEvaluator *evaluator, const PaintNode *include) {
   Paint *paint = evaluator->paint;
   Arena *arena = paint->arena;
   paint_charge(paint, include, STEPS_PER_INCLUDE);
   const char *installed = paint->options->installed_library;
-  Strings folders = {0};
-  VEC_PUSH(arena, folders, path_folder(arena, include->at.source->path));
-  VEC_EACH (library, paint->options->libraries) VEC_PUSH(arena, folders, *library);
-  if (installed) VEC_PUSH(arena, folders, installed);
+  Strings folders = include_folders(paint, include);
   const char *path = find_in_folders(paint, &folders, include->text);
   if (!path) {
     report_not_found(paint, include->at, include->text, &folders);

@@ -64,6 +64,8 @@ void bind_name(PaintEvaluator *evaluator, PaintScope *scope, const PaintNode *no
   paint_charge(paint, node, 1);
   NameBinding *binding = binding_new(paint, node->text, value);
   if (node->kind == PAINT_NODE_DEFINE) binding->define = node;
+  if (paint->options->on_binding && !binding->define && !paint->in_attempt)
+    paint->options->on_binding(paint->options->listener, node, &value);
   if (!scope->in_define) {
     if (table_find(table_of(&evaluator->user, !binding->define), node->text) &&
         table_add(paint->arena, &evaluator->shared_names, node->text))

@@ -53,7 +53,7 @@ static int run(Arena *arena, Diagnostics *diagnostics, const Terms *terms) {
       return EXIT_USAGE;
     }
     VEC_PUSH(arena, job.overrides,
-             (RowSetting){arena_strndup(arena, term->value, length), term->value + length + 1});
+             (RowSetting){arena_strndup(arena, term->value, length), term->value + length + 1, {0}});
   }
   const char *shown = terms_get(terms, "show");
   bool passed = shown                       ? show_row(&job, shown)

@@ -53,7 +53,7 @@ static const char *read_word(Reader *reader) {
 }
 
 // Returns what is wrong with the word, or NULL.
-static const char *add_word(Arena *arena, Row *row, const char *word) {
+static const char *add_word(Arena *arena, Row *row, const char *word, Location at) {
   size_t length = strcspn(word, "=");
   const char *name = string_nfc(arena, word, length);
   if (!word[length]) {
@@ -66,7 +66,7 @@ static const char *add_word(Arena *arena, Row *row, const char *word) {
   if (!row->label) return "a row starts with its label, before any VAR=value";
   if (!length || name_length(name, strlen(name)) != strlen(name))
     return "expected a variable's name, with no space before its `=`";
-  VEC_PUSH(arena, row->settings, (RowSetting){name, word + length + 1});
+  VEC_PUSH(arena, row->settings, (RowSetting){name, word + length + 1, at});
   return NULL;
 }
 
@@ -76,7 +76,7 @@ static bool read_row(Reader *reader, Row *row) {
     const char *word = read_word(reader);
     if (!word) return false;
     at = location_join(at, here(reader));
-    const char *problem = add_word(reader->arena, row, word);
+    const char *problem = add_word(reader->arena, row, word, at);
     if (problem) {
       say_error(reader->diagnostics, CODE_SYNTAX_ERROR, at, "syntax error: %s", problem);
       return false;

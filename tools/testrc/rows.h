@@ -5,6 +5,7 @@
 
 typedef struct RowSetting {
   const char *name, *value;
+  Location at; // nowhere for one from the command line
 } RowSetting;
 
 typedef VEC(RowSetting) Settings;

@@ -71,7 +71,7 @@ static Lowered param_value(Lower *lower, AstNode *node, const Type *type, const 
   }
   if (!node->right) {
     lower->interface->complete = false;
-    if (lower->unit->options->collect) return ERROR_VALUE;
+    if (lower->unit->options->collect || lower->unit->options->allows_unbound) return ERROR_VALUE;
     return lower_error(lower, CODE_NOT_BOUND, node->at,
                        "the parameter '%s' is not bound; give it a value, as in set=%s=4", node->name,
                        node->name);
