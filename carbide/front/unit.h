@@ -29,6 +29,7 @@ typedef struct CompileOptions {
   const char *dump; // a value of `dump=`, or NULL
 
   // For an editor.
+  bool takes_repairs;  // after syntax errors, go on with the tree of the repaired text
   bool allows_unbound; // with `check_only`: what depends on a parameter that has no value is passed over
   void (*on_settled)(void *listener, const Settled *settled);
   void *listener;

@@ -14,7 +14,8 @@ static bool parse_file(FileParser *parser, bool in_library) {
   return parse_tokens(parser);
 }
 
-AstNode *parse_kernel_repairing(Unit *unit, const Source *source) {
+AstNode *parse_kernel(Unit *unit, const Source *source) {
+  int errors = unit->diagnostics->errors;
   KnownNames names = {0};
   FileParser parser = {.unit = unit,
                        .source = source,
@@ -22,15 +23,10 @@ AstNode *parse_kernel_repairing(Unit *unit, const Source *source) {
                        .open_files = 1,
                        .recovery = {unit->arena, &(size_t){0}}};
   if (!parse_file(&parser, false)) return NULL;
+  if (unit->diagnostics->errors > errors && !unit->options->takes_repairs) return NULL;
   AstNode *kernel = parser_node(&parser, AST_BLOCK, (TextSpan){0});
   kernel->items = parser.statements;
   return kernel;
-}
-
-AstNode *parse_kernel(Unit *unit, const Source *source) {
-  int errors = unit->diagnostics->errors;
-  AstNode *kernel = parse_kernel_repairing(unit, source);
-  return unit->diagnostics->errors == errors ? kernel : NULL;
 }
 
 static const char *find_import(FileParser *parser, const AstNode *import, TextSpan name) {

@@ -3,8 +3,6 @@
 
 #include "syntax/ast.h"
 
-// The kernel as an AST_BLOCK, with the files that it imports inside. NULL after an error.
+// The kernel as an AST_BLOCK, with the files that it imports inside. NULL after an error, unless the options
+// take repairs and there are some. A name that a repair has put in is empty.
 AstNode *parse_kernel(Unit *unit, const Source *source);
-// The same, but after syntax errors it gives the tree of the repaired text, if there is one. A name that a
-// repair has put in is empty.
-AstNode *parse_kernel_repairing(Unit *unit, const Source *source);

@@ -240,7 +240,7 @@ static void count_brackets(FileParser *parser, size_t i) {
 }
 
 static void note_extension(FileParser *parser, const Token *token) {
-  if (!parser->unit->options->portable) return;
+  if (!parser->unit->options->portable || token->span.start == token->span.end) return;
   bool is_spelled_out =
       name_length(parser->source->text + token->span.start, token->span.end - token->span.start);
   if (IS_AMONG(token->kind, TOKEN_BREAK, TOKEN_CONTINUE) ||
