@@ -22,7 +22,7 @@ import { variableLayer } from './variable_layer.js';
 const FEW_STREAMS = 6;
 const MAX_LEGEND_REGIONS = 40;
 const CORE_MARKS = ['○ from the core', '● to the core'];
-const WAVELET_MARKS = ['● wavelet', '■ queued', '□ to send'];
+const WAVELET_MARKS = ['● wavelet', '■ queued', '□ queued to send'];
 // A heat map of cycles ends at the first of these shares of the run that no tile exceeds.
 const RAMP_ENDS = [0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1];
 

@@ -168,8 +168,11 @@ export function startMapPanel() {
   fitCanvas();
   frameFabric();
   new ResizeObserver(fitCanvas).observe(map);
-  // A trace of part of a large fabric would be lost in the whole.
-  watch(['layer'], () => { if (shown.layer.area && !isNear()) frame(shown.layer.area); });
+  // A trace of part of a large fabric would be lost in the whole. The layer's legend may have resized the canvas.
+  watch(['layer'], () => {
+    fitCanvas();
+    if (shown.layer.area && !isNear()) frame(shown.layer.area);
+  });
 
   followPointer();
   map.onkeydown = followKey;
