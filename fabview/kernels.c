@@ -3,19 +3,48 @@
 #include "pack.h"
 #include "view.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 // A layout may have thousands of variants of a kernel. Those past this go without their listings.
 enum { LISTINGS_BYTES = 6 * 1000 * 1000 };
 
-static json_t *symbol_of(const Symbol *symbol) {
+// Adds a type and those that it is made of to `types`, each once and under its index. Returns that.
+static json_t *add_type(const Scopes *scopes, uint32_t index, json_t *types) {
+  char key[sizeof "4294967295"];
+  snprintf(key, sizeof key, "%" PRIu32, index);
+  if (json_object_get(types, key)) return json_integer(index);
+  const SourceType *type = &scopes->types.items[index];
+  json_t *json = json_pack("{so sI}", "name", string_of(type->name), "words", (json_int_t)type->words);
+  json_object_set_new(types, key, json);
+  if (type->kind == SOURCE_NUMBER) {
+    json_object_set_new(json, "scalar", json_string(type_name(type->scalar)));
+  } else if (type->kind == SOURCE_ARRAY) {
+    json_object_set_new(json, "element", add_type(scopes, type->element, types));
+    json_object_set_new(json, "count", json_integer(type->count));
+  } else {
+    json_t *members = json_array();
+    VEC_EACH (member, type->members)
+      json_array_append_new(members, json_pack("{so sI so}", "name", string_of(member->name), "offset",
+                                               (json_int_t)member->offset, "type",
+                                               add_type(scopes, member->type, types)));
+    json_object_set_new(json, "members", members);
+  }
+  return json_integer(index);
+}
+
+static json_t *symbol_of(const Kernel *kernel, const Symbol *symbol, json_t *types) {
+  const Scopes *scopes = &kernel->scopes;
+  const SourceType *record = kernel_element_type(kernel, symbol);
   json_t *dimensions = json_array();
   VEC_EACH (dimension, symbol->dimensions)
     json_array_append_new(dimensions,
                           json_pack("{so si}", "name", string_of(dimension->name), "count", dimension->size));
-  return json_pack("{so ss so si sI si si}", "name", string_of(symbol->name), "type", type_name(symbol->type),
-                   "dimensions", dimensions, "address", symbol->address, "elementWords",
-                   (json_int_t)symbol->element_words, "file", symbol->at.file, "line", symbol->at.line);
+  return json_pack("{so ss so si sI si si so*}", "name", string_of(symbol->name), "type",
+                   type_name(symbol->type), "dimensions", dimensions, "address", symbol->address,
+                   "elementWords", (json_int_t)symbol->element_words, "file", symbol->at.file, "line",
+                   symbol->at.line, "record",
+                   record ? add_type(scopes, (uint32_t)(record - scopes->types.items), types) : NULL);
 }
 
 static json_t *queue_of(const Queue *queue) {
@@ -40,20 +69,20 @@ static json_t *instructions_of(const Kernel *kernel, const KernelListing *listin
 
 static json_t *kernel_of(const Image *image, size_t index, size_t *listing_bytes) {
   const Kernel *kernel = &image->kernels.items[index];
-  json_t *files = json_array(), *symbols = json_array(), *queues = json_array();
+  json_t *files = json_array(), *symbols = json_array(), *queues = json_array(), *types = json_object();
   VEC_EACH (file, kernel->files) json_array_append_new(files, string_of(*file));
   VEC_EACH (symbol, kernel->symbols)
-    if (symbol->exported) json_array_append_new(symbols, symbol_of(symbol));
+    if (symbol->exported) json_array_append_new(symbols, symbol_of(kernel, symbol, types));
   VEC_EACH (queue, kernel->queues) json_array_append_new(queues, queue_of(queue));
 
   Arena scratch = {0};
   KernelListing listing = listing_of(image, index, &scratch);
   *listing_bytes += strlen(listing.text);
   json_t *json =
-      json_pack("{so so sI sI so so so so so}", "name", string_of(kernel->name), "bindings",
+      json_pack("{so so sI sI so so so so so so}", "name", string_of(kernel->name), "bindings",
                 string_of(kernel->bindings), "dataWords", (json_int_t)kernel->data.count, "codeWords",
-                (json_int_t)kernel->code.count, "files", files, "symbols", symbols, "queues", queues,
-                "instructions", instructions_of(kernel, &listing, &scratch), "listing",
+                (json_int_t)kernel->code.count, "files", files, "symbols", symbols, "types", types, "queues",
+                queues, "instructions", instructions_of(kernel, &listing, &scratch), "listing",
                 *listing_bytes <= LISTINGS_BYTES ? string_of(listing.text) : json_null());
   arena_free(&scratch);
   return json;

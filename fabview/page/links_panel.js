@@ -1,13 +1,12 @@
 // The links that carried the most wavelets, of the chosen stream or of all.
 import { frameTiles } from './camera.js';
-import { button, countText, element, percentText, swatch } from './dom.js';
+import { button, countText, element, percentText } from './dom.js';
 import { fabric, profile, tileCount, tileName } from './model.js';
 import { neighbourOf, SIDES, waveletsAt } from './routes.js';
 import { showCard } from './side_cards.js';
 import { state, update, watch } from './state.js';
-import { chosenStreamNote } from './stream_choice.js';
+import { chosenStreamNote, streamLabel } from './stream_choice.js';
 import { isInStream, streams } from './streams.js';
-import { routeHue } from './theme.js';
 
 const BUSIEST_LINKS = 5;
 
@@ -34,7 +33,7 @@ function linkRow({ tile, port, wavelets }) {
   const carried = (state.stream ? [state.stream] : streams).filter(({ colors }) => waveletsAt(tile, port, colors));
   return element('tr',
     element('td', button('button.link', show, `${tileName(tile)} → ${next === undefined ? 'the edge' : tileName(next)}`)),
-    element('td.streams', carried.map((stream) => element('span', swatch(routeHue(stream.colors[0])), stream.name || stream.numbers))),
+    element('td.streams', carried.map((stream) => element('span', streamLabel(stream)))),
     element('td.amount', countText(wavelets), element('span.muted', ` · ${percentText(wavelets / fabric.cycles)}`)));
 }
 

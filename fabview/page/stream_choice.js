@@ -11,7 +11,11 @@ const LAYERS_OF_STREAMS = ['routes', 'traffic', 'time'];
 const streamText = (stream) => [stream.name, colorsText(stream)].filter(Boolean).join(', ');
 export const chosenStreamNote = () => state.stream !== null && element('span.muted', `of ${colorsText(state.stream)}`);
 
-function chip(stream, ...label) {
+export function streamLabel({ name, colors, numbers }, isNamed = true) {
+  return [swatch(routeHue(colors[0])), ...name && isNamed ? [name, element('span.muted', ` ${numbers}`)] : [numbers]];
+}
+
+function chip(stream, label) {
   const node = button('button', () => update({ stream: state.stream === stream ? null : stream }), label);
   node.id = `color-${stream?.colors[0] ?? 'all'}`;
   node.title = stream ? streamText(stream) : '';
@@ -20,10 +24,9 @@ function chip(stream, ...label) {
 }
 
 export function streamChips() {
-  const isNamed = ({ name, colors }) => name && (streams.length <= MAX_NAMED || colors.length > 1);
-  return streams.length > 0 && element('span.chips', chip(null, 'All colors'), streams.map((stream) =>
-    chip(stream, swatch(routeHue(stream.colors[0])),
-      isNamed(stream) ? [stream.name, element('span.muted', ` ${stream.numbers}`)] : stream.numbers)));
+  const isNamed = ({ colors }) => streams.length <= MAX_NAMED || colors.length > 1;
+  return streams.length > 0 && element('span.chips', chip(null, 'All colors'),
+    streams.map((stream) => chip(stream, streamLabel(stream, isNamed(stream)))));
 }
 
 // For the side panel. It shows the color's stream on the fabric.

@@ -31,13 +31,26 @@ function numberType(name) {
 
 const arrayType = (element, { count, name }) => ({ element, count, name, stride: element.words, words: count * element.words });
 
+// `types` are a kernel's, as fabview wrote them. Many structs may share a member's type, so each is linked only once.
+function linkedType(types, index) {
+  const type = types[index];
+  const link = () => {
+    if (type.scalar) return { ...numberType(type.scalar), name: type.name };
+    if (!type.members) return arrayType(linkedType(types, type.element), type);
+    const members = type.members.map((member) => ({ ...member, type: linkedType(types, member.type) }));
+    return { name: type.name, words: type.words, members };
+  };
+  return (type.linked ??= link());
+}
+
 // An image may not say what a struct holds, and then its words are shown as they are.
-function elementTypeOf(symbol) {
+function elementTypeOf(kernel, symbol) {
+  if ('record' in symbol) return linkedType(kernel.types, symbol.record);
   const number = numberType(symbol.type);
   return symbol.elementWords === number.words ? number : arrayType(number, { count: symbol.elementWords / number.words });
 }
 
-export const typeOfSymbol = (symbol) => symbol.dimensions.reduceRight(arrayType, elementTypeOf(symbol));
+export const typeOfSymbol = (kernel, symbol) => symbol.dimensions.reduceRight(arrayType, elementTypeOf(kernel, symbol));
 
 // As `sp[4][2]`.
 export function typeText(type) {
@@ -74,10 +87,15 @@ export function valueText(type, offset, read, budget) {
   for (const part of partsOfValue(type, offset)) {
     if (budget.left <= 0) return [...texts, ...texts.at(-1)?.endsWith('…') ? [] : ['…']].join(', ');
     budget.left--;
-    const [open, close] = part.type.scalar ? ['', ''] : part.type.members ? '{}' : '[]';
-    texts.push(`${type.members ? `${part.label}: ` : ''}${open}${valueText(part.type, part.offset, read, budget)}${close}`);
+    texts.push(`${type.members ? `${part.label}: ` : ''}${partText(part, read, budget)}`);
   }
   return texts.join(', ');
+}
+
+// The same, in brackets or braces unless it is a number.
+export function partText({ type, offset }, read, budget) {
+  const [open, close] = type.scalar ? ['', ''] : type.members ? '{}' : '[]';
+  return `${open}${valueText(type, offset, read, budget)}${close}`;
 }
 
 // A *field* is one way down to a number through a type's members, as `cells[][].heat`. Its `path` has the

@@ -12,8 +12,10 @@ export const variableAt = (tile, name) => variablesByName.get(`${regionIndexAt(t
 
 const bytesOf = cached((variable) => unpackWords(variable.words));
 
-export const typeOfVariable = cached((variable) =>
-  typeOfSymbol(kernelAt(regions[variable.region].firstTile).symbols.find(({ name }) => name === variable.name)));
+export const typeOfVariable = cached((variable) => {
+  const kernel = kernelAt(regions[variable.region].firstTile);
+  return typeOfSymbol(kernel, kernel.symbols.find(({ name }) => name === variable.name));
+});
 export const isHeldWhole = (variable) => variable.tileWords >= typeOfVariable(variable).words;
 
 // Each tile's place among those of its region.

@@ -1,7 +1,7 @@
 // The chosen tile's variables: a line for each, which opens into a table of its elements or members.
 import { button, element, fill } from './dom.js';
 import { update } from './state.js';
-import { fieldsOf, partsOfValue, typeText, valueText } from './types.js';
+import { fieldsOf, partsOfValue, partText, typeText, valueText } from './types.js';
 import { firstChoice } from './variable_layer.js';
 import { copyAt, isHeldWhole, readerOf, SUMMARY_NAMES, summaryOf, typeOfVariable, variableAt } from './variables.js';
 
@@ -21,7 +21,7 @@ function valuesTable(type, read) {
   const hasColumns = isMatrix(type) || Boolean(type.element?.members);
   const columnsOf = (row) => (hasColumns ? [...partsOfValue(row.type, row.offset)].slice(0, TABLE_PARTS) : [row]);
   const budget = { left: TABLE_PARTS };
-  const cell = (part) => budget.left-- > 0 && element('td', valueText(part.type, part.offset, read, budget));
+  const cell = (part) => budget.left-- > 0 && element('td', partText(part, read, budget));
   const rows = [];
   for (const row of partsOfValue(type, 0)) {
     if (budget.left <= 0) break;

@@ -122,6 +122,14 @@ VALUES = {
 xp grid[2][3], cube[2][2][2];
 ∀r in [0, 2) ∀c in [0, 3) grid[r][c] <- 10 * r + c;
 cube[1][0][1] <- 7;
+struct body { xp tag; sp place[2]; struct { hp mass; i32 id; } about; } bodies[3], first;
+union { sp whole; u16 halves[2]; } bits;
+∀i in [0, 3) bodies[i].place[1] <- (sp)i + 0.5;
+bodies[2].tag <- -4;
+bodies[2].about.mass <- 0.25;
+bodies[2].about.id <- -70000;
+first <- bodies[2];
+bits.whole <- 1.;
 """,
 }
 

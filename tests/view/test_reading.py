@@ -84,7 +84,8 @@ class Reading(PageCase):
         self.browser.click("#tile-details tr:has(.color) .color")
         self.assertEqual(self.text(".chips [aria-pressed=true]").split()[0], "east")
         self.assertIn("(2, 1) plate\n4 wavelets on its busiest link, 4 to its core", self.tip_at(down=30))
-        self.assertEqual(set(self.browser.texts("#links .streams")), {"east"})
+        self.assertEqual(self.browser.texts("#links .streams"),
+                         [self.text(".chips [aria-pressed=true]")] * 5)
 
     # ---- The listing
 
@@ -156,7 +157,31 @@ class Reading(PageCase):
         self.assertEqual(self.text(f"{self.variable('grid')} summary"), "[0, 1, 2], [10, 11, 12]")
         self.assertEqual(self.table_of("grid"),
                          [["", "[0]", "[1]", "[2]"], ["[0]", "0", "1", "2"], ["[1]", "10", "11", "12"]])
-        self.assertEqual(self.table_of("cube"), [["[0]", "[0, 0], [0, 0]"], ["[1]", "[0, 7], [0, 0]"]])
+        self.assertEqual(self.table_of("cube"), [["[0]", "[[0, 0], [0, 0]]"], ["[1]", "[[0, 7], [0, 0]]"]])
+
+    def test_a_struct_and_a_union_show_their_members_and_a_member_can_be_mapped(self):
+        self.browser.open(self.values)
+        self.assertEqual(self.text(f"{self.variable('first')} summary"),
+                         "tag: -4, place: [0, 2.5], about: {mass: 0.25, id: -70000}")
+        self.assertEqual(self.text(f"{self.variable('bits')} summary"), "whole: 1, halves: [0, 16256]")
+        self.assertEqual(self.text(f"{self.variable('bodies')} > span"), "bodies struct body[3]")
+        self.assertEqual(self.table_of("bodies")[::3],
+                         [["", "tag", "place", "about"],
+                          ["[2]", "-4", "[0, 2.5]", "{mass: 0.25, id: -70000}"]])
+        self.browser.click(f"{self.variable('bodies')} > button")
+        self.assertEqual(self.browser.texts("#map-field option"),
+                         ["[].tag", "[].place[]", "[].about.mass", "[].about.id"])
+        self.enter("#map-field", 1, "change")
+        self.assertEqual(self.shown_numbers(), [0, 2.5, 0, 1.5, 0, 0.5])
+
+    def test_a_struct_of_an_image_without_types_shows_its_words(self):
+        folder = self.values.parent
+        listing = run("asm", "disassemble", "image=bench.core", cwd=folder).out
+        (folder / "plain.s").write_text(re.sub(r"(?m)^\s*//#scope.*\n", "", listing), encoding="utf-8")
+        run("asm", "source=plain.s", "image=plain.core", cwd=folder)
+        run("fabview", "core=plain.core", "out=plain.html", cwd=folder)
+        self.browser.open(folder / "plain.html")
+        self.assertEqual(self.text(f"{self.variable('bits')} :is(.muted, summary)"), " u16[2] 0, 16256")
 
     # ---- Time
 
