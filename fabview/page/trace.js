@@ -35,8 +35,9 @@ const slicesByTile = cached(() => {
 export const slicesAt = (tile) => slicesByTile().get(tile) ?? [];
 export const threadName = (thread) => (thread === MAIN_THREAD ? 'main thread' : `microthread ${thread - FIRST_MICROTHREAD}`);
 
-// A tile's live threads, the main one first, as { thread, activity, doing, task, instruction }. `doing` is in words. In
-// scalar code the instruction is the first of its line, or if the trace lacks the task's lines, the first of the task.
+// A tile's live threads, the main one first, as { thread, activity, doing, task, instruction, isStart }. `doing` is in
+// words. In scalar code the instruction is the first of its line. With `isStart` the trace lacks the task's lines, and it
+// is the first of the task.
 export function threadsAt(tile, cycle) {
   const innermost = [];
   let task;
@@ -51,7 +52,7 @@ export function threadsAt(tile, cycle) {
     const joins = kind === LINE && instruction?.joins && slices.length > 1;
     const activity = joins ? 'held' : SLICE_ACTIVITIES[kind];
     const doing = joins ? 'waits for microthreads' : activity === 'issuing' ? 'runs' : trace.names[name].replace(/^wait/, 'waits');
-    return { thread, activity, doing, instruction, task: thread === MAIN_THREAD ? task : undefined };
+    return { thread, activity, doing, instruction, isStart: kind === TASK, task: thread === MAIN_THREAD ? task : undefined };
   });
 }
 

@@ -162,9 +162,13 @@ static void emit_slice(Tracer *tracer, Track *track, const char *category, const
   trace_file_add_slice(&tracer->file, part);
 }
 
+static bool takes_line_runs(const Tracer *tracer) {
+  return tracer->line_runs < tracer->choice.byte_limit / LIMIT_BYTES_FOR_A_LINE_RUN;
+}
+
 static void end_line_run(Tracer *tracer, Track *track, uint64_t end) {
   uint64_t cycles = clip(tracer, &track->line.start, end);
-  if (!cycles || tracer->line_runs == tracer->choice.byte_limit / LIMIT_BYTES_FOR_A_LINE_RUN) return;
+  if (!cycles || !takes_line_runs(tracer)) return;
   VEC_PUSH(&tracer->arena, track->lines, (LineRun){cycles, track->line.instruction});
   tracer->line_runs++;
   tracer->unwritten_line_runs++;
@@ -172,7 +176,7 @@ static void end_line_run(Tracer *tracer, Track *track, uint64_t end) {
 
 // A `wait` has a run of its own, so that a reader can tell when the task is held.
 static void follow_line(Tracer *tracer, Track *track, const TraceEvent *issue) {
-  if (issue->instruction == track->line.instruction) return;
+  if (issue->instruction == track->line.instruction || !takes_line_runs(tracer)) return;
   const Wording *last = wording_of(tracer, track->tile, track->line.instruction),
                 *next = wording_of(tracer, track->tile, issue->instruction);
   if (!last->joins && !next->joins && string_equal(last->source_line, next->source_line)) return;

@@ -151,6 +151,14 @@ class Trace(RunTest):
         self.assertEqual(spent,
                          {line["line"]: line["issuing"] + line["receiving"] for line in kernel["lines"]})
 
+    def test_the_lines_of_a_long_task_take_only_a_part_of_the_limit(self):
+        self.build_kernel("xp v, w;\nforever {\n  v <+- 1;\n  w <- w ^ v;\n}\n")
+        self.simulate("trace=t.json", "trace_limit=1", "cycles=400000", status=None)
+        trace = json.loads(self.read("t.json"))
+        task, = of_category(trace, "task")
+        self.assertEqual((trace["otherData"]["to"], task["dur"]), (400000, 400000))
+        self.assertIn(sum(task["args"]["lines"][::2]), range(1000, 100000))
+
     def test_only_a_trace_that_reaches_the_end_has_the_unfinished_threads(self):
         self.build(JAMMED)
         trace = self.trace()

@@ -240,7 +240,8 @@ class Reading(PageCase):
         self.browser.open(self.tasks.parent / "old.html")
         self.choose_tile(1, 0)
         self.enter("#slider", trace["otherData"]["cycles"] - 1, "input")
-        self.assertIn(self.text(CHOSEN_NUMBER), ("9", "10", "11"))
+        self.assertEqual((self.text(CHOSEN_NUMBER), self.text("#moment p")),
+                         ("11", "task rx_wavelet runs from dst.w:11"))
 
     # ---- A small window
 
