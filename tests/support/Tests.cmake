@@ -19,6 +19,7 @@ function(scheelite_test name)
       SCHEELITE_BIN=${PROJECT_BINARY_DIR}/bin
       PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support:${PROJECT_BINARY_DIR}/share/python
       PYTHONPYCACHEPREFIX=${PROJECT_BINARY_DIR}/pycache
+      PYTHONDONTWRITEBYTECODE= # if that folder stayed empty, each Python would compile its whole library again
       SCHEELITE_SANITIZED=${SCHEELITE_SANITIZE}
       TSAN_OPTIONS=atexit_sleep_ms=20 # its own second, at every tool's exit, is much of a test's time
       CARBIDE_VERIFY=1
