@@ -16,7 +16,13 @@ set(SCHEELITE_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefi
 if(SCHEELITE_SANITIZE)
   set(CMAKE_C_FLAGS_RELEASE "-O1 -g1 -fno-omit-frame-pointer")
   add_compile_options(-fsanitize=${SCHEELITE_SANITIZE} -fno-sanitize-recover=all)
-  add_link_options(-fsanitize=${SCHEELITE_SANITIZE})
+  # Only programs get the runtime, and they export it to the modules that they load.
+  string(APPEND CMAKE_EXE_LINKER_FLAGS " -fsanitize=${SCHEELITE_SANITIZE} -rdynamic")
+  # Much of the tests' time goes in starting and ending tools. Shared runtimes, each with megabytes for the
+  # leak check to scan, and relocation would add about 40% to that. Clang's runtimes are always static.
+  if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+    string(APPEND CMAKE_EXE_LINKER_FLAGS " -static-libasan -static-libubsan -static-libtsan -no-pie")
+  endif()
 endif()
 
 # Exact floats need every product rounded where the source rounds it.
