@@ -11,7 +11,7 @@ from collections import Counter
 from unittest import mock
 
 from engines import checked_stats, cut_run, host_is_wide, need_cores, random_legs
-from harness import BIN, SANITIZED, ToolTest
+from harness import BIN, SANITIZED, SEEKS_RACES, ToolTest
 from random_listings import random_pair
 from random_stencils import random_grid
 
@@ -39,18 +39,19 @@ class Shortcuts(ToolTest):
         where = f"seed {seed}, cycles={limit}"
         want = whole("engine=reference", PROFILE, engine="reference")
         length = int(re.search(r"after (\d+) cycle", want[1])[1])
-        self.assertEqual(whole(PROFILE), want, f"{where}, profiled")
-        self.assertEqual(whole()[:3], want[:3], where)
+        rng = random.Random(where)
+        legs, threaded_legs = (random_legs(rng, length, limit, way) for way in ("fast", "threads"))
+        if not SEEKS_RACES:
+            self.assertEqual(whole(PROFILE), want, f"{where}, profiled")
+            self.assertEqual(whole()[:3], want[:3], where)
+            with mock.patch.dict(os.environ, SCHEELITE_PORTABLE="1"):
+                self.assertEqual(whole()[:3], want[:3], f"{where}, portable")
+            self.assertEqual(self.outcome(cut_run(BIN), *legs)[:3], want[:3], f"{where} {legs}")
         self.assertEqual(whole("threads=2", "keep_threads", f"window={1 + seed % 9}", threads=2)[:3],
                          want[:3], where)
         self.assertEqual(whole("threads=2", "keep_threads", threads=2)[:3], want[:3], where)
-        with mock.patch.dict(os.environ, SCHEELITE_PORTABLE="1"):
-            self.assertEqual(whole()[:3], want[:3], f"{where}, portable")
-        rng = random.Random(where)
-        legs = random_legs(rng, length, limit, "fast")
-        self.assertEqual(self.outcome(cut_run(BIN), *legs)[:3], want[:3], f"{where} {legs}")
-        legs = random_legs(rng, length, limit, "threads")
-        self.assertEqual(self.outcome(cut_run(BIN), PROFILE, *legs, threads=2), want, f"{where} {legs}")
+        self.assertEqual(self.outcome(cut_run(BIN), PROFILE, *threaded_legs, threads=2), want,
+                         f"{where} {threaded_legs}")
         return want[1], length
 
     def compare_all(self, generate, count, shortcuts, finishing):

@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("SCHEELITE_BIN", ROOT / "build" / "bin")).resolve()
 TIMEOUT_S = 120
 SANITIZED = bool(os.environ.get("SCHEELITE_SANITIZED"))  # a seeded test then takes only its first seeds
+SEEKS_RACES = os.environ.get("SCHEELITE_SANITIZED") == "thread"  # a run on one thread then shows nothing
 SANITIZER_REPORT = re.compile(r"[A-Z]\w+Sanitizer:|: runtime error: ")
 # Left by the make or the shell that started the tests, these would change what a test's own make does.
 OUTER_VARIABLES = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEOVERRIDES", "TEST", "LESSON", "PREFIX", "DESTDIR")
