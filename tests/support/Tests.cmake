@@ -10,22 +10,26 @@ endif()
 # A test that lacks a program exits with the status of skips.py, which is a failure unless CTest is told of it.
 option(SCHEELITE_ALLOW_SKIPS "Report a test that lacks a program as skipped, and not as failed" ON)
 
-# scheelite_test(NAME COMMAND words... [LABELS labels...]) runs any command in the current source folder.
+# scheelite_test(NAME COMMAND words... [LONG] [LABELS labels...]) runs any command in the current source
+# folder. A LONG test starts first, so that it does not end the run alone on one core.
 function(scheelite_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "COMMAND;LABELS")
+  cmake_parse_arguments(PARSE_ARGV 1 test "LONG" "" "COMMAND;LABELS")
   file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR}/tests ${CMAKE_CURRENT_SOURCE_DIR})
   add_test(NAME ${folder}/${name} COMMAND ${test_COMMAND} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set(environment
       SCHEELITE_BIN=${PROJECT_BINARY_DIR}/bin
       PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support:${PROJECT_BINARY_DIR}/share/python
       PYTHONPYCACHEPREFIX=${PROJECT_BINARY_DIR}/pycache
-      PYTHONDONTWRITEBYTECODE= # if that folder stayed empty, each Python would compile its whole library again
+      PYTHONDONTWRITEBYTECODE= # with that folder empty, each Python would compile its library again
       SCHEELITE_SANITIZED=${SCHEELITE_SANITIZE}
       TSAN_OPTIONS=atexit_sleep_ms=20 # its own second, at every tool's exit, is much of a test's time
       CARBIDE_VERIFY=1
       PYTHONUTF8=1)
   set_tests_properties(${folder}/${name} PROPERTIES ENVIRONMENT "${environment}" LABELS "${test_LABELS}"
                                                     TIMEOUT 600)
+  if(test_LONG)
+    set_tests_properties(${folder}/${name} PROPERTIES COST 600)
+  endif()
   if(SCHEELITE_ALLOW_SKIPS)
     set_tests_properties(${folder}/${name} PROPERTIES SKIP_RETURN_CODE 77)
   endif()
@@ -45,7 +49,8 @@ function(scheelite_c_test source)
   scheelite_test(${name} COMMAND $<TARGET_FILE:${target}> LABELS ${test_LABELS})
 endfunction()
 
-# scheelite_python_test(test_x.py [LABELS threads...]) runs a unittest module, which may import `harness`.
+# scheelite_python_test(test_x.py [LONG] [LABELS threads...]) runs a unittest module, which may import
+# `harness`.
 function(scheelite_python_test source)
   get_filename_component(name ${source} NAME_WE)
   scheelite_test(${name} COMMAND ${SCHEELITE_PYTHON} -m skips ${source} ${ARGN})
