@@ -11,7 +11,8 @@ const SIDE_NAMES = ['the left', 'the right', 'above', 'below'];
 
 function threadRow({ thread, activity, doing, task, instruction, isStart }) {
   return element('p', swatch(theme[activity]), `${task ? `task ${task}` : threadName(thread)} ${doing}`,
-    instruction?.line > 0 && [isStart ? ' from ' : ' at ', button('button.link', () => update({ place: instruction }), placeText(instruction))]);
+    instruction?.line > 0 && [isStart ? ' from ' : ' at ',
+      button('button.link', () => update({ place: instruction }), placeText(instruction))]);
 }
 
 function queueRow({ tile, color, port, wavelets }) {
