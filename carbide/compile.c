@@ -6,9 +6,8 @@
 // building. What `debug` keeps is given up before all of them.
 #include "compile.h"
 
+#include "base/stack.h"
 #include "pipeline.h"
-
-#include <pthread.h>
 
 // Returns the compilation, or NULL after an error.
 static void *run_passes(void *data) {
@@ -18,23 +17,11 @@ static void *run_passes(void *data) {
   return compilation;
 }
 
-// Every pass recurses over trees, and the deepest that the limits allow outgrow a default stack.
-static bool run_on_deep_stack(Compilation compilation) {
-  enum { STACK_BYTES = 512 << 20 };
+static bool run_attempt(Compilation compilation) {
   Arena *arena = compilation.unit.arena;
   *compilation.outputs = (Outputs){{.arena = arena}, {.arena = arena}, {.arena = arena}};
   int errors = compilation.unit.diagnostics->errors;
-  void *done = NULL;
-  pthread_attr_t attributes;
-  pthread_t thread;
-  pthread_attr_init(&attributes);
-  if (pthread_attr_setstacksize(&attributes, STACK_BYTES) == 0 &&
-      pthread_create(&thread, &attributes, run_passes, &compilation) == 0)
-    pthread_join(thread, &done);
-  else
-    done = run_passes(&compilation);
-  pthread_attr_destroy(&attributes);
-  return done && compilation.unit.diagnostics->errors == errors;
+  return run_on_deep_stack(run_passes, &compilation) && compilation.unit.diagnostics->errors == errors;
 }
 
 // ---- Trying again
@@ -118,7 +105,7 @@ bool compile(Arena *arena, Diagnostics *diagnostics, const CompileOptions *optio
                              .source = source,
                              .outputs = outputs};
   bool fits;
-  while (!(fits = run_on_deep_stack(compilation)) && relay.next && diagnostics->errors == errors) {
+  while (!(fits = run_attempt(compilation)) && relay.next && diagnostics->errors == errors) {
     relay = (Relay){diagnostics, relay.said, options, .attempt = relay.next};
     compilation.thrift = attempts[relay.attempt] | THRIFT_OPTIMIZED;
   }

@@ -8,8 +8,10 @@ static bool is_callable(const AstNode *declaration) {
 }
 
 static void check_name(Checker *checker, AstNode *name) {
-  if (!scope_find(checker, name)) name->builtin = builtin_named(BUILTIN_FUNCTION, name->name);
-  if (name->builtin) return;
+  if (!scope_find(checker, name)) {
+    name->builtin = builtin_named(BUILTIN_FUNCTION, name->name);
+    if (name->builtin || checker->unit->options->allows_unbound) return;
+  }
   scope_resolve(checker, name);
   note_function_use(checker, name);
 }

@@ -26,9 +26,8 @@ void tell_settled(Lower *lower, const AstNode *declaration, Lowered value) {
   if (!options->on_settled || lower->context.tentative) return;
   Arena *arena = lower->arena;
   const Type *type = value.channel ? value.channel->type : value.type;
-  Settled settled = {.at = declaration->at, .type = type ? type_text(arena, type) : NULL, .color = NO_INDEX};
+  if (!type) return;
   // An initializer binds its index to one constant after another.
-  if (declaration->kind != AST_RANGE) settled.value = value_text(arena, value);
-  if (value.channel && value.channel->facts) settled.color = value.channel->ir->color;
-  if (settled.type || settled.color != NO_INDEX) options->on_settled(options->listener, &settled);
+  const char *constant = declaration->kind == AST_RANGE ? NULL : value_text(arena, value);
+  options->on_settled(options->listener, &(Settled){declaration->at, type_text(arena, type), constant});
 }

@@ -8,8 +8,8 @@
 // What a declaration has come to, once for each copy of its function. It lasts only as long as the call.
 typedef struct Settled {
   Location at;
-  const char *type, *value; // either may be NULL; only a constant has a value
-  int color;                // of a socket, or NO_INDEX
+  const char *type;
+  const char *value; // NULL unless it is a constant
 } Settled;
 
 // Zeroed, they compile a kernel on its own, with no library.
@@ -30,7 +30,7 @@ typedef struct CompileOptions {
 
   // For an editor.
   bool takes_repairs;  // after syntax errors, go on with the tree of the repaired text
-  bool allows_unbound; // with `check_only`: what depends on a parameter that has no value is passed over
+  bool allows_unbound; // with `check_only`: go on past a parameter with no value, or an undeclared variable
   void (*on_settled)(void *listener, const Settled *settled);
   void *listener;
 } CompileOptions;

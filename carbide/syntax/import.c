@@ -21,7 +21,7 @@ AstNode *parse_kernel(Unit *unit, const Source *source) {
                        .source = source,
                        .names = &names,
                        .open_files = 1,
-                       .recovery = {unit->arena, &(size_t){0}}};
+                       .recovery = {.arena = unit->arena, .spent = &(size_t){0}}};
   if (!parse_file(&parser, false)) return NULL;
   if (unit->diagnostics->errors > errors && !unit->options->takes_repairs) return NULL;
   AstNode *kernel = parser_node(&parser, AST_BLOCK, (TextSpan){0});
@@ -70,7 +70,7 @@ AstNode *parser_import(FileParser *parser, TextSpan name) {
   FileParser inner = {.unit = unit,
                       .names = parser->names,
                       .open_files = parser->open_files + 1,
-                      .recovery = {unit->arena, parser->recovery.spent}};
+                      .recovery = {.arena = unit->arena, .spent = parser->recovery.spent}};
   inner.source = source_load(unit->arena, unit->diagnostics, unit->options->sources, path, import->at);
   if (inner.source && parse_file(&inner, in_library))
     import->items = inner.statements;

@@ -47,6 +47,12 @@ static const struct {
     {"filter", TOKEN_NAME, TOKEN_ROLE},
 };
 
+const char *tungsten_keyword(size_t index) {
+  if (index < COUNT_OF(reserved)) return reserved[index].word;
+  index -= COUNT_OF(reserved);
+  return index < COUNT_OF(contextual) ? contextual[index].word : NULL;
+}
+
 Location parser_at(const FileParser *parser, TextSpan span) {
   return (Location){parser->source, span.start, span.end - span.start};
 }

@@ -32,7 +32,7 @@ static json_t *load_repaired(const char *bytes, size_t length, json_error_t *err
       memset(next + 2, 'f', ESCAPE - 3), next[ESCAPE - 1] = 'd';
     i += *next == '\\';
   }
-  json_t *body = json_loadb(text_string(&text), text.length, JSON_ALLOW_NUL, error);
+  json_t *body = json_loadb(text_string(&text), text.length, JSON_ALLOW_NUL | JSON_DECODE_ANY, error);
   arena_free(&scratch);
   return body;
 }
@@ -43,13 +43,14 @@ static Frame read_body(Arena *arena, FILE *in, size_t length) {
   Frame frame = bad_stream("the input ends inside a message");
   if (fread(bytes, 1, length, in) == length) {
     json_error_t error;
-    json_t *body = json_loadb(bytes, length, JSON_ALLOW_NUL, &error);
+    json_t *body = json_loadb(bytes, length, JSON_ALLOW_NUL | JSON_DECODE_ANY, &error);
     if (!body) body = load_repaired(bytes, length, &error);
     if (json_is_object(body)) {
       frame = (Frame){.status = FRAME_READ, .body = body};
     } else {
-      const char *cause = body ? "it is an array" : string_repaired(arena, error.text);
+      const char *cause = body ? "it is another kind of value" : string_repaired(arena, error.text);
       frame = (Frame){.status = FRAME_BAD_BODY,
+                      .is_json = body != NULL,
                       .problem = arena_printf(arena, "a message is not a JSON object: %s", cause)};
       json_decref(body);
     }

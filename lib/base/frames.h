@@ -25,6 +25,7 @@ typedef struct Frame {
   FrameStatus status;
   json_t *body;        // of one that was read; the caller frees it
   const char *problem; // of a bad one
+  bool is_json;        // a bad body is JSON, though no object
 } Frame;
 
 // Waits for the next frame. Its strings may hold NULs, and have U+FFFD for what was no Unicode.

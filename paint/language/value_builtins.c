@@ -166,7 +166,8 @@ static PaintValue run_unsupported(const Call *call) {
 }
 
 const Builtin VALUE_BUILTINS[] = {
-    {.name = "setif"}, // the evaluator's own, since it must not evaluate both branches
+    {.name = "setif",
+     .usage = "condition a b"}, // the evaluator's own, since it must not evaluate both branches
     {"idiv", "ii", "a b", .run = run_idiv, .waits = true},
     {"mod", "nn", "a b", .run = run_mod, .waits = true},
     {"min", "n*", "a b ...", .run = run_min, .is_extension = true, .waits = true},

@@ -58,7 +58,8 @@ static bool repair_tokens(PaintParser *parser) {
 }
 
 const PaintNode *paint_parse_repairing(Paint *paint, const Source *source) {
-  PaintParser parser = {.paint = paint, .source = source, .recovery = {paint->arena, &(size_t){0}}};
+  PaintParser parser = {
+      .paint = paint, .source = source, .recovery = {.arena = paint->arena, .spent = &(size_t){0}}};
   paint_scan_tokens(&parser);
   while (paint_yyparse(&parser) != 0) {
     if (parser.failed || !repair_tokens(&parser)) return NULL;

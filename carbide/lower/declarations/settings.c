@@ -69,7 +69,8 @@ static Lowered param_value(Lower *lower, AstNode *node, const Type *type, const 
                                type_text(lower->arena, type), node->name);
     return as_parameter(lower, value, type);
   }
-  if (!node->right) {
+  // The library's defaults stand for a layout that asks for nothing, not for one that is unknown.
+  if (!node->right || (lower->unit->options->allows_unbound && parameter_is_internal(node->name))) {
     lower->interface->complete = false;
     if (lower->unit->options->collect || lower->unit->options->allows_unbound) return ERROR_VALUE;
     return lower_error(lower, CODE_NOT_BOUND, node->at,
