@@ -1,6 +1,7 @@
 """Seeds for the fuzz targets: the programs of the tests and the manual, and what the tools make of them."""
 
 import hashlib
+import itertools
 import re
 import struct
 import subprocess
@@ -82,6 +83,7 @@ SOURCES: dict[str, Callable[[Path], Iterator[bytes]]] = {
     "paint": lambda tools: programs(".paint"),
     "tungsten": lambda tools: programs(".w"),
     "interface": lambda tools: outputs(tools / "carbide", ".w", "rpc=out"),
+    "lsp": lambda tools: itertools.chain(programs(".w"), programs(".paint")),
     "rows": lambda tools: programs(".rc"),
     "map": lambda tools: outputs(tools / "asm", ".s", "image=image", "map=out"),
 }
