@@ -7,6 +7,7 @@ make lessons               run every row of every lesson
 make test                  run every test; ONLY=regex picks some
 make install PREFIX=DIR    install (default: /usr/local)
 make package               make a .deb in $(BUILD)
+make vsix                  make the VS Code extension, $(BUILD)/scheelite.vsix
 make bench                 run the benchmarks
 make calibrate             compare cycle counts with the published ones
 make fuzz                  fuzz every parser
@@ -30,7 +31,7 @@ with_rules = rules=$$(echo "$(rules)" | sed 's/ /\\ /g'); FLUTEMK=$$rules/flute.
 python = "$$(lib/make/find-python)"
 
 .DEFAULT_GOAL := $(if $(TEST)$(filter command,$(origin LESSON)),check,all)
-.PHONY: all check view lessons test install package bench calibrate fuzz clean help
+.PHONY: all check view lessons test install package vsix bench calibrate fuzz clean help
 .NOTPARALLEL:
 MAKEFLAGS += --no-print-directory
 
@@ -64,12 +65,19 @@ install: all $(BUILD)/.has-numpy
 package: all $(BUILD)/.has-package
 	@cd $(BUILD) && MAKEFLAGS= cpack
 
+# npm works in a copy, so that its modules stay out of the sources.
+vsix: $(BUILD)/.has-node
+	@rm -rf $(BUILD)/vsix && cp -r editors/vscode $(BUILD)/vsix && cp LICENSE $(BUILD)/vsix/
+	@cd $(BUILD)/vsix && npm install --silent --no-audit --no-fund --no-package-lock && \
+	  npx --yes --loglevel=error @vscode/vsce@2.32.0 package --allow-missing-repository --out ../scheelite.vsix
+
 bench: all $(BUILD)/.has-numpy
 	@$(python) bench/run $(BUILD)/bin $(ONLY)
 	@$(if $(ONLY),,$(python) bench/scaling $(BUILD)/bin)
 	@$(if $(ONLY),,$(python) bench/host $(BUILD)/bin)
 	@$(if $(ONLY),,$(python) bench/round_trip $(BUILD)/bin)
 	@$(if $(ONLY),,$(python) bench/checkpoint $(BUILD)/bin)
+	@$(if $(ONLY),,$(python) bench/lsp $(BUILD)/bin)
 
 calibrate: all $(BUILD)/.has-numpy
 	@$(python) bench/calibrate/run $(BUILD)/bin

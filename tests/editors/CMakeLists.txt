@@ -1,1 +1,2 @@
 scheelite_python_test(test_editors.py)
+scheelite_python_test(test_extension.py)

@@ -121,7 +121,7 @@ class Vim(ToolTest):
         """Gives what the script leaves in `result`."""
         self.write("test.vim", f"set encoding=utf-8 runtimepath^={VIM}\nfiletype plugin on\nsyntax on\n"
                                f"edit {file}\n{script}\n"
-                               "call writefile([json_encode(result)], 'out')\nqall!\n")
+                               f"call writefile([json_encode(result)], '{self.folder}/out')\nqall!\n")
         self.tool(need("vim"), "-u", "NONE", "-i", "NONE", "-N", "-n", "-es", "-S", "test.vim")
         return json.loads(self.read("out"))
 
@@ -149,3 +149,21 @@ class Vim(ToolTest):
         keys = "".join(SYMBOLS)
         script = f"normal i{keys}\nset filetype=text\nnormal o{keys}\nlet result = getline(1, 2)"
         self.assertEqual(self.vim("k.w", script), ["".join(SYMBOLS.values()), keys])
+
+    def test_make_finds_each_file_from_the_projects_folder(self):
+        self.write("project/Makefile", "include $(FLUTEMK)\ninclude $(TESTMK)\n"
+                                       "PAINTFLAGS = lib=../../common lib=../common\ntest: bench-sim.core\n")
+        self.write("project/test.rc", "one\n")
+        self.write("project/bench.paint", "code(tile() 'k)\n")
+        self.write("common/lib.w", "function f() { lost <- 1; }\n")
+        script = """cd project
+            silent make {}
+            let result = map(filter(getqflist(), 'v:val.valid'),
+                \\ {{_, each -> [resolve(fnamemodify(bufname(each.bufnr), ':p')), each.lnum, each.type]}})"""
+        failed = [["common/lib.w", 1, "e"], ["project/k.w", 2, "e"], ["project/bench.paint", 1, "n"]]
+        for kernel, goal, wanted in (("import lib;\ngone <- 1;\n", "", failed),
+                                     ("import lib;\ngone <- 1;\n", "bench.obj", failed),
+                                     ("xp a[2];\n\nassert(a[0]);\n", "", [["project/k.w", 3, ""]])):
+            self.write("project/k.w", kernel)
+            self.assertEqual(self.vim("project/k.w", script.format(goal)),
+                             [[str(self.folder / name), *rest] for name, *rest in wanted])

@@ -1,4 +1,4 @@
-" Editing Tungsten: comments, indentation, and keys for its symbols.
+" Editing Tungsten: comments, indentation, keys for its symbols, and the tools.
 scriptencoding utf-8
 if exists('b:did_ftplugin')
   finish
@@ -14,3 +14,4 @@ inoremap <buffer> \8 ∞
 
 let b:undo_ftplugin = 'setlocal comments< commentstring< smartindent<'
       \ . join(map(['a', 'e', 'l', 's', '8'], {_, key -> " | execute 'iunmap <buffer> \\" . key . "'"}), '')
+      \ . ' | ' . scheelite#set_up()
