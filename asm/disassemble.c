@@ -25,9 +25,8 @@ static bool is_lone_kernel(const Image *image) {
 static void print_positions(Text *text, const char *attribute, const uint8_t *positions, int count) {
   text_printf(text, " %s(", attribute);
   for (int i = 0; i < count; i++) {
-    text_printf(text, "%s\"%.1s>", i ? ", " : "", &PORT_LETTERS[position_input(positions[i])]);
-    for (int port = PORT_L; port <= PORT_C; port++)
-      if (position_outputs(positions[i]) >> port & 1) text_add_byte(text, PORT_LETTERS[port]);
+    text_add(text, i ? ", \"" : "\"");
+    isa_print_position(text, positions[i]);
     text_add(text, "\"");
   }
   text_add(text, ")");

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "outcome.h"
+#include "traps.h"
 
 // Why a core that counts as issuing does no work. A *delay* is charged to the instruction before the one that
 // must wait, which holds the core meanwhile. Checkpoints store these in order, so add only at the end.
@@ -83,11 +84,12 @@ typedef struct Observer {
   const bool *const *watched; // NULL, or [kernel][symbol]: whether a write to it is an EVENT_WRITE
   // NULL, or narrows `watched`: whether this write to a marked symbol is an event.
   bool (*wants_write)(void *log_context, uint32_t tile, int32_t symbol, uint64_t cycle);
-  // NULL, or gets each EVENT_PRINT with its values, and each EVENT_WRITE and EVENT_PRINTS_MUTED. They come
-  // between windows, once each, by cycle and then tile, and never reach an Outcome. Among ranks, the first
-  // gets them.
+  // NULL, or gets each EVENT_PRINT with its values, and each EVENT_WRITE, EVENT_PRINTS_MUTED and EVENT_TRAP.
+  // They come between windows, once each, by cycle and then tile, and never reach an Outcome. Among ranks,
+  // the first gets them.
   void (*log)(void *log_context, const Event *event, const uint32_t *values);
   void *log_context;
+  const Traps *traps; // or NULL
 } Observer;
 
 // How often an engine took one of its shortcuts.

@@ -91,6 +91,10 @@ Stop simulation_stop(const Simulation *simulation);
 void simulation_inspect(Simulation *simulation, Arena *arena, Outcome *outcome, Profile *profile);
 // Words of a core's memory or register window. False if this process has no core on that tile.
 bool simulation_read(Simulation *simulation, uint32_t tile, uint16_t address, size_t count, uint16_t *words);
+// False likewise.
+bool simulation_glimpse(Simulation *simulation, uint32_t tile, Glimpse *glimpse);
+// The bits of a backlog's first wavelets. Returns how many.
+size_t simulation_peek(Simulation *simulation, const Backlog *backlog, uint32_t *bits, size_t most);
 // Writes the image with every exported variable as it is now, and with `report` as its "outcome". Among
 // ranks, the first writes.
 bool simulation_write_core(Simulation *simulation, const char *path, const char *report);
@@ -138,3 +142,18 @@ void simulation_snapshot(Simulation *simulation, FILE *out);
 // the cycles before it count as idle in one.
 bool simulation_restore(Simulation *simulation, Snapshot snapshot);
 bool snapshot_has_profile(Snapshot snapshot);
+
+// ---- Bookmarks, for a lone simulation that `may_be_repeated`
+
+// A cycle of this run. Unlike a snapshot it holds nothing of the host, whose deeds the simulation keeps and
+// does again. A zeroed one is where the run began. The caller frees `bytes`.
+typedef struct Bookmark {
+  char *bytes;
+  size_t length, played;
+  uint64_t cycle;
+} Bookmark;
+
+Bookmark simulation_bookmark(Simulation *simulation);
+// The bookmark and the traps, which may be NULL, must last unchanged until the next return or the close. The
+// cycles from there on are logged and tended again, but no drain gives a word twice.
+void simulation_return(Simulation *simulation, const Bookmark *bookmark, const Traps *traps);

@@ -175,13 +175,6 @@ PendingMark mark_begin(Lower *lower, Location at, bool is_loop) {
   return pending;
 }
 
-PendingMark mark_begin_turn(Lower *lower, Location at, Location body) {
-  LowerFrame *frame = lower->context.frame;
-  frame->last_stop = ir_same_line(at, body) ? at : (Location){0};
-  frame->starts_turn = true;
-  return mark_begin(lower, at, false);
-}
-
 // A statement that gives no code leaves the stop to the next on its line.
 void mark_end(Lower *lower, PendingMark mark) {
   ir_hand_cues(lower->program, mark.cues, mark.block, mark.position);

@@ -31,8 +31,6 @@ typedef struct PendingMark {
 } PendingMark;
 
 PendingMark mark_begin(Lower *lower, Location at, bool is_loop);
-// For the test of a `while`, whose body starts at `body`.
-PendingMark mark_begin_turn(Lower *lower, Location at, Location body);
 void mark_end(Lower *lower, PendingMark mark);
 // The next statement is the first of a loop's body.
 void mark_next_as_turn(Lower *lower);

@@ -2,6 +2,7 @@
 #include "isa/text.h"
 
 #include "isa/machine.h"
+#include "isa/position.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -211,6 +212,13 @@ static int last_line_width(const Text *text) {
   for (size_t i = text->length; i > 0 && text->chars[i - 1] != '\n' && width < SOURCE_COLUMN; i--)
     width += (text->chars[i - 1] & 0xc0) != 0x80;
   return width;
+}
+
+void isa_print_position(Text *text, uint8_t position) {
+  if (position_input(position) < PORT_NONE) text_add_byte(text, port_letter(position_input(position)));
+  text_add_byte(text, '>');
+  for (Port port = PORT_L; port <= PORT_C; port++)
+    if (position_outputs(position) >> port & 1) text_add_byte(text, port_letter(port));
 }
 
 void isa_end_line(Text *text, const char *file, uint32_t line) {

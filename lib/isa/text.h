@@ -44,5 +44,7 @@ void isa_print_instruction(Text *text, const Instruction *instruction, const Rem
 // or the address.
 void isa_print_descriptor(Text *text, const char *name, bool in_register, uint16_t place,
                           const Descriptor *descriptor, Anchor base, Anchor shape);
+// `L>RC`
+void isa_print_position(Text *text, uint8_t position);
 // Pads the last line to the listing's column, and adds `//@file:line` and a newline. Line 0 adds only that.
 void isa_end_line(Text *text, const char *file, uint32_t line);

@@ -197,11 +197,11 @@ static void close_engine(Engine *engine) {
     native_free(&fast_engine(engine)->layout.programs[i]);
 }
 
-static FastLayout study_layout(const Layout *layout, Arena *arena) {
+static FastLayout study_layout(const Layout *layout, const Traps *traps, Arena *arena) {
   const Image *image = layout->image;
   FastProgram *programs = ARENA_ARRAY(arena, FastProgram, image->kernels.count);
   for (size_t i = 0; i < image->kernels.count; i++)
-    fast_program_build(&programs[i], arena, layout->machine, &layout->programs[i]);
+    fast_program_build(&programs[i], arena, layout->machine, &layout->programs[i], traps);
   uint32_t *rivalled = ARENA_ARRAY(arena, uint32_t, image->route_sets.count + 1);
   for (size_t i = 0; i < image->route_sets.count; i++) rivalled[i] = colors_with_rivals(&layout->painted[i]);
   FastLayout studied = {.programs = programs, .rivalled = rivalled};
@@ -232,7 +232,7 @@ Engine *fast_engine_open(Arena *arena, EngineSetup setup) {
                                         .close = close_engine};
   FastEngine *self = ARENA_NEW(arena, FastEngine);
   self->caution.longest_window = NEVER;
-  self->layout = study_layout(setup.layout, arena);
+  self->layout = study_layout(setup.layout, setup.observer->traps, arena);
   size_t threads = team_start(&self->team, setup.ranks, cut_choose_threads(&setup));
   cut_into_bands(&self->layout, setup.layout, arena, threads * ranks_count(setup.ranks));
   const uint32_t *starts = &self->layout.band_starts[ranks_own(setup.ranks) * threads];

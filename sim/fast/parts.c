@@ -9,6 +9,7 @@
 #include "fast/lockstep/planes.h"
 #include "fast/routers/channel.h"
 #include "fast/routers/pacing.h"
+#include "machine/core/traps.h"
 
 // Blocks are numbered up one strip of the band and then up the next, so that those that are at work together
 // fit the host's last cache.
@@ -29,7 +30,7 @@ static Core *new_core(FastBand *fast, uint32_t tile, size_t bytes) {
   FastCore *core = pool_alloc(&fast->band.pool, offsetof(FastCore, core) + bytes);
   core->actor = actor_new(ACTOR_CORE, block_of(fast, tile) + 1);
   core->program = &fast->layout->programs[layout_program(fast->band.layout, tile)->index];
-  core->is_traced = band_traces(&fast->band, tile);
+  core->is_traced = band_traces(&fast->band, tile) || traps_follow(fast->band.observer->traps, tile);
   schedule_wake(&fast->schedule, &core->actor);
   return &core->core;
 }

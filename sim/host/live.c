@@ -11,6 +11,7 @@
 // a replay make the profile or the trace of a live run afterwards.
 #include "host/live.h"
 
+#include "base/capture.h"
 #include "checkpoint/checkpoint.h"
 #include "host/port_names.h"
 #include "image/map.h"
@@ -35,24 +36,6 @@ typedef struct Server {
 } Server;
 
 // Text that is gathered from a stream.
-typedef struct Capture {
-  FILE *stream;
-  char *text;
-  size_t length;
-} Capture;
-
-static void capture_open(Capture *capture) {
-  capture->stream = open_memstream(&capture->text, &capture->length);
-  if (!capture->stream) out_of_memory(0);
-}
-
-static const char *capture_close(Capture *capture, Arena *arena) {
-  if (fclose(capture->stream) != 0) out_of_memory(0);
-  const char *text = arena_strdup(arena, capture->text);
-  free(capture->text);
-  return text;
-}
-
 // ---- Arguments and answers
 
 static bool refuse(Server *server, const char *why) {

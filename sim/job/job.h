@@ -48,6 +48,10 @@ bool job_read_options(Job *job);
 int job_prepare(Job *job);
 int job_check_outputs(Job *job);
 int job_run(Job *job);
+// Two parts of job_run. The first leaves the machine at power-on or at its checkpoint, ready to run. The
+// second does what a live host asks, or once asked.
+bool job_open_machine(Job *job);
+bool job_serve_host(Job *job, const char *path, bool is_replay);
 // Every rank calls these. The second is false if any of the job's checkpoints could not be written.
 void job_save_if_due(Job *job);
 bool job_save_at_stop(Job *job);

@@ -23,11 +23,7 @@ static bool tend(void *context, Simulation *simulation) {
   return !live_link_wants_pause(&job->host);
 }
 
-// Leaves the machine at power-on or at its checkpoint, ready to run.
-static bool open_machine(Job *job) {
-  job->options.may_be_repeated = terms_get(&job->terms, "trace") != NULL;
-  job->options.tend = tend;
-  job->options.tend_context = job;
+bool job_open_machine(Job *job) {
   job->simulation = simulation_open(job->image, &job->options, &job->diagnostics);
   if (!job->simulation) return false;
   if (job->start.snapshot.bytes && !simulation_restore(job->simulation, job->start.snapshot)) return false;
@@ -35,7 +31,7 @@ static bool open_machine(Job *job) {
   return port_files_attach(&job->files, job->simulation, job->options.interrupt);
 }
 
-static bool serve_host(Job *job, const char *path, bool is_replay) {
+bool job_serve_host(Job *job, const char *path, bool is_replay) {
   bool passes = live_link_open(&job->host, job->options.ranks, &job->diagnostics, path, is_replay) &&
                 live_serve(&job->host, job->simulation, job->image, &job->diagnostics);
   live_link_close(&job->host);
@@ -45,7 +41,7 @@ static bool serve_host(Job *job, const char *path, bool is_replay) {
 // All that moves simulated time. False after an error; the machine is saved and reported all the same.
 static bool drive(Job *job) {
   const char *replay = terms_get(&job->terms, "replay");
-  if (replay) return serve_host(job, replay, true);
+  if (replay) return job_serve_host(job, replay, true);
   simulation_run(job->simulation, job->cycle_limit);
   return true;
 }
@@ -71,9 +67,12 @@ static bool finish(Job *job) {
 int job_run(Job *job) {
   progress_start(&job->progress, &job->options, job_sees_user(job) && job->diagnostics.sink != print_as_json);
   const char *live = terms_get(&job->terms, "live");
-  bool passes = ranks_hold_the_same(job) && open_machine(job);
+  job->options.may_be_repeated = terms_get(&job->terms, "trace") != NULL;
+  job->options.tend = tend;
+  job->options.tend_context = job;
+  bool passes = ranks_hold_the_same(job) && job_open_machine(job);
   if (passes && live) {
-    passes = serve_host(job, live, false);
+    passes = job_serve_host(job, live, false);
   } else if (passes) {
     job->saving.due = seconds_now() + job->saving.every;
     passes = drive(job);

@@ -91,8 +91,12 @@ static const char *describe_ring(const Report *report, Waits *waits, Message *me
 static Stories gather(Report *report, const Waits *waits, MessageKind kind, DiagnosticCode code,
                       WaitRings rings) {
   Stories stories = {.report = report, .kind = kind, .code = code};
-  VEC_EACH (ring, rings)
-    stories_add(&stories, ring_story(waits, ring), waits->nodes.items[*ring->nodes].tile, ring);
+  VEC_EACH (ring, rings) {
+    uint32_t tile = waits->nodes.items[*ring->nodes].tile;
+    for (uint32_t at = 0; at < ring->count; at++)
+      if (waits->nodes.items[ring->nodes[at]].tile == report->focus) tile = report->focus;
+    stories_add(&stories, ring_story(waits, ring), tile, ring);
+  }
   return stories;
 }
 

@@ -60,15 +60,8 @@ static void print_message(Log *log, const Message *message) {
   if (message->missing_port) fprintf(log->out, "  %s\n", message->missing_port);
 }
 
-void report_print(const Report *report, const Diagnostics *diagnostics, FILE *out, bool color) {
-  const Ending *ending = &report->ending;
-  // Scripts know three stop lines, and an interrupt ends a run as the limit does.
-  bool interrupted = ending->outcome->stop == STOP_INTERRUPT;
-  fprintf(out, "simfabric stopped: %s after %" PRIu64 " cycles\n%s",
-          stop_name(interrupted ? STOP_CYCLE_LIMIT : ending->outcome->stop), ending->outcome->cycles,
-          interrupted ? "The run was interrupted\n" : "");
-  if (report->clean) fputs("All router state is clean\n", out);
-  Log log = {ending->arena, ending->image, out, color, {0}};
+static void print_messages(const Report *report, const Diagnostics *diagnostics, FILE *out, bool color) {
+  Log log = {report->ending.arena, report->ending.image, out, color, {0}};
   size_t counts[MESSAGE_KIND_COUNT] = {0};
   VEC_EACH (message, report->messages) {
     if (counts[(*message)->kind]++ >= MAX_SHOWN_OF_A_KIND) continue;
@@ -81,4 +74,19 @@ void report_print(const Report *report, const Diagnostics *diagnostics, FILE *ou
     if (counts[kind] > MAX_SHOWN_OF_A_KIND)
       fprintf(out, "%zu more `%s` entries are in the core file, which fabview shows\n",
               counts[kind] - MAX_SHOWN_OF_A_KIND, message_styles[kind].label);
+}
+
+void report_print_messages(const Report *report, FILE *out, bool color) {
+  print_messages(report, &(Diagnostics){0}, out, color);
+}
+
+void report_print(const Report *report, const Diagnostics *diagnostics, FILE *out, bool color) {
+  const Ending *ending = &report->ending;
+  // Scripts know three stop lines, and an interrupt ends a run as the limit does.
+  bool interrupted = ending->outcome->stop == STOP_INTERRUPT;
+  fprintf(out, "simfabric stopped: %s after %" PRIu64 " cycles\n%s",
+          stop_name(interrupted ? STOP_CYCLE_LIMIT : ending->outcome->stop), ending->outcome->cycles,
+          interrupted ? "The run was interrupted\n" : "");
+  if (report->clean) fputs("All router state is clean\n", out);
+  print_messages(report, diagnostics, out, color);
 }

@@ -42,7 +42,12 @@ static void sort_messages(Report *report) {
 }
 
 Report report_new(Arena *arena, const Image *image, const Outcome *outcome) {
+  return report_of_tile(arena, image, outcome, NOWHERE);
+}
+
+Report report_of_tile(Arena *arena, const Image *image, const Outcome *outcome, uint32_t tile) {
   Report report = {.ending = ending_new(arena, image, outcome),
+                   .focus = tile,
                    .clean = outcome->backlogs.count == 0 && outcome->spills.count == 0};
   VEC_EACH (end, outcome->ports) report.clean &= !port_has_backlog(end);
   report.clean &= outcome->transits.count == 0;

@@ -79,14 +79,19 @@ typedef struct Report {
   Ending ending;
   VEC(Message *) messages;
   bool clean;        // there is no orphan
+  uint32_t focus;    // the only tile that it tells of, or NOWHERE
   bool fails_strict; // the run broke one of the rules of `strict`
 } Report;
 
 Report report_new(Arena *arena, const Image *image, const Outcome *outcome);
+// The same for one tile, with the deadlocks that it has a part in.
+Report report_of_tile(Arena *arena, const Image *image, const Outcome *outcome, uint32_t tile);
 // `IDLE`, `CYCLE LIMIT`, `INTERRUPT` or `FAULT`
 const char *stop_name(Stop stop);
 // Prints the stop line and the messages. With `diagnostics=json`, the messages go to its stream instead.
 void report_print(const Report *report, const Diagnostics *diagnostics, FILE *out, bool color);
+// Only the messages, for people.
+void report_print_messages(const Report *report, FILE *out, bool color);
 // The core file's attachment `outcome`.
 const char *report_json(const Report *report);
 // Adds its key `routes`.

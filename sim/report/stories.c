@@ -45,6 +45,7 @@ static Message *start_message(Stories *stories, uint32_t tile, const void *subje
 
 Message *stories_add(Stories *stories, Story story, uint32_t tile, const void *subject) {
   Arena *arena = stories->report->ending.arena;
+  if (stories->report->focus != NOWHERE && stories->report->focus != tile) return NULL;
   Plot *plot = table_get(&stories->plots, &story.plot, sizeof story.plot);
   if (!plot) {
     plot = ARENA_NEW(arena, Plot);

@@ -61,6 +61,48 @@ bool simulation_read(Simulation *simulation, uint32_t tile, uint16_t address, si
   return core != NULL;
 }
 
+typedef struct Peeking {
+  BufferName name;
+  uint32_t *bits;
+  size_t count, most;
+} Peeking;
+
+static void peek_at_buffer(void *context, const Buffer *buffer) {
+  Peeking *peeking = context;
+  for (int k = 0; k < buffer->count && peeking->count < peeking->most; k++)
+    if (buffer_key(buffer->name) == buffer_key(peeking->name) && buffer->slots[k].mark != MARK_FLIP)
+      peeking->bits[peeking->count++] = buffer->slots[k].bits;
+}
+
+static void pass_over_traffic(void *context, Traffic traffic) {
+  (void)context;
+  (void)traffic;
+}
+
+static void peek(Simulation *simulation, Peeking *peeking) {
+  Engine *engine = simulation->engine;
+  engine->methods->each_buffer(engine, now_of(simulation),
+                               &(BufferVisitor){peek_at_buffer, pass_over_traffic, peeking, true});
+  simulation->is_laid_open = true;
+}
+
+size_t simulation_peek(Simulation *simulation, const Backlog *backlog, uint32_t *bits, size_t most) {
+  Peeking peeking = {
+      {backlog->tile, backlog->port, backlog->port == PORT_NONE ? backlog->queue : backlog->color},
+      bits,
+      0,
+      most};
+  peek(simulation, &peeking);
+  return peeking.count;
+}
+
+bool simulation_glimpse(Simulation *simulation, uint32_t tile, Glimpse *glimpse) {
+  if (!simulation->is_laid_open) peek(simulation, &(Peeking){0});
+  Band *band = bands_find(simulation->engine->bands, tile);
+  *glimpse = (Glimpse){band, band ? band_core(band, tile) : NULL, .now = now_of(simulation)};
+  return glimpse->core != NULL;
+}
+
 bool simulation_write_core(Simulation *simulation, const char *path, const char *report) {
   catch_up(simulation);
   return core_file_write(simulation->engine, now_of(simulation), path, report, simulation->diagnostics);

@@ -10,8 +10,10 @@
 static void open_engine(Simulation *simulation, bool is_reference) {
   const RunOptions *options = &simulation->options;
   if (simulation->engine) simulation->engine->methods->close(simulation->engine);
+  arena_free(&simulation->engine_arena);
   EngineSetup setup = {&simulation->layout, &options->observer, options->ranks, options->threads};
-  simulation->engine = (is_reference ? reference_engine_open : fast_engine_open)(&simulation->arena, setup);
+  simulation->engine =
+      (is_reference ? reference_engine_open : fast_engine_open)(&simulation->engine_arena, setup);
   // Each rank's recent snapshot has only the tiles that it had before.
   if (options->ranks) history_forget(&simulation->history);
   simulation->history.capacity = simulation->engine->may_spoil ? options->history_bytes : 0;
@@ -108,6 +110,7 @@ void simulation_close(Simulation *simulation) {
   history_forget(&simulation->history);
   script_clear(&simulation->own_script);
   harvest_clear(&simulation->harvest);
+  arena_free(&simulation->engine_arena);
   arena_free(&simulation->arena);
 }
 
@@ -146,9 +149,13 @@ void simulation_go_back(Simulation *simulation, Standing standing) {
   simulation->repeated_cycles += reached - simulation->cycle;
 }
 
+void simulation_load_again(Simulation *simulation, bool needs_engine) {
+  if (needs_engine) open_engine(simulation, simulation->options.reference);
+  load_again(simulation);
+}
+
 void simulation_drop_threads(Simulation *simulation) {
   simulation->dropped_threads = simulation->engine->bands.count - 1;
   simulation->options.threads = 1;
-  open_engine(simulation, false);
-  load_again(simulation);
+  simulation_load_again(simulation, true);
 }

@@ -146,7 +146,7 @@ static uint64_t run_window(Simulation *simulation, Goal *goal) {
     script_lay_ready(simulation->script, engine->bands, now_of(simulation));
     uint64_t end = window_end(simulation, *goal);
     if (end > simulation->assumed) simulation->assumed = end;
-    simulation->is_rebased = false;
+    simulation->is_rebased = simulation->is_laid_open = false;
     Advance advance = engine->methods->advance(engine, now_of(simulation), band_time(band, end));
     if (advance.fault != NEVER) simulation->halt = band_cycle(band, advance.fault + 1);
     if (advance.standing == STANDING_SOUND && has_leapt_too_far(simulation, *goal)) {

@@ -1,5 +1,5 @@
 // What the files of this folder share. open.c starts a simulation and puts it back, run.c moves it on, host.c
-// is the host's side of a pause, and look.c reads it.
+// is the host's side of a pause, look.c reads it, and bookmarks.c takes it back for a debugger.
 #pragma once
 
 #include "script/harvest.h"
@@ -12,6 +12,7 @@ struct Simulation {
   RunOptions options;
   Layout layout;
   Engine *engine;
+  Arena engine_arena;
 
   uint64_t cycle;    // all that comes before it has happened
   uint64_t furthest; // that it has reached; `cycle` is less only while it makes cycles again
@@ -20,6 +21,7 @@ struct Simulation {
   Stop stop;         // why it stands where it does
   bool is_rebased;   // the epoch has moved, and no window has been made since
   bool is_at_rest;   // it ran until it was idle, and the host has given it no work since
+  bool is_laid_open; // the engine has put all of its state back into the cores, and has not run since
   bool has_run;      // since it was opened or restored
 
   Snapshot origin; // where the run began; empty for power-on
@@ -44,6 +46,9 @@ static inline Time now_of(const Simulation *simulation) {
 // ---- open.c
 // Goes back to the recent snapshot, or else to the origin.
 void simulation_go_back(Simulation *simulation, Standing standing);
+
+// Loads that snapshot or the origin, with a new engine if `needs_engine`.
+void simulation_load_again(Simulation *simulation, bool needs_engine);
 
 // Goes on with one thread, from the recent snapshot, which must be of this cycle.
 void simulation_drop_threads(Simulation *simulation);

@@ -119,13 +119,14 @@ static void select_wake(Selector *selector) {
     command_number(selector, OP_ACTVT, (uint32_t)(TASK_LAST_FREE - sleeper));
 }
 
-// Whether the step may leave no instruction of its own for a debugger to stop at.
+// Whether the step may leave nothing of its own for a debugger to stop at.
 static bool needs_filler(const TaskStep *step) {
   bool stops = false;
   VEC_EACH (cue, step->cues) stops |= (*cue)->kind == CUE_MARK && (*cue)->mark->stop;
   if (step->kind != DO_STATEMENT)
     return stops && step->kind != DO_IF && step->kind != DO_CALL && step->kind != DO_LAUNCH;
-  return stops && step->stmt->kind != IR_SET && step->stmt->kind != IR_STORE && step->stmt->kind != IR_VECTOR;
+  IrStmtKind kind = step->stmt->kind;
+  return stops && kind != IR_SET && kind != IR_STORE && kind != IR_VECTOR && !ir_is_probe(step->stmt);
 }
 
 static void select_step(Selector *selector, const TaskStep *step) {

@@ -58,13 +58,10 @@ static void lower_if(Lower *lower, AstNode *node) {
   }
 }
 
-static const AstNode *first_statement(const AstNode *node) {
-  return node->kind == AST_BLOCK && node->items.count ? first_statement(node->items.items[0]) : node;
-}
-
 static void lower_while(Lower *lower, AstNode *node) {
   IrBlock body = {0}, *outer = emit_into(lower, &body);
-  PendingMark mark = mark_begin_turn(lower, node->at, first_statement(node->body)->at);
+  lower->context.frame->last_stop = (Location){0};
+  PendingMark mark = mark_begin(lower, node->at, true);
   Lowered condition = lower_condition(lower, node->condition);
   bool never_runs = condition.kind == LOWERED_ERROR ||
                     (condition.kind == LOWERED_CONSTANT && constant_real(condition) == 0);

@@ -4,7 +4,7 @@
 #include "fast/cores/exchange.h"
 #include "fast/cores/expect.h"
 #include "fast/native/native.h"
-#include "outcome.h"
+#include "machine/core/traps.h"
 
 enum { LONGEST_ERRAND = 8 }; // a longer one goes faster as a train
 
@@ -254,18 +254,21 @@ static bool reaches_routing(const Kernel *kernel) {
   return false;
 }
 
-void fast_program_build(FastProgram *fast, Arena *arena, const Machine *machine, const Program *program) {
+void fast_program_build(FastProgram *fast, Arena *arena, const Machine *machine, const Program *program,
+                        const Traps *traps) {
   FastOp *ops = ARENA_ARRAY(arena, FastOp, program->op_count + 1);
   ops[program->op_count] = (FastOp){.way = WAY_NEXT_TASK};
   for (uint32_t i = 0; i < program->op_count; i++) {
     const Op *op = &program->ops[i];
+    bool has_trap = traps_lie_at(traps, program, op);
     ops[i] = (FastOp){.cycles = op->cycles,
                       .skip_cycles = op->skip_cycles,
                       .gap = op->gap,
                       .guard_value = op->guard_value,
                       .guard = op->guard,
                       .next = &ops[op->ends_task ? program->op_count : i + 1],
-                      .is_guarded = op->instruction.guarded,
+                      .is_guarded = op->instruction.guarded && !has_trap,
+                      .has_trap = has_trap,
                       .op = op};
     const Operand *a = &op->instruction.operands[SLOT_A];
     bool is_fixed = isa_is_code_address(op->instruction.opcode, SLOT_A) && a->kind == OPERAND_IMMEDIATE;
@@ -273,6 +276,7 @@ void fast_program_build(FastProgram *fast, Arena *arena, const Machine *machine,
     if (target) ops[i].target = &ops[target->index];
     if (op->class == CLASS_VECTOR) ops[i].way = vector_way(program, arena, &ops[i]);
     if (op->class == CLASS_SCALAR || op->class == CLASS_COMMAND) ops[i].way = scalar_way(program, &ops[i]);
+    if (ops[i].has_trap) ops[i].way = WAY_BY_THE_BOOK;
   }
   for (uint32_t i = 0; i < program->op_count; i++)
     if (!ops[i].exchange) find_exchange(&ops[i], arena, machine);

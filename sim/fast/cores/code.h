@@ -8,6 +8,7 @@
 #include "isa/element.h"
 #include "machine/cycles.h"
 #include "machine/load/program.h"
+#include "traps.h"
 
 // The scalar instructions that have a way of their own.
 // clang-format off
@@ -69,7 +70,7 @@ typedef struct Native Native;
 // It repeats the fields of its Op that every instruction needs.
 typedef struct FastOp {
   uint8_t way;
-  bool is_guarded;
+  bool is_guarded, has_trap;
   uint8_t cycles, skip_cycles, gap;
   uint8_t indexed; // a bit for each direct operand that adds a register to its address
   uint8_t beginning;
@@ -106,7 +107,9 @@ typedef struct FastProgram {
 
 // The part of some bounds that every core owns.
 Bounds program_limits(const Program *program, uint32_t bounds);
-void fast_program_build(FastProgram *fast, Arena *arena, const Machine *machine, const Program *program);
+// An instruction that has one of the `traps`, which may be NULL, goes by the book.
+void fast_program_build(FastProgram *fast, Arena *arena, const Machine *machine, const Program *program,
+                        const Traps *traps);
 // Fills in the rest of a FastPlan from its plan.
 void fast_plan_study(FastPlan *fast, const Program *program, const FastOp *op);
 bool transfer_is_regular(const Transfer *transfer);

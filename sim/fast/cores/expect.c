@@ -51,6 +51,6 @@ void expect_descriptors(FastOp *ops, Arena *arena, const Machine *machine, const
             ? expect_load(&expected, program, op->op, registers)
             : op->op->class == CLASS_VECTOR && !op->plan &&
                   expect_plan(&expected, arena, machine, program, op, registers))
-      op->expected = arena_copy(arena, &expected, sizeof expected);
+      op->expected = op->has_trap ? NULL : arena_copy(arena, &expected, sizeof expected);
   }
 }

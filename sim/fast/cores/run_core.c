@@ -139,7 +139,7 @@ __attribute__((noinline)) static Progress run_in_general(FastBand *fast, Core *c
   return PROGRESS_MOVED;
 }
 
-// A trace is told of every step.
+// A trace is told of every step, and so is a debugger that follows the core.
 __attribute__((noinline)) static void run_traced(FastBand *fast, Core *core) {
   const Actor *actor = &fast_core(core)->actor;
   for (int thread;

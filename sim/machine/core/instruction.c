@@ -5,6 +5,7 @@
 #include "machine/core/memory.h"
 #include "machine/core/record.h"
 #include "machine/core/transfer.h"
+#include "machine/core/traps.h"
 
 static void run_scalar(const Step *step) {
   Opcode opcode = step->op->instruction.opcode;
@@ -160,13 +161,20 @@ static void run_instruction(const Step *step) {
   }
 }
 
-void core_step(Band *band, Core *core, int thread, Time now) {
-  bool in_transfer = core->live >> thread & 1;
-  Step step = {band, core, in_transfer ? core->transfers[thread].plan->op : core->pc, now, thread};
-  if (in_transfer)
-    transfer_step(&step);
-  else if (step.op)
-    run_instruction(&step);
+static inline void make_step(const Step *step) {
+  if (step->core->live >> step->thread & 1)
+    transfer_step(step);
+  else if (step->op)
+    run_instruction(step);
   else
-    core_start_task(&step);
+    core_start_task(step);
+}
+
+void core_step(Band *band, Core *core, int thread, Time now) {
+  Step step = {band, core, core->live >> thread & 1 ? core->transfers[thread].plan->op : core->pc, now,
+               thread};
+  if (__builtin_expect(band->observer->traps != NULL, 0))
+    traps_around(&step, make_step);
+  else
+    make_step(&step);
 }

@@ -1,0 +1,2 @@
+# Expressions are read by Tungsten's own parser.
+scheelite_tool(fabdb simfabric_core carbide_core edit)
