@@ -183,6 +183,8 @@ static void *take_frames(void *argument) {
     json_decref(frame.body);
     arena_free(&server->workspace.scratch);
   }
+  // A script may send a file and close the input, and only then read.
+  if (server->has_news) publish(server);
   return NULL;
 }
 

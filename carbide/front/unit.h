@@ -29,7 +29,8 @@ typedef struct CompileOptions {
   const char *dump; // a value of `dump=`, or NULL
 
   // For an editor.
-  bool takes_repairs;  // after syntax errors, go on with the tree of the repaired text
+  const char *cursor_name; // stands where the user is typing, and is never taken for a type's; or NULL
+  bool takes_repairs;      // after syntax errors, go on with the tree of the repaired text
   bool allows_unbound; // with `check_only`: go on past a parameter with no value, or an undeclared variable
   void (*on_settled)(void *listener, const Settled *settled);
   void *listener;

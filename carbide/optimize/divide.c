@@ -113,7 +113,8 @@ static IrExpr *divide_expr(void *context, IrExpr *expr) {
     result = plus_product(divider, x, result, -(int64_t)d);
   else if (divisor < 0)
     result = apply(divider, IR_NEG, result, NULL);
-  IrBlock added = {.items = divider->before->items + first, .count = divider->before->count - first};
+  IrBlock added = {.items = first ? divider->before->items + first : divider->before->items,
+                   .count = divider->before->count - first};
   divider->budget -= (int64_t)(result->size + ir_block_size(&added));
   return result;
 }

@@ -22,6 +22,7 @@ AstNode *parse_kernel(Unit *unit, const Source *source) {
                        .names = &names,
                        .open_files = 1,
                        .recovery = {.arena = unit->arena, .spent = &(size_t){0}}};
+  if (unit->options->cursor_name) parser_declare(&parser, unit->options->cursor_name, false);
   if (!parse_file(&parser, false)) return NULL;
   if (unit->diagnostics->errors > errors && !unit->options->takes_repairs) return NULL;
   AstNode *kernel = parser_node(&parser, AST_BLOCK, (TextSpan){0});

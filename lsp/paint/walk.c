@@ -121,21 +121,21 @@ static void walk_include(Walk *walk, const PaintNode *include) {
 }
 
 // Returns the names in the kernel, if `name` is a string that names one.
-static const Study *walk_kernel_name(Walk *walk, const PaintNode *name, bool is_certain) {
+static const Study *walk_kernel_name(Walk *walk, const PaintNode *name) {
   if (!name || name->kind != PAINT_NODE_STRING) return NULL;
   KernelFiles files = kernel_files(&walk->paint, name, name->text);
   const char *path = files.listing ? files.listing : files.source;
-  if (walk->visitor->name_file && (path || is_certain)) walk->visitor->name_file(walk, name, path);
+  if (walk->visitor->name_file) walk->visitor->name_file(walk, name, path);
   if (!files.source) return NULL;
   return study_add_part(walk->study, study_kernel_names(walk->study->workspace, files.source, walk->project));
 }
 
 static void walk_code(Walk *walk, const PaintNode *call) {
   const PaintNode *name = call->children.first ? call->children.first->next : NULL;
-  const Study *kernel = walk_kernel_name(walk, name, true);
+  const Study *kernel = walk_kernel_name(walk, name);
   if (name && name->kind == PAINT_NODE_CALL && string_equal(name->text, "setif"))
     for (const PaintNode *choice = name->children.first; choice; choice = choice->next)
-      walk_kernel_name(walk, choice, false);
+      walk_kernel_name(walk, choice);
   const PaintNode *map = kernel ? name->next : NULL;
   if (!map || (map->kind != PAINT_NODE_MAP && map->kind != PAINT_NODE_LIST) || !walk->visitor->bind) return;
   for (const PaintNode *key = map->children.first; key; key = key->next)
@@ -155,7 +155,7 @@ static void walk_node(Walk *walk, const PaintNode *node) {
   if (is_call && !definition && string_equal(node->text, "code")) walk_code(walk, node);
   for (const PaintNode *child = node->children.first; child; child = child->next) {
     // A string that is given to a function of the user's may well end up in a `code`.
-    if (definition && !definition->in_library) walk_kernel_name(walk, child, false);
+    if (definition && !definition->in_library) walk_kernel_name(walk, child);
     walk_node(walk, child);
   }
   if (node->kind == PAINT_NODE_LET) define(walk, node);

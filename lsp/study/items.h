@@ -16,7 +16,7 @@ struct Item {
 
 // Completion parses the text with this name in place of the word at the cursor, so that the grammar says what
 // may stand there even if nothing has been typed.
-#define CURSOR_NAME "at_the_cursor"
+#define CURSOR_NAME "scheelite_lsp_cursor"
 
 // Of two with one name, the later is meant.
 typedef struct Offers {

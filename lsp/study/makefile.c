@@ -132,18 +132,25 @@ static const char *next_line(Arena *arena, const char **next) {
   return text_string(&line);
 }
 
-void makefile_read(Makefile *makefile, const Source *source) {
+void makefile_read(Makefile *makefile, const char *name) {
+  Arena *arena = makefile->arena;
+  const char *path = source_find(arena, makefile->sources, makefile->folder, name);
+  if (!path || !table_add(arena, &makefile->files, path)) return;
+  const Source *source = source_load(arena, &(Diagnostics){0}, makefile->sources, path, (Location){0});
+  if (!source) return;
   int conditionals = 0;
   for (const char *next = source->text; *next;) {
     Location at = {source, (uint32_t)(next - source->text), (uint32_t)strcspn(next, "#\n")};
-    const char *line = next_line(makefile->arena, &next);
+    const char *line = next_line(arena, &next);
     if (*line == '\t') continue;
-    line += strspn(line, BLANKS);
+    line += strspn(line, " \t-");
     if (take_word(&line, "ifeq") || take_word(&line, "ifneq") || take_word(&line, "ifdef") ||
         take_word(&line, "ifndef") || take_word(&line, "define"))
       conditionals++;
     else if (take_word(&line, "endif") || take_word(&line, "endef"))
       conditionals--;
+    else if (!conditionals && take_word(&line, "include"))
+      makefile_read(makefile, expanded(makefile, line));
     else
       read_assignment(makefile, line, at, conditionals > 0);
   }

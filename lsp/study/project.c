@@ -11,14 +11,7 @@ typedef struct ProjectReader {
   Study *study;
   Project *project;
   Makefile makefile;
-  const char *folder;
 } ProjectReader;
-
-static const Source *load_beside(ProjectReader *reader, const char *name) {
-  Arena *arena = reader->makefile.arena;
-  const char *path = source_find(arena, &reader->study->sources, reader->folder, name);
-  return path ? source_load(arena, &(Diagnostics){0}, &reader->study->sources, path, (Location){0}) : NULL;
-}
 
 static void add_variable(ProjectReader *reader, const char *name, const char *value, Location at) {
   Study *study = reader->study;
@@ -43,7 +36,7 @@ static void add_library(ProjectReader *reader, const char *name) {
   const char *from_row = string_equal(name, "..") ? "." : string_starts_with(name, "../") ? name + 3 : name;
   const char *names[] = {from_row, name};
   for (size_t i = 0; i < COUNT_OF(names); i++) {
-    const char *path = path_join(arena, reader->folder, names[i]);
+    const char *path = path_join(arena, reader->makefile.folder, names[i]);
     if (!folder_exists(path)) continue;
     add_string(&reader->study->arena, &reader->project->libraries, source_identity(arena, NULL, path));
     return;
@@ -71,9 +64,11 @@ static void read_flags(ProjectReader *reader) {
 
 static void read_project(ProjectReader *reader) {
   Makefile *makefile = &reader->makefile;
-  const Source *rules = load_beside(reader, "Makefile"), *table = load_beside(reader, "test.rc");
-  if (rules) makefile_read(makefile, rules);
+  makefile_read(makefile, "Makefile");
   Diagnostics diagnostics = study_diagnostics(reader->study);
+  const char *path = source_find(makefile->arena, makefile->sources, makefile->folder, "test.rc");
+  const Source *table =
+      path ? source_load(makefile->arena, &diagnostics, makefile->sources, path, (Location){0}) : NULL;
   Rows rows = {0};
   if (table) rows_parse(&rows, makefile->arena, &diagnostics, table);
   Settings settings = rows.count ? rows.items[0].settings : (Settings){0};
@@ -102,7 +97,7 @@ const Project *project_of(Study *user, const char *path) {
     Project *project = ARENA_NEW(&study->arena, Project);
     project->vendor = user->workspace->options.vendor;
     study->result = project;
-    read_project(&(ProjectReader){study, project, {.arena = &arena}, folder});
+    read_project(&(ProjectReader){study, project, {&arena, &study->sources, .folder = folder}});
   }
   arena_free(&arena);
   return study_add_part(user, study)->result;

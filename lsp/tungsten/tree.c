@@ -15,6 +15,7 @@ AstNode *kernel_tree(Study *study, Arena *arena, const Project *project, const S
   Diagnostics diagnostics = study_diagnostics(study), muted = {0};
   CompileOptions options = kernel_options(study, arena, project);
   options.takes_repairs = true;
+  options.cursor_name = CURSOR_NAME;
   Unit unit = {.arena = arena, .diagnostics = &diagnostics, .options = &options};
   AstNode *kernel = parse_kernel(&unit, source);
   if (!kernel) return NULL;

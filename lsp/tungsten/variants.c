@@ -10,6 +10,9 @@
 
 #include <string.h>
 
+// The compiler's time grows with the square of their number.
+enum { MOST_GUESSED = 256 };
+
 typedef enum Purpose { OFFER_HANDLERS, COMPILE, PASS_OVER_UNKNOWNS } Purpose;
 
 static void hear_settled(void *listener, const Settled *settled) {
@@ -156,7 +159,8 @@ Study *study_variant(Workspace *workspace, const KernelJob *job) {
   Strings unbound = unbound_parameters(study, names, job);
   // A text that is known to be wrong is still lowered, for the sake of its types and constants.
   run_compiler(study, job, names->succeeded && !unbound.count ? COMPILE : PASS_OVER_UNKNOWNS);
-  if (names->succeeded && unbound.count) keep_what_trials_share(study, job, unbound);
+  if (names->succeeded && unbound.count && unbound.count <= MOST_GUESSED)
+    keep_what_trials_share(study, job, unbound);
   drop_messages(study, !names->succeeded);
   return study;
 }

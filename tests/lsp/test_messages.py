@@ -130,7 +130,8 @@ class WithAMakefile(EditorTest):
                    "bench.paint": "code(tile() 'k [N:PART + MORE])\n"})
 
     def test_its_arithmetic_and_flags_are_followed(self):
-        self.save({"Makefile": "L ?= 0\nP := 3 # parts\nZL = $$(($Z>>$L))\n"
+        self.save({"sizes.mk": "P := 3 # parts\n-include Makefile\n",
+                   "Makefile": "L ?= 0\ninclude sizes.mk\nZL = $$(($Z>>$L))\n"
                    "PART = $$(( $(ZL) > 4 ? ${ZL} / $P : 1 ))\n"
                                "PAINTVARS = Z \\\n  L\nPAINTVARS += PART\n"
                    "PAINTFLAGS = lib=../kernels $(OTHERS) set MORE=100\n"})

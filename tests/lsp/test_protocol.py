@@ -56,6 +56,12 @@ class LifeCycle(unittest.TestCase):
         self.assertEqual([each.get("params", {}).get("message") for each in self.client.heard],
                          ["textDocument/didChange: the document is not open", None])
 
+    def test_a_text_that_comes_last_still_gets_its_messages(self):
+        self.client.initialize({})
+        opened = {"textDocument": {"uri": "untitled:a", "languageId": "paint", "version": 0, "text": "("}}
+        self.client.send({"method": "textDocument/didOpen", "params": opened}, {"method": "exit"})
+        self.assertEqual(self.client.receive()["params"]["diagnostics"][0]["code"], "syntax-error")
+
     def test_a_broken_header_ends_the_server_with_a_message(self):
         self.client.input.write(b"Content-Length: many\r\n\r\n")
         status, said = self.client.finish()
