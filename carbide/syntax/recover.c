@@ -1,6 +1,7 @@
 // Parses a file, and after each syntax error repairs its tokens (base/repair.h) and parses it again.
 #include "parse.h"
 
+// An error at the end of a file that a comment has cut short is the comment's fault.
 static bool is_said(FileParser *parser, const Diagnostic *error) {
   bool is_follower = parser->is_cut_short && error->at.offset >= parser->scanned;
   return parser->failed || (!is_follower && recovery_admits(&parser->recovery, error->at));

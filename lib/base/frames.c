@@ -20,7 +20,8 @@ static bool is_surrogate(const char *text, const char *digits) {
 // An editor's buffer may hold bytes that are no UTF-8, or half of a surrogate pair. JSON allows neither, but
 // to refuse the message would leave the two sides with different texts. So each becomes U+FFFD.
 static json_t *load_repaired(const char *bytes, size_t length, json_error_t *error) {
-  enum { ESCAPE = sizeof "\\ufffd" - 1 };
+  static const char REPLACEMENT[] = "\\ufffd";
+  enum { ESCAPE = sizeof REPLACEMENT - 1 };
   Arena scratch = {0};
   Text text = {.arena = &scratch};
   text_add_repaired(&text, bytes, length);
@@ -29,7 +30,7 @@ static json_t *load_repaired(const char *bytes, size_t length, json_error_t *err
     if (is_surrogate(next, "89ab") && is_surrogate(next + ESCAPE, "cdef"))
       i += ESCAPE;
     else if (is_surrogate(next, "89abcdef"))
-      memset(next + 2, 'f', ESCAPE - 3), next[ESCAPE - 1] = 'd';
+      memcpy(next, REPLACEMENT, ESCAPE);
     i += *next == '\\';
   }
   json_t *body = json_loadb(text_string(&text), text.length, JSON_ALLOW_NUL | JSON_DECODE_ANY, error);

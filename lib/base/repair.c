@@ -1,5 +1,4 @@
-// Finds a repair by trying many, after Burke and Fisher, "A practical method for LR and LL syntactic error
-// diagnosis and recovery" (1987). A repair's *reach* is the token at which the parser next stops.
+// Finds a repair by trying many. A repair's *reach* is the token at which the parser next stops.
 //
 // The search widens in steps, and ends as soon as the best repair so far is convincing: one token changed at
 // or shortly before the error, or brackets closed; then blocks ended; then part of the line dropped; then

@@ -1,6 +1,8 @@
 // Copies what a front end finds into a study, whose memory outlasts the front end's.
 #include "study/study.h"
 
+#include "base/file.h"
+
 #include <ctype.h>
 
 static const char *kept(Study *study, const char *text) {
@@ -83,13 +85,23 @@ static Remark remark_at(Ruler *ruler, Location at, const char *text) {
   return (Remark){at.source->path, text, range_of(ruler, at)};
 }
 
+static bool is_users(const Study *study, Location at) {
+  if (!at.source) return false;
+  Arena scratch = {0};
+  const char *path = at.source->path,
+             *library = language_of_path(path) == LANGUAGE_PAINT ? "paint" : "tungsten";
+  bool is_installed =
+      string_equal(path_folder(&scratch, path), installed_folder(study->workspace, &scratch, library));
+  arena_free(&scratch);
+  return !is_installed;
+}
+
 // An editor marks a span, and in the user's own files. So a message that has none there takes that of its
 // first note that does, such as the call that led into the library.
-static Location marked_span(const Diagnostic *diagnostic, const char *installed) {
-  if (diagnostic->at.source && !string_starts_with(diagnostic->at.source->path, installed))
-    return diagnostic->at;
+static Location marked_span(const Study *study, const Diagnostic *diagnostic) {
+  if (is_users(study, diagnostic->at)) return diagnostic->at;
   VEC_EACH (note, diagnostic->notes)
-    if (note->at.source && !string_starts_with(note->at.source->path, installed)) return note->at;
+    if (is_users(study, note->at)) return note->at;
   return diagnostic->at;
 }
 
@@ -101,12 +113,7 @@ static void hear(const Diagnostics *diagnostics, const Diagnostic *diagnostic) {
   }
   Arena scratch = {0};
   Ruler ruler = {0};
-  const char *library =
-      language_of_path(diagnostic->at.source ? diagnostic->at.source->path : "") == LANGUAGE_PAINT
-          ? "paint"
-          : "tungsten";
-  Location at = marked_span(
-      diagnostic, arena_printf(&scratch, "%s/", installed_folder(study->workspace, &scratch, library)));
+  Location at = marked_span(study, diagnostic);
   Message message = {diagnostic->code,
                      diagnostic->severity,
                      diagnostic->subject,

@@ -49,7 +49,10 @@ static void read_flags(ProjectReader *reader) {
   Strings words = makefile_words(&reader->makefile, "PAINTFLAGS");
   VEC_EACH (each, words) {
     const char *word = *each;
-    if (string_starts_with(word, "set=")) word += strlen("set="), is_setting = true;
+    if (string_starts_with(word, "set=")) {
+      word += strlen("set=");
+      is_setting = true;
+    }
     const char *equals = strchr(word, '=');
     if (is_setting && equals)
       add_variable(reader, arena_strndup(reader->makefile.arena, word, (size_t)(equals - word)),
