@@ -26,13 +26,15 @@ static bool run_attempt(Compilation compilation) {
 
 // ---- Trying again
 
+enum { THRIFT_USUAL = THRIFT_OPTIMIZED | THRIFT_OWN_CODE };
 static const unsigned attempts[] = {0,
+                                    THRIFT_TRANSFERS,
                                     THRIFT_OPTIMIZED,
-                                    THRIFT_OWN_CODE,
-                                    THRIFT_OWN_CODE | THRIFT_SPARING,
-                                    THRIFT_OWN_CODE | THRIFT_COMPACT,
-                                    THRIFT_OWN_CODE | THRIFT_FRUGAL,
-                                    THRIFT_OWN_CODE | THRIFT_FRUGAL | THRIFT_COMPACT};
+                                    THRIFT_USUAL,
+                                    THRIFT_USUAL | THRIFT_SPARING,
+                                    THRIFT_USUAL | THRIFT_COMPACT,
+                                    THRIFT_USUAL | THRIFT_FRUGAL,
+                                    THRIFT_USUAL | THRIFT_FRUGAL | THRIFT_COMPACT};
 
 // Stands between the attempts and the caller's diagnostics.
 typedef struct Relay {
@@ -48,7 +50,7 @@ static size_t next_attempt(const Relay *relay, DiagnosticCode code) {
   if (code != CODE_OUT_OF_PE_MEMORY && code != CODE_OUT_OF_TASK_IDS && code != CODE_OUT_OF_MICROTHREADS)
     return 0;
   unsigned helps = THRIFT_FRUGAL | (relay->options->vendor ? THRIFT_OWN_CODE : 0) |
-                   (relay->options->debug ? THRIFT_OPTIMIZED : 0) |
+                   (relay->options->debug ? THRIFT_TRANSFERS | THRIFT_OPTIMIZED : 0) |
                    (code == CODE_OUT_OF_PE_MEMORY ? THRIFT_SPARING | THRIFT_COMPACT : 0);
   for (size_t next = relay->attempt + 1; next < COUNT_OF(attempts); next++)
     if (attempts[next] & ~attempts[relay->attempt] & helps) return next;
@@ -107,7 +109,7 @@ bool compile(Arena *arena, Diagnostics *diagnostics, const CompileOptions *optio
   bool fits;
   while (!(fits = run_attempt(compilation)) && relay.next && diagnostics->errors == errors) {
     relay = (Relay){diagnostics, relay.said, options, .attempt = relay.next};
-    compilation.thrift = attempts[relay.attempt] | THRIFT_OPTIMIZED;
+    compilation.thrift = attempts[relay.attempt];
   }
   VEC_EACH (note, relay.explained) say_diagnostic(diagnostics, note);
   if (fits) warn_of_thrift(diagnostics, &compilation);

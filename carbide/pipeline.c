@@ -52,6 +52,7 @@ static bool run_lower(Compilation *compilation) {
                          .sparing = compilation->thrift & (THRIFT_SPARING | THRIFT_COMPACT),
                          .compact = compilation->thrift & THRIFT_COMPACT,
                          .keeps_all = options->debug && !(compilation->thrift & THRIFT_OPTIMIZED),
+                         .keeps_transfers = compilation->thrift & THRIFT_TRANSFERS,
                          .explain = options->explain};
   Interface interface;
   if (!lower_kernel(unit, &compilation->checked, program, &interface)) return false;

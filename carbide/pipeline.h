@@ -5,14 +5,14 @@
 #include "compile.h"
 #include "lower/lower.h"
 
-// What is given up because the kernel did not fit in a PE with it. IrProgram describes the three in the
-// middle.
+// What is given up because the kernel did not fit in a PE with it. IrProgram describes most of these.
 enum {
   THRIFT_OWN_CODE = 1, // the vendor's kind of code
   THRIFT_FRUGAL = 2,
   THRIFT_SPARING = 4,
   THRIFT_COMPACT = 8,
-  THRIFT_OPTIMIZED = 16, // what `debug` keeps
+  THRIFT_TRANSFERS = 16, // the turns of transfers, under `debug`
+  THRIFT_OPTIMIZED = 32, // all else that `debug` keeps
 };
 
 // Start with `unit`, `source` and `outputs`. Each pass fills in or rewrites one of the forms after them.

@@ -21,7 +21,7 @@ static bool is_same(void *wanted, Instr *instr) {
 static void drop_branch(Backend *backend, Block *block) {
   block->ending = END_GOTO;
   Instr *last = block->code.count ? block->code.items[block->code.count - 1] : NULL;
-  if (last && last->args[SLOT_D].kind == ARG_PREDICATE && instr_is_pure(last))
+  if (last && !backend->program->keeps_all && last->args[SLOT_D].kind == ARG_PREDICATE && instr_is_pure(last))
     remove_instrs(backend, block, is_same, last);
 }
 

@@ -337,6 +337,7 @@ typedef struct IrProgram {
   bool sparing;            // not even `inline` may take more than its share of the free memory
   bool compact;            // nothing may make the code larger to save cycles
   bool keeps_all;          // every local lies in memory, and every statement has code of its own
+  bool keeps_transfers;    // but for those that a microthread can run whole
   bool awaits;             // some object is awaited
   bool explain;            // say what became of each loop
   VEC(IrObject *) objects; // each list is indexed by id

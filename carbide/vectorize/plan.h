@@ -41,6 +41,7 @@ typedef struct Vectorizer {
   IrProgram *program;
   TempUse *uses; // of the first `counted_temps`
   size_t counted_temps;
+  bool keeps_transfers; // under `debug`
   ScratchSet shared_scratch;
   IrObject *ramp;              // the numbers 0, 1, 2 and so on; made at first need
   int64_t scratch_budget;      // words
@@ -327,6 +328,11 @@ void stream_loop(Vectorizer *vectorizer, IrBlock *out, IrStmt *loop);
 
 // Appends a statement that is not vectorized, with each use of a channel made a vector of one.
 void emit_single(Vectorizer *vectorizer, IrBlock *out, IrStmt *stmt);
+
+// ---- debug.c
+
+bool must_keep_transfers(IrProgram *program);
+bool suits_debugger(VectorPlan *plan, const IrStmt *loop);
 
 // ---- vectorize.c
 

@@ -50,14 +50,6 @@ static bool suits_awaits(VectorPlan *plan) {
   return !gives_way || !changes || refuse(plan, REFUSE_AWAITED);
 }
 
-// Other threads may count on a transfer that needs no core, so a debugger has to take that as it is.
-static bool suits_debugger(VectorPlan *plan, const IrStmt *loop) {
-  bool is_transfer =
-      plan->steps.count == 1 && (plan->endless || plan->threaded) && step_waits(plan->steps.items);
-  return !plan->program->keeps_all || is_transfer || ir_is_in_library(plan->program, loop->at) ||
-         refuse(plan, REFUSE_DEBUG);
-}
-
 // A plan with no steps is of a loop that only prints or asserts.
 bool try_loop(VectorPlan *plan, IrStmt *loop, IrBlock *draft) {
   if (loop->kind == IR_LOOP) return refuse(plan, REFUSE_NO_RANGE);
@@ -140,6 +132,7 @@ Vectorizer new_vectorizer(IrProgram *program) {
   return (Vectorizer){.program = program,
                       .uses = count_temp_uses(program),
                       .counted_temps = program->temps.count,
+                      .keeps_transfers = program->keeps_all && must_keep_transfers(program),
                       .scratch_budget = budget < MOST_SCRATCH_WORDS ? budget : MOST_SCRATCH_WORDS};
 }
 

@@ -20,6 +20,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--shrink", type=int, default=1, help="how many failures of each kind to shrink")
     parser.add_argument("--stop", action="store_true", help="stop after the first batch with a failure")
     parser.add_argument("--vendor", action="store_true", help="build under the term `vendor`")
+    parser.add_argument("--debug", action="store_true", help="build under the term `debug`")
     return parser.parse_args()
 
 
@@ -33,14 +34,14 @@ def write_case(toolchain: Toolchain, name: str, trial: Trial, problem: str, fold
     small = shrink(trial, lambda candidate: kind_of(problem_of(candidate)) == kind_of(problem))
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"{name}.case"
-    how = " under `vendor`" if toolchain.terms else ""
+    how = "".join(f" under `{term}`" for term in toolchain.terms)
     path.write_text(case_text(f"Shrunk from {name}{how}: {problem_of(small)}", small), encoding="utf-8")
     print(f"  shrunk to {path}", flush=True)
 
 
 def main() -> int:
     options = parse_arguments()
-    toolchain, kinds, checked = Toolchain(options.tools, options.vendor), Counter[str](), 0
+    toolchain, kinds, checked = Toolchain(options.tools, options.vendor, options.debug), Counter[str](), 0
     while checked < options.count and not (options.stop and kinds):
         seeds = range(options.first, options.first + options.count)[checked:checked + options.batch]
         trials = {f"seed{seed}": Trial(*generate(seed)) for seed in seeds}

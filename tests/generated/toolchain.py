@@ -13,8 +13,8 @@ from printer import kernel_name, source_files
 CYCLE_LIMIT = 3_000_000
 TIMEOUT_S = 120
 ENGINES = ("fast", "reference")
-# An `assert` in a loop of transfers rightly gets a warning.
-WARNING = re.compile("warning(?!: this `assert` keeps its loop)")
+# An `assert` in a loop of transfers rightly gets a warning, and so does a full PE under `debug`.
+WARNING = re.compile("warning(?!: this `assert` keeps its loop|: this kernel does not fit in a PE with all that `debug`)")
 COMPLAINT = re.compile(f"error|{WARNING.pattern}|orphan|stuck|deadlock|fault")
 
 
@@ -46,9 +46,9 @@ def difference(name: str, trial: Trial, found: dict[tuple[str, str], list[int]])
 
 
 class Toolchain:
-    def __init__(self, tools: Path, vendor: bool = False) -> None:
+    def __init__(self, tools: Path, vendor: bool = False, debug: bool = False) -> None:
         self.tools = tools.resolve()
-        self.terms = ["vendor"] if vendor else []
+        self.terms = ["vendor"] * vendor + ["debug"] * debug
 
     def run(self, folder: str, tool: str, *terms: str) -> str:
         try:

@@ -11,6 +11,7 @@
 #include "lower/effects.h"
 #include "lower/emit.h"
 #include "lower/expressions/logic.h"
+#include "lower/scopes.h"
 #include "lower/values/value.h"
 
 Lowered lower_await(Lower *lower, AstNode *call, Hint hint) {
@@ -18,11 +19,13 @@ Lowered lower_await(Lower *lower, AstNode *call, Hint hint) {
   uint32_t first_own = (uint32_t)lower->program->objects.count;
   IrStmt *loop = emit(lower, IR_LOOP);
   IrBlock *outer = emit_into(lower, &loop->body);
+  PendingMark mark = mark_begin(lower, lower->context.at, true);
   Lowered condition = lower_condition(lower, call->items.items[0]);
   IrStmt *test = emit(lower, IR_IF);
   test->value = condition.kind == LOWERED_SCALAR && !is_float(condition.type) ? condition.expr
                                                                               : truth(lower, condition);
   ir_add(lower->program, &test->body, IR_BREAK, test->at);
+  mark_end(lower, mark);
   bool has_failed =
       condition.kind == LOWERED_ERROR ||
       refuse_effects(lower, &loop->body, first_own, call->at, "the condition of 'await' runs no code");
