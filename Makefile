@@ -77,6 +77,7 @@ bench: all $(BUILD)/.has-numpy
 	@$(if $(ONLY),,$(python) bench/host $(BUILD)/bin)
 	@$(if $(ONLY),,$(python) bench/round_trip $(BUILD)/bin)
 	@$(if $(ONLY),,$(python) bench/checkpoint $(BUILD)/bin)
+	@$(if $(ONLY),,$(python) bench/debugger $(BUILD)/bin)
 	@$(if $(ONLY),,$(python) bench/lsp $(BUILD)/bin)
 
 calibrate: all $(BUILD)/.has-numpy

@@ -135,7 +135,18 @@ static void add_trap(TrapSet *set, bool **sites, const Code *code, Site site) {
   text_printf(&set->identity, "%u at %u,", site.kernel, address);
 }
 
-// A step's breakpoints need no traps, since its tile is followed.
+// A trap slows every tile that runs its kernel. Among many of them, it costs less to follow the one.
+static bool is_one_of_many(const Debugger *debugger, int64_t tile) {
+  enum { MANY = 64 };
+  const Image *image = debugger->job.image;
+  const Code *code = tile == NO_INDEX ? NULL : debugger_code(debugger, (uint32_t)tile);
+  uint32_t count = 0;
+  for (uint32_t k = 0; code && k < (uint32_t)image->width * image->height && count < MANY; k++)
+    count += debugger_code(debugger, k) == code;
+  return count == MANY;
+}
+
+// A breakpoint needs no traps on a tile that is followed, as a step's is.
 static TrapSet *make_traps(Search *search, Arena *arena) {
   Debugger *debugger = search->debugger;
   size_t kernels = debugger->job.image->kernels.count;
@@ -150,14 +161,15 @@ static TrapSet *make_traps(Search *search, Arena *arena) {
   VEC_EACH (each, debugger->breakpoints.list) {
     const Breakpoint *breakpoint = *each;
     if (!takes_part(search, breakpoint)) continue;
-    if (breakpoint->watched && !is_stepping) follow(set, (uint32_t)breakpoint->tile);
+    bool follows = !is_stepping && (breakpoint->watched || is_one_of_many(debugger, breakpoint->tile));
+    if (follows) follow(set, (uint32_t)breakpoint->tile);
     VEC_EACH (site, breakpoint->sites) {
       const Code *code = &debugger->codes[site->kernel];
       if (breakpoint->condition.tree &&
           expression_unknown_name(&breakpoint->condition, code, code_point(code, site->point)->scope))
         continue;
       add_call(search, arena, breakpoint, *site);
-      if (!is_stepping) add_trap(set, sites, code, *site);
+      if (!is_stepping && !follows) add_trap(set, sites, code, *site);
     }
   }
   return set;

@@ -35,3 +35,9 @@ class Benchmarks(ToolTest):
         measure = runpy.run_path(str(ROOT / "bench" / "host"))["measure"]
         for run in measure(BIN, self.folder, {"W": 5, "H": 3, "B": 4, "STEPS": 6}, threads=1):
             self.assertIn("IDLE", run.output)
+
+    def test_the_debugger_reaches_each_programs_breakpoints(self):
+        bench = runpy.run_path(str(ROOT / "bench" / "debugger"))
+        for program in bench["PROGRAMS"]:
+            figures = bench["measure"](BIN, self.folder, program._replace(block=4, steps=6), side=2)
+            self.assertGreater(figures["cycles"], 6 * 30)
