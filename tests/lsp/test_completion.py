@@ -30,7 +30,8 @@ class Completion(EditorTest):
             }
             xp below;"""
         self.assertEqual(self.offered("k.w", text, 6), ["i", "here", "v", "below", "top"])
-        self.assertEqual(self.offered("k.w", "xp top;\n∀i ∈ [0, 2) top ← max(1, ‸\ntop ← 1;", 6), ["i", "top"])
+        self.assertEqual(self.offered("k.w", "xp top;\n∀i ∈ [0, 2) top ← max(1, ‸\ntop ← 1;", 6),
+                         ["i", "top"])
         self.assertEqual(self.offered("k.w", "xp top;\nto‸\nxp below;", 6), ["top"])
         self.assertLessEqual({"twice", "pair", "N", "tx", "max", "sp", "forever"},
                              set(self.in_send("a[0] ← tw‸")))
