@@ -83,7 +83,7 @@ static const char *describe_ring(const Report *report, Waits *waits, Message *me
   name_wires(report, waits, message, ring);
   message->details.ring_length = length;
   if (length > MAX_IN_LINE) text_printf(&line, "%u more -> ", length - MAX_IN_LINE);
-  text_add(&line, tile_text(arena, report->ending.image, message->tile));
+  text_add(&line, tile_text(arena, report->ending.image, waits->nodes.items[*ring->nodes].tile));
   if (message->tile_count > 1) text_printf(&line, ", the first of %u such cycles", message->tile_count);
   return text_string(&line);
 }

@@ -16,8 +16,8 @@ def labels(lesson):
 
 
 class Lessons(ToolTest):
-    def test_all_fourteen_have_every_part_and_are_in_the_index(self):
-        self.assertEqual(list(LESSONS), list(range(1, 15)))
+    def test_all_fifteen_have_every_part_and_are_in_the_index(self):
+        self.assertEqual(list(LESSONS), list(range(1, 16)))
         index = (ROOT / "tutorial/README.md").read_text("utf-8")
         for number, lesson in LESSONS.items():
             with self.subTest(number):
