@@ -138,7 +138,8 @@ IrScope *scope_open_handler(Lower *lower, const char *name, const Context *outsi
   return gap;
 }
 
-// A name that the handler does not use is out of its reach, unless it is a constant.
+// A name that the handler does not use is out of its reach, unless it is a constant, or `debug` has given it
+// a place of its own.
 static const IrScope *with_outer_names(Lower *lower, const IrScope *frame, const IrScope *around) {
   if (!around || around->kind == ENTRY_FRAME) return frame;
   const IrScope *scope = with_outer_names(lower, frame, around->outer);
@@ -146,9 +147,11 @@ static const IrScope *with_outer_names(Lower *lower, const IrScope *frame, const
   const LowerBinding *captured = binding_if_made(lower, around->declaration);
   if (captured) return with_name(lower, scope, around->declaration, captured);
   bool is_constant = around->kind == ENTRY_VALUE && around->value && around->value->kind == EXPR_CONST;
-  return ir_new_scope(lower->program, (IrScope){around->kind, around->name, scope, around->type,
-                                                .value = is_constant ? around->value : NULL,
-                                                .declaration = around->declaration});
+  IrScope copy = *around;
+  copy.outer = scope;
+  copy.has_length = false;
+  if (!is_constant && (!lower->program->keeps_all || around->has_length)) copy.value = NULL;
+  return ir_new_scope(lower->program, copy);
 }
 
 void scope_close_handler(Lower *lower, IrScope *gap, const Context *outside) {

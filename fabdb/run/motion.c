@@ -129,7 +129,8 @@ static const char *report_text(Debugger *debugger, const Report *report) {
   return capture_close(&said, &debugger->scratch);
 }
 
-// The point of the probe that has failed. One inside an aside has the point of the probe that ran it.
+// The point of the probe that has failed. One inside an aside has a point of the probe that ran it, on its own
+// line if there is one.
 static int32_t fault_point(const Code *code, const Event *fault) {
   int32_t instruction = code_instruction_at(code, fault->instruction), probe = NO_INDEX;
   if (instruction == NO_INDEX) return NO_INDEX;
@@ -141,8 +142,12 @@ static int32_t fault_point(const Code *code, const Event *fault) {
   }
   int32_t point = code->plain_point[instruction];
   for (int32_t k = code->first_point[instruction];
-       probe != NO_INDEX && k < code->first_point[instruction + 1]; k++)
-    if (point_is_at(code_point(code, k), probe)) point = k;
+       probe != NO_INDEX && k < code->first_point[instruction + 1]; k++) {
+    if (!point_is_at(code_point(code, k), probe)) continue;
+    point = k;
+    const Probe *failed = kernel_probe(code->kernel, (size_t)fault->index, &(const Kernel *){NULL});
+    if (fault->index != probe && code_point(code, k)->at.line == failed->at.line) break;
+  }
   return point;
 }
 

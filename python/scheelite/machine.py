@@ -8,7 +8,7 @@ import operator
 import os
 import shlex
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -74,15 +74,16 @@ class LiveResult(Result):
     def drain(self, port: str, dtype: DTypeLike = np.uint16) -> NDArray[Any]:
         raise PortError(f"a live machine keeps its own drains: call `drain({port!r})` on the machine")
 
-    def _observe(self, term: str, output: Path, *more: str) -> Path:
+    @contextlib.contextmanager
+    def _repeating(self, purpose: str) -> Iterator[list[str]]:
         if self._missing:
-            raise Error(f"the run cannot be repeated for its {term}: {self._missing}")
+            raise Error(f"the run cannot be repeated for its {purpose}: {self._missing}")
         (path, length), copy = self._record, self._folder / "requests"
         with path.open("rb") as record, copy.open("wb") as start:
             while length and (copied := os.sendfile(start.fileno(), record.fileno(), None, length)):
                 length -= copied
         try:
-            return super()._observe(term, output, *more)
+            yield self._terms
         finally:
             copy.unlink()
 
@@ -225,6 +226,9 @@ class Machine(Image):
 
     def report(self, path: str | os.PathLike[str] = "report.html", trace: bool = False) -> Path:
         return self.result().report(path, trace)
+
+    def debug(self, commands: str | None = None) -> str:
+        return self.result().debug(commands)
 
     def close(self) -> None:
         """End the simulator. `cycle`, `log` and earlier results can still be read."""

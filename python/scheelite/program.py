@@ -68,12 +68,13 @@ class Program(Image):
 def build(source: str | os.PathLike[str] | Expression, /, *, lib: Iterable[str | os.PathLike[str]] = (),
           kernels: Mapping[str, str] | None = None, arch: str = "sdr", portable: bool = False,
           explain: bool = False, host: bool | float | str = False, vendor: bool | float | str = False,
-          **values: float | str) -> Program:
+          for_debugger: bool = False, **values: float | str) -> Program:
     """Build a Paint file or a composed layout. `values` are its free names.
 
     Kernels are looked up beside the file (for a layout, in the current folder), then in `kernels`, which
     maps names to source text, then in `lib`. `host=True` says that the fabric's edges are connected.
-    `vendor=True` is the tools' term `vendor`.
+    `vendor=True` is the tools' term `vendor`. `for_debugger=True` is their `debug`, which many a layout has
+    as a free name.
     """
     if not isinstance(host, bool):  # a layout may have a free name `host`
         values["host"], host = host, False
@@ -89,6 +90,7 @@ def build(source: str | os.PathLike[str] | Expression, /, *, lib: Iterable[str |
     else:
         path = Path(source).absolute()
     terms = [f"arch={arch}", *["portable"] * portable, *["explain"] * explain, *["host"] * host]
+    terms += ["debug"] * for_debugger
     # Spelling out what the environment asks for makes it part of the cache's key.
     terms += ["vendor"] * (vendor or os.environ.get("SCHEELITE_VENDOR", "") not in ("", "0"))
     terms += [f"set={key}={int(value) if isinstance(value, bool) else value}"

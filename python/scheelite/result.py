@@ -6,7 +6,8 @@ import html
 import json
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -57,8 +58,14 @@ class Result(Image):
             raise DataError(f"{port}: wrong size: {size} bytes came out, which are not whole {values} values")
         return np.fromfile(self._drains[port], values)
 
+    @contextmanager
+    def _repeating(self, purpose: str) -> Iterator[list[str]]:
+        """The terms that make the run again."""
+        yield self._terms
+
     def _observe(self, term: str, output: Path, *more: str) -> Path:
-        said = tools.run("simfabric", "alone", *self._terms, f"core={os.devnull}", f"{term}={output}", *more)
+        with self._repeating(term) as terms:
+            said = tools.run("simfabric", "alone", *terms, f"core={os.devnull}", f"{term}={output}", *more)
         if not output.exists() or (said.status and not STOP_LINE.search(said.output)):
             raise said.failure()
         return output
@@ -85,6 +92,18 @@ class Result(Image):
             terms.append(f"trace={self.trace(self._folder / 'trace.json')}")
         tools.run("fabview", *terms).check()
         return Path(path)
+
+    def debug(self, commands: str | None = None) -> str:
+        """Open the run in `fabdb`, on the terminal. With a script of `commands`, return what it says."""
+        with self._repeating("debugger") as terms:
+            own = [term for term in terms if term.partition("=")[0] not in ("watch", "sanitize")]
+            if commands is not None:
+                said = tools.run("fabdb", *own, script=commands).check()
+                if any(item.severity == "error" for item in said.diagnostics):
+                    raise said.failure()
+                return said.output
+            tools.run_on_terminal("fabdb", *own)
+            return ""
 
     def __repr__(self) -> str:
         return f"<Result: {self.stopped} after {self.cycles} cycles>"

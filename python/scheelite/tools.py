@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import shutil
@@ -72,7 +73,16 @@ def terms(**values: object) -> list[str]:
             for item in (value if isinstance(value, Iterable) and not isinstance(value, str) else [value])]
 
 
-def run(tool: str, *terms: str) -> Said:
-    done = subprocess.run([str(bin_folder() / tool), *terms, "diagnostics=json"], stdin=subprocess.DEVNULL,
+def run(tool: str, *terms: str, script: str = "") -> Said:
+    done = subprocess.run([str(bin_folder() / tool), *terms, "diagnostics=json"], input=script,
                           capture_output=True, encoding="utf-8", errors="replace")
     return Said(done.returncode, done.stdout, parse_diagnostics(done.stderr))
+
+
+def run_on_terminal(tool: str, *terms: str) -> None:
+    """Ctrl-C is for the tool, which goes on after it."""
+    with subprocess.Popen([str(bin_folder() / tool), *terms]) as process:
+        while process.returncode is None:
+            with contextlib.suppress(KeyboardInterrupt):
+                process.wait()
+    Said(process.returncode, "", ()).check()

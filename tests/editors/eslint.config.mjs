@@ -1,4 +1,4 @@
-// The rules for the VS Code extension and its test.
+// The rules for the VS Code extension and the tests that play an editor.
 import js from '@eslint/js';
 import globals from 'globals';
 

@@ -31,3 +31,11 @@ fuzz_target(interface LIBRARIES paint_core)
 fuzz_target(tungsten ../asm/round_trip.c LIBRARIES carbide_core asm_core)
 fuzz_target(handlers LIBRARIES carbide_core)
 fuzz_target(lsp LIBRARIES scheelite-lsp_core)
+
+fuzz_target(debugger LIBRARIES fabdb_core)
+set(debugged ${CMAKE_CURRENT_BINARY_DIR}/debugged.elf)
+add_custom_command(OUTPUT ${debugged} COMMAND paint source=bench.paint image=${debugged}
+                   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/debugged
+                   DEPENDS paint carbide asm debugged/bench.paint debugged/k.w debugged/d.w)
+target_sources(fuzz_debugger PRIVATE ${debugged})
+target_compile_definitions(fuzz_debugger PRIVATE IMAGE="${debugged}")

@@ -19,8 +19,10 @@ from witness import Locals, Number, Sighting, Witness, statements_by_line, witne
 
 MOST_HITS, LINES, INSTRUCTIONS = 30, 8, 25
 STOP = re.compile(r"^(Breakpoint \d+, )?cycle \d+, tile \(\d+, \d+\), .* at (\w+)\.w:(\d+)$", re.M)
+HARMLESS = re.compile("No code at|No frame at|No stack")
 STOPPING = (s.Assign, s.Perform, s.Message, s.If, s.For, s.Jump, s.Assert, s.Parallel, s.Rebase)
-STATE = ["info locals", "echo STATE", "info registers", "info variables", "info threads", "info queues", "echo END"]
+STATE = ["info locals", "echo STATE", "info registers", "info variables", "info threads", "info queues",
+         "echo END"]
 Shown = dict[str, list[float] | None]
 
 
@@ -91,29 +93,33 @@ def lines_of(kernel: s.Kernel, dialect: int, seen: Witness) -> dict[int, Line]:
 class Session:
     """One kernel of an image."""
 
-    def __init__(self, options: argparse.Namespace, folder: str, name: str, tile: str, may_be_vector: bool) -> None:
+    def __init__(self, options: argparse.Namespace, folder: str, name: str, tile: str,
+                 may_be_vector: bool) -> None:
         self.options, self.folder, self.name, self.tile = options, folder, name, tile
         self.counts: Counter[str] = Counter()
         self.may_be_vector = may_be_vector
 
     def run(self, script: list[str]) -> list[str]:
         """What it prints, cut at each `END`."""
-        done = subprocess.run([self.options.tools.resolve() / "fabdb", "elf=bench.img", "threads=1"], cwd=self.folder,
-                              input="\n".join(script), text=True, capture_output=True, timeout=120)
-        errors = [line for line in done.stderr.splitlines() if not re.search("No code at|No frame at|No stack", line)]
+        command = [self.options.tools.resolve() / "fabdb", "elf=bench.img", "threads=1"]
+        done = subprocess.run(command, cwd=self.folder, input="\n".join(script), text=True,
+                              capture_output=True, timeout=120)
+        errors = [line for line in done.stderr.splitlines() if not HARMLESS.search(line)]
         if done.returncode or errors:
             raise Mismatch(f"fabdb exited {done.returncode}: {errors[:3]}")
         return done.stdout.split("END\n")[:-1]
 
     def check_line(self, number: int, line: Line, hits: list[Shown], is_whole: bool) -> None:
-        """Hits come in the evaluator's order. A loop that is a vector instruction has one for all its turns."""
+        """Hits come in the evaluator's order. A vectorized loop has one for all its turns."""
         position = 0
         for shown in hits:
             later = range(position if line.has_one_thread else 0, len(line.sightings))
             match = next((at for at in later if agrees(shown, line.sightings[at].locals)), None)
             self.counts.update("optimized out" if value is None else "shown" for value in shown.values())
-            if match is None and not (None in shown.values() and self.may_be_vector and self.were_ever_so(shown)):
-                raise Mismatch(f"line {number}: {shown} is not among {[line.sightings[at] for at in later[:2]]}")
+            may_be_vector = self.may_be_vector and None in shown.values()
+            if match is None and not (may_be_vector and self.were_ever_so(shown)):
+                nearest = [line.sightings[at] for at in later[:2]]
+                raise Mismatch(f"line {number}: {shown} is not among {nearest}")
             if match is None:
                 self.counts["at no turn"] += 1  # such a loop stops even on a line that no turn comes to
                 continue
@@ -124,7 +130,8 @@ class Session:
         if self.options.debug and not is_complete and not self.may_be_vector:
             raise Mismatch(f"line {number}: a local is optimized out under `debug`")
         # A call in a constant or in an `assert` runs no code.
-        if self.options.debug and is_whole and is_complete and not line.in_function and len(hits) != len(line.sightings):
+        hits_all = self.options.debug and is_whole and is_complete and not line.in_function
+        if hits_all and len(hits) != len(line.sightings):
             raise Mismatch(f"line {number}: {len(hits)} hits, and not {len(line.sightings)}")
 
     def were_ever_so(self, shown: Shown) -> bool:
@@ -135,7 +142,8 @@ class Session:
         chosen = rng.sample(sorted(lines), min(LINES, len(lines)))
         stops = min(MOST_HITS, 1 + sum(len(lines[number].sightings) for number in chosen))
         forward, backward = ["continue", *STATE] * stops, ["reverse-continue", *STATE] * (stops - 1)
-        texts = self.run([*(f"break {self.name}.w:{number}" for number in chosen), "echo END", *forward, *backward, *forward[len(STATE) + 1:]])
+        breaks = [f"break {self.name}.w:{number}" for number in chosen]
+        texts = self.run([*breaks, "echo END", *forward, *backward, *forward[len(STATE) + 1:]])
         there = [text for text in texts[1:stops + 1] if "Breakpoint" in text]
         back = [text for text in texts[stops + 1:2 * stops] if "Breakpoint" in text]
         has_ended = len(there) < stops
@@ -152,11 +160,11 @@ class Session:
         self.counts["stops"] += len(there)
 
     def check_instructions(self, lines: dict[int, Line], rng: random.Random) -> None:
-        """Between two statements, a local may have its old value or its new one, but none that it never has."""
+        """Inside a statement, a local has its old value or its new one, and none that it never has."""
         step = ["stepi", "info locals", "echo END", "up", "info locals", "echo END"]
         there_and_back = ["stepi", *STATE, "reverse-stepi 3", "stepi 3", *STATE]
-        texts = self.run([f"tile {self.tile}", f"tbreak {self.name}.w:{rng.choice(sorted(lines))}", "continue", "delete",
-                          *there_and_back, *step * INSTRUCTIONS])
+        start = f"tbreak {self.name}.w:{rng.choice(sorted(lines))}"
+        texts = self.run([f"tile {self.tile}", start, "continue", "delete", *there_and_back, *step * INSTRUCTIONS])
         ends = re.search("has ended|history", texts[0] + texts[1])
         if not ends and texts[0][texts[0].rindex("\ncycle "):] != texts[1][texts[1].rindex("\ncycle "):]:
             raise Mismatch("three instructions back and three forward give another state")
@@ -181,8 +189,8 @@ def check_seed(options: argparse.Namespace, seed: int, counts: Counter[str]) -> 
         for file, text in source_files({name: program}).items():
             Path(folder, file).write_text(text, encoding="utf-8")
         terms = ["debug"] * options.debug + ["vendor"] * options.vendor
-        built = subprocess.run([options.tools.resolve() / "paint", "source=bench.paint", "image=bench.img", "explain", *terms],
-                               cwd=folder, check=True, capture_output=True, text=True)
+        command = [options.tools.resolve() / "paint", "source=bench.paint", "image=bench.img", "explain"]
+        built = subprocess.run([*command, *terms], cwd=folder, check=True, capture_output=True, text=True)
         for column, (kernel, seen) in enumerate(zip(program.kernels, witness(program))):
             fits = "with all that `debug` keeps" not in built.stderr
             became = re.search(rf"^{kernel_name(name, column)}\.w:.* (became|change)", built.stderr, re.M)
@@ -207,7 +215,8 @@ def main() -> int:
         except Mismatch as mismatch:
             counts["failures"] += 1
             print(f"FAIL seed {seed}: {mismatch}", flush=True)
-    print(", ".join(f"{counts[what]} {what}" for what in ("stops", "shown", "optimized out", "at no turn", "failures")))
+    kinds = "stops", "shown", "optimized out", "at no turn", "failures"
+    print(", ".join(f"{counts[kind]} {kind}" for kind in kinds))
     return 1 if counts["failures"] or counts["shown"] < counts["optimized out"] or not counts["shown"] else 0
 
 

@@ -14,7 +14,8 @@ CYCLE_LIMIT = 3_000_000
 TIMEOUT_S = 120
 ENGINES = ("fast", "reference")
 # An `assert` in a loop of transfers rightly gets a warning, and so does a full PE under `debug`.
-WARNING = re.compile("warning(?!: this `assert` keeps its loop|: this kernel does not fit in a PE with all that `debug`)")
+WARNING = re.compile("warning(?!: this `assert` keeps its loop"
+                     "|: this kernel does not fit in a PE with all that `debug`)")
 COMPLAINT = re.compile(f"error|{WARNING.pattern}|orphan|stuck|deadlock|fault")
 
 

@@ -1,4 +1,4 @@
-"""Runs a program in the evaluator, and notes its locals before each statement, for a debugger to be held to."""
+"""Runs a program in the evaluator, and notes its locals before each statement, to hold a debugger to."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -39,7 +39,8 @@ class Lineage(machine.Scheduler):
 
     def start(self, thread: machine.Thread, work: Callable[[], None]) -> None:
         parent = getattr(self, "current", None)
-        self.lines[id(thread)] = (*(self.lines[id(parent)] if parent and not thread.may_rest else ()), id(thread))
+        ancestors = self.lines[id(parent)] if parent and not thread.may_rest else ()
+        self.lines[id(thread)] = (*ancestors, id(thread))
         self.all.append(thread)
         super().start(thread, work)
 
@@ -121,7 +122,7 @@ class Witness(Evaluator):
             for name, addresses in sighting.addresses.items():
                 for at, address in enumerate(addresses):
                     kind = sighting.locals[name][at][0]
-                    writers = set().union(*(self.memory.writers[address + half] for half in range(kind.words)))
+                    writers = set().union(*(self.memory.writers[address + k] for k in range(kind.words)))
                     if not all(lineage.are_ordered(writer, sighting.thread) for writer in writers):
                         sighting.locals[name][at] = kind, None
 

@@ -1,0 +1,5 @@
+scheelite_python_test(test_adapter.py)
+scheelite_python_test(test_looking.py)
+scheelite_python_test(test_moving.py LABELS threads)
+scheelite_python_test(test_runs.py)
+scheelite_python_test(test_terminal.py)
