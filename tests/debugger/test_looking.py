@@ -40,6 +40,13 @@ class Expressions(DebuggerTest):
         self.build(two_tiles("'sender [N:3", "'k ["), "debug", sender=SENDER, k=kernel)
         self.assertEqual(values(self.debug("break add if i == 2; c; p amount; p sum")), ["3", "3"])
 
+    def test_a_sum_has_no_value_while_its_vector_instructions_run(self):
+        self.build(ONE_TILE, k="sp x[n=32], y[n=32], r;\nmain {\n  ∀i in [0, 32) x[i] <- 1.;\n"
+                               "  sp sum <- 0.;\n  ∀i in [0, 32) {\n    sum <+- x[i];\n"
+                               "    y[i] <- x[i] * 2.;\n  }\n  r <- sum;\n}\n")
+        self.assertEqual(values(self.debug("break 6; c; p sum; si; p sum; n; p sum")),
+                         ["0", "<optimized out>", "32"])
+
     def test_debug_keeps_what_is_otherwise_optimized_out(self):
         kernel = "sp x[n=8], y[n=8];\n∀i in [0, 8) {\n  sp unused <- x[i] + 1.;\n  y[i] <- x[i];\n}\n"
         script = "break 4; c; p unused; p i"

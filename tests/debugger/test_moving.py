@@ -27,6 +27,12 @@ class Breakpoints(DebuggerTest):
         self.build(ONE_TILE, k=SUMS)
         self.assertIn("Breakpoint 1 at k.w:16\n", self.debug("break 14"))
 
+    def test_lines_that_share_an_instruction_stop_in_turn_with_their_own_values(self):
+        self.build(ONE_TILE, k="xp r;\nmain {\n  xp a <- 2;\n  xp b <- a + 1;\n  a <- b * 2;\n  r <- a;\n}\n")
+        said = self.debug("break 4; break 5; break 6; c; p a; c; p b; c; p a; rc; p a; rc")
+        self.assertEqual(places(said), ["main 4", "main 5", "main 6", "main 5", "main 4"])
+        self.assertEqual((values(said), len(set(cycles(said)))), (["2", "3", "6", "2"], 1))
+
     def test_they_can_be_temporary_disabled_changed_and_deleted(self):
         self.build(ONE_TILE, "debug", k=SUMS)
         said = self.debug("tbreak row_sum; break 19; break 22; disable 2; c; c; enable 2; condition 2 i == 1;"

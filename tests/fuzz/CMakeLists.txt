@@ -38,4 +38,4 @@ add_custom_command(OUTPUT ${debugged} COMMAND paint source=bench.paint image=${d
                    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/debugged
                    DEPENDS paint carbide asm debugged/bench.paint debugged/k.w debugged/d.w)
 target_sources(fuzz_debugger PRIVATE ${debugged})
-target_compile_definitions(fuzz_debugger PRIVATE IMAGE="${debugged}")
+target_compile_definitions(fuzz_debugger PRIVATE ELF_TERM="elf=${debugged}")

@@ -8,7 +8,7 @@
 #include <string.h>
 
 static void parse_terms(Terms *terms, Arena *arena, Diagnostics *diagnostics) {
-  char *words[] = {"fabdb", "elf=" IMAGE, "threads=1", "cycles=2000"};
+  char *words[] = {"fabdb", ELF_TERM, "threads=1", "cycles=2000"};
   fuzz_require(terms_parse(terms, arena, diagnostics, fabdb_spec(), COUNT_OF(words), words, &(int){0}),
                "the terms are right");
 }
