@@ -129,8 +129,8 @@ static const char *report_text(Debugger *debugger, const Report *report) {
   return capture_close(&said, &debugger->scratch);
 }
 
-// The point of the probe that has failed. One inside an aside has a point of the probe that ran it, on its own
-// line if there is one.
+// The point of the probe that has failed. One inside an aside has a point of the probe that ran it, on its
+// own line if there is one.
 static int32_t fault_point(const Code *code, const Event *fault) {
   int32_t instruction = code_instruction_at(code, fault->instruction), probe = NO_INDEX;
   if (instruction == NO_INDEX) return NO_INDEX;

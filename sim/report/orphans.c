@@ -122,11 +122,13 @@ static void report_backlogs(Report *report, Waits *waits, const Origins *origins
   }
 }
 
-// A run that is cut short leaves wavelets that were merely on their way. One line serves each color.
+// A run that is cut short leaves wavelets that were merely on their way. One line serves each color, over the
+// whole fabric, so the report of one tile has none.
 static void report_in_flight(Report *report, const Waits *waits, const Origins *origins, MessageKind kind) {
   const Ending *ending = &report->ending;
   Stories stories = {
       .report = report, .kind = kind, .code = kind == MESSAGE_RUNNING ? CODE_CYCLE_LIMIT : CODE_ORPHAN};
+  if (report->focus != NOWHERE) return;
   uint64_t totals[UINT8_MAX + 1] = {0};
   Origin first_origins[UINT8_MAX + 1] = {0};
   VEC_EACH (backlog, ending->outcome->backlogs) {

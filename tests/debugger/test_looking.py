@@ -89,6 +89,12 @@ class Machine(DebuggerTest):
         said = self.debug("break receiver.w:6; c; tile 0 0; why")
         self.assertIn("sender.w:6: still running: (0, 0): receiving on socket rx (color 2), 0 of 3", said)
 
+    def test_why_does_not_call_a_wavelet_on_its_way_an_orphan(self):
+        self.build_swap()
+        said = self.debug("break 8 tile 1 0 if i == 30; c; n; n; info queues; why")
+        self.assertIn("socket rx: 1 wavelet", said)
+        self.assertNotIn("orphan", said)
+
 
 class Mistakes(DebuggerTest):
     def setUp(self):
