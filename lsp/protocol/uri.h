@@ -1,4 +1,4 @@
-// The protocol names each file by a URI, such as file:///home/ann/my%20kernels/k.w.
+// The protocol names each file by a URI, such as file:///src/my%20kernels/k.w.
 #pragma once
 
 #include "workspace.h"

@@ -89,9 +89,8 @@ static void peek(Simulation *simulation, Peeking *peeking) {
 size_t simulation_peek(Simulation *simulation, const Backlog *backlog, uint32_t *bits, size_t most) {
   Peeking peeking = {
       {backlog->tile, backlog->port, backlog->port == PORT_NONE ? backlog->queue : backlog->color},
-      bits,
-      0,
-      most};
+      .most = most};
+  peeking.bits = bits;
   peek(simulation, &peeking);
   return peeking.count;
 }

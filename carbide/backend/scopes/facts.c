@@ -143,7 +143,7 @@ static bool is_own_slot(const FactFinder *finder, const IrObject *object) {
 
 static Formula evaluate(const FactWalk *walk, const CodeCue *cue) {
   const FactFinder *finder = walk->finder;
-  Formula stack[CUE_STACK];
+  Formula stack[CUE_STACK] = {0};
   size_t depth = 0;
   VEC_EACH (term, cue->terms) {
     int operands = term->temp ? 0 : cue_term_operands(term->term);
