@@ -35,7 +35,6 @@ typedef struct Server {
   LiveFrame request, reply;
 } Server;
 
-// Text that is gathered from a stream.
 // ---- Arguments and answers
 
 static bool refuse(Server *server, const char *why) {
