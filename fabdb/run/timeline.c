@@ -2,11 +2,13 @@
 
 #include "seconds.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const double LEAST_SECONDS_APART = 0.15, RUN_OVER_BOOKMARK = 10,
+static const double LEAST_SECONDS_APART = 0.15, QUICK_SECONDS_APART = 0.3,
                     LEAST_SECONDS_APART_ON_APPROACH = 0.005;
+static const double RUN_OVER_BOOKMARK = 10, LEAST_RUN_OVER_BOOKMARK = 2;
 // In cycles: a way that is short enough to go with traps, and one that is not worth dividing.
 enum { SHORT_WAY = 1024, LAST_LEG = 64 };
 
@@ -79,10 +81,16 @@ static void count_work(Timeline *timeline) {
   timeline->counted = timeline_now(timeline);
 }
 
+// Bookmarks may take more of the run's time where that is what keeps a step back under a second.
+static double seconds_apart(const Timeline *timeline) {
+  double thrifty = fmax(LEAST_SECONDS_APART, RUN_OVER_BOOKMARK * timeline->cost);
+  bool can_be_quick = LEAST_RUN_OVER_BOOKMARK * timeline->cost < QUICK_SECONDS_APART;
+  return can_be_quick ? fmin(thrifty, QUICK_SECONDS_APART) : thrifty;
+}
+
 void timeline_tend(Timeline *timeline) {
   count_work(timeline);
-  if (timeline->work > LEAST_SECONDS_APART && timeline->work > RUN_OVER_BOOKMARK * timeline->cost)
-    lay_bookmark(timeline);
+  if (timeline->work > seconds_apart(timeline)) lay_bookmark(timeline);
 }
 
 // ---- Moving

@@ -1,7 +1,7 @@
 // Takes a simulation to any cycle, earlier or later.
 //
 // A run is deterministic, so to go back is to return to a bookmark and run again from there. Bookmarks are
-// laid by the clock, often enough that this is quick, and seldom enough that they cost a run about a tenth of
+// laid by the clock, often enough that this is quick, and seldom enough that they cost a run a small part of
 // its time. On the way to a cycle they are laid ever closer, since the next step back is likely to be short.
 // When they outgrow their memory, those far from the present cycle go first.
 #pragma once
