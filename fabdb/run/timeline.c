@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double LEAST_SECONDS_APART = 0.15, QUICK_SECONDS_APART = 0.3,
+static const double LEAST_SECONDS_APART = 0.15, QUICK_SECONDS_APART = 0.45,
                     LEAST_SECONDS_APART_ON_APPROACH = 0.005;
-static const double RUN_OVER_BOOKMARK = 10, LEAST_RUN_OVER_BOOKMARK = 2;
+static const double RUN_OVER_BOOKMARK = 10, LEAST_RUN_OVER_BOOKMARK = 3;
 // In cycles: a way that is short enough to go with traps, and one that is not worth dividing.
 enum { SHORT_WAY = 1024, LAST_LEG = 64 };
 
@@ -108,9 +108,18 @@ static void return_to(Timeline *timeline, size_t bookmark, TrapSet *set) {
   timeline->work = 0;
 }
 
+// One of the engine's windows may outlast several bookmarks, so the run is cut into strides that do not.
 Stop timeline_run(Timeline *timeline, uint64_t until) {
-  timeline->since = seconds_now();
-  return simulation_run(timeline->simulation, until);
+  for (;;) {
+    uint64_t now = timeline_now(timeline);
+    double started = timeline->since = seconds_now();
+    if (until <= now || until - now <= timeline->stride) return simulation_run(timeline->simulation, until);
+    Stop stop = simulation_run(timeline->simulation, now + timeline->stride);
+    if (stop != STOP_CYCLE_LIMIT) return stop;
+    double share = (seconds_now() - started) / seconds_apart(timeline);
+    if (share < 0.25 && timeline->stride < NO_CYCLE_LIMIT / 2) timeline->stride *= 2;
+    if (share > 0.75 && timeline->stride > SHORT_WAY) timeline->stride /= 2;
+  }
 }
 
 Stop timeline_go(Timeline *timeline, uint64_t cycle) {
@@ -142,6 +151,7 @@ void timeline_arm(Timeline *timeline, TrapSet *set) {
 
 void timeline_start(Timeline *timeline) {
   timeline->base = timeline->counted = timeline_now(timeline);
+  timeline->stride = SHORT_WAY;
   VEC_PUSH(&timeline->arena, timeline->bookmarks, (Bookmark){.cycle = timeline->base});
 }
 

@@ -29,6 +29,7 @@ typedef struct Timeline {
   double work;       // the time that the run has taken since it passed one
   double since;      // when `work` was last brought up to date
   uint64_t counted;  // and the cycle then
+  uint64_t stride;   // the most cycles that it runs at once
   bool is_too_large; // not one bookmark fits the budget
 } Timeline;
 
