@@ -112,7 +112,7 @@ class DebuggerTest(ToolTest):
     def build_swap(self) -> None:
         self.build(two_tiles("'swap [FIRST:100", "'swap [FIRST:200"), "debug", swap=SWAP)
 
-    def debug(self, commands: str | bytes, *terms: str, status: int = 0) -> str:
+    def fabdb(self, commands: str | bytes, *terms: str, status: int = 0) -> str:
         """All that fabdb says. In a text, `;` ends a command too."""
         self.write("commands", commands.replace(";", "\n") if isinstance(commands, str) else commands)
         start = [] if any(term.startswith(("elf=", "resume=")) for term in terms) else ["elf=b.elf"]

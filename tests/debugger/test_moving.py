@@ -18,24 +18,24 @@ xp r;
 class Breakpoints(DebuggerTest):
     def test_a_condition_and_a_count_choose_the_stop_in_both_directions(self):
         self.build(ONE_TILE, "debug", k=SUMS)
-        said = self.debug("break k.w:10 if k == 2; continue 2; p value; c; p value; rc 2; p value; rc; rc")
+        said = self.fabdb("break k.w:10 if k == 2; continue 2; p value; c; p value; rc 2; p value; rc; rc")
         self.assertEqual(values(said), ["12", "22", "2"])
         self.assertIn("No more reverse-execution history", said)
         self.assertEqual(cycles(said)[-1], 0)
 
     def test_a_line_with_no_code_means_the_next_that_has(self):
         self.build(ONE_TILE, k=SUMS)
-        self.assertIn("Breakpoint 1 at k.w:16\n", self.debug("break 14"))
+        self.assertIn("Breakpoint 1 at k.w:16\n", self.fabdb("break 14"))
 
     def test_lines_that_share_an_instruction_stop_in_turn_with_their_own_values(self):
         self.build(ONE_TILE, k="xp r;\nmain {\n  xp a <- 2;\n  xp b <- a + 1;\n  a <- b * 2;\n  r <- a;\n}\n")
-        said = self.debug("break 4; break 5; break 6; c; p a; c; p b; c; p a; rc; p a; rc")
+        said = self.fabdb("break 4; break 5; break 6; c; p a; c; p b; c; p a; rc; p a; rc")
         self.assertEqual(places(said), ["main 4", "main 5", "main 6", "main 5", "main 4"])
         self.assertEqual((values(said), len(set(cycles(said)))), (["2", "3", "6", "2"], 1))
 
     def test_they_can_be_temporary_disabled_changed_and_deleted(self):
         self.build(ONE_TILE, "debug", k=SUMS)
-        said = self.debug("tbreak row_sum; break 19; break 22; disable 2; c; c; enable 2; condition 2 i == 1;"
+        said = self.fabdb("tbreak row_sum; break 19; break 22; disable 2; c; c; enable 2; condition 2 i == 1;"
                           "rc; p i; delete 2; info breakpoints; run; delete; c")
         self.assertEqual(places(said), ["row_sum 7", "main 22", "main 19", "main 22"])
         self.assertEqual(values(said), ["1"])
@@ -43,19 +43,19 @@ class Breakpoints(DebuggerTest):
 
     def test_a_handler_is_found_by_its_name_in_optimized_code(self):
         self.build_calls(3)
-        said = self.debug("break add; c; p amount; c; p amount; c; p sum; rc; p amount; p sum")
+        said = self.fabdb("break add; c; p amount; c; p amount; c; p sum; rc; p amount; p sum")
         self.assertEqual(values(said), ["1", "2", "3", "2", "1"])
         self.assertEqual(said.count("tile (1, 0), add at receiver.w:5"), 4)
 
     def test_each_tile_stops_unless_one_is_named(self):
         self.build_swap()
-        self.assertEqual(values(self.debug("break 12; c; p theirs[0]; c; p theirs[0]; rc; p theirs[0]")),
+        self.assertEqual(values(self.fabdb("break 12; c; p theirs[0]; c; p theirs[0]; rc; p theirs[0]")),
                          ["200", "100", "200"])
-        self.assertEqual(values(self.debug("break 12 tile 1 0; c; p theirs[0]; c; p mine[0]")), ["100", "-1"])
+        self.assertEqual(values(self.fabdb("break 12 tile 1 0; c; p theirs[0]; c; p mine[0]")), ["100", "-1"])
 
     def test_a_watch_stops_after_a_write_and_backward_before_it(self):
         self.build(ONE_TILE, k=SUMS)
-        said = self.debug("watch total; c; c; p total; c; rc; p total; delete; watch table; rc")
+        said = self.fabdb("watch total; c; c; p total; c; rc; p total; delete; watch table; rc")
         self.assertIn("total, written at k.w:19\nOld value = 6\nNew value = 52\n", said)
         self.assertIn("Old value = 138\nNew value = 52\n", said)
         self.assertEqual(values(said), ["52", "52"])
@@ -63,22 +63,22 @@ class Breakpoints(DebuggerTest):
 
     def test_a_watch_sees_what_a_microthread_writes_and_only_on_its_tile(self):
         self.build_swap()
-        said = self.debug("tile 1 0; watch theirs[7]; c; c")
+        said = self.fabdb("tile 1 0; watch theirs[7]; c; c")
         self.assertEqual(said.count("written at"), 1)
         self.assertIn("written at swap.w:10\nOld value = 0\nNew value = 107\n", said)
 
     def test_a_print_is_shown_each_time_the_run_passes_it_forward(self):
         self.build(ONE_TILE, "debug", k=SUMS)
-        said = self.debug("break 20; c; c; rc; n; delete; c")
+        said = self.fabdb("break 20; c; c; rc; n; delete; c")
         self.assertEqual([line[-1] for line in said.splitlines() if "k.w:20: row" in line], list("0012"))
 
 
 class Steps(DebuggerTest):
     def test_next_goes_over_calls_and_step_into_them(self):
         self.build(ONE_TILE, "debug", k=SUMS)
-        self.assertEqual(places(self.debug("next; n; n; n; n; n")),
+        self.assertEqual(places(self.fabdb("next; n; n; n; n; n")),
                          ["main 17", "main 18", "main 19", "main 20", "main 18", "main 19"])
-        self.assertEqual(places(self.debug("n 2; step; s; s; s; s; finish; s")),
+        self.assertEqual(places(self.fabdb("n 2; step; s; s; s; s; finish; s")),
                          ["main 18", "row_sum 7", "row_sum 8", "row_sum 9", "row_sum 10", "row_sum 9",
                           "main 18", "main 19"])
 
@@ -87,31 +87,31 @@ class Steps(DebuggerTest):
             self.build(ONE_TILE, *terms, k=SUMS)
             for step in "next", "step", "stepi":
                 with self.subTest(terms=terms, step=step):
-                    said = self.debug(f"{step};" * 9 + f"reverse-{step};" * 8)
+                    said = self.fabdb(f"{step};" * 9 + f"reverse-{step};" * 8)
                     stops = list(zip(cycles(said), places(said)))
                     self.assertEqual(len(stops), 17)
                     self.assertEqual(stops, stops[::-1])
 
     def test_reverse_finish_goes_to_the_call(self):
         self.build(ONE_TILE, "debug", k=SUMS)
-        said = self.debug("tbreak 10 if value == 12; c; reverse-finish; p i; rn")
+        said = self.fabdb("tbreak 10 if value == 12; c; reverse-finish; p i; rn")
         self.assertEqual((places(said)[1], values(said)), ("main 18", ["1"]))
 
     def test_a_step_keeps_to_its_thread(self):
         self.build_swap()
-        said = self.debug("tbreak 8 tile 1 0 if i == 30; c; n; n; p word; rn; rn; p word")
+        said = self.fabdb("tbreak 8 tile 1 0 if i == 30; c; n; n; p word; rn; rn; p word")
         self.assertEqual(places(said), ["main 8", "main 7", "main 8", "main 7", "main 8"])
         self.assertEqual(values(said), ["231", "230"])
 
     def test_next_goes_over_a_parallel(self):
         self.build_swap()
-        said = self.debug("n; n; p theirs[39]")
+        said = self.fabdb("n; n; p theirs[39]")
         self.assertEqual((places(said), values(said)), (["main 5", "main 12"], ["239"]))
 
     def test_goto_gives_the_memory_of_a_run_that_ends_there(self):
         self.build_swap()
         order = [900, 300, 1500, 299, 1200]
-        shown = values(self.debug("".join(f"goto {cycle}; p theirs;" for cycle in order)))
+        shown = values(self.fabdb("".join(f"goto {cycle}; p theirs;" for cycle in order)))
         for cycle, text in zip(order, shown, strict=True):
             self.tool("simfabric", "elf=b.elf", f"cycles={cycle}", "core=core")
             words = self.tool("miget", "image=core", "symbol=west.theirs").out.split()
@@ -127,24 +127,24 @@ def expanded(array: str) -> list[str]:
 class Stops(DebuggerTest):
     def test_a_failed_assert_stops_on_its_line(self):
         self.build(ONE_TILE, "debug", k=CHECKED)
-        said = self.debug("c; p i; p v; p r; rn; rn; p i")
+        said = self.fabdb("c; p i; p v; p r; rn; rn; p i")
         self.assertIn("k.w:6: fault: assertion failed: v < 5", said)
         self.assertEqual((places(said), values(said)), (["main 6", "main 5", "main 7"], ["3", "9", "5", "2"]))
 
     def test_so_does_one_in_a_vectorized_loop(self):
         self.build(ONE_TILE, k=CHECKED)
-        said = self.debug("c; p v")
+        said = self.fabdb("c; p v")
         self.assertEqual((places(said), values(said)), (["main 6"], ["<optimized out>"]))
 
     def test_a_fault_stops_before_its_instruction(self):
         self.build(ONE_TILE, k="xp a[n=4], r, at;\n∀i in [0, 40) {\n  at <+- 3000;\n  r <- r + a[at];\n}\n")
-        said = self.debug("c; p at; p i; c")
+        said = self.fabdb("c; p at; p i; c")
         self.assertEqual(said.count("Stopped just before the fault"), 2)
         self.assertEqual((places(said), values(said)), (["main 4", "main 4"], ["27000", "8"]))
 
     def test_a_starved_receive_stops_on_its_tile(self):
         self.build_calls(6)
-        said = self.debug("tile 1 0; c; p i; tile 1 0; p sum")
+        said = self.fabdb("tile 1 0; c; p i; tile 1 0; p sum")
         self.assertRegex(said, r"Stopped at a deadlock, cycle \d+, tile \(0, 0\), main at sender.w:6")
         self.assertEqual(values(said), ["3", "10"])
 
@@ -155,8 +155,8 @@ class Engines(DebuggerTest):
                   "set=STEPS=12")
         script = ("break cell.w:22 tile 4 4 if t == 7; c; p t; n; rn; rn; si; rsi; info threads; info queues;"
                   "delete; break cell.w:22 if t == 9; c 30; rc 3; why; delete; goto 100; bt; c")
-        said = self.debug(script, "engine=reference")
+        said = self.fabdb(script, "engine=reference")
         self.assertEqual((values(said), said.count("Breakpoint 2, cycle")), (["7"], 2))
         self.assertNotIn("error", said)
         for terms in ("threads=1",), ("threads=3",), ("history=0",):
-            self.assertEqual(self.debug(script, *terms), said, terms)
+            self.assertEqual(self.fabdb(script, *terms), said, terms)

@@ -20,17 +20,17 @@ class Ports(DebuggerTest):
         self.write("in.txt", "1 2 3 4\n")
 
     def test_going_back_feeds_again_and_drains_once(self):
-        said = self.debug("break 6; c 3; p word; rc 2; p word; delete; c; break 6; rc; p word; c", *PORTS)
+        said = self.fabdb("break 6; c 3; p word; rc 2; p word; delete; c; break 6; rc; p word; c", *PORTS)
         self.assertEqual(values(said), ["3", "1", "4"])
         self.assertEqual(self.read("out.txt").split(), ["2", "4", "6", "8"])
 
     def test_a_run_that_is_left_midway_writes_no_drain(self):
         self.write("out.txt", "old")
-        self.assertIn("are not written", self.debug("break 6; c 3", *PORTS))
+        self.assertIn("are not written", self.fabdb("break 6; c 3", *PORTS))
         self.assertEqual(self.read("out.txt"), "old")
 
     def test_the_cycle_limit_ends_the_run(self):
-        said = self.debug("c; c", *PORTS, "cycles=20")
+        said = self.fabdb("c; c", *PORTS, "cycles=20")
         self.assertEqual((cycles(said), said.count("reached its last cycle")), ([20, 20], 2))
 
 
@@ -39,13 +39,13 @@ class Starts(DebuggerTest):
         self.build(ONE_TILE, "debug", k=SUMS)
         self.tool("simfabric", "elf=b.elf", "cycles=400", "checkpoint=saved")
         (self.folder / "b.elf").unlink()
-        said = self.debug("break 19; c; p part; rc; goto 5; c 2; p part", "resume=saved")
+        said = self.fabdb("break 19; c; p part; rc; goto 5; c 2; p part", "resume=saved")
         self.assertEqual((values(said), cycles(said)[1:3]), (["46", "86"], [400, 400]))
 
     def test_an_image_of_the_first_release_has_lines_and_variables(self):
         for name in "scale.image", "scale.s":
             shutil.copy(ROOT / "tests/image/version1" / name, self.folder)
-        said = self.debug("break scale.s:20; c; p y; p total; rn; list", "elf=scale.image")
+        said = self.fabdb("break scale.s:20; c; p y; p total; rn; list", "elf=scale.image")
         self.assertEqual(values(said), ["{2, 3, -2, 1.5}", "0"])
         self.assertIn("loop16 R1 = again", said)
 
@@ -58,13 +58,13 @@ class Starts(DebuggerTest):
         for text, shown in (listing, ["0", "{0, 1, 2, 3}"]), (edited, ["0"]):
             self.write("k.s", text)
             self.tool("asm", "source=k.s", "image=b.elf")
-            said = self.debug("break k.w:10; c; p total; p values")
+            said = self.fabdb("break k.w:10; c; p total; p values")
             self.assertEqual((places(said), values(said)), (["row_sum 10"], shown))
 
     def test_what_cannot_be_debugged_is_refused(self):
         self.build("paint(rect(0 0 2 1) color(1) [L>R])", "host")
-        self.assertIn("b.elf: error: nothing to debug", self.debug("c", status=1))
-        self.assertIn("not an image", self.debug("c", "elf=bench.paint", status=1))
+        self.assertIn("b.elf: error: nothing to debug", self.fabdb("c", status=1))
+        self.assertIn("not an image", self.fabdb("c", "elf=bench.paint", status=1))
         self.assertIn("give either elf=FILE", self.tool("fabdb", status=2).err)
 
 

@@ -163,8 +163,8 @@ class Session:
         """Inside a statement, a local has its old value or its new one, and none that it never has."""
         step = ["stepi", "info locals", "echo END", "up", "info locals", "echo END"]
         there_and_back = ["stepi", *STATE, "reverse-stepi 3", "stepi 3", *STATE]
-        start = f"tbreak {self.name}.w:{rng.choice(sorted(lines))}"
-        texts = self.run([f"tile {self.tile}", start, "continue", "delete", *there_and_back, *step * INSTRUCTIONS])
+        start = [f"tile {self.tile}", f"tbreak {self.name}.w:{rng.choice(sorted(lines))}", "continue"]
+        texts = self.run([*start, "delete", *there_and_back, *step * INSTRUCTIONS])
         ends = re.search("has ended|history", texts[0] + texts[1])
         if not ends and texts[0][texts[0].rindex("\ncycle "):] != texts[1][texts[1].rindex("\ncycle "):]:
             raise Mismatch("three instructions back and three forward give another state")

@@ -59,7 +59,7 @@ class Memory(dict[int, int | None]):
             self.writers[address].add(id(self.scheduler.current))
         super().__setitem__(address, word)
 
-    def update(self, words):  # type: ignore[override]
+    def update(self, words):
         for address, word in dict(words).items():
             self[address] = word
 
