@@ -4,7 +4,6 @@
 #include "fast/cores/exchange.h"
 #include "fast/cores/expect.h"
 #include "fast/native/native.h"
-#include "machine/core/traps.h"
 
 enum { LONGEST_ERRAND = 8 }; // a longer one goes faster as a train
 

@@ -6,9 +6,9 @@
 
 #include "isa/compute.h"
 #include "isa/element.h"
+#include "machine/core/traps.h"
 #include "machine/cycles.h"
 #include "machine/load/program.h"
-#include "traps.h"
 
 // The scalar instructions that have a way of their own.
 // clang-format off
