@@ -150,6 +150,12 @@ bool debugger_frame(const Debugger *debugger, const Sight *sight, size_t thread,
   return is_found;
 }
 
+Evaluation debugger_evaluation(const Debugger *debugger, const Sight *sight) {
+  Evaluation evaluation = {.sight = sight};
+  debugger_frame(debugger, sight, debugger->thread, debugger->depth, &evaluation.frame);
+  return evaluation;
+}
+
 void debugger_choose_tile(Debugger *debugger, uint32_t tile) {
   debugger->tile = tile;
   debugger->thread = 0;

@@ -65,6 +65,8 @@ void debugger_threads(const Debugger *debugger, const Sight *sight, Threads *thr
 // The frame at a depth of one of the tile's threads. False, with NO_FRAME, if there is none.
 bool debugger_frame(const Debugger *debugger, const Sight *sight, size_t thread, int depth,
                     StackFrame *frame);
+// For expressions in the current frame. The sight is the current tile's, and must outlast it.
+Evaluation debugger_evaluation(const Debugger *debugger, const Sight *sight);
 // Makes it the current one, with its first thread.
 void debugger_choose_tile(Debugger *debugger, uint32_t tile);
 // The machine as a run that ended now would leave it. It lives in `scratch`.

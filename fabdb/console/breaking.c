@@ -10,7 +10,8 @@
 static const char *cut_at(Arena *arena, const char **text, const char *word) {
   for (const char *at = *text; (at = strstr(at, word)); at++) {
     const char *rest = at;
-    if ((at > *text && !isspace((unsigned char)at[-1])) || !take_word(&rest, word) || *rest == '.') continue;
+    if ((at > *text && !isspace((unsigned char)at[-1])) || !string_take_word(&rest, word) || *rest == '.')
+      continue;
     while (at > *text && isspace((unsigned char)at[-1])) at--;
     *text = arena_strndup(arena, *text, (size_t)(at - *text));
     return rest;
@@ -69,7 +70,7 @@ static void change(Breakpoints *breakpoints, Breakpoint *breakpoint, int how) {
 
 bool run_change_breakpoints(Console *console, const Command *command, const char *arguments) {
   Breakpoints *breakpoints = &console->debugger->breakpoints;
-  take_word(&arguments, "breakpoints");
+  string_take_word(&arguments, "breakpoints");
   for (size_t k = *arguments ? 0 : breakpoints->list.count; k-- > 0;)
     change(breakpoints, breakpoints->list.items[k], command->variant);
   while (*arguments) {

@@ -70,13 +70,6 @@ bool take_number(const char **text, int64_t *number) {
   return true;
 }
 
-bool take_word(const char **text, const char *word) {
-  size_t length = strlen(word);
-  if (!string_starts_with(*text, word) || name_length(*text, strlen(*text)) != length) return false;
-  *text = past_spaces(*text + length);
-  return true;
-}
-
 static void skip(const char **text, char character) {
   if (**text == character) *text = past_spaces(*text + 1);
 }

@@ -38,8 +38,6 @@ bool command_run(Console *console, const char *line);
 
 // Takes a whole number off the front. False, with nothing taken, if there is none.
 bool take_number(const char **text, int64_t *number);
-// Takes a word off the front, if it is that one.
-bool take_word(const char **text, const char *word);
 // Reads `X Y`, `X,Y` or `(X, Y)`, which is all of the text. False after debugger_fail.
 bool read_tile(Debugger *debugger, const char *text, uint32_t *tile);
 // Reads `FILE:LINE` or `LINE` into the request, or else takes it for a name. Nothing is the current line.

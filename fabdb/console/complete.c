@@ -33,8 +33,7 @@ static void offer_places(Offers *offers, const Debugger *debugger) {
 // After a dot, the members of what stands before it.
 static void offer_names(Offers *offers, Debugger *debugger) {
   Sight sight = debugger_sight(debugger, debugger->tile);
-  Evaluation evaluation = {.sight = &sight};
-  debugger_frame(debugger, &sight, debugger->thread, debugger->depth, &evaluation.frame);
+  Evaluation evaluation = debugger_evaluation(debugger, &sight);
   const char *dot = strrchr(offers->start, '.');
   if (dot) {
     Expression whole = expression_parse(

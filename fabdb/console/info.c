@@ -178,8 +178,7 @@ void tell_why(Debugger *debugger) {
 
 static void tell_entries(Debugger *debugger, bool are_local) {
   Sight sight = debugger_sight(debugger, debugger->tile);
-  Evaluation evaluation = {.sight = &sight};
-  debugger_frame(debugger, &sight, debugger->thread, debugger->depth, &evaluation.frame);
+  Evaluation evaluation = debugger_evaluation(debugger, &sight);
   Arena *arena = &debugger->scratch;
   EntryList entries =
       are_local ? frame_locals(arena, sight.code, &evaluation.frame) : code_globals(arena, sight.code);

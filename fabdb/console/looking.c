@@ -76,16 +76,15 @@ bool run_print(Console *console, const Command *command, const char *arguments) 
   bool is_hex = false;
   if (*arguments == '/') {
     arguments++;
-    is_hex = take_word(&arguments, "x");
-    if (!is_hex && !take_word(&arguments, "d"))
+    is_hex = string_take_word(&arguments, "x");
+    if (!is_hex && !string_take_word(&arguments, "d"))
       return debugger_fail(debugger, "The only format is /x, for a value's bits.");
   }
   if (!*arguments) return debugger_fail(debugger, "Write `%s %s`.", command->name, command->arguments);
   Expression expression = expression_parse(arena, arguments);
   if (!expression.tree) return debugger_fail(debugger, "%s", expression.problem);
   Sight sight = debugger_sight(debugger, debugger->tile);
-  Evaluation evaluation = {.sight = &sight};
-  debugger_frame(debugger, &sight, debugger->thread, debugger->depth, &evaluation.frame);
+  Evaluation evaluation = debugger_evaluation(debugger, &sight);
   Value value = evaluate(&evaluation, &expression);
   if (value.kind == VALUE_FAILED) return debugger_fail(debugger, "%s", evaluation.problem);
   if (command->variant == PRINT_TYPE)

@@ -214,8 +214,7 @@ json_t *request_variables(Adapter *adapter, const json_t *arguments) {
   const Handle *handle = choose_handle(adapter, argument_number(arguments, "variablesReference"));
   if (!handle) return NULL;
   Sight sight = debugger_sight(debugger, debugger->tile);
-  Evaluation evaluation = {.sight = &sight};
-  debugger_frame(debugger, &sight, debugger->thread, debugger->depth, &evaluation.frame);
+  Evaluation evaluation = debugger_evaluation(debugger, &sight);
   json_t *list = json_array();
   EntryList entries = {0};
   if (handle->kind == HANDLE_LOCALS)
@@ -245,8 +244,7 @@ json_t *request_evaluate(Adapter *adapter, const json_t *arguments) {
   if (frame && !choose_handle(adapter, frame)) return NULL;
   Expression expression = expression_parse(&debugger->scratch, text ? text : "");
   Sight sight = debugger_sight(debugger, debugger->tile);
-  Evaluation evaluation = {.sight = &sight};
-  debugger_frame(debugger, &sight, debugger->thread, debugger->depth, &evaluation.frame);
+  Evaluation evaluation = debugger_evaluation(debugger, &sight);
   Value value = expression.tree ? evaluate(&evaluation, &expression) : (Value){0};
   if (value.kind != VALUE_FAILED) return describe_value(adapter, &sight, arguments, value, text, "result");
   bool has_its_names =

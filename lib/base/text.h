@@ -57,6 +57,8 @@ char *string_nfc(Arena *arena, const char *text, size_t length);
 // The length in bytes of the name that starts at `text` (Unicode letters and `_`, then also digits, marks,
 // superscripts, subscripts and primes), or 0.
 size_t name_length(const char *text, size_t available);
+// Takes the name at the front of `*text`, and the spaces after it, if that name is `word`.
+bool string_take_word(const char **text, const char *word);
 // For a character pasted from a paper, such as a minus sign or a curly quote: what to type instead, or NULL.
 const char *look_alike(const char *text, size_t available);
 

@@ -83,6 +83,13 @@ size_t name_length(const char *text, size_t available) {
   return length;
 }
 
+bool string_take_word(const char **text, const char *word) {
+  size_t length = strlen(word);
+  if (!string_starts_with(*text, word) || name_length(*text, strlen(*text)) != length) return false;
+  *text += length + strspn(*text + length, " \t\n\v\f\r");
+  return true;
+}
+
 const char *look_alike(const char *text, size_t available) {
   static const struct {
     int32_t first, last;

@@ -96,16 +96,9 @@ Strings makefile_words(Makefile *makefile, const char *name) {
 
 // ---- Reading
 
-static bool take_word(const char **line, const char *word) {
-  if (!string_starts_with(*line, word) || name_length(*line, strlen(*line)) != strlen(word)) return false;
-  *line += strlen(word);
-  *line += strspn(*line, BLANKS);
-  return true;
-}
-
 static void read_assignment(Makefile *makefile, const char *line, Location at, bool is_conditional) {
   Arena *arena = makefile->arena;
-  while (take_word(&line, "export") || take_word(&line, "override")) continue;
+  while (string_take_word(&line, "export") || string_take_word(&line, "override")) continue;
   size_t length = name_length(line, strlen(line));
   const char *name = arena_strndup(arena, line, length),
              *sign = line + length + strspn(line + length, BLANKS);
@@ -144,12 +137,13 @@ void makefile_read(Makefile *makefile, const char *name) {
     const char *line = next_line(arena, &next);
     if (*line == '\t') continue;
     line += strspn(line, " \t-");
-    if (take_word(&line, "ifeq") || take_word(&line, "ifneq") || take_word(&line, "ifdef") ||
-        take_word(&line, "ifndef") || take_word(&line, "define"))
+    if (string_take_word(&line, "ifeq") || string_take_word(&line, "ifneq") ||
+        string_take_word(&line, "ifdef") || string_take_word(&line, "ifndef") ||
+        string_take_word(&line, "define"))
       conditionals++;
-    else if (take_word(&line, "endif") || take_word(&line, "endef"))
+    else if (string_take_word(&line, "endif") || string_take_word(&line, "endef"))
       conditionals--;
-    else if (!conditionals && take_word(&line, "include"))
+    else if (!conditionals && string_take_word(&line, "include"))
       makefile_read(makefile, expanded(makefile, line));
     else
       read_assignment(makefile, line, at, conditionals > 0);
